@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
+class App;
+}
+
+namespace epipole::app {
+
+// Each adds a command that runs when the line has been parsed.
+void add_render_command(CLI::App& program);
+void add_displays_command(CLI::App& program);
+
+void print_warning(const std::string& message);
+void print_json(const Json& object);
+
+}  // namespace epipole::app

@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.h"
+#include "commands.h"
+#include "epipole/error.h"
+
+namespace epipole::app {
+namespace {
+
+constexpr int failure = 1;
+constexpr int wrong_command_line = 2;
+
+int complain(std::string_view message, int status) {
+  std::fputs(fmt::format("epipole: {}\n", one_line(message)).c_str(), stderr);
+  return status;
+}
+
+// CLI11 only lists the words that it did not expect; this adds the nearest known one.
+std::string explain(const CLI::App& program, const CLI::ParseError& error) {
+  const auto chosen = program.get_subcommands();
+  const CLI::App& command = chosen.empty() ? program : *chosen.front();
+  const auto extras = command.remaining();
+  if (extras.empty()) return fmt::format("{} (see --help)", error.what());
+  const std::string word = extras.front().substr(0, extras.front().find('='));
+  std::vector<std::string> known;
+  if (!word.starts_with('-')) {
+    for (const CLI::App* other : program.get_subcommands({})) known.push_back(other->get_name());
+    return chosen.empty() ? unknown_name("command", word, known) : error.what();
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  }
+  const std::string message = unknown_name("option", word, known);
+  return message.substr(0, message.rfind(" (known: ")) + " (see --help)";
+}
+
+int run(int count, char** words) {
+  CLI::App program("One scene, every display.", "epipole");
+  program.set_version_flag("--version", "epipole " EPIPOLE_VERSION);
+  program.require_subcommand(1);
+  program.get_formatter()->column_width(36);
+  add_render_command(program);
+  add_displays_command(program);
+  try {
+    program.parse(count, words);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    if (count > 1) return complain(explain(program, error), wrong_command_line);
+    std::fputs(program.help().c_str(), stderr);
+    return wrong_command_line;
+  }
+  return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", failure);
+}
+
+}  // namespace
+
+void print_warning(const std::string& message) { complain("warning: " + message, 0); }
+
+void print_json(const Json& object) {
+  fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace epipole::app
+
+int main(int count, char** words) {
+  using namespace epipole::app;
+  try {
+    return run(count, words);
+  } catch (const epipole::OptionError& error) {
+    return complain(error.what(), wrong_command_line);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory", failure);
+  } catch (const std::exception& error) {
+    return complain(error.what(), failure);
+  }
+}

@@ -1,0 +1,146 @@
+#include "options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "base/colour.h"
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace epipole::app {
+namespace {
+
+// Adds options to one section of a command's help.
+class Group {
+ public:
+  Group(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
+
+  CLI::Option* text(const std::string& names, const std::string& type, const std::string& help,
+                    const std::function<void(const std::string&)>& take) {
+    const auto named = [name = names.substr(0, names.find(',')), take](const std::string& value) {
+      within(name, [&] { take(value); });
+    };
+    return command_.add_option_function<std::string>(names, named, help)
+        ->type_name(type)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+        ->group(title_);
+  }
+
+  /// Like text(), but `take` gets every occurrence.
+  void texts(const std::string& names, const std::string& type, const std::string& help,
+             const std::function<void(const std::string&)>& take) {
+    const auto each = [names, take](const std::vector<std::string>& values) {
+      for (const std::string& value : values) within(names, [&] { take(value); });
+    };
+    command_.add_option_function<std::vector<std::string>>(names, each, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group(title_);
+  }
+
+  /// `Number` is what `target` holds.
+  template <class Number, class Target>
+  void number(const std::string& names, const std::string& type, const std::string& help,
+              Target& target) {
+    text(names, type, help, [&target](const std::string& value) {
+      const auto parsed = parse_number(trim(value));
+      if (!parsed || std::abs(*parsed) > 1e9) fail<OptionError>("'{}' is not a usable number", value);
+      if (std::is_integral_v<Number> && *parsed != std::floor(*parsed)) {
+        fail<OptionError>("'{}' is not a whole number", value);
+      }
+      target = static_cast<Number>(*parsed);
+    });
+  }
+
+  void vector(const std::string& names, const std::string& help, std::optional<glm::dvec3>& target) {
+    text(names, "X,Y,Z", help, [&target](const std::string& value) {
+      const auto pieces = split(value, ",");
+      glm::dvec3& result = target.emplace();
+      for (int k = 0; k < 3; ++k) {
+        const auto parsed = pieces.size() == 3 ? parse_number(pieces[k]) : std::nullopt;
+        if (!parsed) fail<OptionError>("'{}' should be three numbers, such as 0,1.5,-2", value);
+        result[k] = *parsed;
+      }
+    });
+  }
+
+  void flag(const std::string& names, const std::string& help, const std::function<void()>& take) {
+    command_.add_flag_callback(names, take, help)->group(title_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string title_;
+};
+
+}  // namespace
+
+void add_scene_options(CLI::App& command, SceneOptions& scene) {
+  command.add_option("INPUT", scene.inputs, "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes or demo:terrain")
+      ->type_name("")
+      ->required();
+  Group group(command, "Scene");
+  group.text("--up", "AXIS", "The model's upward axis: y (default), z, x, -y, -z or -x",
+             [&](const std::string& axis) { scene.up = axis; });
+  group.text("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
+             [&](const std::string& file) { scene.hdri = file; });
+  group.number<float>("--hdri-rotation", "DEGREES", "Turn that map", scene.hdri_rotation);
+  group.text("--color,--colour", "COLOUR", "Replace the materials' base colour",
+             [&](const std::string& colour) { scene.colour = parse_colour(colour); });
+  group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
+  group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
+}
+
+void add_display_options(CLI::App& command, DisplayChoice& display) {
+  Group group(command, "Display");
+  group.text("--display", "NAME|FILE",
+             "A preset from 'epipole displays', a display file, or a panel's visual.json",
+             [&](const std::string& name) { display.name = name; });
+  group.text("--size", "WxH", "One view's pixels, or one hogel's rays",
+             [&](const std::string& size) { display.settings["size"] = size; });
+  group.text("--grid", "CxR", "Columns and rows of views, or of hogels",
+             [&](const std::string& grid) { display.settings["grid"] = grid; });
+  group.flag("--separate-views", "Write each view to a file of its own",
+             [&] { display.settings["separate"] = "true"; });
+  group.texts("--set", "FIELD=VALUE", "Any other field of the display, such as cone=35",
+              [&](const std::string& setting) {
+                const std::size_t mark = setting.find('=');
+                if (mark == std::string::npos) fail<OptionError>("'{}' should read FIELD=VALUE", setting);
+                display.settings[setting.substr(0, mark)] = setting.substr(mark + 1);
+              });
+}
+
+void add_camera_options(CLI::App& command, CameraOptions& camera) {
+  Group group(command, "Camera (fitted to the model and the display unless given)");
+  group.number<double>("--camera-azimuth-angle", "DEGREES", "Move round to the right", camera.azimuth);
+  group.number<double>("--camera-elevation-angle", "DEGREES", "Move upwards", camera.elevation);
+  group.number<double>("--camera-zoom-factor", "FACTOR", "Above 1 enlarges", camera.zoom);
+  group.number<double>("--camera-view-angle", "DEGREES", "From bottom to top", camera.view_angle);
+  group.vector("--camera-position", "In the model's coordinates", camera.position);
+  group.vector("--camera-focal-point", "The picture's middle, on the focal plane", camera.target);
+  group.vector("--camera-view-up", "The direction that is up in the picture", camera.up);
+  group.flag("--camera-orthographic", "No perspective", [&] { camera.orthographic = true; });
+  group.number<double>("--focus", "0..1", "The focal plane, from the nearest to the farthest surface",
+                       camera.focus);
+  group.number<double>("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat", camera.depth);
+}
+
+void add_picture_options(CLI::App& command, RenderOptions& options) {
+  Group group(command, "Picture");
+  group.number<int>("--aa", "N", "Edges as smooth as with N x N samples (default 2; 1 is off)",
+                    options.anti_aliasing);
+  group.text("--background", "COLOUR", "A name, #202020, 0.1,0.1,0.1 or transparent",
+             [&](const std::string& colour) { options.background = parse_colour(colour); });
+  group.text("--lighting", "MODE", "auto (default), studio, or scene for the model's own alone",
+             [&](const std::string& mode) {
+               options.lighting = static_cast<Lighting>(find_name("mode", mode, {"auto", "studio", "scene"}));
+             });
+  group.number<float>("--light-intensity", "FACTOR", "Multiplies all light", options.exposure);
+  group.flag("--no-tone-mapping", "Clip bright light", [&] { options.tone_mapping = false; });
+  group.text("--cues", "auto|none", "Depth-enhancing methods; perspective, materials and views stay",
+             [](const std::string& cues) { find_name("choice", cues, {"auto", "none"}); });
+  group.text("--renderer", "cpu", "The renderer",
+             [](const std::string& name) { find_name("renderer", name, {"cpu"}); });
+  group.number<int>("--threads", "N", "The most threads to draw with", options.threads);
+}
+
+}  // namespace epipole::app

@@ -1,0 +1,15 @@
+# scripts/install-packages lists the Debian packages that provide these.
+find_package(assimp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(draco REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(TBB REQUIRED)
+find_package(TinyGLTF REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp stb)

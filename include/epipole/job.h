@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "epipole/pipeline.h"
+
+namespace epipole {
+
+/// Which files make the scene, and how they are set up.
+struct SceneOptions {
+  /// As for load_model(). Several make one scene.
+  std::vector<std::string> inputs{};
+  /// The models' upward axis: "x", "y" or "z", with an optional sign. Camera options are in the
+  /// models' coordinates too.
+  std::string up = "y";
+  /// A latitude-longitude HDR or EXR file to light the scene, and its turn in degrees.
+  std::string hdri{};
+  float hdri_rotation = 0;
+  /// These replace the factor in every material. The colour is linear.
+  std::optional<glm::vec3> colour{};
+  std::optional<float> metallic{};
+  std::optional<float> roughness{};
+};
+
+/// All that `epipole render` does.
+struct RenderJob {
+  SceneOptions scene{};
+  Display display{};
+  /// With camera.turntable, the scene makes one full turn over the frames.
+  RenderOptions options{};
+  int frames = 1;
+  /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
+  /// Separate views add "_view00" and so on. Empty takes the input's name; "none" writes nothing.
+  std::string output{};
+};
+
+struct RenderReport {
+  std::vector<std::string> outputs{};
+  std::size_t triangles = 0;
+  /// For each frame, from the scene to packed pixels.
+  std::vector<double> frame_ms{};
+  /// Of the first frame, in the models' coordinates.
+  Framing framing{};
+};
+
+/// Throws OptionError before it loads anything, and Error for bad input or a failure.
+RenderReport run(const RenderJob& job, const Warn& warn = {});
+
+}  // namespace epipole

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these limits is refused with an Error, before its memory is taken.
+namespace epipole::limits {
+
+inline constexpr std::size_t file_bytes = 2'000'000'000;
+inline constexpr std::size_t settings_file_bytes = 1'000'000;
+inline constexpr int nesting = 64;  ///< Of JSON values.
+
+/// In one frame, counting a mesh once for each time that it is drawn.
+inline constexpr std::size_t triangles = 100'000'000;
+inline constexpr std::size_t vertices = 100'000'000;
+inline constexpr std::size_t draws = 2'000'000;
+inline constexpr std::size_t active_lights = 1024;
+
+inline constexpr std::size_t texture_side = 16'384;
+inline constexpr std::size_t model_texels = 1'000'000'000;
+
+inline constexpr std::size_t view_side = 16'384;
+inline constexpr std::size_t views = 65'536;
+inline constexpr std::size_t picture_side = 65'500;
+/// Of one packed picture, and of all views of one frame together.
+inline constexpr std::size_t picture_pixels = 500'000'000;
+inline constexpr int anti_aliasing = 8;
+
+}  // namespace epipole::limits

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "epipole/display.h"
+#include "epipole/scene.h"
+
+namespace epipole {
+
+/// Each field replaces what the scene's own camera, or automatic framing, would give.
+/// Lengths are metres and angles are degrees.
+struct CameraOptions {
+  std::optional<glm::dvec3> position{};
+  /// The middle of the picture, on the focal plane.
+  std::optional<glm::dvec3> target{};
+  std::optional<glm::dvec3> up{};
+  std::optional<double> view_angle{};
+  /// Move the camera to the right about its target, and upwards. With automatic framing they count
+  /// from +z.
+  std::optional<double> azimuth{};
+  std::optional<double> elevation{};
+  /// Above 1 enlarges.
+  double zoom = 1;
+  bool orthographic = false;
+  /// Where the focal plane lies, from 0 at the nearest visible surface to 1 at the farthest.
+  std::optional<double> focus{};
+  /// The spread of the eyes: 1 is the display's true depth, and 0 is flat. By default it is the
+  /// most, up to 1, that the display shows cleanly.
+  std::optional<double> depth{};
+  /// Leaves room for the scene at every turn that render() may be given.
+  bool turntable = false;
+};
+
+enum class Lighting : std::uint8_t {
+  /// The scene's environment, or else the studio's. The scene's lights, dimmed if they would burn
+  /// the picture out, or else the studio's key light.
+  automatic,
+  /// The studio alone.
+  studio,
+  /// The scene's own lights and environment alone, exactly as given.
+  scene,
+};
+
+struct RenderOptions {
+  /// Edges are as smooth as with this many samples along each side of a pixel; 1 is off.
+  int anti_aliasing = 2;
+  /// Linear, and shown exactly. An alpha of 0 makes it transparent.
+  glm::vec4 background{0.032F, 0.036F, 0.044F, 1};
+  Lighting lighting = Lighting::automatic;
+  /// Multiplies all light.
+  float exposure = 1;
+  bool tone_mapping = true;
+  CameraOptions camera{};
+  /// At most; 0 uses all cores. The pictures are the same for any number.
+  int threads = 0;
+};
+
+/// What framing settled on.
+struct Framing {
+  /// Its target is on the focal plane.
+  Viewpoint viewpoint{};
+  /// As in CameraOptions.
+  double depth = 1;
+  /// The most pixels that a visible point moves from one view to the next.
+  double parallax = 0;
+};
+
+/// Draws frames for one display. One thread at a time may use it.
+///
+///     Pipeline pipeline(Display("lkg-portrait"));
+///     write_image("gear_qs8x6a0.75.png", pipeline.render(frame).front());
+///
+/// Framing, focus and depth are fitted to the first frame and then kept, so that motion is steady.
+/// A viewpoint or view volume in the frames is always followed.
+class Pipeline {
+ public:
+  /// Throws OptionError.
+  explicit Pipeline(const Display& display, const RenderOptions& options = {}, Warn warn = {});
+  ~Pipeline();
+  Pipeline(Pipeline&&) noexcept;
+  Pipeline& operator=(Pipeline&&) noexcept;
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  /// Gives the display's pictures, which last until the next call. `turn` is how many degrees the
+  /// scene is turned about its upright axis, counter-clockwise from above. Throws Error.
+  const std::vector<Image>& render(const Frame& frame, double turn = 0);
+
+  /// Fits the next frame anew.
+  void reframe();
+
+  /// Of the last frame.
+  [[nodiscard]] Framing framing() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "epipole/error.h"
+#include "epipole/resources.h"
+
+namespace epipole {
+
+/// A material together with the textures that were bound to it, by Slot.
+struct Surface {
+  Material material{};
+  std::array<std::shared_ptr<const Texture>, slot_count> textures{};
+};
+
+/// One draw instruction, with the state that it met. No pointer is null.
+struct Draw {
+  /// Has indices and unit normals, no unused vertices, and no degenerate triangles.
+  std::shared_ptr<const Mesh> mesh{};
+  std::shared_ptr<const Surface> surface{};
+  std::shared_ptr<const std::vector<Light>> lights{};
+  glm::dmat4 world_from_mesh{1};
+};
+
+/// What Scene::finish() gives: a snapshot that shares its resources, which never change. It may
+/// outlive the scene, and any number of threads may draw it.
+struct Frame {
+  std::vector<Draw> draws{};
+  std::shared_ptr<const Environment> environment{};
+  std::optional<Viewpoint> viewpoint{};
+  std::optional<ViewVolume> view_volume{};
+
+  [[nodiscard]] std::size_t triangle_count() const;
+};
+
+/// Describes a scene once, for every display.
+///
+///     Scene scene;
+///     const auto gear = scene.cache(shapes::gear());
+///     const auto brass = scene.cache(Material{.colour = {0.9, 0.7, 0.3, 1}, .metallic = 1});
+///     scene.clear();
+///     scene.bind(brass);
+///     scene.draw(gear);
+///     const Frame frame = scene.finish();
+///
+/// Cache instructions belong outside a frame, and render instructions inside one. An instruction
+/// in the wrong place, a handle that is not cached here, or an invalid resource throws Error and
+/// changes nothing. One thread at a time may use a scene.
+class Scene {
+ public:
+  Scene();
+  ~Scene();
+  Scene(Scene&&) noexcept;
+  Scene& operator=(Scene&&) noexcept;
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+
+  // Cache instructions, for Mesh, Texture, Material, Light, Environment, Viewpoint and ViewVolume.
+
+  template <class Resource>
+  Handle<Resource> cache(Resource resource);
+  template <class Resource>
+  void update(Handle<Resource> handle, Resource resource);
+  template <class Resource>
+  void remove(Handle<Resource> handle);
+
+  // Control instructions.
+
+  /// Begins a frame, with no lights, the default material and no camera.
+  void clear();
+  Frame finish();
+
+  // Render instructions.
+
+  /// A light shines on the draws that are made while it is active.
+  void activate(Handle<Light> light);
+  void deactivate(Handle<Light> light);
+  /// Lights the whole frame.
+  void activate(Handle<Environment> environment);
+  /// Binds the material and the textures that it names.
+  void bind(Handle<Material> material);
+  /// Replaces one texture of the bound material, until a material is bound again.
+  void bind(Handle<Texture> texture, Slot slot = Slot::colour);
+  /// The transform is affine, and may mirror.
+  void draw(Handle<Mesh> mesh, const glm::dmat4& world_from_mesh = glm::dmat4(1));
+  /// A display takes the kind of camera that suits it, or else the other kind. With neither, it
+  /// frames the scene by itself.
+  void look(Handle<Viewpoint> viewpoint);
+  void survey(Handle<ViewVolume> volume);
+
+  /// How many degenerate or non-finite triangles have been dropped from meshes so far.
+  [[nodiscard]] std::size_t dropped_triangles() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,41 @@
+function(epipole_library name)
+  set(sources)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp")
+    list(APPEND sources ${found})
+  endforeach()
+  add_library(epipole_${name} STATIC ${sources})
+  add_library(epipole::${name} ALIAS epipole_${name})
+  target_include_directories(epipole_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+  target_compile_features(epipole_${name} PUBLIC cxx_std_20)
+  target_compile_options(epipole_${name} PRIVATE -fno-math-errno)
+  target_link_libraries(epipole_${name} PUBLIC glm::glm
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb meshoptimizer::meshoptimizer)
+endfunction()
+
+epipole_library(host base scene)
+epipole_embed(epipole_host displays.json)
+
+epipole_library(render display render io pipeline)
+# Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
+target_link_libraries(epipole_render PUBLIC epipole::host
+  PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy)
+
+# The kernels keep vectors in structs, which the targets of unknown width forbid.
+set(EPIPOLE_SIMD_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
+  CACHE INTERNAL "")
+target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
+
+file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
+# Kernels read one buffer through vectors of several types. Watertightness needs each expression
+# rounded the same way wherever it stands, so only shading may fuse operations by itself.
+set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+  "-fno-strict-aliasing;-ffp-contract=off")
+set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
+  "-fno-strict-aliasing;-ffp-contract=fast")
+
+# For the project's own programs, which may include the headers in src/.
+add_library(epipole_internal INTERFACE)
+target_include_directories(epipole_internal INTERFACE .)
+target_link_libraries(epipole_internal INTERFACE epipole::render fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+namespace epipole {
+
+/// Data derived from immutable, shared resources, without keeping those alive.
+template <class Resource, class Derived>
+class DerivedCache {
+ public:
+  /// Makes it with `derive(*resource)` the first time. The reference lasts until a sweep() after
+  /// the resource's death.
+  template <class Derive>
+  Derived& get(const std::shared_ptr<const Resource>& resource, Derive derive) {
+    const auto found = entries_.find(resource.get());
+    // A dead resource's address may have gone to a new one.
+    if (found != entries_.end() && !found->second.source.expired()) return found->second.derived;
+    return entries_.insert_or_assign(resource.get(), Entry{resource, derive(*resource)})
+        .first->second.derived;
+  }
+
+  void sweep() {
+    std::erase_if(entries_, [](const auto& entry) { return entry.second.source.expired(); });
+  }
+
+ private:
+  struct Entry {
+    std::weak_ptr<const Resource> source;
+    Derived derived;
+  };
+
+  std::unordered_map<const Resource*, Entry> entries_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,59 @@
+#include "base/file.h"
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace epipole {
+
+namespace fs = std::filesystem;
+
+void check_regular_file(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) fail("{}", lower_case(error.message()));
+  if (fs::is_directory(status)) fail("is a folder, not a file");
+  if (!fs::is_regular_file(status)) fail("is not a regular file");
+}
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+  check_regular_file(path);
+  std::error_code error;
+  const std::size_t size = fs::file_size(path, error);
+  if (error) fail("{}", lower_case(error.message()));
+  if (size == 0) fail("the file is empty");
+  check_limit(size, limit, "bytes");
+
+  std::string bytes(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    fail("cannot read: {}", lower_case(std::generic_category().message(errno)));
+  }
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  const fs::path temporary =
+      path.parent_path() / fmt::format(".epipole-{:08x}.part", std::random_device{}());
+  std::ofstream file(temporary, std::ios::binary);
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (file.is_open()) file.close();
+
+  std::error_code error;
+  if (file.fail()) {
+    error.assign(errno, std::generic_category());
+  } else {
+    fs::rename(temporary, path, error);
+    if (!error) return;
+  }
+  std::error_code ignored;
+  fs::remove(temporary, ignored);
+  fail("cannot write: {}", lower_case(error.message()));
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+}  // namespace epipole

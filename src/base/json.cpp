@@ -1,0 +1,38 @@
+#include "base/json.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "epipole/limits.h"
+
+namespace epipole {
+namespace {
+
+// Copying and printing a value recurse, so depth must be bounded before either happens.
+void check_depth(const Json& value, int depth) {
+  if (!value.is_structured()) return;
+  if (depth > limits::nesting) fail("JSON is nested past the limit of {}", limits::nesting);
+  for (const Json& child : value) check_depth(child, depth + 1);
+}
+
+}  // namespace
+
+Json parse_json_object(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    fail("the text is UTF-16; save it as UTF-8");
+  }
+  try {
+    Json value = Json::parse(text, nullptr, true, true);
+    if (!value.is_object()) fail("expected a JSON object, found {}", value.type_name());
+    check_depth(value, 1);
+    return value;
+  } catch (const Json::exception& error) {
+    fail("bad JSON: {}", describe(error));
+  }
+}
+
+std::string describe(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return one_line(message.substr(message.find(']') + 1, 240));
+}
+
+}  // namespace epipole

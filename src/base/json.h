@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+namespace epipole {
+
+using Json = nlohmann::json;
+
+/// Parses one JSON object; comments and a UTF-8 mark are allowed. Errors name the line and column.
+Json parse_json_object(std::string_view text);
+
+/// The library's message without its code.
+std::string describe(const Json::exception& error);
+
+}  // namespace epipole

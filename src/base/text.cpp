@@ -1,0 +1,105 @@
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "epipole/error.h"
+
+namespace epipole {
+namespace {
+
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> costs(to.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = costs[0]++;
+    for (std::size_t i = 1; i < costs.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = costs[i];
+      costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
+    }
+  }
+  return costs.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (;;) {
+    const std::size_t end = text.find_first_of(separators);
+    pieces.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string_view take_word(std::string_view& text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  const auto length =
+      static_cast<std::size_t>(std::ranges::find_if(text, is_space) - text.begin());
+  const std::string_view word = text.substr(0, length);
+  text.remove_prefix(length);
+  return word;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string one_line(std::string_view text) {
+  std::string result(trim(text));
+  std::ranges::replace_if(
+      result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return result;
+}
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string>& known) {
+  const std::string typed = lower_case(name.substr(0, 80));
+  std::string message = fmt::format("unknown {} '{}'", what, name.substr(0, 80));
+  if (known.empty()) return message;
+  const auto distance = [&](const std::string& other) {
+    const bool abbreviated = typed.size() >= 3 && other.find(typed) != std::string::npos;
+    return abbreviated ? 1 : edit_distance(typed, lower_case(other));
+  };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (distance(*nearest) <= std::max<std::size_t>(2, typed.size() / 2)) {
+    message += fmt::format("; did you mean '{}'?", *nearest);
+  }
+  return message + fmt::format(" (known: {})", fmt::join(known, ", "));
+}
+
+std::size_t find_name(std::string_view what, std::string_view name,
+                      const std::vector<std::string>& known) {
+  const auto found = std::ranges::find(known, lower_case(name));
+  if (found == known.end()) throw OptionError(unknown_name(what, name, known));
+  return static_cast<std::size_t>(found - known.begin());
+}
+
+}  // namespace epipole

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace epipole {
+
+/// ASCII only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// The trimmed pieces between any of the separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// Removes the first run of non-space characters from `text`, and returns it.
+std::string_view take_word(std::string_view& text);
+
+/// The finite number that is the whole of `text`, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// Makes control characters spaces, so that a library's or a user's text fits a one-line message.
+std::string one_line(std::string_view text);
+
+/// "unknown display 'lkg-portait'; did you mean 'lkg-portrait'? (known: ...)"
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string>& known);
+
+/// The place of `name` in `known`, in any letter case. Throws OptionError.
+std::size_t find_name(std::string_view what, std::string_view name,
+                      const std::vector<std::string>& known);
+
+}  // namespace epipole

@@ -1,0 +1,107 @@
+#include "epipole/display.h"
+
+#include <filesystem>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "display/kinds/kinds.h"
+#include "display/presets.h"
+
+namespace epipole {
+namespace {
+
+constexpr int file_version = 1;
+
+DisplayModel make_model(Settings& settings) {
+  const std::map<std::string, DisplayModel (*)(Settings&)> kinds{
+      {"monitor", make_monitor},       {"rgbd", make_rgbd},
+      {"anaglyph", make_anaglyph},     {"stereo-pair", make_stereo_pair},
+      {"interleaved", make_interleaved}, {"quilt", make_quilt},
+      {"panel", make_panel},           {"lenticular", make_lenticular},
+      {"grid", make_grid},             {"hogel", make_hogel}};
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const auto& kind : kinds) names.push_back(kind.first);
+  DisplayModel display = kinds.at(names[settings.choice("kind", names)])(settings);
+
+  if (settings.flag("separate")) {
+    display.packing = SeparatePacking{};
+    display.picture_size = display.view_size;
+    display.name_suffix.clear();
+  }
+  settings.check_all_read();
+
+  const auto area = [](glm::ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; };
+  check_limit(area(display.picture_size), limits::picture_pixels, "pixels in the picture");
+  check_limit(area(display.view_size) * display.view_count(), limits::picture_pixels,
+              "pixels in all views");
+  return display;
+}
+
+Settings read_display_file(const std::filesystem::path& path) {
+  const Json file = parse_json_object(read_file(path, limits::settings_file_bytes));
+  Settings own;
+  own.add(file);
+  Settings settings;
+  if (own.find("preset") != nullptr) {
+    try {
+      settings.add(preset_settings(own.text("preset")));
+    } catch (const OptionError& error) {
+      throw Error(error.what());  // The fault is the file's.
+    }
+  }
+  settings.add(file);
+  if (own.find("preset") == nullptr && own.find("kind") == nullptr) {
+    if (own.find("pitch") == nullptr && own.find("slope") == nullptr) {
+      fail("a display file needs a 'preset' or a 'kind', and a calibration needs a 'pitch'");
+    }
+    settings.add({{"kind", "panel"}});
+    settings.tolerate_unread();
+    return settings;
+  }
+  const int version = settings.integer("version", file_version, 1, 1'000'000);
+  if (version > file_version) fail("version {} needs a later release of Epipole", version);
+  settings.find("preset");
+  settings.find("description");
+  return settings;
+}
+
+bool names_a_file(const std::filesystem::path& name) {
+  std::error_code ignored;
+  if (name.has_parent_path() || extension_of(name) == ".json") return true;
+  for (const DisplayPreset& preset : display_presets()) {
+    if (preset.name == lower_case(name.string())) return false;
+  }
+  return std::filesystem::is_regular_file(name, ignored);
+}
+
+}  // namespace
+
+Display::Display(const std::string& name_or_file, const DisplaySettings& settings) {
+  Settings fields;
+  const bool from_file = names_a_file(name_or_file);
+  if (!from_file) fields.add(preset_settings(name_or_file));
+  within(name_or_file, [&] {
+    if (from_file) fields = read_display_file(name_or_file);
+    fields.add_overrides(settings);
+    model_ = std::make_shared<DisplayModel>(make_model(fields));
+  });
+}
+
+int Display::view_count() const { return model_->view_count(); }
+glm::ivec2 Display::view_size() const { return model_->view_size; }
+glm::ivec2 Display::picture_size() const { return model_->picture_size; }
+std::string Display::name_suffix() const { return model_->name_suffix; }
+
+int Display::picture_count() const {
+  return std::holds_alternative<SeparatePacking>(model_->packing) ? view_count() : 1;
+}
+
+bool Display::needs_exact_pixels() const {
+  return std::holds_alternative<LenticularPacking>(model_->packing) ||
+         std::holds_alternative<AlternatePacking>(model_->packing) ||
+         std::holds_alternative<HogelPacking>(model_->packing);
+}
+
+}  // namespace epipole

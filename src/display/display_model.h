@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "display/packing.h"
+#include "display/rig.h"
+
+namespace epipole {
+
+/// Pixels that a point may move from one view to the next.
+struct ParallaxLimit {
+  double in_front = 4;
+  double behind = 4;
+};
+
+/// All that the rest of the library knows of a display.
+struct DisplayModel {
+  glm::ivec2 view_size{0};
+  double aspect = 1;
+  /// Degrees from bottom to top, where the scene has no viewpoint. 0 makes the rays parallel.
+  double view_angle = 30;
+  /// Whether a viewpoint suits it better than a view volume.
+  bool first_person = false;
+  /// At full depth: the slopes of each line, and the rise of each line. See ViewLine.
+  std::vector<float> slopes{0};
+  std::vector<float> rises{0};
+  /// Framing keeps within this. Edges ghost, or eyes strain, from about twice as much.
+  ParallaxLimit budget{};
+
+  glm::ivec2 picture_size{0};
+  Packing packing{};
+  std::string name_suffix{};
+
+  [[nodiscard]] int view_count() const { return static_cast<int>(slopes.size() * rises.size()); }
+  /// `depth` scales the spread of the eyes, with 1 for the display's own.
+  [[nodiscard]] Rig rig(const Window& window, double depth) const;
+  /// The most pixels between neighbouring views, at full depth, for a Window::parallax() of 1.
+  [[nodiscard]] double step_pixels() const;
+};
+
+}  // namespace epipole

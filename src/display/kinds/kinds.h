@@ -1,0 +1,39 @@
+#pragma once
+
+// One function for each kind of display, and what they share.
+
+#include "display/display_model.h"
+#include "display/settings.h"
+
+namespace epipole {
+
+DisplayModel make_monitor(Settings& settings);
+DisplayModel make_rgbd(Settings& settings);
+DisplayModel make_anaglyph(Settings& settings);
+DisplayModel make_stereo_pair(Settings& settings);
+DisplayModel make_interleaved(Settings& settings);
+DisplayModel make_quilt(Settings& settings);
+DisplayModel make_panel(Settings& settings);
+DisplayModel make_lenticular(Settings& settings);
+DisplayModel make_grid(Settings& settings);
+DisplayModel make_hogel(Settings& settings);
+
+/// One view of the field "size", packed as it is.
+DisplayModel single_view(Settings& settings, glm::ivec2 usual_size);
+
+/// The field "grid", within the limit on views.
+glm::ivec2 read_grid(Settings& settings, glm::ivec2 usual);
+
+/// `count` slopes from left to right, at even angles over `cone` degrees.
+std::vector<float> slopes_over_cone(int count, double cone);
+
+/// Gives a display the narrow perspective and the field "parallax" of one with many views.
+void read_multi_view_optics(Settings& settings, DisplayModel& display, double usual_parallax = 4);
+
+/// Tiles from left to right, and from the top down.
+void pack_in_reading_order(DisplayModel& display, glm::ivec2 grid);
+
+/// a * b, or an Error if a side is past the limit for pictures.
+glm::ivec2 picture_size_of(glm::ivec2 a, glm::ivec2 b);
+
+}  // namespace epipole

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "display/display_model.h"
+#include "display/views.h"
+
+namespace epipole {
+
+/// Runs a display's packing on the CPU, and keeps its pictures from frame to frame.
+/// Rows go straight into the picture, except for lenticular panels, which resample whole views.
+class Packer final : public ViewSink {
+ public:
+  /// `display` must outlive the packer.
+  explicit Packer(const DisplayModel& display);
+
+  /// Before a frame's rows: `range` becomes black to white in a depth picture.
+  void begin(const Window& window, const DepthRange& range);
+  [[nodiscard]] bool wants_depth() const override;
+  void take(const ViewRow& row) override;
+  /// After a frame's rows. The pictures last until the next frame begins.
+  const std::vector<Image>& finish();
+
+ private:
+  void pack(const TilePacking& packing, const ViewRow& row);
+  void pack(const SeparatePacking& packing, const ViewRow& row);
+  void pack(const MixPacking& packing, const ViewRow& row);
+  void pack(const AlternatePacking& packing, const ViewRow& row);
+  void pack(const DepthPacking& packing, const ViewRow& row);
+  void pack(const HogelPacking& packing, const ViewRow& row);
+  void pack(const LenticularPacking& packing, const ViewRow& row);
+
+  const DisplayModel& display_;
+  std::vector<Image> pictures_;
+  /// For lenticular panels: the views side by side, so that one panel row reads few cache lines.
+  Image strip_;
+  Window window_;
+  DepthRange range_;
+};
+
+}  // namespace epipole

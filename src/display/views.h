@@ -1,0 +1,52 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "epipole/image.h"
+
+namespace epipole {
+
+/// The depth of a pixel that shows only background.
+inline constexpr float no_depth = -std::numeric_limits<float>::infinity();
+
+/// One image row of all views of a line. The pointers last only while a sink takes it.
+struct ViewRow {
+  int line = 0;
+  int first_view = 0;
+  int view_count = 0;
+  int y = 0;
+  /// Pixels from one view's row to the next one's.
+  std::ptrdiff_t stride = 0;
+  /// sRGB over the background. Alpha is coverage where the background is transparent.
+  const Rgba8* colour = nullptr;
+  /// The nearest surface's z in window coordinates; null unless the sink wants depth.
+  const float* depth = nullptr;
+};
+
+/// Where a renderer delivers its rows while they are still in cache.
+class ViewSink {
+ public:
+  ViewSink() = default;
+  ViewSink(const ViewSink&) = delete;
+  ViewSink& operator=(const ViewSink&) = delete;
+  virtual ~ViewSink() = default;
+
+  [[nodiscard]] virtual bool wants_depth() const = 0;
+  /// Called once for each row of each line, in any order and from several threads at once.
+  virtual void take(const ViewRow& row) = 0;
+};
+
+/// A sink that keeps every view whole.
+class Views final : public ViewSink {
+ public:
+  Views(glm::ivec2 size, int count, bool with_depth);
+
+  [[nodiscard]] bool wants_depth() const override { return !depths.empty(); }
+  void take(const ViewRow& row) override;
+
+  std::vector<Image> colours;
+  std::vector<Raster<float>> depths;
+};
+
+}  // namespace epipole

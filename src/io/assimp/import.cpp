@@ -1,0 +1,171 @@
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <algorithm>
+#include <assimp/Importer.hpp>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <list>
+#include <map>
+
+#include "base/colour.h"
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "epipole/limits.h"
+#include "io/assimp/materials.h"
+#include "io/assimp/screening.h"
+#include "io/importers.h"
+#include "scene/mesh_repair.h"
+#include "scene/validate.h"
+
+namespace epipole {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Serves the screened model under a plain name. Any other file that assimp opens is an MTL.
+class Files final : public Assimp::IOSystem {
+ public:
+  Files(const fs::path& path, std::string_view bytes, const Warn& warn)
+      : path_(path), bytes_(bytes), warn_(warn) {}
+
+  [[nodiscard]] std::string model_name() const { return "model" + extension_of(path_); }
+
+  bool Exists(const char* /*name*/) const override { return true; }
+  [[nodiscard]] char getOsSeparator() const override { return '/'; }
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+
+  Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+    std::string_view bytes = bytes_;
+    if (name != model_name()) bytes = libraries_.emplace_back(read_library(name));
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+  }
+
+ private:
+  [[nodiscard]] std::string read_library(const std::string& name) const {
+    fs::path library = find_companion(path_.parent_path(), name);
+    // Renaming a model and its library leaves the old name inside.
+    const fs::path namesake = fs::path(path_).replace_extension(".mtl");
+    std::error_code ignored;
+    if (!fs::exists(library, ignored) && fs::exists(namesake, ignored)) library = namesake;
+    try {
+      return screen_mtl(read_file(library)) + "\n";
+    } catch (const Error& error) {
+      report(warn_, "the materials in '{}' are left out: {}", name, error.what());
+      return "# none\n";
+    }
+  }
+
+  const fs::path& path_;
+  std::string_view bytes_;
+  const Warn& warn_;
+  std::list<std::string> libraries_;
+};
+
+Screened screen(const std::string& extension, std::string bytes) {
+  if (extension == ".obj") return screen_obj(std::move(bytes));
+  if (extension == ".stl") return screen_stl(std::move(bytes));
+  if (extension == ".ply") return screen_ply(bytes);
+  return {std::move(bytes)};
+}
+
+// STL has only facet normals, which would leave curved surfaces faceted.
+Mesh read_mesh(const aiMesh& source, bool keep_normals, std::size_t& skipped) {
+  Mesh mesh;
+  for (unsigned i = 0; i < source.mNumFaces; ++i) {
+    const aiFace& face = source.mFaces[i];
+    if (face.mNumIndices == 3) mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+  }
+  skipped += source.mNumFaces - mesh.indices.size() / 3;
+  if (mesh.indices.empty()) return mesh;
+  for (unsigned i = 0; i < source.mNumVertices; ++i) {
+    mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
+    if (keep_normals && source.HasNormals()) mesh.normals.push_back(glm::make_vec3(&source.mNormals[i].x));
+    if (source.HasTextureCoords(0)) {
+      mesh.uvs[0].emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
+    }
+    if (source.HasVertexColors(0)) mesh.colours.emplace_back(glm::make_vec3(&source.mColors[0][i].r), 1);
+  }
+  // Some exporters write 0 to 255 where 0 to 1 is usual.
+  const bool bytes = std::ranges::any_of(mesh.colours, [](glm::vec4 c) { return c.r + c.g + c.b > 6; });
+  for (glm::vec4& colour : mesh.colours) {
+    colour = {linear_from_srgb(glm::vec3(colour) / (bytes ? 255.0F : 1.0F)), 1};
+  }
+  validate(mesh);
+  weld(mesh);
+  return mesh;
+}
+
+// FBX states its own axes, and its unit in centimetres.
+glm::dmat4 metres_from_fbx(const aiScene& scene) {
+  const aiMetadata* const metadata = scene.mMetaData;
+  if (metadata == nullptr || !scene.mRootNode->mTransformation.IsIdentity()) return glm::dmat4(1);
+  float unit = 1;
+  metadata->Get("UnitScaleFactor", unit);
+  glm::dmat3 axes(0);
+  int row = 0;
+  for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+    int axis = row;
+    int sign = 1;
+    metadata->Get(name, axis);
+    metadata->Get(name + "Sign", sign);
+    axes[std::clamp(axis, 0, 2)][row++] = sign < 0 ? -1 : 1;
+  }
+  if (glm::determinant(axes) == 0) axes = glm::dmat3(1);
+  return {axes * (unit > 0 ? unit / 100.0 : 0.01)};
+}
+
+void add_parts(const aiScene& scene, const glm::dmat4& model_from_file, ModelData& data) {
+  // Vertex colours stand in for the default clay's own.
+  std::map<unsigned, std::size_t> white_twins;
+  std::vector<std::pair<const aiNode*, glm::dmat4>> open{{scene.mRootNode, model_from_file}};
+  for (std::size_t at = 0; at < open.size(); ++at) {
+    const aiNode& node = *open[at].first;
+    const glm::dmat4 matrix =
+        open[at].second * glm::dmat4(glm::transpose(glm::make_mat4(&node.mTransformation.a1)));
+    for (unsigned i = 0; i < node.mNumChildren; ++i) open.emplace_back(node.mChildren[i], matrix);
+    for (unsigned i = 0; i < node.mNumMeshes; ++i) {
+      const unsigned mesh = node.mMeshes[i];
+      std::size_t material = scene.mMeshes[mesh]->mMaterialIndex;
+      if (!data.meshes[mesh].colours.empty() && data.materials[material].colour == Material{}.colour) {
+        const auto [twin, added] = white_twins.try_emplace(material, data.materials.size());
+        if (added) data.materials.push_back({.colour = glm::vec4(1), .two_sided = true});
+        material = twin->second;
+      }
+      data.parts.push_back({mesh, material, matrix});
+      check_limit(data.parts.size(), limits::draws, "parts");
+    }
+  }
+}
+
+}  // namespace
+
+ModelData import_with_assimp(const fs::path& path, const Warn& warn) {
+  const std::string extension = extension_of(path);
+  const Screened screened = screen(extension, read_file(path));
+  Assimp::Importer importer;
+  auto files = std::make_unique<Files>(path, screened.bytes, warn);
+  const std::string name = files->model_name();
+  importer.SetIOHandler(files.release());
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  const aiScene* const scene = importer.ReadFile(name, aiProcess_Triangulate);
+  if (scene == nullptr) fail("it is damaged or cut short: {}", one_line(importer.GetErrorString()));
+  if (scene->mNumMeshes == 0) fail("there are no triangles to draw");
+
+  ModelData data;
+  std::size_t skipped = 0;
+  for (unsigned i = 0; i < scene->mNumMeshes; ++i) {
+    data.meshes.push_back(read_mesh(*scene->mMeshes[i], extension != ".stl", skipped));
+  }
+  if (skipped > 0) report(warn, "{} points or lines are left out", skipped);
+  read_assimp_materials(*scene, path, data, warn);
+  add_parts(*scene,
+            extension == ".fbx" ? metres_from_fbx(*scene) : glm::translate(glm::dmat4(1), screened.origin),
+            data);
+  return data;
+}
+
+}  // namespace epipole

@@ -1,0 +1,186 @@
+#include "io/gltf/materials.h"
+
+#include <algorithm>
+
+namespace epipole::gltf {
+namespace {
+
+// Exporters often stray a little outside the ranges that the specification sets.
+float unit(double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); }
+
+glm::vec4 colour_of(const std::vector<double>& values, glm::vec4 colour) {
+  for (int k = 0; k < std::min(4, static_cast<int>(values.size())); ++k) {
+    colour[k] = k == 3 ? unit(values[k]) : std::max(static_cast<float>(values[k]), 0.0F);
+  }
+  return colour;
+}
+
+glm::vec4 colour_of(const Json& object, const char* key, float fallback) {
+  return colour_of(object.value(key, std::vector<double>{}), glm::vec4(fallback));
+}
+
+template <class Info>
+Json to_texture_info(const Info& info) {
+  if (info.index < 0) return {};
+  return {{"index", info.index},
+          {"texCoord", info.texCoord},
+          {"extensions",
+           {{"KHR_texture_transform", extension(info.extensions, "KHR_texture_transform")}}}};
+}
+
+Wrap wrap_of(int mode) {
+  if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
+  return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
+}
+
+// Scale, then rotation, then offset. The rotation is counter-clockwise as seen, with v down.
+glm::mat3x2 matrix_of(const Json& transform) {
+  const auto offset = transform.value("offset", std::array{0.0F, 0.0F});
+  const auto scale = transform.value("scale", std::array{1.0F, 1.0F});
+  const float c = std::cos(transform.value("rotation", 0.0F));
+  const float s = std::sin(transform.value("rotation", 0.0F));
+  return {c * scale[0], -s * scale[0], s * scale[1], c * scale[1], offset[0], offset[1]};
+}
+
+}  // namespace
+
+void MaterialReader::warn_once(const std::string& message) {
+  if (warned_.insert(message).second) report(warn_, "{}", message);
+}
+
+Handle<Texture> MaterialReader::read_texture(int index) {
+  const tinygltf::Model& model = document_.model();
+  const tinygltf::Texture& texture = item(model.textures, index, "texture");
+  const int image = extension(texture.extensions, "EXT_texture_webp").value("source", texture.source);
+  if (image < 0) {
+    warn_once(fmt::format("texture {} is left out: it has no picture in a known format", index));
+    return {};
+  }
+  Texture sampling;
+  if (texture.sampler >= 0) {
+    const tinygltf::Sampler& sampler = item(model.samplers, texture.sampler, "sampler");
+    sampling = {.wrap_u = wrap_of(sampler.wrapS),
+                .wrap_v = wrap_of(sampler.wrapT),
+                .smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST};
+  }
+  return textures_.request(
+      {document_.image_name(image), [&] { return document_.image_bytes(image); }, sampling});
+}
+
+void MaterialReader::read_map(const Json& info, Slot slot, Material& material, Entry& entry) {
+  if (info.is_null()) return;
+  const Json transform = info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
+  const int set = transform.value("texCoord", info.value("texCoord", 0));
+  const auto place = std::ranges::find(entry.uv_sets, set) - entry.uv_sets.begin();
+  if (place == 2) {
+    warn_once("a map on a material's third set of texture coordinates is left out");
+    return;
+  }
+  if (place == std::ssize(entry.uv_sets)) entry.uv_sets.push_back(set);
+  material.map(slot) = {read_texture(info.at("index")), static_cast<int>(place), matrix_of(transform)};
+}
+
+void MaterialReader::read_core(const tinygltf::Material& source, Material& material, Entry& entry) {
+  material.emissive =
+      colour_of(source.emissiveFactor, glm::vec4(0)) *
+      extension(source.extensions, "KHR_materials_emissive_strength").value("emissiveStrength", 1.0F);
+  if (source.alphaMode == "MASK") material.alpha_mode = AlphaMode::mask;
+  if (source.alphaMode == "BLEND") material.alpha_mode = AlphaMode::blend;
+  material.alpha_cutoff = static_cast<float>(source.alphaCutoff);
+  material.two_sided = source.doubleSided;
+  material.normal_scale = static_cast<float>(source.normalTexture.scale);
+  material.occlusion_strength = unit(source.occlusionTexture.strength);
+
+  if (source.extensions.contains("KHR_materials_pbrSpecularGlossiness")) {
+    read_specular_glossiness(extension(source.extensions, "KHR_materials_pbrSpecularGlossiness"),
+                             material, entry);
+  } else {
+    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+    material.colour = colour_of(pbr.baseColorFactor, glm::vec4(1));
+    material.metallic = unit(pbr.metallicFactor);
+    material.roughness = unit(pbr.roughnessFactor);
+    read_map(to_texture_info(pbr.baseColorTexture), Slot::colour, material, entry);
+    read_map(to_texture_info(pbr.metallicRoughnessTexture), Slot::metallic_roughness, material, entry);
+  }
+  read_map(to_texture_info(source.normalTexture), Slot::normal, material, entry);
+  read_map(to_texture_info(source.occlusionTexture), Slot::occlusion, material, entry);
+  read_map(to_texture_info(source.emissiveTexture), Slot::emissive, material, entry);
+}
+
+// The same reflector as a non-metal whose reflectance is scaled up from its usual 4%.
+void MaterialReader::read_specular_glossiness(const Json& source, Material& material, Entry& entry) {
+  const float glossiness = unit(source.value("glossinessFactor", 1.0));
+  material.colour = colour_of(source, "diffuseFactor", 1);
+  material.specular = colour_of(source, "specularFactor", 1) / 0.04F;
+  material.roughness = 1 - glossiness;
+  read_map(source.value("diffuseTexture", Json()), Slot::colour, material, entry);
+  read_map(source.value("specularGlossinessTexture", Json()), Slot::specular, material, entry);
+  glossy_[entry.index] = glossiness;
+}
+
+void MaterialReader::read_layers(const tinygltf::Material& source, Material& material, Entry& entry) {
+  const auto layer = [&](const char* name, const char* map, Slot slot) {
+    Json object = extension(source.extensions, name);
+    read_map(object.value(map, Json()), slot, material, entry);
+    for (const auto& field : object.items()) {
+      if (!field.key().ends_with("Texture") || field.key() == map) continue;
+      warn_once(fmt::format("{} of {} is not supported, and is ignored", field.key(), name));
+    }
+    return object;
+  };
+  const Json glass = layer("KHR_materials_transmission", "transmissionTexture", Slot::transmission);
+  material.transmission = unit(glass.value("transmissionFactor", 0.0));
+  const Json coat = layer("KHR_materials_clearcoat", "clearcoatTexture", Slot::clearcoat);
+  material.clearcoat = unit(coat.value("clearcoatFactor", 0.0));
+  material.clearcoat_roughness = unit(coat.value("clearcoatRoughnessFactor", 0.0));
+  const Json sheen = layer("KHR_materials_sheen", "sheenColorTexture", Slot::sheen);
+  material.sheen = colour_of(sheen, "sheenColorFactor", 0);
+  material.sheen_roughness = unit(sheen.value("sheenRoughnessFactor", 0.0));
+  const Json specular = layer("KHR_materials_specular", "specularColorTexture", Slot::specular);
+  material.specular *= glm::vec3(colour_of(specular, "specularColorFactor", 1)) *
+                       unit(specular.value("specularFactor", 1.0));
+  material.refractive_index = extension(source.extensions, "KHR_materials_ior").value("ior", 1.5F);
+}
+
+const MaterialReader::Entry& MaterialReader::read(int index) {
+  const auto [found, added] = entries_.try_emplace(index, Entry{data_.materials.size(), {}});
+  Entry& entry = found->second;
+  if (!added) return entry;
+  const tinygltf::Material fallback;
+  const tinygltf::Material& source =
+      index < 0 ? fallback : item(document_.model().materials, index, "material");
+  Material material;
+  within(fmt::format("material {}", index), [&] {
+    read_core(source, material, entry);
+    if (source.extensions.contains("KHR_materials_unlit")) {
+      material.shading = Shading::unlit;
+    } else {
+      read_layers(source, material, entry);
+    }
+  });
+  data_.materials.push_back(material);
+  return entry;
+}
+
+void MaterialReader::finish() {
+  textures_.finish();
+  std::map<std::pair<std::uint64_t, float>, Handle<Texture>> roughness_maps;
+  for (const auto& [index, factor] : glossy_) {
+    Material& material = data_.materials[index];
+    TextureMap map = material.map(Slot::specular);
+    if (!map.texture) continue;
+    Handle<Texture>& roughness = roughness_maps[{map.texture.id, factor}];
+    if (!roughness) {
+      Texture texture = data_.textures[map.texture.id - 1];
+      for (Rgba8& texel : texture.image.pixels()) {
+        texel.g = static_cast<std::uint8_t>(255 - std::lround(factor * static_cast<float>(texel.a)));
+      }
+      roughness = data_.add(std::move(texture));
+    }
+    map.texture = roughness;
+    material.map(Slot::metallic_roughness) = map;
+    material.roughness = 1;
+  }
+}
+
+}  // namespace epipole::gltf

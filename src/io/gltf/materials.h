@@ -1,0 +1,46 @@
+#pragma once
+
+#include <set>
+
+#include "io/gltf/document.h"
+#include "io/texture_loader.h"
+
+namespace epipole::gltf {
+
+/// Adds the materials that are asked for to a model, with their textures.
+class MaterialReader {
+ public:
+  MaterialReader(Document& document, ModelData& data, const Warn& warn)
+      : document_(document), data_(data), warn_(warn), textures_(data, warn) {}
+
+  struct Entry {
+    std::size_t index = 0;  ///< Into the model's materials.
+    /// The TEXCOORD numbers that its maps' two coordinate sets stand for.
+    std::vector<int> uv_sets;
+  };
+
+  /// -1 is glTF's default material.
+  const Entry& read(int index);
+  /// Decodes the textures.
+  void finish();
+
+ private:
+  /// `info` is a textureInfo object.
+  void read_map(const Json& info, Slot slot, Material& material, Entry& entry);
+  Handle<Texture> read_texture(int index);
+  void read_core(const tinygltf::Material& source, Material& material, Entry& entry);
+  void read_layers(const tinygltf::Material& source, Material& material, Entry& entry);
+  void read_specular_glossiness(const Json& source, Material& material, Entry& entry);
+  void warn_once(const std::string& message);
+
+  Document& document_;
+  ModelData& data_;
+  const Warn& warn_;
+  TextureLoader textures_;
+  std::map<int, Entry> entries_;
+  /// Materials whose specular map has glossiness in its alpha, and the factor for that.
+  std::map<std::size_t, float> glossy_;
+  std::set<std::string> warned_;
+};
+
+}  // namespace epipole::gltf

@@ -1,0 +1,65 @@
+#include <stb_image.h>
+#include <webp/decode.h>
+
+#include <cstring>
+#include <memory>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "epipole/image_file.h"
+#include "io/image/codecs.h"
+
+namespace epipole {
+namespace {
+
+const std::uint8_t* data_of(std::string_view bytes) {
+  return reinterpret_cast<const std::uint8_t*>(bytes.data());
+}
+
+bool is_webp(std::string_view bytes) { return bytes.starts_with("RIFF"); }
+
+}  // namespace
+
+void check_image_size(glm::ivec2 size) {
+  check_limit(std::max(size.x, size.y), limits::picture_side, "pixels on a side of a picture");
+  check_limit(static_cast<std::size_t>(size.x) * size.y, limits::picture_pixels,
+              "pixels in a picture");
+}
+
+glm::ivec2 encoded_image_size(std::string_view bytes) {
+  glm::ivec2 size{0};
+  const int known = is_webp(bytes)
+                        ? WebPGetInfo(data_of(bytes), bytes.size(), &size.x, &size.y)
+                        : stbi_info_from_memory(data_of(bytes), static_cast<int>(bytes.size()),
+                                                &size.x, &size.y, nullptr);
+  // A top-down BMP states a negative height.
+  return known != 0 && size.x > 0 ? glm::ivec2(size.x, std::abs(size.y)) : glm::ivec2(0);
+}
+
+Image decode_image(std::string_view bytes) {
+  glm::ivec2 size = encoded_image_size(bytes);
+  if (size.y == 0) fail("not a readable PNG, JPEG, WebP, BMP, TGA or GIF picture");
+  check_image_size(size);
+  if (is_webp(bytes)) {
+    Image image(size);
+    if (WebPDecodeRGBAInto(data_of(bytes), bytes.size(), &image.at(0, 0).r,
+                           image.pixels().size_bytes(), 4 * size.x) == nullptr) {
+      fail("the picture is damaged or cut short");
+    }
+    return image;
+  }
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+      stbi_load_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y,
+                            nullptr, 4),
+      stbi_image_free);
+  if (!pixels) fail("the picture is damaged or cut short");
+  Image image(size);
+  std::memcpy(&image.at(0, 0).r, pixels.get(), image.pixels().size_bytes());
+  return image;
+}
+
+Image read_image(const std::filesystem::path& path) {
+  return within(path.string(), [&] { return decode_image(read_file(path)); });
+}
+
+}  // namespace epipole

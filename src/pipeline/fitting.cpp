@@ -1,0 +1,89 @@
+#include "pipeline/fitting.h"
+
+#include <algorithm>
+
+namespace epipole {
+namespace {
+
+template <class Visit>
+void for_each_vertex(const Frame& frame, const glm::dmat4& target_from_world, Visit visit) {
+  for (const Draw& draw : frame.draws) {
+    const glm::dmat4 matrix = target_from_world * draw.world_from_mesh;
+    for (const glm::vec3& position : draw.mesh->positions) visit(transform_point(matrix, position));
+  }
+}
+
+// Rings about the upright axis, as wide as the scene is at each height.
+std::vector<glm::dvec3> sweep(const Frame& frame, const Box& bounds) {
+  constexpr int layers = 64;
+  constexpr int spokes = 64;
+  const glm::dvec3 axis = bounds.centre();
+  const double layer_height = bounds.size().y / layers;
+  std::vector<double> radii(layers, 0);
+  for_each_vertex(frame, glm::dmat4(1), [&](const glm::dvec3& point) {
+    const double layer = layer_height > 0 ? (point.y - bounds.low.y) / layer_height : 0;
+    double& radius = radii[std::clamp(static_cast<int>(layer), 0, layers - 1)];
+    radius = std::max(radius, glm::length(glm::dvec2(point.x - axis.x, point.z - axis.z)));
+  });
+  std::vector<glm::dvec3> points;
+  for (int edge = 0; edge <= layers; ++edge) {
+    const double radius = std::max(radii[std::max(edge - 1, 0)], radii[std::min(edge, layers - 1)]);
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+      points.push_back(glm::dvec3(axis.x, bounds.low.y + edge * layer_height, axis.z) +
+                       turn_about_y(360.0 * spoke / spokes)[0] * radius);
+    }
+  }
+  return points;
+}
+
+}  // namespace
+
+Subject::Subject(const Frame& frame, bool turning) : frame_(frame) {
+  for_each_vertex(frame, glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
+  if (bounds_.empty()) bounds_.add(glm::dvec3(0));
+  if (turning) swept_ = sweep(frame, bounds_);
+}
+
+template <class Visit>
+void Subject::for_each_point(const Window& window, Visit visit) const {
+  const glm::dmat4 window_from_world = window.window_from_world();
+  if (swept_.empty()) for_each_vertex(frame_, window_from_world, visit);
+  for (const glm::dvec3& point : swept_) visit(transform_point(window_from_world, point));
+}
+
+Window Subject::fit(Window window, glm::dvec2 spread) const {
+  constexpr double fill = 0.92;
+  // A point is within the right edge of every view if x + z * lean + |z| * spread is at most the
+  // window's half width, so each edge is found by one maximum.
+  const glm::dvec2 shape = glm::dvec2(window.aspect, 1) * fill;
+  const glm::dvec2 lean = shape * window.perspective;
+  glm::dvec2 high(-infinity);
+  glm::dvec2 low(infinity);
+  double nearest = 0;
+  for_each_point(window, [&](const glm::dvec3& point) {
+    const glm::dvec2 reach = lean * point.z + spread * std::abs(point.z);
+    high = glm::max(high, glm::dvec2(point) + reach);
+    low = glm::min(low, glm::dvec2(point) - reach);
+    nearest = std::max(nearest, point.z);
+  });
+  const glm::dvec2 needed = (high - low) / (2.0 * shape);
+  // The last term keeps the eyes clear of a long thing that points at them.
+  const double scale = std::max({needed.x, needed.y, 1.25 * nearest * window.perspective});
+  if (scale > 0) {
+    window.centre += window.axes * glm::dvec3((high + low) / 2.0, 0) * window.half_height;
+    window.half_height *= scale;
+  }
+  return window;
+}
+
+DepthRange Subject::depth_range(const Window& window) const {
+  DepthRange range{-infinity, infinity};
+  for_each_point(window, [&](const glm::dvec3& point) {
+    range = {std::max(range.near, point.z), std::min(range.far, point.z)};
+  });
+  if (range.near < range.far) return {};
+  const double limit = window.perspective > 0 ? 0.8 / window.perspective : infinity;
+  return {std::min(range.near, limit), std::min(range.far, limit)};
+}
+
+}  // namespace epipole

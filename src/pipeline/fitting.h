@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/geometry.h"
+#include "display/rig.h"
+#include "epipole/scene.h"
+
+namespace epipole {
+
+/// The points that a picture must hold: a frame's vertices, or all that they sweep on a turntable.
+class Subject {
+ public:
+  /// `frame` must outlive the subject.
+  Subject(const Frame& frame, bool turning);
+
+  /// Of the frame at rest. A turntable's axis is upright through its centre.
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+
+  /// Moves the window within its plane, and sizes it to hold every point with a margin, for eyes
+  /// with slopes and rises of up to `spread` either way.
+  [[nodiscard]] Window fit(Window window, glm::dvec2 spread) const;
+
+  /// Of all points, seen or not, held short of the eyes.
+  [[nodiscard]] DepthRange depth_range(const Window& window) const;
+
+ private:
+  template <class Visit>
+  void for_each_point(const Window& window, Visit visit) const;
+
+  const Frame& frame_;
+  Box bounds_;
+  /// If not empty, these stand for the vertices.
+  std::vector<glm::dvec3> swept_;
+};
+
+}  // namespace epipole

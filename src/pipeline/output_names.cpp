@@ -1,0 +1,77 @@
+#include "pipeline/output_names.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "epipole/image_file.h"
+#include "io/image/codecs.h"
+
+namespace epipole {
+
+namespace fs = std::filesystem;
+
+OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_count()) {
+  if (job.output == "none") return;
+  if (job.output.empty()) {
+    const std::string input = job.scene.inputs.empty() ? "" : job.scene.inputs.front();
+    before_ = lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
+    if (job.frames > 1) {
+      before_ += '_';
+      frame_digits_ = 4;
+    }
+    after_ = job.display.name_suffix();
+    extension_ = ".png";
+    // A model's texture often has the model's own name, and must not be written over.
+    std::error_code ignored;
+    while (fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) before_.insert(before_.size() - (job.frames > 1 ? 1 : 0), "_render");
+    return;
+  }
+
+  if (image_format_of(job.output) == ImageFormat::jpeg) {
+    if (job.display.needs_exact_pixels()) {
+      fail<OptionError>("{}: JPEG would mix this display's views; write a PNG", job.output);
+    }
+    if (job.options.background.a == 0) {
+      fail<OptionError>("{}: JPEG cannot hold a transparent background; write a PNG", job.output);
+    }
+  }
+  extension_ = fs::path(job.output).extension().string();
+  parse(std::string_view(job.output).substr(0, job.output.size() - extension_.size()));
+  if (job.frames > 1 && frame_digits_ < 0) {
+    fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
+                      job.frames);
+  }
+  const fs::path folder = fs::path(name(0, 0)).parent_path();
+  std::error_code ignored;
+  if (!folder.empty() && !fs::is_directory(folder, ignored)) {
+    fail("{}: the folder {} does not exist", job.output, folder.string());
+  }
+}
+
+void OutputNames::parse(std::string_view pattern) {
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view rest = pattern.substr(at);
+    const std::size_t end = rest.find_first_not_of("0123456789", 1);
+    // "%20d" is more likely an escaped space than a wish for blanks in a file's name.
+    const bool number = rest[0] == '%' && end <= 3 && rest[end] == 'd' && (end == 1 || rest[1] == '0');
+    if (number && frame_digits_ < 0) {
+      frame_digits_ = end == 3 ? rest[2] - '0' : 0;
+      at += end;
+      continue;
+    }
+    (frame_digits_ < 0 ? before_ : after_) += rest[0];
+    if (rest.starts_with("%%")) ++at;
+  }
+}
+
+std::string OutputNames::name(int frame, int picture) const {
+  std::string result = before_;
+  if (frame_digits_ >= 0) result += fmt::format("{:0{}}", frame, std::max(frame_digits_, 1));
+  result += after_;
+  if (pictures_ > 1) {
+    const std::size_t digits = std::max<std::size_t>(2, std::to_string(pictures_ - 1).size());
+    result += fmt::format("_view{:0{}}", picture, digits);
+  }
+  return result + extension_;
+}
+
+}  // namespace epipole

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "epipole/job.h"
+
+namespace epipole {
+
+/// The files of a job. See RenderJob::output.
+class OutputNames {
+ public:
+  /// Throws OptionError for a name that cannot hold the job, and Error for a missing folder.
+  explicit OutputNames(const RenderJob& job);
+
+  [[nodiscard]] bool writes() const { return !extension_.empty(); }
+  [[nodiscard]] std::string name(int frame, int picture) const;
+
+ private:
+  void parse(std::string_view pattern);
+
+  std::string before_;
+  /// The least digits of the frame's number, or -1 if there is none.
+  int frame_digits_ = -1;
+  std::string after_;
+  int pictures_;
+  std::string extension_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,29 @@
+#include "render/cpu/band.h"
+
+#include "base/fail.h"
+
+namespace epipole::cpu {
+
+void Band::find_runs(const Stage& stage) {
+  check_limit(triangles.size(), most_triangles_in_band - 1, "triangles across one band of rows");
+  const auto id_at = [&](auto place) {
+    return static_cast<TriangleId>((place - triangles.begin()) << id_shift);
+  };
+  runs.clear();
+  pass_starts.fill(0);
+  for (auto first = triangles.begin(); first != triangles.end();) {
+    const auto end =
+        std::ranges::upper_bound(first, triangles.end(), first->surface(), {}, &Triangle::surface);
+    const StagedSurface& surface = stage.surfaces[first->surface()];
+    runs.push_back({id_at(first), id_at(end), &surface});
+    std::fill(pass_starts.begin() + static_cast<int>(surface.pass) + 1, pass_starts.end(),
+              end - triangles.begin());
+    first = end;
+  }
+}
+
+const Band::Run& Band::run_of(TriangleId id) const {
+  return *std::ranges::upper_bound(runs, id, {}, &Run::end);
+}
+
+}  // namespace epipole::cpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/cpu/buffer.h"
+#include "render/cpu/stage.h"
+
+namespace epipole::cpu {
+
+/// Names a triangle within a band: its index, above its patch. Never negative.
+using TriangleId = std::int32_t;
+inline constexpr int id_shift = 8;
+inline constexpr std::size_t most_triangles_in_band = std::size_t{1} << (31 - id_shift);
+
+/// The triangles of a few rows, ready to be sliced.
+struct Band {
+  /// The ids from `first` up to `end` belong to one surface.
+  struct Run {
+    TriangleId first = 0;
+    TriangleId end = 0;
+    const StagedSurface* surface = nullptr;
+
+    [[nodiscard]] bool holds(TriangleId id) const { return id >= first && id < end; }
+  };
+
+  std::vector<Triangle> triangles;
+  std::vector<Run> runs;
+  /// Indices into `triangles`.
+  std::array<std::size_t, pass_count + 1> pass_starts{};
+  /// The triangles' corners from top to bottom, in a layout that is private to slicing.cpp.
+  Buffer<float> corners;
+
+  /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.
+  void find_runs(const Stage& stage);
+  [[nodiscard]] const Run& run_of(TriangleId id) const;
+};
+
+}  // namespace epipole::cpu

@@ -1,0 +1,87 @@
+#include "render/cpu/band_renderer.h"
+
+namespace epipole::cpu {
+
+void BandRenderer::draw(const LineJob& job, int band) {
+  reserve(job);
+  job.bins.collect(job.stage, band, band_.triangles);
+  band_.find_runs(job.stage);
+  sort_corners(job.stage, job.line, band_);
+  resolver_.context = {&job.stage, &band_, job.line.rise};
+  const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
+  for (int y = band << job.band_shift; y < end; ++y) {
+    draw_row(job, y);
+    deliver(job, y);
+  }
+}
+
+void BandRenderer::reserve(const LineJob& job) {
+  const SampleGrid& grid = job.stage.grid;
+  const std::size_t stride = whole_vectors(grid.pixels.x);
+  const std::size_t pixels = stride * job.views.slopes.size();
+  Canvas& canvas = resolver_.canvas;
+  canvas.stride = static_cast<int>(stride);
+  canvas.sums.reserve(pixels);
+  canvas.colour.reserve(pixels);
+  depth_.resize(job.sink.wants_depth() ? pixels : 0);
+  canvas.nearness = depth_.empty() ? nullptr : depth_.data();
+  keys_.reserve(stride * grid.samples * grid.samples);
+  drawn_.resize(job.views.slopes.size());
+}
+
+void BandRenderer::draw_row(const LineJob& job, int y) {
+  const int samples = job.stage.grid.samples;
+  std::size_t count = 0;
+  for (std::size_t pass = 0; pass < pass_count; ++pass) {
+    for (int row = 0; row < samples; ++row) {
+      slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
+      count += segments_[pass][row].count;
+    }
+  }
+  std::ranges::fill(depth_, 0);
+  for (std::size_t view = 0; view < drawn_.size(); ++view) {
+    drawn_[view] = count == 0 ? Extent{} : draw_view(job, static_cast<int>(view), y);
+  }
+  for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
+}
+
+Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
+  const SampleGrid& grid = job.stage.grid;
+  const float slope = job.views.slopes[view];
+  const KeyRows rows{view, slope, y, keys_.data(),
+                     std::ptrdiff_t{resolver_.canvas.stride} * grid.samples};
+  Extent covered;
+  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
+    bool layered = false;
+    for (int row = 0; row < grid.samples; ++row) {
+      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
+      if (segments.count == 0) continue;
+      covered.add(find_spans(segments, slope * grid.scale.x, grid.pixels.x * grid.samples, spans_));
+      if (pass == Pass::opaque) {
+        fill_spans(spans_, rows.row(row));
+      } else {
+        layers_.add(spans_, rows, row);
+        layered = true;
+      }
+    }
+    if (layered && pass == Pass::masked) layers_.cut_out(resolver_.context, rows);
+    if (layered && pass == Pass::see_through) layers_.blend(resolver_.context, rows, resolver_.canvas);
+  }
+  if (covered.empty()) return {};
+  const Extent pixels{covered.first / grid.samples, (covered.end - 1) / grid.samples + 1};
+  resolver_.resolve(rows, pixels);
+  return pixels;
+}
+
+void BandRenderer::deliver(const LineJob& job, int y) {
+  Canvas& canvas = resolver_.canvas;
+  const auto views = static_cast<int>(drawn_.size());
+  for (int view = 0; view < views; ++view) {
+    encode(canvas, view, drawn_[view], job.stage.style->background);
+  }
+  for (float& value : depth_) value = value > 0 ? job.stage.grid.z_of(value) : no_depth;
+  job.sink.take(
+      {job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(), canvas.nearness});
+}
+
+}  // namespace epipole::cpu

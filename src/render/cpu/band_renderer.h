@@ -1,0 +1,45 @@
+#pragma once
+
+#include "display/views.h"
+#include "epipole/limits.h"
+#include "render/cpu/binning.h"
+#include "render/cpu/layers.h"
+
+namespace epipole::cpu {
+
+/// One line of a rig, staged and binned.
+struct LineJob {
+  const Stage& stage;
+  const ViewLine& views;
+  Line line;
+  int index;
+  int first_view;
+  int band_shift;
+  const Bins& bins;
+  ViewSink& sink;
+};
+
+/// One thread's scratch memory, and the steps from a band's triangles to its finished rows.
+class BandRenderer {
+ public:
+  void draw(const LineJob& job, int band);
+
+ private:
+  void reserve(const LineJob& job);
+  void draw_row(const LineJob& job, int y);
+  /// Returns the pixels that it drew into.
+  Extent draw_view(const LineJob& job, int view, int y);
+  void deliver(const LineJob& job, int y);
+
+  Resolver resolver_;
+  Layers layers_;
+  Band band_;
+  /// For each pass, and each row of samples within the pixels.
+  std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
+  Spans spans_;
+  Buffer<Key> keys_;
+  std::vector<Extent> drawn_;
+  std::vector<float> depth_;
+};
+
+}  // namespace epipole::cpu

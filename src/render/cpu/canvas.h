@@ -1,0 +1,36 @@
+#pragma once
+
+#include "epipole/image.h"
+#include "render/cpu/fragments.h"
+#include "render/cpu/spans.h"
+
+namespace epipole::cpu {
+
+/// One row of all views of a line, while shaded samples are added into it.
+/// Pixel x of view v is at v * stride + x.
+struct Canvas {
+  /// A whole pixel's worth. Most counts of samples divide it, and rounding cannot pass 16 bits.
+  static constexpr float unit = 57'600;
+
+  int stride = 0;
+  /// Linear red, green, blue and coverage, 16 bits each from the low end, so that one addition
+  /// adds a sample. encode() clears them.
+  Buffer<std::uint64_t> sums;
+  Buffer<Rgba8> colour;
+  /// Null, or the nearness of each pixel's nearest sample, with 0 for none.
+  float* nearness = nullptr;
+
+  /// `share` is RGB and coverage, from 0 to 1.
+  void add(std::size_t pixel, const glm::vec4& share) {
+    const glm::u64vec4 parts(glm::ivec4(share * unit + 0.5F));
+    sums[pixel] += parts.r | parts.g << 16U | parts.b << 32U | parts.a << 48U;
+  }
+};
+
+/// Adds opaque fragments at their places.
+void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas);
+
+/// Turns one view's sums into sRGB over the background. `drawn` holds all pixels with samples.
+void encode(Canvas& canvas, int view, const Extent& drawn, const glm::vec4& background);
+
+}  // namespace epipole::cpu

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "render/cpu/band.h"
+
+namespace epipole::cpu {
+
+/// Rays that are known to hit given triangles of one surface, gathered from any views of a row so
+/// that shading runs on full vectors.
+struct Fragments {
+  static constexpr std::size_t batch = 256;
+  template <class Value>
+  using Field = std::array<Value, batch + 2 * most_lanes>;
+
+  alignas(64) Field<TriangleId> ids{};
+  Field<float> x{};  ///< Sample coordinates.
+  Field<float> y{};
+  Field<float> slope{};         ///< The view's.
+  Field<float> weight{};        ///< The part of a pixel that it stands for.
+  Field<std::int32_t> place{};  ///< Where the result goes; the shader does not read it.
+  std::size_t count = 0;
+  const StagedSurface* surface = nullptr;
+
+  [[nodiscard]] bool full() const { return count >= batch; }
+};
+
+/// The results for a batch of fragments, from 0 to 1, tone mapped and linear.
+struct Shades {
+  /// Already multiplied by alpha.
+  alignas(64) std::array<Fragments::Field<float>, 3> colour{};
+  /// How much passes from behind. Only for Pass::see_through.
+  std::array<Fragments::Field<float>, 3> through{};
+  /// Only for Pass::see_through, and from find_alpha().
+  Fragments::Field<float> alpha{};
+};
+
+/// What shading reads besides the fragments.
+struct ShadingContext {
+  const Stage* stage = nullptr;
+  const Band* band = nullptr;
+  float rise = 0;
+};
+
+/// Both may write to the fragments' padding.
+void shade(const ShadingContext& context, Fragments& fragments, Shades& shades);
+void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades);
+
+}  // namespace epipole::cpu

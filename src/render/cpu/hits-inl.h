@@ -1,0 +1,113 @@
+// From a fragment to its point on a triangle. Each ray is intersected with the triangle that it is
+// known to hit, so slicing carries no attributes, and hidden segments cost none.
+#if defined(EPIPOLE_RENDER_CPU_HITS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_RENDER_CPU_HITS_INL_H
+#undef EPIPOLE_RENDER_CPU_HITS_INL_H
+#else
+#define EPIPOLE_RENDER_CPU_HITS_INL_H
+#endif
+
+#include "render/cpu/fragments.h"
+#include "render/cpu/glsl-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+struct Hits {
+  /// Each lane's vertex, for each of the three corners.
+  alignas(64) std::array<std::array<std::uint32_t, lanes>, 3> corners;
+  /// The weights of corners 1 and 2, and how they change over a fragment's width and height.
+  vec2 weights;
+  vec2 weights_across;
+  vec2 weights_down;
+  vec3 edge1;
+  vec3 edge2;
+  vec3 position;
+  /// Of the front, whichever side is seen.
+  vec3 normal;
+  vec3 view;
+  /// 1 on a front face, and -1 on a back face.
+  real side;
+};
+
+/// A vertex attribute of four numbers, at a triangle's corners.
+struct CornerValues {
+  std::array<Fields, 3> at;
+};
+
+template <class Record>
+HWY_INLINE CornerValues load_corners(const Hits& hits, const std::vector<Record>& records) {
+  const Record* const data = records.data();
+  return {{load_records([&](std::size_t lane) { return data + hits.corners[0][lane]; }),
+           load_records([&](std::size_t lane) { return data + hits.corners[1][lane]; }),
+           load_records([&](std::size_t lane) { return data + hits.corners[2][lane]; })}};
+}
+
+HWY_INLINE vec3 xyz(const Fields& fields) { return {fields.x, fields.y, fields.z}; }
+
+template <class Value>
+HWY_INLINE Value interpolate(const Hits& hits, Value a, Value b, Value c) {
+  return a + (b - a) * hits.weights.x + (c - a) * hits.weights.y;
+}
+
+HWY_INLINE vec3 interpolate_xyz(const Hits& hits, const CornerValues& values) {
+  return interpolate(hits, xyz(values.at[0]), xyz(values.at[1]), xyz(values.at[2]));
+}
+
+HWY_INLINE real interpolate_w(const Hits& hits, const CornerValues& values) {
+  return interpolate<real>(hits, values.at[0].w, values.at[1].w, values.at[2].w);
+}
+
+HWY_INLINE vec3 unpack_normals(Floats packed) {
+  const Ints bits = bits_of(packed);
+  return {to_floats(hn::ShiftRight<22>(bits)), to_floats(hn::ShiftRight<22>(hn::ShiftLeft<10>(bits))),
+          to_floats(hn::ShiftRight<22>(hn::ShiftLeft<20>(bits)))};
+}
+
+HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
+                          Hits& hits) {
+  const Triangle* const triangles = context.band->triangles.data();
+  const Fields triangle = load_records(
+      [&](std::size_t lane) { return triangles + (fragments.ids[at + lane] >> id_shift); });
+  hn::Store(hn::BitCast(du, triangle.x), du, hits.corners[0].data());
+  hn::Store(hn::BitCast(du, triangle.y), du, hits.corners[1].data());
+  hn::Store(hn::BitCast(du, triangle.z), du, hits.corners[2].data());
+  const CornerValues vertices = load_corners(hits, context.stage->vertices);
+  const vec3 first = xyz(vertices.at[0]);
+  hits.edge1 = xyz(vertices.at[1]) - first;
+  hits.edge2 = xyz(vertices.at[2]) - first;
+
+  // The ray is through + lean * z. Shearing it upright leaves a problem in the plane.
+  const SampleGrid& grid = context.stage->grid;
+  const glm::vec2 sample_size = 1.0F / grid.scale;
+  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * sample_size.x,
+                     (real(load(&fragments.y[at])) - grid.offset.y) * sample_size.y);
+  const vec2 lean = vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective;
+  const vec2 to_ray = through + lean * first.z - vec2(first.x, first.y);
+  const vec2 e1 = vec2(hits.edge1.x, hits.edge1.y) - lean * hits.edge1.z;
+  const vec2 e2 = vec2(hits.edge2.x, hits.edge2.y) - lean * hits.edge2.z;
+  const real area = e1.x * e2.y - e2.x * e1.y;
+  hits.side = pick(area < 0.0F, -1.0F, 1.0F);
+  const real per_area = hits.side / max(abs(area), 1e-30F);
+  // A pixel's centre may lie a little outside the triangle that one of its samples hit.
+  hits.weights = vec2(min(max((to_ray.x * e2.y - to_ray.y * e2.x) * per_area, -1.0F), 2.0F),
+                      min(max((to_ray.y * e1.x - to_ray.x * e1.y) * per_area, -1.0F), 2.0F));
+
+  hits.position = first + hits.edge1 * hits.weights.x + hits.edge2 * hits.weights.y;
+  hits.view = normalize(vec3(lean.x, lean.y, 1.0F));
+  hits.normal = normalize(interpolate(hits, unpack_normals(vertices.at[0].w),
+                                      unpack_normals(vertices.at[1].w),
+                                      unpack_normals(vertices.at[2].w)));
+  if (!fragments.surface->textured) return;
+  // With anti-aliasing, textures are as sharp as supersampling would have left them.
+  const float samples = static_cast<float>(grid.samples) * (grid.samples > 1 ? 0.75F : 1);
+  const real spread = (1.0F - hits.position.z * grid.perspective) * per_area *
+                      sqrt(real(load(&fragments.weight[at]))) * samples;
+  hits.weights_across = vec2(e2.y, -e1.y) * (spread * sample_size.x);
+  hits.weights_down = vec2(-e2.x, e1.x) * (spread * sample_size.y);
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,136 @@
+// Short names for Highway's vectors, and the loads and stores that the kernels share.
+// Like every -inl.h, this is compiled once for each SIMD target.
+#if defined(EPIPOLE_RENDER_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_RENDER_CPU_LANES_INL_H
+#undef EPIPOLE_RENDER_CPU_LANES_INL_H
+#else
+#define EPIPOLE_RENDER_CPU_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+
+#include "render/cpu/buffer.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, most_lanes>;
+using IntTag = hn::Rebind<std::int32_t, FloatTag>;
+using UintTag = hn::Rebind<std::uint32_t, FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+using Mask = hn::Mask<FloatTag>;
+
+inline constexpr FloatTag df;
+inline constexpr IntTag di;
+inline constexpr UintTag du;
+inline constexpr std::size_t lanes = hn::MaxLanes(df);
+inline constexpr int lane_count = static_cast<int>(lanes);
+
+HWY_INLINE Floats splat(float value) { return hn::Set(df, value); }
+HWY_INLINE Ints splat(std::int32_t value) { return hn::Set(di, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(df, from); }
+HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(di, from); }
+HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, df, to); }
+HWY_INLINE void store(Ints values, std::int32_t* to) { hn::StoreU(values, di, to); }
+HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(df, values); }
+/// Rounds towards zero.
+HWY_INLINE Ints to_ints(Floats values) { return hn::ConvertTo(di, values); }
+HWY_INLINE Ints bits_of(Floats values) { return hn::BitCast(di, values); }
+HWY_INLINE Floats from_bits(Ints values) { return hn::BitCast(df, values); }
+
+HWY_INLINE Mask equal(Ints a, Ints b) { return hn::RebindMask(df, a == b); }
+HWY_INLINE Mask less(Ints a, Ints b) { return hn::RebindMask(df, a < b); }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
+HWY_INLINE Ints choose(Mask mask, Ints yes, Ints no) {
+  return hn::IfThenElse(hn::RebindMask(di, mask), yes, no);
+}
+
+/// NaN becomes `least` or stays NaN, depending on the target.
+HWY_INLINE Floats clamp(Floats values, Floats least, Floats most) {
+  return hn::Min(hn::Max(values, least), most);
+}
+
+/// The first sample at or after `at`, held to 0 to `count`.
+HWY_INLINE Floats first_sample(Floats at, Floats count) {
+  return hn::Ceil(clamp(at, hn::Zero(df), count));
+}
+
+/// Stores the chosen lanes without gaps, and may overwrite a whole vector's worth.
+HWY_INLINE void append(Floats values, Mask chosen, float* to) {
+  store(hn::Compress(values, chosen), to);
+}
+HWY_INLINE void append(Ints values, Mask chosen, std::int32_t* to) {
+  store(bits_of(hn::Compress(from_bits(values), chosen)), to);
+}
+
+/// Four 32-bit fields of one record for each lane.
+struct Fields {
+  Floats x;
+  Floats y;
+  Floats z;
+  Floats w;
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+template <class Address>
+HWY_INLINE Fields load_records(const Address& address_of_lane) {
+  std::array<float, 4> fields{};
+  hwy::CopyBytes<sizeof(fields)>(address_of_lane(0), fields.data());
+  return {splat(fields[0]), splat(fields[1]), splat(fields[2]), splat(fields[3])};
+}
+
+#else
+
+// The records of lanes First, First + 4 and so on, one in each 128-bit block.
+template <std::size_t First, class Tag, class Address>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Address& address_of_lane) {
+  constexpr std::size_t count = hn::MaxLanes(Tag{});
+  if constexpr (count == 4) {
+    return hn::LoadU(tag, reinterpret_cast<const float*>(address_of_lane(First)));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks<First + count / 2>(half, address_of_lane),
+                       load_blocks<First>(half, address_of_lane));
+  }
+}
+
+/// Loads 16 bytes for each lane and transposes them, which is much faster than four gathers.
+template <class Address>
+HWY_INLINE Fields load_records(const Address& address_of_lane) {
+  const Floats a = load_blocks<0>(df, address_of_lane);
+  const Floats b = load_blocks<1>(df, address_of_lane);
+  const Floats c = load_blocks<2>(df, address_of_lane);
+  const Floats d = load_blocks<3>(df, address_of_lane);
+  const Floats xy_ac = hn::InterleaveLower(df, a, c);
+  const Floats xy_bd = hn::InterleaveLower(df, b, d);
+  const Floats zw_ac = hn::InterleaveUpper(df, a, c);
+  const Floats zw_bd = hn::InterleaveUpper(df, b, d);
+  return {hn::InterleaveLower(df, xy_ac, xy_bd), hn::InterleaveUpper(df, xy_ac, xy_bd),
+          hn::InterleaveLower(df, zw_ac, zw_bd), hn::InterleaveUpper(df, zw_ac, zw_bd)};
+}
+
+#endif
+
+/// The even and the odd values of the two vectors' worth at `from`.
+HWY_INLINE void load_pairs(const void* from, Floats& even, Floats& odd) {
+  const Floats first = load(static_cast<const float*>(from));
+  const Floats second = load(static_cast<const float*>(from) + lanes);
+#if HWY_TARGET == HWY_SCALAR
+  even = first;
+  odd = second;
+#else
+  even = hn::ConcatEven(df, second, first);
+  odd = hn::ConcatOdd(df, second, first);
+#endif
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,54 @@
+#include "render/cpu/patches.h"
+
+#include <glm/glm.hpp>
+#include <numeric>
+
+namespace epipole::cpu {
+namespace {
+
+constexpr std::uint32_t cells_per_side = 3;
+constexpr std::uint32_t direction_cells = 6 * cells_per_side * cells_per_side;
+
+// Cells of a cube map. Two directions in one cell are at most 50 degrees apart.
+std::uint32_t direction_cell(const glm::dvec3& direction) {
+  const glm::dvec3 size = glm::abs(direction);
+  const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
+  std::uint32_t cell = 2 * axis + (direction[axis] < 0 ? 1 : 0);
+  for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
+    const double across = (direction[other] / size[axis] + 1) * 0.4999;
+    cell = cell * cells_per_side + static_cast<std::uint32_t>(across * cells_per_side);
+  }
+  return cell;
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
+  // Seams split vertices, so the pieces that shared vertices hold together have none between them.
+  std::vector<std::uint32_t> parent(mesh.positions.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](std::uint32_t vertex) {
+    while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
+    return vertex;
+  };
+  const auto& indices = mesh.indices;
+  for (std::size_t i = 0; i < indices.size(); i += 3) {
+    for (std::size_t k = 1; k < 3; ++k) {
+      const std::uint32_t a = root(indices[i]);
+      const std::uint32_t b = root(indices[i + k]);
+      parent[std::max(a, b)] = std::min(a, b);
+    }
+  }
+
+  std::vector<std::uint8_t> patches(indices.size() / 3);
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    const glm::dvec3 a = mesh.positions[indices[3 * i]];
+    const glm::dvec3 b = mesh.positions[indices[3 * i + 1]];
+    const glm::dvec3 c = mesh.positions[indices[3 * i + 2]];
+    patches[i] = static_cast<std::uint8_t>(root(indices[3 * i]) * (direction_cells + 1) +
+                                           direction_cell(glm::cross(b - a, c - a)));
+  }
+  return patches;
+}
+
+}  // namespace epipole::cpu

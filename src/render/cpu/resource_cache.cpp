@@ -1,0 +1,38 @@
+#include "render/cpu/resource_cache.h"
+
+#include "render/cpu/patches.h"
+
+namespace epipole::cpu {
+
+const Box& ResourceCache::bounds(const std::shared_ptr<const Mesh>& mesh) {
+  return bounds_.get(mesh, [](const Mesh& source) {
+    Box box;
+    for (const glm::vec3& position : source.positions) box.add(position);
+    return box;
+  });
+}
+
+const std::vector<std::uint8_t>& ResourceCache::patches(const std::shared_ptr<const Mesh>& mesh) {
+  return patches_.get(mesh, find_patches);
+}
+
+const Atlas& ResourceCache::mip_maps(const std::shared_ptr<const Texture>& texture,
+                                     TexelKind kind) {
+  return mip_maps_[static_cast<std::size_t>(kind)].get(
+      texture, [&](const Texture& source) { return make_mip_maps(source, kind); });
+}
+
+const FilteredEnvironment& ResourceCache::filtered(
+    const std::shared_ptr<const Environment>& environment) {
+  return environments_.get(
+      environment, [](const Environment& source) { return filter_environment(source.map); });
+}
+
+void ResourceCache::sweep() {
+  bounds_.sweep();
+  patches_.sweep();
+  for (auto& cache : mip_maps_) cache.sweep();
+  environments_.sweep();
+}
+
+}  // namespace epipole::cpu

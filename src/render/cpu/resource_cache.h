@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/derived_cache.h"
+#include "base/geometry.h"
+#include "render/shading/environment.h"
+#include "render/shading/mip_maps.h"
+
+namespace epipole::cpu {
+
+/// What the slice renderer derives from resources, each made when it is first asked for.
+class ResourceCache {
+ public:
+  const Box& bounds(const std::shared_ptr<const Mesh>& mesh);
+  const std::vector<std::uint8_t>& patches(const std::shared_ptr<const Mesh>& mesh);
+  const Atlas& mip_maps(const std::shared_ptr<const Texture>& texture, TexelKind kind);
+  const FilteredEnvironment& filtered(const std::shared_ptr<const Environment>& environment);
+
+  /// Frees what belongs to resources that no longer exist.
+  void sweep();
+
+ private:
+  DerivedCache<Mesh, Box> bounds_;
+  DerivedCache<Mesh, std::vector<std::uint8_t>> patches_;
+  std::array<DerivedCache<Texture, Atlas>, 3> mip_maps_;
+  DerivedCache<Environment, FilteredEnvironment> environments_;
+};
+
+}  // namespace epipole::cpu

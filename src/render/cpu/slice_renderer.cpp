@@ -1,0 +1,74 @@
+// Eyes on one line share their epipolar planes: an image row shows the same cut through the scene
+// in every view. So the scene is cut once for each row, and each view only shifts the cut.
+// docs/renderer.md follows a frame through the steps.
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include "base/parallel.h"
+#include "render/cpu/band_renderer.h"
+#include "render/cpu/staging.h"
+#include "render/renderer.h"
+
+namespace epipole {
+namespace {
+
+using namespace cpu;
+
+// Tall bands share a triangle's set-up among more rows, and short ones keep more lanes busy.
+int band_shift_for(const SampleGrid& grid) {
+  int shift = 0;
+  while ((grid.samples << (shift + 1)) <= 8 && (64 << (shift + 1)) <= grid.pixels.y) ++shift;
+  return shift;
+}
+
+class SliceRenderer final : public Renderer {
+ public:
+  void draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) override {
+    cache_.sweep();
+    std::vector<int> first_views{0};
+    for (const ViewLine& line : rig.lines) {
+      first_views.push_back(first_views.back() + static_cast<int>(line.slopes.size()));
+    }
+    try {
+      // Lines that share a window share its staged vertices too.
+      for (std::size_t first = 0, end = 0; first < rig.lines.size(); first = end) {
+        const Window& window = rig.lines[first].window;
+        while (end < rig.lines.size() && rig.lines[end].window == window) ++end;
+        const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
+        stage_geometry(frame, surfaces, window, rig.view_size, cache_, stage_);
+        parallel_for(end - first, [&](std::size_t i) {
+          draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i], sink);
+        });
+      }
+    } catch (...) {
+      workers_.clear();  // They may hold half a row.
+      throw;
+    }
+  }
+
+ private:
+  void draw_line(const ViewLine& views, int index, int first_view, ViewSink& sink) {
+    if (views.slopes.empty()) return;
+    const SampleGrid& grid = stage_.grid;
+    const auto [least, most] = std::ranges::minmax(views.slopes);
+    const Line line{views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
+    const int shift = band_shift_for(grid);
+    // A thread stays with one line until that is done, so it needs only one set of bins.
+    Bins& bins = bins_.local();
+    bins.fill(stage_, line, shift);
+    const LineJob job{stage_, views, line, index, first_view, shift, bins, sink};
+    parallel_for(((grid.pixels.y - 1) >> shift) + 1,
+                 [&](std::size_t band) { workers_.local().draw(job, static_cast<int>(band)); });
+  }
+
+  ResourceCache cache_;
+  Stage stage_;
+  tbb::enumerable_thread_specific<Bins> bins_;
+  tbb::enumerable_thread_specific<BandRenderer> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Renderer> make_slice_renderer() { return std::make_unique<SliceRenderer>(); }
+
+}  // namespace epipole

@@ -1,0 +1,156 @@
+#include "render/cpu/slicing.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/slicing.cpp"
+#include <hwy/foreach_target.h>
+
+#include "render/cpu/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+// A point on a triangle's edge: a Projected, with its row in this line.
+struct Point {
+  Floats x;
+  Floats row;
+  Floats parallax;
+  Floats nearness;
+};
+
+// One triangle for each lane.
+struct Block {
+  Point top;
+  Point middle;
+  Point bottom;
+  // The Triangle's patch and two-sided flag, with the sign set if the long edge is on the left.
+  Ints flags;
+};
+
+HWY_INLINE Point either(Mask mask, const Point& yes, const Point& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.row, no.row),
+          hn::IfThenElse(mask, yes.parallax, no.parallax),
+          hn::IfThenElse(mask, yes.nearness, no.nearness)};
+}
+
+HWY_INLINE void order_by_row(Point& upper, Point& lower, Mask& odd_swaps) {
+  const Mask swap = lower.row < upper.row;
+  const Point first = either(swap, lower, upper);
+  lower = either(swap, upper, lower);
+  upper = first;
+  odd_swaps = hn::Xor(odd_swaps, swap);
+}
+
+void sort_corners(const Stage& stage, const Line& line, Band& band) {
+  const std::size_t count = band.triangles.size();
+  band.corners.reserve(whole_vectors(count) * sizeof(Block) / sizeof(Floats));
+  auto* block = reinterpret_cast<Block*>(band.corners.data());
+  const Projected* const projected = stage.projected.data();
+  // The padding has no height, so that no row cuts it.
+  band.triangles.resize(whole_vectors(count), Triangle{});
+  for (std::size_t i = 0; i < count; i += lanes, ++block) {
+    const Triangle* const group = &band.triangles[i];
+    std::array<Point, 3> points;
+    for (std::size_t k = 0; k < 3; ++k) {
+      const Fields corner =
+          load_records([&](std::size_t lane) { return projected + group[lane].corners[k]; });
+      points[k] = {corner.x, hn::MulAdd(splat(line.row_shift), corner.z, corner.y), corner.z,
+                   corner.w};
+    }
+    Mask odd_swaps = hn::FirstN(df, 0);
+    order_by_row(points[0], points[1], odd_swaps);
+    order_by_row(points[1], points[2], odd_swaps);
+    order_by_row(points[0], points[1], odd_swaps);
+    const Ints flags = bits_of(load_records([&](std::size_t lane) { return group + lane; }).w) &
+                       splat(int{Triangle::two_sided | Triangle::patch_mask});
+    *block = {points[0], points[1], points[2],
+              choose(odd_swaps, flags | hn::SignBit(di), flags)};
+  }
+  band.triangles.resize(count);
+}
+
+// Always from the upper end, so that two triangles on one edge agree bit for bit.
+HWY_INLINE Point cross_edge(const Point& upper, const Point& lower, Floats row) {
+  const Floats t = (row - upper.row) / (lower.row - upper.row);
+  return {hn::MulAdd(t, lower.x - upper.x, upper.x), row,
+          hn::MulAdd(t, lower.parallax - upper.parallax, upper.parallax),
+          hn::MulAdd(t, lower.nearness - upper.nearness, upper.nearness)};
+}
+
+HWY_INLINE void append_end(const Point& point, Mask chosen, std::size_t at, Segments::Ends& ends) {
+  append(point.x, chosen, &ends.x[at]);
+  append(point.parallax, chosen, &ends.parallax[at]);
+  append(point.nearness, chosen, &ends.nearness[at]);
+}
+
+HWY_INLINE std::size_t append_segments(const Point& from, const Point& to, Ints ids, Mask chosen,
+                                       std::size_t at, Segments& segments) {
+  append_end(from, chosen, at, segments.left);
+  append_end(to, chosen, at, segments.right);
+  append(ids, chosen, &segments.ids[at]);
+  return at + hn::CountTrue(df, chosen);
+}
+
+void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments) {
+  const auto first = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass)]);
+  const auto end = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass) + 1]);
+  segments.count = 0;
+  if (first == end) return;
+  const std::size_t most = 2 * static_cast<std::size_t>(end - first);
+  for (Segments::Ends* ends : {&segments.left, &segments.right}) {
+    for (Buffer<float>* field : {&ends->x, &ends->parallax, &ends->nearness}) field->reserve(most);
+  }
+  segments.ids.reserve(most);
+
+  const Floats row = splat(static_cast<float>(sample_row));
+  const auto* blocks = reinterpret_cast<const Block*>(band.corners.data());
+  std::size_t count = 0;
+  for (int i = first / lane_count * lane_count; i < end; i += lane_count) {
+    const Block& block = blocks[i / lane_count];
+    const Ints index = hn::Iota(di, i);
+    const Mask cut = hn::And(hn::And(block.top.row <= row, row < block.bottom.row),
+                             hn::AndNot(less(index, splat(first)), less(index, splat(end))));
+    if (!any(cut)) continue;
+
+    const Mask upper_half = row < block.middle.row;
+    const Point on_long = cross_edge(block.top, block.bottom, row);
+    const Point on_short = cross_edge(either(upper_half, block.top, block.middle),
+                                      either(upper_half, block.middle, block.bottom), row);
+    const Mask long_is_left = less(block.flags, splat(0));
+    const Point left = either(long_is_left, on_long, on_short);
+    const Point right = either(long_is_left, on_short, on_long);
+    const Ints ids = hn::ShiftLeft<id_shift>(index) | (block.flags & splat(int{Triangle::patch_mask}));
+
+    // Width is linear in the eye's place, so the end views speak for all that lie between.
+    const Floats width = right.x - left.x;
+    const Floats growth = right.parallax - left.parallax;
+    const Floats width0 = hn::MulAdd(splat(line.end_shifts[0]), growth, width);
+    const Floats width1 = hn::MulAdd(splat(line.end_shifts[1]), growth, width);
+    const Floats doubt = splat(1.0F / 64);
+    const Mask front = hn::And(cut, hn::Max(width0, width1) > hn::Neg(doubt));
+    count = append_segments(left, right, ids, front, count, segments);
+    const Mask two_sided = less(splat(0), block.flags & splat(int{Triangle::two_sided}));
+    const Mask back = hn::And(hn::And(cut, two_sided), hn::Min(width0, width1) < doubt);
+    if (any(back)) count = append_segments(right, left, ids, back, count, segments);
+  }
+  segments.count = count;
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace epipole::cpu {
+
+HWY_EXPORT(sort_corners);
+HWY_EXPORT(slice);
+
+void sort_corners(const Stage& stage, const Line& line, Band& band) {
+  HWY_DYNAMIC_DISPATCH(sort_corners)(stage, line, band);
+}
+
+void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments) {
+  HWY_DYNAMIC_DISPATCH(slice)(band, line, pass, sample_row, segments);
+}
+
+}  // namespace epipole::cpu
+#endif

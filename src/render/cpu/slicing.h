@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/cpu/band.h"
+
+namespace epipole::cpu {
+
+/// The cut through the scene along one row of samples, which all views of a line share.
+/// A view sees a segment only if its left end lands to the left of its right end, which culls back
+/// faces. A two-sided triangle gives a segment for each way round that some view sees.
+struct Segments {
+  /// The fields of Projected.
+  struct Ends {
+    Buffer<float> x;
+    Buffer<float> parallax;
+    Buffer<float> nearness;
+  };
+
+  Ends left;
+  Ends right;
+  Buffer<TriangleId> ids;
+  std::size_t count = 0;
+};
+
+/// Fills the band's corners from its triangles.
+void sort_corners(const Stage& stage, const Line& line, Band& band);
+
+void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments);
+
+}  // namespace epipole::cpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <bit>
+#include <limits>
+
+#include "render/cpu/slicing.h"
+
+namespace epipole::cpu {
+
+/// What a sample shows: its nearness as a float, above a triangle's id. The largest key wins, and
+/// 0 is the background. Keys order the same way as integers and as doubles.
+using Key = std::int64_t;
+
+inline Key make_key(float nearness, TriangleId id) {
+  return static_cast<Key>(std::uint64_t{std::bit_cast<std::uint32_t>(nearness)} << 32U |
+                          static_cast<std::uint32_t>(id));
+}
+inline float nearness_of(Key key) { return std::bit_cast<float>(static_cast<std::int32_t>(key >> 32)); }
+inline TriangleId id_of(Key key) { return static_cast<TriangleId>(key); }
+
+/// The columns from `first` up to `end`.
+struct Extent {
+  int first = std::numeric_limits<int>::max();
+  int end = 0;
+
+  void add(const Extent& other) {
+    first = std::min(first, other.first);
+    end = std::max(end, other.end);
+  }
+  [[nodiscard]] bool empty() const { return first >= end; }
+};
+
+/// The samples that segments cover in one view. No span is empty.
+struct Spans {
+  Buffer<std::int32_t> first;
+  Buffer<std::int32_t> length;
+  Buffer<float> nearness;  ///< At the first sample.
+  Buffer<float> step;      ///< Of nearness, from one sample to the next.
+  Buffer<TriangleId> ids;
+  std::size_t count = 0;
+};
+
+/// `shift` is how many samples a parallax of 1 moves a point in this view.
+/// Returns the extent of all the spans.
+Extent find_spans(const Segments& segments, float shift, int width, Spans& spans);
+
+/// Raises each key to the largest among the spans on it, and uses the spans up.
+/// `keys` is aligned, and padded to whole vectors.
+void fill_spans(Spans& spans, Key* keys);
+
+}  // namespace epipole::cpu

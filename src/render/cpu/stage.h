@@ -1,0 +1,140 @@
+#pragma once
+
+// A frame as the kernels want it: all draws in one set of arrays, in one window's coordinates.
+
+#include <array>
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "display/rig.h"
+#include "epipole/scene.h"
+#include "render/shading/environment.h"
+#include "render/style.h"
+
+namespace epipole::cpu {
+
+/// A vertex for visibility. A view sees it at column x + slope * parallax * scale.x and at row
+/// y + rise * parallax * scale.y, with the SampleGrid's scale. Triangles stay flat in these terms.
+struct Projected {
+  float x;
+  float y;
+  float parallax;
+  /// Positive, and larger when nearer: the magnification, or z plus an offset for parallel rays.
+  float nearness;
+};
+
+/// A vertex for shading.
+struct Vertex {
+  glm::vec3 position;
+  /// x, y and z as signed 10-bit numbers from the top bit down, which saves a load for each corner.
+  std::uint32_t normal;
+};
+
+/// Counter-clockwise from the front, even under a mirroring transform.
+struct Triangle {
+  static constexpr std::uint32_t patch_mask = 0xFF;
+  static constexpr std::uint32_t two_sided = 0x100;
+  static constexpr int surface_shift = 9;
+
+  std::array<std::uint32_t, 3> corners;
+  /// The surface's index, above the two-sided flag and the patch (see patches.h).
+  std::uint32_t flags;
+
+  [[nodiscard]] std::uint32_t surface() const { return flags >> surface_shift; }
+};
+
+/// Surfaces are sorted by pass, and triangles by surface.
+enum class Pass : std::uint8_t { opaque, masked, see_through };
+inline constexpr std::size_t pass_count = 3;
+
+struct StagedLight {
+  LightKind kind;
+  glm::vec3 towards;  ///< Against the light's direction.
+  glm::vec3 position;
+  glm::vec3 diffuse;
+  glm::vec3 specular;
+  float inverse_range2;
+  float spot_scale;
+  float spot_offset;
+};
+
+struct LightSet {
+  std::vector<StagedLight> lights;
+  glm::vec3 ambient{0};
+};
+
+/// What some draws share: a surface, lights, and the attributes that their meshes have.
+struct StagedSurface {
+  const Surface* source = nullptr;
+  std::size_t light_set = 0;
+  Pass pass = Pass::opaque;
+  /// Null for a slot without a texture.
+  std::array<const Atlas*, slot_count> atlases{};
+  bool textured = false;
+  bool has_tangents = false;
+  bool has_colours = false;
+};
+
+/// Samples are at whole coordinates, with rows counted from the top.
+struct SampleGrid {
+  glm::ivec2 pixels{0};
+  int samples = 1;  ///< Along each side of a pixel.
+  /// Sample coordinates are window coordinates * scale + offset.
+  glm::vec2 scale{1};
+  glm::vec2 offset{0};
+  float perspective = 0;
+  /// For parallel rays: nearness - z.
+  float nearness_offset = 0;
+
+  [[nodiscard]] Projected project(const glm::dvec3& position) const {
+    const double q = 1 / (1 - position.z * perspective);
+    return {static_cast<float>(position.x * q * scale.x + offset.x),
+            static_cast<float>(position.y * q * scale.y + offset.y),
+            static_cast<float>(-position.z * q),
+            static_cast<float>(perspective > 0 ? q : position.z + nearness_offset)};
+  }
+
+  [[nodiscard]] float z_of(float nearness) const {
+    return perspective > 0 ? (1 - 1 / nearness) / perspective : nearness - nearness_offset;
+  }
+};
+
+struct Stage {
+  SampleGrid grid;
+  const Style* style = nullptr;
+
+  std::vector<Projected> projected;
+  std::vector<Vertex> vertices;
+  /// Each of these is as long as `vertices`, or empty if no surface uses it.
+  std::vector<glm::vec4> uvs;
+  std::vector<glm::vec4> tangents;
+  std::vector<glm::vec4> colours;
+  std::vector<Triangle> triangles;
+
+  std::vector<StagedSurface> surfaces;
+  std::vector<LightSet> light_sets;
+  const FilteredEnvironment* environment = nullptr;
+  glm::mat3 environment_from_window{1};
+};
+
+/// A view line in sample coordinates.
+struct Line {
+  float rise = 0;
+  /// Samples that a parallax of 1 moves a point down, and to the right in the two end views.
+  float row_shift = 0;
+  std::array<float, 2> end_shifts{};
+};
+
+inline std::uint32_t pack_normal(glm::vec3 normal) {
+  const float length2 = glm::dot(normal, normal);
+  if (!(length2 > 1e-30F)) return 511U << 2U;
+  // The bias makes truncation round, and leaves the low ten bits as they would be without it.
+  const glm::uvec3 parts(glm::ivec3(normal * (511 / std::sqrt(length2)) + 1024.5F) & 1023);
+  return parts.x << 22U | parts.y << 12U | parts.z << 2U;
+}
+
+inline glm::vec3 unpack_normal(std::uint32_t packed) {
+  return glm::ivec3(glm::uvec3(packed, packed << 10U, packed << 20U)) >> 22;
+}
+
+}  // namespace epipole::cpu

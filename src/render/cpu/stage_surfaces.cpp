@@ -1,0 +1,93 @@
+#include <map>
+
+#include "render/cpu/staging.h"
+
+namespace epipole::cpu {
+namespace {
+
+Pass pass_of(const Material& material) {
+  const bool glass = material.shading == Shading::metallic_roughness && material.transmission > 0;
+  if (glass || material.alpha_mode == AlphaMode::blend) return Pass::see_through;
+  return material.alpha_mode == AlphaMode::mask ? Pass::masked : Pass::opaque;
+}
+
+void add_light(const Light& light, double scale, const Window& window, LightSet& set) {
+  set.ambient += light.ambient * static_cast<float>(scale);
+  const double unit2 = window.half_height * window.half_height;
+  const double strength = light.intensity * scale / (light.kind == LightKind::directional ? 1 : unit2);
+  if (strength == 0) return;
+  const glm::vec3 diffuse = light.colour * static_cast<float>(std::min(strength, 1e20));
+  const float outer = std::cos(glm::radians(light.outer_angle));
+  const float ramp = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-3F);
+  const bool spot = light.kind == LightKind::spot;
+  set.lights.push_back(
+      {.kind = light.kind,
+       .towards = light.kind == LightKind::point
+                      ? glm::dvec3(0)
+                      : -glm::normalize(glm::transpose(window.axes) * light.direction),
+       .position = transform_point(window.window_from_world(), light.position),
+       .diffuse = diffuse,
+       .specular = diffuse * light.specular,
+       .inverse_range2 =
+           light.range > 0 ? static_cast<float>(unit2 / (light.range * light.range)) : 0,
+       .spot_scale = spot ? ramp : 0,
+       .spot_offset = spot ? -outer * ramp : 1});
+}
+
+LightSet stage_lights(const std::vector<Light>& lights, const Window& window, const Style& style) {
+  LightSet set;
+  for (const Light& light : style.lights) add_light(light, 1, window, set);
+  for (const Light& light : lights) add_light(light, style.scene_light_scale, window, set);
+  return set;
+}
+
+StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCache& cache) {
+  const Surface& source = *draw.surface;
+  StagedSurface surface{&source, light_set, pass_of(source.material)};
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (!source.textures[slot]) continue;
+    surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
+                                            texel_kind(source.material, static_cast<Slot>(slot)));
+    surface.textured = true;
+  }
+  surface.has_tangents =
+      source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
+  surface.has_colours = !draw.mesh->colours.empty();
+  return surface;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& window,
+                                          const Style& style, ResourceCache& cache, Stage& stage) {
+  stage.style = &style;
+  stage.environment = nullptr;
+  if (style.environment) {
+    stage.environment = &cache.filtered(style.environment);
+    stage.environment_from_window =
+        turn_about_y(-style.environment->rotation - style.environment_turn) * window.axes;
+  }
+
+  stage.surfaces.clear();
+  stage.light_sets.clear();
+  std::unordered_map<const std::vector<Light>*, std::size_t> light_sets;
+  std::map<std::tuple<const Surface*, std::size_t, bool, bool>, std::size_t> surfaces;
+  std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
+  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
+    for (std::size_t i = 0; i < frame.draws.size(); ++i) {
+      const Draw& draw = frame.draws[i];
+      if (pass_of(draw.surface->material) != pass) continue;
+      const auto [lights, new_lights] = light_sets.try_emplace(draw.lights.get(), light_sets.size());
+      if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, window, style));
+      const auto [surface, new_surface] = surfaces.try_emplace(
+          {draw.surface.get(), lights->second, draw.mesh->tangents.empty(),
+           draw.mesh->colours.empty()},
+          surfaces.size());
+      if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, cache));
+      surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
+    }
+  }
+  return surface_of_draw;
+}
+
+}  // namespace epipole::cpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "render/cpu/resource_cache.h"
+#include "render/cpu/stage.h"
+
+namespace epipole::cpu {
+
+/// Fills the stage's surfaces, lights and environment. Returns each draw's surface.
+std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& window,
+                                          const Style& style, ResourceCache& cache, Stage& stage);
+
+/// Then fills its grid, vertices and triangles, reusing their memory.
+void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
+                    const Window& window, glm::ivec2 view_size, ResourceCache& cache, Stage& stage);
+
+/// Cuts away what lies at a z above `nearest`. Triangles stay sorted by surface.
+void clip_to_near_plane(float nearest, Stage& stage);
+
+}  // namespace epipole::cpu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+
+#include "epipole/resources.h"
+#include "render/shading/atlas.h"
+
+namespace epipole {
+
+/// An environment map, convolved for image-based lighting.
+struct FilteredEnvironment {
+  static constexpr int levels = 6;
+
+  /// Octahedral maps, as in formulas.h. Level i is blurred for a roughness of i / (levels - 1).
+  /// Texels are RGB9E5, to be multiplied by `scale`.
+  Atlas reflections;
+  float scale = 1;
+  /// A white matt surface's radiance, as coefficients of these terms of its unit normal:
+  /// 1, x, y, z, xy, yz, xz, x^2 - y^2, 3z^2 - 1.
+  std::array<glm::vec3, 9> irradiance{};
+};
+
+/// Negative and non-finite texels count as black.
+FilteredEnvironment filter_environment(const HdrImage& map);
+
+/// The direction of a place from (0, 0) to (1, 1) in a latitude-longitude map.
+glm::vec3 lat_long_direction(glm::vec2 place);
+
+}  // namespace epipole

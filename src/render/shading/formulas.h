@@ -1,0 +1,126 @@
+// The shading formulas, in a branch-free subset of GLSL that also compiles as C++ over SIMD lanes.
+// Whoever includes this defines FORMULA, the number type `real`, and pick(condition, yes, no).
+// Directions are unit vectors that point away from the surface. Light is scaled so that a white
+// matt surface that faces a light of 1 has a radiance of 1.
+
+/// How a surface reflects at one point.
+struct Reflector {
+  vec3 diffuse;
+  vec3 head_on;  ///< Specular reflectance along the normal.
+  real grazing;
+  real roughness;
+  vec3 normal;
+};
+
+FORMULA real saturate(real x) { return min(max(x, 0.0F), 1.0F); }
+
+FORMULA real pow5(real x) {
+  real square = x * x;
+  return square * square * x;
+}
+
+FORMULA real largest(vec3 colour) { return max(colour.x, max(colour.y, colour.z)); }
+
+FORMULA real facing(vec3 normal, vec3 view) { return min(max(dot(normal, view), 0.02F), 1.0F); }
+
+FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(normal, view)) - view; }
+
+/// glTF's metallic-roughness model. `dielectric` is the head-on reflectance of the non-metal.
+FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric,
+                                     vec3 normal) {
+  Reflector surface;
+  surface.diffuse = colour * (1.0F - metallic);
+  surface.head_on = mix(dielectric, colour, metallic);
+  // Nothing real reflects under 2%, so less than that stands for a surface without highlights.
+  surface.grazing = max(saturate(50.0F * largest(dielectric)), metallic);
+  surface.roughness = roughness;
+  surface.normal = normal;
+  return surface;
+}
+
+/// GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's cosine.
+FORMULA vec3 highlight(Reflector surface, vec3 view, vec3 light) {
+  vec3 halfway = normalize(view + light);
+  real n_h = saturate(dot(surface.normal, halfway));
+  real n_l = saturate(dot(surface.normal, light));
+  real n_v = facing(surface.normal, view);
+  // On a perfect mirror, a light without size would fall between the pixels.
+  real alpha = max(surface.roughness * surface.roughness, 0.01F);
+  real alpha2 = alpha * alpha;
+  real spread = n_h * n_h * (alpha2 - 1.0F) + 1.0F;
+  real masking = mix(2.0F * n_l * n_v, n_l + n_v, alpha);
+  vec3 fresnel =
+      mix(surface.head_on, vec3(surface.grazing), pow5(1.0F - saturate(dot(view, halfway))));
+  return fresnel * (0.5F * alpha2 * n_l / (spread * spread * masking));
+}
+
+/// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
+/// the energy of multiple scattering put back.
+FORMULA vec3 specular_albedo(Reflector surface, vec3 view) {
+  real smoothness = 1.0F - surface.roughness;
+  real edge = min(smoothness * smoothness, pow5(1.0F - facing(surface.normal, view))) * smoothness +
+              0.0425F - 0.0275F * surface.roughness;
+  real bias = max(1.04F * edge - 0.04F + 0.022F * surface.roughness, 0.0F);
+  real total = 1.0F - 0.55F * surface.roughness;
+  vec3 once = surface.head_on * (total - bias) + vec3(bias * surface.grazing);
+  return once * (vec3(1.0F) + surface.head_on * (1.0F / total - 1.0F));
+}
+
+/// Cloth's sheen, approximated as a matt layer that thickens towards the silhouette.
+FORMULA vec3 with_sheen(vec3 diffuse, vec3 sheen, real roughness, real n_v) {
+  real albedo = 0.17F * roughness + 0.6F * (1.0F - n_v) * (1.0F - n_v);
+  return diffuse * (1.0F - saturate(largest(sheen) * albedo)) + sheen * albedo;
+}
+
+FORMULA real blinn_phong(vec3 normal, vec3 view, vec3 light, real shininess) {
+  real n_h = max(dot(normal, normalize(view + light)), 1e-6F);
+  // The ramp hides the step where a wide highlight meets the unlit side.
+  return pow(n_h, shininess) * saturate(16.0F * dot(normal, light));
+}
+
+/// KHR_lights_punctual: the inverse square, faded out towards the range.
+FORMULA real distance_falloff(real distance2, real inverse_range2) {
+  real reach = distance2 * inverse_range2;
+  return saturate(1.0F - reach * reach) / distance2;
+}
+
+FORMULA real spot_falloff(real cosine, real scale, real offset) {
+  real inside = saturate(cosine * scale + offset);
+  return inside * inside;
+}
+
+/// Where a direction lies in an octahedral map, from 0 to 1, with +z at the centre.
+FORMULA vec2 octahedral(vec3 direction) {
+  real scale = 0.5F / (abs(direction.x) + abs(direction.y) + abs(direction.z));
+  real x = direction.x * scale;
+  real y = direction.y * scale;
+  real below = max(-direction.z * scale, 0.0F);
+  return vec2(0.5F + x + pick(x < 0.0F, -below, below), 0.5F + y + pick(y < 0.0F, -below, below));
+}
+
+/// Khronos PBR Neutral, which keeps base colours as they were authored. Its toe takes away the 4%
+/// that a non-metal reflects; `toe` is 0 for glass, where that reflection is all there is to see.
+FORMULA vec3 tone_map(vec3 radiance, real toe) {
+  real least = min(radiance.x, min(radiance.y, radiance.z));
+  vec3 colour = radiance - vec3(toe * pick(least < 0.08F, least - 6.25F * least * least, 0.04F));
+  real peak = max(largest(colour), 0.76F);
+  real new_peak = 1.0F - 0.0576F / (peak - 0.52F);
+  real whiteness = 1.0F - 1.0F / (0.15F * (peak - new_peak) + 1.0F);
+  return mix(colour * (new_peak / peak), vec3(new_peak), whiteness);
+}
+
+/// Polynomial fits of the sRGB curves, within 0.04 of an 8-bit step.
+FORMULA real decode_srgb(real c) {
+  real curve =
+      ((((0.0872834F * c - 0.30738274F) * c + 0.66716718F) * c + 0.51937889F) * c + 0.0327466F) *
+          c +
+      0.00091687F;
+  return pick(c < 0.04045F, c * (1.0F / 12.92F), curve);
+}
+
+FORMULA real encode_srgb(real linear) {
+  real s = sqrt(linear);
+  real curve = ((-0.9477699F * s + 3.419066F) * s - 5.0037227F) * s + 3.8988307F;
+  curve = ((curve * s - 1.8996117F) * s + 1.5752922F) * s - 0.04223308F;
+  return pick(linear < 0.0031308F, 12.92F * linear, curve);
+}

@@ -1,0 +1,221 @@
+#include "scene/mesh_repair.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "base/geometry.h"
+
+namespace epipole {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+constexpr std::uint32_t unused = ~0U;
+
+template <class Visit>
+void for_each_attribute(Mesh& mesh, Visit visit) {
+  const auto visit_if_present = [&](auto& values) {
+    if (!values.empty()) visit(values);
+  };
+  visit_if_present(mesh.positions);
+  visit_if_present(mesh.normals);
+  visit_if_present(mesh.uvs[0]);
+  visit_if_present(mesh.uvs[1]);
+  visit_if_present(mesh.tangents);
+  visit_if_present(mesh.colours);
+}
+
+void renumber(Mesh& mesh, const Indices& new_from_old, std::size_t count) {
+  for_each_attribute(mesh, [&](auto& values) {
+    std::decay_t<decltype(values)> moved(count);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (new_from_old[i] != unused) moved[new_from_old[i]] = values[i];
+    }
+    values = std::move(moved);
+  });
+  for (std::uint32_t& index : mesh.indices) index = new_from_old[index];
+}
+
+// Doubles, because the area of a very small or very large triangle leaves a float's range.
+glm::dvec3 area_vector(const Mesh& mesh, std::size_t first_corner) {
+  const auto position = [&](std::size_t corner) {
+    return glm::dvec3(mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]]);
+  };
+  const glm::dvec3 a = position(first_corner);
+  return glm::cross(position(first_corner + 1) - a, position(first_corner + 2) - a);
+}
+
+bool is_sound(const Mesh& mesh, std::size_t first_corner) {
+  const glm::dvec3 area = area_vector(mesh, first_corner);
+  return is_finite(area) && area != glm::dvec3(0);
+}
+
+std::size_t drop_bad_triangles(Mesh& mesh) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    if (!is_sound(mesh, i)) continue;
+    for (std::size_t k = 0; k < 3; ++k) mesh.indices[kept++] = mesh.indices[i + k];
+  }
+  const std::size_t dropped = (mesh.indices.size() - kept) / 3;
+  mesh.indices.resize(kept);
+  return dropped;
+}
+
+void drop_unused_vertices(Mesh& mesh) {
+  Indices new_from_old(mesh.positions.size());
+  const std::size_t count = meshopt_optimizeVertexFetchRemap(
+      new_from_old.data(), mesh.indices.data(), mesh.indices.size(), mesh.positions.size());
+  renumber(mesh, new_from_old, count);
+}
+
+// The corners that stand on each distinct position, whatever their other attributes.
+class Fans {
+ public:
+  explicit Fans(const Mesh& mesh) : corners_(mesh.indices.size()) {
+    std::vector<glm::vec3> positions = mesh.positions;
+    for (glm::vec3& position : positions) position += 0.0F;  // Makes -0 equal to 0 as bytes.
+    Indices place(positions.size());
+    starts_.assign(meshopt_generateVertexRemap(place.data(), nullptr, positions.size(),
+                                               positions.data(), positions.size(),
+                                               sizeof(glm::vec3)) +
+                       1,
+                   0);
+    for (const std::uint32_t index : mesh.indices) ++starts_[place[index]];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (auto corner = static_cast<std::uint32_t>(corners_.size()); corner-- > 0;) {
+      corners_[--starts_[place[mesh.indices[corner]]]] = corner;
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
+  [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t i) const {
+    return std::span(corners_).subspan(starts_[i], starts_[i + 1] - starts_[i]);
+  }
+
+ private:
+  Indices starts_;
+  Indices corners_;
+};
+
+// Weighting by angle makes the result independent of how faces were cut into triangles.
+float corner_angle(const Mesh& mesh, std::uint32_t corner) {
+  const std::uint32_t first = corner - corner % 3;
+  const auto position = [&](std::uint32_t step) {
+    return glm::dvec3(mesh.positions[mesh.indices[first + (corner + step) % 3]]);
+  };
+  const glm::dvec3 a = position(1) - position(0);
+  const glm::dvec3 b = position(2) - position(0);
+  const double cosine = glm::dot(a, b) / std::sqrt(glm::dot(a, a) * glm::dot(b, b));
+  return std::max(std::acos(std::clamp(static_cast<float>(cosine), -1.0F, 1.0F)), 1e-4F);
+}
+
+std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
+  std::vector<glm::vec3> faces(mesh.indices.size() / 3);
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    faces[i] = glm::normalize(area_vector(mesh, 3 * i));
+  }
+  const float least_cosine = std::cos(glm::radians(mesh.crease_angle)) - 1e-6F;
+  // Larger fans are sampled, since each of their corners is compared with all others.
+  constexpr std::size_t most_neighbours = 64;
+
+  std::vector<glm::vec3> normals(mesh.indices.size());
+  std::vector<glm::vec4> neighbours;
+  const Fans fans(mesh);
+  for (std::size_t i = 0; i < fans.size(); ++i) {
+    const auto fan = fans[i];
+    neighbours.clear();
+    for (std::size_t k = 0; k < fan.size(); k += 1 + fan.size() / most_neighbours) {
+      neighbours.emplace_back(faces[fan[k] / 3], corner_angle(mesh, fan[k]));
+    }
+    for (const std::uint32_t corner : fan) {
+      const glm::vec3 own = faces[corner / 3];
+      glm::vec3 sum{0};
+      for (const glm::vec4& other : neighbours) {
+        if (glm::dot(own, glm::vec3(other)) >= least_cosine) sum += glm::vec3(other) * other.w;
+      }
+      normals[corner] = glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own;
+    }
+  }
+  return normals;
+}
+
+// Gives each vertex its corners' normal, with a copy of the vertex for each further normal.
+void make_normals(Mesh& mesh) {
+  const std::vector<glm::vec3> wanted = corner_normals(mesh);
+  mesh.normals.assign(mesh.positions.size(), glm::vec3(0));
+  bool copied = false;
+  for (std::size_t corner = 0; corner < wanted.size(); ++corner) {
+    std::uint32_t& index = mesh.indices[corner];
+    if (mesh.normals[index] != glm::vec3(0) && mesh.normals[index] != wanted[corner]) {
+      for_each_attribute(mesh, [&](auto& values) { values.push_back(values[index]); });
+      index = static_cast<std::uint32_t>(mesh.positions.size() - 1);
+      copied = true;
+    }
+    mesh.normals[index] = wanted[corner];
+  }
+  if (copied) weld(mesh);
+}
+
+// An unusable normal gives way to that of a triangle at its vertex.
+void normalise_normals(Mesh& mesh) {
+  for (glm::vec3& normal : mesh.normals) {
+    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
+    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);
+  }
+  for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+    glm::vec3& normal = mesh.normals[mesh.indices[corner]];
+    if (normal == glm::vec3(0)) normal = glm::normalize(area_vector(mesh, corner - corner % 3));
+  }
+}
+
+}  // namespace
+
+bool has_sound_triangle(const Mesh& mesh) {
+  const std::size_t corners = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
+  for (std::size_t i = 0; i < corners; i += 3) {
+    if (is_sound(mesh, i)) return true;
+  }
+  return false;
+}
+
+void weld(Mesh& mesh) {
+  if (mesh.indices.empty()) return;
+  std::vector<meshopt_Stream> streams;
+  for_each_attribute(mesh, [&](auto& values) {
+    streams.push_back({values.data(), sizeof(values[0]), sizeof(values[0])});
+  });
+  Indices new_from_old(mesh.positions.size());
+  const std::size_t count = meshopt_generateVertexRemapMulti(
+      new_from_old.data(), mesh.indices.data(), mesh.indices.size(), mesh.positions.size(),
+      streams.data(), streams.size());
+  renumber(mesh, new_from_old, count);
+}
+
+std::size_t repair(Mesh& mesh) {
+  if (mesh.indices.empty()) {
+    mesh.indices.resize(mesh.positions.size());
+    std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
+    weld(mesh);
+  }
+  const std::size_t dropped = drop_bad_triangles(mesh);
+  if (mesh.indices.empty()) {
+    mesh = Mesh{};
+    return dropped;
+  }
+  drop_unused_vertices(mesh);
+  if (std::ranges::all_of(mesh.normals, [](glm::vec3 n) { return n == glm::vec3(0); })) {
+    make_normals(mesh);
+  } else {
+    normalise_normals(mesh);
+  }
+  for_each_attribute(mesh, [](auto& values) {
+    for (auto& value : values) {
+      if (!is_finite(value)) value = {};
+    }
+  });
+  return dropped;
+}
+
+}  // namespace epipole

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "epipole/model.h"
+
+namespace epipole {
+
+/// A model as an importer gives it, before any of it is cached.
+struct ModelData {
+  struct Part {
+    std::size_t mesh = 0;
+    std::size_t material = 0;
+    glm::dmat4 model_from_mesh{1};
+  };
+
+  std::vector<Mesh> meshes;
+  /// The id of a texture handle in these is one more than an index into `textures`.
+  std::vector<Material> materials;
+  std::vector<Texture> textures;
+  std::vector<Part> parts;
+  std::vector<Light> lights;
+
+  /// Adds a part with a mesh and a material of its own.
+  void add(Mesh mesh, const Material& material, const glm::dmat4& model_from_mesh = glm::dmat4(1));
+  Handle<Texture> add(Texture texture);
+};
+
+/// Checks all of `data`, and only then caches it. Warns of triangles that it drops.
+Model cache_model(Scene& scene, ModelData data, const Warn& warn);
+
+}  // namespace epipole
