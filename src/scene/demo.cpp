@@ -20,7 +20,7 @@ ModelData shapes_scene() {
   ModelData data;
   data.add(shapes::gear(18, 0.8F, 0.2F),
            {.colour = {0.95F, 0.68F, 0.28F, 1}, .metallic = 1, .roughness = 0.3F},
-           placed({-0.6, 1.55, -0.5}, 40, 72));
+           placed({-0.6, 1.55, -0.5}, 4, 62));
   data.add(shapes::torus(0.42F, 0.16F),
            {.colour = {0.75F, 0.04F, 0.05F, 1}, .roughness = 0.45F, .clearcoat = 1},
            placed({0.95, 1.6, -0.15}, -5, 55));

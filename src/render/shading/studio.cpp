@@ -32,8 +32,8 @@ class SoftBox {
 };
 
 glm::vec3 room(glm::vec3 direction) {
-  const float floor = 0.09F + 0.12F * direction.y * direction.y;
-  const float walls = 0.27F + 0.11F * direction.z + 0.08F * direction.y;
+  const float floor = 0.14F + 0.1F * direction.y * direction.y;
+  const float walls = 0.31F + 0.15F * direction.z + 0.08F * direction.y;
   return glm::mix(floor * glm::vec3(1.04F, 1, 0.95F), walls * glm::vec3(0.97F, 1, 1.05F),
                   glm::smoothstep(-0.16F, 0.04F, direction.y));
 }

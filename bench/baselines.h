@@ -1,0 +1,39 @@
+#pragma once
+
+// The usual ways to draw many views, for Epipole to be timed beside.
+
+#include <memory>
+#include <string>
+
+#include "display/rig.h"
+#include "epipole/scene.h"
+#include "render/style.h"
+
+namespace epipole::bench {
+
+/// Uploads a frame once, and then draws it turned. Views are tiles in reading order.
+class Baseline {
+ public:
+  Baseline() = default;
+  Baseline(const Baseline&) = delete;
+  Baseline& operator=(const Baseline&) = delete;
+  virtual ~Baseline() = default;
+
+  /// Returns when the last pixel is drawn.
+  virtual void draw(const Rig& rig, const glm::dmat4& world_from_frame) = 0;
+  virtual Image picture() = 0;
+};
+
+/// Makes a headless context current, and returns the driver's name. Throws Error.
+std::string open_opengl();
+
+/// One pass for each view, with indexed buffers, face culling and Epipole's own shading formulas.
+/// It draws metallic-roughness materials under the style's environment and first light.
+std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
+                                           glm::ivec2 canvas);
+
+/// Packets of primary rays into a tree that is built once, shaded only by their slope.
+/// That is much less work than Epipole does, so the comparison flatters Embree.
+std::unique_ptr<Baseline> make_embree_loop(const Frame& frame, glm::ivec2 canvas);
+
+}  // namespace epipole::bench

@@ -1,0 +1,28 @@
+#include <hwy/targets.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "timing.h"
+
+int main(int count, char** words) try {
+  using namespace epipole::bench;
+  Settings settings;
+  bool avx2 = false;
+  CLI::App program("Times Epipole beside other renderers. Exits with 1 if a target is missed.");
+  program.add_option("--only", settings.only, "Rows whose names contain this");
+  program.add_option("--seconds", settings.seconds, "For each contestant in each row")->check(CLI::PositiveNumber);
+  program.add_option("--pictures", settings.pictures, "A folder for what each contestant drew");
+  program.add_flag("--plain", settings.plain, "One lamp and no environment map");
+  program.add_flag("--avx2", avx2, "Keep Epipole from using AVX-512");
+  program.add_flag("!--alone", settings.baselines, "Time only Epipole");
+  CLI11_PARSE(program, count, words);
+  if (avx2) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
+
+  // The command goes first, as a child's peak memory starts from its parent's.
+  const bool command = time_whole_command(settings);
+  return compare_renderers(settings) && command ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

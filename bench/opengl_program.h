@@ -1,0 +1,18 @@
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include "render/shading/environment.h"
+#include "render/style.h"
+
+namespace epipole::bench {
+
+/// Texture units are the values of Slot, and this one.
+inline constexpr int environment_unit = slot_count;
+
+/// Compiles a program with the material and the lighting as constants, so that it does no work that
+/// the material does not need. Its uniforms are clip_from_mesh, world_from_mesh and eye.
+GLuint make_program(const Material& material, const Style& style,
+                    const FilteredEnvironment* environment);
+
+}  // namespace epipole::bench

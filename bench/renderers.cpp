@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <filesystem>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "baselines.h"
+#include "epipole/image_file.h"
+#include "epipole/shapes.h"
+#include "pipeline/file_source.h"
+#include "pipeline/framing.h"
+#include "pipeline/lighting.h"
+#include "support/compare.h"
+#include "timing.h"
+
+namespace epipole::bench {
+namespace {
+
+struct Workload {
+  std::string name;
+  std::string model;  // Empty for the torus.
+  std::string display;
+  DisplaySettings settings;
+  double target;
+};
+
+std::vector<Workload> workloads() {
+  const std::string models = EPIPOLE_SHARED_DATA "/models/";
+  const DisplaySettings paper{{"grid", "80x16"}, {"size", "56x56"}};
+  return {{"bunny-1080p", bunny, "monitor", {}, 1.5},
+          {"bunny-quilt", bunny, "lkg-portrait", {}, 12},
+          {"graces-quilt", models + "ThreeGraces.ply", "lkg-portrait", {}, 28},
+          {"helmet-quilt", models + "FlightHelmet/FlightHelmet.gltf", "lkg-portrait", {}, 12},
+          {"torus-80x16", "", "grid", paper, 10},
+          {"bunny-80x16", bunny, "grid", paper, 70},
+          {"bunny-hogels", bunny, "hogel", {}, 20}};
+}
+
+Frame load(const Workload& workload) {
+  if (!workload.model.empty()) {
+    return load_frame({.inputs = {workload.model}, .up = workload.model.ends_with(".ply") ? "z" : "y"}, {});
+  }
+  Scene scene;
+  const auto torus = scene.cache(shapes::torus(0.5F, 0.2F, 43, 17));
+  scene.clear();
+  scene.draw(torus, glm::rotate(glm::dmat4(1), 1.0, {1, 0, 0}));
+  return scene.finish();
+}
+
+glm::dmat4 turned(const Box& bounds, double degrees) {
+  const glm::dmat4 out = glm::translate(glm::dmat4(1), bounds.centre());
+  return glm::translate(out * glm::dmat4(turn_about_y(degrees)), -bounds.centre());
+}
+
+// Epipole's views, tiled as the baselines tile theirs.
+Image tiled_views(const Frame& frame, const Rig& rig, const Style& style, int columns) {
+  Views views(rig.view_size, rig.view_count(), false);
+  make_slice_renderer()->draw(frame, rig, style, views);
+  Image image(rig.view_size * glm::ivec2(columns, rig.view_count() / columns));
+  for (int view = 0; view < rig.view_count(); ++view) {
+    const glm::ivec2 corner = glm::ivec2(view % columns, view / columns) * rig.view_size;
+    for (int y = 0; y < rig.view_size.y; ++y) {
+      std::copy_n(views.colours[view].row(y), rig.view_size.x, &image.at(corner.x, corner.y + y));
+    }
+  }
+  return image;
+}
+
+double time_epipole(const Frame& frame, const Display& display, const RenderOptions& options,
+                    const Box& bounds, double seconds) {
+  Pipeline pipeline(display, options);
+  return time_turning(seconds, [&](double degrees) {
+    Frame moved = frame;
+    for (Draw& draw : moved.draws) draw.world_from_mesh = turned(bounds, degrees) * draw.world_from_mesh;
+    pipeline.render(moved);
+  });
+}
+
+bool compare(const Workload& workload, const Settings& settings, double allowance) {
+  Frame frame = load(workload);
+  const Display display(workload.display, workload.settings);
+  RenderOptions options{.anti_aliasing = 1, .camera = {.turntable = true}};
+  const Shot shot(frame, display.model(), options.camera, *make_slice_renderer(), {});
+  const Rig rig = display.model().rig(shot.window(frame, 0), shot.depth());
+  Style style{.background = options.background};
+  LightingDesk().apply(Lighting::studio, frame, shot.bounds(), rig.lines[0].window, 0, style);
+  if (settings.plain) {
+    style.environment = nullptr;
+    style.lights[0].ambient = glm::vec3(0.4F);
+    options.lighting = Lighting::scene;
+    const auto lights = std::make_shared<std::vector<Light>>(style.lights);
+    for (Draw& draw : frame.draws) draw.lights = lights;
+  }
+
+  const double ours = time_epipole(frame, display, options, shot.bounds(), settings.seconds);
+  options.anti_aliasing = 2;
+  const double smooth = time_epipole(frame, display, options, shot.bounds(), settings.seconds);
+  fmt::print("| {} | {:.1f} | {:.1f} |", workload.name, ours, smooth);
+  if (!settings.baselines) {
+    fmt::print("\n");
+    return true;
+  }
+
+  const glm::ivec2 canvas = display.picture_size();
+  const Image expected = tiled_views(frame, rig, style, canvas.x / rig.view_size.x);
+  const auto save = [&](std::string_view who, const Image& image) {
+    if (settings.pictures.empty()) return;
+    write_image(fmt::format("{}/{}-{}.png", settings.pictures, workload.name, who), image);
+  };
+  const auto time = [&](Baseline& baseline) {
+    const double result = time_turning(
+        settings.seconds, [&](double degrees) { baseline.draw(rig, turned(shot.bounds(), degrees)); });
+    baseline.draw(rig, glm::dmat4(1));
+    return result;
+  };
+  open_opengl();
+  const auto opengl = make_opengl_loop(frame, style, canvas);
+  const double loop = time(*opengl);
+  const double agreement = reference::psnr(expected, opengl->picture());
+  const auto embree = make_embree_loop(frame, canvas);
+  const double rays = time(*embree);
+  save("epipole", expected);
+  save("opengl", opengl->picture());
+  save("embree", embree->picture());
+
+  // A ratio means nothing unless both drew the same picture.
+  const double target = workload.target * allowance;
+  const bool met = loop / ours >= target && rays > ours && agreement > 35;
+  fmt::print(" {:.0f} | {:.1f} | {:.1f} | {:.3g}{} | {:.1f} | {:.0f} |\n", loop, rays, loop / ours,
+             target, met ? "" : " MISSED", rays / ours, agreement);
+  return met;
+}
+
+}  // namespace
+
+bool compare_renderers(const Settings& settings) {
+  const std::int64_t simd = hwy::SupportedAndGeneratedTargets().front();
+  fmt::print("SIMD: {}. OpenGL: {}. Times are median milliseconds a frame.\n\n", hwy::TargetName(simd),
+             settings.baselines ? open_opengl() : "not run");
+  fmt::print(
+      "| Workload | Epipole | with `--aa 2` | OpenGL loop | Embree | Times faster than OpenGL | Target "
+      "| than Embree | dB against OpenGL |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+  bool met = true;
+  for (const Workload& workload : workloads()) {
+    if (workload.name.find(settings.only) == std::string::npos) continue;
+    if (!workload.model.empty() && !std::filesystem::exists(workload.model)) {
+      fmt::print("| {} | skipped: the model is missing |\n", workload.name);
+      continue;
+    }
+    met = compare(workload, settings, simd <= HWY_AVX3 ? 1 : 0.75) && met;
+    std::fflush(stdout);
+  }
+  return met;
+}
+
+}  // namespace epipole::bench
