@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/fail.h"
 #include "render/cpu/staging.h"
 
 namespace epipole::cpu {
@@ -43,6 +44,8 @@ void clip_to_near_plane(float nearest, Stage& stage) {
     if (corners >= 3) stage.triangles[count++] = {{outline[0], outline[1], outline[2]}, triangle.flags};
     if (corners == 4) second_halves.push_back({{outline[0], outline[2], outline[3]}, triangle.flags});
   }
+  // Shading addresses vertices by 32-bit byte offsets.
+  check_limit(stage.vertices.size(), std::size_t{1} << 28U, "vertices after clipping");
   stage.triangles.resize(count);
   const auto middle =
       stage.triangles.insert(stage.triangles.end(), second_halves.begin(), second_halves.end());

@@ -14,8 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
 struct Hits {
-  /// Each lane's vertex, for each of the three corners.
-  alignas(64) std::array<std::array<std::uint32_t, lanes>, 3> corners;
+  /// For each corner: the vertex's offset in bytes, in any of the stage's arrays.
+  std::array<Indices, 3> corners;
   /// The weights of corners 1 and 2, and how they change over a fragment's width and height.
   vec2 weights;
   vec2 weights_across;
@@ -37,10 +37,9 @@ struct CornerValues {
 
 template <class Record>
 HWY_INLINE CornerValues load_corners(const Hits& hits, const std::vector<Record>& records) {
-  const Record* const data = records.data();
-  return {{load_records([&](std::size_t lane) { return data + hits.corners[0][lane]; }),
-           load_records([&](std::size_t lane) { return data + hits.corners[1][lane]; }),
-           load_records([&](std::size_t lane) { return data + hits.corners[2][lane]; })}};
+  static_assert(sizeof(Record) == 16);
+  return {{load_records(records.data(), hits.corners[0]), load_records(records.data(), hits.corners[1]),
+           load_records(records.data(), hits.corners[2])}};
 }
 
 HWY_INLINE vec3 xyz(const Fields& fields) { return {fields.x, fields.y, fields.z}; }
@@ -66,12 +65,12 @@ HWY_INLINE vec3 unpack_normals(Floats packed) {
 
 HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
                           Hits& hits) {
-  const Triangle* const triangles = context.band->triangles.data();
-  const Fields triangle = load_records(
-      [&](std::size_t lane) { return triangles + (fragments.ids[at + lane] >> id_shift); });
-  hn::Store(hn::BitCast(du, triangle.x), du, hits.corners[0].data());
-  hn::Store(hn::BitCast(du, triangle.y), du, hits.corners[1].data());
-  hn::Store(hn::BitCast(du, triangle.z), du, hits.corners[2].data());
+  Indices offsets;
+  offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
+  const Fields triangle = load_records(context.band->triangles.data(), offsets);
+  hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
+  hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
+  hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
   const CornerValues vertices = load_corners(hits, context.stage->vertices);
   const vec3 first = xyz(vertices.at[0]);
   hits.edge1 = xyz(vertices.at[1]) - first;

@@ -76,37 +76,68 @@ struct Fields {
   Floats w;
 };
 
+/// One index for each lane. Reading them back from memory is far faster than extracting them.
+struct Indices {
+  alignas(64) std::array<std::uint32_t, lanes> values;
+
+  HWY_INLINE void set(Ints indices) {
+    hn::Store(hn::BitCast(du, indices), du, values.data());
+    asm("" : "+m"(values));
+  }
+};
+
 #if HWY_TARGET == HWY_SCALAR
 
-template <class Address>
-HWY_INLINE Fields load_records(const Address& address_of_lane) {
+HWY_INLINE Fields load_halves(const void* first, const void* second) {
   std::array<float, 4> fields{};
-  hwy::CopyBytes<sizeof(fields)>(address_of_lane(0), fields.data());
+  hwy::CopyBytes<8>(static_cast<const char*>(first), fields.data());
+  hwy::CopyBytes<8>(static_cast<const char*>(second), &fields[2]);
   return {splat(fields[0]), splat(fields[1]), splat(fields[2]), splat(fields[3])};
+}
+
+HWY_INLINE Fields load_record(const void* from) {
+  return load_halves(from, static_cast<const char*>(from) + 8);
+}
+
+template <class Load>
+HWY_INLINE Fields transposed(const Load& record_of_lane) {
+  return record_of_lane(0);
 }
 
 #else
 
+using RecordTag = hn::Full128<float>;
+
+HWY_INLINE hn::Vec<RecordTag> load_record(const void* from) {
+  return hn::LoadU(RecordTag{}, static_cast<const float*>(from));
+}
+
+HWY_INLINE hn::Vec<RecordTag> load_halves(const void* first, const void* second) {
+  const hn::Full64<double> half;
+  return hn::BitCast(RecordTag{}, hn::Combine(hn::Full128<double>{},
+                                              hn::LoadU(half, static_cast<const double*>(second)),
+                                              hn::LoadU(half, static_cast<const double*>(first))));
+}
+
 // The records of lanes First, First + 4 and so on, one in each 128-bit block.
-template <std::size_t First, class Tag, class Address>
-HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Address& address_of_lane) {
+template <std::size_t First, class Tag, class Load>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Load& record_of_lane) {
   constexpr std::size_t count = hn::MaxLanes(Tag{});
   if constexpr (count == 4) {
-    return hn::LoadU(tag, reinterpret_cast<const float*>(address_of_lane(First)));
+    return record_of_lane(First);
   } else {
     const hn::Half<Tag> half;
-    return hn::Combine(tag, load_blocks<First + count / 2>(half, address_of_lane),
-                       load_blocks<First>(half, address_of_lane));
+    return hn::Combine(tag, load_blocks<First + count / 2>(half, record_of_lane),
+                       load_blocks<First>(half, record_of_lane));
   }
 }
 
-/// Loads 16 bytes for each lane and transposes them, which is much faster than four gathers.
-template <class Address>
-HWY_INLINE Fields load_records(const Address& address_of_lane) {
-  const Floats a = load_blocks<0>(df, address_of_lane);
-  const Floats b = load_blocks<1>(df, address_of_lane);
-  const Floats c = load_blocks<2>(df, address_of_lane);
-  const Floats d = load_blocks<3>(df, address_of_lane);
+template <class Load>
+HWY_INLINE Fields transposed(const Load& record_of_lane) {
+  const Floats a = load_blocks<0>(df, record_of_lane);
+  const Floats b = load_blocks<1>(df, record_of_lane);
+  const Floats c = load_blocks<2>(df, record_of_lane);
+  const Floats d = load_blocks<3>(df, record_of_lane);
   const Floats xy_ac = hn::InterleaveLower(df, a, c);
   const Floats xy_bd = hn::InterleaveLower(df, b, d);
   const Floats zw_ac = hn::InterleaveUpper(df, a, c);
@@ -116,6 +147,27 @@ HWY_INLINE Fields load_records(const Address& address_of_lane) {
 }
 
 #endif
+
+/// Loads 16 bytes for each lane and transposes them, which is much faster than four gathers.
+template <class Address>
+HWY_INLINE Fields load_records(const Address& address_of_lane) {
+  return transposed([&](std::size_t lane) { return load_record(address_of_lane(lane)); });
+}
+
+/// `offsets` count bytes.
+HWY_INLINE Fields load_records(const void* base, const Indices& offsets) {
+  return load_records(
+      [&](std::size_t lane) { return static_cast<const char*>(base) + offsets.values[lane]; });
+}
+
+/// For each lane, two neighbours from `upper` and the two below them from `lower`.
+HWY_INLINE Fields load_quads(const std::uint32_t* upper, const std::uint32_t* lower,
+                             const Indices& indices) {
+  asm("" : "+r"(lower));  // Keeps it a pointer of its own, which saves an addition for each lane.
+  return transposed([&](std::size_t lane) {
+    return load_halves(upper + indices.values[lane], lower + indices.values[lane]);
+  });
+}
 
 /// The even and the odd values of the two vectors' worth at `from`.
 HWY_INLINE void load_pairs(const void* from, Floats& even, Floats& odd) {

@@ -49,35 +49,61 @@ HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
   return surface.atlases[static_cast<std::size_t>(slot)] != nullptr;
 }
 
-template <bool WithAlpha = false>
-HWY_NOINLINE Texel read_map(const StagedSurface& surface, Slot slot, const Hits& hits,
-                            const CornerValues& uvs) {
-  const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(slot)];
-  const UvTriangle uv = map_uvs(uvs, surface.source->material.map(slot));
-  const glm::vec2 size = atlas.size;
-  const vec2 across = uv.edge1 * hits.weights_across.x + uv.edge2 * hits.weights_across.y;
-  const vec2 down = uv.edge1 * hits.weights_down.x + uv.edge2 * hits.weights_down.y;
-  const real footprint2 =
-      max(across.x * across.x * (size.x * size.x) + across.y * across.y * (size.y * size.y),
-          down.x * down.x * (size.x * size.x) + down.y * down.y * (size.y * size.y));
-  return sample_texture<WithAlpha>(atlas, *surface.source->textures[static_cast<std::size_t>(slot)],
-                                   uv.first + uv.edge1 * hits.weights.x + uv.edge2 * hits.weights.y,
-                                   footprint2);
-}
+/// Reads a surface's maps at the hits. Most have one size and mapping, and so one footprint.
+class MapReader {
+ public:
+  HWY_INLINE MapReader(const Stage& stage, const StagedSurface& surface, const Hits& hits)
+      : surface_(surface), hits_(hits) {
+    if (surface.textured) uvs_ = load_corners(hits, stage.uvs);
+  }
+
+  [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
+    return map_uvs(uvs_, surface_.source->material.map(slot));
+  }
+
+  template <bool WithAlpha = false>
+  HWY_NOINLINE Texel read(Slot slot) {
+    const auto index = static_cast<std::size_t>(slot);
+    if (surface_.footprint_of[index] != placed_for_) place(slot);
+    return sample_texture<WithAlpha>(*surface_.atlases[index], footprint_);
+  }
+
+ private:
+  HWY_INLINE void place(Slot slot) {
+    const auto index = static_cast<std::size_t>(slot);
+    const UvTriangle uv = uvs(slot);
+    const glm::vec2 size = surface_.atlases[index]->size;
+    const vec2 across = uv.edge1 * hits_.weights_across.x + uv.edge2 * hits_.weights_across.y;
+    const vec2 down = uv.edge1 * hits_.weights_down.x + uv.edge2 * hits_.weights_down.y;
+    const real width2 =
+        max(across.x * across.x * (size.x * size.x) + across.y * across.y * (size.y * size.y),
+            down.x * down.x * (size.x * size.x) + down.y * down.y * (size.y * size.y));
+    find_texture_footprint(*surface_.atlases[index], *surface_.source->textures[index],
+                           uv.first + uv.edge1 * hits_.weights.x + uv.edge2 * hits_.weights.y,
+                           width2, footprint_);
+    placed_for_ = surface_.footprint_of[index];
+  }
+
+  CornerValues uvs_;
+  Footprint footprint_;
+  const StagedSurface& surface_;
+  const Hits& hits_;
+  std::size_t placed_for_ = slot_count;
+};
 
 HWY_INLINE vec3 linear_rgb(const Texel& texel) {
   return {decode_srgb(texel.rgb.x), decode_srgb(texel.rgb.y), decode_srgb(texel.rgb.z)};
 }
 
-/// The base colour in linear light. `uvs` is read only if the surface is textured.
+/// The base colour in linear light.
 HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                             const CornerValues& uvs) {
+                             MapReader& maps) {
   const glm::vec4 factor = surface.source->material.colour;
   Texel colour{glm::vec3(factor), factor.a};
   if (has_map(surface, Slot::colour)) {
     const Texel texel = surface.pass == Pass::opaque
-                            ? read_map(surface, Slot::colour, hits, uvs)
-                            : read_map<true>(surface, Slot::colour, hits, uvs);
+                            ? maps.read(Slot::colour)
+                            : maps.read<true>(Slot::colour);
     colour = {colour.rgb * linear_rgb(texel), colour.alpha * texel.alpha};
   }
   if (surface.has_colours) {
@@ -89,7 +115,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
 }
 
 HWY_INLINE vec3 read_normal(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                            const CornerValues& uvs) {
+                            MapReader& maps) {
   const Material& material = surface.source->material;
   vec3 tangent;
   real handedness;
@@ -99,57 +125,54 @@ HWY_INLINE vec3 read_normal(const Stage& stage, const StagedSurface& surface, co
     handedness = pick(real(tangents.at[0].w) < 0.0F, -1.0F, 1.0F);
   } else {
     // The way that u grows on this triangle. Green points up the picture, against v.
-    const UvTriangle uv = map_uvs(uvs, material.map(Slot::normal));
+    const UvTriangle uv = maps.uvs(Slot::normal);
     handedness = pick(uv.edge1.x * uv.edge2.y < uv.edge2.x * uv.edge1.y, 1.0F, -1.0F);
     tangent = (hits.edge2 * uv.edge1.y - hits.edge1 * uv.edge2.y) * handedness;
   }
   tangent = normalize(tangent - hits.normal * dot(tangent, hits.normal));
   const vec3 bitangent = cross(hits.normal, tangent) * handedness;
-  const vec3 local = read_map(surface, Slot::normal, hits, uvs).rgb * 2.0F - vec3(1.0F);
+  const vec3 local = maps.read(Slot::normal).rgb * 2.0F - vec3(1.0F);
   return normalize((tangent * local.x + bitangent * local.y) * material.normal_scale +
                    hits.normal * local.z);
 }
 
 HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
-  const Material& material = surface.source->material;
-  return surface.atlases[static_cast<std::size_t>(a)] ==
-             surface.atlases[static_cast<std::size_t>(b)] &&
-         material.map(a).uv_set == material.map(b).uv_set &&
-         material.map(a).transform == material.map(b).transform;
+  const auto i = static_cast<std::size_t>(a);
+  const auto j = static_cast<std::size_t>(b);
+  return surface.atlases[i] == surface.atlases[j] && surface.footprint_of[i] == surface.footprint_of[j];
 }
 
 HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                           const CornerValues& uvs, MaterialPoint& point) {
+                           MapReader& maps, MaterialPoint& point) {
   vec3 packed(1.0F);
   if (has_map(surface, Slot::metallic_roughness)) {
-    packed = read_map(surface, Slot::metallic_roughness, hits, uvs).rgb;
+    packed = maps.read(Slot::metallic_roughness).rgb;
     point.roughness = point.roughness * packed.y;
     point.metallic = point.metallic * packed.z;
   }
   if (has_map(surface, Slot::occlusion)) {
     if (!same_map(surface, Slot::occlusion, Slot::metallic_roughness)) {
-      packed = read_map(surface, Slot::occlusion, hits, uvs).rgb;
+      packed = maps.read(Slot::occlusion).rgb;
     }
     point.occlusion = mix(1.0F, packed.x, surface.source->material.occlusion_strength);
   }
-  if (has_map(surface, Slot::normal)) point.normal = read_normal(stage, surface, hits, uvs) * hits.side;
+  if (has_map(surface, Slot::normal)) point.normal = read_normal(stage, surface, hits, maps) * hits.side;
   for (const auto& [slot, value] : {std::pair{Slot::emissive, &point.emissive},
                                     std::pair{Slot::specular, &point.specular},
                                     std::pair{Slot::sheen, &point.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * linear_rgb(read_map(surface, slot, hits, uvs));
+    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &point.transmission},
                                     std::pair{Slot::clearcoat, &point.clearcoat}}) {
-    if (has_map(surface, slot)) *value = *value * read_map(surface, slot, hits, uvs).rgb.x;
+    if (has_map(surface, slot)) *value = *value * maps.read(slot).rgb.x;
   }
 }
 
 HWY_INLINE void read_material(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                               MaterialPoint& point) {
   const Material& material = surface.source->material;
-  CornerValues uvs;
-  if (surface.textured) uvs = load_corners(hits, stage.uvs);
-  const Texel colour = read_colour(stage, surface, hits, uvs);
+  MapReader maps(stage, surface, hits);
+  const Texel colour = read_colour(stage, surface, hits, maps);
   point = {colour.rgb,
            colour.alpha,
            material.emissive,
@@ -161,7 +184,7 @@ HWY_INLINE void read_material(const Stage& stage, const StagedSurface& surface, 
            material.transmission,
            material.clearcoat,
            hits.normal * hits.side};
-  if (surface.textured) apply_maps(stage, surface, hits, uvs, point);
+  if (surface.textured) apply_maps(stage, surface, hits, maps, point);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -13,21 +13,33 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// The four texels about a place, and their weights.
-struct Footprint {
-  std::array<Ints, 4> texels;
+/// Four texels of one level, by the index of the top left one, and their weights.
+struct Quad {
+  Indices indices;
   std::array<real, 4> weights;
 };
 
-/// `place` is from 0 to 1. The weights add up to `share`. Lanes of `blocky` take one texel.
-HWY_INLINE Footprint fetch(const Atlas& atlas, Ints level, vec2 place, real share, Mask blocky) {
+/// What a trilinear sample reads. Atlases of one size can share it.
+struct Footprint {
+  std::array<Quad, 2> quads;
+  /// 1 if no lane needs a second level.
+  std::size_t count;
+};
+
+/// Clamping after the conversion keeps even NaN within bounds.
+HWY_INLINE Ints index_within(real value, Ints most) {
+  return hn::Min(hn::Max(to_ints(value.v), splat(0)), most);
+}
+
+/// The weights add up to `share`.
+HWY_INLINE void place_quad(const Atlas& atlas, Ints level, vec2 place, real share, Mask blocky,
+                           Quad& quad) {
   const Ints width = hn::Max(splat(atlas.size.x) >> level, splat(1));
   const Ints height = hn::Max(splat(atlas.size.y) >> level, splat(1));
   const real x = place.x * real(to_floats(width)) + 0.5F;
   const real y = place.y * real(to_floats(height)) + 0.5F;
-  // Clamping the integers keeps even NaN inside the level.
-  const Ints column = hn::Min(hn::Max(to_ints(x.v), splat(0)), width);
-  const Ints row = hn::Min(hn::Max(to_ints(y.v), splat(0)), height);
+  const Ints column = index_within(x, width);
+  const Ints row = index_within(y, height);
   real right = x - real(to_floats(column));
   real down = y - real(to_floats(row));
   if (any(blocky)) {
@@ -39,19 +51,38 @@ HWY_INLINE Footprint fetch(const Atlas& atlas, Ints level, vec2 place, real shar
   const Ints above = hn::Max(level - splat(1), splat(0));
   const Ints corner = splat(atlas.size.x + (atlas.size.y + 2) * atlas.stride) -
                       (splat(atlas.size.x) >> above) + above + above + above;
-  alignas(64) std::array<std::int32_t, lanes> index;
-  store(row * splat(atlas.stride) + column + choose(less(splat(0), level), corner, splat(0)),
-        index.data());
-  const std::uint32_t* const top = atlas.texels.data();
-  const std::uint32_t* const bottom = top + atlas.stride;
-  const Fields upper = load_records([&](std::size_t lane) { return top + index[lane]; });
-  const Fields lower = load_records([&](std::size_t lane) { return bottom + index[lane]; });
-
+  quad.indices.set(row * splat(atlas.stride) + column +
+                   choose(less(splat(0), level), corner, splat(0)));
   const real lower_share = down * share;
   const real upper_share = share - lower_share;
-  return {{bits_of(upper.x), bits_of(upper.y), bits_of(lower.x), bits_of(lower.y)},
-          {upper_share - upper_share * right, upper_share * right,
-           lower_share - lower_share * right, lower_share * right}};
+  quad.weights = {upper_share - upper_share * right, upper_share * right,
+                  lower_share - lower_share * right, lower_share * right};
+}
+
+/// `place` is from 0 to 1, and `detail` is a level with a fraction. Lanes of `blocky` take one texel.
+HWY_INLINE void find_footprint(const Atlas& atlas, vec2 place, real detail, Mask blocky,
+                               Footprint& footprint) {
+  const Ints last = splat(atlas.levels - 1);
+  const Ints level = index_within(detail, last);
+  const real coarser = min(detail, to_floats(last)) - real(to_floats(level));
+  place_quad(atlas, level, place, 1.0F - coarser, blocky, footprint.quads[0]);
+  footprint.count = any(0.0F < coarser) ? 2 : 1;
+  if (footprint.count == 1) return;
+  place_quad(atlas, hn::Min(level + splat(1), last), place, coarser, blocky, footprint.quads[1]);
+}
+
+/// Calls add(texels, weight) for each texel of a footprint.
+template <class Add>
+HWY_INLINE void for_each_texel(const Atlas& atlas, const Footprint& footprint, Add add) {
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    const Quad& quad = footprint.quads[i];
+    const Fields texels =
+        load_quads(atlas.texels.data(), atlas.texels.data() + atlas.stride, quad.indices);
+    add(bits_of(texels.x), quad.weights[0]);
+    add(bits_of(texels.y), quad.weights[1]);
+    add(bits_of(texels.z), quad.weights[2]);
+    add(bits_of(texels.w), quad.weights[3]);
+  }
 }
 
 /// The field of `Bits` bits at `Shift`, still multiplied by 2^Shift.
@@ -79,56 +110,36 @@ struct Texel {
   real alpha;
 };
 
-/// Trilinear. `footprint2` is the square of a fragment's width in texels of level 0.
-template <bool WithAlpha>
-HWY_INLINE Texel sample_texture(const Atlas& atlas, const Texture& texture, vec2 uv,
-                                real footprint2) {
-  const vec2 place(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v));
-  const Ints last = splat(atlas.levels - 1);
-  const real detail = min(0.5F * rough_log2(max(footprint2, 1.0F)), to_floats(last));
-  Ints level = hn::Min(hn::Max(to_ints(detail.v), splat(0)), last);
-  const real coarser = detail - real(to_floats(level));
-  const Mask blocky = texture.smooth ? hn::FirstN(df, 0) : footprint2 < 1.0F;
+/// `width2` is the square of a fragment's width in texels of level 0.
+HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, vec2 uv,
+                                       real width2, Footprint& footprint) {
+  find_footprint(atlas, vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)),
+                 0.5F * rough_log2(max(width2, 1.0F)),
+                 texture.smooth ? hn::FirstN(df, 0) : width2 < 1.0F, footprint);
+}
 
-  Texel sum{vec3(0.0F), 0.0F};
-  real share = 1.0F - coarser;
-  for (int turn = any(0.0F < coarser) ? 2 : 1; turn > 0; --turn) {
-    const Footprint footprint = fetch(atlas, level, place, share, blocky);
-    for (std::size_t k = 0; k < 4; ++k) {
-      const Ints texel = footprint.texels[k];
-      sum.rgb = sum.rgb + vec3(field<0, 8>(texel), field<8, 8>(texel), field<16, 8>(texel)) *
-                              footprint.weights[k];
-      if (WithAlpha) sum.alpha = sum.alpha + field<0, 8>(hn::ShiftRight<24>(texel)) * footprint.weights[k];
-    }
-    level = hn::Min(level + splat(1), last);
-    share = coarser;
-  }
-  return {sum.rgb * (glm::vec3(1, 0x1p-8F, 0x1p-16F) / 255.0F), sum.alpha * (1.0F / 255)};
+template <bool WithAlpha>
+HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
+  vec3 rgb(0.0F);
+  real alpha = 0.0F;
+  for_each_texel(atlas, footprint, [&](Ints texel, real weight) {
+    rgb = rgb + vec3(field<0, 8>(texel), field<8, 8>(texel), field<16, 8>(texel)) * weight;
+    if (WithAlpha) alpha = alpha + field<0, 8>(hn::ShiftRight<24>(texel)) * weight;
+  });
+  return {rgb * (glm::vec3(1, 0x1p-8F, 0x1p-16F) / 255.0F), alpha * (1.0F / 255)};
 }
 
 HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment, vec3 direction,
                                   real roughness) {
-  const vec2 place = octahedral(direction);
-  const Ints last = splat(FilteredEnvironment::levels - 1);
-  const real detail = roughness * real(to_floats(last));
-  Ints level = hn::Min(hn::Max(to_ints(detail.v), splat(0)), last);
-  const real coarser = detail - real(to_floats(level));
-
+  Footprint footprint;
+  find_footprint(environment.reflections, octahedral(direction),
+                 roughness * (FilteredEnvironment::levels - 1.0F), hn::FirstN(df, 0), footprint);
   vec3 sum(0.0F);
-  real share = 1.0F - coarser;
-  for (int turn = any(0.0F < coarser) ? 2 : 1; turn > 0; --turn) {
-    const Footprint footprint =
-        fetch(environment.reflections, level, place, share, hn::FirstN(df, 0));
-    for (std::size_t k = 0; k < 4; ++k) {
-      const Ints texel = footprint.texels[k];
-      // The shared exponent goes straight into a float's, which makes this 2^(exponent - 31).
-      const real unit = from_bits((hn::ShiftRight<4>(texel) & splat(31 << 23)) | splat(96 << 23));
-      sum = sum + vec3(field<0, 9>(texel), field<9, 9>(texel), field<18, 9>(texel)) *
-                      (unit * footprint.weights[k]);
-    }
-    level = hn::Min(level + splat(1), last);
-    share = coarser;
-  }
+  for_each_texel(environment.reflections, footprint, [&](Ints texel, real weight) {
+    // The shared exponent goes straight into a float's, which makes this 2^(exponent - 31).
+    const real unit = from_bits((hn::ShiftRight<4>(texel) & splat(31 << 23)) | splat(96 << 23));
+    sum = sum + vec3(field<0, 9>(texel), field<9, 9>(texel), field<18, 9>(texel)) * (unit * weight);
+  });
   return sum * (glm::vec3(0x1p7F, 0x1p-2F, 0x1p-11F) * environment.scale);
 }
 

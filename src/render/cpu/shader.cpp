@@ -68,9 +68,8 @@ void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& sha
   for (std::size_t at = 0; at < fragments.count; at += lanes) {
     Hits hits;
     find_hits(context, fragments, at, hits);
-    CornerValues uvs;
-    if (surface.textured) uvs = load_corners(hits, context.stage->uvs);
-    const real alpha = read_colour(*context.stage, surface, hits, uvs).alpha;
+    MapReader maps(*context.stage, surface, hits);
+    const real alpha = read_colour(*context.stage, surface, hits, maps).alpha;
     store(coverage(surface.source->material, alpha).v, &shades.alpha[at]);
   }
 }

@@ -70,6 +70,8 @@ struct StagedSurface {
   Pass pass = Pass::opaque;
   /// Null for a slot without a texture.
   std::array<const Atlas*, slot_count> atlases{};
+  /// Equal for the slots whose maps have one size, mapping and sampling.
+  std::array<std::uint8_t, slot_count> footprint_of{};
   bool textured = false;
   bool has_tangents = false;
   bool has_colours = false;

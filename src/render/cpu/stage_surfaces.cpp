@@ -41,6 +41,12 @@ LightSet stage_lights(const std::vector<Light>& lights, const Window& window, co
   return set;
 }
 
+auto sampling_of(const Surface& surface, std::size_t slot) {
+  const TextureMap& map = surface.material.maps[slot];
+  const Texture& texture = *surface.textures[slot];
+  return std::tuple(map.uv_set, map.transform, texture.image.size(), texture.wrap_u, texture.wrap_v, texture.smooth);
+}
+
 StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCache& cache) {
   const Surface& source = *draw.surface;
   StagedSurface surface{&source, light_set, pass_of(source.material)};
@@ -49,6 +55,8 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCac
     surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
                                             texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
+    std::uint8_t& first = surface.footprint_of[slot];
+    while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot)) ++first;
   }
   surface.has_tangents =
       source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();

@@ -19,8 +19,7 @@ struct Atlas {
   Atlas(glm::ivec2 base_size, int level_count)
       : size(base_size), levels(level_count), stride(base_size.x + 2 + 3 * level_count) {
     const int rows = size.y + level_size(1).y + 4;
-    // A sample reads four texels at a time, of which it uses two.
-    texels.resize(static_cast<std::size_t>(stride) * rows + 4);
+    texels.resize(static_cast<std::size_t>(stride) * rows);
   }
 
   [[nodiscard]] glm::ivec2 level_size(int level) const { return glm::max(size >> level, 1); }
