@@ -43,7 +43,8 @@ class Group {
               Target& target) {
     text(names, type, help, [&target](const std::string& value) {
       const auto parsed = parse_number(trim(value));
-      if (!parsed || std::abs(*parsed) > 1e9) fail<OptionError>("'{}' is not a usable number", value);
+      if (!parsed || std::abs(*parsed) > 1e9)
+        fail<OptionError>("'{}' is not a usable number", value);
       if (std::is_integral_v<Number> && *parsed != std::floor(*parsed)) {
         fail<OptionError>("'{}' is not a whole number", value);
       }
@@ -51,7 +52,8 @@ class Group {
     });
   }
 
-  void vector(const std::string& names, const std::string& help, std::optional<glm::dvec3>& target) {
+  void vector(const std::string& names, const std::string& help,
+              std::optional<glm::dvec3>& target) {
     text(names, "X,Y,Z", help, [&target](const std::string& value) {
       const auto pieces = split(value, ",");
       glm::dvec3& result = target.emplace();
@@ -75,7 +77,9 @@ class Group {
 }  // namespace
 
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
-  command.add_option("INPUT", scene.inputs, "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes or demo:terrain")
+  command
+      .add_option("INPUT", scene.inputs,
+                  "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes or demo:terrain")
       ->type_name("")
       ->required();
   Group group(command, "Scene");
@@ -104,14 +108,16 @@ void add_display_options(CLI::App& command, DisplayChoice& display) {
   group.texts("--set", "FIELD=VALUE", "Any other field of the display, such as cone=35",
               [&](const std::string& setting) {
                 const std::size_t mark = setting.find('=');
-                if (mark == std::string::npos) fail<OptionError>("'{}' should read FIELD=VALUE", setting);
+                if (mark == std::string::npos)
+                  fail<OptionError>("'{}' should read FIELD=VALUE", setting);
                 display.settings[setting.substr(0, mark)] = setting.substr(mark + 1);
               });
 }
 
 void add_camera_options(CLI::App& command, CameraOptions& camera) {
   Group group(command, "Camera (fitted to the model and the display unless given)");
-  group.number<double>("--camera-azimuth-angle", "DEGREES", "Move round to the right", camera.azimuth);
+  group.number<double>("--camera-azimuth-angle", "DEGREES", "Move round to the right",
+                       camera.azimuth);
   group.number<double>("--camera-elevation-angle", "DEGREES", "Move upwards", camera.elevation);
   group.number<double>("--camera-zoom-factor", "FACTOR", "Above 1 enlarges", camera.zoom);
   group.number<double>("--camera-view-angle", "DEGREES", "From bottom to top", camera.view_angle);
@@ -119,9 +125,10 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
   group.vector("--camera-focal-point", "The picture's middle, on the focal plane", camera.target);
   group.vector("--camera-view-up", "The direction that is up in the picture", camera.up);
   group.flag("--camera-orthographic", "No perspective", [&] { camera.orthographic = true; });
-  group.number<double>("--focus", "0..1", "The focal plane, from the nearest to the farthest surface",
-                       camera.focus);
-  group.number<double>("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat", camera.depth);
+  group.number<double>("--focus", "0..1",
+                       "The focal plane, from the nearest to the farthest surface", camera.focus);
+  group.number<double>("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat",
+                       camera.depth);
 }
 
 void add_picture_options(CLI::App& command, RenderOptions& options) {
@@ -132,12 +139,16 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
              [&](const std::string& colour) { options.background = parse_colour(colour); });
   group.text("--lighting", "MODE", "auto (default), studio, or scene for the model's own alone",
              [&](const std::string& mode) {
-               options.lighting = static_cast<Lighting>(find_name("mode", mode, {"auto", "studio", "scene"}));
+               options.lighting =
+                   static_cast<Lighting>(find_name("mode", mode, {"auto", "studio", "scene"}));
              });
   group.number<float>("--light-intensity", "FACTOR", "Multiplies all light", options.exposure);
   group.flag("--no-tone-mapping", "Clip bright light", [&] { options.tone_mapping = false; });
-  group.text("--cues", "auto|none", "Depth-enhancing methods; perspective, materials and views stay",
-             [](const std::string& cues) { find_name("choice", cues, {"auto", "none"}); });
+  group.text("--cues", "auto|none",
+             "Depth-enhancing methods; perspective, materials and views stay",
+             [](const std::string& cues) {
+               find_name("choice", cues, {"auto", "none"});
+             });
   group.text("--renderer", "cpu", "The renderer",
              [](const std::string& name) { find_name("renderer", name, {"cpu"}); });
   group.number<int>("--threads", "N", "The most threads to draw with", options.threads);

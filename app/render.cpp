@@ -58,7 +58,8 @@ void add_render_command(CLI::App& program) {
   command.add_option("-o,--output", job.output, "A .png or .jpg; %04d numbers frames; or none")
       ->type_name("FILE");
   const CLI::Option* frames =
-      command.add_option("--frames", job.frames, "How many frames (default 1, or 36 on a turntable)")
+      command
+          .add_option("--frames", job.frames, "How many frames (default 1, or 36 on a turntable)")
           ->type_name("N");
   command.add_flag("--turntable", job.options.camera.turntable, "One full turn over the frames");
   command.add_flag("--json", arguments->json, "Print a report as one JSON object");

@@ -24,7 +24,8 @@ double run_quietly(std::vector<std::string> words) {
   int status = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   rusage usage{};
-  if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) fail("the command failed");
+  if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0)
+    fail("the command failed");
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
@@ -32,7 +33,8 @@ double run_quietly(std::vector<std::string> words) {
 
 bool time_whole_command(const Settings& settings) {
   if (std::string_view("command").find(settings.only) == std::string_view::npos) return true;
-  const auto output = std::filesystem::temp_directory_path() / fmt::format("epipole-bench-{}.png", getpid());
+  const auto output =
+      std::filesystem::temp_directory_path() / fmt::format("epipole-bench-{}.png", getpid());
   std::vector<double> times(5);
   double memory = 0;
   for (double& time : times) {
@@ -43,8 +45,9 @@ bool time_whole_command(const Settings& settings) {
   }
   std::filesystem::remove(output);
   const bool met = median(times) < 1500 && memory < 400;
-  fmt::print("The whole bunny-quilt command: {:.2f} s and {:.0f} MB (targets 1.5 s and 400 MB){}\n\n",
-             median(times) / 1000, memory, met ? "" : " MISSED");
+  fmt::print(
+      "The whole bunny-quilt command: {:.2f} s and {:.0f} MB (targets 1.5 s and 400 MB){}\n\n",
+      median(times) / 1000, memory, met ? "" : " MISSED");
   return met;
 }
 

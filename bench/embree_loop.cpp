@@ -23,7 +23,8 @@ class EmbreeLoop final : public Baseline {
       line.window.axes = glm::dmat3(frame_from_world) * line.window.axes;
       for (int view = 0; view < std::ssize(line.slopes); ++view) {
         const auto ray = [&](glm::dvec2 pixel) {
-          return reference::pixel_ray(line, view, rig.view_size, pixel, 4 * line.window.half_height);
+          return reference::pixel_ray(line, view, rig.view_size, pixel,
+                                      4 * line.window.half_height);
         };
         const auto first = ray({0, 0});
         const auto across = ray({1, 0});
@@ -39,7 +40,8 @@ class EmbreeLoop final : public Baseline {
     parallel_rows(static_cast<int>(fans.size()) * strips, [&](int task) {
       const int view = task / strips;
       for (int x = 0; x < size.x; x += 4) {
-        trace(fans[view], glm::ivec2(view % columns, view / columns) * size, {x, task % strips * 4}, size);
+        trace(fans[view], glm::ivec2(view % columns, view / columns) * size, {x, task % strips * 4},
+              size);
       }
     });
   }
@@ -53,7 +55,8 @@ class EmbreeLoop final : public Baseline {
     for (int i = 0; i < 16; ++i) {
       const glm::vec2 at = corner + glm::ivec2(i % 4, i / 4);
       const glm::vec3 origin = fan.origin[0] + fan.origin[1] * at.x + fan.origin[2] * at.y;
-      const glm::vec3 direction = fan.direction[0] + fan.direction[1] * at.x + fan.direction[2] * at.y;
+      const glm::vec3 direction =
+          fan.direction[0] + fan.direction[1] * at.x + fan.direction[2] * at.y;
       valid[i] = -1;
       packet.ray.org_x[i] = origin.x;
       packet.ray.org_y[i] = origin.y;

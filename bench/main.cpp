@@ -11,7 +11,8 @@ int main(int count, char** words) try {
   bool avx2 = false;
   CLI::App program("Times Epipole beside other renderers. Exits with 1 if a target is missed.");
   program.add_option("--only", settings.only, "Rows whose names contain this");
-  program.add_option("--seconds", settings.seconds, "For each contestant in each row")->check(CLI::PositiveNumber);
+  program.add_option("--seconds", settings.seconds, "For each contestant in each row")
+      ->check(CLI::PositiveNumber);
   program.add_option("--pictures", settings.pictures, "A folder for what each contestant drew");
   program.add_flag("--plain", settings.plain, "One lamp and no environment map");
   program.add_flag("--avx2", avx2, "Keep Epipole from using AVX-512");

@@ -20,7 +20,8 @@ void upload(GLenum target, const std::vector<Value>& values) {
   GLuint buffer = 0;
   glGenBuffers(1, &buffer);
   glBindBuffer(target, buffer);
-  glBufferData(target, static_cast<GLsizeiptr>(values.size() * sizeof(Value)), values.data(), GL_STATIC_DRAW);
+  glBufferData(target, static_cast<GLsizeiptr>(values.size() * sizeof(Value)), values.data(),
+               GL_STATIC_DRAW);
 }
 
 template <class Value>
@@ -41,7 +42,8 @@ GLuint upload_mesh(const Mesh& mesh) {
   upload_attribute(3, mesh.tangents);
   // As an engine would, so that the driver transforms each vertex about once.
   std::vector<std::uint32_t> indices(mesh.indices.size());
-  meshopt_optimizeVertexCache(indices.data(), mesh.indices.data(), indices.size(), mesh.positions.size());
+  meshopt_optimizeVertexCache(indices.data(), mesh.indices.data(), indices.size(),
+                              mesh.positions.size());
   upload(GL_ELEMENT_ARRAY_BUFFER, indices);
   return array;
 }
@@ -58,8 +60,8 @@ GLuint new_texture(GLint wrap) {
 
 GLuint upload_texture(const Image& image, bool srgb) {
   const GLuint texture = new_texture(GL_REPEAT);
-  glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.width(), image.height(), 0,
-               GL_RGBA, GL_UNSIGNED_BYTE, image.row(0));
+  glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.width(), image.height(),
+               0, GL_RGBA, GL_UNSIGNED_BYTE, image.row(0));
   glGenerateMipmap(GL_TEXTURE_2D);
   return texture;
 }
@@ -106,7 +108,9 @@ class OpenGlLoop final : public Baseline {
   OpenGlLoop(const Frame& frame, const Style& style, glm::ivec2 canvas) : canvas_(canvas) {
     make_framebuffer(canvas);
     std::optional<FilteredEnvironment> environment;
-    if (style.environment) upload_reflections(environment.emplace(filter_environment(style.environment->map)).reflections);
+    if (style.environment)
+      upload_reflections(
+          environment.emplace(filter_environment(style.environment->map)).reflections);
     std::map<const Texture*, GLuint> textures;
     for (const Draw& draw : frame.draws) {
       const Material& material = draw.surface->material;
@@ -114,13 +118,15 @@ class OpenGlLoop final : public Baseline {
           Part{draw, upload_mesh(*draw.mesh),
                make_program(material, style, environment ? &*environment : nullptr)});
       for (std::size_t i = 0; i < used_slots.size(); ++i) {
-        const Texture* texture = draw.surface->textures[static_cast<std::size_t>(used_slots[i])].get();
+        const Texture* texture =
+            draw.surface->textures[static_cast<std::size_t>(used_slots[i])].get();
         if (texture == nullptr) continue;
         if (!textures.contains(texture)) textures[texture] = upload_texture(texture->image, i == 0);
         part.textures[i] = textures[texture];
       }
     }
-    std::ranges::stable_sort(parts_, {}, [](const Part& part) { return part.draw.surface->material.alpha_mode; });
+    std::ranges::stable_sort(
+        parts_, {}, [](const Part& part) { return part.draw.surface->material.alpha_mode; });
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glEnable(GL_FRAMEBUFFER_SRGB);
@@ -144,14 +150,17 @@ class OpenGlLoop final : public Baseline {
       for (const ViewLine& line : rig.lines) {
         const Window& window = line.window;
         for (const float slope : line.slopes) {
-          glViewport(view % columns * size.x, canvas_.y - (view / columns + 1) * size.y, size.x, size.y);
-          glUniformMatrix4fv(clip, 1, GL_FALSE,
-                             glm::value_ptr(glm::mat4(clip_from_window(line, slope) *
-                                                      window.window_from_world() * world_from_mesh)));
+          glViewport(view % columns * size.x, canvas_.y - (view / columns + 1) * size.y, size.x,
+                     size.y);
+          glUniformMatrix4fv(
+              clip, 1, GL_FALSE,
+              glm::value_ptr(glm::mat4(clip_from_window(line, slope) * window.window_from_world() *
+                                       world_from_mesh)));
           glUniform4fv(eye, 1,
-                       glm::value_ptr(glm::vec4(window.centre * window.perspective +
-                                                    window.axes * glm::dvec3(slope, line.rise, 1) * window.half_height,
-                                                window.perspective)));
+                       glm::value_ptr(glm::vec4(
+                           window.centre * window.perspective +
+                               window.axes * glm::dvec3(slope, line.rise, 1) * window.half_height,
+                           window.perspective)));
           glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(part.draw.mesh->indices.size()),
                          GL_UNSIGNED_INT, nullptr);
           ++view;
@@ -210,7 +219,8 @@ std::string open_opengl() {
   return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
 }
 
-std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style, glm::ivec2 canvas) {
+std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
+                                           glm::ivec2 canvas) {
   return std::make_unique<OpenGlLoop>(frame, style, canvas);
 }
 

@@ -92,8 +92,10 @@ std::string constants(const Material& material, const Style& style,
   if (environment == nullptr) return text;
   define("SCALE", environment->scale);
   const double angle = glm::radians(style.environment_turn);
-  define("TURN", fmt::format("mat3({0}, 0, {1}, 0, 1, 0, -({1}), 0, {0})", std::cos(angle), std::sin(angle)));
-  for (std::size_t i = 0; i < 9; ++i) define(fmt::format("C{}", i), literal(environment->irradiance[i]));
+  define("TURN", fmt::format("mat3({0}, 0, {1}, 0, 1, 0, -({1}), 0, {0})", std::cos(angle),
+                             std::sin(angle)));
+  for (std::size_t i = 0; i < 9; ++i)
+    define(fmt::format("C{}", i), literal(environment->irradiance[i]));
   return text;
 }
 
@@ -127,7 +129,8 @@ GLuint make_program(const Material& material, const Style& style,
   glLinkProgram(program);
   glUseProgram(program);
   glUniform1i(glGetUniformLocation(program, "colour_map"), static_cast<int>(Slot::colour));
-  glUniform1i(glGetUniformLocation(program, "packed_map"), static_cast<int>(Slot::metallic_roughness));
+  glUniform1i(glGetUniformLocation(program, "packed_map"),
+              static_cast<int>(Slot::metallic_roughness));
   glUniform1i(glGetUniformLocation(program, "normal_map"), static_cast<int>(Slot::normal));
   glUniform1i(glGetUniformLocation(program, "reflections"), environment_unit);
   return program;

@@ -38,7 +38,8 @@ std::vector<Workload> workloads() {
 
 Frame load(const Workload& workload) {
   if (!workload.model.empty()) {
-    return load_frame({.inputs = {workload.model}, .up = workload.model.ends_with(".ply") ? "z" : "y"}, {});
+    return load_frame(
+        {.inputs = {workload.model}, .up = workload.model.ends_with(".ply") ? "z" : "y"}, {});
   }
   Scene scene;
   const auto torus = scene.cache(shapes::torus(0.5F, 0.2F, 43, 17));
@@ -66,20 +67,21 @@ Image tiled_views(const Frame& frame, const Rig& rig, const Style& style, int co
   return image;
 }
 
-double time_epipole(const Frame& frame, const Display& display, const RenderOptions& options,
-                    const Box& bounds, double seconds) {
-  Pipeline pipeline(display, options);
-  return time_turning(seconds, [&](double degrees) {
+Contestant epipole_contestant(const Frame& frame, const Display& display, RenderOptions options,
+                              int anti_aliasing, const Box& bounds) {
+  options.anti_aliasing = anti_aliasing;
+  return [&frame, bounds, pipeline = std::make_shared<Pipeline>(display, options)](double degrees) {
     Frame moved = frame;
-    for (Draw& draw : moved.draws) draw.world_from_mesh = turned(bounds, degrees) * draw.world_from_mesh;
-    pipeline.render(moved);
-  });
+    for (Draw& draw : moved.draws)
+      draw.world_from_mesh = turned(bounds, degrees) * draw.world_from_mesh;
+    pipeline->render(moved);
+  };
 }
 
 bool compare(const Workload& workload, const Settings& settings, double allowance) {
   Frame frame = load(workload);
   const Display display(workload.display, workload.settings);
-  RenderOptions options{.anti_aliasing = 1, .camera = {.turntable = true}};
+  RenderOptions options{.camera = {.turntable = true}};
   const Shot shot(frame, display.model(), options.camera, *make_slice_renderer(), {});
   const Rig rig = display.model().rig(shot.window(frame, 0), shot.depth());
   Style style{.background = options.background};
@@ -92,42 +94,43 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
     for (Draw& draw : frame.draws) draw.lights = lights;
   }
 
-  const double ours = time_epipole(frame, display, options, shot.bounds(), settings.seconds);
-  options.anti_aliasing = 2;
-  const double smooth = time_epipole(frame, display, options, shot.bounds(), settings.seconds);
-  fmt::print("| {} | {:.1f} | {:.1f} |", workload.name, ours, smooth);
+  std::vector<Contestant> contestants{
+      epipole_contestant(frame, display, options, 1, shot.bounds()),
+      epipole_contestant(frame, display, options, 2, shot.bounds())};
   if (!settings.baselines) {
-    fmt::print("\n");
+    const auto times = race(settings.seconds, contestants);
+    fmt::print("| {} | {:.1f} | {:.1f} |\n", workload.name, times[0], times[1]);
     return true;
   }
 
   const glm::ivec2 canvas = display.picture_size();
-  const Image expected = tiled_views(frame, rig, style, canvas.x / rig.view_size.x);
-  const auto save = [&](std::string_view who, const Image& image) {
-    if (settings.pictures.empty()) return;
-    write_image(fmt::format("{}/{}-{}.png", settings.pictures, workload.name, who), image);
-  };
-  const auto time = [&](Baseline& baseline) {
-    const double result = time_turning(
-        settings.seconds, [&](double degrees) { baseline.draw(rig, turned(shot.bounds(), degrees)); });
-    baseline.draw(rig, glm::dmat4(1));
-    return result;
-  };
   open_opengl();
   const auto opengl = make_opengl_loop(frame, style, canvas);
-  const double loop = time(*opengl);
-  const double agreement = reference::psnr(expected, opengl->picture());
   const auto embree = make_embree_loop(frame, canvas);
-  const double rays = time(*embree);
-  save("epipole", expected);
-  save("opengl", opengl->picture());
-  save("embree", embree->picture());
+  for (Baseline* baseline : {opengl.get(), embree.get()}) {
+    baseline->draw(rig, glm::dmat4(1));
+    contestants.emplace_back(
+        [&, baseline](double degrees) { baseline->draw(rig, turned(shot.bounds(), degrees)); });
+  }
+  const Image expected = tiled_views(frame, rig, style, canvas.x / rig.view_size.x);
+  const double agreement = reference::psnr(expected, opengl->picture());
+  if (!settings.pictures.empty()) {
+    const std::string stem = settings.pictures + "/" + workload.name;
+    write_image(stem + "-epipole.png", expected);
+    write_image(stem + "-opengl.png", opengl->picture());
+    write_image(stem + "-embree.png", embree->picture());
+  }
+  const auto times = race(settings.seconds, contestants);
+  const double ours = times[0];
+  const double loop = times[2];
+  const double rays = times[3];
 
   // A ratio means nothing unless both drew the same picture.
   const double target = workload.target * allowance;
   const bool met = loop / ours >= target && rays > ours && agreement > 35;
-  fmt::print(" {:.0f} | {:.1f} | {:.1f} | {:.3g}{} | {:.1f} | {:.0f} |\n", loop, rays, loop / ours,
-             target, met ? "" : " MISSED", rays / ours, agreement);
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.0f} | {:.1f} | {:.1f} | {:.3g}{} | {:.1f} | {:.0f} |\n",
+             workload.name, ours, times[1], loop, rays, loop / ours, target, met ? "" : " MISSED",
+             rays / ours, agreement);
   return met;
 }
 
@@ -135,10 +138,11 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
 
 bool compare_renderers(const Settings& settings) {
   const std::int64_t simd = hwy::SupportedAndGeneratedTargets().front();
-  fmt::print("SIMD: {}. OpenGL: {}. Times are median milliseconds a frame.\n\n", hwy::TargetName(simd),
+  fmt::print("SIMD: {}. OpenGL: {}. Times are milliseconds a frame.\n\n", hwy::TargetName(simd),
              settings.baselines ? open_opengl() : "not run");
   fmt::print(
-      "| Workload | Epipole | with `--aa 2` | OpenGL loop | Embree | Times faster than OpenGL | Target "
+      "| Workload | Epipole | with `--aa 2` | OpenGL loop | Embree | Times faster than OpenGL | "
+      "Target "
       "| than Embree | dB against OpenGL |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool met = true;
   for (const Workload& workload : workloads()) {

@@ -23,7 +23,8 @@ struct Settings {
 inline double milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 inline double median(std::vector<double> values) {
@@ -31,15 +32,29 @@ inline double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-/// The median milliseconds of draw(degrees), over whole turns in five steps, after one untimed call.
-inline double time_turning(double seconds, const std::function<void(double)>& draw) {
-  draw(0);
-  std::vector<double> times;
-  for (double total = 0; total < seconds * 1000 || times.size() % 5 != 0; total += times.back()) {
-    const double degrees = 72.0 * static_cast<double>(times.size() % 5);
-    times.push_back(milliseconds([&] { draw(degrees); }));
+using Contestant = std::function<void(double degrees)>;
+
+/// Each contestant's milliseconds a frame: the mean over five turns of the model, of the median at
+/// each. They take turns, so that a change in the machine's load falls on all alike.
+inline std::vector<double> race(double seconds, const std::vector<Contestant>& contestants) {
+  constexpr int turns = 5;
+  constexpr int rounds = 3;
+  std::vector<double> means(contestants.size());
+  for (const Contestant& draw : contestants) draw(0);
+  for (int turn = 0; turn < turns; ++turn) {
+    std::vector<std::vector<double>> times(contestants.size());
+    for (int round = 0; round < rounds; ++round) {
+      for (std::size_t i = 0; i < contestants.size(); ++i) {
+        for (double left = seconds * 1000 / (turns * rounds); left > 0; left -= times[i].back()) {
+          // A frame of several seconds averages the load by itself.
+          if (round > 0 && times[i].front() > 1500) break;
+          times[i].push_back(milliseconds([&] { contestants[i](360.0 * turn / turns); }));
+        }
+      }
+    }
+    for (std::size_t i = 0; i < means.size(); ++i) means[i] += median(times[i]) / turns;
   }
-  return median(times);
+  return means;
 }
 
 // Each prints a table, and returns whether all of its targets were met.

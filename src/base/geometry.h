@@ -29,8 +29,8 @@ inline glm::dvec3 transform_point(const glm::dmat4& matrix, const glm::dvec3& po
 inline glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
   const glm::dmat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),
                              glm::cross(matrix[0], matrix[1]));
-  const double size = glm::length(cofactors[0]) + glm::length(cofactors[1]) +
-                      glm::length(cofactors[2]);
+  const double size =
+      glm::length(cofactors[0]) + glm::length(cofactors[1]) + glm::length(cofactors[2]);
   if (size == 0) return glm::dmat3(1);
   return cofactors * ((glm::determinant(matrix) < 0 ? -3 : 3) / size);
 }

@@ -12,9 +12,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   }
   // Isolation keeps a waiting thread from starting another turn of an enclosing loop, and so
   // bounds the memory that such turns hold.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner{});
-  });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner{}); });
 }
 
 void parallel_rows(int height, const std::function<void(int)>& work) {

@@ -56,8 +56,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string_view take_word(std::string_view& text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  const auto length =
-      static_cast<std::size_t>(std::ranges::find_if(text, is_space) - text.begin());
+  const auto length = static_cast<std::size_t>(std::ranges::find_if(text, is_space) - text.begin());
   const std::string_view word = text.substr(0, length);
   text.remove_prefix(length);
   return word;

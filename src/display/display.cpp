@@ -14,12 +14,16 @@ namespace {
 constexpr int file_version = 1;
 
 DisplayModel make_model(Settings& settings) {
-  const std::map<std::string, DisplayModel (*)(Settings&)> kinds{
-      {"monitor", make_monitor},       {"rgbd", make_rgbd},
-      {"anaglyph", make_anaglyph},     {"stereo-pair", make_stereo_pair},
-      {"interleaved", make_interleaved}, {"quilt", make_quilt},
-      {"panel", make_panel},           {"lenticular", make_lenticular},
-      {"grid", make_grid},             {"hogel", make_hogel}};
+  const std::map<std::string, DisplayModel (*)(Settings&)> kinds{{"monitor", make_monitor},
+                                                                 {"rgbd", make_rgbd},
+                                                                 {"anaglyph", make_anaglyph},
+                                                                 {"stereo-pair", make_stereo_pair},
+                                                                 {"interleaved", make_interleaved},
+                                                                 {"quilt", make_quilt},
+                                                                 {"panel", make_panel},
+                                                                 {"lenticular", make_lenticular},
+                                                                 {"grid", make_grid},
+                                                                 {"hogel", make_hogel}};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const auto& kind : kinds) names.push_back(kind.first);

@@ -15,7 +15,8 @@ struct Tap {
 Tap tap_at(int pixel, int pixels, int samples) {
   const double at = std::clamp((pixel + 0.5) * samples / pixels - 0.5, 0.0, samples - 1.0);
   const int first = static_cast<int>(at);
-  return {first, std::min(first + 1, samples - 1), static_cast<int>(std::lround((at - first) * 256))};
+  return {first, std::min(first + 1, samples - 1),
+          static_cast<int>(std::lround((at - first) * 256))};
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ struct LenticularPacking {
 
   [[nodiscard]] int view(int x, int y, int channel) const {
     const std::size_t parts = view_of_part.size();
-    const auto part = static_cast<std::size_t>(position(x, y, channel) * static_cast<double>(parts));
+    const auto part =
+        static_cast<std::size_t>(position(x, y, channel) * static_cast<double>(parts));
     return view_of_part[std::min(part, parts - 1)];
   }
 };

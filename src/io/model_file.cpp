@@ -24,7 +24,8 @@ Model load_model(Scene& scene, const std::string& input, const Warn& warn) {
   // Warnings wait for success, so that a refusal is one line.
   std::vector<std::string> warnings;
   const Warn collect = [&](const std::string& message) { warnings.push_back(message); };
-  Model model = within(input, [&] { return cache_model(scene, import_file(input, collect), collect); });
+  Model model =
+      within(input, [&] { return cache_model(scene, import_file(input, collect), collect); });
   for (const std::string& message : warnings) report(warn, "{}: {}", input, message);
   return model;
 }

@@ -11,7 +11,8 @@ namespace epipole {
 
 Handle<Texture> TextureLoader::request(const Request& request) {
   const Texture& sampling = request.sampling;
-  Handle<Texture>& handle = known_[{request.name, sampling.wrap_u, sampling.wrap_v, sampling.smooth}];
+  Handle<Texture>& handle =
+      known_[{request.name, sampling.wrap_u, sampling.wrap_v, sampling.smooth}];
   if (handle) return handle;
   handle = data_.add(sampling);
   Pending& pending = pending_.emplace_back(Pending{handle, request.name});

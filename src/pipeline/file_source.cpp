@@ -42,12 +42,15 @@ Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, 
 }  // namespace
 
 glm::dmat3 world_from_model(const SceneOptions& options) {
-  const std::string_view axis = std::string_view(options.up).substr(options.up.starts_with('+') ? 1 : 0);
+  const std::string_view axis =
+      std::string_view(options.up).substr(options.up.starts_with('+') ? 1 : 0);
   // Each keeps the usual front towards the viewer: -y where z is up.
-  const std::array<glm::dmat3, 6> turns{
-      glm::dmat3(1),                          glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
-      glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1), glm::dmat3(-1, 0, 0, 0, -1, 0, 0, 0, 1),
-      glm::dmat3(1, 0, 0, 0, 0, 1, 0, -1, 0), glm::dmat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
+  const std::array<glm::dmat3, 6> turns{glm::dmat3(1),
+                                        glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
+                                        glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1),
+                                        glm::dmat3(-1, 0, 0, 0, -1, 0, 0, 0, 1),
+                                        glm::dmat3(1, 0, 0, 0, 0, 1, 0, -1, 0),
+                                        glm::dmat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
   return turns[find_name("up axis", axis, {"y", "z", "x", "-y", "-z", "-x"})];
 }
 
@@ -64,7 +67,8 @@ Frame load_frame(const SceneOptions& options, const Warn& warn) {
   check_option(options.metallic.value_or(0), 0, 1, "the metallic factor");
   check_option(options.roughness.value_or(0), 0, 1, "the roughness");
   check_option(options.hdri_rotation, -3600, 3600, "the map's rotation");
-  for (int k = 0; k < 3; ++k) check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
+  for (int k = 0; k < 3; ++k)
+    check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
   const glm::dmat3 turn = world_from_model(options);
 
   Scene scene;

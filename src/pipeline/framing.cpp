@@ -34,7 +34,8 @@ DepthRange convert(const DepthRange& range, const Window& from, const Window& to
           (range.far * from.half_height + offset) / to.half_height};
 }
 
-std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line, Renderer& renderer) {
+std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line,
+                                        Renderer& renderer) {
   const glm::ivec2 size(160, 160);
   Views views(size, static_cast<int>(line.slopes.size()), true);
   renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0}, views);
@@ -79,13 +80,15 @@ Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions&
   }
 
   const glm::dvec2 parallax = full_parallax(fitted_);
-  const double strain = std::max(parallax.x / display.budget.in_front, parallax.y / display.budget.behind);
+  const double strain =
+      std::max(parallax.x / display.budget.in_front, parallax.y / display.budget.behind);
   if (strain * depth_ > 2) {
     report(warn,
            "at a depth of {:.3g}, points move up to {:.1f} pixels between views, so {}; a depth of "
            "{:.2g} suits this display",
            depth_, describe(fitted_).parallax,
-           display.view_count() == 2 ? "the pair will be hard to fuse and will ghost" : "edges will ghost",
+           display.view_count() == 2 ? "the pair will be hard to fuse and will ghost"
+                                     : "edges will ghost",
            1 / strain);
   }
 }
@@ -95,10 +98,9 @@ double Shot::perspective_for(double view_angle) const {
 }
 
 Window Shot::window_through(const Viewpoint& viewpoint) const {
-  const Viewpoint camera{options_.position.value_or(viewpoint.position),
-                         options_.target.value_or(viewpoint.target),
-                         options_.up.value_or(viewpoint.up),
-                         options_.view_angle.value_or(viewpoint.view_angle)};
+  const Viewpoint camera{
+      options_.position.value_or(viewpoint.position), options_.target.value_or(viewpoint.target),
+      options_.up.value_or(viewpoint.up), options_.view_angle.value_or(viewpoint.view_angle)};
   validate(camera);
   const glm::dvec3 back = camera.position - camera.target;
   Window window{camera.target,
@@ -128,7 +130,8 @@ std::optional<Window> Shot::given_window(const Frame& frame) const {
   if (frame.view_volume) return window_around(*frame.view_volume);
   if (!options_.position) return std::nullopt;
   const bool at_centre = options_.position == bounds_.centre();
-  return window_through({.target = bounds_.centre() - glm::dvec3(0, 0, at_centre ? bounds_.size().z / 4 : 0)});
+  return window_through(
+      {.target = bounds_.centre() - glm::dvec3(0, 0, at_centre ? bounds_.size().z / 4 : 0)});
 }
 
 Window Shot::first_guess() const {
@@ -152,7 +155,8 @@ Window Shot::first_guess() const {
 
 void Shot::fit_given(const Frame& frame, Window window, Renderer& renderer, const Warn& warn) {
   const auto visible = visible_range(frame, {window}, renderer);
-  if (!visible && !frame.draws.empty()) report(warn, "the camera sees little or nothing of the scene");
+  if (!visible && !frame.draws.empty())
+    report(warn, "the camera sees little or nothing of the scene");
   range_ = visible.value_or(DepthRange{});
   const bool aimed = options_.target || frame.viewpoint || frame.view_volume;
   if (options_.focus || !aimed) focus(window);

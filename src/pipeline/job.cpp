@@ -24,7 +24,8 @@ RenderReport run(const RenderJob& job, const Warn& warn) {
     const std::vector<Image>& pictures =
         pipeline.render(frame, options.camera.turntable ? 360.0 * index / job.frames : 0);
     result.frame_ms.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+            .count());
     if (index == 0) result.framing = pipeline.framing();
     for (int picture = 0; names.writes() && picture < std::ssize(pictures); ++picture) {
       write_image(result.outputs.emplace_back(names.name(index, picture)), pictures[picture]);

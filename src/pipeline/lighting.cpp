@@ -17,11 +17,13 @@ double brightest_light(const Frame& frame, const Box& bounds) {
     last = draw.lights.get();
     double sum = 0;
     for (const Light& light : *last) {
-      const double distance = light.kind == LightKind::directional
-                                  ? 1
-                                  : std::max(glm::distance(light.position, bounds.centre()), radius / 2);
-      const glm::dvec3 colour = glm::dvec3(light.colour) * (light.intensity / (distance * distance)) +
-                                glm::dvec3(light.ambient);
+      const double distance =
+          light.kind == LightKind::directional
+              ? 1
+              : std::max(glm::distance(light.position, bounds.centre()), radius / 2);
+      const glm::dvec3 colour =
+          glm::dvec3(light.colour) * (light.intensity / (distance * distance)) +
+          glm::dvec3(light.ambient);
       sum += std::max({colour.r, colour.g, colour.b});
     }
     brightest = std::max(brightest, sum);

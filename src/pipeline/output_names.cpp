@@ -13,7 +13,8 @@ OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_c
   if (job.output == "none") return;
   if (job.output.empty()) {
     const std::string input = job.scene.inputs.empty() ? "" : job.scene.inputs.front();
-    before_ = lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
+    before_ =
+        lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
     if (job.frames > 1) {
       before_ += '_';
       frame_digits_ = 4;
@@ -22,7 +23,8 @@ OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_c
     extension_ = ".png";
     // A model's texture often has the model's own name, and must not be written over.
     std::error_code ignored;
-    while (fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) before_.insert(before_.size() - (job.frames > 1 ? 1 : 0), "_render");
+    while (fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0)))
+      before_.insert(before_.size() - (job.frames > 1 ? 1 : 0), "_render");
     return;
   }
 
@@ -52,7 +54,8 @@ void OutputNames::parse(std::string_view pattern) {
     const std::string_view rest = pattern.substr(at);
     const std::size_t end = rest.find_first_not_of("0123456789", 1);
     // "%20d" is more likely an escaped space than a wish for blanks in a file's name.
-    const bool number = rest[0] == '%' && end <= 3 && rest[end] == 'd' && (end == 1 || rest[1] == '0');
+    const bool number =
+        rest[0] == '%' && end <= 3 && rest[end] == 'd' && (end == 1 || rest[1] == '0');
     if (number && frame_digits_ < 0) {
       frame_digits_ = end == 3 ? rest[2] - '0' : 0;
       at += end;

@@ -26,9 +26,9 @@ struct Pipeline::State {
   Display display;
   RenderOptions options;
   Warn warn;
-  tbb::task_arena arena{
-      options.threads > 0 ? std::min(options.threads, tbb::this_task_arena::max_concurrency())
-                          : tbb::task_arena::automatic};
+  tbb::task_arena arena{options.threads > 0
+                            ? std::min(options.threads, tbb::this_task_arena::max_concurrency())
+                            : tbb::task_arena::automatic};
   std::unique_ptr<Renderer> renderer = make_slice_renderer();
   std::optional<Packer> packer{};
   LightingDesk lighting{};

@@ -68,7 +68,8 @@ ModelData terrain_scene() {
   Mesh land{.crease_angle = 180};
   for (std::uint32_t i = 0; i < side * side; ++i) {
     const glm::vec2 square = glm::vec2(i % side, i / side) * (2.0F / (side - 1)) - 1.0F;
-    const glm::vec2 disc = square * glm::sqrt(1.0F - glm::vec2(square.y * square.y, square.x * square.x) / 2.0F);
+    const glm::vec2 disc =
+        square * glm::sqrt(1.0F - glm::vec2(square.y * square.y, square.x * square.x) / 2.0F);
     const float height = island_height(disc);
     const float slope = std::abs(island_height(disc + 0.005F) - height) / (0.007F * radius);
     land.positions.emplace_back(disc.x * radius, height, disc.y * radius);
@@ -79,11 +80,10 @@ ModelData terrain_scene() {
   }
   ModelData data;
   data.add(std::move(land), {.colour = glm::vec4(1), .roughness = 0.8F});
-  data.add(shapes::prism(256, radius + 0.2F, 4.5F),
-           {.colour = {0.03F, 0.25F, 0.42F, 0.6F},
-            .roughness = 0.2F,
-            .alpha_mode = AlphaMode::blend},
-           placed({0, -2.25, 0}));
+  data.add(
+      shapes::prism(256, radius + 0.2F, 4.5F),
+      {.colour = {0.03F, 0.25F, 0.42F, 0.6F}, .roughness = 0.2F, .alpha_mode = AlphaMode::blend},
+      placed({0, -2.25, 0}));
   return data;
 }
 
@@ -91,7 +91,7 @@ ModelData terrain_scene() {
 
 ModelData demo_scene(std::string_view name) {
   return find_name("built-in scene", name, {"demo:shapes", "demo:terrain"}) == 0 ? shapes_scene()
-                                                                                : terrain_scene();
+                                                                                 : terrain_scene();
 }
 
 }  // namespace epipole

@@ -77,11 +77,11 @@ class Fans {
     std::vector<glm::vec3> positions = mesh.positions;
     for (glm::vec3& position : positions) position += 0.0F;  // Makes -0 equal to 0 as bytes.
     Indices place(positions.size());
-    starts_.assign(meshopt_generateVertexRemap(place.data(), nullptr, positions.size(),
-                                               positions.data(), positions.size(),
-                                               sizeof(glm::vec3)) +
-                       1,
-                   0);
+    starts_.assign(
+        meshopt_generateVertexRemap(place.data(), nullptr, positions.size(), positions.data(),
+                                    positions.size(), sizeof(glm::vec3)) +
+            1,
+        0);
     for (const std::uint32_t index : mesh.indices) ++starts_[place[index]];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (auto corner = static_cast<std::uint32_t>(corners_.size()); corner-- > 0;) {

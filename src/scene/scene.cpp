@@ -113,9 +113,9 @@ void Scene::remove(Handle<Resource> handle) {
   std::get<Shelf<Resource>>(state_->shelves).items.erase(handle.id);
 }
 
-#define EPIPOLE_CACHE_INSTRUCTIONS(Resource)                \
-  template Handle<Resource> Scene::cache(Resource);         \
-  template void Scene::update(Handle<Resource>, Resource);  \
+#define EPIPOLE_CACHE_INSTRUCTIONS(Resource)               \
+  template Handle<Resource> Scene::cache(Resource);        \
+  template void Scene::update(Handle<Resource>, Resource); \
   template void Scene::remove(Handle<Resource>)
 EPIPOLE_CACHE_INSTRUCTIONS(Mesh);
 EPIPOLE_CACHE_INSTRUCTIONS(Texture);

@@ -161,8 +161,8 @@ Mesh gear(int teeth, float radius, float thickness) {
     add_wall(mesh, corner(i, false), corner(next, false), thickness);
     add_wall(mesh, corner(next, true), corner(i, true), thickness);
     for (const float y : {-thickness / 2, thickness / 2}) {
-      add_cap(mesh, {corner(i, true), corner(i, false), corner(next, false), corner(next, true)},
-              y, radius);
+      add_cap(mesh, {corner(i, true), corner(i, false), corner(next, false), corner(next, true)}, y,
+              radius);
     }
   }
   return mesh;

@@ -55,7 +55,8 @@ RayCaster::Hit RayCaster::cast(Ray ray) const {
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     const glm::dvec3 normal(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z);
     if (glm::dot(normal, ray.direction) * fronts_[query.hit.geomID] <= 0) {
-      return {static_cast<int>(query.hit.geomID), ray.origin + ray.direction * double{query.ray.tfar}};
+      return {static_cast<int>(query.hit.geomID),
+              ray.origin + ray.direction * double{query.ray.tfar}};
     }
     start = std::max(query.ray.tfar * 1.000001F, 1e-30F);
   }

@@ -9,8 +9,7 @@ DisplayModel make_grid(Settings& settings) {
   DisplayModel display = single_view(settings, {256, 256});
   read_multi_view_optics(settings, display);
   // The longer side spans the cone, and the other has the same angle between its cameras.
-  const double step =
-      settings.number("cone", 30, 0, 170) / std::max({grid.x - 1, grid.y - 1, 1});
+  const double step = settings.number("cone", 30, 0, 170) / std::max({grid.x - 1, grid.y - 1, 1});
   display.slopes = slopes_over_cone(grid.x, step * (grid.x - 1));
   display.rises =
       slopes_over_cone(grid.y, settings.number("vertical_cone", step * (grid.y - 1), 0, 170));

@@ -28,7 +28,8 @@ std::vector<Cell> read_cells(Settings& settings) {
       Cell& cell = cells.emplace_back();
       for (std::size_t channel = 0; channel < 3; ++channel) {
         const std::string name = std::string(1, "RGB"[channel]) + "Offset";
-        cell[channel] = {fields.number(name + "X", {}, -4, 4), fields.number(name + "Y", {}, -4, 4)};
+        cell[channel] = {fields.number(name + "X", {}, -4, 4),
+                         fields.number(name + "Y", {}, -4, 4)};
       }
     });
   }

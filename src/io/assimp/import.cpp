@@ -41,7 +41,8 @@ class Files final : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     std::string_view bytes = bytes_;
     if (name != model_name()) bytes = libraries_.emplace_back(read_library(name));
-    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                      bytes.size());
   }
 
  private:
@@ -77,20 +78,24 @@ Mesh read_mesh(const aiMesh& source, bool keep_normals, std::size_t& skipped) {
   Mesh mesh;
   for (unsigned i = 0; i < source.mNumFaces; ++i) {
     const aiFace& face = source.mFaces[i];
-    if (face.mNumIndices == 3) mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+    if (face.mNumIndices == 3)
+      mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
   }
   skipped += source.mNumFaces - mesh.indices.size() / 3;
   if (mesh.indices.empty()) return mesh;
   for (unsigned i = 0; i < source.mNumVertices; ++i) {
     mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
-    if (keep_normals && source.HasNormals()) mesh.normals.push_back(glm::make_vec3(&source.mNormals[i].x));
+    if (keep_normals && source.HasNormals())
+      mesh.normals.push_back(glm::make_vec3(&source.mNormals[i].x));
     if (source.HasTextureCoords(0)) {
       mesh.uvs[0].emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
     }
-    if (source.HasVertexColors(0)) mesh.colours.emplace_back(glm::make_vec3(&source.mColors[0][i].r), 1);
+    if (source.HasVertexColors(0))
+      mesh.colours.emplace_back(glm::make_vec3(&source.mColors[0][i].r), 1);
   }
   // Some exporters write 0 to 255 where 0 to 1 is usual.
-  const bool bytes = std::ranges::any_of(mesh.colours, [](glm::vec4 c) { return c.r + c.g + c.b > 6; });
+  const bool bytes =
+      std::ranges::any_of(mesh.colours, [](glm::vec4 c) { return c.r + c.g + c.b > 6; });
   for (glm::vec4& colour : mesh.colours) {
     colour = {linear_from_srgb(glm::vec3(colour) / (bytes ? 255.0F : 1.0F)), 1};
   }
@@ -130,7 +135,8 @@ void add_parts(const aiScene& scene, const glm::dmat4& model_from_file, ModelDat
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
       const unsigned mesh = node.mMeshes[i];
       std::size_t material = scene.mMeshes[mesh]->mMaterialIndex;
-      if (!data.meshes[mesh].colours.empty() && data.materials[material].colour == Material{}.colour) {
+      if (!data.meshes[mesh].colours.empty() &&
+          data.materials[material].colour == Material{}.colour) {
         const auto [twin, added] = white_twins.try_emplace(material, data.materials.size());
         if (added) data.materials.push_back({.colour = glm::vec4(1), .two_sided = true});
         material = twin->second;
@@ -163,7 +169,8 @@ ModelData import_with_assimp(const fs::path& path, const Warn& warn) {
   if (skipped > 0) report(warn, "{} points or lines are left out", skipped);
   read_assimp_materials(*scene, path, data, warn);
   add_parts(*scene,
-            extension == ".fbx" ? metres_from_fbx(*scene) : glm::translate(glm::dmat4(1), screened.origin),
+            extension == ".fbx" ? metres_from_fbx(*scene)
+                                : glm::translate(glm::dmat4(1), screened.origin),
             data);
   return data;
 }

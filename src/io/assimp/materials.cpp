@@ -43,12 +43,15 @@ Image normals_from_heights(const Image& heights) {
   Image normals(heights.size());
   const auto height = [&](int x, int y) {
     return static_cast<float>(
-        heights.at((x + heights.width()) % heights.width(), (y + heights.height()) % heights.height()).r);
+        heights
+            .at((x + heights.width()) % heights.width(), (y + heights.height()) % heights.height())
+            .r);
   };
   for (int y = 0; y < heights.height(); ++y) {
     for (int x = 0; x < heights.width(); ++x) {
-      const glm::vec3 normal = glm::normalize(glm::vec3(
-          height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2 * 255 / 4.0F));
+      const glm::vec3 normal =
+          glm::normalize(glm::vec3(height(x - 1, y) - height(x + 1, y),
+                                   height(x, y + 1) - height(x, y - 1), 2 * 255 / 4.0F));
       const glm::u8vec3 bytes(normal * 127.0F + 128.0F);
       normals.at(x, y) = {bytes.x, bytes.y, bytes.z};
     }
@@ -75,7 +78,8 @@ class Reader {
       : scene_(scene), path_(model_path), data_(data), textures_(data, warn) {}
 
   void run() {
-    for (unsigned i = 0; i < scene_.mNumMaterials; ++i) data_.materials.push_back(read(*scene_.mMaterials[i]));
+    for (unsigned i = 0; i < scene_.mNumMaterials; ++i)
+      data_.materials.push_back(read(*scene_.mMaterials[i]));
     textures_.finish();
     for (Material& material : data_.materials) finish(material);
   }
@@ -84,7 +88,8 @@ class Reader {
   [[nodiscard]] std::string texture_bytes(const std::string& name) const {
     const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str());
     if (embedded == nullptr) return read_file(find_companion(path_.parent_path(), name));
-    return {reinterpret_cast<const char*>(embedded->pcData), embedded->mHeight == 0 ? embedded->mWidth : 0};
+    return {reinterpret_cast<const char*>(embedded->pcData),
+            embedded->mHeight == 0 ? embedded->mWidth : 0};
   }
 
   void read_map(const aiMaterial& source, aiTextureType type, TextureMap& map) {
@@ -103,17 +108,23 @@ class Reader {
     aiUVTransform uv;
     source.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv);
     // These formats count v upwards.
-    map.transform = {uv.mScaling.x, 0, 0, uv.mScaling.y, uv.mTranslation.x,
+    map.transform = {uv.mScaling.x,
+                     0,
+                     0,
+                     uv.mScaling.y,
+                     uv.mTranslation.x,
                      1 - uv.mScaling.y - uv.mTranslation.y};
   }
 
   Material read(const aiMaterial& source) {
-    // These formats do not say which side is the front, and scans are open and often wound at random.
+    // These formats do not say which side is the front, and scans are open and often wound at
+    // random.
     Material material{.two_sided = true};
     read_map(source, aiTextureType_DIFFUSE, material.map(Slot::colour));
     const bool textured = static_cast<bool>(material.map(Slot::colour).texture);
     const std::string extension = extension_of(path_);
-    if (extension == ".ply" || extension == ".stl" || source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME)) {
+    if (extension == ".ply" || extension == ".stl" ||
+        source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME)) {
       if (textured) material.colour = glm::vec4(1);
       return material;
     }
@@ -131,11 +142,13 @@ class Reader {
     material.emissive = colour_of(source, AI_MATKEY_COLOR_EMISSIVE);
     material.shininess = number_of(source, AI_MATKEY_SHININESS);
     // An exponent below 1 would spread the highlight over the whole lit side.
-    material.specular = material.shininess < 1 ? glm::vec3(0) : colour_of(source, AI_MATKEY_COLOR_SPECULAR);
+    material.specular =
+        material.shininess < 1 ? glm::vec3(0) : colour_of(source, AI_MATKEY_COLOR_SPECULAR);
 
     read_map(source, aiTextureType_SPECULAR, material.map(Slot::specular));
     read_map(source, aiTextureType_EMISSIVE, material.map(Slot::emissive));
-    if (material.map(Slot::emissive).texture && material.emissive == glm::vec3(0)) material.emissive = glm::vec3(1);
+    if (material.map(Slot::emissive).texture && material.emissive == glm::vec3(0))
+      material.emissive = glm::vec3(1);
     read_map(source, aiTextureType_NORMALS, material.map(Slot::normal));
     read_map(source, aiTextureType_HEIGHT, material.map(Slot::normal));
     // Blinn-Phong has no use for this slot, which holds the mask until finish().
@@ -150,9 +163,10 @@ class Reader {
       Handle<Texture>& converted = normal_maps_[normal.id];
       if (!converted) {
         Texture& source = texture(normal);
-        converted = looks_like_normal_map(source.image)
-                        ? normal
-                        : data_.add({normals_from_heights(source.image), source.wrap_u, source.wrap_v});
+        converted =
+            looks_like_normal_map(source.image)
+                ? normal
+                : data_.add({normals_from_heights(source.image), source.wrap_u, source.wrap_v});
       }
       material.map(Slot::normal).texture = converted;
     }
@@ -183,7 +197,8 @@ class Reader {
 
 fs::path find_companion(const fs::path& folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
-  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"'))
+    name = name.substr(1, name.size() - 2);
   fs::path named = folder / name;
   std::error_code error;
   if (fs::exists(named, error)) return named;

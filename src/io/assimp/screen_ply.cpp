@@ -53,10 +53,10 @@ Type parse_type(std::string_view word) {
 std::string usual_name(std::string name) {
   if (name.starts_with("diffuse_")) name.erase(0, 8);
   static const std::map<std::string, std::string> names{
-      {"x", "x"},     {"y", "y"},         {"z", "z"},         {"nx", "nx"},      {"ny", "ny"},
-      {"nz", "nz"},   {"red", "red"},     {"r", "red"},       {"green", "green"}, {"g", "green"},
-      {"blue", "blue"}, {"b", "blue"},    {"s", "s"},         {"u", "s"},        {"texture_u", "s"},
-      {"t", "t"},     {"v", "t"},         {"texture_v", "t"}};
+      {"x", "x"},       {"y", "y"},     {"z", "z"},        {"nx", "nx"},       {"ny", "ny"},
+      {"nz", "nz"},     {"red", "red"}, {"r", "red"},      {"green", "green"}, {"g", "green"},
+      {"blue", "blue"}, {"b", "blue"},  {"s", "s"},        {"u", "s"},         {"texture_u", "s"},
+      {"t", "t"},       {"v", "t"},     {"texture_v", "t"}};
   const auto found = names.find(name);
   return found == names.end() ? "" : found->second;
 }
@@ -88,7 +88,8 @@ Header take_header(std::string_view& bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   if (bytes.starts_with("\xFF\xFE")) plain_lines(std::string(bytes));
   bytes = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
-  if (lower_case(bytes.substr(0, 3)) != "ply") fail("this is not a PLY file: it does not begin with 'ply'");
+  if (lower_case(bytes.substr(0, 3)) != "ply")
+    fail("this is not a PLY file: it does not begin with 'ply'");
   // Binary data may begin with either byte, so the first line decides how lines end.
   const bool lone_returns = bytes.size() > 4 && bytes[3] == '\r' && bytes[4] != '\n';
   Header header;
@@ -186,7 +187,9 @@ class Transcoder {
       if (contents.vertex_count == 0) contents.names.push_back(names_[k]);
       const Type type = element_.properties[k].type;
       const bool whole_colour = names_[k].size() > 2 && type.kind != 'f';
-      contents.vertices.push_back(values[k][0] / (!whole_colour ? 1 : type.size == 2 ? 65'535 : 255));
+      contents.vertices.push_back(values[k][0] / (!whole_colour    ? 1
+                                                  : type.size == 2 ? 65'535
+                                                                   : 255));
     }
     ++contents.vertex_count;
   }
@@ -263,7 +266,8 @@ Screened screen_ply(std::string_view bytes) {
   Screened result{"ply\nformat binary_little_endian 1.0\n", recentre(contents)};
   std::string& out = result.bytes;
   if (!header.texture.empty()) out += fmt::format("comment TextureFile {}\n", header.texture);
-  // assimp drops a first byte of data that looks like a line end, so each vertex begins with a spare.
+  // assimp drops a first byte of data that looks like a line end, so each vertex begins with a
+  // spare.
   out += fmt::format("element vertex {}\nproperty uchar spare\n", contents.vertex_count);
   for (const std::string& name : contents.names) out += fmt::format("property float {}\n", name);
   out += fmt::format("element face {}\nproperty list uint uint vertex_indices\nend_header\n",

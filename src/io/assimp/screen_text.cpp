@@ -28,7 +28,9 @@ void for_each_statement(std::string_view text, Visit visit) {
   }
 }
 
-std::string_view without_comment(std::string_view rest) { return trim(rest.substr(0, rest.find('#'))); }
+std::string_view without_comment(std::string_view rest) {
+  return trim(rest.substr(0, rest.find('#')));
+}
 
 // Removes the three numbers at the start of `rest`.
 glm::dvec3 take_point(std::string_view& rest) {
@@ -113,7 +115,8 @@ std::optional<double> parse_coordinate(std::string_view word) {
 }
 
 glm::dvec3 origin_for(const Box& bounds) {
-  const bool far = !bounds.empty() && glm::length(bounds.centre()) > 10 * glm::length(bounds.size());
+  const bool far =
+      !bounds.empty() && glm::length(bounds.centre()) > 10 * glm::length(bounds.size());
   return far ? bounds.centre() : glm::dvec3(0);
 }
 
@@ -151,11 +154,13 @@ Screened screen_obj(std::string bytes) {
 
 std::string screen_mtl(std::string bytes) {
   std::string out;
-  for_each_statement(plain_lines(std::move(bytes)), [&](std::string keyword, std::string_view rest) {
-    const std::size_t letter = keyword.starts_with("map_") ? 4 : 0;
-    if (keyword.size() == letter + 2) keyword[letter] = static_cast<char>(keyword[letter] - 'a' + 'A');
-    out.append(keyword).append(" ").append(rest).append("\n");
-  });
+  for_each_statement(plain_lines(std::move(bytes)),
+                     [&](std::string keyword, std::string_view rest) {
+                       const std::size_t letter = keyword.starts_with("map_") ? 4 : 0;
+                       if (keyword.size() == letter + 2)
+                         keyword[letter] = static_cast<char>(keyword[letter] - 'a' + 'A');
+                       out.append(keyword).append(" ").append(rest).append("\n");
+                     });
   return out;
 }
 

@@ -48,9 +48,12 @@ std::vector<Number> convert(std::string_view bytes, const Layout& layout) {
 template <class Number>
 std::vector<Number> read(std::string_view bytes, const Layout& layout) {
   const int type = layout.component_type;
-  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE) return convert<std::uint8_t, Number>(bytes, layout);
-  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) return convert<std::uint16_t, Number>(bytes, layout);
-  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) return convert<std::uint32_t, Number>(bytes, layout);
+  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE)
+    return convert<std::uint8_t, Number>(bytes, layout);
+  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
+    return convert<std::uint16_t, Number>(bytes, layout);
+  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT)
+    return convert<std::uint32_t, Number>(bytes, layout);
   if constexpr (std::is_floating_point_v<Number>) {
     if (type == TINYGLTF_COMPONENT_TYPE_BYTE) return convert<std::int8_t, Number>(bytes, layout);
     if (type == TINYGLTF_COMPONENT_TYPE_SHORT) return convert<std::int16_t, Number>(bytes, layout);
@@ -72,10 +75,9 @@ void apply_sparse(Document& document, const tinygltf::Accessor& accessor, Layout
   layout.offset = static_cast<std::size_t>(sparse.values.byteOffset);
   layout.stride = 0;
   const auto values = read<Number>(document.view(sparse.values.bufferView), layout);
-  const auto places =
-      read<std::uint32_t>(document.view(sparse.indices.bufferView),
-                          {sparse.indices.componentType, 1, false, layout.count,
-                           static_cast<std::size_t>(sparse.indices.byteOffset), 0});
+  const auto places = read<std::uint32_t>(document.view(sparse.indices.bufferView),
+                                          {sparse.indices.componentType, 1, false, layout.count,
+                                           static_cast<std::size_t>(sparse.indices.byteOffset), 0});
   const auto width = static_cast<std::size_t>(layout.width);
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i] >= accessor.count) {
@@ -89,7 +91,7 @@ template <class Number>
 std::vector<Number> read_accessor(Document& document, int index) {
   const tinygltf::Accessor& accessor = document.model().accessors[index];
   return within(fmt::format("accessor {}", index), [&] {
-    Layout layout{accessor.componentType, width_of(accessor), accessor.normalized,
+    Layout layout{accessor.componentType, width_of(accessor),  accessor.normalized,
                   accessor.count,         accessor.byteOffset, 0};
     std::vector<Number> numbers;
     if (accessor.bufferView < 0) {
@@ -137,7 +139,8 @@ std::vector<std::uint32_t> Accessors::decode_draco(const tinygltf::Primitive& pr
   const std::string_view bytes = document_.view(draco.at("bufferView"));
   for (const auto& [name, accessor] : primitive.attributes) {
     const std::size_t count = item(document_.model().accessors, accessor, "accessor").count;
-    check_limit(count / (name == Document::indices_attribute ? 3 : 1), limits::vertices, "elements");
+    check_limit(count / (name == Document::indices_attribute ? 3 : 1), limits::vertices,
+                "elements");
   }
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
@@ -158,7 +161,8 @@ std::vector<std::uint32_t> Accessors::decode_draco(const tinygltf::Primitive& pr
     values.numbers.resize(std::size_t{mesh.num_points()} * width);
     for (std::uint32_t i = 0; i < mesh.num_points(); ++i) {
       attribute.ConvertValue(attribute.mapped_index(draco::PointIndex(i)),
-                             static_cast<std::int8_t>(width), &values.numbers[std::size_t{i} * width]);
+                             static_cast<std::int8_t>(width),
+                             &values.numbers[std::size_t{i} * width]);
     }
   }
   std::vector<std::uint32_t> indices;

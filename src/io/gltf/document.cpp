@@ -68,7 +68,8 @@ void check_version_and_extensions(const Json& json, const Warn& warn) {
     if (lacks(name)) fail("it requires the extension {}, which Epipole lacks", name);
   }
   for (const std::string& name : json.value("extensionsUsed", std::vector<std::string>{})) {
-    if (lacks(name)) report(warn, "the optional extension {} is not supported, and is ignored", name);
+    if (lacks(name))
+      report(warn, "the optional extension {} is not supported, and is ignored", name);
   }
 }
 
@@ -102,7 +103,8 @@ Json to_json(const tinygltf::Value& value) {
   if (value.IsNumber()) return value.GetNumberAsDouble();
   if (value.IsString()) return value.Get<std::string>();
   Json json = value.IsArray() ? Json::array() : Json::object();
-  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) json.push_back(to_json(value.Get(i)));
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i)
+    json.push_back(to_json(value.Get(i)));
   for (const std::string& key : value.Keys()) json[key] = to_json(value.Get(key));
   return json;
 }
@@ -117,8 +119,7 @@ Json extension(const tinygltf::ExtensionMap& extensions, const std::string& name
 Document::Document(const std::filesystem::path& path, const Warn& warn)
     : folder_(path.parent_path()), file_(read_file(path)) {
   const Chunks chunks = file_.starts_with("glTF") ? split_glb(file_) : Chunks{file_, {}};
-  if (extension_of(path) == ".glb" && !file_.starts_with("glTF") &&
-      !trim(file_).starts_with('{')) {
+  if (extension_of(path) == ".glb" && !file_.starts_with("glTF") && !trim(file_).starts_with('{')) {
     fail("this is not a GLB file: it does not begin with 'glTF'");
   }
   binary_chunk_ = chunks.binary;
@@ -146,8 +147,8 @@ std::string Document::read_uri(const std::string& uri) const {
     std::vector<unsigned char> bytes;
     std::string type;
     if (mark == std::string::npos ||
-        !tinygltf::DecodeDataURI(&bytes, type, "data:application/octet-stream" + uri.substr(mark), 0,
-                                 false)) {
+        !tinygltf::DecodeDataURI(&bytes, type, "data:application/octet-stream" + uri.substr(mark),
+                                 0, false)) {
       fail("its data URI is not base64");
     }
     return {bytes.begin(), bytes.end()};
@@ -159,7 +160,8 @@ std::string Document::read_uri(const std::string& uri) const {
 std::string_view Document::buffer_range(int index, std::size_t offset, std::size_t length) {
   const Json& buffer = item(buffers_, index, "buffer");
   const std::string no_uri;
-  const std::string& uri = buffer.contains("uri") ? buffer["uri"].get_ref<const std::string&>() : no_uri;
+  const std::string& uri =
+      buffer.contains("uri") ? buffer["uri"].get_ref<const std::string&>() : no_uri;
   const bool external = !uri.empty() && !uri.starts_with("data:");
   return within(external ? decode_percents(uri) : fmt::format("buffer {}", index), [&] {
     if (!uri.empty() && !loaded_buffers_.contains(index)) loaded_buffers_[index] = read_uri(uri);
@@ -172,8 +174,9 @@ std::string_view Document::buffer_range(int index, std::size_t offset, std::size
 }
 
 std::string Document::decompress(const Json& extension) {
-  const std::string_view source = buffer_range(
-      extension.at("buffer"), extension.value("byteOffset", std::size_t{0}), extension.at("byteLength"));
+  const std::string_view source =
+      buffer_range(extension.at("buffer"), extension.value("byteOffset", std::size_t{0}),
+                   extension.at("byteLength"));
   const std::size_t count = extension.at("count");
   const std::size_t stride = extension.at("byteStride");
   const std::string mode = extension.at("mode");
@@ -181,19 +184,20 @@ std::string Document::decompress(const Json& extension) {
   // meshoptimizer asserts these.
   const bool of_indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) &&
                           (stride == 2 || stride == 4) && filter == "NONE";
-  const bool of_vertices = mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0 &&
-                           (filter == "NONE" || filter == "EXPONENTIAL" ||
-                            (filter == "OCTAHEDRAL" && stride <= 8) ||
-                            (filter == "QUATERNION" && stride == 8));
+  const bool of_vertices =
+      mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0 &&
+      (filter == "NONE" || filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
+       (filter == "QUATERNION" && stride == 8));
   if (!of_indices && !of_vertices) fail("its meshopt mode, filter and stride do not go together");
   check_limit(count, 3 * limits::triangles, "compressed elements");
   check_limit(decompressed_bytes_ += count * stride, 2 * limits::file_bytes, "decompressed bytes");
 
   std::string bytes(count * stride, '\0');
-  const auto decode = of_vertices ? meshopt_decodeVertexBuffer
-                      : mode == "INDICES"
-                          ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence)
-                          : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer);
+  const auto decode =
+      of_vertices ? meshopt_decodeVertexBuffer
+      : mode == "INDICES"
+          ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence)
+          : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer);
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()),
              source.size()) != 0) {
     fail("its meshopt data is damaged");
@@ -224,7 +228,8 @@ std::string Document::image_bytes(int index) {
 
 std::string Document::image_name(int index) const {
   const std::string uri = item(images_, index, "image").value("uri", "data:");
-  return uri.starts_with("data:") ? std::to_string(index) : fmt::format("'{}'", decode_percents(uri));
+  return uri.starts_with("data:") ? std::to_string(index)
+                                  : fmt::format("'{}'", decode_percents(uri));
 }
 
 }  // namespace epipole::gltf

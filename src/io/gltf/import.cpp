@@ -56,7 +56,8 @@ class Importer {
     glm::dmat4 model_from_node = hierarchy.model_from_node[index];
     const Json light = extension(node.extensions, "KHR_lights_punctual");
     if (light.contains("light") && glm::dvec3(model_from_node[2]) != glm::dvec3(0)) {
-      data_.lights.push_back(read_light(item(model.lights, light["light"], "light"), model_from_node));
+      data_.lights.push_back(
+          read_light(item(model.lights, light["light"], "light"), model_from_node));
       check_limit(data_.lights.size(), limits::active_lights, "lights");
     }
     if (node.mesh < 0) return;
@@ -68,7 +69,8 @@ class Importer {
       // Only the joints place a skinned mesh. Vertices stay relative to the first, for precision.
       model_from_node = glm::dmat4(1);
       if (!pose.joints.empty()) model_from_node[3] = glm::dvec4(glm::dvec3(pose.joints[0][3]), 1);
-      for (glm::dmat4& joint : pose.joints) joint[3] -= glm::dvec4(glm::dvec3(model_from_node[3]), 0);
+      for (glm::dmat4& joint : pose.joints)
+        joint[3] -= glm::dvec4(glm::dvec3(model_from_node[3]), 0);
     }
     const auto& parts = parts_of(node.mesh, node.skin, pose);
     const auto instances = read_instances(node, accessors_);

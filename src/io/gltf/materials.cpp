@@ -51,7 +51,8 @@ void MaterialReader::warn_once(const std::string& message) {
 Handle<Texture> MaterialReader::read_texture(int index) {
   const tinygltf::Model& model = document_.model();
   const tinygltf::Texture& texture = item(model.textures, index, "texture");
-  const int image = extension(texture.extensions, "EXT_texture_webp").value("source", texture.source);
+  const int image =
+      extension(texture.extensions, "EXT_texture_webp").value("source", texture.source);
   if (image < 0) {
     warn_once(fmt::format("texture {} is left out: it has no picture in a known format", index));
     return {};
@@ -69,7 +70,8 @@ Handle<Texture> MaterialReader::read_texture(int index) {
 
 void MaterialReader::read_map(const Json& info, Slot slot, Material& material, Entry& entry) {
   if (info.is_null()) return;
-  const Json transform = info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
+  const Json transform =
+      info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
   const int set = transform.value("texCoord", info.value("texCoord", 0));
   const auto place = std::ranges::find(entry.uv_sets, set) - entry.uv_sets.begin();
   if (place == 2) {
@@ -77,13 +79,14 @@ void MaterialReader::read_map(const Json& info, Slot slot, Material& material, E
     return;
   }
   if (place == std::ssize(entry.uv_sets)) entry.uv_sets.push_back(set);
-  material.map(slot) = {read_texture(info.at("index")), static_cast<int>(place), matrix_of(transform)};
+  material.map(slot) = {read_texture(info.at("index")), static_cast<int>(place),
+                        matrix_of(transform)};
 }
 
 void MaterialReader::read_core(const tinygltf::Material& source, Material& material, Entry& entry) {
-  material.emissive =
-      colour_of(source.emissiveFactor, glm::vec4(0)) *
-      extension(source.extensions, "KHR_materials_emissive_strength").value("emissiveStrength", 1.0F);
+  material.emissive = colour_of(source.emissiveFactor, glm::vec4(0)) *
+                      extension(source.extensions, "KHR_materials_emissive_strength")
+                          .value("emissiveStrength", 1.0F);
   if (source.alphaMode == "MASK") material.alpha_mode = AlphaMode::mask;
   if (source.alphaMode == "BLEND") material.alpha_mode = AlphaMode::blend;
   material.alpha_cutoff = static_cast<float>(source.alphaCutoff);
@@ -100,7 +103,8 @@ void MaterialReader::read_core(const tinygltf::Material& source, Material& mater
     material.metallic = unit(pbr.metallicFactor);
     material.roughness = unit(pbr.roughnessFactor);
     read_map(to_texture_info(pbr.baseColorTexture), Slot::colour, material, entry);
-    read_map(to_texture_info(pbr.metallicRoughnessTexture), Slot::metallic_roughness, material, entry);
+    read_map(to_texture_info(pbr.metallicRoughnessTexture), Slot::metallic_roughness, material,
+             entry);
   }
   read_map(to_texture_info(source.normalTexture), Slot::normal, material, entry);
   read_map(to_texture_info(source.occlusionTexture), Slot::occlusion, material, entry);
@@ -108,7 +112,8 @@ void MaterialReader::read_core(const tinygltf::Material& source, Material& mater
 }
 
 // The same reflector as a non-metal whose reflectance is scaled up from its usual 4%.
-void MaterialReader::read_specular_glossiness(const Json& source, Material& material, Entry& entry) {
+void MaterialReader::read_specular_glossiness(const Json& source, Material& material,
+                                              Entry& entry) {
   const float glossiness = unit(source.value("glossinessFactor", 1.0));
   material.colour = colour_of(source, "diffuseFactor", 1);
   material.specular = colour_of(source, "specularFactor", 1) / 0.04F;
@@ -118,7 +123,8 @@ void MaterialReader::read_specular_glossiness(const Json& source, Material& mate
   glossy_[entry.index] = glossiness;
 }
 
-void MaterialReader::read_layers(const tinygltf::Material& source, Material& material, Entry& entry) {
+void MaterialReader::read_layers(const tinygltf::Material& source, Material& material,
+                                 Entry& entry) {
   const auto layer = [&](const char* name, const char* map, Slot slot) {
     Json object = extension(source.extensions, name);
     read_map(object.value(map, Json()), slot, material, entry);
@@ -173,7 +179,8 @@ void MaterialReader::finish() {
     if (!roughness) {
       Texture texture = data_.textures[map.texture.id - 1];
       for (Rgba8& texel : texture.image.pixels()) {
-        texel.g = static_cast<std::uint8_t>(255 - std::lround(factor * static_cast<float>(texel.a)));
+        texel.g =
+            static_cast<std::uint8_t>(255 - std::lround(factor * static_cast<float>(texel.a)));
       }
       roughness = data_.add(std::move(texture));
     }

@@ -23,7 +23,8 @@ template <class Value>
 Value property(const std::vector<double>& numbers, Value value, std::string_view name) {
   constexpr std::size_t count = sizeof(Value) / sizeof(double);
   if (numbers.empty()) return value;
-  if (numbers.size() != count) fail("a node's {} has {} numbers, not {}", name, numbers.size(), count);
+  if (numbers.size() != count)
+    fail("a node's {} has {} numbers, not {}", name, numbers.size(), count);
   std::copy_n(numbers.begin(), count, glm::value_ptr(value));
   return value;
 }
@@ -81,7 +82,8 @@ Hierarchy read_hierarchy(const tinygltf::Model& model) {
         parents[node] < 0 ? local : hierarchy.model_from_node[parents[node]] * local;
   }
   if (!model.scenes.empty()) {
-    hierarchy.shown = descend(model, item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);
+    hierarchy.shown =
+        descend(model, item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);
   }
   return hierarchy;
 }
@@ -112,7 +114,8 @@ std::vector<glm::dmat4> read_joints(const tinygltf::Skin& skin, const Hierarchy&
                                     Accessors& accessors) {
   std::vector<glm::dmat4> joints;
   joints.reserve(skin.joints.size());
-  for (const int node : skin.joints) joints.push_back(item(hierarchy.model_from_node, node, "node"));
+  for (const int node : skin.joints)
+    joints.push_back(item(hierarchy.model_from_node, node, "node"));
   if (skin.inverseBindMatrices < 0) return joints;
   const Values& inverses = accessors.values(skin.inverseBindMatrices);
   if (inverses.width != 16 || inverses.count() < joints.size()) {

@@ -33,7 +33,8 @@ void PrimitiveReader::keep_used_vertices(std::vector<std::uint32_t>& indices) {
   places_.resize(std::max(places_.size(), vertex_count_));
   used_.clear();
   for (std::uint32_t& index : indices) {
-    if (index >= vertex_count_) fail("index {} is out of range for {} vertices", index, vertex_count_);
+    if (index >= vertex_count_)
+      fail("index {} is out of range for {} vertices", index, vertex_count_);
     if (places_[index] == 0) {
       used_.push_back(index);
       places_[index] = static_cast<std::uint32_t>(used_.size());
@@ -79,7 +80,8 @@ void PrimitiveReader::skin(const tinygltf::Primitive& primitive, const Pose& pos
     for (std::size_t i = 0; i < blends.size(); ++i) {
       for (int k = 0; k < 4; ++k) {
         if (weights[i][k] == 0) continue;
-        const int joint = joints[i][k] >= 0 && joints[i][k] < 1e9F ? static_cast<int>(joints[i][k]) : -1;
+        const int joint =
+            joints[i][k] >= 0 && joints[i][k] < 1e9F ? static_cast<int>(joints[i][k]) : -1;
         blends[i] += item(pose.joints, joint, "joint") * double{weights[i][k]};
       }
     }
@@ -103,7 +105,8 @@ Mesh PrimitiveReader::read(const tinygltf::Primitive& primitive, const Pose& pos
   if (draco) mesh.indices = accessors_.decode_draco(primitive);
   vertex_count_ = accessors_.values(attributes.at("POSITION")).count();
   if (!draco) {
-    if (const auto indices = attributes.find(Document::indices_attribute); indices != attributes.end()) {
+    if (const auto indices = attributes.find(Document::indices_attribute);
+        indices != attributes.end()) {
       mesh.indices = accessors_.indices(indices->second);
     } else {
       mesh.indices.resize(vertex_count_);
@@ -113,7 +116,8 @@ Mesh PrimitiveReader::read(const tinygltf::Primitive& primitive, const Pose& pos
       mesh.indices = to_list(mesh.indices, primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN);
     }
   }
-  if (mesh.indices.size() % 3 != 0) fail("{} corners do not make whole triangles", mesh.indices.size());
+  if (mesh.indices.size() % 3 != 0)
+    fail("{} corners do not make whole triangles", mesh.indices.size());
   check_limit(triangles_ += mesh.indices.size() / 3, limits::triangles, "triangles");
   keep_used_vertices(mesh.indices);
 

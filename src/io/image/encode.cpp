@@ -59,8 +59,8 @@ std::string encode_png(const Image& image) {
   const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
   const auto packed = std::make_unique_for_overwrite<char[]>(room);
   // NOLINTEND(modernize-avoid-c-arrays)
-  const std::string_view data(
-      packed.get(), libdeflate_zlib_compress(compressor.get(), rows.get(), size, packed.get(), room));
+  const std::string_view data(packed.get(), libdeflate_zlib_compress(compressor.get(), rows.get(),
+                                                                     size, packed.get(), room));
 
   std::string header;
   append_big_endian(header, image.width());
@@ -71,7 +71,8 @@ std::string encode_png(const Image& image) {
   append_chunk(png, "IHDR", header);
   append_chunk(png, "tEXt", signature);
   constexpr std::size_t chunk = 1 << 20;
-  for (std::size_t at = 0; at < data.size(); at += chunk) append_chunk(png, "IDAT", data.substr(at, chunk));
+  for (std::size_t at = 0; at < data.size(); at += chunk)
+    append_chunk(png, "IDAT", data.substr(at, chunk));
   append_chunk(png, "IEND", "");
   return png;
 }

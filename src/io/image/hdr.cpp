@@ -56,7 +56,8 @@ HdrImage decode_radiance(std::string_view bytes) {
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
   const std::unique_ptr<float, decltype(&stbi_image_free)> pixels(
-      stbi_loadf_from_callbacks(&callbacks, &source, &size.x, &size.y, nullptr, 3), stbi_image_free);
+      stbi_loadf_from_callbacks(&callbacks, &source, &size.x, &size.y, nullptr, 3),
+      stbi_image_free);
   if (!pixels || source.overrun) fail("the map is damaged or cut short");
   HdrImage map(size);
   std::memcpy(&map.at(0, 0).x, pixels.get(), map.pixels().size_bytes());

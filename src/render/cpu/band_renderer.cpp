@@ -65,7 +65,8 @@ Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
       }
     }
     if (layered && pass == Pass::masked) layers_.cut_out(resolver_.context, rows);
-    if (layered && pass == Pass::see_through) layers_.blend(resolver_.context, rows, resolver_.canvas);
+    if (layered && pass == Pass::see_through)
+      layers_.blend(resolver_.context, rows, resolver_.canvas);
   }
   if (covered.empty()) return {};
   const Extent pixels{covered.first / grid.samples, (covered.end - 1) / grid.samples + 1};

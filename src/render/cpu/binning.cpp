@@ -37,8 +37,10 @@ HWY_INLINE Sighting sight(const Corners& corners, float shift, Floats height, Fl
   const Floats other = (x2 - x0) * (corners.rows[1] - corners.rows[0]);
   // Slivers stay, as rounding may turn them either way. Slicing decides for them exactly.
   const Floats doubt = hn::MulAdd(hn::Abs(one), splat(1e-5F), height * splat(1.0F / 64));
-  return {one - other < doubt, other - one < doubt, hn::Max(x0, hn::Max(x1, x2)) < splat(-1.0F),
-          hn::Min(x0, hn::Min(x1, x2)) > width};
+  return {one - other < doubt,
+          other -
+              one<doubt, hn::Max(x0, hn::Max(x1, x2)) < splat(-1.0F), hn::Min(x0, hn::Min(x1, x2))>
+                  width};
 }
 
 void bin_chunk(const Stage& stage, const Line& line, int band_shift, std::size_t index,
@@ -123,7 +125,9 @@ void Bins::fill(const Stage& stage, const Line& line, int band_shift) {
 }
 
 void Bins::collect(const Stage& stage, int band, std::vector<Triangle>& triangles) const {
-  const auto first_of = [&](const Chunk& chunk) { return band == 0 ? 0 : chunk.band_ends[band - 1]; };
+  const auto first_of = [&](const Chunk& chunk) {
+    return band == 0 ? 0 : chunk.band_ends[band - 1];
+  };
   std::size_t count = 0;
   for (const Chunk& chunk : chunks_) count += chunk.band_ends[band] - first_of(chunk);
   triangles.resize(count);

@@ -14,8 +14,8 @@ std::uint32_t add_crossing(std::uint32_t kept, std::uint32_t cut, float nearest,
   const glm::dvec3 position(glm::mix(glm::dvec2(from.position), glm::dvec2(to.position), t),
                             nearest);
   const auto part = static_cast<float>(t);
-  stage.vertices.push_back(
-      {position, pack_normal(glm::mix(unpack_normal(from.normal), unpack_normal(to.normal), part))});
+  stage.vertices.push_back({position, pack_normal(glm::mix(unpack_normal(from.normal),
+                                                           unpack_normal(to.normal), part))});
   stage.projected.push_back(stage.grid.project(position));
   for (auto* values : {&stage.uvs, &stage.tangents, &stage.colours}) {
     if (!values->empty()) values->push_back(glm::mix((*values)[kept], (*values)[cut], part));
@@ -41,8 +41,10 @@ void clip_to_near_plane(float nearest, Stage& stage) {
       outline[corners++] =
           add_crossing(keeps_here ? here : next, keeps_here ? next : here, nearest, stage);
     }
-    if (corners >= 3) stage.triangles[count++] = {{outline[0], outline[1], outline[2]}, triangle.flags};
-    if (corners == 4) second_halves.push_back({{outline[0], outline[2], outline[3]}, triangle.flags});
+    if (corners >= 3)
+      stage.triangles[count++] = {{outline[0], outline[1], outline[2]}, triangle.flags};
+    if (corners == 4)
+      second_halves.push_back({{outline[0], outline[2], outline[3]}, triangle.flags});
   }
   // Shading addresses vertices by 32-bit byte offsets.
   check_limit(stage.vertices.size(), std::size_t{1} << 28U, "vertices after clipping");

@@ -38,7 +38,8 @@ struct CornerValues {
 template <class Record>
 HWY_INLINE CornerValues load_corners(const Hits& hits, const std::vector<Record>& records) {
   static_assert(sizeof(Record) == 16);
-  return {{load_records(records.data(), hits.corners[0]), load_records(records.data(), hits.corners[1]),
+  return {{load_records(records.data(), hits.corners[0]),
+           load_records(records.data(), hits.corners[1]),
            load_records(records.data(), hits.corners[2])}};
 }
 
@@ -59,18 +60,23 @@ HWY_INLINE real interpolate_w(const Hits& hits, const CornerValues& values) {
 
 HWY_INLINE vec3 unpack_normals(Floats packed) {
   const Ints bits = bits_of(packed);
-  return {to_floats(hn::ShiftRight<22>(bits)), to_floats(hn::ShiftRight<22>(hn::ShiftLeft<10>(bits))),
+  return {to_floats(hn::ShiftRight<22>(bits)),
+          to_floats(hn::ShiftRight<22>(hn::ShiftLeft<10>(bits))),
           to_floats(hn::ShiftRight<22>(hn::ShiftLeft<20>(bits)))};
 }
 
-HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
-                          Hits& hits) {
+HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fragments,
+                             std::size_t at, Hits& hits) {
   Indices offsets;
   offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
   const Fields triangle = load_records(context.band->triangles.data(), offsets);
   hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
   hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
   hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
+}
+
+HWY_NOINLINE inline void find_hits(const ShadingContext& context, const Fragments& fragments,
+                                   std::size_t at, Hits& hits) {
   const CornerValues vertices = load_corners(hits, context.stage->vertices);
   const vec3 first = xyz(vertices.at[0]);
   hits.edge1 = xyz(vertices.at[1]) - first;
@@ -94,9 +100,9 @@ HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragme
 
   hits.position = first + hits.edge1 * hits.weights.x + hits.edge2 * hits.weights.y;
   hits.view = normalize(vec3(lean.x, lean.y, 1.0F));
-  hits.normal = normalize(interpolate(hits, unpack_normals(vertices.at[0].w),
-                                      unpack_normals(vertices.at[1].w),
-                                      unpack_normals(vertices.at[2].w)));
+  hits.normal =
+      normalize(interpolate(hits, unpack_normals(vertices.at[0].w),
+                            unpack_normals(vertices.at[1].w), unpack_normals(vertices.at[2].w)));
   if (!fragments.surface->textured) return;
   // With anti-aliasing, textures are as sharp as supersampling would have left them.
   const float samples = static_cast<float>(grid.samples) * (grid.samples > 1 ? 0.75F : 1);

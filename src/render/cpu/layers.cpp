@@ -63,7 +63,8 @@ void Layers::link_by_sample(const KeyRows& rows, int samples) {
   }
 }
 
-void Layers::blend_sample(std::int32_t head, const Stage& stage, std::size_t pixel, Canvas& canvas) {
+void Layers::blend_sample(std::int32_t head, const Stage& stage, std::size_t pixel,
+                          Canvas& canvas) {
   stack_.clear();
   for (std::int32_t i = head; i != none; i = layers_[i].next) stack_.push_back(&layers_[i]);
   std::ranges::sort(stack_, std::greater{}, &Layer::key);
@@ -83,7 +84,8 @@ void Layers::blend_sample(std::int32_t head, const Stage& stage, std::size_t pix
   const float coverage = std::max(
       {background.a, 1 - (through.r + through.g + through.b) / 3, colour.r, colour.g, colour.b});
   const int samples = stage.grid.samples;
-  canvas.add(pixel, glm::min(glm::vec4(colour, coverage), 1.0F) / static_cast<float>(samples * samples));
+  canvas.add(pixel,
+             glm::min(glm::vec4(colour, coverage), 1.0F) / static_cast<float>(samples * samples));
 }
 
 void Layers::blend(const ShadingContext& context, const KeyRows& rows, Canvas& canvas) {

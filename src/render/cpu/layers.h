@@ -14,7 +14,8 @@ class Layers {
   /// Gives the collected samples their keys wherever their alpha passes the cutoff.
   void cut_out(const ShadingContext& context, const KeyRows& rows);
 
-  /// Blends the collected samples over what their keys show, into the canvas, and clears those keys.
+  /// Blends the collected samples over what their keys show, into the canvas, and clears those
+  /// keys.
   void blend(const ShadingContext& context, const KeyRows& rows, Canvas& canvas);
 
  private:

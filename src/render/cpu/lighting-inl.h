@@ -31,14 +31,20 @@ HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 normal) {
          stage.style->environment->intensity;
 }
 
-HWY_INLINE vec3 reflected_light(const Stage& stage, const Reflector& reflector, vec3 view) {
-  if (stage.environment == nullptr) return vec3(0.0F);
+HWY_NOINLINE inline void aim_reflection(const Stage& stage, vec3 view, vec3 normal, real roughness,
+                                        Footprint& footprint) {
+  if (stage.environment == nullptr) return;
   // A rough lobe leans from the mirror direction towards the normal.
-  const real alpha = reflector.roughness * reflector.roughness;
-  const vec3 direction = mix(mirrored(view, reflector.normal), reflector.normal, alpha * alpha);
-  return sample_reflection(*stage.environment, transformed(stage.environment_from_window, direction),
-                           reflector.roughness) *
-         stage.style->environment->intensity;
+  const real alpha = roughness * roughness;
+  const vec3 direction = mix(mirrored(view, normal), normal, alpha * alpha);
+  find_footprint(stage.environment->reflections,
+                 octahedral(transformed(stage.environment_from_window, direction)),
+                 roughness * (FilteredEnvironment::levels - 1.0F), hn::FirstN(df, 0), footprint);
+}
+
+HWY_INLINE vec3 reflected_light(const Stage& stage, const Footprint& footprint) {
+  if (stage.environment == nullptr) return vec3(0.0F);
+  return sample_reflection(*stage.environment, footprint) * stage.style->environment->intensity;
 }
 
 /// What a reflector sends to the eye, apart from its diffuse colour.
@@ -49,16 +55,17 @@ struct Gathered {
 };
 
 HWY_INLINE Gathered gather(const Stage& stage, const LightSet& lights, const Hits& hits,
-                           const Reflector& reflector, real occlusion) {
+                           const Reflector& reflector, const Footprint& reflection,
+                           real occlusion) {
   const vec3 albedo = specular_albedo(reflector, hits.view);
-  const vec3 around = reflected_light(stage, reflector, hits.view) + lights.ambient;
+  const vec3 around = reflected_light(stage, reflection) + lights.ambient;
   Gathered sum{around * albedo * occlusion, albedo, vec3(0.0F)};
   for (const StagedLight& light : lights.lights) {
     const Arrival from = arrival(light, hits.position);
     sum.direct = sum.direct + vec3(light.diffuse) *
                                   (saturate(dot(reflector.normal, from.direction)) * from.strength);
-    sum.specular = sum.specular + highlight(reflector, hits.view, from.direction) * light.specular *
-                                      from.strength;
+    sum.specular = sum.specular +
+                   highlight(reflector, hits.view, from.direction) * light.specular * from.strength;
   }
   return sum;
 }
@@ -75,8 +82,10 @@ HWY_NOINLINE inline void add_clearcoat(const Stage& stage, const StagedSurface& 
   const Reflector coat =
       metallic_roughness(vec3(0.0F), 0.0F, surface.source->material.clearcoat_roughness,
                          vec3(0.04F), hits.normal * hits.side);
+  Footprint reflection;
+  aim_reflection(stage, hits.view, coat.normal, coat.roughness, reflection);
   const Gathered on_coat =
-      gather(stage, stage.light_sets[surface.light_set], hits, coat, point.occlusion);
+      gather(stage, stage.light_sets[surface.light_set], hits, coat, reflection, point.occlusion);
   const real passing = 1.0F - on_coat.specular_albedo.x * point.clearcoat;
   radiance = {radiance.leaving * passing + on_coat.specular * point.clearcoat,
               radiance.through * passing};
@@ -90,14 +99,14 @@ HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSur
   const Reflector reflector =
       metallic_roughness(point.colour, point.metallic, point.roughness,
                          min(point.specular * (contrast * contrast), vec3(1.0F)), point.normal);
-  const Gathered light = gather(stage, lights, hits, reflector, point.occlusion);
+  const Gathered light = gather(stage, lights, hits, reflector, point.reflection, point.occlusion);
 
   const vec3 entering = reflector.diffuse * (1.0F - saturate(largest(light.specular_albedo)));
   const vec3 through = entering * point.transmission;
   vec3 diffuse = entering - through;
   if (material.sheen != glm::vec3(0)) {
-    diffuse = with_sheen(diffuse, point.sheen, material.sheen_roughness,
-                         facing(point.normal, hits.view));
+    diffuse =
+        with_sheen(diffuse, point.sheen, material.sheen_roughness, facing(point.normal, hits.view));
   }
   const vec3 around = (surrounding_light(stage, point.normal) + lights.ambient) * point.occlusion;
   Radiance radiance{diffuse * (around + light.direct) + light.specular + point.emissive, through};

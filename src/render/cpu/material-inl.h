@@ -25,6 +25,8 @@ struct MaterialPoint {
   real clearcoat;
   /// On the side that is seen.
   vec3 normal;
+  /// Where the environment is mirrored; see aim_reflection().
+  Footprint reflection;
 };
 
 /// One map's coordinates: at corner 0, and from there to the other two corners.
@@ -101,9 +103,8 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   const glm::vec4 factor = surface.source->material.colour;
   Texel colour{glm::vec3(factor), factor.a};
   if (has_map(surface, Slot::colour)) {
-    const Texel texel = surface.pass == Pass::opaque
-                            ? maps.read(Slot::colour)
-                            : maps.read<true>(Slot::colour);
+    const Texel texel =
+        surface.pass == Pass::opaque ? maps.read(Slot::colour) : maps.read<true>(Slot::colour);
     colour = {colour.rgb * linear_rgb(texel), colour.alpha * texel.alpha};
   }
   if (surface.has_colours) {
@@ -139,7 +140,8 @@ HWY_INLINE vec3 read_normal(const Stage& stage, const StagedSurface& surface, co
 HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
   const auto i = static_cast<std::size_t>(a);
   const auto j = static_cast<std::size_t>(b);
-  return surface.atlases[i] == surface.atlases[j] && surface.footprint_of[i] == surface.footprint_of[j];
+  return surface.atlases[i] == surface.atlases[j] &&
+         surface.footprint_of[i] == surface.footprint_of[j];
 }
 
 HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, const Hits& hits,
@@ -156,10 +158,11 @@ HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, con
     }
     point.occlusion = mix(1.0F, packed.x, surface.source->material.occlusion_strength);
   }
-  if (has_map(surface, Slot::normal)) point.normal = read_normal(stage, surface, hits, maps) * hits.side;
-  for (const auto& [slot, value] : {std::pair{Slot::emissive, &point.emissive},
-                                    std::pair{Slot::specular, &point.specular},
-                                    std::pair{Slot::sheen, &point.sheen}}) {
+  if (has_map(surface, Slot::normal))
+    point.normal = read_normal(stage, surface, hits, maps) * hits.side;
+  for (const auto& [slot, value] :
+       {std::pair{Slot::emissive, &point.emissive}, std::pair{Slot::specular, &point.specular},
+        std::pair{Slot::sheen, &point.sheen}}) {
     if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &point.transmission},
@@ -168,22 +171,22 @@ HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, con
   }
 }
 
-HWY_INLINE void read_material(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                              MaterialPoint& point) {
+HWY_NOINLINE inline void read_material(const Stage& stage, const StagedSurface& surface,
+                                       const Hits& hits, MaterialPoint& point) {
   const Material& material = surface.source->material;
   MapReader maps(stage, surface, hits);
   const Texel colour = read_colour(stage, surface, hits, maps);
-  point = {colour.rgb,
-           colour.alpha,
-           material.emissive,
-           material.specular,
-           material.sheen,
-           material.metallic,
-           material.roughness,
-           1.0F,
-           material.transmission,
-           material.clearcoat,
-           hits.normal * hits.side};
+  point.colour = colour.rgb;
+  point.alpha = colour.alpha;
+  point.emissive = material.emissive;
+  point.specular = material.specular;
+  point.sheen = material.sheen;
+  point.metallic = material.metallic;
+  point.roughness = material.roughness;
+  point.occlusion = 1.0F;
+  point.transmission = material.transmission;
+  point.clearcoat = material.clearcoat;
+  point.normal = hits.normal * hits.side;
   if (surface.textured) apply_maps(stage, surface, hits, maps, point);
 }
 

@@ -45,7 +45,8 @@ HWY_INLINE void take_row(Key* keys, int count, Samples* samples) {
 #endif
   for (int k = 0; k < count; ++k) {
     std::array<Key, lanes> picked{};
-    for (std::size_t lane = 0; lane < lanes; ++lane) std::swap(picked[lane], keys[lane * count + k]);
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      std::swap(picked[lane], keys[lane * count + k]);
     samples[k] = take_keys(picked.data());
   }
 }
@@ -85,7 +86,8 @@ class Emitter {
 
   HWY_INLINE void enter_run(TriangleId id) {
     run_ = resolver_.context.band->run_of(id);
-    const auto index = static_cast<std::size_t>(run_.surface - resolver_.context.stage->surfaces.data());
+    const auto index =
+        static_cast<std::size_t>(run_.surface - resolver_.context.stage->surfaces.data());
     queue_ = &resolver_.queues[index % Resolver::queue_count];
     if (queue_->surface == run_.surface) return;
     resolver_.flush(*queue_);
@@ -127,7 +129,8 @@ HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pix
   for (int x = pixels.first / lane_count * lane_count; x < pixels.end; x += lane_count) {
     std::array<Samples, most * most> samples;
     for (int row = 0; row < side; ++row) {
-      take_row(rows.row(row) + std::ptrdiff_t{x} * side, side, &samples[std::size_t{1} * row * side]);
+      take_row(rows.row(row) + std::ptrdiff_t{x} * side, side,
+               &samples[std::size_t{1} * row * side]);
     }
     Floats nearest = samples[0].nearness;
     const Mask smooth = Side == 1 ? nearest > hn::Zero(df)

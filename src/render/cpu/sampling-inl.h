@@ -59,7 +59,8 @@ HWY_INLINE void place_quad(const Atlas& atlas, Ints level, vec2 place, real shar
                   lower_share - lower_share * right, lower_share * right};
 }
 
-/// `place` is from 0 to 1, and `detail` is a level with a fraction. Lanes of `blocky` take one texel.
+/// `place` is from 0 to 1, and `detail` is a level with a fraction. Lanes of `blocky` take one
+/// texel.
 HWY_INLINE void find_footprint(const Atlas& atlas, vec2 place, real detail, Mask blocky,
                                Footprint& footprint) {
   const Ints last = splat(atlas.levels - 1);
@@ -129,11 +130,8 @@ HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) 
   return {rgb * (glm::vec3(1, 0x1p-8F, 0x1p-16F) / 255.0F), alpha * (1.0F / 255)};
 }
 
-HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment, vec3 direction,
-                                  real roughness) {
-  Footprint footprint;
-  find_footprint(environment.reflections, octahedral(direction),
-                 roughness * (FilteredEnvironment::levels - 1.0F), hn::FirstN(df, 0), footprint);
+HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment,
+                                  const Footprint& footprint) {
   vec3 sum(0.0F);
   for_each_texel(environment.reflections, footprint, [&](Ints texel, real weight) {
     // The shared exponent goes straight into a float's, which makes this 2^(exponent - 31).

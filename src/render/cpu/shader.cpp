@@ -30,35 +30,58 @@ HWY_INLINE void pad(Fragments& fragments) {
   store(splat(fragments.ids[0]), &fragments.ids[fragments.count]);
 }
 
+HWY_NOINLINE Radiance light(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                            const MaterialPoint& point) {
+  const Shading shading = surface.source->material.shading;
+  if (shading == Shading::unlit) return {point.colour, vec3(0.0F)};
+  return shading == Shading::blinn_phong ? light_blinn_phong(stage, surface, hits, point)
+                                         : light_metallic_roughness(stage, surface, hits, point);
+}
+
+HWY_NOINLINE void develop(const Style& style, const StagedSurface& surface,
+                          const MaterialPoint& point, const Radiance& radiance, std::size_t at,
+                          Shades& shades) {
+  const Material& material = surface.source->material;
+  vec3 colour = radiance.leaving;
+  if (material.shading != Shading::unlit) {
+    colour = min(colour * style.exposure, vec3(1e6F));
+    if (style.tone_mapping) colour = tone_map(colour, 1.0F - point.transmission);
+  }
+  colour = saturate_rgb(colour);
+  if (surface.pass == Pass::see_through) {
+    const real alpha = coverage(material, point.alpha);
+    const vec3 through = min(saturate_rgb(radiance.through), vec3(1.0F) - colour);
+    store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at);
+    store(alpha.v, &shades.alpha[at]);
+    colour = colour * alpha;
+  }
+  store_rgb(colour, shades.colour, at);
+}
+
 void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) {
   const Stage& stage = *context.stage;
-  const Style& style = *stage.style;
   const StagedSurface& surface = *fragments.surface;
-  const Material& material = surface.source->material;
   pad(fragments);
-  for (std::size_t at = 0; at < fragments.count; at += lanes) {
-    Hits hits;
-    find_hits(context, fragments, at, hits);
-    MaterialPoint point;
-    read_material(stage, surface, hits, point);
-
-    Radiance radiance{point.colour, vec3(0.0F)};
-    if (material.shading != Shading::unlit) {
-      radiance = material.shading == Shading::blinn_phong
-                     ? light_blinn_phong(stage, surface, hits, point)
-                     : light_metallic_roughness(stage, surface, hits, point);
-      radiance.leaving = min(radiance.leaving * style.exposure, vec3(1e6F));
-      if (style.tone_mapping) radiance.leaving = tone_map(radiance.leaving, 1.0F - point.transmission);
-    }
-    vec3 colour = saturate_rgb(radiance.leaving);
-    if (surface.pass == Pass::see_through) {
-      const real alpha = coverage(material, point.alpha);
-      const vec3 through = min(saturate_rgb(radiance.through), vec3(1.0F) - colour);
-      store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at);
-      store(alpha.v, &shades.alpha[at]);
-      colour = colour * alpha;
-    }
-    store_rgb(colour, shades.colour, at);
+  // Shading is one long chain of dependent operations. Taking each step for several vectors lets
+  // the processor overlap their chains.
+  constexpr std::size_t group = 8;
+  std::array<Hits, group> hits;
+  std::array<MaterialPoint, group> points;
+  std::array<Radiance, group> radiances;
+  for (std::size_t first = 0; first < fragments.count; first += group * lanes) {
+    const std::size_t count = std::min(group, (fragments.count - first + lanes - 1) / lanes);
+    for (std::size_t i = 0; i < count; ++i)
+      find_corners(context, fragments, first + i * lanes, hits[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      find_hits(context, fragments, first + i * lanes, hits[i]);
+    for (std::size_t i = 0; i < count; ++i) read_material(stage, surface, hits[i], points[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      aim_reflection(stage, hits[i].view, points[i].normal, points[i].roughness,
+                     points[i].reflection);
+    for (std::size_t i = 0; i < count; ++i)
+      radiances[i] = light(stage, surface, hits[i], points[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      develop(*stage.style, surface, points[i], radiances[i], first + i * lanes, shades);
   }
 }
 
@@ -67,6 +90,7 @@ void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& sha
   pad(fragments);
   for (std::size_t at = 0; at < fragments.count; at += lanes) {
     Hits hits;
+    find_corners(context, fragments, at, hits);
     find_hits(context, fragments, at, hits);
     MapReader maps(*context.stage, surface, hits);
     const real alpha = read_colour(*context.stage, surface, hits, maps).alpha;

@@ -37,7 +37,8 @@ class SliceRenderer final : public Renderer {
         const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
         stage_geometry(frame, surfaces, window, rig.view_size, cache_, stage_);
         parallel_for(end - first, [&](std::size_t i) {
-          draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i], sink);
+          draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i],
+                    sink);
         });
       }
     } catch (...) {
@@ -51,7 +52,8 @@ class SliceRenderer final : public Renderer {
     if (views.slopes.empty()) return;
     const SampleGrid& grid = stage_.grid;
     const auto [least, most] = std::ranges::minmax(views.slopes);
-    const Line line{views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
+    const Line line{
+        views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
     const int shift = band_shift_for(grid);
     // A thread stays with one line until that is done, so it needs only one set of bins.
     Bins& bins = bins_.local();

@@ -62,8 +62,7 @@ void sort_corners(const Stage& stage, const Line& line, Band& band) {
     order_by_row(points[0], points[1], odd_swaps);
     const Ints flags = bits_of(load_records([&](std::size_t lane) { return group + lane; }).w) &
                        splat(int{Triangle::two_sided | Triangle::patch_mask});
-    *block = {points[0], points[1], points[2],
-              choose(odd_swaps, flags | hn::SignBit(di), flags)};
+    *block = {points[0], points[1], points[2], choose(odd_swaps, flags | hn::SignBit(di), flags)};
   }
   band.triangles.resize(count);
 }
@@ -118,7 +117,8 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
     const Mask long_is_left = less(block.flags, splat(0));
     const Point left = either(long_is_left, on_long, on_short);
     const Point right = either(long_is_left, on_short, on_long);
-    const Ints ids = hn::ShiftLeft<id_shift>(index) | (block.flags & splat(int{Triangle::patch_mask}));
+    const Ints ids =
+        hn::ShiftLeft<id_shift>(index) | (block.flags & splat(int{Triangle::patch_mask}));
 
     // Width is linear in the eye's place, so the end views speak for all that lie between.
     const Floats width = right.x - left.x;

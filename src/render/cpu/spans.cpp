@@ -84,7 +84,8 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
                           Key* keys) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
   for (int k = 0; k < length; ++k) {
-    keys[first + k] = std::max(keys[first + k], make_key(nearness + static_cast<float>(k) * step, id));
+    keys[first + k] =
+        std::max(keys[first + k], make_key(nearness + static_cast<float>(k) * step, id));
   }
 #else
   constexpr int block = lane_count / 2;
@@ -93,10 +94,11 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
   Floats along = to_floats(hn::ShiftRight<1>(hn::Iota(di, 0)) + splat(x - first));
   for (; x < first + length; x += block, along = along + splat(float{block})) {
     const Mask inside = hn::And(along >= hn::Zero(df), along < splat(static_cast<float>(length)));
-    const Floats key = hn::OddEven(hn::MulAdd(along, splat(step), splat(nearness)),
-                                   from_bits(splat(id)));
+    const Floats key =
+        hn::OddEven(hn::MulAdd(along, splat(step), splat(nearness)), from_bits(splat(id)));
     auto* const old = reinterpret_cast<double*>(keys + x);
-    hn::Store(hn::Max(hn::BitCast(dd, hn::IfThenElseZero(inside, key)), hn::Load(dd, old)), dd, old);
+    hn::Store(hn::Max(hn::BitCast(dd, hn::IfThenElseZero(inside, key)), hn::Load(dd, old)), dd,
+              old);
   }
 #endif
 }

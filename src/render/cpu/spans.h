@@ -15,7 +15,9 @@ inline Key make_key(float nearness, TriangleId id) {
   return static_cast<Key>(std::uint64_t{std::bit_cast<std::uint32_t>(nearness)} << 32U |
                           static_cast<std::uint32_t>(id));
 }
-inline float nearness_of(Key key) { return std::bit_cast<float>(static_cast<std::int32_t>(key >> 32)); }
+inline float nearness_of(Key key) {
+  return std::bit_cast<float>(static_cast<std::int32_t>(key >> 32));
+}
 inline TriangleId id_of(Key key) { return static_cast<TriangleId>(key); }
 
 /// The columns from `first` up to `end`.

@@ -64,10 +64,12 @@ void place_attributes(const PlacedDraw& draw, std::size_t base, std::size_t firs
         linear / (glm::length(linear[0]) + glm::length(linear[1]) + glm::length(linear[2]));
     for (std::size_t i = first; i < end; ++i) {
       const glm::vec4 tangent = mesh.tangents[i];
-      stage.tangents[base + i] = {turn * glm::vec3(tangent), draw.mirrored ? -tangent.w : tangent.w};
+      stage.tangents[base + i] = {turn * glm::vec3(tangent),
+                                  draw.mirrored ? -tangent.w : tangent.w};
     }
   }
-  if (surface.has_colours) std::copy_n(&mesh.colours[first], end - first, &stage.colours[base + first]);
+  if (surface.has_colours)
+    std::copy_n(&mesh.colours[first], end - first, &stage.colours[base + first]);
 }
 
 void place_triangles(const PlacedDraw& draw, std::size_t vertex_base, std::size_t first,

@@ -14,7 +14,8 @@ Pass pass_of(const Material& material) {
 void add_light(const Light& light, double scale, const Window& window, LightSet& set) {
   set.ambient += light.ambient * static_cast<float>(scale);
   const double unit2 = window.half_height * window.half_height;
-  const double strength = light.intensity * scale / (light.kind == LightKind::directional ? 1 : unit2);
+  const double strength =
+      light.intensity * scale / (light.kind == LightKind::directional ? 1 : unit2);
   if (strength == 0) return;
   const glm::vec3 diffuse = light.colour * static_cast<float>(std::min(strength, 1e20));
   const float outer = std::cos(glm::radians(light.outer_angle));
@@ -44,7 +45,8 @@ LightSet stage_lights(const std::vector<Light>& lights, const Window& window, co
 auto sampling_of(const Surface& surface, std::size_t slot) {
   const TextureMap& map = surface.material.maps[slot];
   const Texture& texture = *surface.textures[slot];
-  return std::tuple(map.uv_set, map.transform, texture.image.size(), texture.wrap_u, texture.wrap_v, texture.smooth);
+  return std::tuple(map.uv_set, map.transform, texture.image.size(), texture.wrap_u, texture.wrap_v,
+                    texture.smooth);
 }
 
 StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCache& cache) {
@@ -56,7 +58,8 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCac
                                             texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
     std::uint8_t& first = surface.footprint_of[slot];
-    while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot)) ++first;
+    while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot))
+      ++first;
   }
   surface.has_tangents =
       source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
@@ -85,12 +88,13 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
     for (std::size_t i = 0; i < frame.draws.size(); ++i) {
       const Draw& draw = frame.draws[i];
       if (pass_of(draw.surface->material) != pass) continue;
-      const auto [lights, new_lights] = light_sets.try_emplace(draw.lights.get(), light_sets.size());
+      const auto [lights, new_lights] =
+          light_sets.try_emplace(draw.lights.get(), light_sets.size());
       if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, window, style));
-      const auto [surface, new_surface] = surfaces.try_emplace(
-          {draw.surface.get(), lights->second, draw.mesh->tangents.empty(),
-           draw.mesh->colours.empty()},
-          surfaces.size());
+      const auto [surface, new_surface] =
+          surfaces.try_emplace({draw.surface.get(), lights->second, draw.mesh->tangents.empty(),
+                                draw.mesh->colours.empty()},
+                               surfaces.size());
       if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, cache));
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }

@@ -72,7 +72,8 @@ HdrImage to_octahedral(const HdrImage& map, int side) {
     for (int x = 0; x < side; ++x) {
       glm::vec3 sum{0};
       for (int tap = 0; tap < taps * taps; ++tap) {
-        const glm::vec2 place = centre_of(x * taps + tap % taps, y * taps + tap / taps, side * taps);
+        const glm::vec2 place =
+            centre_of(x * taps + tap % taps, y * taps + tap / taps, side * taps);
         sum += sample_lat_long(map, glm::normalize(octahedron_point(place)));
       }
       result.at(x, y) = sum / static_cast<float>(taps * taps);
@@ -151,8 +152,8 @@ std::vector<LobeSample> sample_lobe(float roughness, int count, int side, int so
 HdrImage blur(const std::vector<HdrImage>& pyramid, int level) {
   const int side = pyramid[level].width();
   const float roughness = static_cast<float>(level) / (FilteredEnvironment::levels - 1);
-  const auto lobe = sample_lobe(roughness, 12 << level, pyramid[0].width(),
-                                static_cast<int>(pyramid.size()));
+  const auto lobe =
+      sample_lobe(roughness, 12 << level, pyramid[0].width(), static_cast<int>(pyramid.size()));
   HdrImage result({side, side});
   parallel_rows(side, [&](int y) {
     for (int x = 0; x < side; ++x) {

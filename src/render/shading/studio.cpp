@@ -58,7 +58,8 @@ Environment studio_environment() {
 }
 
 Light studio_key_light() {
-  return {.colour = {1, 0.97F, 0.92F}, .intensity = 0.45F, .direction = -glm::normalize(towards_key)};
+  return {
+      .colour = {1, 0.97F, 0.92F}, .intensity = 0.45F, .direction = -glm::normalize(towards_key)};
 }
 
 }  // namespace epipole

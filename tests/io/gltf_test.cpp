@@ -1,0 +1,235 @@
+#include <fmt/core.h>
+
+#include "base/json.h"
+#include "epipole/image_file.h"
+#include "pipeline/fitting.h"
+#include "support/compare.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+// Builds a glTF file, starting from an unlit square from -1 to 1.
+class Gltf : public testing::Test {
+ protected:
+  Gltf() {
+    primitive()["attributes"]["POSITION"] =
+        accessor<float>({-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}, "VEC3", 5126, 4);
+    primitive()["indices"] = accessor<std::uint16_t>({0, 1, 2, 0, 2, 3}, "SCALAR", 5123, 6);
+  }
+
+  Json& primitive() { return json["meshes"][0]["primitives"][0]; }
+
+  template <class Number>
+  int view(const std::vector<Number>& numbers) {
+    json["bufferViews"].push_back({{"buffer", 0},
+                                   {"byteOffset", bytes.size()},
+                                   {"byteLength", numbers.size() * sizeof(Number)}});
+    bytes.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+    bytes.resize((bytes.size() + 3) / 4 * 4);
+    return static_cast<int>(json["bufferViews"].size() - 1);
+  }
+
+  template <class Number>
+  int accessor(const std::vector<Number>& numbers, const char* type, int component, int count) {
+    json["accessors"].push_back({{"bufferView", view(numbers)},
+                                 {"type", type},
+                                 {"componentType", component},
+                                 {"count", count}});
+    return static_cast<int>(json["accessors"].size() - 1);
+  }
+
+  void add_texture(const std::string& uri) {
+    primitive()["attributes"]["TEXCOORD_0"] =
+        accessor<float>({0, 1, 1, 1, 1, 0, 0, 0}, "VEC2", 5126, 4);
+    json["images"] = {{{"uri", uri}}};
+    json["textures"] = {{{"source", 0}}};
+    json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+  }
+
+  Frame load() {
+    json["buffers"] = {{{"uri", "a+b%20c.bin"}, {"byteLength", bytes.size()}}};
+    folder.write("a+b c.bin", bytes);
+    return frame_of_file(folder.write("model.gltf", json.dump()), &warnings);
+  }
+
+  Box bounds() {
+    const Frame frame = load();
+    return Subject(frame, false).bounds();
+  }
+
+  std::string refusal() {
+    return error_of([&] { load(); });
+  }
+
+  Folder folder;
+  std::string bytes;
+  std::vector<std::string> warnings;
+  Json json = Json::parse(
+      R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+      "meshes": [{"primitives": [{"material": 0}]}], "materials": [{"extensions": {"KHR_materials_unlit": {}}}]})");
+};
+
+const Rgba8 white{255, 255, 255};
+
+TEST_F(Gltf, HierarchiesComposeAndNodesOutsideTheSceneStayOut) {
+  json["nodes"] = Json::parse(
+      R"([{"translation": [10, 0, 0], "rotation": [0, 0, 0.70710678, 0.70710678], "children": [1]},
+      {"matrix": [2,0,0,0, 0,1,0,0, 0,0,1,0, 3,0,5,1], "mesh": 0}, {"mesh": 0}])");
+  const Box box = bounds();
+  EXPECT_LT(glm::distance(box.low, {9, 1, 5}) + glm::distance(box.high, {11, 5, 5}), 1e-6);
+}
+
+TEST_F(Gltf, AMirroredNodeKeepsItsFront) {
+  json["nodes"][0]["scale"] = {-1, 1, 1};
+  EXPECT_EQ(draw_flat(load()).at(9, 9), white);
+}
+
+TEST_F(Gltf, InterleavedQuantizedAndSparseAccessors) {
+  // Each vertex is three normalised shorts, padding, and a colour as four normalised bytes.
+  const int positions =
+      accessor<std::int16_t>({-32768, -32767, 0, 0, 0xFF, 0, 32767,  -32767, 0, 0, 0xFF, 0,
+                              0,      0,      0, 0, 0xFF, 0, -32767, 32767,  0, 0, 0xFF, 0},
+                             "VEC3", 5122, 4);
+  json["bufferViews"].back()["byteStride"] = 12;
+  json["accessors"][positions]["normalized"] = true;
+  Json colours = json["accessors"][positions];
+  colours.update({{"byteOffset", 8}, {"componentType", 5121}, {"type", "VEC4"}});
+  json["accessors"].push_back(colours);
+  json["accessors"][positions]["sparse"] = {
+      {"count", 1},
+      {"indices", {{"bufferView", view<std::uint8_t>({2})}, {"componentType", 5121}}},
+      {"values", {{"bufferView", view<std::int16_t>({32767, 32767, 0})}}}};
+  primitive()["attributes"] = {{"POSITION", positions}, {"COLOR_0", positions + 1}};
+  json["extensionsRequired"] = {"KHR_mesh_quantization"};
+  EXPECT_EQ(draw_flat(load()), Image({32, 32}, {255, 0, 0}));
+}
+
+TEST_F(Gltf, StripsAndFans) {
+  for (const auto& [mode, indices] :
+       {std::pair{5, std::vector<std::uint8_t>{0, 1, 3, 2}}, {6, {0, 1, 2, 3}}}) {
+    primitive()["mode"] = mode;
+    primitive()["indices"] = accessor(indices, "SCALAR", 5121, 4);
+    EXPECT_EQ(draw_flat(load()), Image({32, 32}, white));
+  }
+}
+
+TEST_F(Gltf, Instancing) {
+  json["nodes"][0]["scale"] = {2, 2, 2};
+  json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {
+      {"TRANSLATION", accessor<float>({0, 0, 0, 10, 0, 0}, "VEC3", 5126, 2)},
+      {"SCALE", accessor<float>({1, 1, 1, 3, 3, 3}, "VEC3", 5126, 2)}};
+  EXPECT_EQ(load().triangle_count(), 4);
+  EXPECT_EQ(bounds().high, glm::dvec3(26, 6, 0));
+}
+
+TEST_F(Gltf, DefaultMorphWeightsAndTheRestPoseApply) {
+  primitive()["targets"] = {
+      {{"POSITION", accessor<float>({0, 0, 4, 0, 0, 4, 0, 0, 4, 0, 0, 4}, "VEC3", 5126, 4)}}};
+  json["meshes"][0]["weights"] = {0.5};
+  primitive()["attributes"]["JOINTS_0"] =
+      accessor(std::vector<std::uint8_t>(16, 0), "VEC4", 5121, 4);
+  primitive()["attributes"]["WEIGHTS_0"] = accessor(std::vector<float>(16, 0.25F), "VEC4", 5126, 4);
+  json["nodes"] = Json::parse(
+      R"([{"mesh": 0, "skin": 0, "translation": [99, 0, 0]}, {"translation": [0, 7, 0]}])");
+  json["skins"] = Json::parse(R"([{"joints": [1]}])");
+  EXPECT_EQ(bounds().high, glm::dvec3(1, 8, 2));
+}
+
+// The example in the extension's text: it shows the picture's lower left quarter, turned.
+TEST_F(Gltf, TextureTransform) {
+  Image image({4, 4});
+  for (int i = 0; i < 16; ++i) image.pixels()[i].r = static_cast<std::uint8_t>(10 * i);
+  write_image(folder.path("map.png"), image);
+  add_texture("map.png");
+  json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"]
+      ["KHR_texture_transform"] = {
+          {"offset", {0, 1}}, {"rotation", 1.57079632679}, {"scale", {0.5, 0.5}}};
+  const Image drawn = draw_flat(load(), {}, 2);
+  EXPECT_EQ(drawn.at(0, 0), image.at(0, 3));
+  EXPECT_EQ(drawn.at(1, 0), image.at(0, 2));
+  EXPECT_EQ(drawn.at(0, 1), image.at(1, 3));
+}
+
+TEST_F(Gltf, PunctualLights) {
+  json["extensions"]["KHR_lights_punctual"]["lights"] = {
+      {{"type", "spot"}, {"intensity", 3.14159265}, {"spot", {{"outerConeAngle", 0.5}}}}};
+  json["nodes"][0].update(
+      {{"translation", {1, 2, 3}}, {"extensions", {{"KHR_lights_punctual", {{"light", 0}}}}}});
+  const Light light = load().draws[0].lights->at(0);
+  EXPECT_EQ(light.kind, LightKind::spot);
+  EXPECT_EQ(light.position, glm::dvec3(1, 2, 3));
+  EXPECT_EQ(light.direction, glm::dvec3(0, 0, -1));
+  EXPECT_NEAR(light.intensity, 1, 1e-5);
+  EXPECT_NEAR(light.outer_angle, 28.648, 1e-3);
+}
+
+TEST_F(Gltf, MissingTexturesAndOptionalExtensionsAreWarnings) {
+  add_texture("gone.png");
+  json["extensionsUsed"] = {"VENDOR_sparkle"};
+  EXPECT_EQ(draw_flat(load()).at(9, 9), white);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("VENDOR_sparkle"),
+                                             HasSubstr("'gone.png' is left out")));
+}
+
+TEST_F(Gltf, FaultsAreNamed) {
+  const Json sound = json;
+  const auto with = [&](const char* pointer, const Json& value) {
+    json = sound;
+    json[Json::json_pointer(pointer)] = value;
+    return refusal();
+  };
+  EXPECT_THAT(with("/extensionsRequired/0", "KHR_texture_basisu"),
+              HasSubstr("requires the extension KHR_texture_basisu"));
+  EXPECT_THAT(with("/accessors/0/count", 3),
+              HasSubstr("mesh 0: index 3 is out of range for 3 vertices"));
+  EXPECT_THAT(with("/accessors/0/count", 5), HasSubstr("accessor 0: its 5 elements run past"));
+  EXPECT_THAT(with("/accessors/0/count", 1'000'000'000'000), HasSubstr("past the limit"));
+  EXPECT_THAT(with("/bufferViews/0/byteOffset", 4000), HasSubstr("runs past its end"));
+  EXPECT_THAT(with("/nodes/0/children/0", 0), HasSubstr("own ancestors"));
+  EXPECT_THAT(with("/nodes/0/mesh", 4), HasSubstr("mesh 4 is out of range"));
+  EXPECT_THAT(with("/meshes/0/primitives/0/material", 4), HasSubstr("material 4 is out of range"));
+  EXPECT_THAT(with("/meshes/0/primitives/0/mode", 0), HasSubstr("only points or lines"));
+  EXPECT_THAT(with("/asset/version", "1.0"), HasSubstr("only version 2"));
+}
+
+const Display small("monitor", {{"size", "120x120"}});
+
+TEST(GltfFiles, EveryContainerGivesOnePicture) {
+  const std::string stem = assimp_models + "glTF2/BoxTextured-glTF";
+  const Image plain = render(frame_of_file(stem + "/BoxTextured.gltf"), small);
+  EXPECT_EQ(plain, render(frame_of_file(stem + "-Binary/BoxTextured.glb"), small));
+  EXPECT_EQ(plain, render(frame_of_file(stem + "-Embedded/BoxTextured.gltf"), small));
+  EXPECT_GT(
+      reference::psnr(
+          plain, render(frame_of_file(stem + "-pbrSpecularGlossiness/BoxTextured.gltf"), small)),
+      25);
+}
+
+TEST(GltfFiles, CompressedCopiesLookLikeTheirOriginals) {
+  const std::string engine =
+      assimp_models + "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
+  const Image original = render(frame_of_file(engine), small);
+  EXPECT_GT(reference::psnr(
+                original,
+                render(frame_of_file(assimp_models + "glTF2/draco/2CylinderEngine.gltf"), small)),
+            30);
+
+  const Folder folder;
+  for (const std::string& source :
+       {engine, assimp_models + "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb"}) {
+    for (const char* flags : {"", "-c", "-cc -mi"}) {
+      const std::string packed = folder.path("packed.glb");
+      ASSERT_EQ(
+          std::system(fmt::format("gltfpack -i '{}' -o '{}' {}", source, packed, flags).c_str()),
+          0);
+      EXPECT_GT(reference::psnr(render(frame_of_file(source), small),
+                                render(frame_of_file(packed), small)),
+                35)
+          << source << flags;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace epipole::test

@@ -1,0 +1,131 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include "epipole/shapes.h"
+#include "support/compare.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+// A sheet of triangles past all edges of the picture, with vertices often exactly on samples.
+Mesh crumpled_sheet(unsigned seed, std::uint32_t side) {
+  Random random(seed);
+  Mesh mesh;
+  const double cell = 6.0 / (side - 1);
+  for (std::uint32_t i = 0; i < side * side; ++i) {
+    glm::dvec3 point = glm::dvec3(glm::uvec2(i % side, i / side), 0) * cell - glm::dvec3(3, 3, 0) +
+                       random.point(cell * 0.2) * glm::dvec3(1, 1, 0.2);
+    if (cell > 0.2 && random.whole(0, 1) == 0)
+      point = {(glm::floor(glm::dvec2(point) * 32.0) + 0.5) / 32.0, 0};
+    mesh.positions.emplace_back(point);
+    if (i % side > 0 && i >= side) {
+      mesh.indices.insert(mesh.indices.end(), {i - side - 1, i - side, i, i - side - 1, i, i - 1});
+    }
+  }
+  return mesh;
+}
+
+// Half transparent, so that a sample drawn twice shows as plainly as one that is missed.
+TEST(Coverage, EverySampleOfASheetIsDrawnExactlyOnce) {
+  for_each_simd_target([] {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+      const Frame frame =
+          frame_of({{crumpled_sheet(seed, seed % 2 == 0 ? 20 : 150), unlit({1, 1, 1}, 0.5F)}});
+      const Rig rig{{64, 64}, {{{.perspective = seed < 3 ? 0.2 : 0}, 0, {-0.3F, 0, 0.17F}}}};
+      Views views(rig.view_size, 3, false);
+      make_slice_renderer()->draw(frame, rig, {.samples = 1 + static_cast<int>(seed % 3)}, views);
+      for (const Image& view : views.colours) {
+        EXPECT_EQ(std::ranges::count(view.pixels(), encoded(glm::vec3(0.5F))), 64 * 64) << seed;
+      }
+    }
+  });
+}
+
+TEST(Coverage, AClosedShellAroundTheEyesHasNoCracks) {
+  Mesh shell = shapes::sphere(9, 24);
+  std::ranges::reverse(shell.indices);
+  for_each_simd_target([&] {
+    Random random(5);
+    const Frame frame = frame_of({{shell, unlit({1, 1, 1}), rotated(33, random.point(1))}});
+    const Rig rig{{301, 200}, {{{.aspect = 1.5, .perspective = 3}, 0.1F, {-1, 0, 0.5F, 1}}}};
+    Views views(rig.view_size, 4, false);
+    make_slice_renderer()->draw(frame, rig, {}, views);
+    for (const Image& view : views.colours) EXPECT_EQ(view, Image(rig.view_size, {255, 255, 255}));
+  });
+}
+
+TEST(Coverage, AnyNumberOfThreadsGivesTheSameBytes) {
+  const Frame frame = frame_of_file("demo:terrain");
+  const tbb::global_control most(tbb::global_control::max_allowed_parallelism, 7);
+  for (const char* name : {"lkg-portrait", "hogel"}) {
+    const Display display(name, {{"size", name[0] == 'h' ? "5x5" : "90x140"}});
+    const auto with = [&](int threads) {
+      return tbb::task_arena(threads).execute(
+          [&] { return render(frame, display, {.threads = threads}); });
+    };
+    const Image alone = with(1);
+    EXPECT_EQ(alone, with(2));
+    EXPECT_EQ(alone, with(7));
+  }
+}
+
+TEST(Coverage, SimdTargetsAgreeOnAShadedPicture) {
+  const Display display("side-by-side", {{"size", "150x100"}});
+  for (const std::string& input : {std::string("demo:shapes"), std::string("demo:terrain"),
+                                   assimp_models + "glTF2/BoxTextured-glTF/BoxTextured.gltf"}) {
+    const Frame frame = frame_of_file(input);
+    const Image best = render(frame, display);
+    for_each_simd_target(
+        [&] { EXPECT_GT(reference::psnr(best, render(frame, display)), 50) << input; });
+  }
+}
+
+// Against the mean of N x N pixels of a picture that is N times as large and not smoothed.
+TEST(AntiAliasing, EdgesAreThoseOfSupersampling) {
+  const Frame frame = frame_of(
+      {{shapes::gear(), {.colour = {1, 0.5F, 0, 1}, .roughness = 1}, rotated(50, {1, 0.3, 0})},
+       {shapes::cube(), {.roughness = 1}, moved({0.4, 0.3, 0}, 0.6) * rotated(40, {1, 1, 0})},
+       {square(0.4F, 0.8F), unlit({0, 0, 1}, 0.5F), rotated(20, {0, 0, 1})}},
+      {{.direction = {-1, -2, -3}}});
+  for (const int n : {2, 3, 4, 8}) {
+    const Image fine = draw_flat(frame, {}, 50 * n);
+    Image mean({50, 50});
+    for (int i = 0; i < 50 * 50; ++i) {
+      glm::vec3 sum{0};
+      for (int k = 0; k < n * n; ++k) {
+        const Rgba8 p = fine.at(i % 50 * n + k % n, i / 50 * n + k / n);
+        const glm::vec3 c = glm::vec3(p.r, p.g, p.b) / 255.0F;
+        sum += glm::mix(glm::pow((c + 0.055F) / 1.055F, glm::vec3(2.4F)), c / 12.92F,
+                        glm::lessThan(c, glm::vec3(0.04045F)));
+      }
+      mean.pixels()[i] = encoded(sum / static_cast<float>(n * n));
+    }
+    for_each_simd_target(
+        [&] { EXPECT_GT(reference::psnr(mean, draw_flat(frame, {.samples = n}, 50)), 48) << n; });
+    EXPECT_LT(reference::psnr(mean, draw_flat(frame, {}, 50)), 36);
+  }
+}
+
+TEST(AntiAliasing, ATransparentBackgroundGetsCoverageAsAlpha) {
+  // The square's right edge halves a column of pixels.
+  const Frame frame = frame_of({{square(), unlit({1, 0, 0}), moved({-1 + 1.0 / 32, 0, 0})}});
+  const Image image = draw_flat(frame, {.samples = 2, .background = glm::vec4(0)});
+  EXPECT_EQ(image.at(15, 9), (Rgba8{255, 0, 0, 255}));
+  EXPECT_THAT(image.at(16, 9), IsNear(Rgba8{255, 0, 0, 128}, 1));
+  EXPECT_EQ(image.at(17, 9).a, 0);
+}
+
+TEST(Coverage, ManyMaterialsInOneRowKeepTheirOwnColours) {
+  std::vector<Part> parts(64);
+  for (int i = 0; i < 64; ++i) {
+    parts[i] = {square(), unlit({static_cast<float>(i * 37 % 64) / 64, 0, 0}),
+                moved({(i + 0.5) / 32 - 1, 1.0 / 64, 0}, 1.0 / 64)};
+  }
+  const Image image = draw_flat(frame_of(parts), {}, 64);
+  for (int i = 0; i < 64; ++i)
+    EXPECT_THAT(image.at(i, 31), IsNear(encoded(parts[i].material.colour), 1));
+}
+
+}  // namespace
+}  // namespace epipole::test

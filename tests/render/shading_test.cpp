@@ -1,0 +1,246 @@
+#include "base/geometry.h"
+#include "epipole/shapes.h"
+#include "render/shading/environment.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+const Light head_on{.direction = {0, 0, -1}};
+
+Material matt(glm::vec3 colour = glm::vec3(1)) {
+  return {.shading = Shading::blinn_phong, .colour = {colour, 1}, .specular = glm::vec3(0)};
+}
+
+Rgba8 middle(const std::vector<Part>& parts, const std::vector<Light>& lights = {}) {
+  return draw_flat(frame_of(parts, lights), {.tone_mapping = false}, 33).at(16, 16);
+}
+
+Style lit_by(const std::function<glm::vec3(glm::vec3)>& radiance) {
+  Environment environment{HdrImage({128, 64})};
+  for (int i = 0; i < 128 * 64; ++i) {
+    environment.map.pixels()[i] =
+        radiance(lat_long_direction((glm::vec2(i % 128, i / 128) + 0.5F) / glm::vec2(128, 64)));
+  }
+  return {.tone_mapping = false, .environment = std::make_shared<Environment>(environment)};
+}
+
+TEST(Shading, BlinnPhongFollowsItsFormula) {
+  const Material material{.shading = Shading::blinn_phong,
+                          .colour = {0.5F, 0.2F, 0.1F, 1},
+                          .specular = {0.1F, 0.3F, 0.4F},
+                          .ambient = {0.3F, 0.2F, 0.1F},
+                          .shininess = 20};
+  const glm::vec3 l = glm::normalize(glm::vec3(0.5F, 0.3F, 1));
+  const Light light{.colour = {1, 0.9F, 0.8F}, .ambient = glm::vec3(0.25F), .direction = -l};
+  const float shine = std::pow(glm::normalize(l + glm::vec3(0, 0, 1)).z, 20.0F);
+  const glm::vec3 expected =
+      material.ambient * 0.25F +
+      light.colour * (glm::vec3(material.colour) * l.z + material.specular * shine);
+  for_each_simd_target([&] {
+    EXPECT_THAT(middle({{square(), material}}, {light}), IsNear(encoded(expected), 1));
+  });
+}
+
+// The reference is appendix B of the glTF specification, with its exact visibility term.
+TEST(Shading, MetalFollowsTheGltfBrdf) {
+  const glm::vec3 colour(0.9F, 0.6F, 0.2F);
+  for (const float roughness : {0.3F, 0.6F, 1.0F}) {
+    for (const float lean : {0.0F, 0.4F, 1.0F}) {
+      const glm::vec3 l = glm::normalize(glm::vec3(lean, 0, 1));
+      const double n_h = glm::normalize(l + glm::vec3(0, 0, 1)).z;
+      const double a2 = std::pow(roughness, 4);
+      const double d = a2 / (pi * std::pow(n_h * n_h * (a2 - 1) + 1, 2));
+      const double v = 0.5 / (l.z + std::sqrt(l.z * l.z * (1 - a2) + a2));
+      const float intensity = roughness < 0.5F && lean == 0 ? 0.02F : 0.4F;
+      EXPECT_THAT(
+          middle({{square(), {.colour = {colour, 1}, .metallic = 1, .roughness = roughness}}},
+                 {{.intensity = intensity, .direction = -l}}),
+          IsNear(encoded(colour * static_cast<float>(pi * d * v * l.z * intensity)), 2));
+    }
+  }
+}
+
+TEST(Shading, PointAndSpotLightsFallOff) {
+  Light light{
+      .kind = LightKind::point, .intensity = 2, .position = {0, 0, 2}, .direction = {0, 0, -1}};
+  EXPECT_THAT(middle({{square(), matt()}}, {light}), IsNear(encoded(glm::vec3(0.5F)), 1));
+  light.range = 4;
+  EXPECT_THAT(middle({{square(), matt()}}, {light}), IsNear(encoded(glm::vec3(0.5F * 15 / 16)), 1));
+
+  light = {.kind = LightKind::spot,
+           .position = {0, 0, 1},
+           .direction = {0, 0, -1},
+           .inner_angle = 20,
+           .outer_angle = 40};
+  const Image image =
+      draw_flat(frame_of({{square(), matt()}}, {light}), {.tone_mapping = false}, 33);
+  for (int x = 16; x < 33; ++x) {
+    const double cosine = 1 / std::hypot(1, (x - 16) * 2.0 / 33);
+    const double edge = std::cos(glm::radians(40.0));
+    const double cone =
+        std::clamp((cosine - edge) / (std::cos(glm::radians(20.0)) - edge), 0.0, 1.0);
+    EXPECT_THAT(image.at(x, 16), IsNear(encoded(glm::dvec3(cone * cone * std::pow(cosine, 3))), 1));
+  }
+}
+
+TEST(Shading, WhiteThingsVanishInAWhiteFurnace) {
+  const Style style = lit_by([](glm::vec3) { return glm::vec3(0.5F); });
+  for (const float metallic : {0.0F, 1.0F}) {
+    for (const float roughness : {0.0F, 0.3F, 1.0F}) {
+      const Image image = draw_flat(
+          frame_of({{shapes::sphere(1.5F),
+                     {.colour = glm::vec4(1), .metallic = metallic, .roughness = roughness}}}),
+          style);
+      EXPECT_THAT(image.pixels(), testing::Each(IsNear(encoded(glm::vec3(0.5F)), 1)));
+    }
+  }
+}
+
+TEST(Shading, AMirrorBallShowsEachDirectionAndAMattOneItsCosineLobe) {
+  const Style style = lit_by([](glm::vec3 direction) { return 0.5F + 0.4F * direction; });
+  for_each_simd_target([&] {
+    const Image mirror = draw_flat(
+        frame_of({{shapes::sphere(1), {.colour = glm::vec4(1), .metallic = 1, .roughness = 0}}}),
+        style);
+    const Image diffuse = draw_flat(frame_of({{shapes::sphere(1), matt()}}), style);
+    for (const glm::ivec2 pixel : {glm::ivec2(16, 16), {5, 9}, {27, 12}, {14, 29}, {20, 3}}) {
+      const glm::vec2 at = (glm::vec2(pixel) + 0.5F) / 16.0F - 1.0F;
+      const glm::vec3 n(at.x, -at.y, std::sqrt(1 - glm::dot(at, at)));
+      EXPECT_THAT(mirror.at(pixel.x, pixel.y),
+                  IsNear(encoded(0.5F + 0.4F * glm::reflect({0, 0, -1}, n)), 2));
+      EXPECT_THAT(diffuse.at(pixel.x, pixel.y), IsNear(encoded(0.5F + 0.4F * 2 / 3 * n), 1));
+    }
+  });
+}
+
+TEST(Shading, ASmallSunKeepsItsEnergy) {
+  HdrImage map({1024, 512}, glm::vec3(0));
+  map.at(700, 180) = glm::vec3(70'000);
+  const double solid_angle = 2 * pi / 1024 * pi / 512 * std::sin(180.5 / 512 * pi);
+  EXPECT_NEAR(filter_environment(map).irradiance[0].g / (70'000 * solid_angle / (4 * pi)), 1, 0.05);
+}
+
+TEST(Shading, ToneMappingKeepsColoursAndRollsOffHighlights) {
+  const auto shown = [](glm::vec3 emissive) {
+    Material material = matt(glm::vec3(0));
+    material.emissive = emissive;
+    return draw_flat(frame_of({{square(), material}}), {}).at(9, 9);
+  };
+  EXPECT_THAT(shown({0.54F, 0.34F, 0.14F}), IsNear(encoded({0.5F, 0.3F, 0.1F}), 1));
+  EXPECT_THAT(shown(glm::vec3(2.04F)), IsNear(encoded(glm::vec3(1 - 0.0576F / 1.48F)), 1));
+}
+
+TEST(Textures, AllBytesComeBackAndTheTopLeftIsTheOrigin) {
+  Texture texture{Image({16, 16})};
+  for (int i = 0; i < 256; ++i) {
+    const auto byte = static_cast<std::uint8_t>(i);
+    texture.image.pixels()[i] = {byte, static_cast<std::uint8_t>(255 - i),
+                                 static_cast<std::uint8_t>(i * 7)};
+  }
+  const Frame frame =
+      frame_of({{square(), unlit({1, 1, 1}), glm::dmat4(1), {{Slot::colour, texture}}}});
+  for_each_simd_target([&] { EXPECT_EQ(draw_flat(frame, {}, 16), texture.image); });
+}
+
+TEST(Textures, MipMapsAverageInLinearLight) {
+  for (const glm::ivec2 size : {glm::ivec2(512, 512), {600, 340}}) {
+    Texture checker{Image(size)};
+    for (int i = 0; i < size.x * size.y; ++i) {
+      if ((i % size.x + i / size.x) % 2 == 0) checker.image.pixels()[i] = {255, 255, 255};
+    }
+    const Frame frame =
+        frame_of({{square(), unlit({1, 1, 1}), glm::dmat4(1), {{Slot::colour, checker}}}});
+    for (const int side : {1, 7, 45}) {
+      const Image image = draw_flat(frame, {}, side);
+      EXPECT_THAT(image.pixels(), testing::Each(IsNear(encoded(glm::vec3(0.5F)), 1)));
+    }
+  }
+}
+
+TEST(Textures, Wrap) {
+  Material material = unlit({1, 1, 1});
+  material.map(Slot::colour).transform = {2, 0, 0, 1, 0, 0};
+  const auto reds = [&](Wrap wrap) {
+    Texture texture{Image({2, 1}), wrap, wrap, false};
+    texture.image.at(1, 0).r = 255;
+    const Image image = draw_flat(
+        frame_of({{square(), material, glm::dmat4(1), {{Slot::colour, texture}}}}), {}, 8);
+    std::string pattern;
+    for (int x = 0; x < 8; ++x)
+      pattern += image.at(x, 0).r == 255 ? '#' : image.at(x, 0).r == 0 ? '.' : '?';
+    return pattern;
+  };
+  EXPECT_EQ(reds(Wrap::repeat), "..##..##");
+  EXPECT_EQ(reds(Wrap::clamp), "..######");
+  EXPECT_EQ(reds(Wrap::mirror), "..####..");
+}
+
+TEST(Textures, NormalMapsLeanRightWithRedAndUpWithGreen) {
+  Mesh with_tangents = square();
+  with_tangents.tangents.assign(4, {1, 0, 0, 1});
+  const glm::vec3 n = glm::normalize(glm::vec3(191, 215, 218) / 127.5F - 1.0F);
+  const glm::vec3 l = glm::normalize(glm::vec3(0.3F, 0.9F, 1));
+  for (const Mesh& mesh : {square(), with_tangents}) {
+    for (const double mirror : {1, -1}) {
+      glm::dmat4 transform(1);
+      transform[0][0] = mirror;
+      EXPECT_THAT(
+          middle({{mesh, matt(), transform, {{Slot::normal, plain_texture({191, 215, 218})}}}},
+                 {{.direction = -l}}),
+          IsNear(encoded(glm::vec3(glm::dot(n * glm::vec3(mirror, 1, 1), l))), 1));
+    }
+  }
+}
+
+TEST(Textures, OcclusionDarkensOnlyAmbientLightAndEmissionAdds) {
+  Material material = matt(glm::vec3(0.5F));
+  material.ambient = glm::vec3(1);
+  material.emissive = {0, 0, 0.5F};
+  const Light light{.intensity = 0.2F, .ambient = glm::vec3(0.5F), .direction = {0, 0, -1}};
+  EXPECT_THAT(middle({{square(),
+                       material,
+                       glm::dmat4(1),
+                       {{Slot::occlusion, plain_texture({51, 0, 0})},
+                        {Slot::emissive, plain_texture({0, 0, 188})}}}},
+                     {light}),
+              IsNear(encoded({0.2F, 0.2F, 0.45F}), 1));
+}
+
+TEST(Faces, BacksAreCulledUnlessTwoSidedAndThenLit) {
+  Material material = matt();
+  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {head_on}), Rgba8{});
+  material.two_sided = true;
+  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {head_on}), encoded({1, 1, 1}));
+}
+
+TEST(Alpha, AMaskShowsWhatIsBehindBelowItsCutoff) {
+  for (const float alpha : {0.39F, 0.41F}) {
+    Material leaf = unlit({0, 1, 0}, alpha);
+    leaf.alpha_mode = AlphaMode::mask;
+    leaf.alpha_cutoff = 0.4F;
+    EXPECT_EQ(middle({{square(1, 0.5F), leaf}, {square(), unlit({1, 0, 0})}}),
+              encoded(alpha < 0.4F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
+  }
+}
+
+TEST(Alpha, CrossingPanesBlendInEachPixelsOwnOrder) {
+  const Frame frame = frame_of({{square(2), unlit({1, 0, 0}, 0.5F), rotated(20, {0, 1, 0})},
+                                {square(2), unlit({0, 1, 0}, 0.5F), rotated(-20, {0, 1, 0})},
+                                {square(2, -0.5F), unlit({0, 0, 1})},
+                                {square(2, -0.9F), unlit({1, 1, 1}, 0.5F)}});
+  for_each_simd_target([&] {
+    const Image image = draw_flat(frame, {.samples = 2});
+    EXPECT_THAT(image.at(4, 9), IsNear(encoded({0.5F, 0.25F, 0.25F}), 1));
+    EXPECT_THAT(image.at(28, 9), IsNear(encoded({0.25F, 0.5F, 0.25F}), 1));
+  });
+}
+
+TEST(Alpha, GlassTintsWhatIsBehindItAndLosesWhatItReflects) {
+  const Material glass{.colour = {1, 0.5F, 0, 1}, .roughness = 0, .transmission = 1};
+  EXPECT_THAT(middle({{square(1, 0.5F), glass}, {square(), unlit({1, 1, 1})}}),
+              IsNear(encoded(glm::vec3(1, 0.5F, 0) * 0.96F), 1));
+}
+
+}  // namespace
+}  // namespace epipole::test
