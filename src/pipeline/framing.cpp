@@ -160,7 +160,7 @@ void Shot::fit_given(const Frame& frame, Window window, Renderer& renderer, cons
   range_ = visible.value_or(DepthRange{});
   const bool aimed = options_.target || frame.viewpoint || frame.view_volume;
   if (options_.focus || !aimed) focus(window);
-  fit_depth(window);
+  depth_ = options_.depth.value_or(suitable_depth(window));
   fitted_ = window;
 }
 
@@ -173,10 +173,17 @@ void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& r
     const auto side = static_cast<float>(std::min(spread.x, 0.3));
     range_ = visible_range(frame, {window, 0, {-side, 0, side}}, renderer).value_or(range_);
   }
-  focus(window);
-  fit_depth(window);
+  // Making room for the outer views shrinks the model, which leaves room for more depth.
+  double room_for = 0;
+  for (int round = 0; round < (display_.view_count() > 1 ? 3 : 1); ++round) {
+    focus(window);
+    room_for = suitable_depth(window);
+    const Window wider = subject.fit(window, spread * room_for);
+    range_ = convert(range_, window, wider);
+    window = wider;
+  }
 
-  fitted_ = subject.fit(window, spread * depth_);
+  fitted_ = window;
   if (options_.target) fitted_.centre = *options_.target;
   zoom(fitted_, options_.zoom);
   range_ = convert(range_, window, fitted_);
@@ -185,7 +192,7 @@ void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& r
     if (options_.focus) focus(fitted_);
   }
   focus_shift_ = 0;
-  fit_depth(fitted_);
+  depth_ = options_.depth.value_or(std::min(suitable_depth(fitted_), room_for));
 }
 
 void Shot::focus(Window& window) {
@@ -204,10 +211,10 @@ glm::dvec2 Shot::full_parallax(const Window& window) const {
          display_.step_pixels();
 }
 
-void Shot::fit_depth(const Window& window) {
+double Shot::suitable_depth(const Window& window) const {
   const glm::dvec2 strain =
       full_parallax(window) / glm::dvec2(display_.budget.in_front, display_.budget.behind);
-  depth_ = options_.depth.value_or(1 / std::max({strain.x, strain.y, 1.0}));
+  return 1 / std::max({strain.x, strain.y, 1.0});
 }
 
 Window Shot::window(const Frame& frame, double turn) const {

@@ -38,7 +38,8 @@ class Shot {
   void fit_automatic(const Frame& frame, const Subject& subject, Renderer& renderer);
   /// Moves the focal plane within range_, and expresses that in the new window.
   void focus(Window& window);
-  void fit_depth(const Window& window);
+  /// The most, up to 1, that keeps within the display's budget.
+  [[nodiscard]] double suitable_depth(const Window& window) const;
   /// Pixels between neighbouring views at full depth, in front of and behind the focal plane.
   [[nodiscard]] glm::dvec2 full_parallax(const Window& window) const;
 

@@ -135,7 +135,7 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
       for (const glm::vec4& other : neighbours) {
         if (glm::dot(own, glm::vec3(other)) >= least_cosine) sum += glm::vec3(other) * other.w;
       }
-      normals[corner] = glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own;
+      normals[corner] = (glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own) + 0.0F;
     }
   }
   return normals;

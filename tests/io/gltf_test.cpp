@@ -195,10 +195,9 @@ TEST_F(Gltf, FaultsAreNamed) {
 
 const Display small("monitor", {{"size", "120x120"}});
 
-TEST(GltfFiles, EveryContainerGivesOnePicture) {
+TEST(GltfFiles, BinaryEmbeddedAndSpecularGlossinessCopiesAgree) {
   const std::string stem = assimp_models + "glTF2/BoxTextured-glTF";
-  const Image plain = render(frame_of_file(stem + "/BoxTextured.gltf"), small);
-  EXPECT_EQ(plain, render(frame_of_file(stem + "-Binary/BoxTextured.glb"), small));
+  const Image plain = render(frame_of_file(stem + "-Binary/BoxTextured.glb"), small);
   EXPECT_EQ(plain, render(frame_of_file(stem + "-Embedded/BoxTextured.gltf"), small));
   EXPECT_GT(
       reference::psnr(

@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "epipole/shapes.h"
+#include "scene/mesh_repair.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -104,6 +105,7 @@ TEST(Meshes, MadeNormalsKeepSharpEdgesAndSmoothTheRest) {
   Mesh cylinder = shapes::prism(48, 1, 2);
   cylinder.uvs[0].clear();
   cylinder.crease_angle = 40;
+  weld(cylinder);
   const Frame frame = frame_of({{cylinder}});
   const Mesh& made = *frame.draws[0].mesh;
   EXPECT_EQ(made.positions.size(), 4 * 48);

@@ -94,8 +94,8 @@ LenticularPacking read_lenses(Settings& settings, int views) {
 }  // namespace
 
 DisplayModel make_panel(Settings& settings) {
-  const glm::ivec2 panel(settings.integer("screenW", {}, 1, limits::picture_side),
-                         settings.integer("screenH", {}, 1, limits::picture_side));
+  const glm::ivec2 panel{settings.integer("screenW", {}, 1, limits::picture_side),
+                         settings.integer("screenH", {}, 1, limits::picture_side)};
   // Any count and size of views would do. Those of the device's quilt are known to suit it.
   Settings quilt;
   quilt.add(preset_of_panel(settings.text("serial"), panel));

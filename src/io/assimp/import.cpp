@@ -40,7 +40,10 @@ class Files final : public Assimp::IOSystem {
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     std::string_view bytes = bytes_;
-    if (name != model_name()) bytes = libraries_.emplace_back(read_library(name));
+    if (name != model_name()) {
+      // assimp refuses a library of under 16 bytes.
+      bytes = libraries_.emplace_back(read_library(name) + std::string(16, '\n'));
+    }
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                       bytes.size());
   }
@@ -53,10 +56,10 @@ class Files final : public Assimp::IOSystem {
     std::error_code ignored;
     if (!fs::exists(library, ignored) && fs::exists(namesake, ignored)) library = namesake;
     try {
-      return screen_mtl(read_file(library)) + "\n";
+      return screen_mtl(read_file(library));
     } catch (const Error& error) {
       report(warn_, "the materials in '{}' are left out: {}", name, error.what());
-      return "# none\n";
+      return {};
     }
   }
 

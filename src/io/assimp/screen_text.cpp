@@ -185,7 +185,7 @@ Screened screen_stl(std::string bytes) {
   std::size_t corners = 0;
   std::string last;
   for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {
-    last = keyword;
+    last = keyword == "end" ? keyword + lower_case(take_word(rest)) : keyword;
     if (keyword == "endfacet" && corners % 3 != 0) fail("a facet does not have three vertices");
     if (keyword != "vertex") return;
     if (corners++ % 3 == 0) result.bytes += "facet normal 0 0 0\n";
@@ -193,7 +193,7 @@ Screened screen_stl(std::string bytes) {
     result.bytes += '\n';
   });
   if (corners == 0) fail("it has no facets, or is not an STL file");
-  if (!last.starts_with("end") || last == "endloop" || last == "endfacet" || corners % 3 != 0) {
+  if (last != "endsolid" || corners % 3 != 0) {
     fail("the file is cut short: it does not end with 'endsolid'");
   }
   result.bytes += "endsolid model\n";
