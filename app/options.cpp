@@ -89,7 +89,11 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
              [&](const std::string& file) { scene.hdri = file; });
   group.number<float>("--hdri-rotation", "DEGREES", "Turn that map", scene.hdri_rotation);
   group.text("--color,--colour", "COLOUR", "Replace the materials' base colour",
-             [&](const std::string& colour) { scene.colour = parse_colour(colour); });
+             [&](const std::string& colour) {
+               if (parse_colour(colour).a == 0)
+                 fail<OptionError>("only the background can be transparent");
+               scene.colour = parse_colour(colour);
+             });
   group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
   group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
 }

@@ -30,6 +30,7 @@ DisplayModel make_model(Settings& settings) {
   DisplayModel display = kinds.at(names[settings.choice("kind", names)])(settings);
 
   if (settings.flag("separate")) {
+    if (display.view_count() == 1) settings.refuse("separate", "one view cannot be separated");
     display.packing = SeparatePacking{};
     display.picture_size = display.view_size;
     display.name_suffix.clear();

@@ -4,20 +4,22 @@
 
 namespace epipole {
 
-Views::Views(glm::ivec2 size, int count, bool with_depth) {
+Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour) {
   for (int view = 0; view < count; ++view) {
-    colours.emplace_back(size);
+    if (with_colour) colours.emplace_back(size);
     if (with_depth) depths.emplace_back(size, no_depth);
   }
 }
 
 void Views::take(const ViewRow& row) {
-  for (int i = 0; i < row.view_count; ++i) {
-    Image& colour = colours[row.first_view + i];
-    std::copy_n(row.colour + i * row.stride, colour.width(), colour.row(row.y));
-    if (depths.empty()) continue;
-    std::copy_n(row.depth + i * row.stride, colour.width(), depths[row.first_view + i].row(row.y));
-  }
+  const auto keep = [&](const auto* rows, auto& rasters) {
+    for (int i = 0; i < row.view_count && !rasters.empty(); ++i) {
+      auto& raster = rasters[row.first_view + i];
+      std::copy_n(rows + i * row.stride, raster.width(), raster.row(row.y));
+    }
+  };
+  keep(row.colour, colours);
+  keep(row.depth, depths);
 }
 
 }  // namespace epipole

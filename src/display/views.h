@@ -33,6 +33,8 @@ class ViewSink {
   virtual ~ViewSink() = default;
 
   [[nodiscard]] virtual bool wants_depth() const = 0;
+  /// If not, nothing is shaded and the rows' colours mean nothing.
+  [[nodiscard]] virtual bool wants_colour() const { return true; }
   /// Called once for each row of each line, in any order and from several threads at once.
   virtual void take(const ViewRow& row) = 0;
 };
@@ -40,9 +42,10 @@ class ViewSink {
 /// A sink that keeps every view whole.
 class Views final : public ViewSink {
  public:
-  Views(glm::ivec2 size, int count, bool with_depth);
+  Views(glm::ivec2 size, int count, bool with_depth, bool with_colour = true);
 
   [[nodiscard]] bool wants_depth() const override { return !depths.empty(); }
+  [[nodiscard]] bool wants_colour() const override { return !colours.empty(); }
   void take(const ViewRow& row) override;
 
   std::vector<Image> colours;

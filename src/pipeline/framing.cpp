@@ -37,7 +37,7 @@ DepthRange convert(const DepthRange& range, const Window& from, const Window& to
 std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line,
                                         Renderer& renderer) {
   const glm::ivec2 size(160, 160);
-  Views views(size, static_cast<int>(line.slopes.size()), true);
+  Views views(size, static_cast<int>(line.slopes.size()), true, false);
   renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0}, views);
   DepthRange range{-infinity, infinity};
   for (const Raster<float>& depths : views.depths) {
@@ -76,7 +76,7 @@ Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions&
   if (const auto given = given_window(frame)) {
     fit_given(frame, *given, renderer, warn);
   } else {
-    fit_automatic(frame, subject, renderer);
+    fit_automatic(frame, subject, renderer, warn);
   }
 
   const glm::dvec2 parallax = full_parallax(fitted_);
@@ -145,9 +145,13 @@ Window Shot::first_guess() const {
     elevation = 0;
   }
   const glm::dvec3 up = options_.up.value_or(glm::dvec3(0, 1, 0));
+  // The front is +z, or -y for a model with z up, made level.
+  const glm::dvec3 front =
+      std::abs(glm::normalize(up).z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -up.z, 0);
+  const glm::dmat3 upright = axes_facing(glm::cross(glm::cross(up, front), up), up);
   const double radius = glm::length(size) / 2;
   return {bounds_.centre(),
-          orbit(axes_facing({0, 0, 1}, up), up, options_.azimuth.value_or(azimuth),
+          orbit(upright, up, options_.azimuth.value_or(azimuth),
                 options_.elevation.value_or(elevation)),
           radius > 0 ? radius : 1, display_.aspect,
           perspective_for(options_.view_angle.value_or(display_.view_angle))};
@@ -164,14 +168,21 @@ void Shot::fit_given(const Frame& frame, Window window, Renderer& renderer, cons
   fitted_ = window;
 }
 
-void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& renderer) {
+void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& renderer,
+                         const Warn& warn) {
   const glm::dvec2 spread(std::abs(display_.slopes[0]), std::abs(display_.rises[0]));
   Window window = subject.fit(first_guess(), {0, 0});
   range_ = subject.depth_range(window);
   if (!options_.turntable) {
     // Hidden sides use none of the display's depth. Outer views see further round the model.
     const auto side = static_cast<float>(std::min(spread.x, 0.3));
-    range_ = visible_range(frame, {window, 0, {-side, 0, side}}, renderer).value_or(range_);
+    const auto visible = visible_range(frame, {window, 0, {-side, 0, side}}, renderer);
+    if (!visible && !frame.draws.empty()) {
+      report(
+          warn,
+          "little or nothing of the scene shows; it may face away, or have parts very far apart");
+    }
+    range_ = visible.value_or(range_);
   }
   // Making room for the outer views shrinks the model, which leaves room for more depth.
   double room_for = 0;

@@ -35,7 +35,8 @@ class Shot {
   [[nodiscard]] double perspective_for(double view_angle) const;
 
   void fit_given(const Frame& frame, Window window, Renderer& renderer, const Warn& warn);
-  void fit_automatic(const Frame& frame, const Subject& subject, Renderer& renderer);
+  void fit_automatic(const Frame& frame, const Subject& subject, Renderer& renderer,
+                     const Warn& warn);
   /// Moves the focal plane within range_, and expresses that in the new window.
   void focus(Window& window);
   /// The most, up to 1, that keeps within the display's budget.

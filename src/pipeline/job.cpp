@@ -18,6 +18,13 @@ RenderReport run(const RenderJob& job, const Warn& warn) {
   const OutputNames names(job);
   const Frame frame = load_frame(job.scene, warn);
 
+  if (options.lighting == Lighting::studio && frame.environment)
+    report(warn, "studio lighting leaves the map unused");
+  if (options.lighting == Lighting::scene && !frame.environment &&
+      frame.draws.front().lights->empty()) {
+    report(warn, "the scene has no lights of its own, so it will be black");
+  }
+
   RenderReport result{.triangles = frame.triangle_count()};
   for (int index = 0; index < job.frames; ++index) {
     const auto start = std::chrono::steady_clock::now();

@@ -1,11 +1,41 @@
 #pragma once
 
+#include <compare>
 #include <memory>
 #include <vector>
 
+#include "display/rig.h"
 #include "epipole/resources.h"
 
 namespace epipole {
+
+/// The depth methods on one draw, each as a strength from 0 to 1.
+struct DrawStyle {
+  /// At 0, a colour map shows only its mean.
+  float texture = 1;
+  /// Deepens a normal map by up to twice, or else adds a pattern of bumps.
+  float bump = 0;
+  float gooch = 0;
+  float fog = 0;
+  float exponential_fog = 0;
+  float proximity = 0;
+  float occlusion = 0;
+  /// For each vertex, the part of the sky that it sees. Null without occlusion.
+  const std::vector<float>* open_sky = nullptr;
+  /// An unlit helper, such as the ground, that takes shadows all the same.
+  bool backdrop = false;
+
+  [[nodiscard]] bool changes_colour() const {
+    return gooch + fog + exponential_fog + proximity > 0;
+  }
+  auto operator<=>(const DrawStyle&) const = default;
+};
+
+/// What the key light sees. Its outermost four texels are empty.
+struct ShadowMap {
+  Window window;
+  Raster<float> depths;
+};
 
 /// How a frame is to look, apart from its own materials.
 struct Style {
@@ -24,6 +54,21 @@ struct Style {
   float scene_light_scale = 1;
   /// These shine on every draw.
   std::vector<Light> lights{};
+
+  /// The light that casts shadows and that Gooch shading turns to. It may be one that shines, or
+  /// may only stand for the brightest side of the environment.
+  Light key{};
+  const ShadowMap* shadow = nullptr;
+  float shadow_strength = 1;
+  /// Where fog and proximity luminance begin and end.
+  DepthRange range{};
+  /// For each draw, or empty.
+  std::vector<DrawStyle> draws{};
+  bool all_two_sided = false;
+
+  [[nodiscard]] DrawStyle of_draw(std::size_t index) const {
+    return draws.empty() ? DrawStyle{} : draws[index];
+  }
 };
 
 }  // namespace epipole

@@ -114,6 +114,13 @@ TEST_F(Gltf, StripsAndFans) {
   }
 }
 
+TEST_F(Gltf, AnIndexMayBeWrittenAsADecimal) {
+  primitive()["material"] = 0.0;
+  EXPECT_EQ(draw_flat(load()).at(9, 9), white);
+  json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = {1, 0, 0};
+  EXPECT_THAT(refusal(), HasSubstr("baseColorFactor needs 4 numbers"));
+}
+
 TEST_F(Gltf, Instancing) {
   json["nodes"][0]["scale"] = {2, 2, 2};
   json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {

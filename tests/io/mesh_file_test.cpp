@@ -183,6 +183,39 @@ TEST_F(MeshFiles, AMissingLibraryOrTextureIsAWarning) {
                                              HasSubstr("'gone.jpg' is left out")));
 }
 
+TEST_F(MeshFiles, MtlShortFormsOptionsAndSeveralLibraries) {
+  write_image(folder.path("map.png"), Image({2, 2}));
+  folder.write("My", "newmtl other\n");
+  folder.write("Paints.mtl",
+               "newmtl paint\nKd 0.5 # grey\nd 1\nTr 0.9\nmap_Kd -s 3 2 -o 0.5 map.png # tiles\n");
+  const Material material = load("a.obj", textured_square).draws[0].surface->material;
+  EXPECT_LT(glm::distance(material.colour, {0.214F, 0.214F, 0.214F, 1}), 1e-3);
+  EXPECT_EQ(material.map(Slot::colour).transform, glm::mat3x2(3, 0, 0, 2, 0.5F, -1));
+  EXPECT_TRUE(material.map(Slot::colour).texture);
+
+  for (const char* text : {"newmtl wrong\n", "map_Kd map.png\n", "newmtl paint\nKd a b c\n"}) {
+    folder.write("My Paints.mtl", text);
+    load("a.obj", textured_square);
+  }
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("'paint' is in no library"),
+                                             HasSubstr("line 1: 'map_kd' comes before"),
+                                             HasSubstr("line 2: 'kd' needs")));
+}
+
+TEST_F(MeshFiles, PlyFacesMayCarryColoursAndTextureCoordinates) {
+  const Frame frame = load(
+      "a.ply",
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float "
+      "z\n"
+      "element face 1\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\n"
+      "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n"
+      "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 0.5 0.25 0 1 0 255 0\n");
+  EXPECT_EQ(frame.draws[0].mesh->colours.at(2), glm::vec4(0, 1, 0, 1));
+  EXPECT_EQ(frame.draws[0].mesh->uvs[0].at(1), glm::vec2(0.5F, 0.75F));
+  EXPECT_THAT(refusal("a.ply", ply() + "3 0 1 2\n"),
+              HasSubstr("more lines than its header counts"));
+}
+
 TEST_F(MeshFiles, PlyColoursAreSrgb) {
   const Frame frame = load("a.ply",
                            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "

@@ -127,8 +127,8 @@ TEST(Shading, ToneMappingKeepsColoursAndRollsOffHighlights) {
     material.emissive = emissive;
     return draw_flat(frame_of({{square(), material}}), {}).at(9, 9);
   };
-  EXPECT_THAT(shown({0.54F, 0.34F, 0.14F}), IsNear(encoded({0.5F, 0.3F, 0.1F}), 1));
-  EXPECT_THAT(shown(glm::vec3(2.04F)), IsNear(encoded(glm::vec3(1 - 0.0576F / 1.48F)), 1));
+  EXPECT_THAT(shown({0.5F, 0.3F, 0.01F}), IsNear(encoded({0.5F, 0.3F, 0.01F}), 1));
+  EXPECT_THAT(shown(glm::vec3(2.0F)), IsNear(encoded(glm::vec3(1 - 0.0576F / 1.48F)), 1));
 }
 
 TEST(Textures, AllBytesComeBackAndTheTopLeftIsTheOrigin) {

@@ -42,23 +42,49 @@ class Files final : public Assimp::IOSystem {
     std::string_view bytes = bytes_;
     if (name != model_name()) {
       // assimp refuses a library of under 16 bytes.
-      bytes = libraries_.emplace_back(read_library(name) + std::string(16, '\n'));
+      bytes = libraries_.emplace_back(read_libraries(name) + std::string(16, '\n'));
     }
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                       bytes.size());
   }
 
+  /// Of the materials in `wanted` that no library had, unless a whole library was missed.
+  void warn_of_missing(const std::set<std::string>& wanted) const {
+    for (const std::string& name : wanted) {
+      if (!incomplete_ && !libraries_.empty() && !materials_.contains(name)) {
+        report(warn_, "the material '{}' is in no library, and is drawn grey", name);
+      }
+    }
+  }
+
  private:
-  [[nodiscard]] std::string read_library(const std::string& name) const {
-    fs::path library = find_companion(path_.parent_path(), name);
+  // One name may have spaces in it, or spaces may part several names.
+  std::string read_libraries(const std::string& names) {
+    std::error_code ignored;
+    const auto found = [&](std::string_view name) {
+      return find_companion(path_.parent_path(), std::string(name));
+    };
+    const auto exists = [&](std::string_view name) {
+      return fs::is_regular_file(found(name), ignored);
+    };
+    if (exists(names)) return read_library(found(names), names);
+    if (const auto words = split(names, " \t"); std::ranges::any_of(words, exists)) {
+      std::string text;
+      for (const std::string_view word : words)
+        text += word.empty() ? "" : read_library(found(word), word);
+      return text;
+    }
     // Renaming a model and its library leaves the old name inside.
     const fs::path namesake = fs::path(path_).replace_extension(".mtl");
-    std::error_code ignored;
-    if (!fs::exists(library, ignored) && fs::exists(namesake, ignored)) library = namesake;
+    return read_library(fs::exists(namesake, ignored) ? namesake : found(names), names);
+  }
+
+  std::string read_library(const fs::path& library, std::string_view name) {
     try {
-      return screen_mtl(read_file(library));
+      return screen_mtl(read_file(library), materials_);
     } catch (const Error& error) {
       report(warn_, "the materials in '{}' are left out: {}", name, error.what());
+      incomplete_ = true;
       return {};
     }
   }
@@ -67,6 +93,8 @@ class Files final : public Assimp::IOSystem {
   std::string_view bytes_;
   const Warn& warn_;
   std::list<std::string> libraries_;
+  std::set<std::string> materials_;
+  bool incomplete_ = false;
 };
 
 Screened screen(const std::string& extension, std::string bytes) {
@@ -156,13 +184,14 @@ ModelData import_with_assimp(const fs::path& path, const Warn& warn) {
   const std::string extension = extension_of(path);
   const Screened screened = screen(extension, read_file(path));
   Assimp::Importer importer;
-  auto files = std::make_unique<Files>(path, screened.bytes, warn);
-  const std::string name = files->model_name();
-  importer.SetIOHandler(files.release());
+  auto* const files = new Files(path, screened.bytes, warn);
+  importer.SetIOHandler(files);  // Takes ownership.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  const aiScene* const scene = importer.ReadFile(name, aiProcess_Triangulate);
+  const aiScene* const scene = importer.ReadFile(files->model_name(), aiProcess_Triangulate);
   if (scene == nullptr) fail("it is damaged or cut short: {}", one_line(importer.GetErrorString()));
   if (scene->mNumMeshes == 0) fail("there are no triangles to draw");
+
+  files->warn_of_missing(screened.materials);
 
   ModelData data;
   std::size_t skipped = 0;

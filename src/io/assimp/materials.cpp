@@ -102,11 +102,21 @@ class Reader {
     const auto wrap = [](aiTextureMapMode mode) {
       return mode == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat;
     };
-    map.texture = textures_.request({fmt::format("'{}'", name.C_Str()),
-                                     [&] { return texture_bytes(name.C_Str()); },
-                                     {.wrap_u = wrap(modes[0]), .wrap_v = wrap(modes[1])}});
     aiUVTransform uv;
     source.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv);
+    std::string file = name.C_Str();
+    // See screen_mtl().
+    if (const auto fields = split(name.C_Str(), "|"); fields.size() == 6) {
+      const auto number = [&](std::size_t i) {
+        return static_cast<float>(parse_number(fields[i]).value_or(0));
+      };
+      uv.mScaling = {number(1), number(2)};
+      uv.mTranslation = {number(3), number(4)};
+      file = fields[5];
+    }
+    map.texture = textures_.request({fmt::format("'{}'", file),
+                                     [&] { return texture_bytes(file); },
+                                     {.wrap_u = wrap(modes[0]), .wrap_v = wrap(modes[1])}});
     // These formats count v upwards.
     map.transform = {uv.mScaling.x,
                      0,

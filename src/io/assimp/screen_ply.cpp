@@ -125,7 +125,12 @@ class Body {
     return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
   }
 
-  // Gives one record's values, each list after its length.
+  [[nodiscard]] bool has_more_lines() const {
+    std::string_view rest = rest_;
+    return encoding_ == Encoding::text && parse_number(take_word(rest));
+  }
+
+  // Gives one record's values, by property.
   void next_record(const Element& element, std::vector<std::vector<double>>& values) {
     values.resize(element.properties.size());
     if (encoding_ == Encoding::text) next_line();
@@ -166,6 +171,10 @@ struct Contents {
   std::size_t vertex_count = 0;
   std::string faces;
   std::size_t face_count = 0;
+  // Where faces have colours or texture coordinates, each corner becomes a vertex with those added.
+  std::vector<std::string> corner_names;
+  std::vector<double> corners;
+  std::size_t corner_count = 0;
 };
 
 template <class Value>
@@ -182,34 +191,62 @@ class Transcoder {
   }
 
   void add_vertex(const std::vector<std::vector<double>>& values, Contents& contents) const {
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      if (names_[k].empty()) continue;
-      if (contents.vertex_count == 0) contents.names.push_back(names_[k]);
-      const Type type = element_.properties[k].type;
-      const bool whole_colour = names_[k].size() > 2 && type.kind != 'f';
-      contents.vertices.push_back(values[k][0] / (!whole_colour    ? 1
-                                                  : type.size == 2 ? 65'535
-                                                                   : 255));
-    }
+    append_named(values, contents.vertices, contents.names);
     ++contents.vertex_count;
   }
 
-  void add_face(const std::vector<std::vector<double>>& values, std::size_t vertices,
-                Contents& contents) const {
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      if (!element_.properties[k].name.starts_with("vertex_ind") || values[k].size() < 3) continue;
-      append_binary(contents.faces, static_cast<std::uint32_t>(values[k].size()));
-      for (const double index : values[k]) {
-        if (!(index >= 0 && index < static_cast<double>(vertices))) {
-          fail("index {} is out of range for {} vertices", index, vertices);
-        }
-        append_binary(contents.faces, static_cast<std::uint32_t>(index));
+  void add_face(const std::vector<std::vector<double>>& values, Contents& contents) const {
+    const auto list = [&](std::string_view start) {
+      const auto found = std::ranges::find_if(
+          element_.properties, [&](const Property& p) { return p.name.starts_with(start); });
+      return found == element_.properties.end() ? nullptr
+                                                : &values[found - element_.properties.begin()];
+    };
+    const std::vector<double>* const indices = list("vertex_ind");
+    if (indices == nullptr) fail("the header gives it no list 'vertex_indices'");
+    if (indices->size() < 3) return;
+    std::vector<double> own;
+    std::vector<std::string> own_names;
+    append_named(values, own, own_names);
+    const std::vector<double>* const uvs = list("texcoord");
+
+    append_binary(contents.faces, static_cast<std::uint32_t>(indices->size()));
+    for (std::size_t k = 0; k < indices->size(); ++k) {
+      const double index = (*indices)[k];
+      if (!(index >= 0 && index < static_cast<double>(contents.vertex_count))) {
+        fail("index {} is out of range for {} vertices", index, contents.vertex_count);
       }
-      ++contents.face_count;
+      auto vertex = static_cast<std::size_t>(index);
+      if (uvs != nullptr || !own.empty()) {
+        const std::size_t width = contents.names.size();
+        std::vector<double>& out = contents.corners;
+        out.insert(out.end(), &contents.vertices[vertex * width],
+                   &contents.vertices[vertex * width] + width);
+        out.insert(out.end(), own.begin(), own.end());
+        for (std::size_t i = 2 * k; uvs != nullptr && i < 2 * k + 2; ++i)
+          out.push_back(i < uvs->size() ? (*uvs)[i] : 0);
+        vertex = contents.corner_count++;
+      }
+      append_binary(contents.faces, static_cast<std::uint32_t>(vertex));
     }
+    if (uvs != nullptr) own_names.insert(own_names.end(), {"s", "t"});
+    if (contents.face_count++ == 0) contents.corner_names = own_names;
   }
 
  private:
+  // Fills `names` only if it is empty.
+  void append_named(const std::vector<std::vector<double>>& values, std::vector<double>& out,
+                    std::vector<std::string>& names) const {
+    const bool first = names.empty();
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (names_[k].empty()) continue;
+      if (first) names.push_back(names_[k]);
+      const Type type = element_.properties[k].type;
+      const bool whole_colour = names_[k].size() > 2 && type.kind != 'f';
+      out.push_back(values[k][0] / (!whole_colour ? 1 : type.size == 2 ? 65'535 : 255));
+    }
+  }
+
   const Element& element_;
   std::vector<std::string> names_;
 };
@@ -227,13 +264,22 @@ Contents read_contents(const Header& header, Body body) {
       for (; i < element.count; ++i) {
         body.next_record(element, values);
         if (&element == &*vertex) transcoder.add_vertex(values, contents);
-        if (element.name == "face") transcoder.add_face(values, vertex->count, contents);
+        if (element.name == "face") transcoder.add_face(values, contents);
       }
     } catch (const Error& error) {
       fail("{} {} of {}: {}", element.name, i + 1, element.count, error.what());
     }
   }
   if (contents.face_count == 0) fail("it has only points, and no faces to draw");
+  if (body.has_more_lines()) fail("it has more lines than its header counts");
+  if (contents.corner_count > 0) {
+    for (const std::string& name : contents.corner_names) {
+      std::ranges::replace(contents.names, name, std::string("replaced"));
+      contents.names.push_back(name);
+    }
+    contents.vertices = std::move(contents.corners);
+    contents.vertex_count = contents.corner_count;
+  }
   return contents;
 }
 

@@ -11,23 +11,6 @@
 namespace epipole {
 namespace {
 
-// Calls visit(keyword in lower case, the rest) for each line that has a keyword.
-template <class Visit>
-void for_each_statement(std::string_view text, Visit visit) {
-  std::size_t number = 0;
-  try {
-    while (!text.empty()) {
-      ++number;
-      std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
-      const std::string keyword = lower_case(take_word(line));
-      if (!keyword.empty() && keyword[0] != '#') visit(keyword, trim(line));
-    }
-  } catch (const Error& error) {
-    fail("line {}: {}", number, error.what());
-  }
-}
-
 std::string_view without_comment(std::string_view rest) {
   return trim(rest.substr(0, rest.find('#')));
 }
@@ -89,6 +72,22 @@ void join_continued_lines(std::string& text) {
 
 }  // namespace
 
+void for_each_statement(std::string_view text,
+                        const std::function<void(const std::string&, std::string_view)>& visit) {
+  std::size_t number = 0;
+  try {
+    while (!text.empty()) {
+      ++number;
+      std::string_view line = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      const std::string keyword = lower_case(take_word(line));
+      if (!keyword.empty() && keyword[0] != '#') visit(keyword, trim(line));
+    }
+  } catch (const Error& error) {
+    fail("line {}: {}", number, error.what());
+  }
+}
+
 std::string plain_lines(std::string text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     fail("the text is UTF-16; save it as UTF-8");
@@ -135,6 +134,7 @@ Screened screen_obj(std::string bytes) {
   std::string& out = result.bytes;
   for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {
     if (keyword == "f" || keyword[0] == 'v') rest = without_comment(rest);
+    if (keyword == "usemtl") result.materials.emplace(rest);
     if (keyword == "f") check_face(rest, counts);
     if (keyword == "v" || keyword == "vn") {
       const glm::dvec3 point = take_point(rest);
@@ -150,18 +150,6 @@ Screened screen_obj(std::string bytes) {
     out += '\n';
   });
   return result;
-}
-
-std::string screen_mtl(std::string bytes) {
-  std::string out;
-  for_each_statement(plain_lines(std::move(bytes)),
-                     [&](std::string keyword, std::string_view rest) {
-                       const std::size_t letter = keyword.starts_with("map_") ? 4 : 0;
-                       if (keyword.size() == letter + 2)
-                         keyword[letter] = static_cast<char>(keyword[letter] - 'a' + 'A');
-                       out.append(keyword).append(" ").append(rest).append("\n");
-                     });
-  return out;
 }
 
 Screened screen_stl(std::string bytes) {

@@ -73,6 +73,16 @@ void check_version_and_extensions(const Json& json, const Warn& warn) {
   }
 }
 
+// tinygltf passes in silence over an index written as 1.0, and over a colour of the wrong length.
+void mend_numbers(Json& value, std::string_view key) {
+  if (value.is_number_float() && std::abs(value.get<double>()) < 1e9 && value == value.get<int>())
+    value = value.get<int>();
+  const std::size_t length = key == "baseColorFactor" ? 4 : key == "emissiveFactor" ? 3 : 0;
+  if (length > 0 && value.size() != length) fail("a material's {} needs {} numbers", key, length);
+  if (!value.is_structured() || key == "extras") return;
+  for (const auto& child : value.items()) mend_numbers(child.value(), child.key());
+}
+
 void hide_indices(Json& json) {
   if (!json.contains("meshes")) return;
   for (Json& mesh : json["meshes"]) {
@@ -125,6 +135,7 @@ Document::Document(const std::filesystem::path& path, const Warn& warn)
   binary_chunk_ = chunks.binary;
   Json json = parse_json_object(chunks.json);
   check_version_and_extensions(json, warn);
+  mend_numbers(json, "");
   buffers_ = json.value("buffers", std::vector<Json>{});
   images_ = json.value("images", std::vector<Json>{});
   for (const char* key : {"buffers", "images", "animations", "cameras"}) json.erase(key);

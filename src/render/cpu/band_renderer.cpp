@@ -8,6 +8,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   band_.find_runs(job.stage);
   sort_corners(job.stage, job.line, band_);
   resolver_.context = {&job.stage, &band_, job.line.rise};
+  resolver_.shading = job.sink.wants_colour();
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
     draw_row(job, y);
@@ -64,8 +65,10 @@ Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
         layered = true;
       }
     }
-    if (layered && pass == Pass::masked) layers_.cut_out(resolver_.context, rows);
-    if (layered && pass == Pass::see_through)
+    // Without colour, what is at least half opaque counts as a surface.
+    if (layered && (pass == Pass::masked || !resolver_.shading))
+      layers_.cut_out(resolver_.context, rows);
+    if (layered && pass == Pass::see_through && resolver_.shading)
       layers_.blend(resolver_.context, rows, resolver_.canvas);
   }
   if (covered.empty()) return {};
@@ -78,7 +81,7 @@ void BandRenderer::deliver(const LineJob& job, int y) {
   Canvas& canvas = resolver_.canvas;
   const auto views = static_cast<int>(drawn_.size());
   for (int view = 0; view < views; ++view) {
-    encode(canvas, view, drawn_[view], job.stage.style->background);
+    if (resolver_.shading) encode(canvas, view, drawn_[view], job.stage.style->background);
   }
   for (float& value : depth_) value = value > 0 ? job.stage.grid.z_of(value) : no_depth;
   job.sink.take(

@@ -6,6 +6,10 @@
 namespace epipole::cpu {
 namespace {
 
+std::uint32_t mix_normals(std::uint32_t a, std::uint32_t b, float part) {
+  return pack_normal(glm::mix(unpack_normal(a), unpack_normal(b), part));
+}
+
 // Always from the kept end, so that two triangles on one edge get the same point, bit for bit.
 std::uint32_t add_crossing(std::uint32_t kept, std::uint32_t cut, float nearest, Stage& stage) {
   const Vertex from = stage.vertices[kept];
@@ -14,10 +18,15 @@ std::uint32_t add_crossing(std::uint32_t kept, std::uint32_t cut, float nearest,
   const glm::dvec3 position(glm::mix(glm::dvec2(from.position), glm::dvec2(to.position), t),
                             nearest);
   const auto part = static_cast<float>(t);
-  stage.vertices.push_back({position, pack_normal(glm::mix(unpack_normal(from.normal),
-                                                           unpack_normal(to.normal), part))});
+  stage.vertices.push_back({position, mix_normals(from.normal, to.normal, part)});
   stage.projected.push_back(stage.grid.project(position));
-  for (auto* values : {&stage.uvs, &stage.tangents, &stage.colours}) {
+  if (!stage.mappings.empty()) {
+    const Mapping a = stage.mappings[kept];
+    const Mapping b = stage.mappings[cut];
+    stage.mappings.push_back(
+        {glm::mix(a.uv, b.uv, part), mix_normals(a.tangent, b.tangent, part), a.handedness});
+  }
+  for (auto* values : {&stage.second_uvs, &stage.colours, &stage.details}) {
     if (!values->empty()) values->push_back(glm::mix((*values)[kept], (*values)[cut], part));
   }
   return static_cast<std::uint32_t>(stage.vertices.size() - 1);

@@ -59,6 +59,7 @@ HWY_INLINE real floor(real a) { return hn::Floor(a.v); }
 HWY_INLINE real fract(real a) { return a - floor(a); }
 HWY_INLINE real mix(real a, real b, real t) { return a + (b - a) * t; }
 HWY_INLINE real exp(real a) { return hn::Exp(df, max(a, -80.0F).v); }
+HWY_INLINE real cos(real a) { return hn::Cos(df, a.v); }
 HWY_INLINE real pow(real base, real power) { return exp(power * real(hn::Log(df, base.v))); }
 
 HWY_INLINE vec2 operator+(vec2 a, vec2 b) { return {a.x + b.x, a.y + b.y}; }

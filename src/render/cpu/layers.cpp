@@ -44,7 +44,7 @@ void Layers::cut_out(const ShadingContext& context, const KeyRows& rows) {
     for (std::size_t i = 0; i < fragments_.count; ++i) {
       const Layer& layer = layers_[first + i];
       Key& key = rows.row(layer.row)[layer.column];
-      key = std::max(key, shades_.alpha[i] > 0 ? layer.key : 0);
+      key = std::max(key, shades_.alpha[i] >= 0.5F ? layer.key : 0);
     }
   });
   layers_.clear();

@@ -16,13 +16,15 @@ struct Arrival {
   real strength;
 };
 
-HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position) {
-  if (light.kind == LightKind::directional) return {light.towards, 1.0F};
+HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, real lit) {
+  const real unshadowed = light.shadowed ? lit : 1.0F;
+  if (light.kind == LightKind::directional) return {light.towards, unshadowed};
   const vec3 offset = vec3(light.position) - position;
   const vec3 direction = normalize(offset);
   return {direction,
           distance_falloff(max(dot(offset, offset), 1e-12F), light.inverse_range2) *
-              spot_falloff(dot(direction, light.towards), light.spot_scale, light.spot_offset)};
+              spot_falloff(dot(direction, light.towards), light.spot_scale, light.spot_offset) *
+              unshadowed};
 }
 
 HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 normal) {
@@ -56,12 +58,12 @@ struct Gathered {
 
 HWY_INLINE Gathered gather(const Stage& stage, const LightSet& lights, const Hits& hits,
                            const Reflector& reflector, const Footprint& reflection,
-                           real occlusion) {
+                           const MaterialPoint& point) {
   const vec3 albedo = specular_albedo(reflector, hits.view);
   const vec3 around = reflected_light(stage, reflection) + lights.ambient;
-  Gathered sum{around * albedo * occlusion, albedo, vec3(0.0F)};
+  Gathered sum{around * albedo * point.occlusion, albedo, vec3(0.0F)};
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position);
+    const Arrival from = arrival(light, hits.position, point.lit);
     sum.direct = sum.direct + vec3(light.diffuse) *
                                   (saturate(dot(reflector.normal, from.direction)) * from.strength);
     sum.specular = sum.specular +
@@ -85,7 +87,7 @@ HWY_NOINLINE inline void add_clearcoat(const Stage& stage, const StagedSurface& 
   Footprint reflection;
   aim_reflection(stage, hits.view, coat.normal, coat.roughness, reflection);
   const Gathered on_coat =
-      gather(stage, stage.light_sets[surface.light_set], hits, coat, reflection, point.occlusion);
+      gather(stage, stage.light_sets[surface.light_set], hits, coat, reflection, point);
   const real passing = 1.0F - on_coat.specular_albedo.x * point.clearcoat;
   radiance = {radiance.leaving * passing + on_coat.specular * point.clearcoat,
               radiance.through * passing};
@@ -99,7 +101,7 @@ HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSur
   const Reflector reflector =
       metallic_roughness(point.colour, point.metallic, point.roughness,
                          min(point.specular * (contrast * contrast), vec3(1.0F)), point.normal);
-  const Gathered light = gather(stage, lights, hits, reflector, point.reflection, point.occlusion);
+  const Gathered light = gather(stage, lights, hits, reflector, point.reflection, point);
 
   const vec3 entering = reflector.diffuse * (1.0F - saturate(largest(light.specular_albedo)));
   const vec3 through = entering * point.transmission;
@@ -122,7 +124,7 @@ HWY_INLINE Radiance light_blinn_phong(const Stage& stage, const StagedSurface& s
                                material.ambient * lights.ambient) *
                                   point.occlusion;
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position);
+    const Arrival from = arrival(light, hits.position, point.lit);
     const real shine = blinn_phong(point.normal, hits.view, from.direction, material.shininess);
     sum = sum + (point.colour * light.diffuse * saturate(dot(point.normal, from.direction)) +
                  point.specular * light.specular * shine) *

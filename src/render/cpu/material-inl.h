@@ -6,6 +6,8 @@
 #define EPIPOLE_RENDER_CPU_MATERIAL_INL_H
 #endif
 
+#include <bit>
+
 #include "render/cpu/hits-inl.h"
 #include "render/cpu/sampling-inl.h"
 
@@ -21,6 +23,8 @@ struct MaterialPoint {
   real metallic;
   real roughness;
   real occlusion;
+  /// The part of the key light that is not shadowed.
+  real lit;
   real transmission;
   real clearcoat;
   /// On the side that is seen.
@@ -36,15 +40,14 @@ struct UvTriangle {
   vec2 edge2;
 };
 
-HWY_INLINE UvTriangle map_uvs(const CornerValues& uvs, const TextureMap& map) {
-  std::array<vec2, 3> at;
-  for (std::size_t k = 0; k < 3; ++k) {
-    const Fields& corner = uvs.at[k];
-    const vec2 uv = map.uv_set == 0 ? vec2(corner.x, corner.y) : vec2(corner.z, corner.w);
-    const glm::mat3x2& m = map.transform;
-    at[k] = vec2(uv.x * m[0].x + uv.y * m[1].x + m[2].x, uv.x * m[0].y + uv.y * m[1].y + m[2].y);
-  }
-  return {at[0], at[1] - at[0], at[2] - at[0]};
+HWY_INLINE UvTriangle map_uvs(const CornerValues& uvs, const glm::mat3x2& m) {
+  const auto at = [&](std::size_t k) { return vec2(uvs.at[k].x, uvs.at[k].y); };
+  const UvTriangle plain{at(0), at(1) - at(0), at(2) - at(0)};
+  if (m == TextureMap{}.transform) return plain;
+  const auto turned = [&](vec2 uv) {
+    return vec2(m[0].x, m[0].y) * uv.x + vec2(m[1].x, m[1].y) * uv.y;
+  };
+  return {turned(plain.first) + vec2(m[2].x, m[2].y), turned(plain.edge1), turned(plain.edge2)};
 }
 
 HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
@@ -55,23 +58,27 @@ HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
 class MapReader {
  public:
   HWY_INLINE MapReader(const Stage& stage, const StagedSurface& surface, const Hits& hits)
-      : surface_(surface), hits_(hits) {
-    if (surface.textured) uvs_ = load_corners(hits, stage.uvs);
+      : stage_(stage), surface_(surface), hits_(hits) {
+    if (surface.textured) mappings_ = load_corners(hits, stage.mappings);
   }
+
+  /// The fields of Mapping.
+  [[nodiscard]] HWY_INLINE const CornerValues& mappings() const { return mappings_; }
 
   [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
-    return map_uvs(uvs_, surface_.source->material.map(slot));
+    const TextureMap& map = surface_.source->material.map(slot);
+    if (map.uv_set == 0) return map_uvs(mappings_, map.transform);
+    return map_uvs(load_corners(hits_, stage_.second_uvs), map.transform);
   }
 
-  template <bool WithAlpha = false>
-  HWY_NOINLINE Texel read(Slot slot) {
+  HWY_INLINE Texel read(Slot slot) {
     const auto index = static_cast<std::size_t>(slot);
     if (surface_.footprint_of[index] != placed_for_) place(slot);
-    return sample_texture<WithAlpha>(*surface_.atlases[index], footprint_);
+    return sample_texture(*surface_.atlases[index], footprint_);
   }
 
  private:
-  HWY_INLINE void place(Slot slot) {
+  HWY_NOINLINE void place(Slot slot) {
     const auto index = static_cast<std::size_t>(slot);
     const UvTriangle uv = uvs(slot);
     const glm::vec2 size = surface_.atlases[index]->size;
@@ -86,8 +93,9 @@ class MapReader {
     placed_for_ = surface_.footprint_of[index];
   }
 
-  CornerValues uvs_;
+  CornerValues mappings_;
   Footprint footprint_;
+  const Stage& stage_;
   const StagedSurface& surface_;
   const Hits& hits_;
   std::size_t placed_for_ = slot_count;
@@ -103,8 +111,12 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   const glm::vec4 factor = surface.source->material.colour;
   Texel colour{glm::vec3(factor), factor.a};
   if (has_map(surface, Slot::colour)) {
-    const Texel texel =
-        surface.pass == Pass::opaque ? maps.read(Slot::colour) : maps.read<true>(Slot::colour);
+    Texel texel = maps.read(Slot::colour);
+    if (surface.style.texture < 1) {
+      const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(Slot::colour)];
+      const auto mean = std::bit_cast<Rgba8>(atlas.texels[atlas.index(atlas.levels - 1, 0, 0)]);
+      texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
+    }
     colour = {colour.rgb * linear_rgb(texel), colour.alpha * texel.alpha};
   }
   if (surface.has_colours) {
@@ -115,15 +127,15 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   return colour;
 }
 
-HWY_INLINE vec3 read_normal(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                            MapReader& maps) {
+HWY_INLINE vec3 read_normal(const StagedSurface& surface, const Hits& hits, MapReader& maps) {
   const Material& material = surface.source->material;
   vec3 tangent;
   real handedness;
   if (surface.has_tangents) {
-    const CornerValues tangents = load_corners(hits, stage.tangents);
-    tangent = interpolate_xyz(hits, tangents);
-    handedness = pick(real(tangents.at[0].w) < 0.0F, -1.0F, 1.0F);
+    const auto& at = maps.mappings().at;
+    tangent = interpolate(hits, unpack_normals(at[0].z), unpack_normals(at[1].z),
+                          unpack_normals(at[2].z));
+    handedness = at[0].w;
   } else {
     // The way that u grows on this triangle. Green points up the picture, against v.
     const UvTriangle uv = maps.uvs(Slot::normal);
@@ -133,7 +145,8 @@ HWY_INLINE vec3 read_normal(const Stage& stage, const StagedSurface& surface, co
   tangent = normalize(tangent - hits.normal * dot(tangent, hits.normal));
   const vec3 bitangent = cross(hits.normal, tangent) * handedness;
   const vec3 local = maps.read(Slot::normal).rgb * 2.0F - vec3(1.0F);
-  return normalize((tangent * local.x + bitangent * local.y) * material.normal_scale +
+  return normalize((tangent * local.x + bitangent * local.y) *
+                       (material.normal_scale * (1 + surface.style.bump)) +
                    hits.normal * local.z);
 }
 
@@ -144,8 +157,22 @@ HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
          surface.footprint_of[i] == surface.footprint_of[j];
 }
 
-HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                           MapReader& maps, MaterialPoint& point) {
+// Out of line, to keep the common case small.
+HWY_NOINLINE inline void apply_rare_maps(const StagedSurface& surface, MapReader& maps,
+                                         MaterialPoint& point) {
+  for (const auto& [slot, value] :
+       {std::pair{Slot::emissive, &point.emissive}, std::pair{Slot::specular, &point.specular},
+        std::pair{Slot::sheen, &point.sheen}}) {
+    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
+  }
+  for (const auto& [slot, value] : {std::pair{Slot::transmission, &point.transmission},
+                                    std::pair{Slot::clearcoat, &point.clearcoat}}) {
+    if (has_map(surface, slot)) *value = *value * maps.read(slot).rgb.x;
+  }
+}
+
+HWY_INLINE void apply_maps(const StagedSurface& surface, const Hits& hits, MapReader& maps,
+                           MaterialPoint& point) {
   vec3 packed(1.0F);
   if (has_map(surface, Slot::metallic_roughness)) {
     packed = maps.read(Slot::metallic_roughness).rgb;
@@ -158,17 +185,8 @@ HWY_INLINE void apply_maps(const Stage& stage, const StagedSurface& surface, con
     }
     point.occlusion = mix(1.0F, packed.x, surface.source->material.occlusion_strength);
   }
-  if (has_map(surface, Slot::normal))
-    point.normal = read_normal(stage, surface, hits, maps) * hits.side;
-  for (const auto& [slot, value] :
-       {std::pair{Slot::emissive, &point.emissive}, std::pair{Slot::specular, &point.specular},
-        std::pair{Slot::sheen, &point.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
-  }
-  for (const auto& [slot, value] : {std::pair{Slot::transmission, &point.transmission},
-                                    std::pair{Slot::clearcoat, &point.clearcoat}}) {
-    if (has_map(surface, slot)) *value = *value * maps.read(slot).rgb.x;
-  }
+  if (has_map(surface, Slot::normal)) point.normal = read_normal(surface, hits, maps) * hits.side;
+  if (surface.has_rare_maps) apply_rare_maps(surface, maps, point);
 }
 
 HWY_NOINLINE inline void read_material(const Stage& stage, const StagedSurface& surface,
@@ -184,10 +202,11 @@ HWY_NOINLINE inline void read_material(const Stage& stage, const StagedSurface& 
   point.metallic = material.metallic;
   point.roughness = material.roughness;
   point.occlusion = 1.0F;
+  point.lit = 1.0F;
   point.transmission = material.transmission;
   point.clearcoat = material.clearcoat;
   point.normal = hits.normal * hits.side;
-  if (surface.textured) apply_maps(stage, surface, hits, maps, point);
+  if (surface.textured) apply_maps(surface, hits, maps, point);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

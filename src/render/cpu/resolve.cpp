@@ -135,16 +135,17 @@ HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pix
     Floats nearest = samples[0].nearness;
     const Mask smooth = Side == 1 ? nearest > hn::Zero(df)
                                   : find_smooth(grid, samples.data(), side * side, nearest);
+    if (resolver.canvas.nearness != nullptr) {
+      float* const out = resolver.canvas.nearness + (rows.view * resolver.canvas.stride + x);
+      store(hn::Max(load(out), nearest), out);
+    }
+    if (!resolver.shading) continue;
     emitter.emit(smooth, samples[0].ids, x, {centre, centre}, 1);
     if (Side != 1 && any(hn::AndNot(smooth, nearest > hn::Zero(df)))) {
       for (int k = 0; k < side * side; ++k) {
         emitter.emit(hn::AndNot(smooth, samples[k].nearness > hn::Zero(df)), samples[k].ids, x,
                      glm::ivec2(k % side, k / side), 1 / static_cast<float>(side * side));
       }
-    }
-    if (resolver.canvas.nearness != nullptr) {
-      float* const out = resolver.canvas.nearness + (rows.view * resolver.canvas.stride + x);
-      store(hn::Max(load(out), nearest), out);
     }
   }
 }

@@ -22,6 +22,8 @@ struct Resolver {
   static constexpr std::size_t queue_count = 16;
 
   ShadingContext context;
+  /// Off leaves only the nearness.
+  bool shading = true;
   Canvas canvas;
   std::array<Fragments, queue_count> queues;
   Shades shades;

@@ -117,17 +117,45 @@ HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& textur
   find_footprint(atlas, vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)),
                  0.5F * rough_log2(max(width2, 1.0F)),
                  texture.smooth ? hn::FirstN(df, 0) : width2 < 1.0F, footprint);
+  // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    for (real& weight : footprint.quads[i].weights) {
+      const Ints fraction = hn::NearestInt((weight * 65'535.0F).v);
+      weight = from_bits(fraction | hn::ShiftLeft<16>(fraction));
+    }
+  }
 }
 
-template <bool WithAlpha>
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
+  const auto values = static_cast<std::uint32_t>(hn::GetLane(halves));
+  const auto weight = static_cast<std::uint32_t>(hn::GetLane(weights)) & 0xFFFFU;
+  return splat(static_cast<int>(((values >> 16U) * weight & 0xFFFF0000U) |
+                                (values & 0xFFFFU) * weight >> 16U));
+}
+#else
+/// Multiplies each 16-bit half by a weight out of 65,536.
+HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
+  const hn::Repartition<std::uint16_t, IntTag> d16;
+  return hn::BitCast(di, hn::MulHigh(hn::BitCast(d16, halves), hn::BitCast(d16, weights)));
+}
+#endif
+
+/// Filters two channels in each operation, as 8.8 fixed-point numbers.
 HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
-  vec3 rgb(0.0F);
-  real alpha = 0.0F;
+  const Ints high_bytes = splat(static_cast<int>(0xFF00FF00U));
+  Ints red_blue = splat(0);
+  Ints green_alpha = splat(0);
   for_each_texel(atlas, footprint, [&](Ints texel, real weight) {
-    rgb = rgb + vec3(field<0, 8>(texel), field<8, 8>(texel), field<16, 8>(texel)) * weight;
-    if (WithAlpha) alpha = alpha + field<0, 8>(hn::ShiftRight<24>(texel)) * weight;
+    red_blue = red_blue + scale_halves(hn::ShiftLeft<8>(texel) & high_bytes, bits_of(weight.v));
+    green_alpha = green_alpha + scale_halves(texel & high_bytes, bits_of(weight.v));
   });
-  return {rgb * (glm::vec3(1, 0x1p-8F, 0x1p-16F) / 255.0F), alpha * (1.0F / 255)};
+  // Each product was rounded down, by half a step on average.
+  const auto channel = [](Ints sum) {
+    return min((field<0, 16>(sum) + 4.0F) * (1.0F / (255 * 256)), 1.0F);
+  };
+  return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
+          channel(hn::ShiftRight<16>(green_alpha))};
 }
 
 HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment,

@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "render/cpu/shader.cpp"
 #include <hwy/foreach_target.h>
 
+#include "render/cpu/cues-inl.h"
 #include "render/cpu/lighting-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,21 +34,30 @@ HWY_INLINE void pad(Fragments& fragments) {
 HWY_NOINLINE Radiance light(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                             const MaterialPoint& point) {
   const Shading shading = surface.source->material.shading;
+  if (surface.style.backdrop)
+    return {point.colour * (point.occlusion * (0.5F + 0.5F * point.lit)), vec3(0.0F)};
   if (shading == Shading::unlit) return {point.colour, vec3(0.0F)};
   return shading == Shading::blinn_phong ? light_blinn_phong(stage, surface, hits, point)
                                          : light_metallic_roughness(stage, surface, hits, point);
 }
 
-HWY_NOINLINE void develop(const Style& style, const StagedSurface& surface,
+HWY_NOINLINE void develop(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                           const MaterialPoint& point, const Radiance& radiance, std::size_t at,
                           Shades& shades) {
   const Material& material = surface.source->material;
+  const Style& style = *stage.style;
   vec3 colour = radiance.leaving;
   if (material.shading != Shading::unlit) {
     colour = min(colour * style.exposure, vec3(1e6F));
-    if (style.tone_mapping) colour = tone_map(colour, 1.0F - point.transmission);
+    const real toe = material.shading == Shading::blinn_phong ? 0.0F : 1.0F - point.transmission;
+    if (style.tone_mapping) colour = tone_map(colour, toe);
   }
   colour = saturate_rgb(colour);
+  if (surface.style.changes_colour()) {
+    // Clear glass has no colour of its own to change, and what lies behind it has been changed.
+    colour = mix(saturate_rgb(apply_colour_cues(stage, surface.style, hits, point, colour)), colour,
+                 point.transmission);
+  }
   if (surface.pass == Pass::see_through) {
     const real alpha = coverage(material, point.alpha);
     const vec3 through = min(saturate_rgb(radiance.through), vec3(1.0F) - colour);
@@ -70,18 +80,26 @@ void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) 
   std::array<Radiance, group> radiances;
   for (std::size_t first = 0; first < fragments.count; first += group * lanes) {
     const std::size_t count = std::min(group, (fragments.count - first + lanes - 1) / lanes);
-    for (std::size_t i = 0; i < count; ++i)
-      find_corners(context, fragments, first + i * lanes, hits[i]);
-    for (std::size_t i = 0; i < count; ++i)
-      find_hits(context, fragments, first + i * lanes, hits[i]);
-    for (std::size_t i = 0; i < count; ++i) read_material(stage, surface, hits[i], points[i]);
-    for (std::size_t i = 0; i < count; ++i)
-      aim_reflection(stage, hits[i].view, points[i].normal, points[i].roughness,
-                     points[i].reflection);
-    for (std::size_t i = 0; i < count; ++i)
-      radiances[i] = light(stage, surface, hits[i], points[i]);
-    for (std::size_t i = 0; i < count; ++i)
-      develop(*stage.style, surface, points[i], radiances[i], first + i * lanes, shades);
+    const auto each = [count](const auto& step) {
+      for (std::size_t i = 0; i < count; ++i) step(i);
+    };
+    each([&](std::size_t i) { find_corners(context, fragments, first + i * lanes, hits[i]); });
+    each([&](std::size_t i) { find_hits(context, fragments, first + i * lanes, hits[i]); });
+    each([&](std::size_t i) { read_material(stage, surface, hits[i], points[i]); });
+    if (surface.has_details)
+      each([&](std::size_t i) { apply_details(stage, surface, hits[i], points[i]); });
+    if (stage.style->shadow != nullptr)
+      each([&](std::size_t i) { apply_shadow(stage, hits[i], points[i]); });
+    if (surface.source->material.shading == Shading::metallic_roughness) {
+      each([&](std::size_t i) {
+        aim_reflection(stage, hits[i].view, points[i].normal, points[i].roughness,
+                       points[i].reflection);
+      });
+    }
+    each([&](std::size_t i) { radiances[i] = light(stage, surface, hits[i], points[i]); });
+    each([&](std::size_t i) {
+      develop(stage, surface, hits[i], points[i], radiances[i], first + i * lanes, shades);
+    });
   }
 }
 

@@ -30,6 +30,13 @@ struct Vertex {
   std::uint32_t normal;
 };
 
+/// What maps need at a vertex.
+struct Mapping {
+  glm::vec2 uv;
+  std::uint32_t tangent;  ///< Packed like a normal.
+  float handedness;
+};
+
 /// Counter-clockwise from the front, even under a mirroring transform.
 struct Triangle {
   static constexpr std::uint32_t patch_mask = 0xFF;
@@ -56,6 +63,7 @@ struct StagedLight {
   float inverse_range2;
   float spot_scale;
   float spot_offset;
+  bool shadowed;
 };
 
 struct LightSet {
@@ -72,9 +80,14 @@ struct StagedSurface {
   std::array<const Atlas*, slot_count> atlases{};
   /// Equal for the slots whose maps have one size, mapping and sampling.
   std::array<std::uint8_t, slot_count> footprint_of{};
+  DrawStyle style{};
   bool textured = false;
+  /// Of the slots from Slot::emissive on.
+  bool has_rare_maps = false;
   bool has_tangents = false;
+  bool has_second_uvs = false;
   bool has_colours = false;
+  bool has_details = false;
 };
 
 /// Samples are at whole coordinates, with rows counted from the top.
@@ -108,15 +121,21 @@ struct Stage {
   std::vector<Projected> projected;
   std::vector<Vertex> vertices;
   /// Each of these is as long as `vertices`, or empty if no surface uses it.
-  std::vector<glm::vec4> uvs;
-  std::vector<glm::vec4> tangents;
+  std::vector<Mapping> mappings;
+  std::vector<glm::vec4> second_uvs;
   std::vector<glm::vec4> colours;
+  /// The place in the pattern of bumps, and the part of the sky that the vertex sees.
+  std::vector<glm::vec4> details;
   std::vector<Triangle> triangles;
 
   std::vector<StagedSurface> surfaces;
   std::vector<LightSet> light_sets;
   const FilteredEnvironment* environment = nullptr;
   glm::mat3 environment_from_window{1};
+  /// Towards the style's key light.
+  glm::vec3 key_direction{0, 1, 0};
+  /// To the coordinates of the shadow map's window.
+  glm::mat4 shadow_from_window{1};
 };
 
 /// A view line in sample coordinates.

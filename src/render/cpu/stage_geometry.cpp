@@ -9,6 +9,8 @@ namespace {
 
 // Window coordinates are held within this, so that products of two stay finite as floats.
 constexpr double farthest = 1e12;
+// Along the diagonal of a mesh that is given bumps.
+constexpr double bumps_across = 40;
 
 struct PlacedDraw {
   const Mesh* mesh;
@@ -16,6 +18,8 @@ struct PlacedDraw {
   bool mirrored;
   std::uint32_t flags;
   const std::uint8_t* patches;  // Null without anti-aliasing.
+  const Box* bounds;
+  const std::vector<float>* open_sky;
 };
 
 // Cuts the draws' items, laid end to end from `starts`, into even shares for the threads.
@@ -48,28 +52,38 @@ void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first,
   }
 }
 
+void place_mappings(const PlacedDraw& draw, const StagedSurface& surface, std::size_t base,
+                    std::size_t first, std::size_t end, Stage& stage) {
+  const Mesh& mesh = *draw.mesh;
+  const glm::dmat3 linear = draw.window_from_mesh;
+  const glm::mat3 turn =
+      linear / (glm::length(linear[0]) + glm::length(linear[1]) + glm::length(linear[2]));
+  for (std::size_t i = first; i < end; ++i) {
+    Mapping& mapping = stage.mappings[base + i];
+    mapping.uv = mesh.uvs[0].empty() ? glm::vec2(0) : mesh.uvs[0][i];
+    if (surface.has_second_uvs) {
+      stage.second_uvs[base + i] = {mesh.uvs[1].empty() ? mapping.uv : mesh.uvs[1][i], 0, 0};
+    }
+    if (!surface.has_tangents) continue;
+    mapping.tangent = pack_normal(turn * glm::vec3(mesh.tangents[i]));
+    mapping.handedness = (mesh.tangents[i].w < 0) != draw.mirrored ? -1 : 1;
+  }
+}
+
 void place_attributes(const PlacedDraw& draw, std::size_t base, std::size_t first, std::size_t end,
                       Stage& stage) {
   const Mesh& mesh = *draw.mesh;
   const StagedSurface& surface = stage.surfaces[draw.flags >> Triangle::surface_shift];
-  if (surface.textured) {
-    for (std::size_t i = first; i < end; ++i) {
-      const glm::vec2 uv = mesh.uvs[0].empty() ? glm::vec2(0) : mesh.uvs[0][i];
-      stage.uvs[base + i] = {uv, mesh.uvs[1].empty() ? uv : mesh.uvs[1][i]};
-    }
-  }
-  if (surface.has_tangents) {
-    const glm::dmat3 linear = draw.window_from_mesh;
-    const glm::mat3 turn =
-        linear / (glm::length(linear[0]) + glm::length(linear[1]) + glm::length(linear[2]));
-    for (std::size_t i = first; i < end; ++i) {
-      const glm::vec4 tangent = mesh.tangents[i];
-      stage.tangents[base + i] = {turn * glm::vec3(tangent),
-                                  draw.mirrored ? -tangent.w : tangent.w};
-    }
-  }
+  if (surface.textured) place_mappings(draw, surface, base, first, end, stage);
   if (surface.has_colours)
     std::copy_n(&mesh.colours[first], end - first, &stage.colours[base + first]);
+  if (!surface.has_details) return;
+  const glm::dvec3 centre = draw.bounds->centre();
+  const double bump_size = glm::length(draw.bounds->size()) / bumps_across;
+  for (std::size_t i = first; i < end; ++i) {
+    stage.details[base + i] = {(glm::dvec3(mesh.positions[i]) - centre) / bump_size,
+                               draw.open_sky == nullptr ? 1 : (*draw.open_sky)[i]};
+  }
 }
 
 void place_triangles(const PlacedDraw& draw, std::size_t vertex_base, std::size_t first,
@@ -102,9 +116,10 @@ void resize_vertices(std::size_t count, Stage& stage) {
   };
   stage.projected.resize(count);
   stage.vertices.resize(count);
-  stage.uvs.resize(count_if_any(&StagedSurface::textured));
-  stage.tangents.resize(count_if_any(&StagedSurface::has_tangents));
+  stage.mappings.resize(count_if_any(&StagedSurface::textured));
+  stage.second_uvs.resize(count_if_any(&StagedSurface::has_second_uvs));
   stage.colours.resize(count_if_any(&StagedSurface::has_colours));
+  stage.details.resize(count_if_any(&StagedSurface::has_details));
 }
 
 }  // namespace
@@ -126,11 +141,13 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
-    const std::uint32_t flags = surface_of_draw[i] << Triangle::surface_shift |
-                                (draw.surface->material.two_sided ? Triangle::two_sided : 0) |
-                                ((i * 157) & Triangle::patch_mask);
+    const std::uint32_t flags =
+        surface_of_draw[i] << Triangle::surface_shift |
+        (draw.surface->material.two_sided || stage.style->all_two_sided ? Triangle::two_sided : 0) |
+        ((i * 157) & Triangle::patch_mask);
     draws.push_back({draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
-                     samples > 1 ? cache.patches(draw.mesh).data() : nullptr});
+                     samples > 1 ? cache.patches(draw.mesh).data() : nullptr,
+                     &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky});
     first_vertex.push_back(first_vertex.back() + draw.mesh->positions.size());
     first_triangle.push_back(first_triangle.back() + draw.mesh->indices.size() / 3);
     bounds.add(cache.bounds(draw.mesh).transformed(matrix));

@@ -11,7 +11,8 @@ Pass pass_of(const Material& material) {
   return material.alpha_mode == AlphaMode::mask ? Pass::masked : Pass::opaque;
 }
 
-void add_light(const Light& light, double scale, const Window& window, LightSet& set) {
+void add_light(const Light& light, double scale, const Window& window, const Light& key,
+               LightSet& set) {
   set.ambient += light.ambient * static_cast<float>(scale);
   const double unit2 = window.half_height * window.half_height;
   const double strength =
@@ -32,13 +33,16 @@ void add_light(const Light& light, double scale, const Window& window, LightSet&
        .inverse_range2 =
            light.range > 0 ? static_cast<float>(unit2 / (light.range * light.range)) : 0,
        .spot_scale = spot ? ramp : 0,
-       .spot_offset = spot ? -outer * ramp : 1});
+       .spot_offset = spot ? -outer * ramp : 1,
+       .shadowed = light.kind == key.kind && light.direction == key.direction &&
+                   light.position == key.position});
 }
 
 LightSet stage_lights(const std::vector<Light>& lights, const Window& window, const Style& style) {
   LightSet set;
-  for (const Light& light : style.lights) add_light(light, 1, window, set);
-  for (const Light& light : lights) add_light(light, style.scene_light_scale, window, set);
+  for (const Light& light : style.lights) add_light(light, 1, window, style.key, set);
+  for (const Light& light : lights)
+    add_light(light, style.scene_light_scale, window, style.key, set);
   return set;
 }
 
@@ -49,7 +53,8 @@ auto sampling_of(const Surface& surface, std::size_t slot) {
                     texture.smooth);
 }
 
-StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCache& cache) {
+StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawStyle& style,
+                            ResourceCache& cache) {
   const Surface& source = *draw.surface;
   StagedSurface surface{&source, light_set, pass_of(source.material)};
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
@@ -57,6 +62,8 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCac
     surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
                                             texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
+    surface.has_rare_maps |= static_cast<Slot>(slot) >= Slot::emissive;
+    surface.has_second_uvs |= source.material.maps[slot].uv_set == 1;
     std::uint8_t& first = surface.footprint_of[slot];
     while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot))
       ++first;
@@ -64,6 +71,8 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, ResourceCac
   surface.has_tangents =
       source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
   surface.has_colours = !draw.mesh->colours.empty();
+  surface.style = style;
+  surface.has_details = style.open_sky != nullptr || style.bump > 0;
   return surface;
 }
 
@@ -79,10 +88,20 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
         turn_about_y(-style.environment->rotation - style.environment_turn) * window.axes;
   }
 
+  const glm::dvec3 towards_key = style.key.kind == LightKind::directional
+                                     ? -style.key.direction
+                                     : style.key.position - window.centre;
+  stage.key_direction =
+      glm::transpose(window.axes) * towards_key / std::max(glm::length(towards_key), 1e-300);
+  if (style.shadow != nullptr) {
+    stage.shadow_from_window =
+        style.shadow->window.window_from_world() * glm::inverse(window.window_from_world());
+  }
+
   stage.surfaces.clear();
   stage.light_sets.clear();
   std::unordered_map<const std::vector<Light>*, std::size_t> light_sets;
-  std::map<std::tuple<const Surface*, std::size_t, bool, bool>, std::size_t> surfaces;
+  std::map<std::tuple<const Surface*, std::size_t, bool, bool, DrawStyle>, std::size_t> surfaces;
   std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
   for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
     for (std::size_t i = 0; i < frame.draws.size(); ++i) {
@@ -91,11 +110,12 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
       const auto [lights, new_lights] =
           light_sets.try_emplace(draw.lights.get(), light_sets.size());
       if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, window, style));
+      const DrawStyle look = style.of_draw(i);
       const auto [surface, new_surface] =
           surfaces.try_emplace({draw.surface.get(), lights->second, draw.mesh->tangents.empty(),
-                                draw.mesh->colours.empty()},
+                                draw.mesh->colours.empty(), look},
                                surfaces.size());
-      if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, cache));
+      if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, look, cache));
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }
   }

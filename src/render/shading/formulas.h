@@ -98,11 +98,13 @@ FORMULA vec2 octahedral(vec3 direction) {
   return vec2(0.5F + x + pick(x < 0.0F, -below, below), 0.5F + y + pick(y < 0.0F, -below, below));
 }
 
-/// Khronos PBR Neutral, which keeps base colours as they were authored. Its toe takes away the 4%
-/// that a non-metal reflects; `toe` is 0 for glass, where that reflection is all there is to see.
+/// Khronos PBR Neutral. Its toe takes away the 4% that a non-metal reflects of white surroundings;
+/// ours are about half as bright. `toe` is 0 where there is no such reflection, and for glass,
+/// where it is all that there is to see.
 FORMULA vec3 tone_map(vec3 radiance, real toe) {
   real least = min(radiance.x, min(radiance.y, radiance.z));
-  vec3 colour = radiance - vec3(toe * pick(least < 0.08F, least - 6.25F * least * least, 0.04F));
+  vec3 colour =
+      radiance - vec3(0.5F * toe * pick(least < 0.08F, least - 6.25F * least * least, 0.04F));
   real peak = max(largest(colour), 0.76F);
   real new_peak = 1.0F - 0.0576F / (peak - 0.52F);
   real whiteness = 1.0F - 1.0F / (0.15F * (peak - new_peak) + 1.0F);
@@ -123,4 +125,38 @@ FORMULA real encode_srgb(real linear) {
   real curve = ((-0.9477699F * s + 3.419066F) * s - 5.0037227F) * s + 3.8988307F;
   curve = ((curve * s - 1.8996117F) * s + 1.5752922F) * s - 0.04223308F;
   return pick(linear < 0.0031308F, 12.92F * linear, curve);
+}
+
+// Depth methods, from the thesis that docs/depth-cues.md names. `farness` runs from 0 to 1 across
+// the scene's depth.
+
+/// Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen's encoded values.
+/// Faces turned to the light are warm.
+FORMULA vec3 gooch(vec3 colour, vec3 normal, vec3 view, vec3 light) {
+  vec3 kd = vec3(encode_srgb(colour.x), encode_srgb(colour.y), encode_srgb(colour.z));
+  vec3 cool = vec3(0.0F, 0.0F, 0.6F) + kd * 0.2F;
+  vec3 warm = vec3(0.6F, 0.6F, 0.0F) + kd * 0.6F;
+  real shine = saturate(dot(mirrored(light, normal), view));
+  real shine4 = shine * shine * shine * shine;
+  real shine16 = shine4 * shine4 * shine4 * shine4;
+  vec3 tone =
+      min(mix(cool, warm, 0.5F + 0.5F * dot(normal, light)) + vec3(shine16 * shine16), vec3(1.0F));
+  return vec3(decode_srgb(tone.x), decode_srgb(tone.y), decode_srgb(tone.z));
+}
+
+/// Eq. 3.15: the part of the surface's colour that is left. Table 3.8 is scaled to the scene.
+FORMULA real linear_fog(real farness) { return saturate((1.5F - farness) * (1.0F / 1.25F)); }
+FORMULA real exponential_fog(real farness) { return exp(-1.5F * farness); }
+
+/// Saturation, and contrast with the background, fall with the square of distance.
+FORMULA vec3 proximity_luminance(vec3 colour, vec3 background, real farness, real strength) {
+  real fade = 0.75F * strength * saturate(farness * farness);
+  vec3 grey = vec3(dot(colour, vec3(0.2126F, 0.7152F, 0.0722F)));
+  return mix(mix(colour, grey, fade), background, fade);
+}
+
+/// The gradient of a lattice of bumps, one to a unit.
+FORMULA vec3 bump_slope(vec3 place) {
+  return vec3(cos(6.2831853F * place.x), cos(6.2831853F * place.y), cos(6.2831853F * place.z)) *
+         0.35F;
 }

@@ -1,0 +1,108 @@
+// The depth methods that act on a fragment.
+#if defined(EPIPOLE_RENDER_CPU_CUES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_RENDER_CPU_CUES_INL_H
+#undef EPIPOLE_RENDER_CPU_CUES_INL_H
+#else
+#define EPIPOLE_RENDER_CPU_CUES_INL_H
+#endif
+
+#include "render/cpu/material-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+/// Ambient occlusion, and bumps for a surface without a normal map.
+HWY_NOINLINE inline void apply_details(const Stage& stage, const StagedSurface& surface,
+                                       const Hits& hits, MaterialPoint& point) {
+  const CornerValues details = load_corners(hits, stage.details);
+  const real open = mix(1.0F, saturate(interpolate_w(hits, details)), surface.style.occlusion);
+  // A material's own map already holds some of the same occlusion.
+  point.occlusion = min(point.occlusion, open);
+  if (surface.style.bump == 0 || has_map(surface, Slot::normal)) return;
+
+  // The heights' rise along two edges gives their gradient within the triangle (Mikkelsen, 2010).
+  const vec3 slope = bump_slope(interpolate_xyz(hits, details));
+  const vec3 along1 = xyz(details.at[1]) - xyz(details.at[0]);
+  const vec3 along2 = xyz(details.at[2]) - xyz(details.at[0]);
+  const vec3 face = normalize(cross(hits.edge1, hits.edge2));
+  const vec3 gradient =
+      cross(hits.edge2, face) * dot(slope, along1) + cross(face, hits.edge1) * dot(slope, along2);
+  const vec3 pattern_area = cross(along1, along2);
+  const real areas =
+      dot(face, cross(hits.edge1, hits.edge2)) * sqrt(dot(pattern_area, pattern_area));
+  point.normal =
+      normalize(point.normal - gradient * (hits.side * surface.style.bump / sqrt(areas + 1e-36F)));
+}
+
+/// The four weights of a cubic B-spline, which leaves no steps along a shadow's edge.
+HWY_INLINE std::array<real, 4> spline_weights(real t) {
+  const real s = 1.0F - t;
+  return {s * s * s * (1.0F / 6), (t * 0.5F - 1.0F) * t * t + 2.0F / 3,
+          (s * 0.5F - 1.0F) * s * s + 2.0F / 3, t * t * t * (1.0F / 6)};
+}
+
+HWY_NOINLINE inline void apply_shadow(const Stage& stage, const Hits& hits, MaterialPoint& point) {
+  const ShadowMap& map = *stage.style->shadow;
+  const glm::mat3 turn = stage.shadow_from_window;
+  const auto side = static_cast<float>(map.depths.width());
+  const auto perspective = static_cast<float>(map.window.perspective);
+  const vec3 normal = hits.normal * hits.side;
+  vec3 place = transformed(turn, hits.position) + glm::vec3(stage.shadow_from_window[3]);
+  // Stepping off the surface by more than the filter's reach keeps it from shadowing itself.
+  const real texel = (1.0F - place.z * perspective) * (2 / side);
+  place = place + normalize(transformed(turn, normal)) * (texel * 2.5F);
+  const real scale = side / 2 / max(1.0F - place.z * perspective, 1e-6F);
+  // The map's margin is empty, so what lies outside it is lit.
+  const real x = min(max(place.x * scale + (side / 2 - 1.5F), 0.0F), side - 4);
+  const real y = min(max(side / 2 - 1.5F - place.y * scale, 0.0F), side - 4);
+  const Ints last = splat(map.depths.width() - 4);
+  const Ints column = index_within(x, last);
+  const Ints row = index_within(y, last);
+  Indices offsets;
+  offsets.set(hn::ShiftLeft<2>(row * splat(map.depths.width()) + column));
+
+  const auto across = spline_weights(x - real(to_floats(column)));
+  const auto down = spline_weights(y - real(to_floats(row)));
+  const real depth = place.z + texel * 1.5F;
+  real hidden = 0.0F;
+  for (int k = 0; k < 4; ++k) {
+    const Fields nearest = load_records(map.depths.row(k), offsets);
+    hidden = hidden + down[k] * (pick(depth < nearest.x, across[0], 0.0F) +
+                                 pick(depth < nearest.y, across[1], 0.0F) +
+                                 pick(depth < nearest.z, across[2], 0.0F) +
+                                 pick(depth < nearest.w, across[3], 0.0F));
+  }
+  hidden = hidden * stage.style->shadow_strength;
+  point.lit = 1.0F - hidden;
+  // Much of the surrounding light comes from near the key light too.
+  point.occlusion =
+      point.occlusion * (1.0F - 0.5F * hidden * saturate(dot(normal, stage.key_direction)));
+}
+
+/// Gooch shading, fog and proximity luminance, on a colour that is ready for the display.
+HWY_NOINLINE inline vec3 apply_colour_cues(const Stage& stage, const DrawStyle& style,
+                                           const Hits& hits, const MaterialPoint& point,
+                                           vec3 colour) {
+  if (style.gooch > 0) {
+    const vec3 tone =
+        gooch(min(point.colour, vec3(1.0F)), point.normal, hits.view, stage.key_direction);
+    colour = mix(colour, tone * (point.occlusion * (0.5F + 0.5F * point.lit)), style.gooch);
+  }
+  const DepthRange range = stage.style->range;
+  const real farness = max((static_cast<float>(range.near) - hits.position.z) *
+                               static_cast<float>(1 / std::max(range.near - range.far, 1e-3)),
+                           0.0F);
+  const glm::vec4 background = stage.style->background;
+  const vec3 distant = background.a > 0 ? glm::vec3(background) : glm::vec3(0.133F);
+  if (style.proximity > 0) colour = proximity_luminance(colour, distant, farness, style.proximity);
+  if (style.fog > 0) colour = mix(colour, distant, (1.0F - linear_fog(farness)) * style.fog);
+  if (style.exponential_fog > 0) {
+    colour = mix(colour, distant, (1.0F - exponential_fog(farness)) * style.exponential_fog);
+  }
+  return colour;
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
