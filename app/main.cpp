@@ -42,7 +42,9 @@ int run(int count, char** words) {
   program.require_subcommand(1);
   program.get_formatter()->column_width(36);
   add_render_command(program);
+  add_advise_command(program);
   add_displays_command(program);
+  add_methods_command(program);
   try {
     program.parse(count, words);
   } catch (const CLI::Success& request) {

@@ -74,8 +74,6 @@ class Group {
   std::string title_;
 };
 
-}  // namespace
-
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
   command
       .add_option("INPUT", scene.inputs,
@@ -148,14 +146,55 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
              });
   group.number<float>("--light-intensity", "FACTOR", "Multiplies all light", options.exposure);
   group.flag("--no-tone-mapping", "Clip bright light", [&] { options.tone_mapping = false; });
-  group.text("--cues", "auto|none",
-             "Depth-enhancing methods; perspective, materials and views stay",
-             [](const std::string& cues) {
-               find_name("choice", cues, {"auto", "none"});
-             });
   group.text("--renderer", "cpu", "The renderer",
              [](const std::string& name) { find_name("renderer", name, {"cpu"}); });
   group.number<int>("--threads", "N", "The most threads to draw with", options.threads);
+}
+
+void add_cue_options(CLI::App& command, CueOptions& cues) {
+  Group group(command, "Depth cues");
+  group.text("--cues", "LIST",
+             "auto (default), none, all, or methods such as shadow,fog=0.5,-texture",
+             [&](const std::string& list) { cues.methods = list; });
+  group.texts("--task", "NAME[=WEIGHT]",
+              "positions, reaching, shape, paths, points, up or presence",
+              [&](const std::string& list) {
+                for (const std::string_view task : split(list, ",")) {
+                  const auto pieces = split(task, "=");
+                  const auto weight = pieces.size() == 1 ? 1 : parse_number(pieces[1]);
+                  if (!weight || pieces.size() > 2)
+                    fail<OptionError>("'{}' should read like shape=0.5", task);
+                  cues.tasks[lower_case(pieces[0])] = *weight;
+                }
+              });
+  group.text("--fps", "N", "The drawing speed that automatic choices must keep",
+             [&](const std::string& rate) {
+               cues.fps = parse_number(rate).value_or(0);
+               if (cues.fps <= 0) fail<OptionError>("'{}' is not a positive number", rate);
+             });
+  group.text("--rules", "NAME|FILE", "default, thesis or an FCL file",
+             [&](const std::string& rules) { cues.rules = rules; });
+  group.text("--method-table", "FILE", "JSON that changes what each method gives",
+             [&](const std::string& file) { cues.method_table = file; });
+  group.text("--distances", "NEAR,FAR", "Metres from the viewer, in place of the display's",
+             [&](const std::string& pair) {
+               const auto pieces = split(pair, ",");
+               if (pieces.size() != 2 || !parse_number(pieces[0]) || !parse_number(pieces[1]))
+                 fail<OptionError>("'{}' should read like 5,40", pair);
+               cues.distances = {*parse_number(pieces[0]), *parse_number(pieces[1])};
+             });
+  group.number<int>("--seed", "N", "For --cues random and random-within-budget", cues.seed);
+}
+
+}  // namespace
+
+void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& display,
+                        RenderOptions& options) {
+  add_display_options(command, display);
+  add_scene_options(command, scene);
+  add_cue_options(command, options.cues);
+  add_camera_options(command, options.camera);
+  add_picture_options(command, options);
 }
 
 }  // namespace epipole::app

@@ -14,9 +14,7 @@ struct DisplayChoice {
   [[nodiscard]] Display open() const { return Display(name, settings); }
 };
 
-void add_scene_options(CLI::App& command, SceneOptions& scene);
-void add_display_options(CLI::App& command, DisplayChoice& display);
-void add_camera_options(CLI::App& command, CameraOptions& camera);
-void add_picture_options(CLI::App& command, RenderOptions& options);
+void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& display,
+                        RenderOptions& options);
 
 }  // namespace epipole::app

@@ -24,7 +24,7 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
           {"views", job.display.view_count()},
           {"picture_size", {job.display.picture_size().x, job.display.picture_size().y}},
           {"renderer", "cpu"},
-          {"methods", Json::array()},
+          {"methods", report.methods},
           {"frame_ms", report.frame_ms},
           {"camera",
            {{"position", to_json(camera.position)},
@@ -63,10 +63,7 @@ void add_render_command(CLI::App& program) {
           ->type_name("N");
   command.add_flag("--turntable", job.options.camera.turntable, "One full turn over the frames");
   command.add_flag("--json", arguments->json, "Print a report as one JSON object");
-  add_display_options(command, arguments->display);
-  add_scene_options(command, job.scene);
-  add_camera_options(command, job.options.camera);
-  add_picture_options(command, job.options);
+  add_shared_options(command, job.scene, arguments->display, job.options);
   command.callback([arguments, frames] {
     if (arguments->job.options.camera.turntable && frames->count() == 0) arguments->job.frames = 36;
     render(*arguments);

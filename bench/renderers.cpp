@@ -81,7 +81,7 @@ Contestant epipole_contestant(const Frame& frame, const Display& display, Render
 bool compare(const Workload& workload, const Settings& settings, double allowance) {
   Frame frame = load(workload);
   const Display display(workload.display, workload.settings);
-  RenderOptions options{.camera = {.turntable = true}};
+  RenderOptions options{.camera = {.turntable = true}, .cues = {.methods = "none"}};
   const Shot shot(frame, display.model(), options.camera, *make_slice_renderer(), {});
   const Rig rig = display.model().rig(shot.window(frame, 0), shot.depth());
   Style style{.background = options.background};

@@ -14,9 +14,9 @@ function(epipole_library name)
 endfunction()
 
 epipole_library(host base scene)
-epipole_embed(epipole_host displays.json)
+epipole_embed(epipole_host displays.json methods.json rules/default.fcl rules/thesis.fcl)
 
-epipole_library(render display render io pipeline)
+epipole_library(render display render cues io pipeline)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy)

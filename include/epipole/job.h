@@ -28,7 +28,7 @@ struct SceneOptions {
 struct RenderJob {
   SceneOptions scene{};
   Display display{};
-  /// With camera.turntable, the scene makes one full turn over the frames.
+  /// With camera.turntable, the scene makes one full turn over the frames. Rocking takes one cycle.
   RenderOptions options{};
   int frames = 1;
   /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
@@ -39,7 +39,8 @@ struct RenderJob {
 struct RenderReport {
   std::vector<std::string> outputs{};
   std::size_t triangles = 0;
-  /// For each frame, from the scene to packed pixels.
+  std::vector<std::string> methods{};
+  /// For each frame, from the scene to packed pixels. Framing and planning are not counted.
   std::vector<double> frame_ms{};
   /// Of the first frame, in the models' coordinates.
   Framing framing{};
@@ -47,5 +48,17 @@ struct RenderReport {
 
 /// Throws OptionError before it loads anything, and Error for bad input or a failure.
 RenderReport run(const RenderJob& job, const Warn& warn = {});
+
+/// All that `epipole advise` does.
+struct AdviceJob {
+  SceneOptions scene{};
+  Display display{};
+  RenderOptions options{};
+  /// An HTML file to write, or empty.
+  std::string report{};
+};
+
+/// Throws OptionError or Error.
+Advice run(const AdviceJob& job, const Warn& warn = {});
 
 }  // namespace epipole

@@ -25,4 +25,9 @@ inline constexpr std::size_t picture_side = 65'500;
 inline constexpr std::size_t picture_pixels = 500'000'000;
 inline constexpr int anti_aliasing = 8;
 
+/// In a rule file: inputs, outputs or terms of one variable; points of a term; rules.
+inline constexpr std::size_t fuzzy_names = 100;
+inline constexpr std::size_t fuzzy_points = 100;
+inline constexpr std::size_t fuzzy_rules = 5000;
+
 }  // namespace epipole::limits

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "epipole/cues.h"
 #include "epipole/display.h"
 #include "epipole/scene.h"
 
@@ -53,6 +54,7 @@ struct RenderOptions {
   float exposure = 1;
   bool tone_mapping = true;
   CameraOptions camera{};
+  CueOptions cues{};
   /// At most; 0 uses all cores. The pictures are the same for any number.
   int threads = 0;
 };
@@ -72,11 +74,11 @@ struct Framing {
 ///     Pipeline pipeline(Display("lkg-portrait"));
 ///     write_image("gear_qs8x6a0.75.png", pipeline.render(frame).front());
 ///
-/// Framing, focus and depth are fitted to the first frame and then kept, so that motion is steady.
-/// A viewpoint or view volume in the frames is always followed.
+/// Framing, depth and depth cues are fitted to the first frame and then kept, so that motion is
+/// steady. A viewpoint or view volume in the frames is always followed.
 class Pipeline {
  public:
-  /// Throws OptionError.
+  /// Throws OptionError, or Error for a bad rule file or method table.
   explicit Pipeline(const Display& display, const RenderOptions& options = {}, Warn warn = {});
   ~Pipeline();
   Pipeline(Pipeline&&) noexcept;
@@ -87,6 +89,10 @@ class Pipeline {
   /// Gives the display's pictures, which last until the next call. `turn` is how many degrees the
   /// scene is turned about its upright axis, counter-clockwise from above. Throws Error.
   const std::vector<Image>& render(const Frame& frame, double turn = 0);
+
+  /// The depth methods that render() uses, and why; they are chosen now if this is the first frame.
+  /// It lasts until they are chosen again, and is empty until a frame has draws.
+  const Advice& advise(const Frame& frame);
 
   /// Fits the next frame anew.
   void reframe();

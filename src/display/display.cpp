@@ -29,6 +29,9 @@ DisplayModel make_model(Settings& settings) {
   for (const auto& kind : kinds) names.push_back(kind.first);
   DisplayModel display = kinds.at(names[settings.choice("kind", names)])(settings);
 
+  display.viewing_distance =
+      settings.number("viewing_distance", display.viewing_distance, 0.01, 1000);
+  display.picture_height = settings.number("picture_height", display.picture_height, 0.001, 1000);
   if (settings.flag("separate")) {
     if (display.view_count() == 1) settings.refuse("separate", "one view cannot be separated");
     display.packing = SeparatePacking{};

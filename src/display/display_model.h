@@ -27,6 +27,10 @@ struct DisplayModel {
   /// Framing keeps within this. Edges ghost, or eyes strain, from about twice as much.
   ParallaxLimit budget{};
 
+  /// Metres: from the viewer to the screen, and the height of one view on it.
+  double viewing_distance = 0.6;
+  double picture_height = 0.3;
+
   glm::ivec2 picture_size{0};
   Packing packing{};
   std::string name_suffix{};

@@ -68,8 +68,8 @@ void validate(const CameraOptions& options) {
 }
 
 Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions& options,
-           Renderer& renderer, const Warn& warn)
-    : display_(display), options_(options) {
+           Renderer& renderer, const Warn& warn, double perspective)
+    : display_(display), options_(options), perspective_(perspective) {
   const Subject subject(frame, options.turntable);
   bounds_ = subject.bounds();
   if (!std::isfinite(glm::length(bounds_.size()))) fail("the scene is too large to measure");
@@ -94,7 +94,8 @@ Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions&
 }
 
 double Shot::perspective_for(double view_angle) const {
-  return options_.orthographic || display_.view_angle == 0 ? 0 : tan_of_half(view_angle);
+  return options_.orthographic || display_.view_angle == 0 ? 0
+                                                           : tan_of_half(view_angle) * perspective_;
 }
 
 Window Shot::window_through(const Viewpoint& viewpoint) const {
@@ -206,6 +207,11 @@ void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& r
   depth_ = options_.depth.value_or(std::min(suitable_depth(fitted_), room_for));
 }
 
+void Shot::make_room_for(const Frame& frame, Renderer& renderer) {
+  props_ = visible_range(frame, {fitted_}, renderer).value_or(props_);
+  depth_ = options_.depth.value_or(std::min(depth_, suitable_depth(fitted_)));
+}
+
 void Shot::focus(Window& window) {
   const ParallaxLimit& budget = display_.budget;
   const double parallax =
@@ -218,7 +224,9 @@ void Shot::focus(Window& window) {
 }
 
 glm::dvec2 Shot::full_parallax(const Window& window) const {
-  return glm::max(glm::dvec2(-window.parallax(range_.near), window.parallax(range_.far)), 0.0) *
+  return glm::max(
+             glm::dvec2(-window.parallax(whole_range().near), window.parallax(whole_range().far)),
+             0.0) *
          display_.step_pixels();
 }
 

@@ -12,14 +12,22 @@ namespace epipole {
 class Shot {
  public:
   /// `display` must outlive the shot. `renderer` draws a small picture to see what is visible.
+  /// `perspective` scales the tangent of the view angle, down to 0 for none.
   Shot(const Frame& frame, const DisplayModel& display, const CameraOptions& options,
-       Renderer& renderer, const Warn& warn);
+       Renderer& renderer, const Warn& warn, double perspective = 1);
+
+  /// Keeps the framing, but lessens the depth if the props in `frame` would pass the budget.
+  void make_room_for(const Frame& frame, Renderer& renderer);
 
   /// For this or a later frame, whose own camera it follows. The scene is turned by `turn` degrees.
   [[nodiscard]] Window window(const Frame& frame, double turn) const;
 
   /// What is visible, in the window's coordinates.
   [[nodiscard]] const DepthRange& range() const { return range_; }
+  /// The same with the props.
+  [[nodiscard]] DepthRange whole_range() const {
+    return {std::max(range_.near, props_.near), std::min(range_.far, props_.far)};
+  }
   /// For DisplayModel::rig().
   [[nodiscard]] double depth() const { return depth_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
@@ -46,11 +54,13 @@ class Shot {
 
   const DisplayModel& display_;
   CameraOptions options_;
+  double perspective_;
   Box bounds_;
   Window fitted_;
   /// The z that a given camera's focal plane is moved to.
   double focus_shift_ = 0;
   DepthRange range_;
+  DepthRange props_{-infinity, infinity};
   double depth_ = 1;
 };
 

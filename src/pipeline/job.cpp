@@ -14,6 +14,7 @@ RenderReport run(const RenderJob& job, const Warn& warn) {
   check_option(job.frames, 1, 1'000'000, "the number of frames");
   RenderOptions options = job.options;
   options.camera = to_world(options.camera, job.scene);
+  options.cues.motion_frames = job.frames;
   Pipeline pipeline(job.display, options, warn);
   const OutputNames names(job);
   const Frame frame = load_frame(job.scene, warn);
@@ -25,7 +26,8 @@ RenderReport run(const RenderJob& job, const Warn& warn) {
     report(warn, "the scene has no lights of its own, so it will be black");
   }
 
-  RenderReport result{.triangles = frame.triangle_count()};
+  RenderReport result{.triangles = frame.triangle_count(),
+                      .methods = pipeline.advise(frame).taken_methods()};
   for (int index = 0; index < job.frames; ++index) {
     const auto start = std::chrono::steady_clock::now();
     const std::vector<Image>& pictures =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/derived_cache.h"
 #include "base/geometry.h"
 #include "display/rig.h"
 #include "epipole/pipeline.h"
@@ -10,12 +11,15 @@ namespace epipole {
 /// Chooses between the scene's lights and the studio's, which follows the camera round the scene.
 class LightingDesk {
  public:
-  /// Sets the style's lights and environment. `turn` is the turntable's, in degrees.
+  /// Sets the style's lights, key light and environment. `turn` is the turntable's, in degrees.
   void apply(Lighting lighting, const Frame& frame, const Box& bounds, const Window& window,
              double turn, Style& style);
 
  private:
+  void choose_key(const Frame& frame, const Box& bounds, const Window& window, Style& style);
+
   std::shared_ptr<const Environment> studio_;
+  DerivedCache<Environment, glm::dvec3> brightest_sides_;
 };
 
 }  // namespace epipole

@@ -2,14 +2,24 @@
 
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <chrono>
+
 #include "base/fail.h"
 #include "display/packer.h"
 #include "epipole/limits.h"
+#include "pipeline/director.h"
 #include "pipeline/framing.h"
 #include "pipeline/lighting.h"
+#include "render/effects/darkroom.h"
 
 namespace epipole {
 namespace {
+
+using cues::Method;
+
+// Small enough to stay within the margin that framing leaves.
+constexpr double rocking_degrees = 6;
 
 const RenderOptions& validated(const RenderOptions& options) {
   check_option(options.anti_aliasing, 1, limits::anti_aliasing, "anti-aliasing");
@@ -26,34 +36,116 @@ struct Pipeline::State {
   Display display;
   RenderOptions options;
   Warn warn;
+  cues::Planner planner{options.cues};
   tbb::task_arena arena{options.threads > 0
                             ? std::min(options.threads, tbb::this_task_arena::max_concurrency())
                             : tbb::task_arena::automatic};
   std::unique_ptr<Renderer> renderer = make_slice_renderer();
   std::optional<Packer> packer{};
   LightingDesk lighting{};
+  Darkroom darkroom{};
+
+  // Fitted to the first frame that has draws.
+  bool settled = false;
   std::optional<Shot> shot{};
+  std::optional<Director> director{};
+  cues::Plan plan{};
+  Advice advice{};
+  int frames_drawn = 0;
   Framing framing{};
 
-  const std::vector<Image>& render(const Frame& frame, double turn) {
-    const DisplayModel& model = display.model();
-    if (!packer) packer.emplace(model);
-    if (!shot) shot.emplace(frame, model, options.camera, *renderer, warn);
-    const Window window = shot->window(frame, turn);
-    framing = shot->describe(window);
-
+  Style style_for(const Frame& frame, const Window& window, double turn) {
     Style style{.samples = options.anti_aliasing,
                 .background = options.background.a > 0 ? glm::vec4(glm::vec3(options.background), 1)
                                                        : glm::vec4(0),
                 .exposure = options.exposure,
-                .tone_mapping = options.tone_mapping};
+                .tone_mapping = options.tone_mapping,
+                .range = shot->range()};
     lighting.apply(options.lighting, frame, shot->bounds(), window, turn, style);
-    packer->begin(window, shot->range());
-    renderer->draw(frame, model.rig(window, shot->depth()), style, *packer);
-    const std::vector<Image>& pictures = packer->finish();
-    // Scene bounds mean nothing until there is something to frame.
-    if (frame.draws.empty()) shot.reset();
-    return pictures;
+    return style;
+  }
+
+  const std::vector<Image>& draw(const Frame& frame, const cues::Plan& methods, double turn) {
+    const DisplayModel& model = display.model();
+    if (!packer) packer.emplace(model);
+    const Window window = shot->window(frame, turn);
+    Style style = style_for(frame, window, turn);
+    const Frame directed =
+        frame.draws.empty() ? frame : director->direct(frame, methods, window, style);
+    const double spread = model.view_count() > 1 ? methods.strength(Method::multi_view) : 1;
+    framing = shot->describe(window);
+    framing.depth *= spread;
+    framing.parallax *= spread;
+    packer->begin(window, shot->whole_range());
+    darkroom.draw(*renderer, directed, model.rig(window, framing.depth), style, effects_of(methods),
+                  *packer);
+    return packer->finish();
+  }
+
+  // The median of a few frames, after one that pays for whatever is made only once.
+  double measure(const Frame& frame, const cues::Plan& trial) {
+    const bool turns = options.camera.turntable || has(trial.methods, Method::rocking);
+    draw(frame, trial, 0);
+    std::vector<double> times;
+    for (double total = 0; times.size() < 3 || (total < 60 && times.size() < 15);
+         total += times.back()) {
+      const auto start = std::chrono::steady_clock::now();
+      draw(frame, trial, turns ? static_cast<double>(times.size() + 1) : 0);
+      times.push_back(
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+              .count());
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+  }
+
+  cues::Situation situation_of(const Frame& frame) {
+    const Window window = shot->window(frame, 0);
+    const Style style = style_for(frame, window, 0);
+    std::vector<Light> lights =
+        style.scene_light_scale > 0 ? *frame.draws.front().lights : style.lights;
+    return {.display = display.model(),
+            .window = window,
+            .range = shot->range(),
+            .depth = shot->depth(),
+            .lights = std::move(lights),
+            .moving = options.camera.turntable || options.cues.motion_frames > 1,
+            .turntable = options.camera.turntable,
+            .interactive = options.cues.interactive,
+            .orthographic = options.camera.orthographic,
+            .overlay = options.background.a == 0};
+  }
+
+  void settle(const Frame& frame) {
+    if (settled) return;
+    shot.emplace(frame, display.model(), options.camera, *renderer, warn);
+    // Bounds mean nothing until there is something to frame.
+    if (frame.draws.empty()) return;
+    director.emplace(frame, *renderer);
+    std::tie(plan, advice) = planner.plan(
+        frame, director->objects(), situation_of(frame),
+        [&](const cues::Plan& trial) { return measure(frame, trial); }, warn);
+    if (has(plan.methods, Method::reference_objects))
+      advice.reference_height = reference_height(director->floor());
+    if (const double perspective = plan.strength(Method::perspective); perspective < 1) {
+      shot.emplace(frame, display.model(), options.camera, *renderer, Warn{}, perspective);
+    }
+    const Frame floored =
+        director->with_floors(frame, plan, style_for(frame, shot->window(frame, 0), 0).background);
+    if (floored.draws.size() > frame.draws.size()) shot->make_room_for(floored, *renderer);
+    frames_drawn = 0;
+    settled = true;
+  }
+
+  const std::vector<Image>& render(const Frame& frame, double turn) {
+    settle(frame);
+    if (const int period = options.cues.motion_frames; period > 1) {
+      frames_drawn %= period;
+      // Starting at one end, so that even two frames differ.
+      turn -= rocking_degrees * plan.strength(Method::rocking) *
+              std::cos(2 * pi * frames_drawn++ / period);
+    }
+    return draw(frame, plan, turn);
   }
 };
 
@@ -68,7 +160,12 @@ const std::vector<Image>& Pipeline::render(const Frame& frame, double turn) {
   return *state_->arena.execute([&] { return &state_->render(frame, turn); });
 }
 
-void Pipeline::reframe() { state_->shot.reset(); }
+const Advice& Pipeline::advise(const Frame& frame) {
+  state_->arena.execute([&] { state_->settle(frame); });
+  return state_->advice;
+}
+
+void Pipeline::reframe() { state_->settled = false; }
 
 Framing Pipeline::framing() const { return state_->framing; }
 

@@ -11,8 +11,8 @@ using testing::ElementsAre;
 
 TEST(CommandLine, NamesAQuiltAfterItsInputAndReportsAsJson) {
   const Folder folder;
-  const Outcome outcome =
-      run_program(folder, "render demo:shapes --display lkg-portrait --size 42x56 --json");
+  const Outcome outcome = run_program(
+      folder, "render demo:shapes --display lkg-portrait --size 42x56 --cues none --json");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const Json report = Json::parse(outcome.out);
   EXPECT_EQ(report["outputs"], Json::array({"shapes_qs8x6a0.75.png"}));

@@ -138,7 +138,7 @@ TEST(Framing, EachDisplayTakesItsKindOfCameraOrElseTheOther) {
 TEST(Framing, TheReportedCameraGivesThePictureAgain) {
   const Frame frame = frame_of_file("demo:shapes");
   const Display display("lkg-go", {{"size", "60x100"}, {"grid", "3x1"}});
-  Pipeline pipeline(display);
+  Pipeline pipeline(display, {.cues = {"none"}});
   const Image fitted = pipeline.render(frame).front();
   const auto [camera, depth, parallax] = pipeline.framing();
   EXPECT_GT(reference::psnr(fitted, render(frame, display,
@@ -154,7 +154,8 @@ TEST(Pipeline, ATurntableEqualsTurningTheModel) {
   const auto cube = [](double degrees) {
     return frame_of({{shapes::cube(), {.metallic = 1}, rotated(degrees, {0, 1, 0})}});
   };
-  Pipeline pipeline(Display("monitor", {{"size", "80x80"}}), {.camera = {.turntable = true}});
+  Pipeline pipeline(Display("monitor", {{"size", "80x80"}}),
+                    {.camera = {.turntable = true}, .cues = {"none"}});
   const Image turned = pipeline.render(cube(0), 40).front();
   EXPECT_GT(reference::psnr(turned, pipeline.render(cube(40)).front()), 45);
   EXPECT_LT(reference::psnr(turned, pipeline.render(cube(-40)).front()), 30);
@@ -162,7 +163,7 @@ TEST(Pipeline, ATurntableEqualsTurningTheModel) {
 
 TEST(Pipeline, AnEmptyFrameIsBackgroundAndDoesNotFixTheFraming) {
   const Display display("monitor", {{"size", "40x30"}});
-  Pipeline pipeline(display, {.background = {0, 0, 1, 1}});
+  Pipeline pipeline(display, {.background = {0, 0, 1, 1}, .cues = {"none"}});
   EXPECT_EQ(pipeline.render({}).front(), Image({40, 30}, {0, 0, 255}));
   const Frame frame = frame_of({{shapes::cube(), {}, moved({50, 0, 0})}});
   EXPECT_EQ(pipeline.render(frame).front(), render(frame, display, {.background = {0, 0, 1, 1}}));

@@ -111,7 +111,9 @@ Image draw_flat(const Frame& frame, const Style& style, int side) {
 }
 
 Image render(const Frame& frame, const Display& display, const RenderOptions& options) {
-  return Pipeline(display, options).render(frame).front();
+  RenderOptions plain = options;
+  plain.cues.methods = "none";
+  return Pipeline(display, plain).render(frame).front();
 }
 
 Rgba8 encoded(glm::vec3 linear) {

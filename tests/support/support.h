@@ -84,6 +84,7 @@ Texture plain_texture(Rgba8 texel);
 
 /// One view along -z of the square from -1 to 1, without perspective.
 Image draw_flat(const Frame& frame, const Style& style = {.tone_mapping = false}, int side = 32);
+/// Without depth methods.
 Image render(const Frame& frame, const Display& display, const RenderOptions& options = {});
 
 /// The sRGB bytes of a linear colour, computed from the standard's formula.

@@ -1,0 +1,179 @@
+#include "cues/analysis.h"
+
+#include <algorithm>
+
+namespace epipole::cues {
+namespace {
+
+// The threshold of Eq. 3.5.
+constexpr double many_objects = 200;
+
+// People expect one light, from above.
+double lighting_suitability(const Situation& situation, const Box& bounds) {
+  double total = 0;
+  double strongest = 0;
+  bool from_above = true;
+  for (const Light& light : situation.lights) {
+    const bool directional = light.kind == LightKind::directional;
+    const glm::dvec3 towards = directional ? -light.direction : light.position - bounds.centre();
+    const double strength =
+        light.intensity / (directional ? 1 : glm::dot(towards, towards) + 1e-300);
+    total += strength;
+    if (strength <= strongest) continue;
+    strongest = strength;
+    from_above = towards.y > 0;
+  }
+  if (!from_above) return 0.3;
+  return total > 0 ? std::max(strongest / total, 0.4) : 1;
+}
+
+// The lower quartile of the objects' sizes, over the upper one.
+double size_likeness(const Objects& objects) {
+  std::vector<double> sizes;
+  sizes.reserve(objects.list.size());
+  for (const Object& object : objects.list) sizes.push_back(glm::length(object.bounds.size()));
+  std::ranges::sort(sizes);
+  return sizes[sizes.size() / 4] / sizes[sizes.size() - 1 - sizes.size() / 4];
+}
+
+PerCue cue_suitability(const Objects& objects, const Situation& situation, const PerTask& tasks) {
+  PerCue values{};
+  values.fill(1);
+  const auto count = static_cast<double>(objects.list.size());
+  const Box& bounds = objects.bounds;
+  const double lighting = lighting_suitability(situation, bounds);
+  // Eq. 3.3 and 3.4, in a room as high as the scene is large.
+  const double room_height = std::max({bounds.size().x, bounds.size().y, bounds.size().z});
+  const auto low = std::ranges::count_if(objects.list, [&](const Object& object) {
+    return object.bounds.low.y - bounds.low.y <= room_height / 3;
+  });
+  const double uncrowded =
+      std::lerp(1.0, std::max(1 - count / many_objects, 0.0), tasks[Task::points]);
+  values[Cue::shadow] = std::min({static_cast<double>(low) / count, uncrowded, lighting});
+  values[Cue::shading] = lighting;
+  values[Cue::relative_height] = std::min(1.0, 1.5 * size_likeness(objects));
+  if (std::ranges::none_of(objects.list, &Object::has_normal_map))
+    values[Cue::texture_gradient] = 0.6;
+
+  const int views = situation.display.view_count();
+  values[Cue::binocular_disparity] = values[Cue::convergence] = views > 1 ? 1 : 0;
+  // Only a dense light field puts several rays through one pupil.
+  values[Cue::accommodation] =
+      std::holds_alternative<HogelPacking>(situation.display.packing) ? 1 : 0;
+  values[Cue::motion_parallax] = views > 2 || situation.interactive ? 1 : 0;
+  values[Cue::motion_perspective] = situation.moving || situation.interactive ? 1 : 0;
+  values[Cue::kinetic_depth] = values[Cue::motion_perspective];
+  return values;
+}
+
+// The first reason that holds is kept.
+class Objections {
+ public:
+  explicit Objections(PerMethod<Objection>& objections) : objections_(objections) {}
+
+  void forbid(bool holds, std::initializer_list<Method> methods, const char* reason) {
+    add(holds, methods, {reason, true});
+  }
+  void discourage(bool holds, std::initializer_list<Method> methods, const char* reason) {
+    add(holds, methods, {reason, false});
+  }
+
+ private:
+  void add(bool holds, std::initializer_list<Method> methods, const Objection& objection) {
+    for (const Method method : methods) {
+      if (holds && objections_[method].reason.empty()) objections_[method] = objection;
+    }
+  }
+
+  PerMethod<Objection>& objections_;
+};
+
+void object_for_display(const Situation& situation, Objections& list) {
+  using enum Method;
+  const DisplayModel& display = situation.display;
+  list.forbid(display.view_count() == 1, {multi_view}, "the display has one view");
+  list.forbid(situation.orthographic, {perspective}, "the camera is orthographic");
+  list.forbid(!situation.interactive, {mouse_motion, face_tracking}, "nobody steers this picture");
+  list.forbid(!situation.moving && !situation.interactive, {rocking},
+              "a still picture cannot move");
+  list.discourage(situation.turntable, {rocking}, "the turntable already turns the scene");
+  list.discourage(display.view_count() > 2, {face_tracking},
+                  "the display's own views follow the head");
+  list.discourage(situation.overlay,
+                  {ground, room, drop_lines, reference_objects, fog, exponential_fog,
+                   proximity_luminance, halos},
+                  "the picture goes over another, whose ground and air are unknown");
+  list.discourage(std::holds_alternative<DepthPacking>(display.packing),
+                  {boundary_enhancement, halos, depth_of_field},
+                  "it would spill over the edges of the depth picture");
+  list.discourage(std::min(display.view_size.x, display.view_size.y) < 200,
+                  {boundary_enhancement, halos, depth_of_field},
+                  "the views have too few pixels for it");
+}
+
+void object_for_scene(const Frame& frame, const Objects& objects, const Situation& situation,
+                      const PerTask& tasks, Objections& list) {
+  using enum Method;
+  const Window& window = situation.window;
+  const Box& bounds = objects.bounds;
+  const glm::dvec3 size = bounds.size();
+  const auto props = {ground, room, drop_lines, reference_objects};
+  const glm::dvec3 eye =
+      window.centre + window.axes[2] * (window.half_height / std::max(window.perspective, 1e-3));
+  const bool inside =
+      glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
+  list.discourage(inside, {ground, room, drop_lines, reference_objects, shadow, ambient_occlusion},
+                  "the camera is inside the scene");
+  list.discourage(window.axes[1].y < 0.2 && window.axes[2].y < 0.9, props,
+                  "the camera is not upright");
+  list.discourage(eye.y <= bounds.low.y || window.axes[2].y < 0.02, props,
+                  "the floor would be seen edge-on or from below");
+  list.discourage(size.y < 0.22 * std::min(size.x, size.z), props,
+                  "the scene is a ground of its own");
+
+  const auto count = static_cast<double>(objects.list.size());
+  list.discourage(
+      std::ranges::none_of(objects.list,
+                           [&](const Object& object) { return is_raised(object, bounds); }),
+      {drop_lines}, "no object is above the floor");
+  list.discourage(count > 40, {drop_lines}, "so many lines would hide the objects");
+  list.discourage(count > 1 && size_likeness(objects) > 0.5, {reference_objects},
+                  "the objects' like sizes serve as one");
+  list.discourage(std::ranges::all_of(objects.list, &Object::authored), {gooch},
+                  "it would replace the model's own colours");
+  list.discourage(std::ranges::none_of(objects.list, &Object::has_normal_map), {bump},
+                  "there is no normal map, and invented bumps would mislead");
+  list.discourage(tasks[Task::paths] + tasks[Task::points] <= 0.2, {halos},
+                  "they would mar surfaces, and suit only paths and points");
+  list.discourage(std::ranges::all_of(frame.draws,
+                                      [](const Draw& draw) {
+                                        return draw.surface->material.shading == Shading::unlit;
+                                      }),
+                  {shadow, ambient_occlusion}, "the model is unlit");
+}
+
+}  // namespace
+
+bool is_raised(const Object& object, const Box& scene) {
+  return object.bounds.low.y - scene.low.y > 0.02 * glm::length(scene.size());
+}
+
+Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
+                 const PerTask& tasks) {
+  Analysis analysis{.suitability = cue_suitability(objects, situation, tasks)};
+  const DisplayModel& display = situation.display;
+  const double metres = display.view_count() > 1 ? display.picture_height / 2 * situation.depth : 0;
+  analysis.distances = glm::max(
+      display.viewing_distance - glm::dvec2(situation.range.near, situation.range.far) * metres,
+      0.0);
+
+  Objections list(analysis.objections);
+  object_for_display(situation, list);
+  object_for_scene(frame, objects, situation, tasks, list);
+  for (std::size_t i = 0; i < objects.list.size(); ++i) {
+    if (!objects.list[i].authored) analysis.suited_objects[Method::gooch].push_back(i);
+  }
+  return analysis;
+}
+
+}  // namespace epipole::cues

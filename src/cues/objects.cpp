@@ -1,0 +1,76 @@
+#include "cues/objects.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace epipole::cues {
+namespace {
+
+bool is_authored(const Draw& draw) {
+  const Material& material = draw.surface->material;
+  const glm::vec3 colour = material.colour;
+  const float brightest = std::max({colour.r, colour.g, colour.b});
+  const bool light_grey =
+      brightest > 0.2F && std::min({colour.r, colour.g, colour.b}) > 0.8F * brightest;
+  return !light_grey || !draw.mesh->colours.empty() || material.metallic > 0.6F ||
+         material.transmission > 0 || material.alpha_mode != AlphaMode::opaque ||
+         material.shading == Shading::unlit || material.emissive != glm::vec3(0) ||
+         std::ranges::any_of(draw.surface->textures,
+                             [](const auto& texture) { return texture != nullptr; });
+}
+
+// For each box, the lowest-numbered one that it touches, directly or through others.
+std::vector<std::size_t> link_touching(const std::vector<Box>& boxes, double gap) {
+  std::vector<std::size_t> parent(boxes.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](std::size_t i) {
+    while (parent[i] != i) i = parent[i] = parent[parent[i]];
+    return i;
+  };
+  std::vector<std::size_t> order = parent;
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return boxes[i].low.x; });
+  // Looking only so far ahead keeps a scene of very many draws from taking quadratic time.
+  const std::size_t most_neighbours = std::max<std::size_t>(16, 20'000'000 / (boxes.size() + 1));
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const Box& box = boxes[order[i]];
+    for (std::size_t j = i + 1; j < std::min(order.size(), i + most_neighbours); ++j) {
+      const Box& other = boxes[order[j]];
+      if (other.low.x > box.high.x + gap) break;
+      if (glm::any(
+              glm::greaterThan(glm::max(box.low, other.low), glm::min(box.high, other.high) + gap)))
+        continue;
+      const std::size_t a = root(order[i]);
+      const std::size_t b = root(order[j]);
+      parent[std::max(a, b)] = std::min(a, b);
+    }
+  }
+  for (std::size_t i = 0; i < parent.size(); ++i) parent[i] = root(i);
+  return parent;
+}
+
+}  // namespace
+
+Objects find_objects(const Frame& frame) {
+  Objects objects;
+  std::vector<Box> boxes(frame.draws.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    const Draw& draw = frame.draws[i];
+    for (const glm::vec3& position : draw.mesh->positions)
+      boxes[i].add(transform_point(draw.world_from_mesh, position));
+    objects.bounds.add(boxes[i]);
+  }
+  const std::vector<std::size_t> first =
+      link_touching(boxes, 0.002 * glm::length(objects.bounds.size()));
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (first[i] == i) objects.list.emplace_back();
+    objects.of_draw.push_back(first[i] == i ? objects.list.size() - 1 : objects.of_draw[first[i]]);
+    Object& object = objects.list[objects.of_draw[i]];
+    object.bounds.add(boxes[i]);
+    object.authored |= is_authored(frame.draws[i]);
+    object.has_normal_map |=
+        frame.draws[i].surface->textures[static_cast<std::size_t>(Slot::normal)] != nullptr;
+  }
+  return objects;
+}
+
+}  // namespace epipole::cues

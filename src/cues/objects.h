@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/geometry.h"
+#include "epipole/scene.h"
+
+namespace epipole::cues {
+
+/// What a viewer would take for one thing: draws whose boxes touch.
+struct Object {
+  Box bounds;
+  /// Whether it has a texture, vertex colours, a hue, or a look other than opaque and non-metallic.
+  bool authored = false;
+  bool has_normal_map = false;
+};
+
+struct Objects {
+  /// In the order of their first draws.
+  std::vector<Object> list;
+  std::vector<std::size_t> of_draw;
+  Box bounds;
+};
+
+Objects find_objects(const Frame& frame);
+
+}  // namespace epipole::cues

@@ -1,0 +1,88 @@
+#include "cues/planner.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+
+namespace epipole {
+
+std::vector<std::string> Advice::taken_methods() const {
+  std::vector<std::string> names;
+  for (const MethodAdvice& method : methods) {
+    if (method.taken()) names.push_back(method.name);
+  }
+  return names;
+}
+
+namespace cues {
+
+float Plan::strength(Method method, std::size_t object) const {
+  const std::vector<std::size_t>& objects = settings[method].objects;
+  return objects.empty() || std::ranges::binary_search(objects, object) ? strength(method) : 0;
+}
+
+Planner::Planner(const CueOptions& options)
+    : options_(options),
+      request_(parse_request(options.methods)),
+      table_(read_method_table(options.method_table)),
+      rules_(options.rules) {
+  read_tasks(options.tasks);
+  if (options.fps != 0) check_option(options.fps, 0.001, 1e6, "the frame rate");
+  if (options.distances) check_distances(*options.distances);
+  if (request_.strategy == Strategy::random_within_budget && options.fps == 0) {
+    fail<OptionError>("random-within-budget needs a frame rate");
+  }
+}
+
+PerMethod<Setting> Planner::settings_for(const Analysis& analysis, std::size_t object_count) const {
+  PerMethod<Setting> settings{};
+  for (std::size_t i = 0; i < method_count; ++i) {
+    const std::vector<std::size_t>& suited = analysis.suited_objects[i];
+    settings[i].strength = table_.methods[i].strength;
+    if (request_.strategy == Strategy::automatic && suited.size() < object_count)
+      settings[i].objects = suited;
+    if (request_.added[i]) settings[i] = *request_.added[i];
+    if (!settings[i].objects.empty() && settings[i].objects.back() >= object_count) {
+      fail<OptionError>("{} names object {}, but the scene's are numbered 0 to {}",
+                        method_names()[i], settings[i].objects.back(), object_count - 1);
+    }
+  }
+  return settings;
+}
+
+std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects,
+                                      const Situation& situation, const Measure& measure,
+                                      const Warn& warn) const {
+  Advice advice{.tasks = options_.tasks, .objects = objects.list.size()};
+  if (advice.tasks.empty()) advice.tasks[advice.objects == 1 ? "shape" : "positions"] = 1;
+  const PerTask tasks = read_tasks(advice.tasks);
+  const Analysis analysis = analyse(frame, objects, situation, tasks);
+  advice.distances = options_.distances.value_or(analysis.distances);
+  advice.cues = rules_.prioritise(tasks, advice.distances, analysis.suitability);
+
+  Plan plan{{}, settings_for(analysis, advice.objects)};
+  Selection selection =
+      select_methods({table_, request_, profits_of(table_, advice.cues), analysis.objections,
+                      options_.choose_basics, options_.seed,
+                      options_.fps > 0 ? 1000 / options_.fps : 0, [&](const MethodSet& methods) {
+                        return measure({methods, plan.settings});
+                      }});
+  plan.methods = selection.taken;
+  advice.methods = std::move(selection.methods);
+  advice.budget = selection.budget;
+  for (std::size_t i = 0; i < method_count; ++i) {
+    MethodAdvice& method = advice.methods[i];
+    method.strength = plan.settings[i].strength;
+    method.objects = plan.settings[i].objects;
+    if (request_.added[i] && !method.taken())
+      report(warn, "{} is left out: {}", method.name, method.reason);
+  }
+  if (advice.budget && advice.budget->bare > advice.budget->target) {
+    report(warn, "{:g} frames a second cannot be reached; this scene allows about {:.3g}",
+           options_.fps, 1000 / advice.budget->bare);
+  }
+  return {plan, advice};
+}
+
+}  // namespace cues
+}  // namespace epipole

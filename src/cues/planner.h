@@ -1,0 +1,45 @@
+#pragma once
+
+#include "cues/analysis.h"
+#include "cues/priorities.h"
+
+namespace epipole::cues {
+
+/// The methods to draw. Cues decide and do not draw.
+struct Plan {
+  MethodSet methods;
+  PerMethod<Setting> settings{};
+
+  /// 0 if the method is off.
+  [[nodiscard]] float strength(Method method) const {
+    return has(methods, method) ? static_cast<float>(settings[method].strength) : 0;
+  }
+  /// Also 0 if the method leaves this object alone.
+  [[nodiscard]] float strength(Method method, std::size_t object) const;
+};
+
+/// From a scene and a situation to a plan.
+class Planner {
+ public:
+  /// Reads and checks the options. Throws OptionError, or Error for a bad file.
+  explicit Planner(const CueOptions& options);
+
+  /// Gives the milliseconds that a frame takes under a plan.
+  using Measure = std::function<double(const Plan&)>;
+
+  /// The frame has at least one draw. `measure` is called only if the options set a frame rate.
+  std::pair<Plan, Advice> plan(const Frame& frame, const Objects& objects,
+                               const Situation& situation, const Measure& measure,
+                               const Warn& warn) const;
+
+ private:
+  [[nodiscard]] PerMethod<Setting> settings_for(const Analysis& analysis,
+                                                std::size_t object_count) const;
+
+  CueOptions options_;
+  Request request_;
+  MethodTable table_;
+  CueRules rules_;
+};
+
+}  // namespace epipole::cues

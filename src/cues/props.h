@@ -1,0 +1,42 @@
+#pragma once
+
+// The geometry that depth methods add to a scene. Floors and walls are one-sided and face inwards,
+// so they never hide it.
+
+#include <span>
+
+#include "cues/objects.h"
+
+namespace epipole::cues {
+
+struct Floor {
+  glm::dvec3 centre{0};  ///< Just below the scene.
+  double radius = 1;
+  double height = 1;  ///< Of a room's walls.
+};
+
+Floor floor_under(const Box& scene);
+
+struct PropLook {
+  /// Props keep close to the background's colour, so that they do not ghost on 3D displays.
+  glm::vec3 background{0};
+  /// From 0 to 1: how far they stand out from it, and the contrast of their pattern.
+  float strength = 1;
+  float pattern = 1;
+};
+
+Draw make_ground(const Floor& floor, const PropLook& look);
+Draw make_room(const Floor& floor, const PropLook& look);
+
+/// A line down from the middle of each box, with a mark where it lands.
+std::vector<Draw> make_drop_lines(std::span<const Box> boxes, const Floor& floor,
+                                  const PropLook& look);
+
+/// 1, 2 or 5 times a power of ten, in metres.
+double reference_height(const Floor& floor);
+/// Posts of that height, in five bands, round the side of the floor that is away from
+/// `towards_viewer`.
+std::vector<Draw> make_reference_objects(const Floor& floor, const glm::dvec3& towards_viewer,
+                                         const PropLook& look);
+
+}  // namespace epipole::cues

@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "epipole/job.h"
+#include "io/advice_page.h"
+#include "pipeline/file_source.h"
+
+namespace epipole {
+namespace {
+
+// The plan as a list that gives it again, less what one still view cannot show.
+std::string list_for_a_still(const Advice& advice) {
+  std::string list = "none";
+  for (const MethodAdvice& method : advice.methods) {
+    const std::string& name = method.name;
+    if (name == "multi-view" || name == "rocking" || name == "mouse-motion" ||
+        name == "face-tracking")
+      continue;
+    list += fmt::format(",{}={}", name, method.taken() ? method.strength : 0);
+    if (method.taken() && !method.objects.empty())
+      list += fmt::format("@{}", fmt::join(method.objects, "+"));
+  }
+  return list;
+}
+
+Image still(const Frame& frame, RenderOptions options, const std::string& methods) {
+  options.cues = {.methods = methods};
+  if (options.background.a == 0) options.background = RenderOptions{}.background;
+  return Pipeline(Display("monitor", {{"size", "800x600"}}), options).render(frame).front();
+}
+
+}  // namespace
+
+Advice run(const AdviceJob& job, const Warn& warn) {
+  if (!job.report.empty() && !extension_of(job.report).starts_with(".htm")) {
+    fail<OptionError>("{}: a report's name must end in .html", job.report);
+  }
+  RenderOptions options = job.options;
+  options.camera = to_world(options.camera, job.scene);
+  Pipeline pipeline(job.display, options, warn);
+  const Frame frame = load_frame(job.scene, warn);
+  Advice advice = pipeline.advise(frame);
+  if (job.report.empty()) return advice;
+
+  std::vector<std::string> names;
+  names.reserve(job.scene.inputs.size());
+  for (const std::filesystem::path input : job.scene.inputs)
+    names.push_back(input.filename().string());
+  const std::string page =
+      advice_page(fmt::format("{}", fmt::join(names, ", ")), advice, still(frame, options, "none"),
+                  still(frame, options, list_for_a_still(advice)));
+  within(job.report, [&] { write_file(job.report, page); });
+  return advice;
+}
+
+}  // namespace epipole

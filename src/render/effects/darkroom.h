@@ -1,0 +1,23 @@
+#pragma once
+
+#include "display/views.h"
+#include "render/effects/effects.h"
+#include "render/renderer.h"
+
+namespace epipole {
+
+/// Draws whole views, applies image effects to each, and only then hands their rows on.
+/// It keeps the views' memory from frame to frame.
+class Darkroom {
+ public:
+  /// With no effects, rows go straight to the sink.
+  void draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
+            const Effects& effects, ViewSink& sink);
+
+ private:
+  void deliver(const Rig& rig, ViewSink& sink) const;
+
+  std::unique_ptr<Views> views_;
+};
+
+}  // namespace epipole
