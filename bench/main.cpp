@@ -22,7 +22,8 @@ int main(int count, char** words) try {
 
   // The command goes first, as a child's peak memory starts from its parent's.
   const bool command = time_whole_command(settings);
-  return compare_renderers(settings) && command ? 0 : 1;
+  const bool renderers = compare_renderers(settings);
+  return time_depth_cues(settings) && renderers && command ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -137,6 +137,10 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
 }  // namespace
 
 bool compare_renderers(const Settings& settings) {
+  const auto wanted = [&](const Workload& workload) {
+    return workload.name.find(settings.only) != std::string::npos;
+  };
+  if (std::ranges::none_of(workloads(), wanted)) return true;
   const std::int64_t simd = hwy::SupportedAndGeneratedTargets().front();
   fmt::print("SIMD: {}. OpenGL: {}. Times are milliseconds a frame.\n\n", hwy::TargetName(simd),
              settings.baselines ? open_opengl() : "not run");
@@ -146,7 +150,7 @@ bool compare_renderers(const Settings& settings) {
       "| than Embree | dB against OpenGL |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool met = true;
   for (const Workload& workload : workloads()) {
-    if (workload.name.find(settings.only) == std::string::npos) continue;
+    if (!wanted(workload)) continue;
     if (!workload.model.empty() && !std::filesystem::exists(workload.model)) {
       fmt::print("| {} | skipped: the model is missing |\n", workload.name);
       continue;

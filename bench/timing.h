@@ -59,6 +59,7 @@ inline std::vector<double> race(double seconds, const std::vector<Contestant>& c
 
 // Each prints a table, and returns whether all of its targets were met.
 bool compare_renderers(const Settings& settings);
+bool time_depth_cues(const Settings& settings);
 bool time_whole_command(const Settings& settings);
 
 inline constexpr const char* bunny = "/usr/share/glmark2/models/bunny.obj";

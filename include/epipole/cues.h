@@ -99,6 +99,8 @@ struct Advice {
   std::optional<FrameBudget> budget{};
 
   [[nodiscard]] std::vector<std::string> taken_methods() const;
+  /// A value for CueOptions::methods that gives this plan again, with no timing.
+  [[nodiscard]] std::string as_list() const;
 };
 
 /// The fuzzy stage alone, for any engine: the priority of each of the 15 cues. A cue that is not in

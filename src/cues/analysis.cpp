@@ -172,6 +172,7 @@ Analysis analyse(const Frame& frame, const Objects& objects, const Situation& si
   object_for_scene(frame, objects, situation, tasks, list);
   for (std::size_t i = 0; i < objects.list.size(); ++i) {
     if (!objects.list[i].authored) analysis.suited_objects[Method::gooch].push_back(i);
+    if (objects.list[i].has_normal_map) analysis.suited_objects[Method::bump].push_back(i);
   }
   return analysis;
 }

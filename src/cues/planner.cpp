@@ -1,5 +1,7 @@
 #include "cues/planner.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/fail.h"
@@ -12,6 +14,16 @@ std::vector<std::string> Advice::taken_methods() const {
     if (method.taken()) names.push_back(method.name);
   }
   return names;
+}
+
+std::string Advice::as_list() const {
+  std::string list = "none";
+  for (const MethodAdvice& method : methods) {
+    list += fmt::format(",{}={}", method.name, method.taken() ? method.strength : 0);
+    if (method.taken() && !method.objects.empty())
+      list += fmt::format("@{}", fmt::join(method.objects, "+"));
+  }
+  return list;
 }
 
 namespace cues {

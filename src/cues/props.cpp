@@ -71,7 +71,7 @@ Floor floor_under(const Box& scene) {
 
 Draw make_ground(const Floor& floor, const PropLook& look) {
   return chequered(
-      unlit_draw(disc(), apart_from(look, 0.11F), floor.centre, glm::dvec3(floor.radius)),
+      unlit_draw(disc(), apart_from(look, 0.15F), floor.centre, glm::dvec3(floor.radius)),
       look.pattern);
 }
 
@@ -92,7 +92,7 @@ Draw make_room(const Floor& floor, const PropLook& look) {
     box.colours.emplace_back(glm::vec3(level ? 1 : facing.x > 0.5F ? 0.6F : 0.78F), 1);
   }
   return chequered(
-      unlit_draw(std::move(box), apart_from(look, 0.11F), floor.centre, glm::dvec3(floor.radius)),
+      unlit_draw(std::move(box), apart_from(look, 0.15F), floor.centre, glm::dvec3(floor.radius)),
       look.pattern);
 }
 

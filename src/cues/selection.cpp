@@ -184,7 +184,9 @@ class Selector {
       const double room = problem_.target - current_;
       measure_costs(candidates(), room);
       const MethodSet addition = best_addition(room);
-      if (addition.none()) return;
+      // A near miss is measured again in the next pass.
+      if (addition.none() && best_addition(1.5 * room).none()) return;
+      if (addition.none()) continue;
       current_ = problem_.measure(taken_ |= addition);
       trim_to_budget();
     }

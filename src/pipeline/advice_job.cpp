@@ -9,21 +9,6 @@
 namespace epipole {
 namespace {
 
-// The plan as a list that gives it again, less what one still view cannot show.
-std::string list_for_a_still(const Advice& advice) {
-  std::string list = "none";
-  for (const MethodAdvice& method : advice.methods) {
-    const std::string& name = method.name;
-    if (name == "multi-view" || name == "rocking" || name == "mouse-motion" ||
-        name == "face-tracking")
-      continue;
-    list += fmt::format(",{}={}", name, method.taken() ? method.strength : 0);
-    if (method.taken() && !method.objects.empty())
-      list += fmt::format("@{}", fmt::join(method.objects, "+"));
-  }
-  return list;
-}
-
 Image still(const Frame& frame, RenderOptions options, const std::string& methods) {
   options.cues = {.methods = methods};
   if (options.background.a == 0) options.background = RenderOptions{}.background;
@@ -49,7 +34,7 @@ Advice run(const AdviceJob& job, const Warn& warn) {
     names.push_back(input.filename().string());
   const std::string page =
       advice_page(fmt::format("{}", fmt::join(names, ", ")), advice, still(frame, options, "none"),
-                  still(frame, options, list_for_a_still(advice)));
+                  still(frame, options, advice.as_list()));
   within(job.report, [&] { write_file(job.report, page); });
   return advice;
 }

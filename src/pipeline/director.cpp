@@ -58,9 +58,8 @@ const cues::Objects& Director::current_objects() {
   return *objects_;
 }
 
-std::size_t Director::object_of(std::size_t draw) {
-  const bool numbers_hold = first_objects_.of_draw.size() == scene_.draws.size();
-  return (numbers_hold ? first_objects_ : current_objects()).of_draw[draw];
+const cues::Objects& Director::numbered_objects() {
+  return first_objects_.of_draw.size() == scene_.draws.size() ? first_objects_ : current_objects();
 }
 
 Frame Director::with_floors(const Frame& frame, const cues::Plan& plan,
@@ -161,7 +160,12 @@ Frame Director::direct(const Frame& frame, const cues::Plan& plan, const Window&
     };
     DrawStyle& look = style.draws.emplace_back(air_style(strength));
     look.texture = strength(Method::texture);
-    look.bump = strength(Method::bump);
+    // Invented bumps go only on objects that have no normal map at all.
+    const bool mapped =
+        frame.draws[i].surface->textures[static_cast<std::size_t>(Slot::normal)] != nullptr;
+    if (has(plan.methods, Method::bump) &&
+        (mapped || !numbered_objects().list[object_of(i)].has_normal_map))
+      look.bump = strength(Method::bump);
     look.gooch = strength(Method::gooch);
   }
   DrawStyle prop = air_style([&](Method method) {

@@ -29,7 +29,9 @@ class Director {
  private:
   void notice_changes(const Frame& frame);
   const cues::Objects& current_objects();
-  [[nodiscard]] std::size_t object_of(std::size_t draw);
+  /// Those that a plan's numbers refer to.
+  const cues::Objects& numbered_objects();
+  std::size_t object_of(std::size_t draw) { return numbered_objects().of_draw[draw]; }
   void add_markers(const cues::Plan& plan, const Window& window, const glm::vec4& background,
                    Frame& frame);
   void add_occlusion(const cues::Plan& plan, Frame& frame, Style& style);

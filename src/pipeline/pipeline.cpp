@@ -3,7 +3,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/fail.h"
 #include "display/packer.h"
@@ -11,6 +10,7 @@
 #include "pipeline/director.h"
 #include "pipeline/framing.h"
 #include "pipeline/lighting.h"
+#include "pipeline/stopwatch.h"
 #include "render/effects/darkroom.h"
 
 namespace epipole {
@@ -82,23 +82,6 @@ struct Pipeline::State {
     return packer->finish();
   }
 
-  // The median of a few frames, after one that pays for whatever is made only once.
-  double measure(const Frame& frame, const cues::Plan& trial) {
-    const bool turns = options.camera.turntable || has(trial.methods, Method::rocking);
-    draw(frame, trial, 0);
-    std::vector<double> times;
-    for (double total = 0; times.size() < 3 || (total < 60 && times.size() < 15);
-         total += times.back()) {
-      const auto start = std::chrono::steady_clock::now();
-      draw(frame, trial, turns ? static_cast<double>(times.size() + 1) : 0);
-      times.push_back(
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-              .count());
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
-  }
-
   cues::Situation situation_of(const Frame& frame) {
     const Window window = shot->window(frame, 0);
     const Style style = style_for(frame, window, 0);
@@ -122,9 +105,14 @@ struct Pipeline::State {
     // Bounds mean nothing until there is something to frame.
     if (frame.draws.empty()) return;
     director.emplace(frame, *renderer);
+    // A scene that turns needs a new shadow map for every frame.
+    Stopwatch stopwatch([&](const cues::Plan& trial, int number) {
+      const bool turns = options.camera.turntable || has(trial.methods, Method::rocking);
+      draw(frame, trial, turns ? 0.01 * number : 0);
+    });
     std::tie(plan, advice) = planner.plan(
         frame, director->objects(), situation_of(frame),
-        [&](const cues::Plan& trial) { return measure(frame, trial); }, warn);
+        [&](const cues::Plan& trial) { return stopwatch.measure(trial); }, warn);
     if (has(plan.methods, Method::reference_objects))
       advice.reference_height = reference_height(director->floor());
     if (const double perspective = plan.strength(Method::perspective); perspective < 1) {

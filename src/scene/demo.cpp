@@ -20,10 +20,10 @@ ModelData shapes_scene() {
   ModelData data;
   data.add(shapes::gear(18, 0.8F, 0.2F),
            {.colour = {0.95F, 0.68F, 0.28F, 1}, .metallic = 1, .roughness = 0.3F},
-           placed({-0.75, 1.65, -0.6}, 4, 62));
+           placed({-0.7, 1.8, -0.6}, 16, 64));
   data.add(shapes::torus(0.42F, 0.16F),
            {.colour = {0.75F, 0.04F, 0.05F, 1}, .roughness = 0.45F, .clearcoat = 1},
-           placed({1.0, 1.65, -0.15}, -5, 55));
+           placed({1.0, 1.7, -0.3}, -5, 55));
   data.add(shapes::cube(0.7F), {.colour = {0.04F, 0.22F, 0.72F, 1}, .roughness = 0.35F},
            placed({-0.85, 0.35, 0.15}, -12));
   data.add(shapes::pyramid(4, 0.6F, 1), {.colour = {0.9F, 0.36F, 0.04F, 1}, .roughness = 0.5F},

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int map_side = 320;
 // Directions come from the six faces of a cube, each one rig of parallel views.
-constexpr std::array<float, 4> slopes{-0.7F, -0.22F, 0.22F, 0.7F};
+// The slopes are those of equal angles, 18 degrees apart.
+constexpr std::array<float, 5> slopes{-0.7265F, -0.3249F, 0, 0.3249F, 0.7265F};
 
 // In units of the bounding sphere, about its centre.
 struct Probe {
@@ -40,9 +41,8 @@ void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool 
       const glm::vec2 lean(slopes[view % slopes.size()], slopes[view / slopes.size()]);
       // The cosine, times the solid angle of the direction's cell.
       const float length2 = 1 + glm::dot(lean, lean);
-      const float weight = glm::dot(normal, glm::vec3(lean, 1)) / (length2 * length2) *
-                           (std::abs(lean.x) > 0.5F ? 1.2F : 1) *
-                           (std::abs(lean.y) > 0.5F ? 1.2F : 1);
+      const float weight = glm::dot(normal, glm::vec3(lean, 1)) * (1 + lean.x * lean.x) *
+                           (1 + lean.y * lean.y) / (length2 * length2);
       if (weight <= 0) continue;
       const glm::vec2 at = ((glm::vec2(start) - lean * start.z) * glm::vec2(1, -1) + 1.0F) / texel;
       const bool outside = !(at.x >= 0 && at.y >= 0 && at.x < map_side && at.y < map_side);
@@ -72,7 +72,7 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
                                          const Box& bounds, Renderer& renderer) {
   const double radius = glm::length(bounds.size()) / 2;
   // Wide enough for the sphere's shadow from the most slanted direction.
-  const double unit = radius * 1.25;
+  const double unit = radius * 1.3;
   const double longest = edge_limit(receivers, radius);
   std::vector<OccludedMesh> result(receivers.size());
   std::vector<Probe> probes;

@@ -12,7 +12,7 @@ struct OccludedMesh {
   std::vector<float> open_sky;
 };
 
-/// For each receiver, from depth pictures of the occluders in 96 directions.
+/// For each receiver, from depth pictures of the occluders in 150 directions.
 /// The occluders lie within `bounds`.
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
                                          const Box& bounds, Renderer& renderer);

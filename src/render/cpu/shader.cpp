@@ -35,7 +35,7 @@ HWY_NOINLINE Radiance light(const Stage& stage, const StagedSurface& surface, co
                             const MaterialPoint& point) {
   const Shading shading = surface.source->material.shading;
   if (surface.style.backdrop)
-    return {point.colour * (point.occlusion * (0.5F + 0.5F * point.lit)), vec3(0.0F)};
+    return {point.colour * (point.occlusion * (0.6F + 0.4F * point.lit)), vec3(0.0F)};
   if (shading == Shading::unlit) return {point.colour, vec3(0.0F)};
   return shading == Shading::blinn_phong ? light_blinn_phong(stage, surface, hits, point)
                                          : light_metallic_roughness(stage, surface, hits, point);

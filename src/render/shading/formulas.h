@@ -152,7 +152,7 @@ FORMULA real exponential_fog(real farness) { return exp(-1.5F * farness); }
 FORMULA vec3 proximity_luminance(vec3 colour, vec3 background, real farness, real strength) {
   real fade = 0.75F * strength * saturate(farness * farness);
   vec3 grey = vec3(dot(colour, vec3(0.2126F, 0.7152F, 0.0722F)));
-  return mix(mix(colour, grey, fade), background, fade);
+  return mix(mix(colour, grey, 0.4F * fade), background, fade);
 }
 
 /// The gradient of a lattice of bumps, one to a unit.
