@@ -36,7 +36,7 @@ void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool 
                   Probe& probe) {
   constexpr float texel = 2.0F / map_side;
   for (int side = 0; side < (two_sided ? 2 : 1); ++side, normal = -normal) {
-    const glm::vec3 start = position + normal * (1.6F * texel);
+    const glm::vec3 start = position + normal * (0.9F * texel);
     for (std::size_t view = 0; view < maps.depths.size(); ++view) {
       const glm::vec2 lean(slopes[view % slopes.size()], slopes[view / slopes.size()]);
       // The cosine, times the solid angle of the direction's cell.
