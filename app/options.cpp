@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <CLI/CLI.hpp>
+#include <utility>
 
 #include "base/colour.h"
 #include "base/fail.h"
@@ -153,9 +154,11 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
 
 void add_cue_options(CLI::App& command, CueOptions& cues) {
   Group group(command, "Depth cues");
-  group.text("--cues", "LIST",
-             "auto (default), none, all, or methods such as shadow,fog=0.5,-texture",
-             [&](const std::string& list) { cues.methods = list; });
+  group.texts("--cues", "LIST",
+              "auto (default), none, all, or methods such as shadow,fog=0.5,-texture",
+              [&cues, first = std::make_shared<bool>(true)](const std::string& list) {
+                cues.methods = std::exchange(*first, false) ? list : cues.methods + "," + list;
+              });
   group.texts("--task", "NAME[=WEIGHT]",
               "positions, reaching, shape, paths, points, up or presence",
               [&](const std::string& list) {

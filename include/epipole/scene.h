@@ -14,6 +14,11 @@ namespace epipole {
 struct Surface {
   Material material{};
   std::array<std::shared_ptr<const Texture>, slot_count> textures{};
+
+  /// Null if the slot has none.
+  [[nodiscard]] const Texture* texture(Slot slot) const {
+    return textures[static_cast<std::size_t>(slot)].get();
+  }
 };
 
 /// One draw instruction, with the state that it met. No pointer is null.

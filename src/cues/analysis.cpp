@@ -52,8 +52,10 @@ PerCue cue_suitability(const Objects& objects, const Situation& situation, const
   values[Cue::shadow] = std::min({static_cast<double>(low) / count, uncrowded, lighting});
   values[Cue::shading] = lighting;
   values[Cue::relative_height] = std::min(1.0, 1.5 * size_likeness(objects));
-  if (std::ranges::none_of(objects.list, &Object::has_normal_map))
-    values[Cue::texture_gradient] = 0.6;
+  const auto mapped = [](const Object& object) {
+    return object.has_colour_map || object.has_normal_map;
+  };
+  if (std::ranges::none_of(objects.list, mapped)) values[Cue::texture_gradient] = 0.5;
 
   const int views = situation.display.view_count();
   values[Cue::binocular_disparity] = values[Cue::convergence] = views > 1 ? 1 : 0;
@@ -126,8 +128,13 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
                   "the camera is inside the scene");
   list.discourage(window.axes[1].y < 0.2 && window.axes[2].y < 0.9, props,
                   "the camera is not upright");
-  list.discourage(eye.y <= bounds.low.y || window.axes[2].y < 0.02, props,
+  list.discourage(eye.y - bounds.low.y < 0.02 * glm::distance(eye, bounds.centre()), props,
                   "the floor would be seen edge-on or from below");
+  list.discourage(
+      objects.glass.low.y < bounds.low.y + 0.1 * size.y && objects.glass.size().y > 0.4 * size.y,
+      props, "glass would be lost against the floor");
+  list.discourage(std::min({size.x, size.y, size.z}) < 1e-4 * glm::length(size),
+                  {shadow, ambient_occlusion}, "the scene is flat");
   list.discourage(size.y < 0.22 * std::min(size.x, size.z), props,
                   "the scene is a ground of its own");
 

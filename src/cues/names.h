@@ -74,9 +74,8 @@ template <class Value>
 using PerMethod = Table<Method, Value, method_count>;
 using MethodSet = std::bitset<method_count>;
 
-inline bool has(const MethodSet& set, Method method) {
-  return set[static_cast<std::size_t>(method)];
-}
+constexpr std::size_t index_of(Method method) { return static_cast<std::size_t>(method); }
+inline bool has(const MethodSet& set, Method method) { return set[index_of(method)]; }
 /// Perspective, texture and multi-view.
 inline constexpr MethodSet basic_methods{0b111};
 

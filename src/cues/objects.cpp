@@ -53,11 +53,19 @@ std::vector<std::size_t> link_touching(const std::vector<Box>& boxes, double gap
 Objects find_objects(const Frame& frame) {
   Objects objects;
   std::vector<Box> boxes(frame.draws.size());
+  std::vector<glm::dvec3> feet(boxes.size(), glm::dvec3(infinity));
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Draw& draw = frame.draws[i];
-    for (const glm::vec3& position : draw.mesh->positions)
-      boxes[i].add(transform_point(draw.world_from_mesh, position));
+    for (const glm::vec3& position : draw.mesh->positions) {
+      const glm::dvec3 point = transform_point(draw.world_from_mesh, position);
+      boxes[i].add(point);
+      if (point.y < feet[i].y) feet[i] = point;
+    }
     objects.bounds.add(boxes[i]);
+    const Material& material = draw.surface->material;
+    if (material.transmission > 0.5F ||
+        (material.alpha_mode == AlphaMode::blend && material.colour.a < 0.5F))
+      objects.glass.add(boxes[i]);
   }
   const std::vector<std::size_t> first =
       link_touching(boxes, 0.002 * glm::length(objects.bounds.size()));
@@ -66,9 +74,10 @@ Objects find_objects(const Frame& frame) {
     objects.of_draw.push_back(first[i] == i ? objects.list.size() - 1 : objects.of_draw[first[i]]);
     Object& object = objects.list[objects.of_draw[i]];
     object.bounds.add(boxes[i]);
+    if (feet[i].y < object.foot.y) object.foot = feet[i];
     object.authored |= is_authored(frame.draws[i]);
-    object.has_normal_map |=
-        frame.draws[i].surface->textures[static_cast<std::size_t>(Slot::normal)] != nullptr;
+    object.has_colour_map |= frame.draws[i].surface->texture(Slot::colour) != nullptr;
+    object.has_normal_map |= frame.draws[i].surface->texture(Slot::normal) != nullptr;
   }
   return objects;
 }

@@ -8,8 +8,11 @@ namespace epipole::cues {
 /// What a viewer would take for one thing: draws whose boxes touch.
 struct Object {
   Box bounds;
+  /// Its lowest vertex.
+  glm::dvec3 foot{infinity};
   /// Whether it has a texture, vertex colours, a hue, or a look other than opaque and non-metallic.
   bool authored = false;
+  bool has_colour_map = false;
   bool has_normal_map = false;
 };
 
@@ -18,6 +21,8 @@ struct Objects {
   std::vector<Object> list;
   std::vector<std::size_t> of_draw;
   Box bounds;
+  /// Of the draws that are mostly clear.
+  Box glass;
 };
 
 Objects find_objects(const Frame& frame);

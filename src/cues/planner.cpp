@@ -90,7 +90,7 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
       report(warn, "{} is left out: {}", method.name, method.reason);
   }
   if (advice.budget && advice.budget->bare > advice.budget->target) {
-    report(warn, "{:g} frames a second cannot be reached; this scene allows about {:.3g}",
+    report(warn, "{} frames a second cannot be reached; this scene allows about {:.1f}",
            options_.fps, 1000 / advice.budget->bare);
   }
   return {plan, advice};

@@ -20,16 +20,17 @@ const std::vector<std::string>& input_names() {
                                               "patterns_of_points_in_3d",
                                               "judging_up_direction",
                                               "aesthetic_impression",
-                                              "mindistance",
-                                              "maxdistance",
+                                              "minDistance",
+                                              "maxDistance",
                                               "scene"};
   return names;
 }
 
-std::size_t place_of(std::string_view what, const std::string& name,
+std::size_t place_of(std::string_view what, const fuzzy::Variable& variable,
                      const std::vector<std::string>& known) {
-  const auto found = std::ranges::find(known, name);
-  if (found == known.end()) throw Error(unknown_name(what, name, known));
+  const auto found = std::ranges::find(known, variable.name, lower_case);
+  if (found == known.end())
+    fail("{}: {}", variable.place, unknown_name(what, variable.name, known));
   return static_cast<std::size_t>(found - known.begin());
 }
 
@@ -67,11 +68,10 @@ CueRules::CueRules(const std::string& name) {
 void CueRules::bind_variables() {
   for (const fuzzy::Variable& input : rules_.inputs) {
     const bool short_name = std::ranges::find(task_names(), input.name) != task_names().end();
-    source_of_input_.push_back(
-        place_of("input", input.name, short_name ? task_names() : input_names()));
+    source_of_input_.push_back(place_of("input", input, short_name ? task_names() : input_names()));
   }
   for (const fuzzy::Variable& output : rules_.outputs)
-    cue_of_output_.push_back(place_of("cue", output.name, cue_names()));
+    cue_of_output_.push_back(place_of("cue", output, cue_names()));
   if (rules_.outputs.empty()) fail("it has no cue among its outputs");
 }
 

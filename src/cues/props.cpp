@@ -78,6 +78,7 @@ Draw make_ground(const Floor& floor, const PropLook& look) {
 Draw make_room(const Floor& floor, const PropLook& look) {
   const auto height = static_cast<float>(floor.height / floor.radius);
   Mesh box = shapes::prism(4, std::numbers::sqrt2_v<float>, height);
+  box.indices.resize(box.indices.size() - 6);  // The prism's last face is its top.
   std::ranges::reverse(box.indices);
   repair(box);
   for (std::size_t i = 0; i < box.positions.size(); ++i) {
@@ -96,17 +97,16 @@ Draw make_room(const Floor& floor, const PropLook& look) {
       look.pattern);
 }
 
-std::vector<Draw> make_drop_lines(std::span<const Box> boxes, const Floor& floor,
+std::vector<Draw> make_drop_lines(std::span<const glm::dvec3> points, const Floor& floor,
                                   const PropLook& look) {
   const Draw rod = unlit_draw(shapes::prism(12, 1, 1), apart_from(look, 0.55F), {}, {});
   const double width = 0.005 * floor.radius;
   std::vector<Draw> draws;
-  for (const Box& box : boxes) {
-    // It ends just inside the object, so as not to show through a hole in it.
-    const double length = box.low.y + 0.08 * box.size().y - floor.centre.y;
+  for (const glm::dvec3& point : points) {
+    const double length = point.y + width - floor.centre.y;
     for (const glm::dvec3& size :
          {glm::dvec3(width, length, width), glm::dvec3(5 * width, width / 2, 5 * width)}) {
-      const glm::dvec3 middle(box.centre().x, floor.centre.y + size.y / 2, box.centre().z);
+      const glm::dvec3 middle(point.x, floor.centre.y + size.y / 2, point.z);
       draws.emplace_back(rod).world_from_mesh =
           glm::scale(glm::translate(glm::dmat4(1), middle), size);
     }

@@ -28,8 +28,8 @@ struct PropLook {
 Draw make_ground(const Floor& floor, const PropLook& look);
 Draw make_room(const Floor& floor, const PropLook& look);
 
-/// A line down from the middle of each box, with a mark where it lands.
-std::vector<Draw> make_drop_lines(std::span<const Box> boxes, const Floor& floor,
+/// A line down from each point, with a mark where it lands.
+std::vector<Draw> make_drop_lines(std::span<const glm::dvec3> points, const Floor& floor,
                                   const PropLook& look);
 
 /// 1, 2 or 5 times a power of ten, in metres.

@@ -35,6 +35,8 @@ void parse_method(std::string_view item, Request& request) {
   if (removes || item.starts_with('+')) item.remove_prefix(1);
   const auto objects = take_suffix(item, '@');
   const auto strength = take_suffix(item, '=');
+  if (parse_number(item))
+    fail<OptionError>("'{}' is no method; commas part methods, as in fog=0.5,gooch@0+2", item);
   std::string name(item);
   std::ranges::replace(name, '_', '-');
   const std::size_t method = find_name("method", name, method_names());

@@ -87,10 +87,11 @@ std::string method_table(const std::vector<MethodAdvice>& methods) {
       "ms</th><th></th><th>Why</th></tr>\n";
   for (const MethodAdvice& method : methods) {
     const std::string_view state = method.taken() ? "taken" : "left";
-    out += fmt::format("<tr class=\"{0}\"><td>{1}</td>{2}{3}<td>{0}</td><td>{4}</td></tr>\n", state,
-                       method.name, bar(method.profit, most_profit),
-                       method.cost ? bar(*method.cost, most_cost) : "<td>not timed</td>",
-                       escaped(describe_verdict(method)));
+    out += fmt::format(
+        "<tr class=\"{0}\"><td>{1}</td>{2}{3}<td>{0}</td><td>{4}</td></tr>\n", state, method.name,
+        bar(method.profit, most_profit),
+        method.cost ? bar(*method.cost, most_cost) : "<td class=\"plot\">not timed</td>",
+        escaped(describe_verdict(method)));
   }
   return out + "</table>\n";
 }
@@ -101,11 +102,14 @@ std::string describe_scene(const Advice& advice) {
   std::vector<std::string> tasks;
   for (const auto& [name, weight] : advice.tasks)
     tasks.push_back(fmt::format("{}={:g}", name, weight));
-  return fmt::format(
-      "Task {}. {} object{}, seen from {:.3g} to {:.3g} m.{}", fmt::join(tasks, ", "),
-      advice.objects, advice.objects == 1 ? "" : "s", advice.distances.x, advice.distances.y,
-      advice.reference_height ? fmt::format(" The posts are {:g} m high.", *advice.reference_height)
-                              : "");
+  std::string distances = fmt::format("{:.3g}", advice.distances.x);
+  if (advice.distances.y > advice.distances.x)
+    distances += fmt::format(" to {:.3g}", advice.distances.y);
+  return fmt::format("Task {}. {} object{}, {} m from the viewer.{}", fmt::join(tasks, ", "),
+                     advice.objects, advice.objects == 1 ? "" : "s", distances,
+                     advice.reference_height
+                         ? fmt::format(" The posts are {:g} m high.", *advice.reference_height)
+                         : "");
 }
 
 std::string describe_budget(const Advice& advice) {

@@ -11,7 +11,7 @@ namespace epipole {
 std::string advice_page(std::string_view title, const Advice& advice, const Image& before,
                         const Image& after);
 
-/// Such as "shape 1; 1 object, 0.55 to 0.68 m from the viewer".
+/// Such as "Task shape=1. 1 object, 0.55 to 0.68 m from the viewer.".
 std::string describe_scene(const Advice& advice);
 /// Empty without a budget.
 std::string describe_budget(const Advice& advice);

@@ -16,7 +16,7 @@ cues::PropLook look_of(const cues::Plan& plan, Method method, const glm::vec4& b
 
 bool blocks_light(const Draw& draw) {
   return draw.surface->material.transmission < 0.5F ||
-         draw.surface->textures[static_cast<std::size_t>(Slot::transmission)];
+         draw.surface->texture(Slot::transmission) != nullptr;
 }
 
 // `strength` gives each method's strength on the draw.
@@ -83,13 +83,13 @@ void Director::add_markers(const cues::Plan& plan, const Window& window,
   };
   if (has(plan.methods, Method::drop_lines)) {
     const cues::Objects& objects = current_objects();
-    std::vector<Box> boxes;
+    std::vector<glm::dvec3> feet;
     for (std::size_t i = 0; i < objects.list.size(); ++i) {
       if (plan.strength(Method::drop_lines, i) > 0 &&
           is_raised(objects.list[i], first_objects_.bounds))
-        boxes.push_back(objects.list[i].bounds);
+        feet.push_back(objects.list[i].foot);
     }
-    add(make_drop_lines(boxes, floor_, look_of(plan, Method::drop_lines, background)));
+    add(make_drop_lines(feet, floor_, look_of(plan, Method::drop_lines, background)));
   }
   if (has(plan.methods, Method::reference_objects)) {
     add(make_reference_objects(floor_, glm::cross(window.axes[0], glm::dvec3(0, 1, 0)),
@@ -161,8 +161,7 @@ Frame Director::direct(const Frame& frame, const cues::Plan& plan, const Window&
     DrawStyle& look = style.draws.emplace_back(air_style(strength));
     look.texture = strength(Method::texture);
     // Invented bumps go only on objects that have no normal map at all.
-    const bool mapped =
-        frame.draws[i].surface->textures[static_cast<std::size_t>(Slot::normal)] != nullptr;
+    const bool mapped = frame.draws[i].surface->texture(Slot::normal) != nullptr;
     if (has(plan.methods, Method::bump) &&
         (mapped || !numbered_objects().list[object_of(i)].has_normal_map))
       look.bump = strength(Method::bump);

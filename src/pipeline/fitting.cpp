@@ -69,10 +69,19 @@ Window Subject::fit(Window window, glm::dvec2 spread) const {
   const glm::dvec2 needed = (high - low) / (2.0 * shape);
   // The last term keeps the eyes clear of a long thing that points at them.
   const double scale = std::max({needed.x, needed.y, 1.25 * nearest * window.perspective});
-  if (scale > 0) {
-    window.centre += window.axes * glm::dvec3((high + low) / 2.0, 0) * window.half_height;
-    window.half_height *= scale;
-  }
+  if (!(scale > 0)) return window;
+  const auto shift = [&](glm::dvec2 by) {
+    window.centre += window.axes * glm::dvec3(by, 0) * window.half_height;
+  };
+  shift((high + low) / 2.0);
+  window.half_height *= scale;
+
+  // Along the side with room to spare, centre what the middle view shows.
+  const glm::dvec2 slack = shape * (1.0 - needed / scale);
+  Box seen;
+  for_each_point(window,
+                 [&](const glm::dvec3& point) { seen.add(point * window.magnification(point.z)); });
+  shift(glm::clamp(glm::dvec2(seen.centre()), -slack, slack));
   return window;
 }
 

@@ -28,6 +28,7 @@ struct DrawStyle {
   [[nodiscard]] bool changes_colour() const {
     return gooch + fog + exponential_fog + proximity > 0;
   }
+  // NOLINTNEXTLINE(readability-implicit-bool-conversion): the compiler writes that comparison.
   auto operator<=>(const DrawStyle&) const = default;
 };
 

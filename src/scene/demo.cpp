@@ -19,8 +19,8 @@ glm::dmat4 placed(const glm::dvec3& position, double turn = 0, double tip = 0) {
 ModelData shapes_scene() {
   ModelData data;
   data.add(shapes::gear(18, 0.8F, 0.2F),
-           {.colour = {0.95F, 0.68F, 0.28F, 1}, .metallic = 1, .roughness = 0.3F},
-           placed({-0.7, 1.8, -0.6}, 16, 64));
+           {.colour = {0.8F, 0.5F, 0.16F, 1}, .metallic = 1, .roughness = 0.3F},
+           placed({-0.7, 1.8, -0.6}, 22, 66));
   data.add(shapes::torus(0.42F, 0.16F),
            {.colour = {0.75F, 0.04F, 0.05F, 1}, .roughness = 0.45F, .clearcoat = 1},
            placed({1.0, 1.7, -0.3}, -5, 55));

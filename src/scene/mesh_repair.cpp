@@ -14,19 +14,6 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 constexpr std::uint32_t unused = ~0U;
 
-template <class Visit>
-void for_each_attribute(Mesh& mesh, Visit visit) {
-  const auto visit_if_present = [&](auto& values) {
-    if (!values.empty()) visit(values);
-  };
-  visit_if_present(mesh.positions);
-  visit_if_present(mesh.normals);
-  visit_if_present(mesh.uvs[0]);
-  visit_if_present(mesh.uvs[1]);
-  visit_if_present(mesh.tangents);
-  visit_if_present(mesh.colours);
-}
-
 void renumber(Mesh& mesh, const Indices& new_from_old, std::size_t count) {
   for_each_attribute(mesh, [&](auto& values) {
     std::decay_t<decltype(values)> moved(count);

@@ -4,6 +4,20 @@
 
 namespace epipole {
 
+/// Calls visit(values) for each attribute that the mesh has.
+template <class Visit>
+void for_each_attribute(Mesh& mesh, Visit visit) {
+  const auto visit_if_present = [&](auto& values) {
+    if (!values.empty()) visit(values);
+  };
+  visit_if_present(mesh.positions);
+  visit_if_present(mesh.normals);
+  visit_if_present(mesh.uvs[0]);
+  visit_if_present(mesh.uvs[1]);
+  visit_if_present(mesh.tangents);
+  visit_if_present(mesh.colours);
+}
+
 /// Gives a valid mesh the form that a Draw promises. Returns how many triangles it dropped.
 std::size_t repair(Mesh& mesh);
 

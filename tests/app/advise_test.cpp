@@ -61,6 +61,7 @@ TEST(Advise, WrongNamesListTheRightOnes) {
            {"--cues fog=2", 2, "from 0 to 1"},
            {"--cues halos@1", 2, "whole picture"},
            {"--cues gooch@40", 2, "numbered 0 to 5"},
+           {"--cues gooch@0,2 --cues fog", 2, "commas part methods"},
            {"--fps 0", 2, "positive"},
            {"--rules thesys", 2, "did you mean 'thesis'"},
            {"--rules bad.fcl", 1, "bad.fcl: line 2, column 19"}}) {

@@ -253,9 +253,9 @@ TEST(OwnRules, MayCoverSomeCuesAndMustNameRealOnes) {
   };
   EXPECT_DOUBLE_EQ(with("Shadow")[5].priority, 0.9);
   EXPECT_EQ(with("shadow")[4].priority, 0);
-  EXPECT_THAT(
-      error_of([&] { with("shadows"); }),
-      HasSubstr("own.fcl: unknown cue 'shadows'; did you mean 'shadow'? (known: size_gradient,"));
+  EXPECT_THAT(error_of([&] { with("shadows"); }),
+              HasSubstr("own.fcl: line 1, column 56: unknown cue 'shadows'; did you mean 'shadow'? "
+                        "(known: size_gradient,"));
 }
 
 }  // namespace

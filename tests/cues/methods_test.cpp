@@ -97,7 +97,8 @@ void expect_exact_shadow(const Light& light) {
   const auto renderer = make_slice_renderer();
   Director director(frame, *renderer);
   Style style{.tone_mapping = false, .key = light};
-  const Frame directed = director.direct(frame, {cues::MethodSet().set(12)}, {}, style);
+  const Frame directed =
+      director.direct(frame, {cues::MethodSet().set(index_of(cues::Method::shadow))}, {}, style);
   const Image lit = draw_flat(frame, {.tone_mapping = false}, 128);
   const Image shadowed = draw_flat(directed, style, 128);
   int dark = 0;
@@ -156,6 +157,17 @@ TEST(Methods, BoundariesDarkenTheFartherSideByUnsharpMasking) {
     EXPECT_NEAR(image.at(x, 150).g, 100 * (1 - 4 * 0.2 * nearer_share), 1.6) << x;
   }
   EXPECT_EQ(after_effect(enhance_boundaries, 1), Image({400, 300}, {100, 100, 100}));
+}
+
+TEST(Methods, ASmoothedEdgeKeepsNoSeamOfTheOldBackground) {
+  Image edge({400, 300}, {200, 200, 200});
+  for (int y = 0; y < 300; ++y) {
+    std::fill_n(edge.row(y), 199, Rgba8{40, 40, 40});
+    edge.at(199, y) = {120, 120, 120};
+  }
+  const Image image = after_effect(enhance_boundaries, -1, edge);
+  EXPECT_EQ(image.at(200, 9).g, 80);
+  EXPECT_EQ(image.at(199, 9).g, (40 + 80) / 2);
 }
 
 TEST(Methods, HalosLightOnlyARimBehindAStep) {
@@ -224,8 +236,8 @@ TEST(Methods, PropsStandWhereTheyShould) {
               glm::all(glm::greaterThan(room.high, scene.high)));
 
   const Box line =
-      bounds_of({make_drop_lines(std::array{Box{{4, 6, 3}, {5, 7, 4}}}, floor, {}).front()});
-  EXPECT_LT(glm::distance(line.low, {4.5, 2, 3.5}) + glm::distance(line.high, {4.5, 6.08, 3.5}),
+      bounds_of({make_drop_lines(std::array{glm::dvec3(4.5, 6, 3.5)}, floor, {}).front()});
+  EXPECT_LT(glm::distance(line.low, {4.5, 2, 3.5}) + glm::distance(line.high, {4.5, 6.01, 3.5}),
             0.06);
 
   const Box posts = bounds_of(make_reference_objects(floor, {0, 0, 1}, {}));
@@ -320,8 +332,11 @@ TEST(Methods, SharedWorkIsDoneAgainOnlyWhenItsInputsChange) {
   const auto draws_for = [&](double azimuth, double light_lean) {
     Style style{.key = {.direction = {light_lean, -1, 0}}};
     renderer.draws = 0;
-    director.direct(frame, {cues::MethodSet().set(12).set(13)}, {.axes = turn_about_y(azimuth)},
-                    style);
+    director.direct(frame,
+                    {cues::MethodSet()
+                         .set(index_of(cues::Method::shadow))
+                         .set(index_of(cues::Method::ambient_occlusion))},
+                    {.axes = turn_about_y(azimuth)}, style);
     return renderer.draws;
   };
   EXPECT_EQ(draws_for(0, 0), 6 + 1);

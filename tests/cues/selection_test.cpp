@@ -89,7 +89,7 @@ TEST_F(Selecting, NoPlanPassesItsBudgetAndNothingThatFitsIsLeft) {
       if (plan.methods[i].verdict != Verdict::too_costly) continue;
       MethodSet more = MethodSet(plan.taken).set(i);
       if (table.methods[i].helpers.any() && (table.methods[i].helpers & more).none())
-        more.set(static_cast<std::size_t>(Method::ground));
+        more.set(index_of(Method::ground));
       EXPECT_GT(time_of(more), target);
     }
   }
@@ -101,11 +101,11 @@ TEST_F(Selecting, AHelpersCostCountsBeforeChoosing) {
   costs[Method::shadow] = costs[Method::gooch] = 2;
   costs[Method::ground] = 3;
   costs[Method::room] = 4;
-  EXPECT_EQ(select("auto", 14).methods[12].verdict, Verdict::too_costly);
+  EXPECT_EQ(select("auto", 14).methods[index_of(Method::shadow)].verdict, Verdict::too_costly);
   EXPECT_TRUE(has(select("auto", 14).taken, Method::gooch));
   const Selection roomier = select("auto", 15.5);
   EXPECT_TRUE(has(roomier.taken, Method::shadow));
-  EXPECT_EQ(roomier.methods[3].verdict, Verdict::helper);
+  EXPECT_EQ(roomier.methods[index_of(Method::ground)].verdict, Verdict::helper);
   EXPECT_FALSE(has(roomier.taken, Method::gooch));
 }
 
@@ -113,8 +113,8 @@ TEST_F(Selecting, CoveredAndConflictingMethodsAreLeft) {
   profits[Method::depth_of_field] = profits[Method::fog] = 1;
   profits[Method::exponential_fog] = 0.9;
   const Selection plan = select("auto", 0);
-  EXPECT_EQ(plan.methods[16].verdict, Verdict::redundant);
-  EXPECT_EQ(plan.methods[8].verdict, Verdict::redundant);
+  EXPECT_EQ(plan.methods[index_of(Method::depth_of_field)].verdict, Verdict::redundant);
+  EXPECT_EQ(plan.methods[index_of(Method::exponential_fog)].verdict, Verdict::redundant);
   EXPECT_TRUE(has(plan.taken, Method::fog));
   EXPECT_TRUE(has(select("auto,-multi-view", 0).taken, Method::depth_of_field));
   EXPECT_FALSE(plan.budget);
@@ -201,7 +201,7 @@ TEST(Analysis, TouchingPartsAreOneObjectAndGoochKeepsToThePlainOnes) {
                                 {shapes::cube(), {}, moved({0, 1, 0})}});
   const Advice advice = Pipeline(Display(), {.cues = {.tasks = {{"shape", 1}}}}).advise(frame);
   EXPECT_EQ(advice.objects, 2);
-  EXPECT_THAT(advice.methods[10].objects, ElementsAre(1));
+  EXPECT_THAT(advice.methods[index_of(Method::gooch)].objects, ElementsAre(1));
 }
 
 }  // namespace

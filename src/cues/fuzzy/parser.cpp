@@ -64,7 +64,8 @@ class Parser {
   void read_declarations(std::vector<Variable>& variables) {
     while (!tokens_.accept("end_var")) {
       do {
-        variables.push_back({new_name(variables)});
+        const std::string place = tokens_.describe(tokens_.place());
+        variables.push_back({new_name(variables), place});
       } while (tokens_.accept(","));
       tokens_.expect(":");
       tokens_.one_of("type", {"real", "lreal", "int"});

@@ -28,6 +28,8 @@ enum class Defuzzifier : std::uint8_t { gravity, singletons, area, leftmost, rig
 
 struct Variable {
   std::string name;  ///< In lower case, like all names here.
+  /// Of its declaration, for messages.
+  std::string place{};
   std::vector<Term> terms{};
   std::optional<glm::dvec2> range{};
   // For outputs only.

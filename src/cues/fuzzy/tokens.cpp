@@ -117,7 +117,7 @@ std::string Tokens::text_since(std::size_t place) const {
   return text;
 }
 
-void Tokens::fail_at(std::size_t place, std::string_view message) const {
+std::string Tokens::describe(std::size_t place) const {
   std::size_t line = 1;
   std::size_t column = 1;
   for (std::size_t i = 0; i < place; ++i, ++column) {
@@ -126,7 +126,11 @@ void Tokens::fail_at(std::size_t place, std::string_view message) const {
       column = 0;
     }
   }
-  fail("line {}, column {}: {}", line, column, message);
+  return fmt::format("line {}, column {}", line, column);
+}
+
+void Tokens::fail_at(std::size_t place, std::string_view message) const {
+  fail("{}: {}", describe(place), message);
 }
 
 void Tokens::fail_expecting(std::string_view expected) const {

@@ -29,6 +29,8 @@ class Tokens {
   /// As it was written, from `place` to the last token taken, with single spaces.
   [[nodiscard]] std::string text_since(std::size_t place) const;
 
+  /// "line 3, column 7".
+  [[nodiscard]] std::string describe(std::size_t place) const;
   [[noreturn]] void fail_at(std::size_t place, std::string_view message) const;
   [[noreturn]] void fail_expecting(std::string_view expected) const;
 

@@ -9,7 +9,7 @@ bool can_cast_shadows(const Light& light, const Box& bounds) {
 
 ShadowMap make_shadow_map(const Frame& casters, const Box& bounds, const Light& light,
                           Renderer& renderer) {
-  constexpr int side = 1024;
+  constexpr int side = 1536;
   // The margin of empty texels.
   const double radius = glm::length(bounds.size()) / 2 * 1.012;
   Window window{bounds.centre(), axes_facing(-light.direction, {0, 1, 0}), radius};

@@ -4,6 +4,8 @@
 #include <glm/glm.hpp>
 #include <unordered_map>
 
+#include "scene/mesh_repair.h"
+
 namespace epipole {
 namespace {
 
@@ -22,15 +24,8 @@ double longest_edge_first(const Mesh& mesh, const glm::dmat3& linear, Corners& c
 }
 
 std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
-  const auto add = [&](auto& values) {
-    if (!values.empty()) values.push_back(values[a] * 0.5F + values[b] * 0.5F);
-  };
-  add(mesh.positions);
-  add(mesh.normals);
-  add(mesh.uvs[0]);
-  add(mesh.uvs[1]);
-  add(mesh.tangents);
-  add(mesh.colours);
+  for_each_attribute(mesh,
+                     [&](auto& values) { values.push_back(values[a] * 0.5F + values[b] * 0.5F); });
   glm::vec3& normal = mesh.normals.back();
   normal = glm::dot(normal, normal) > 1e-6F ? glm::normalize(normal) : mesh.normals[a];
   return static_cast<std::uint32_t>(mesh.positions.size() - 1);

@@ -23,10 +23,9 @@ void add_scaled(const float* values, float weight, int count, float* sums) {
   for (int x = 0; x < count; ++x) sums[x] += weight * values[x];
 }
 
-// Calls change(pixel, how much farther it is than its surroundings) wherever that is above 0.
+// How much farther each pixel is than its surroundings.
 // That is -ΔD of Eq. 3.21, with D from 0 at the nearest surface to 1 at the farthest.
-template <class Change>
-void for_each_recess(const ViewPlanes& view, double part_of_diagonal, Change change) {
+Raster<float> find_recesses(const ViewPlanes& view, double part_of_diagonal) {
   const int width = view.colour.width();
   const int height = view.colour.height();
   const auto near = static_cast<float>(view.range.near);
@@ -43,6 +42,7 @@ void for_each_recess(const ViewPlanes& view, double part_of_diagonal, Change cha
   const glm::vec2 size = view.pixels_for(part_of_diagonal);
   const std::vector<float> across = gaussian(size.x);
   const std::vector<float> down = gaussian(size.y);
+  Raster<float> recesses(view.colour.size());
   const int margin = static_cast<int>(across.size() / 2);
   parallel_rows(height, [&](int y) {
     std::vector<float> rows(std::size_t{2} * (width + margin));
@@ -55,38 +55,63 @@ void for_each_recess(const ViewPlanes& view, double part_of_diagonal, Change cha
     std::fill_n(rows.data(), margin, column_sums[0]);
     std::fill_n(column_sums + width, margin, column_sums[width - 1]);
     for (int k = 0; k < std::ssize(across); ++k) add_scaled(&rows[k], across[k], width, blurred);
-    const float* const own = farness.row(y);
-    for (int x = 0; x < width; ++x) {
-      if (const float recess = own[x] - blurred[x]; recess > 1e-3F)
-        change(view.colour.at(x, y), recess);
-    }
+    std::transform(farness.row(y), farness.row(y) + width, blurred, recesses.row(y), std::minus{});
   });
+  return recesses;
 }
 
-std::uint8_t to_byte(float value) {
-  return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0F, 255.0F)));
+glm::vec4 numbers_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
+
+// Sets each recessed pixel to change(its channels from 0 to 255, its recess).
+template <class Change>
+void change_recesses(const ViewPlanes& view, double part_of_diagonal, Change change) {
+  constexpr float least = 1e-3F;
+  const Raster<float> recesses = find_recesses(view, part_of_diagonal);
+  const Image before = view.colour;
+  const std::ptrdiff_t width = before.width();
+  parallel_rows(before.height(), [&](int y) {
+    for (int x = 0; x < width; ++x) {
+      const float* const recess = &recesses.at(x, y);
+      if (std::abs(*recess) <= least) continue;
+      const Rgba8* const pixel = &before.at(x, y);
+      glm::vec4 colour = numbers_of(*pixel);
+      if (*recess > 0) {
+        colour = change(colour, *recess);
+      } else if (x > 0 && y > 0 && x + 1 < width && y + 1 < before.height()) {
+        // A smoothed edge has the nearer depth but some of the farther colour, which must change
+        // too.
+        const std::ptrdiff_t step =
+            std::ranges::max({std::ptrdiff_t{1}, std::ptrdiff_t{-1}, width, -width}, {},
+                             [&](std::ptrdiff_t k) { return recess[k]; });
+        if (recess[step] <= least) continue;
+        const glm::vec4 far = numbers_of(pixel[step]);
+        const glm::vec4 near = numbers_of(pixel[-step]);
+        const float share =
+            glm::dot(colour - near, far - near) / (glm::dot(far - near, far - near) + 1);
+        colour += (change(far, recess[step]) - far) * std::clamp(share, 0.0F, 1.0F);
+      }
+      const glm::u8vec4 bytes(glm::clamp(colour, 0.0F, 255.0F) + 0.5F);
+      view.colour.at(x, y) = {bytes.r, bytes.g, bytes.b, bytes.a};
+    }
+  });
 }
 
 }  // namespace
 
 void enhance_boundaries(const ViewPlanes& view, float strength) {
-  for_each_recess(view, 0.02, [&](Rgba8& pixel, float recess) {
+  change_recesses(view, 0.02, [&](glm::vec4 colour, float recess) {
     // Eq. 3.23 subtracts, which would turn dark colours black; scaling keeps their hue.
-    const float kept = 1 - strength * std::min(4 * recess, 0.6F);
-    for (std::uint8_t* channel : {&pixel.r, &pixel.g, &pixel.b})
-      *channel = to_byte(static_cast<float>(*channel) * kept);
+    return glm::vec4(glm::vec3(colour) * (1 - strength * std::min(4 * recess, 0.6F)), colour.a);
   });
 }
 
 void add_halos(const ViewPlanes& view, float strength) {
-  for_each_recess(view, 0.008, [&](Rgba8& pixel, float recess) {
-    const float light = strength * 0.8F * glm::smoothstep(0.008F, 0.06F, recess);
-    const float under = static_cast<float>(pixel.a) / 255 * (1 - light);
-    if (light == 0) return;
-    for (std::uint8_t* channel : {&pixel.r, &pixel.g, &pixel.b}) {
-      *channel = to_byte((static_cast<float>(*channel) * under + 255 * light) / (under + light));
-    }
-    pixel.a = to_byte(255 * (under + light));
+  change_recesses(view, 0.008, [&](glm::vec4 colour, float recess) {
+    const float light = strength * 0.8F * glm::smoothstep(0.008F, 0.2F, recess);
+    const float under = colour.a / 255 * (1 - light);
+    if (light == 0) return colour;
+    return glm::vec4((glm::vec3(colour) * under + 255 * light) / (under + light),
+                     255 * (under + light));
   });
 }
 
