@@ -25,6 +25,17 @@ inline constexpr std::size_t picture_side = 65'500;
 inline constexpr std::size_t picture_pixels = 500'000'000;
 inline constexpr int anti_aliasing = 8;
 
+/// Of one message from a host, and of one from a display.
+inline constexpr std::size_t message_bytes = 16'000'000;
+inline constexpr std::size_t request_bytes = 1024;
+/// Of one mesh, texture or environment in a stream or a recording.
+inline constexpr std::size_t resource_bytes = 2'000'000'000;
+/// Of all resources that a display holds for one stream or recording, by default.
+inline constexpr std::size_t stream_cache_bytes = 4'000'000'000;
+/// The sizes of all sets of active lights in one streamed frame, added up.
+inline constexpr std::size_t streamed_lights = 100'000;
+inline constexpr std::size_t displays = 1024;  ///< Of one host, at one time.
+
 /// In a rule file: inputs, outputs or terms of one variable; points of a term; rules.
 inline constexpr std::size_t fuzzy_names = 100;
 inline constexpr std::size_t fuzzy_points = 100;

@@ -70,6 +70,8 @@ struct TextureMap {
   int uv_set = 0;  ///< 0 or 1.
   /// Takes (u, v, 1) of the mesh to the texture's coordinates.
   glm::mat3x2 transform{1, 0, 0, 1, 0, 0};
+
+  bool operator==(const TextureMap&) const = default;
 };
 
 enum class Shading : std::uint8_t {
@@ -115,6 +117,7 @@ struct Material {
   [[nodiscard]] const TextureMap& map(Slot slot) const {
     return maps[static_cast<std::size_t>(slot)];
   }
+  bool operator==(const Material&) const = default;
 };
 
 enum class LightKind : std::uint8_t { directional, point, spot };
@@ -137,6 +140,8 @@ struct Light {
   /// A spot is full within the inner angle from its axis, and dark beyond the outer one.
   float inner_angle = 0;
   float outer_angle = 45;
+
+  bool operator==(const Light&) const = default;
 };
 
 /// Light from all directions. The map is latitude-longitude, with -z at its centre and +y on top.
@@ -152,6 +157,8 @@ struct Viewpoint {
   glm::dvec3 target{0};
   glm::dvec3 up{0, 1, 0};
   double view_angle = 30;  ///< From the picture's bottom to its top.
+
+  bool operator==(const Viewpoint&) const = default;
 };
 
 /// A display-centric box: the part of the scene that a display shows, with its glass through the
@@ -162,6 +169,8 @@ struct ViewVolume {
   /// Points from the centre to the viewer.
   glm::dvec3 front{0, 0, 1};
   glm::dvec3 up{0, 1, 0};
+
+  bool operator==(const ViewVolume&) const = default;
 };
 
 }  // namespace epipole

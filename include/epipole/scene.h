@@ -19,7 +19,15 @@ struct Surface {
   [[nodiscard]] const Texture* texture(Slot slot) const {
     return textures[static_cast<std::size_t>(slot)].get();
   }
+  bool operator==(const Surface&) const = default;
 };
+
+/// A display keeps its picture of the background, and draws again only where the foreground moves.
+/// Both are in one space, and hide each other by depth.
+enum class Layer : std::uint8_t { foreground, background };
+
+/// From 0 to 255. A display that is short of time leaves out the lowest first, and never this one.
+inline constexpr int critical_priority = 255;
 
 /// One draw instruction, with the state that it met. No pointer is null.
 struct Draw {
@@ -28,6 +36,8 @@ struct Draw {
   std::shared_ptr<const Surface> surface{};
   std::shared_ptr<const std::vector<Light>> lights{};
   glm::dmat4 world_from_mesh{1};
+  std::uint8_t priority = critical_priority;
+  Layer layer = Layer::foreground;
 };
 
 /// What Scene::finish() gives: a snapshot that shares its resources, which never change. It may
@@ -37,6 +47,10 @@ struct Frame {
   std::shared_ptr<const Environment> environment{};
   std::optional<Viewpoint> viewpoint{};
   std::optional<ViewVolume> view_volume{};
+  /// Whether forwarding was off for any instruction. A Host then sends `forwarded` in this frame's
+  /// place, or nothing if that is null.
+  bool partly_local = false;
+  std::shared_ptr<const Frame> forwarded{};
 
   [[nodiscard]] std::size_t triangle_count() const;
 };
@@ -77,6 +91,9 @@ class Scene {
   /// Begins a frame, with no lights, the default material and no camera.
   void clear();
   Frame finish();
+  /// While forwarding is off, render instructions reach local displays only, and a frame made
+  /// wholly so is not sent at all. It starts on, and holds from frame to frame.
+  void forward(bool on);
 
   // Render instructions.
 
@@ -89,6 +106,9 @@ class Scene {
   void bind(Handle<Material> material);
   /// Replaces one texture of the bound material, until a material is bound again.
   void bind(Handle<Texture> texture, Slot slot = Slot::colour);
+  /// These hold for the draws that follow. A frame begins critical and in the foreground.
+  void set_priority(int priority);
+  void set_layer(Layer layer);
   /// The transform is affine, and may mirror.
   void draw(Handle<Mesh> mesh, const glm::dmat4& world_from_mesh = glm::dmat4(1));
   /// A display takes the kind of camera that suits it, or else the other kind. With neither, it

@@ -30,14 +30,13 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    fail("cannot read: {}", lower_case(std::generic_category().message(errno)));
+    fail("cannot read: {}", system_error_text());
   }
   return bytes;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  const fs::path temporary =
-      path.parent_path() / fmt::format(".epipole-{:08x}.part", std::random_device{}());
+  const fs::path temporary = temporary_beside(path);
   std::ofstream file(temporary, std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   if (file.is_open()) file.close();
@@ -53,6 +52,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
   fs::remove(temporary, ignored);
   fail("cannot write: {}", lower_case(error.message()));
 }
+
+fs::path temporary_beside(const fs::path& path) {
+  return path.parent_path() / fmt::format(".epipole-{:08x}.part", std::random_device{}());
+}
+
+std::string system_error_text() { return lower_case(std::generic_category().message(errno)); }
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 

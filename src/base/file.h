@@ -18,6 +18,12 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = lim
 /// Errors give the cause without the path.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// An unused name in the same folder.
+std::filesystem::path temporary_beside(const std::filesystem::path& path);
+
+/// What `errno` means, in lower case.
+std::string system_error_text();
+
 /// With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -148,6 +148,8 @@ void make_normals(Mesh& mesh) {
 // An unusable normal gives way to that of a triangle at its vertex.
 void normalise_normals(Mesh& mesh) {
   for (glm::vec3& normal : mesh.normals) {
+    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
+    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
     const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
     normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);
   }

@@ -27,7 +27,8 @@ struct OpenFrame {
   std::vector<Handle<Light>> active;
   /// Null from a change of `active` until the next draw.
   std::shared_ptr<const std::vector<Light>> lights;
-  std::unordered_map<std::uint64_t, std::shared_ptr<const Surface>> surface_of_material;
+  std::uint8_t priority = critical_priority;
+  Layer layer = Layer::foreground;
   std::size_t triangles = 0;
   std::size_t vertices = 0;
 };
@@ -43,6 +44,11 @@ struct Scene::State {
   std::uint64_t last_id = std::uint64_t{std::random_device{}()} << 31U;
   std::size_t dropped = 0;
   std::unique_ptr<OpenFrame> open;
+  /// What remote displays get. It parts from `open` at the first instruction that is kept back.
+  std::unique_ptr<OpenFrame> remote;
+  bool forwarding = true;
+  bool frame_forwarded = false;
+  std::unordered_map<std::uint64_t, std::shared_ptr<const Surface>> surface_of_material;
 
   template <class Resource>
   std::shared_ptr<const Resource>& find(Handle<Resource> handle) {
@@ -77,6 +83,42 @@ struct Scene::State {
   [[nodiscard]] OpenFrame& frame(std::string_view instruction) const {
     if (!open) fail("cannot {} outside a frame; call clear() first", instruction);
     return *open;
+  }
+
+  /// Carries out a render instruction in each frame that it reaches.
+  template <class Change>
+  void instruct(std::string_view instruction, Change change) {
+    OpenFrame& local = frame(instruction);
+    if (!forwarding && !remote) remote = std::make_unique<OpenFrame>(local);
+    change(local);
+    if (forwarding && remote) change(*remote);
+    frame_forwarded |= forwarding;
+  }
+
+  void draw(OpenFrame& target, Handle<Mesh> mesh, glm::dmat4 world_from_mesh) {
+    const auto& geometry = find(mesh);
+    for (int column = 0; column < 4; ++column) {
+      const double affine = column == 3 ? 1 : 0;
+      if (!is_finite(world_from_mesh[column])) fail("a draw's transform is not finite");
+      if (std::abs(world_from_mesh[column].w - affine) > 1e-5) {
+        fail("a draw's transform must be affine, with a last row of 0 0 0 1");
+      }
+      world_from_mesh[column].w = affine;
+    }
+    if (geometry->indices.empty()) return;
+    const std::size_t triangles = target.triangles + geometry->indices.size() / 3;
+    const std::size_t vertices = target.vertices + geometry->positions.size();
+    check_frame_limits(target.frame.draws.size() + 1, triangles, vertices);
+    target.triangles = triangles;
+    target.vertices = vertices;
+
+    if (!target.lights) {
+      auto lights = std::make_shared<std::vector<Light>>();
+      for (const Handle<Light> light : target.active) lights->push_back(*find(light));
+      target.lights = std::move(lights);
+    }
+    target.frame.draws.push_back(
+        {geometry, target.surface, target.lights, world_from_mesh, target.priority, target.layer});
   }
 };
 
@@ -128,83 +170,86 @@ EPIPOLE_CACHE_INSTRUCTIONS(ViewVolume);
 void Scene::clear() {
   state_->require_no_frame("begin a frame");
   state_->open = std::make_unique<OpenFrame>();
+  state_->frame_forwarded = state_->forwarding;
 }
 
 Frame Scene::finish() {
   Frame frame = std::move(state_->frame("finish").frame);
+  const bool sent = state_->frame_forwarded || state_->forwarding;
+  frame.partly_local = state_->remote || !sent;
+  if (state_->remote && sent) {
+    frame.forwarded = std::make_shared<Frame>(std::move(state_->remote->frame));
+  }
   state_->open.reset();
+  state_->remote.reset();
+  state_->surface_of_material.clear();
   return frame;
 }
 
+void Scene::forward(bool on) { state_->forwarding = on; }
+
 void Scene::activate(Handle<Light> light) {
-  OpenFrame& open = state_->frame("activate a light");
-  state_->find(light);
-  if (std::ranges::find(open.active, light) != open.active.end()) return;
-  check_limit(open.active.size() + 1, limits::active_lights, "active lights");
-  open.active.push_back(light);
-  open.lights.reset();
+  state_->instruct("activate a light", [&](OpenFrame& open) {
+    state_->find(light);
+    if (std::ranges::find(open.active, light) != open.active.end()) return;
+    check_limit(open.active.size() + 1, limits::active_lights, "active lights");
+    open.active.push_back(light);
+    open.lights.reset();
+  });
 }
 
 void Scene::deactivate(Handle<Light> light) {
-  OpenFrame& open = state_->frame("deactivate a light");
-  state_->find(light);
-  if (std::erase(open.active, light) > 0) open.lights.reset();
+  state_->instruct("deactivate a light", [&](OpenFrame& open) {
+    state_->find(light);
+    if (std::erase(open.active, light) > 0) open.lights.reset();
+  });
 }
 
 void Scene::activate(Handle<Environment> environment) {
-  OpenFrame& open = state_->frame("activate an environment");
-  open.frame.environment = state_->find(environment);
+  state_->instruct("activate an environment",
+                   [&](OpenFrame& open) { open.frame.environment = state_->find(environment); });
 }
 
 void Scene::bind(Handle<Material> material) {
-  OpenFrame& open = state_->frame("bind a material");
-  auto& surface = open.surface_of_material[material.id];
-  if (!surface) surface = std::make_shared<Surface>(state_->surface_for(*state_->find(material)));
-  open.surface = surface;
+  state_->instruct("bind a material", [&](OpenFrame& open) {
+    auto& surface = state_->surface_of_material[material.id];
+    if (!surface) surface = std::make_shared<Surface>(state_->surface_for(*state_->find(material)));
+    open.surface = surface;
+  });
 }
 
 void Scene::bind(Handle<Texture> texture, Slot slot) {
-  OpenFrame& open = state_->frame("bind a texture");
-  auto surface = std::make_shared<Surface>(*open.surface);
-  surface->textures.at(static_cast<std::size_t>(slot)) = state_->find(texture);
-  surface->material.map(slot).texture = texture;
-  open.surface = std::move(surface);
+  state_->instruct("bind a texture", [&](OpenFrame& open) {
+    auto surface = std::make_shared<Surface>(*open.surface);
+    surface->textures.at(static_cast<std::size_t>(slot)) = state_->find(texture);
+    surface->material.map(slot).texture = texture;
+    open.surface = std::move(surface);
+  });
+}
+
+void Scene::set_priority(int priority) {
+  if (priority < 0 || priority > critical_priority) {
+    fail("a priority must be from 0 to {}, not {}", critical_priority, priority);
+  }
+  state_->instruct("set a priority", [&](OpenFrame& open) { open.priority = priority; });
+}
+
+void Scene::set_layer(Layer layer) {
+  state_->instruct("set a layer", [&](OpenFrame& open) { open.layer = layer; });
 }
 
 void Scene::draw(Handle<Mesh> mesh, const glm::dmat4& world_from_mesh) {
-  OpenFrame& open = state_->frame("draw");
-  const auto& geometry = state_->find(mesh);
-  for (int column = 0; column < 4; ++column) {
-    if (!is_finite(world_from_mesh[column])) fail("a draw's transform is not finite");
-    if (std::abs(world_from_mesh[column].w - (column == 3 ? 1 : 0)) > 1e-5) {
-      fail("a draw's transform must be affine, with a last row of 0 0 0 1");
-    }
-  }
-  if (geometry->indices.empty()) return;
-  const std::size_t triangles = open.triangles + geometry->indices.size() / 3;
-  const std::size_t vertices = open.vertices + geometry->positions.size();
-  check_limit(open.frame.draws.size() + 1, limits::draws, "draws in a frame");
-  check_limit(triangles, limits::triangles, "triangles in a frame");
-  check_limit(vertices, limits::vertices, "vertices in a frame");
-  open.triangles = triangles;
-  open.vertices = vertices;
-
-  if (!open.lights) {
-    auto lights = std::make_shared<std::vector<Light>>();
-    for (const Handle<Light> light : open.active) lights->push_back(*state_->find(light));
-    open.lights = std::move(lights);
-  }
-  open.frame.draws.push_back({geometry, open.surface, open.lights, world_from_mesh});
+  state_->instruct("draw", [&](OpenFrame& open) { state_->draw(open, mesh, world_from_mesh); });
 }
 
 void Scene::look(Handle<Viewpoint> viewpoint) {
-  OpenFrame& open = state_->frame("look");
-  open.frame.viewpoint = *state_->find(viewpoint);
+  state_->instruct("look",
+                   [&](OpenFrame& open) { open.frame.viewpoint = *state_->find(viewpoint); });
 }
 
 void Scene::survey(Handle<ViewVolume> volume) {
-  OpenFrame& open = state_->frame("survey");
-  open.frame.view_volume = *state_->find(volume);
+  state_->instruct("survey",
+                   [&](OpenFrame& open) { open.frame.view_volume = *state_->find(volume); });
 }
 
 std::size_t Scene::dropped_triangles() const { return state_->dropped; }

@@ -125,4 +125,10 @@ void validate(const ViewVolume& volume) {
   check_direction(volume.up, "a view volume's up direction");
 }
 
+void check_frame_limits(std::size_t draws, std::size_t triangles, std::size_t vertices) {
+  check_limit(draws, limits::draws, "draws in a frame");
+  check_limit(triangles, limits::triangles, "triangles in a frame");
+  check_limit(vertices, limits::vertices, "vertices in a frame");
+}
+
 }  // namespace epipole

@@ -13,4 +13,6 @@ void validate(const Environment& environment);
 void validate(const Viewpoint& viewpoint);
 void validate(const ViewVolume& volume);
 
+void check_frame_limits(std::size_t draws, std::size_t triangles, std::size_t vertices);
+
 }  // namespace epipole
