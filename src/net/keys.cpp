@@ -1,0 +1,113 @@
+#include "net/keys.h"
+
+#include <fcntl.h>
+#include <sodium.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "epipole/stream.h"
+
+namespace epipole {
+namespace net {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Errors never quote the line, which may hold a secret.
+Key parse_key(std::string_view line, std::string_view kind) {
+  const std::string label = lower_case(take_word(line));
+  if (label != "secret" && label != "public") {
+    fail("expected '{}' and a key, as 'epipole keys' writes them, in plain UTF-8 text", kind);
+  }
+  if (label != kind) fail("this is a {} key, and a {} one is needed", label, kind);
+  const std::string_view digits = take_word(line);
+  Key key{};
+  if (digits.size() != 2 * key.size() ||
+      sodium_hex2bin(key.data(), key.size(), digits.data(), digits.size(), nullptr, nullptr,
+                     nullptr) != 0) {
+    fail("a key is 64 hexadecimal digits");
+  }
+  // Joining files that lack a last line end puts two keys on one line.
+  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
+    if (word.size() == digits.size()) fail("a line may hold only one key");
+  }
+  return key;
+}
+
+std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool several) {
+  return within(path.string(), [&] {
+    std::string text = read_file(path, limits::settings_file_bytes);
+    constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+    std::vector<Key> keys;
+    int number = 0;
+    for (const std::string_view row : split(text, "\n")) {
+      ++number;
+      for (std::string_view line : split(row, "\r")) {
+        if (line.starts_with(utf8_mark)) line = trim(line.substr(utf8_mark.size()));
+        if (line.empty() || line.starts_with('#')) continue;
+        within(fmt::format("line {}", number), [&] { keys.push_back(parse_key(line, kind)); });
+      }
+    }
+    if (keys.empty()) fail("there is no {} key in it", kind);
+    if (keys.size() > 1 && !several) fail("there are {} keys in it, not one", keys.size());
+    return keys;
+  });
+}
+
+void create_file(const fs::path& path, std::string_view text, mode_t mode) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (file < 0 && errno == EEXIST) fail("{}: exists, and a key is never replaced", path.string());
+  if (file < 0) fail("{}: cannot write: {}", path.string(), system_error_text());
+  const bool written = write(file, text.data(), text.size()) == std::ssize(text);
+  if (close(file) == 0 && written) return;
+  const std::string cause = system_error_text();
+  unlink(path.c_str());
+  fail("{}: cannot write: {}", path.string(), cause);
+}
+
+}  // namespace
+
+Key read_secret_key(const fs::path& path) { return read_keys(path, "secret", false).front(); }
+Key read_public_key(const fs::path& path) { return read_keys(path, "public", false).front(); }
+std::vector<Key> read_public_keys(const fs::path& path) { return read_keys(path, "public", true); }
+
+Key public_key_of(const Key& secret) {
+  Key key{};
+  if (sodium_init() < 0 || crypto_scalarmult_base(key.data(), secret.data()) != 0) {
+    fail("the secret key is not usable");
+  }
+  return key;
+}
+
+std::string to_hex(const Key& key) {
+  std::array<char, 2 * sizeof key + 1> digits{};
+  return sodium_bin2hex(digits.data(), digits.size(), key.data(), key.size());
+}
+
+}  // namespace net
+
+KeyFiles make_keys(const std::filesystem::path& name) {
+  if (!name.has_filename()) fail<OptionError>("keys need a name, such as 'lab-display'");
+  if (sodium_init() < 0) fail("the cryptography library cannot start");
+  net::Key secret{};
+  net::Key open{};
+  crypto_box_keypair(open.data(), secret.data());
+  KeyFiles files{name.string() + ".secret", name.string() + ".public"};
+  net::create_file(files.secret_key,
+                   fmt::format("# An Epipole secret key. Keep it on this machine.\nsecret {}\n",
+                               net::to_hex(secret)),
+                   0600);
+  try {
+    net::create_file(
+        files.public_key,
+        fmt::format("public {} {}\n", net::to_hex(open), one_line(name.filename().string())), 0644);
+  } catch (const Error&) {
+    unlink(files.secret_key.c_str());
+    throw;
+  }
+  return files;
+}
+
+}  // namespace epipole

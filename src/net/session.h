@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "net/downloads.h"
+#include "net/frame_decoder.h"
+
+namespace epipole::net {
+
+/// A display's side of the protocol, without sockets. It finishes one frame before it asks for
+/// the next, so that even a slow link gets whole ones.
+class Session {
+ public:
+  using Send = std::function<void(std::string_view message)>;
+
+  Session(const ReceiverOptions& options, Send send);
+
+  /// Asks for a frame, unless one is on its way.
+  void ask();
+  /// Forgets what was asked, as for a new connection. What has been received is kept.
+  void restart();
+  void ping() { send_(make_message(wire::CreatePing)); }
+
+  /// The frame, if this message makes one whole. Throws Error with the cause if the message is
+  /// refused or is a refusal; the session can then go on.
+  std::optional<StreamFrame> handle(std::string bytes);
+
+  /// Whether anything has come since restart() but promises.
+  [[nodiscard]] bool has_progressed() const { return progressed_; }
+
+ private:
+  std::optional<StreamFrame> dispatch(Message message);
+  std::optional<StreamFrame> begin_frame(Message message);
+  std::optional<StreamFrame> advance();
+  void abandon_frame();
+
+  Send send_;
+  wire::Want want_;
+  bool with_key_frame_;
+  FrameDecoder decoder_;
+  Downloads downloads_;
+
+  bool asked_ = false;
+  bool progressed_ = false;
+  /// The frame whose resources are being fetched.
+  std::optional<Message> pending_;
+  Stamp had_;
+  bool lacks_key_ = false;
+  Stamp key_stamp_;
+  std::shared_ptr<const Frame> key_;
+};
+
+}  // namespace epipole::net
