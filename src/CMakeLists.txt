@@ -13,7 +13,17 @@ function(epipole_library name)
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb meshoptimizer::meshoptimizer)
 endfunction()
 
-epipole_library(host base scene)
+set(wire_folder "${PROJECT_BINARY_DIR}/wire")
+add_custom_command(OUTPUT "${wire_folder}/wire_generated.h"
+  COMMAND ${FLATC} --cpp --scoped-enums -o "${wire_folder}" "${CMAKE_CURRENT_SOURCE_DIR}/net/wire.fbs"
+  DEPENDS net/wire.fbs VERBATIM)
+add_library(epipole_wire INTERFACE "${wire_folder}/wire_generated.h")
+target_include_directories(epipole_wire SYSTEM
+  INTERFACE "${wire_folder}" ${FLATBUFFERS_INCLUDE_DIR} ${CPPZMQ_INCLUDE_DIR})
+target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads)
+
+epipole_library(host base scene net)
+target_link_libraries(epipole_host PRIVATE epipole_wire)
 epipole_embed(epipole_host displays.json methods.json rules/default.fcl rules/thesis.fcl)
 
 epipole_library(render display render cues io pipeline)
@@ -38,4 +48,5 @@ set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTI
 # For the project's own programs, which may include the headers in src/.
 add_library(epipole_internal INTERFACE)
 target_include_directories(epipole_internal INTERFACE .)
-target_link_libraries(epipole_internal INTERFACE epipole::render fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(epipole_internal
+  INTERFACE epipole::render epipole_wire fmt::fmt nlohmann_json::nlohmann_json)

@@ -51,10 +51,11 @@ std::optional<StreamFrame> Session::dispatch(Message message) {
     progressed_ |= pong->idle();
     return std::nullopt;
   }
-  progressed_ = true;
   if (message.as<wire::Frame>() != nullptr) return begin_frame(std::move(message));
   if (const auto* data = message.as<wire::Data>()) {
-    if (const auto bytes = downloads_.take(*data)) decoder_.add(recast<Name>(*data->name()), *bytes);
+    progressed_ = true;
+    if (const auto bytes = downloads_.take(*data))
+      decoder_.add(recast<Name>(*data->name()), *bytes);
     return advance();
   }
   if (const auto* missing = message.as<wire::Missing>()) {
@@ -86,6 +87,7 @@ std::optional<StreamFrame> Session::advance() {
 
   StreamFrame whole{decoder_.assemble(frame), stamp_of(frame)};
   pending_.reset();
+  progressed_ = true;
   if (with_key_frame_ && !whole.stamp.same_scene(key_stamp_)) {
     key_ = std::make_shared<Frame>(whole.frame);
     key_stamp_ = whole.stamp;

@@ -25,7 +25,7 @@ class Session {
   /// refused or is a refusal; the session can then go on.
   std::optional<StreamFrame> handle(std::string bytes);
 
-  /// Whether anything has come since restart() but promises.
+  /// Whether a piece or a whole frame has come since restart(), or word that there is no newer one.
   [[nodiscard]] bool has_progressed() const { return progressed_; }
 
  private:
