@@ -19,7 +19,8 @@ bool is_address(std::string_view input) {
 
 Address::Address(std::string_view text) {
   constexpr std::size_t longest = 300;
-  const std::regex form(R"(tcp://(?:([a-z0-9._-]+|\*)|\[([0-9a-f.]*:[0-9a-f:.]*)\])(?::(\d{1,5}))?/?)");
+  const std::regex form(
+      R"(tcp://(?:([a-z0-9._-]+|\*)|\[([0-9a-f.]*:[0-9a-f:.]*)\])(?::(\d{1,5}))?/?)");
   const std::string lower = lower_case(trim(text).substr(0, longest));
   std::smatch parts;
   if (lower.size() == longest || !std::regex_match(lower, parts, form)) {

@@ -34,7 +34,8 @@ bool Connection::hear_news(Link& link) {
 
 void Connection::watch_silence() {
   const double silence = now_ - heard_;
-  const double timeout = timeout_.value_or(answered_ ? later_timeout_seconds : first_timeout_seconds);
+  const double timeout =
+      timeout_.value_or(answered_ ? later_timeout_seconds : first_timeout_seconds);
   if (timeout > 0 && silence > timeout) {
     if (!answered_) Address(route_.address).resolve();
     if (!trouble_.empty()) fail("gave up after {} s: {}", timeout, trouble_);

@@ -16,7 +16,8 @@ constexpr std::size_t most_waiting_frames = 32;
 
 // Encoding has its own thread, so that a large new mesh delays neither the program nor heartbeats.
 struct Host::State {
-  State(const HostOptions& options, Warn warn_of) : warn(std::move(warn_of)), listener(context, options) {}
+  State(const HostOptions& options, Warn warn_of)
+      : warn(std::move(warn_of)), listener(context, options) {}
 
   Warn warn;
   net::Clock::time_point start = net::Clock::now();

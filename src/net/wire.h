@@ -85,8 +85,8 @@ std::string bytes_of(const Builder& builder);
 template <class Body>
 std::string finish_message(Builder& builder, flatbuffers::Offset<Body> body) {
   wire::FinishMessageBuffer(
-      builder, wire::CreateMessage(builder, wire_version, wire::BodyTraits<Body>::enum_value,
-                                   body.Union()));
+      builder,
+      wire::CreateMessage(builder, wire_version, wire::BodyTraits<Body>::enum_value, body.Union()));
   return bytes_of(builder);
 }
 
