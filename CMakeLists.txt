@@ -3,6 +3,7 @@ project(epipole VERSION 0.1.0 DESCRIPTION "One scene, every display" LANGUAGES C
 
 option(EPIPOLE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(EPIPOLE_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(EPIPOLE_FUZZ "Build the libFuzzer target; needs Clang" OFF)
 option(EPIPOLE_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -28,6 +29,12 @@ add_subdirectory(app)
 
 if(EPIPOLE_TESTS OR EPIPOLE_BENCH)
   include(cmake/Reference.cmake)
+endif()
+if(EPIPOLE_FUZZ)
+  add_executable(epipole-fuzz tests/fuzz/stream_target.cpp)
+  target_include_directories(epipole-fuzz PRIVATE src)
+  target_link_libraries(epipole-fuzz PRIVATE epipole::host epipole_wire fmt::fmt)
+  target_link_options(epipole-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 if(EPIPOLE_BENCH)
   add_subdirectory(bench)

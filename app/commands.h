@@ -13,6 +13,9 @@ namespace epipole::app {
 // Each adds a command that runs when the line has been parsed.
 void add_render_command(CLI::App& program);
 void add_advise_command(CLI::App& program);
+void add_serve_command(CLI::App& program);
+void add_record_command(CLI::App& program);
+void add_keys_command(CLI::App& program);
 void add_methods_command(CLI::App& program);
 void add_displays_command(CLI::App& program);
 

@@ -43,6 +43,9 @@ int run(int count, char** words) {
   program.get_formatter()->column_width(36);
   add_render_command(program);
   add_advise_command(program);
+  add_serve_command(program);
+  add_record_command(program);
+  add_keys_command(program);
   add_displays_command(program);
   add_methods_command(program);
   try {

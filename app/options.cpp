@@ -1,101 +1,12 @@
 #include "options.h"
 
-#include <CLI/CLI.hpp>
 #include <utility>
 
 #include "base/colour.h"
-#include "base/fail.h"
-#include "base/text.h"
+#include "option_group.h"
 
 namespace epipole::app {
 namespace {
-
-// Adds options to one section of a command's help.
-class Group {
- public:
-  Group(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
-
-  CLI::Option* text(const std::string& names, const std::string& type, const std::string& help,
-                    const std::function<void(const std::string&)>& take) {
-    const auto named = [name = names.substr(0, names.find(',')), take](const std::string& value) {
-      within(name, [&] { take(value); });
-    };
-    return command_.add_option_function<std::string>(names, named, help)
-        ->type_name(type)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-        ->group(title_);
-  }
-
-  /// Like text(), but `take` gets every occurrence.
-  void texts(const std::string& names, const std::string& type, const std::string& help,
-             const std::function<void(const std::string&)>& take) {
-    const auto each = [names, take](const std::vector<std::string>& values) {
-      for (const std::string& value : values) within(names, [&] { take(value); });
-    };
-    command_.add_option_function<std::vector<std::string>>(names, each, help)
-        ->type_name(type)
-        ->allow_extra_args(false)
-        ->group(title_);
-  }
-
-  /// `Number` is what `target` holds.
-  template <class Number, class Target>
-  void number(const std::string& names, const std::string& type, const std::string& help,
-              Target& target) {
-    text(names, type, help, [&target](const std::string& value) {
-      const auto parsed = parse_number(trim(value));
-      if (!parsed || std::abs(*parsed) > 1e9)
-        fail<OptionError>("'{}' is not a usable number", value);
-      if (std::is_integral_v<Number> && *parsed != std::floor(*parsed)) {
-        fail<OptionError>("'{}' is not a whole number", value);
-      }
-      target = static_cast<Number>(*parsed);
-    });
-  }
-
-  void vector(const std::string& names, const std::string& help,
-              std::optional<glm::dvec3>& target) {
-    text(names, "X,Y,Z", help, [&target](const std::string& value) {
-      const auto pieces = split(value, ",");
-      glm::dvec3& result = target.emplace();
-      for (int k = 0; k < 3; ++k) {
-        const auto parsed = pieces.size() == 3 ? parse_number(pieces[k]) : std::nullopt;
-        if (!parsed) fail<OptionError>("'{}' should be three numbers, such as 0,1.5,-2", value);
-        result[k] = *parsed;
-      }
-    });
-  }
-
-  void flag(const std::string& names, const std::string& help, const std::function<void()>& take) {
-    command_.add_flag_callback(names, take, help)->group(title_);
-  }
-
- private:
-  CLI::App& command_;
-  std::string title_;
-};
-
-void add_scene_options(CLI::App& command, SceneOptions& scene) {
-  command
-      .add_option("INPUT", scene.inputs,
-                  "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes or demo:terrain")
-      ->type_name("")
-      ->required();
-  Group group(command, "Scene");
-  group.text("--up", "AXIS", "The model's upward axis: y (default), z, x, -y, -z or -x",
-             [&](const std::string& axis) { scene.up = axis; });
-  group.text("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
-             [&](const std::string& file) { scene.hdri = file; });
-  group.number<float>("--hdri-rotation", "DEGREES", "Turn that map", scene.hdri_rotation);
-  group.text("--color,--colour", "COLOUR", "Replace the materials' base colour",
-             [&](const std::string& colour) {
-               if (parse_colour(colour).a == 0)
-                 fail<OptionError>("only the background can be transparent");
-               scene.colour = parse_colour(colour);
-             });
-  group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
-  group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
-}
 
 void add_display_options(CLI::App& command, DisplayChoice& display) {
   Group group(command, "Display");
@@ -106,6 +17,8 @@ void add_display_options(CLI::App& command, DisplayChoice& display) {
              [&](const std::string& size) { display.settings["size"] = size; });
   group.text("--grid", "CxR", "Columns and rows of views, or of hogels",
              [&](const std::string& grid) { display.settings["grid"] = grid; });
+  group.text("--region", "WxH+X+Y", "Only this part of the picture, in pixels from the top left",
+             [&](const std::string& region) { display.settings["region"] = region; });
   group.flag("--separate-views", "Write each view to a file of its own",
              [&] { display.settings["separate"] = "true"; });
   group.texts("--set", "FIELD=VALUE", "Any other field of the display, such as cone=35",
@@ -152,6 +65,15 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
   group.number<int>("--threads", "N", "The most threads to draw with", options.threads);
 }
 
+void add_speed_options(CLI::App& command, Accelerations& speed) {
+  Group group(command, "Accelerations");
+  group.flag("--lod", "Simplify meshes by up to 1/8 pixel (the default with --fps)",
+             [&] { speed.levels_of_detail = true; });
+  group.flag("--no-lod", "Never simplify", [&] { speed.levels_of_detail = false; });
+  group.flag("--no-culling", "Also process what no view sees", [&] { speed.culling = false; });
+  group.flag("--no-reuse", "Draw every frame whole", [&] { speed.reuse = false; });
+}
+
 void add_cue_options(CLI::App& command, CueOptions& cues) {
   Group group(command, "Depth cues");
   group.texts("--cues", "LIST",
@@ -191,6 +113,39 @@ void add_cue_options(CLI::App& command, CueOptions& cues) {
 
 }  // namespace
 
+void add_scene_options(CLI::App& command, SceneOptions& scene) {
+  command
+      .add_option(
+          "INPUT", scene.inputs,
+          "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes, demo:terrain, an .eprec or tcp://HOST:PORT")
+      ->type_name("");
+  Group group(command, "Scene");
+  group.text("--up", "AXIS", "The model's upward axis: y (default), z, x, -y, -z or -x",
+             [&](const std::string& axis) { scene.up = axis; });
+  group.text("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
+             [&](const std::string& file) { scene.hdri = file; });
+  group.number<float>("--hdri-rotation", "DEGREES", "Turn that map", scene.hdri_rotation);
+  group.text("--color,--colour", "COLOUR", "Replace the materials' base colour",
+             [&](const std::string& colour) {
+               if (parse_colour(colour).a == 0)
+                 fail<OptionError>("only the background can be transparent");
+               scene.colour = parse_colour(colour);
+             });
+  group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
+  group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
+}
+
+void add_access_options(CLI::App& command, Access& access) {
+  Group group(command, "From a host");
+  group.text("--key", "FILE", "This display's .secret file",
+             [&](const std::string& file) { access.key = file; });
+  group.text("--host-key", "FILE", "The host's .public file",
+             [&](const std::string& file) { access.host_key = file; });
+  group.number<double>("--timeout", "SECONDS",
+                       "Without an answer (default 10 at first, 60 later; 0 is for ever)",
+                       access.timeout);
+}
+
 void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& display,
                         RenderOptions& options) {
   add_display_options(command, display);
@@ -198,6 +153,8 @@ void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& d
   add_cue_options(command, options.cues);
   add_camera_options(command, options.camera);
   add_picture_options(command, options);
+  add_speed_options(command, options.accelerations);
+  add_access_options(command, scene.access);
 }
 
 }  // namespace epipole::app

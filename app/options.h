@@ -14,6 +14,9 @@ struct DisplayChoice {
   [[nodiscard]] Display open() const { return Display(name, settings); }
 };
 
+void add_scene_options(CLI::App& command, SceneOptions& scene);
+void add_access_options(CLI::App& command, Access& access);
+/// Those two, and all that bear on a picture.
 void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& display,
                         RenderOptions& options);
 

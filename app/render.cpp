@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-
-#include "base/text.h"
+#include "interrupt.h"
+#include "option_group.h"
 #include "options.h"
+#include "pipeline/output_names.h"
+#include "pipeline/source.h"
 
 namespace epipole::app {
 namespace {
@@ -12,12 +13,24 @@ struct Arguments {
   RenderJob job;
   DisplayChoice display;
   bool json = false;
+  bool frames_given = false;
 };
 
 Json to_json(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
 
 Json to_json(const RenderJob& job, const RenderReport& report) {
   const Viewpoint& camera = report.framing.viewpoint;
+  Json frames = Json::array();
+  for (std::size_t i = 0; i < report.work.size(); ++i) {
+    Json& frame = frames.emplace_back(Json{{"triangles_drawn", report.work[i].triangles},
+                                           {"pixels_drawn", report.work[i].pixels},
+                                           {"dropped_draws", report.work[i].dropped_draws}});
+    if (report.stamps.empty()) continue;
+    // As text, since many readers of JSON keep only 53 bits of a number.
+    frame["epoch"] = fmt::format("{:016x}", report.stamps[i].epoch);
+    frame["number"] = report.stamps[i].number;
+    frame["time"] = report.stamps[i].time;
+  }
   return {{"outputs", report.outputs},
           {"triangles", report.triangles},
           {"points", 0},
@@ -26,6 +39,7 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
           {"renderer", "cpu"},
           {"methods", report.methods},
           {"frame_ms", report.frame_ms},
+          {"frames", frames},
           {"camera",
            {{"position", to_json(camera.position)},
             {"focal_point", to_json(camera.target)},
@@ -38,7 +52,10 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
 void render(Arguments& arguments) {
   RenderJob& job = arguments.job;
   job.display = arguments.display.open();
+  if (!arguments.frames_given) choose_frames(job);
+  if (has_stream(with_host_of(job.display, job.scene))) job.should_stop = stop_on_interrupt();
   const RenderReport report = run(job, print_warning);
+  if (report.frame_count == 0) fail("stopped before the first frame came; nothing was written");
   if (arguments.json) {
     print_json(to_json(job, report));
   } else if (report.outputs.size() == 1) {
@@ -57,17 +74,17 @@ void add_render_command(CLI::App& program) {
   RenderJob& job = arguments->job;
   command.add_option("-o,--output", job.output, "A .png or .jpg; %04d numbers frames; or none")
       ->type_name("FILE");
-  const CLI::Option* frames =
-      command
-          .add_option("--frames", job.frames, "How many frames (default 1, or 36 on a turntable)")
-          ->type_name("N");
+  Group(command, "Options")
+      .text("--frames", "N|all", "Default 1, 36 on a turntable, or all of a recording",
+            [arguments, &job](const std::string& count) {
+              arguments->frames_given = true;
+              job.all_frames = lower_case(trim(count)) == "all";
+              job.frames = job.all_frames ? 36 : read_number<int>(count);
+            });
   command.add_flag("--turntable", job.options.camera.turntable, "One full turn over the frames");
   command.add_flag("--json", arguments->json, "Print a report as one JSON object");
   add_shared_options(command, job.scene, arguments->display, job.options);
-  command.callback([arguments, frames] {
-    if (arguments->job.options.camera.turntable && frames->count() == 0) arguments->job.frames = 36;
-    render(*arguments);
-  });
+  command.callback([arguments] { render(*arguments); });
 }
 
 }  // namespace epipole::app

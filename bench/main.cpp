@@ -23,7 +23,9 @@ int main(int count, char** words) try {
   // The command goes first, as a child's peak memory starts from its parent's.
   const bool command = time_whole_command(settings);
   const bool renderers = compare_renderers(settings);
-  return time_depth_cues(settings) && renderers && command ? 0 : 1;
+  const bool cues = time_depth_cues(settings);
+  const bool accelerations = time_accelerations(settings);
+  return time_streaming(settings) && accelerations && cues && renderers && command ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

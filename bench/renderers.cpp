@@ -70,6 +70,7 @@ Image tiled_views(const Frame& frame, const Rig& rig, const Style& style, int co
 Contestant epipole_contestant(const Frame& frame, const Display& display, RenderOptions options,
                               int anti_aliasing, const Box& bounds) {
   options.anti_aliasing = anti_aliasing;
+  options.accelerations.reuse = false;
   return [&frame, bounds, pipeline = std::make_shared<Pipeline>(display, options)](double degrees) {
     Frame moved = frame;
     for (Draw& draw : moved.draws)

@@ -61,6 +61,8 @@ inline std::vector<double> race(double seconds, const std::vector<Contestant>& c
 bool compare_renderers(const Settings& settings);
 bool time_depth_cues(const Settings& settings);
 bool time_whole_command(const Settings& settings);
+bool time_accelerations(const Settings& settings);
+bool time_streaming(const Settings& settings);
 
 inline constexpr const char* bunny = "/usr/share/glmark2/models/bunny.obj";
 

@@ -1,3 +1,11 @@
 add_executable(epipole-example-gear gear.cpp)
 target_link_libraries(epipole-example-gear PRIVATE epipole::render)
 add_test(NAME Examples.Gear COMMAND epipole-example-gear)
+
+foreach(name gear shapes model vehicles)
+  add_executable(epipole-example-host-${name} host_${name}.cpp)
+  target_link_libraries(epipole-example-host-${name} PRIVATE epipole::host)
+  add_dependencies(epipole-tests epipole-example-host-${name})
+endforeach()
+target_link_libraries(epipole-example-host-model PRIVATE epipole::render)
+target_link_libraries(epipole-example-host-vehicles PRIVATE epipole_traffic)

@@ -5,12 +5,17 @@
 #include <vector>
 
 #include "epipole/pipeline.h"
+#include "epipole/stream.h"
 
 namespace epipole {
 
-/// Which files make the scene, and how they are set up.
+/// Asked between frames, and ten times a second while waiting. An empty function never stops.
+using ShouldStop = std::function<bool()>;
+
+/// Which inputs make the scene, and how they are set up.
 struct SceneOptions {
-  /// As for load_model(). Several make one scene.
+  /// As for load_model(), or a recording, or a host's address. Several make one scene. With none,
+  /// it is the host that the display's file names.
   std::vector<std::string> inputs{};
   /// The models' upward axis: "x", "y" or "z", with an optional sign. Camera options are in the
   /// models' coordinates too.
@@ -22,6 +27,7 @@ struct SceneOptions {
   std::optional<glm::vec3> colour{};
   std::optional<float> metallic{};
   std::optional<float> roughness{};
+  Access access{};
 };
 
 /// All that `epipole render` does.
@@ -33,7 +39,11 @@ struct RenderJob {
   int frames = 1;
   /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
   /// Separate views add "_view00" and so on. Empty takes the input's name; "none" writes nothing.
+  /// A host's frames need no number: each then replaces the one before.
   std::string output{};
+  /// Goes on until the recording ends or it is told to stop. `frames` is then only for one turn.
+  bool all_frames = false;
+  ShouldStop should_stop{};
 };
 
 struct RenderReport {
@@ -44,6 +54,11 @@ struct RenderReport {
   std::vector<double> frame_ms{};
   /// Of the first frame, in the models' coordinates.
   Framing framing{};
+  /// The lists end after a million frames.
+  std::size_t frame_count = 0;
+  std::vector<Work> work{};
+  /// For each frame of a host or a recording.
+  std::vector<Stamp> stamps{};
 };
 
 /// Throws OptionError before it loads anything, and Error for bad input or a failure.

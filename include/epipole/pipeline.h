@@ -44,6 +44,17 @@ enum class Lighting : std::uint8_t {
   scene,
 };
 
+/// See docs/renderer.md.
+struct Accelerations {
+  /// Leaves out what no view can see. The picture is the same.
+  bool culling = true;
+  /// Draws again only where something has changed since the last frame. The picture is the same.
+  bool reuse = true;
+  /// Simplifies meshes by up to an eighth of a pixel. By default it is on with a frame rate only,
+  /// as simplifying takes longer than drawing one frame.
+  std::optional<bool> levels_of_detail{};
+};
+
 struct RenderOptions {
   /// Edges are as smooth as with this many samples along each side of a pixel; 1 is off.
   int anti_aliasing = 2;
@@ -57,6 +68,17 @@ struct RenderOptions {
   CueOptions cues{};
   /// At most; 0 uses all cores. The pictures are the same for any number.
   int threads = 0;
+  Accelerations accelerations{};
+};
+
+/// What one frame took.
+struct Work {
+  /// Those that were left after culling and simplifying, with the props'.
+  std::size_t triangles = 0;
+  /// Those of all views that were drawn, and not kept from the frame before.
+  std::size_t pixels = 0;
+  /// Left out by priority, to keep the frame rate.
+  std::size_t dropped_draws = 0;
 };
 
 /// What framing settled on.
@@ -75,7 +97,9 @@ struct Framing {
 ///     write_image("gear_qs8x6a0.75.png", pipeline.render(frame).front());
 ///
 /// Framing, depth and depth cues are fitted to the first frame and then kept, so that motion is
-/// steady. A viewpoint or view volume in the frames is always followed.
+/// steady. A viewpoint or view volume in the frames is always followed. With a frame rate, the cues
+/// are chosen once more when the draws first change, and draws are left out by priority for as long
+/// as frames take too long.
 class Pipeline {
  public:
   /// Throws OptionError, or Error for a bad rule file or method table.
@@ -99,6 +123,7 @@ class Pipeline {
 
   /// Of the last frame.
   [[nodiscard]] Framing framing() const;
+  [[nodiscard]] Work work() const;
 
  private:
   struct State;

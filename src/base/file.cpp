@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -11,7 +12,22 @@ namespace epipole {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+thread_local FileStates* logged_states = nullptr;
+
+}  // namespace
+
+FileState state_of(const fs::path& path) {
+  std::error_code missing;
+  return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
+}
+
+FileLog::FileLog(FileStates& states) : outer_(std::exchange(logged_states, &states)) {}
+FileLog::~FileLog() { logged_states = outer_; }
+
 void check_regular_file(const fs::path& path) {
+  if (logged_states != nullptr) logged_states->try_emplace(path, state_of(path));
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) fail("{}", lower_case(error.message()));

@@ -1,12 +1,31 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "epipole/limits.h"
 
 namespace epipole {
+
+/// Enough to tell that a file has changed, or has come or gone.
+using FileState = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+using FileStates = std::map<std::filesystem::path, FileState>;
+
+FileState state_of(const std::filesystem::path& path);
+
+/// While it lives, notes each file that this thread checks or reads, as it was just before.
+class FileLog {
+ public:
+  explicit FileLog(FileStates& states);
+  ~FileLog();
+  FileLog(const FileLog&) = delete;
+  FileLog& operator=(const FileLog&) = delete;
+
+ private:
+  FileStates* outer_;
+};
 
 /// Errors give the cause without the path.
 void check_regular_file(const std::filesystem::path& path);

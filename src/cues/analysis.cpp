@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "epipole/limits.h"
+
 namespace epipole::cues {
 namespace {
 
@@ -98,6 +100,9 @@ void object_for_display(const Situation& situation, Objections& list) {
   list.forbid(!situation.interactive, {mouse_motion, face_tracking}, "nobody steers this picture");
   list.forbid(!situation.moving && !situation.interactive, {rocking},
               "a still picture cannot move");
+  list.forbid(display.pixels_in_views() > limits::picture_pixels,
+              {boundary_enhancement, halos, depth_of_field},
+              "it needs whole views, which are too large to hold");
   list.discourage(situation.turntable, {rocking}, "the turntable already turns the scene");
   list.discourage(display.view_count() > 2, {face_tracking},
                   "the display's own views follow the head");
@@ -162,7 +167,8 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
 }  // namespace
 
 bool is_raised(const Object& object, const Box& scene) {
-  return object.bounds.low.y - scene.low.y > 0.02 * glm::length(scene.size());
+  return !object.bounds.empty() &&
+         object.bounds.low.y - scene.low.y > 0.02 * glm::length(scene.size());
 }
 
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,

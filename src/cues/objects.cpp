@@ -50,18 +50,24 @@ std::vector<std::size_t> link_touching(const std::vector<Box>& boxes, double gap
 
 }  // namespace
 
-Objects find_objects(const Frame& frame) {
+Objects ObjectFinder::find(const Frame& frame) {
   Objects objects;
   std::vector<Box> boxes(frame.draws.size());
-  std::vector<glm::dvec3> feet(boxes.size(), glm::dvec3(infinity));
+  draws_.resize(boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Draw& draw = frame.draws[i];
-    for (const glm::vec3& position : draw.mesh->positions) {
-      const glm::dvec3 point = transform_point(draw.world_from_mesh, position);
-      boxes[i].add(point);
-      if (point.y < feet[i].y) feet[i] = point;
+    Measured& measured = draws_[i];
+    if (measured.mesh != draw.mesh || measured.world_from_mesh != draw.world_from_mesh) {
+      measured = {draw.mesh, draw.world_from_mesh};
+      for (const glm::vec3& position : draw.mesh->positions) {
+        const glm::dvec3 point = transform_point(draw.world_from_mesh, position);
+        measured.box.add(point);
+        if (point.y < measured.foot.y) measured.foot = point;
+      }
     }
+    boxes[i] = measured.box;
     objects.bounds.add(boxes[i]);
+    (draw.layer == Layer::background ? objects.background : objects.foreground).add(boxes[i]);
     const Material& material = draw.surface->material;
     if (material.transmission > 0.5F ||
         (material.alpha_mode == AlphaMode::blend && material.colour.a < 0.5F))
@@ -74,7 +80,7 @@ Objects find_objects(const Frame& frame) {
     objects.of_draw.push_back(first[i] == i ? objects.list.size() - 1 : objects.of_draw[first[i]]);
     Object& object = objects.list[objects.of_draw[i]];
     object.bounds.add(boxes[i]);
-    if (feet[i].y < object.foot.y) object.foot = feet[i];
+    if (draws_[i].foot.y < object.foot.y) object.foot = draws_[i].foot;
     object.authored |= is_authored(frame.draws[i]);
     object.has_colour_map |= frame.draws[i].surface->texture(Slot::colour) != nullptr;
     object.has_normal_map |= frame.draws[i].surface->texture(Slot::normal) != nullptr;

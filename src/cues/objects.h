@@ -23,8 +23,27 @@ struct Objects {
   Box bounds;
   /// Of the draws that are mostly clear.
   Box glass;
+  /// Of the draws in the background layer, and of the others.
+  Box background;
+  Box foreground;
 };
 
-Objects find_objects(const Frame& frame);
+/// Finds the objects of one frame after another, and measures only the draws that have changed.
+class ObjectFinder {
+ public:
+  Objects find(const Frame& frame);
+
+ private:
+  struct Measured {
+    std::shared_ptr<const Mesh> mesh{};
+    glm::dmat4 world_from_mesh{1};
+    Box box{};
+    glm::dvec3 foot{infinity};
+  };
+
+  std::vector<Measured> draws_;
+};
+
+inline Objects find_objects(const Frame& frame) { return ObjectFinder().find(frame); }
 
 }  // namespace epipole::cues

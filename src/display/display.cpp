@@ -7,13 +7,31 @@
 #include "base/text.h"
 #include "display/kinds/kinds.h"
 #include "display/presets.h"
+#include "display/region.h"
+#include "net/address.h"
 
 namespace epipole {
 namespace {
 
 constexpr int file_version = 1;
 
-DisplayModel make_model(Settings& settings) {
+// Key files are looked for from `folder`.
+HostLink read_host(Settings& settings, const std::filesystem::path& folder) {
+  const auto file = [&](const std::string& key) {
+    return settings.text(key).empty() ? std::filesystem::path() : folder / settings.text(key);
+  };
+  HostLink link{settings.text("host"), {file("key"), file("host_key")}};
+  if (settings.find("timeout") != nullptr)
+    link.access.timeout = settings.number("timeout", 0, 0, 1e9);
+  try {
+    if (!link.address.empty()) link.address = net::Address(link.address).text();
+  } catch (const OptionError& error) {
+    settings.refuse("host", fmt::format("'host': {}", error.what()));
+  }
+  return link;
+}
+
+DisplayModel make_model(Settings& settings, const std::filesystem::path& folder) {
   const std::map<std::string, DisplayModel (*)(Settings&)> kinds{{"monitor", make_monitor},
                                                                  {"rgbd", make_rgbd},
                                                                  {"anaglyph", make_anaglyph},
@@ -38,12 +56,18 @@ DisplayModel make_model(Settings& settings) {
     display.picture_size = display.view_size;
     display.name_suffix.clear();
   }
+  display.region = read_region(settings, display.picture_size);
+  if (display.region) display.name_suffix.clear();
+  display.host = read_host(settings, folder);
   settings.check_all_read();
 
-  const auto area = [](glm::ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; };
-  check_limit(area(display.picture_size), limits::picture_pixels, "pixels in the picture");
-  check_limit(area(display.view_size) * display.view_count(), limits::picture_pixels,
-              "pixels in all views");
+  const std::size_t pixels = display.drawn_part().area();
+  check_limit(pixels, limits::picture_pixels, "pixels in the picture");
+  if (std::holds_alternative<SeparatePacking>(display.packing)) {
+    check_limit(pixels * display.view_count(), limits::picture_pixels, "pixels in all views");
+  } else if (!display.region || std::holds_alternative<LenticularPacking>(display.packing)) {
+    check_limit(display.pixels_in_views(), limits::picture_pixels, "pixels in all views");
+  }
   return display;
 }
 
@@ -61,12 +85,15 @@ Settings read_display_file(const std::filesystem::path& path) {
   }
   settings.add(file);
   if (own.find("preset") == nullptr && own.find("kind") == nullptr) {
-    if (own.find("pitch") == nullptr && own.find("slope") == nullptr) {
-      fail("a display file needs a 'preset' or a 'kind', and a calibration needs a 'pitch'");
+    if (own.find("pitch") != nullptr || own.find("slope") != nullptr) {
+      settings.add({{"kind", "panel"}});
+      settings.tolerate_unread();
+      return settings;
     }
-    settings.add({{"kind", "panel"}});
-    settings.tolerate_unread();
-    return settings;
+    if (own.find("host") == nullptr)
+      fail("a display file needs a 'preset' or a 'kind', and a calibration needs a 'pitch'");
+    settings.add(preset_settings("monitor"));
+    settings.add(file);
   }
   const int version = settings.integer("version", file_version, 1, 1'000'000);
   if (version > file_version) fail("version {} needs a later release of Epipole", version);
@@ -93,13 +120,14 @@ Display::Display(const std::string& name_or_file, const DisplaySettings& setting
   within(name_or_file, [&] {
     if (from_file) fields = read_display_file(name_or_file);
     fields.add_overrides(settings);
-    model_ = std::make_shared<DisplayModel>(make_model(fields));
+    model_ = std::make_shared<DisplayModel>(
+        make_model(fields, std::filesystem::path(name_or_file).parent_path()));
   });
 }
 
 int Display::view_count() const { return model_->view_count(); }
 glm::ivec2 Display::view_size() const { return model_->view_size; }
-glm::ivec2 Display::picture_size() const { return model_->picture_size; }
+glm::ivec2 Display::picture_size() const { return model_->drawn_part().size(); }
 std::string Display::name_suffix() const { return model_->name_suffix; }
 
 int Display::picture_count() const {

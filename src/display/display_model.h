@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "base/rect.h"
 #include "display/packing.h"
 #include "display/rig.h"
+#include "epipole/stream.h"
 
 namespace epipole {
 
@@ -11,6 +14,12 @@ namespace epipole {
 struct ParallaxLimit {
   double in_front = 4;
   double behind = 4;
+};
+
+/// The host that a display's file names.
+struct HostLink {
+  std::string address{};
+  Access access{};
 };
 
 /// All that the rest of the library knows of a display.
@@ -34,7 +43,14 @@ struct DisplayModel {
   glm::ivec2 picture_size{0};
   Packing packing{};
   std::string name_suffix{};
+  /// The only part of the picture that is drawn.
+  std::optional<Rect> region{};
+  HostLink host{};
 
+  [[nodiscard]] Rect drawn_part() const { return region.value_or(Rect{{0, 0}, picture_size}); }
+  [[nodiscard]] std::size_t pixels_in_views() const {
+    return Rect{{0, 0}, view_size}.area() * view_count();
+  }
   [[nodiscard]] int view_count() const { return static_cast<int>(slopes.size() * rises.size()); }
   /// `depth` scales the spread of the eyes, with 1 for the display's own.
   [[nodiscard]] Rig rig(const Window& window, double depth) const;

@@ -7,12 +7,13 @@
 
 namespace epipole {
 
-Packer::Packer(const DisplayModel& display) : display_(display) {
+Packer::Packer(const DisplayModel& display) : display_(display), region_(display.drawn_part()) {
   const bool separate = std::holds_alternative<SeparatePacking>(display.packing);
   for (int i = 0; i < (separate ? display.view_count() : 1); ++i) {
-    pictures_.emplace_back(display.picture_size);
+    pictures_.emplace_back(region_.size());
   }
-  if (std::holds_alternative<LenticularPacking>(display.packing)) {
+  if (std::holds_alternative<LenticularPacking>(display.packing) ||
+      std::holds_alternative<MixPacking>(display.packing)) {
     strip_ = Image(display.view_size * glm::ivec2(display.view_count(), 1));
   }
 }
@@ -30,35 +31,61 @@ void Packer::take(const ViewRow& row) {
 
 const std::vector<Image>& Packer::finish() {
   if (const auto* lenses = std::get_if<LenticularPacking>(&display_.packing)) {
-    interlace(*lenses, strip_, display_.view_size.x, pictures_[0]);
+    interlace(*lenses, strip_, display_.view_size.x, display_.picture_size, region_.low,
+              pictures_[0]);
   }
   return pictures_;
 }
 
+Packer::Stretch Packer::place(const Run& run, glm::ivec2 start, int picture) {
+  const Rect part =
+      Rect{{run.first, 0}, {run.end, 1}}.moved(start).within(region_).moved(-region_.low);
+  if (part.empty()) return {};
+  return {part.low.x + region_.low.x - start.x,
+          {&pictures_[picture].at(part.low.x, part.low.y), part.area()}};
+}
+
+void Packer::copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture) {
+  const Stretch out = place(run, {corner.x, corner.y + row.y}, picture);
+  std::copy_n(row.colours_of(run) + out.first, out.pixels.size(), out.pixels.begin());
+}
+
+void Packer::keep_in_strip(const ViewRow& row) {
+  const int width = display_.view_size.x;
+  row.for_each_run(width, [&](const Run& run) {
+    std::copy(row.colours_of(run) + run.first, row.colours_of(run) + run.end,
+              &strip_.at(run.view * width + run.first, row.y));
+  });
+}
+
 void Packer::pack(const TilePacking& packing, const ViewRow& row) {
-  for (int i = 0; i < row.view_count; ++i) {
-    const glm::ivec2 corner = packing.corners[row.first_view + i];
-    std::copy_n(row.colour + i * row.stride, display_.view_size.x,
-                &pictures_[0].at(corner.x, corner.y + row.y));
-  }
+  row.for_each_run(display_.view_size.x, [&](const Run& run) {
+    copy(row, run, packing.corners[row.first_view + run.view], 0);
+  });
 }
 
 void Packer::pack(const SeparatePacking& /*packing*/, const ViewRow& row) {
-  for (int i = 0; i < row.view_count; ++i) {
-    std::copy_n(row.colour + i * row.stride, display_.view_size.x,
-                pictures_[row.first_view + i].row(row.y));
-  }
+  row.for_each_run(display_.view_size.x, [&](const Run& run) {
+    copy(row, run, {0, 0}, row.first_view + run.view);
+  });
 }
 
 void Packer::pack(const MixPacking& packing, const ViewRow& row) {
+  keep_in_strip(row);
+  const int width = display_.view_size.x;
+  Run hull{0, width, 0};
+  row.for_each_run(width, [&](const Run& run) {
+    hull = {0, std::min(hull.first, run.first), std::max(hull.end, run.end)};
+  });
   const SrgbTables& srgb = SrgbTables::get();
-  Rgba8* out = pictures_[0].row(row.y);
-  for (int x = 0; x < display_.view_size.x; ++x) {
-    const Rgba8 left = row.colour[x];
-    const Rgba8 right = row.colour[row.stride + x];
+  const Stretch out = place(hull, {0, row.y});
+  const Rgba8* in = strip_.row(row.y) + out.first;
+  for (Rgba8& pixel : out.pixels) {
+    const Rgba8 right = in[width];
+    const Rgba8 left = *in++;
     const std::uint8_t alpha = std::max(left.a, right.a);
     const float unit = alpha == 0 ? 0 : 1.0F / static_cast<float>(alpha);
-    out[x] = srgb.encode(
+    pixel = srgb.encode(
         packing.matrices[0] * srgb.decode(left) * (static_cast<float>(left.a) * unit) +
             packing.matrices[1] * srgb.decode(right) * (static_cast<float>(right.a) * unit),
         alpha);
@@ -66,46 +93,58 @@ void Packer::pack(const MixPacking& packing, const ViewRow& row) {
 }
 
 void Packer::pack(const AlternatePacking& packing, const ViewRow& row) {
-  Rgba8* out = pictures_[0].row(row.y);
-  for (int x = 0; x < display_.view_size.x; ++x) {
-    const int view = (x * packing.step.x + row.y * packing.step.y + packing.first) % 2;
-    out[x] = row.colour[view * row.stride + x];
-  }
+  row.for_each_run(display_.view_size.x, [&](const Run& run) {
+    const Stretch out = place(run, {0, row.y});
+    int x = out.first;
+    for (Rgba8& pixel : out.pixels) {
+      if ((x * packing.step.x + row.y * packing.step.y + packing.first) % 2 == run.view)
+        pixel = row.colours_of(run)[x];
+      ++x;
+    }
+  });
 }
 
 void Packer::pack(const DepthPacking& packing, const ViewRow& row) {
-  const int width = display_.view_size.x;
-  std::copy_n(row.colour, width,
-              &pictures_[0].at(packing.colour_corner.x, packing.colour_corner.y + row.y));
   const double nearest = window_.parallax(range_.near);
   const double span = std::max(window_.parallax(range_.far) - nearest, 1e-3);
-  Rgba8* out = &pictures_[0].at(packing.depth_corner.x, packing.depth_corner.y + row.y);
-  for (int x = 0; x < width; ++x) {
-    const float z = row.depth[x];
-    const double farness =
-        z == no_depth ? 1 : std::clamp((window_.parallax(z) - nearest) / span, 0.0, 1.0);
-    const auto grey =
-        static_cast<std::uint8_t>(std::lround(255 * (packing.inverted ? farness : 1 - farness)));
-    out[x] = {grey, grey, grey};
-  }
+  row.for_each_run(display_.view_size.x, [&](const Run& run) {
+    copy(row, run, packing.colour_corner, 0);
+    const Stretch out = place(run, packing.depth_corner + glm::ivec2(0, row.y));
+    const float* depth = row.depth + out.first;
+    for (Rgba8& pixel : out.pixels) {
+      const float z = *depth++;
+      const double farness =
+          z == no_depth ? 1 : std::clamp((window_.parallax(z) - nearest) / span, 0.0, 1.0);
+      const auto grey =
+          static_cast<std::uint8_t>(std::lround(255 * (packing.inverted ? farness : 1 - farness)));
+      pixel = {grey, grey, grey};
+    }
+  });
 }
 
 void Packer::pack(const HogelPacking& packing, const ViewRow& row) {
-  Rgba8* out = pictures_[0].row(row.y * packing.rays.y + row.line);
+  const int y = row.y * packing.rays.y + row.line;
+  if (!region_.has_row(y)) return;
+  Rgba8* out = pictures_[0].row(y - region_.low.y);
   // Copies of the fields, which a store of bytes could otherwise alias.
   const Rgba8* const colour = row.colour;
   const std::ptrdiff_t stride = row.stride;
   const int rays = packing.rays.x;
-  for (int x = 0, width = display_.view_size.x; x < width; ++x) {
-    for (int ray = 0; ray < rays; ++ray) *out++ = colour[ray * stride + x];
+  if (row.runs.empty() && !display_.region) {
+    for (int x = 0, width = display_.view_size.x; x < width; ++x) {
+      for (int ray = 0; ray < rays; ++ray) *out++ = colour[ray * stride + x];
+    }
+    return;
   }
+  row.for_each_run(display_.view_size.x, [&, region = region_](const Run run) {
+    for (int x = run.first; x < run.end; ++x) {
+      const int column = x * rays + run.view;
+      if (column >= region.low.x && column < region.high.x)
+        out[column - region.low.x] = colour[run.view * stride + x];
+    }
+  });
 }
 
-void Packer::pack(const LenticularPacking& /*packing*/, const ViewRow& row) {
-  const int width = display_.view_size.x;
-  for (int i = 0; i < row.view_count; ++i) {
-    std::copy_n(row.colour + i * row.stride, width, &strip_.at(i * width, row.y));
-  }
-}
+void Packer::pack(const LenticularPacking& /*packing*/, const ViewRow& row) { keep_in_strip(row); }
 
 }  // namespace epipole

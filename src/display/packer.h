@@ -20,6 +20,17 @@ class Packer final : public ViewSink {
   const std::vector<Image>& finish();
 
  private:
+  /// Pixels of a picture, and the column of a view that feeds the first.
+  struct Stretch {
+    int first = 0;
+    std::span<Rgba8> pixels{};
+  };
+
+  /// What the region holds of a run whose row begins at `start` in the whole picture.
+  Stretch place(const Run& run, glm::ivec2 start, int picture = 0);
+  void copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture);
+  void keep_in_strip(const ViewRow& row);
+
   void pack(const TilePacking& packing, const ViewRow& row);
   void pack(const SeparatePacking& packing, const ViewRow& row);
   void pack(const MixPacking& packing, const ViewRow& row);
@@ -29,8 +40,9 @@ class Packer final : public ViewSink {
   void pack(const LenticularPacking& packing, const ViewRow& row);
 
   const DisplayModel& display_;
+  Rect region_;
   std::vector<Image> pictures_;
-  /// For lenticular panels: the views side by side, so that one panel row reads few cache lines.
+  /// Where a pixel needs several views: all side by side, so that a row reads few cache lines.
   Image strip_;
   Window window_;
   DepthRange range_;

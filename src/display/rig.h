@@ -34,6 +34,8 @@ struct ViewLine {
   Window window{};
   float rise = 0;
   std::vector<float> slopes{0};
+
+  bool operator==(const ViewLine&) const = default;
 };
 
 /// Views are numbered line after line.
@@ -42,12 +44,15 @@ struct Rig {
   std::vector<ViewLine> lines{};
 
   [[nodiscard]] int view_count() const;
+  bool operator==(const Rig&) const = default;
 };
 
 /// A stretch of z in window coordinates, with near >= far.
 struct DepthRange {
   double near = 0;
   double far = 0;
+
+  bool operator==(const DepthRange&) const = default;
 };
 
 }  // namespace epipole

@@ -13,10 +13,11 @@ Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour) {
 
 void Views::take(const ViewRow& row) {
   const auto keep = [&](const auto* rows, auto& rasters) {
-    for (int i = 0; i < row.view_count && !rasters.empty(); ++i) {
-      auto& raster = rasters[row.first_view + i];
-      std::copy_n(rows + i * row.stride, raster.width(), raster.row(row.y));
-    }
+    if (rasters.empty()) return;
+    row.for_each_run(rasters[0].width(), [&](const Run& run) {
+      std::copy_n(rows + run.view * row.stride + run.first, run.end - run.first,
+                  &rasters[row.first_view + run.view].at(run.first, row.y));
+    });
   };
   keep(row.colour, colours);
   keep(row.depth, depths);

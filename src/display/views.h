@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "epipole/image.h"
@@ -9,6 +10,13 @@ namespace epipole {
 
 /// The depth of a pixel that shows only background.
 inline constexpr float no_depth = -std::numeric_limits<float>::infinity();
+
+/// The pixels from `first` up to `end`, in one row of one view, counted within its line.
+struct Run {
+  int view = 0;
+  int first = 0;
+  int end = 0;
+};
 
 /// One image row of all views of a line. The pointers last only while a sink takes it.
 struct ViewRow {
@@ -22,6 +30,16 @@ struct ViewRow {
   const Rgba8* colour = nullptr;
   /// The nearest surface's z in window coordinates; null unless the sink wants depth.
   const float* depth = nullptr;
+  /// If there are any, only these pixels mean anything.
+  std::span<const Run> runs{};
+
+  [[nodiscard]] const Rgba8* colours_of(const Run& run) const { return colour + run.view * stride; }
+
+  template <class Visit>
+  void for_each_run(int width, Visit visit) const {
+    for (const Run& run : runs) visit(run);
+    for (int view = 0; runs.empty() && view < view_count; ++view) visit(Run{view, 0, width});
+  }
 };
 
 /// Where a renderer delivers its rows while they are still in cache.
@@ -35,7 +53,7 @@ class ViewSink {
   [[nodiscard]] virtual bool wants_depth() const = 0;
   /// If not, nothing is shaded and the rows' colours mean nothing.
   [[nodiscard]] virtual bool wants_colour() const { return true; }
-  /// Called once for each row of each line, in any order and from several threads at once.
+  /// Called once for each wanted row of each line, in any order and from several threads at once.
   virtual void take(const ViewRow& row) = 0;
 };
 

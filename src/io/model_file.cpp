@@ -14,6 +14,7 @@ ModelData import_file(const std::filesystem::path& path, const Warn& warn) {
     return import_with_assimp(path, warn);
   }
   check_regular_file(path);
+  if (extension == ".json") fail("this is no model; a display's file goes after --display");
   fail("unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl or .fbx");
 }
 

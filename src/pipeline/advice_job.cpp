@@ -5,6 +5,7 @@
 #include "epipole/job.h"
 #include "io/advice_page.h"
 #include "pipeline/file_source.h"
+#include "pipeline/source.h"
 
 namespace epipole {
 namespace {
@@ -24,14 +25,17 @@ Advice run(const AdviceJob& job, const Warn& warn) {
   RenderOptions options = job.options;
   options.camera = to_world(options.camera, job.scene);
   Pipeline pipeline(job.display, options, warn);
-  const Frame frame = load_frame(job.scene, warn);
+  const SceneOptions scene = with_host_of(job.display, job.scene);
+  Source source(scene, {}, warn);
+  source.start({});
+  const Frame& frame = source.frame();
+  if (frame.draws.empty()) fail("the scene is empty, so there is nothing to advise on");
   Advice advice = pipeline.advise(frame);
   if (job.report.empty()) return advice;
 
   std::vector<std::string> names;
-  names.reserve(job.scene.inputs.size());
-  for (const std::filesystem::path input : job.scene.inputs)
-    names.push_back(input.filename().string());
+  names.reserve(scene.inputs.size());
+  for (const std::filesystem::path input : scene.inputs) names.push_back(input.filename().string());
   const std::string page =
       advice_page(fmt::format("{}", fmt::join(names, ", ")), advice, still(frame, options, "none"),
                   still(frame, options, advice.as_list()));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "render/bake/shadow_map.h"
-
 namespace epipole {
 namespace {
 
@@ -19,6 +17,30 @@ bool blocks_light(const Draw& draw) {
          draw.surface->texture(Slot::transmission) != nullptr;
 }
 
+// The numbers of the draws in the background layer, or of all if it has none.
+std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
+  const bool layered = std::ranges::count(draws, Layer::background, &Draw::layer) > 0;
+  std::vector<std::size_t> numbers;
+  for (std::size_t i = 0; i < draws.size(); ++i) {
+    if (!layered || draws[i].layer == Layer::background) numbers.push_back(i);
+  }
+  return numbers;
+}
+
+// The background's, for as long as the sphere around those holds the foreground too. A shadow map
+// then stays in place while things move.
+Box steady_bounds(const cues::Objects& objects) {
+  const Box& background = objects.background;
+  if (background.empty() || objects.foreground.empty()) return objects.bounds;
+  const glm::dvec3 reach = glm::max(objects.foreground.high - background.centre(),
+                                    background.centre() - objects.foreground.low);
+  if (glm::length(reach) <= glm::length(background.size()) / 2) return background;
+  // Steps of a tenth, so that it seldom changes.
+  const double steps = std::log(2 * glm::length(reach) / glm::length(background.size())) / 0.1;
+  const glm::dvec3 half = background.size() / 2.0 * std::exp(0.1 * std::ceil(steps));
+  return steps < 5 ? Box{background.centre() - half, background.centre() + half} : objects.bounds;
+}
+
 // `strength` gives each method's strength on the draw.
 template <class Strength>
 DrawStyle air_style(Strength strength) {
@@ -29,18 +51,17 @@ DrawStyle air_style(Strength strength) {
 
 }  // namespace
 
-Director::Director(const Frame& frame, Renderer& renderer)
+Director::Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations)
     : renderer_(renderer),
-      first_objects_(cues::find_objects(frame)),
-      floor_(cues::floor_under(first_objects_.bounds)),
-      scene_{frame.draws},
-      objects_(first_objects_) {}
+      accelerations_(accelerations),
+      first_objects_(finder_.find(frame)),
+      floor_(cues::floor_under(first_objects_.bounds)) {}
 
 void Director::notice_changes(const Frame& frame) {
   const auto same = [](const Draw& a, const Draw& b) {
     const Material& was = a.surface->material;
     const Material& is = b.surface->material;
-    return a.mesh == b.mesh && a.world_from_mesh == b.world_from_mesh &&
+    return a.mesh == b.mesh && a.layer == b.layer && a.world_from_mesh == b.world_from_mesh &&
            a.surface->textures == b.surface->textures &&
            std::tie(was.colour.a, was.alpha_mode, was.alpha_cutoff, was.transmission,
                     was.two_sided) ==
@@ -49,12 +70,14 @@ void Director::notice_changes(const Frame& frame) {
   if (std::ranges::equal(frame.draws, scene_.draws, same)) return;
   scene_.draws = frame.draws;
   objects_.reset();
-  occlusions_.clear();
-  shadow_.reset();
+  std::vector<Draw> scenery;
+  for (const std::size_t i : scenery_of(frame.draws)) scenery.push_back(frame.draws[i]);
+  if (!std::ranges::equal(scenery, scenery_, same)) occlusions_.clear();
+  scenery_ = std::move(scenery);
 }
 
 const cues::Objects& Director::current_objects() {
-  if (!objects_) objects_ = cues::find_objects(scene_);
+  if (!objects_) objects_ = finder_.find(scene_);
   return *objects_;
 }
 
@@ -99,21 +122,30 @@ void Director::add_markers(const cues::Plan& plan, const Window& window,
 
 void Director::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style) {
   const std::size_t own = scene_.draws.size();
+  std::vector<std::size_t> receivers = scenery_of(scene_.draws);
   std::vector<const Mesh*> floors;
-  for (std::size_t i = own; i < frame.draws.size(); ++i)
+  for (std::size_t i = own; i < frame.draws.size(); ++i) {
     floors.push_back(frame.draws[i].mesh.get());
-  std::vector<OccludedMesh>& baked = occlusions_[floors];
-  if (baked.empty()) {
-    Frame occluders;
-    std::ranges::copy_if(scene_.draws, std::back_inserter(occluders.draws), blocks_light);
-    baked = bake_occlusion(frame.draws, occluders, current_objects().bounds, renderer_);
+    receivers.push_back(i);
   }
-  for (std::size_t i = 0; i < baked.size(); ++i) {
+  auto& baked = occlusions_[floors];
+  if (!baked) {
+    Frame occluders;
+    std::ranges::copy_if(scenery_, std::back_inserter(occluders.draws), blocks_light);
+    std::vector<Draw> draws(receivers.size());
+    std::ranges::transform(receivers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
+    const cues::Objects& objects = current_objects();
+    baked = std::make_shared<std::vector<OccludedMesh>>(bake_occlusion(
+        draws, occluders, objects.background.empty() ? objects.bounds : objects.background,
+        renderer_));
+  }
+  for (std::size_t k = 0; k < receivers.size(); ++k) {
+    const std::size_t i = receivers[k];
     style.draws[i].occlusion = i < own ? plan.strength(Method::ambient_occlusion, object_of(i))
                                        : plan.strength(Method::ambient_occlusion);
     if (style.draws[i].occlusion == 0) continue;
-    frame.draws[i].mesh = baked[i].mesh;
-    style.draws[i].open_sky = &baked[i].open_sky;
+    frame.draws[i].mesh = (*baked)[k].mesh;
+    style.draws[i].open_sky = {baked, &(*baked)[k].open_sky};
   }
 }
 
@@ -121,7 +153,7 @@ void Director::add_shadow(const cues::Plan& plan, const Frame& frame, std::size_
                           Style& style) {
   const std::size_t own = scene_.draws.size();
   Frame casters;
-  Box bounds = current_objects().bounds;
+  Box bounds = steady_bounds(current_objects());
   for (std::size_t i = 0; i < own; ++i) {
     if (blocks_light(scene_.draws[i]) && plan.strength(Method::shadow, object_of(i)) > 0)
       casters.draws.push_back(scene_.draws[i]);
@@ -137,15 +169,8 @@ void Director::add_shadow(const cues::Plan& plan, const Frame& frame, std::size_
   if (!can_cast_shadows(style.key, bounds)) bounds = current_objects().bounds;
   if (casters.draws.empty() || !can_cast_shadows(style.key, bounds)) return;
 
-  std::vector<glm::dmat4> places(casters.draws.size());
-  std::ranges::transform(casters.draws, places.begin(), &Draw::world_from_mesh);
-  const Light& key = style.key;
-  if (!shadow_ || shadow_->casters != places ||
-      std::tie(key.kind, key.direction, key.position) !=
-          std::tie(shadow_->light.kind, shadow_->light.direction, shadow_->light.position)) {
-    shadow_ = {places, key, make_shadow_map(casters, bounds, key, renderer_)};
-  }
-  style.shadow = &shadow_->map;
+  style.shadow = shadows_.map(casters, bounds, style.key, renderer_, accelerations_.reuse,
+                              accelerations_.culling);
   style.shadow_strength = plan.strength(Method::shadow);
 }
 

@@ -4,7 +4,9 @@
 
 #include "cues/planner.h"
 #include "cues/props.h"
+#include "epipole/pipeline.h"
 #include "render/bake/occlusion.h"
+#include "render/bake/shadow_map.h"
 #include "render/effects/effects.h"
 
 namespace epipole {
@@ -14,13 +16,12 @@ namespace epipole {
 class Director {
  public:
   /// Props are sized for this frame, and objects keep its numbers while the count of draws does.
-  Director(const Frame& frame, Renderer& renderer);
+  Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations = {});
 
   [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
   [[nodiscard]] const cues::Floor& floor() const { return floor_; }
 
-  /// `style` comes with its lighting and background. The result and the style last until the next
-  /// call.
+  /// `style` comes with its lighting and background.
   Frame direct(const Frame& frame, const cues::Plan& plan, const Window& window, Style& style);
 
   /// The frame with only the plan's floors added.
@@ -38,6 +39,8 @@ class Director {
   void add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors, Style& style);
 
   Renderer& renderer_;
+  Accelerations accelerations_;
+  cues::ObjectFinder finder_;
   cues::Objects first_objects_;
   cues::Floor floor_;
   /// By method, strength and pattern.
@@ -46,14 +49,11 @@ class Director {
   /// The last frame's own draws, and what was derived from them.
   Frame scene_;
   std::optional<cues::Objects> objects_;
+  /// The background layer's draws, or all if it has none. Only these get occlusion.
+  std::vector<Draw> scenery_;
   /// By the floors that receive it too.
-  std::map<std::vector<const Mesh*>, std::vector<OccludedMesh>> occlusions_;
-  struct Shadow {
-    std::vector<glm::dmat4> casters;
-    Light light;
-    ShadowMap map;
-  };
-  std::optional<Shadow> shadow_;
+  std::map<std::vector<const Mesh*>, std::shared_ptr<const std::vector<OccludedMesh>>> occlusions_;
+  ShadowMapper shadows_;
 };
 
 Effects effects_of(const cues::Plan& plan);

@@ -30,6 +30,29 @@ void override_materials(const SceneOptions& options, Frame& frame) {
   }
 }
 
+void turn_frame(const glm::dmat3& turn, Frame& frame) {
+  using Lights = std::vector<Light>;
+  std::map<std::shared_ptr<const Lights>, std::shared_ptr<Lights>> replacements;
+  for (Draw& draw : frame.draws) {
+    draw.world_from_mesh = glm::dmat4(turn) * draw.world_from_mesh;
+    std::shared_ptr<Lights>& lights = replacements[draw.lights];
+    if (!lights) {
+      lights = std::make_shared<Lights>(*draw.lights);
+      for (Light& light : *lights) {
+        light.position = turn * light.position;
+        light.direction = turn * light.direction;
+      }
+    }
+    draw.lights = lights;
+  }
+  if (auto& camera = frame.viewpoint) {
+    camera = {turn * camera->position, turn * camera->target, turn * camera->up,
+              camera->view_angle};
+  }
+  if (auto& volume = frame.view_volume)
+    volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
+}
+
 Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, const Warn& warn) {
   HdrImage map = read_hdr_image(options.hdri);
   if (std::abs(map.width() - 2 * map.height()) > map.width() / 20) {
@@ -62,35 +85,39 @@ CameraOptions to_world(CameraOptions camera, const SceneOptions& options) {
   return camera;
 }
 
-Frame load_frame(const SceneOptions& options, const Warn& warn) {
-  if (options.inputs.empty()) fail<OptionError>("there is no input");
+void validate(const SceneOptions& options) {
   check_option(options.metallic.value_or(0), 0, 1, "the metallic factor");
   check_option(options.roughness.value_or(0), 0, 1, "the roughness");
   check_option(options.hdri_rotation, -3600, 3600, "the map's rotation");
   for (int k = 0; k < 3; ++k)
     check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
-  const glm::dmat3 turn = world_from_model(options);
+  world_from_model(options);
+}
 
+Frame set_up(Frame frame, const SceneOptions& options) {
+  const glm::dmat3 turn = world_from_model(options);
+  if (turn != glm::dmat3(1)) turn_frame(turn, frame);
+  override_materials(options, frame);
+  return frame;
+}
+
+Frame load_frame(const SceneOptions& options, const Warn& warn) {
+  validate(options);
   Scene scene;
   const Handle<Environment> environment =
       options.hdri.empty() ? Handle<Environment>{} : load_environment(options, scene, warn);
   std::vector<Model> models;
   std::vector<Handle<Light>> lights;
   for (const std::string& input : options.inputs) {
-    for (Light light : models.emplace_back(load_model(scene, input, warn)).lights) {
-      light.position = turn * light.position;
-      light.direction = turn * light.direction;
+    for (const Light& light : models.emplace_back(load_model(scene, input, warn)).lights)
       lights.push_back(scene.cache(light));
-    }
   }
 
   scene.clear();
   if (environment) scene.activate(environment);
   for (const Handle<Light> light : lights) scene.activate(light);
-  for (const Model& model : models) model.draw(scene, glm::dmat4(turn));
-  Frame frame = scene.finish();
-  override_materials(options, frame);
-  return frame;
+  for (const Model& model : models) model.draw(scene);
+  return set_up(scene.finish(), options);
 }
 
 }  // namespace epipole

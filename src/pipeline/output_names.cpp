@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "net/address.h"
+#include "pipeline/source.h"
 
 namespace epipole {
 
@@ -11,11 +13,14 @@ namespace fs = std::filesystem;
 
 OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_count()) {
   if (job.output == "none") return;
+  const bool several = job.all_frames ? has_stream(job.scene) : job.frames > 1;
   if (job.output.empty()) {
     const std::string input = job.scene.inputs.empty() ? "" : job.scene.inputs.front();
     before_ =
         lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
-    if (job.frames > 1) {
+    if (net::is_address(input)) before_ = "stream";
+    // A host may go on until the disk is full.
+    if (several && !(job.all_frames && has_host(job.scene))) {
       before_ += '_';
       frame_digits_ = 4;
     }
@@ -24,7 +29,7 @@ OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_c
     // A model's texture often has the model's own name, and must not be written over.
     std::error_code ignored;
     while (fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0)))
-      before_.insert(before_.size() - (job.frames > 1 ? 1 : 0), "_render");
+      before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
     return;
   }
 
@@ -38,9 +43,9 @@ OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_c
   }
   extension_ = fs::path(job.output).extension().string();
   parse(std::string_view(job.output).substr(0, job.output.size() - extension_.size()));
-  if (job.frames > 1 && frame_digits_ < 0) {
+  if (several && !is_numbered() && !has_host(job.scene)) {
     fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
-                      job.frames);
+                      job.all_frames ? "several" : std::to_string(job.frames));
   }
   const fs::path folder = fs::path(name(0, 0)).parent_path();
   std::error_code ignored;
@@ -66,7 +71,7 @@ void OutputNames::parse(std::string_view pattern) {
   }
 }
 
-std::string OutputNames::name(int frame, int picture) const {
+std::string OutputNames::name(std::size_t frame, int picture) const {
   std::string result = before_;
   if (frame_digits_ >= 0) result += fmt::format("{:0{}}", frame, std::max(frame_digits_, 1));
   result += after_;
@@ -75,6 +80,17 @@ std::string OutputNames::name(int frame, int picture) const {
     result += fmt::format("_view{:0{}}", picture, digits);
   }
   return result + extension_;
+}
+
+void choose_frames(RenderJob& job) {
+  job.frames = 1;
+  job.all_frames = false;
+  if (job.options.camera.turntable) {
+    job.frames = 36;
+  } else if (has_stream(job.scene) && !has_host(job.scene)) {
+    const OutputNames names(job);
+    job.all_frames = job.output.empty() || !names.writes() || names.is_numbered();
+  }
 }
 
 }  // namespace epipole

@@ -11,7 +11,8 @@ class OutputNames {
   explicit OutputNames(const RenderJob& job);
 
   [[nodiscard]] bool writes() const { return !extension_.empty(); }
-  [[nodiscard]] std::string name(int frame, int picture) const;
+  [[nodiscard]] bool is_numbered() const { return frame_digits_ >= 0; }
+  [[nodiscard]] std::string name(std::size_t frame, int picture) const;
 
  private:
   void parse(std::string_view pattern);
@@ -23,5 +24,9 @@ class OutputNames {
   int pictures_;
   std::string extension_;
 };
+
+/// For a job whose user named no count: a turn of 36, all of a recording if the output can hold
+/// them, or else one.
+void choose_frames(RenderJob& job);
 
 }  // namespace epipole

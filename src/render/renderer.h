@@ -1,13 +1,27 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
-#include "display/rig.h"
+#include "display/stencil.h"
 #include "display/views.h"
 #include "epipole/scene.h"
 #include "render/style.h"
 
 namespace epipole {
+
+/// What a renderer had to do.
+struct Effort {
+  std::size_t triangles = 0;
+  std::size_t pixels = 0;
+};
+
+/// With parallel rays, depths are compared as z plus this, for a scene within `bounds` in window
+/// coordinates. As a power of two it seldom changes, so what stands still keeps its rounding.
+inline float nearness_offset_for(const Box& bounds) {
+  const double depth = bounds.empty() ? 0 : std::clamp(-bounds.low.z, 0.0, 1e12);
+  return std::ldexp(2.0F, std::ilogb(depth * 1.001 + 1));
+}
 
 /// Draws views, and knows no kind of display. It keeps what it derives from a resource, such as
 /// mip maps, for as long as that resource lives. One thread at a time may call it.
@@ -18,7 +32,12 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   virtual ~Renderer() = default;
 
-  virtual void draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) = 0;
+  /// A wanted pixel comes out the same whatever the stencil.
+  virtual Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
+                      const Stencil& stencil) = 0;
+  Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) {
+    return draw(frame, rig, style, sink, {});
+  }
 };
 
 /// Draws on the CPU. Its output does not depend on the number of threads.

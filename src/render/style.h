@@ -21,7 +21,7 @@ struct DrawStyle {
   float proximity = 0;
   float occlusion = 0;
   /// For each vertex, the part of the sky that it sees. Null without occlusion.
-  const std::vector<float>* open_sky = nullptr;
+  std::shared_ptr<const std::vector<float>> open_sky{};
   /// An unlit helper, such as the ground, that takes shadows all the same.
   bool backdrop = false;
 
@@ -59,17 +59,20 @@ struct Style {
   /// The light that casts shadows and that Gooch shading turns to. It may be one that shines, or
   /// may only stand for the brightest side of the environment.
   Light key{};
-  const ShadowMap* shadow = nullptr;
+  std::shared_ptr<const ShadowMap> shadow{};
   float shadow_strength = 1;
   /// Where fog and proximity luminance begin and end.
   DepthRange range{};
   /// For each draw, or empty.
   std::vector<DrawStyle> draws{};
   bool all_two_sided = false;
+  /// Leaves out the triangles that no wanted pixel can show. The views are the same either way.
+  bool culling = true;
 
   [[nodiscard]] DrawStyle of_draw(std::size_t index) const {
     return draws.empty() ? DrawStyle{} : draws[index];
   }
+  bool operator==(const Style&) const = default;
 };
 
 }  // namespace epipole

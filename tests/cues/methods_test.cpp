@@ -317,9 +317,10 @@ TEST(Methods, ViewsAgreeOnAPointOfTheFocalPlane) {
 
 // Counts the pictures that baking asks for.
 struct CountingRenderer final : Renderer {
-  void draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) override {
+  Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
+              const Stencil& stencil) override {
     ++draws;
-    real->draw(frame, rig, style, sink);
+    return real->draw(frame, rig, style, sink, stencil);
   }
   std::unique_ptr<Renderer> real = make_slice_renderer();
   int draws = 0;

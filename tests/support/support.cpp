@@ -4,10 +4,9 @@
 #include <hwy/targets.h>
 #include <sys/wait.h>
 
-#include <fstream>
 #include <glm/ext/matrix_transform.hpp>
-#include <sstream>
 
+#include "epipole/shapes.h"
 #include "pipeline/file_source.h"
 
 namespace epipole {
@@ -19,30 +18,6 @@ std::ostream& operator<<(std::ostream& out, Rgba8 pixel) {
 }  // namespace epipole
 
 namespace epipole::test {
-
-namespace fs = std::filesystem;
-
-Folder::Folder()
-    : root_(fs::temp_directory_path() / fmt::format("epipole-test-{:x}", std::random_device{}())) {
-  fs::create_directory(root_);
-}
-
-Folder::~Folder() {
-  std::error_code ignored;
-  fs::remove_all(root_, ignored);
-}
-
-std::string Folder::write(const std::string& name, std::string_view bytes) {
-  std::ofstream(root_ / name, std::ios::binary) << bytes;
-  return path(name);
-}
-
-std::vector<std::string> Folder::names() const {
-  std::vector<std::string> result;
-  for (const auto& entry : fs::directory_iterator(root_)) result.push_back(entry.path().filename());
-  std::ranges::sort(result);
-  return result;
-}
 
 std::string shared_file(const std::string& name) { return EPIPOLE_SHARED_DATA "/" + name; }
 
@@ -102,6 +77,67 @@ Frame frame_of_file(const std::string& path, std::vector<std::string>* warnings)
   });
 }
 
+Frame rich_frame(int step) {
+  Scene scene;
+  Mesh sheet = square();
+  sheet.uvs[1] = sheet.uvs[0];
+  sheet.tangents.assign(sheet.positions.size(), {1, 0, 0, -1});
+  sheet.colours.assign(sheet.positions.size(), {0.9, 0.8, 0.7, 1});
+  const std::array meshes{scene.cache(sheet), scene.cache(shapes::pyramid())};
+  Material material{Shading::blinn_phong,
+                    {0.9, 0.8, 0.7, 0.6},
+                    {0.01, 0.02, 0.03},
+                    {0.4, 0.5, 0.6},
+                    0.11F,
+                    0.22F,
+                    1.33F,
+                    0.44F,
+                    0.55F,
+                    0.66F,
+                    {0.1, 0.2, 0.3},
+                    0.77F,
+                    {0.3, 0.2, 0.1},
+                    12,
+                    AlphaMode::mask,
+                    0.25F,
+                    true,
+                    0.88F,
+                    0.99F};
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    const Image image({2, 1}, {128, 128, static_cast<std::uint8_t>(255 - slot), 255});
+    material.maps[slot] = {
+        scene.cache(Texture{image, Wrap::clamp, Wrap::mirror, false}), 1, {1, 2, 3, 4, 5, slot}};
+  }
+  const auto painted = scene.cache(material);
+  const auto sun = scene.cache(Light{.direction = {1, -2, -3}});
+  const auto spot = scene.cache(Light{LightKind::spot,
+                                      {1, 0.9, 0.8},
+                                      7,
+                                      {0.7, 0.6, 0.5},
+                                      {0.01, 0.02, 0.03},
+                                      {1, 2, 3},
+                                      {-1, -2, -3},
+                                      20,
+                                      10,
+                                      30});
+  const auto sky = scene.cache(Environment{HdrImage({4, 2}, {0.3, 0.4, 0.5}), 0.5F, 30});
+  const auto eye = scene.cache(Viewpoint{{1, 2, 6}, {0, 0.1, 0}, {0.1, 1, 0}, 35});
+  const auto box = scene.cache(ViewVolume{{0, 0.1, 0}, {3, 4, 2}, {0.1, 0.2, 1}, {0, 1, 0.1}});
+
+  scene.clear();
+  scene.look(eye);
+  scene.survey(box);
+  scene.activate(sky);
+  scene.activate(sun);
+  scene.draw(meshes[1], moved({0.1 * step, 1e-9, 0.7}));
+  scene.activate(spot);
+  scene.bind(painted);
+  scene.set_priority(7);
+  scene.set_layer(Layer::background);
+  scene.draw(meshes[0], rotated(20, {1, 2, 3}));
+  return scene.finish();
+}
+
 Texture plain_texture(Rgba8 texel) { return {Image({2, 2}, texel)}; }
 
 Image draw_flat(const Frame& frame, const Style& style, int side) {
@@ -131,10 +167,7 @@ Outcome run_program(const Folder& folder, const std::string& arguments) {
       fmt::format("cd '{}' && '{}' {} >'{}' 2>'{}'", folder.path(), EPIPOLE_PROGRAM, arguments,
                   streams.path("out"), streams.path("err"));
   const int status = std::system(command.c_str());
-  const auto text = [&](const char* name) {
-    return (std::ostringstream() << std::ifstream(streams.path(name)).rdbuf()).str();
-  };
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, text("out"), text("err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
 }
 
 void for_each_simd_target(const std::function<void()>& work) {

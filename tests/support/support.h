@@ -10,6 +10,7 @@
 #include "display/views.h"
 #include "epipole/pipeline.h"
 #include "render/renderer.h"
+#include "support/folder.h"
 
 namespace epipole {
 
@@ -20,23 +21,6 @@ std::ostream& operator<<(std::ostream& out, Rgba8 pixel);
 namespace epipole::test {
 
 using testing::HasSubstr;
-
-/// A new folder, removed with the object.
-class Folder {
- public:
-  Folder();
-  ~Folder();
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-
-  [[nodiscard]] std::string path(const std::string& name = "") const { return root_ / name; }
-  /// Returns the file's path.
-  std::string write(const std::string& name, std::string_view bytes);
-  [[nodiscard]] std::vector<std::string> names() const;
-
- private:
-  std::filesystem::path root_;
-};
 
 std::string shared_file(const std::string& name);
 inline const std::string assimp_models = "/usr/share/assimp/models/";
@@ -79,6 +63,9 @@ struct Part {
 
 Frame frame_of(const std::vector<Part>& parts, const std::vector<Light>& lights = {});
 Frame frame_of_file(const std::string& path, std::vector<std::string>* warnings = nullptr);
+
+/// Has every kind of resource, and no field at its default. Things move with `step`.
+Frame rich_frame(int step = 0);
 
 Texture plain_texture(Rgba8 texel);
 

@@ -1,15 +1,14 @@
 #include "render/bake/shadow_map.h"
 
+#include <algorithm>
+#include <cstring>
+
 namespace epipole {
+namespace {
 
-bool can_cast_shadows(const Light& light, const Box& bounds) {
-  return light.kind == LightKind::directional ||
-         glm::distance(light.position, bounds.centre()) > 0.55 * glm::length(bounds.size());
-}
+constexpr int side = 1536;
 
-ShadowMap make_shadow_map(const Frame& casters, const Box& bounds, const Light& light,
-                          Renderer& renderer) {
-  constexpr int side = 1536;
+Window window_of(const Light& light, const Box& bounds) {
   // The margin of empty texels.
   const double radius = glm::length(bounds.size()) / 2 * 1.012;
   Window window{bounds.centre(), axes_facing(-light.direction, {0, 1, 0}), radius};
@@ -19,9 +18,86 @@ ShadowMap make_shadow_map(const Frame& casters, const Box& bounds, const Light& 
     window.perspective = std::tan(std::asin(radius / glm::length(back)));
     window.half_height = glm::length(back) * window.perspective;
   }
-  Views views({side, side}, 1, true, false);
-  renderer.draw(casters, {{side, side}, {{window}}}, {.all_two_sided = true}, views);
-  return {window, std::move(views.depths[0])};
+  return window;
+}
+
+// The columns, rows and depths of the texels that differ within each square tile. A point nearer or
+// farther than both of a texel's depths compares the same way with each.
+std::vector<Box> differing_texels(const Raster<float>& before, const Raster<float>& after) {
+  constexpr int tile = 32;
+  std::vector<Box> tiles(std::size_t{side / tile} * (side / tile));
+  for (int y = 0; y < side; ++y) {
+    for (int first = 0; first < side; first += tile) {
+      const float* const old = &before.at(first, y);
+      const float* const now = &after.at(first, y);
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only as a quick way out.
+      if (std::memcmp(old, now, tile * sizeof(float)) == 0) continue;
+      Box& box = tiles[y / tile * (side / tile) + first / tile];
+      for (int x = 0; x < tile; ++x) {
+        if (old[x] == now[x]) continue;
+        box.add(glm::dvec3(first + x, y, old[x]));
+        box.add(glm::dvec3(first + x + 1, y + 1, now[x]));
+      }
+    }
+  }
+  std::erase_if(tiles, [](const Box& box) { return box.empty(); });
+  return tiles;
+}
+
+}  // namespace
+
+bool can_cast_shadows(const Light& light, const Box& bounds) {
+  return light.kind == LightKind::directional ||
+         glm::distance(light.position, bounds.centre()) > 0.55 * glm::length(bounds.size());
+}
+
+std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const Box& bounds,
+                                                   const Light& light, Renderer& renderer,
+                                                   bool reuse, bool culling) {
+  const Rig rig{{side, side}, {{window_of(light, bounds)}}};
+  const Style style{.all_two_sided = true, .culling = culling};
+  Stencil stencil{.blots = tracker_.compare(casters, rig, style)};
+  if (!stencil.blots || !stencil.blots->empty()) {
+    if (!reuse) stencil.blots.reset();
+    Views views({side, side}, 0, true, false);
+    views.depths.push_back(stencil.blots ? map_->depths : Raster<float>({side, side}));
+    renderer.draw(casters, rig, style, views, stencil);
+    map_ = std::make_shared<ShadowMap>(ShadowMap{rig.lines[0].window, std::move(views.depths[0])});
+  }
+  tracker_.remember(casters, rig, style);
+  return map_;
+}
+
+std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
+                                  const Box& receivers) {
+  // Texels: shading steps 2.5 off the surface, filters 2 either way, and leans 1.5 to the light.
+  constexpr double reach = 5;
+  const Window& window = after.window;
+  const double farthest = receivers.transformed(window.window_from_world()).low.z;
+  const glm::dvec3 up = glm::transpose(window.axes)[1];
+  const double floor = (receivers.low.y - window.centre.y) / window.half_height;
+
+  std::vector<Prism> prisms;
+  for (const Box& texels : differing_texels(before.depths, after.depths)) {
+    std::array<glm::dvec2, 4> rays{};
+    double bottom = infinity;
+    for (int k = 0; k < 4; ++k) {
+      const glm::dvec2 corner = Box{texels.low - reach, texels.high + reach}.corner(k);
+      rays[k] = (corner * (2.0 / side) - 1.0) * glm::dvec2(1, -1);
+      // Nothing lies beyond where the rays pass below the lowest receiver.
+      const double height = glm::dot(glm::dvec2(up), rays[k]);
+      const double climb = up.z - height * window.perspective;
+      bottom = std::min(bottom, climb > 1e-6 ? (floor - height) / climb : -infinity);
+    }
+    const double low = std::max({texels.low.z, bottom, farthest});
+    const double margin = reach * 2 / side / window.magnification(std::min(low, 0.0));
+    Prism& prism = prisms.emplace_back();
+    for (int k = 0; k < 8; ++k) {
+      const double z = k < 4 ? low - margin : std::max(low, texels.high.z) + margin;
+      prism[k] = {rays[k % 4] * (1 - z * window.perspective), z};
+    }
+  }
+  return prisms;
 }
 
 }  // namespace epipole

@@ -1,15 +1,32 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "render/renderer.h"
+#include "render/changes.h"
 
 namespace epipole {
 
 /// Whether a light with a position stands far enough outside `bounds` for one map to hold them.
 bool can_cast_shadows(const Light& light, const Box& bounds);
 
-/// Draws what `light` sees of the casters, which lie within `bounds`.
-ShadowMap make_shadow_map(const Frame& casters, const Box& bounds, const Light& light,
-                          Renderer& renderer);
+/// Makes the shadow maps of one frame after another.
+class ShadowMapper {
+ public:
+  /// What `light` sees of the casters, which lie within the sphere around `bounds`. With `reuse`,
+  /// only what has changed since the last call is drawn; if nothing has, it is the same map.
+  std::shared_ptr<const ShadowMap> map(const Frame& casters, const Box& bounds, const Light& light,
+                                       Renderer& renderer, bool reuse, bool culling);
+
+ private:
+  std::shared_ptr<const ShadowMap> map_;
+  ChangeTracker tracker_;
+};
+
+/// Corners in the coordinates of a shadow map's window.
+using Prism = std::array<glm::dvec3, 8>;
+
+/// They hold all points within `receivers`, in the world, that two maps of one window shade
+/// differently.
+std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
+                                  const Box& receivers);
 
 }  // namespace epipole

@@ -1,6 +1,21 @@
 #include "render/cpu/band_renderer.h"
 
 namespace epipole::cpu {
+namespace {
+
+// Sets the keys of the samples within `columns` that lie in none of the runs.
+void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Extent columns,
+               Key key) {
+  int first = columns.first;
+  for (std::size_t i = 0; i <= runs.size(); ++i) {
+    const int end = i < runs.size() ? std::min(runs[i].first * samples, columns.end) : columns.end;
+    for (int row = 0; row < samples && first < end; ++row)
+      std::fill(rows.row(row) + first, rows.row(row) + end, key);
+    if (i < runs.size()) first = std::max(first, runs[i].end * samples);
+  }
+}
+
+}  // namespace
 
 void BandRenderer::draw(const LineJob& job, int band) {
   reserve(job);
@@ -11,6 +26,9 @@ void BandRenderer::draw(const LineJob& job, int band) {
   resolver_.shading = job.sink.wants_colour();
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
+    if (!job.stencil.wants_row(y)) continue;
+    job.stencil.find_runs(y, runs_);
+    if (runs_.empty()) continue;
     draw_row(job, y);
     deliver(job, y);
   }
@@ -40,14 +58,16 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
     }
   }
   std::ranges::fill(depth_, 0);
-  for (std::size_t view = 0; view < drawn_.size(); ++view) {
-    drawn_[view] = count == 0 ? Extent{} : draw_view(job, static_cast<int>(view), y);
+  for (auto first = runs_.begin(), end = first; first != runs_.end(); first = end) {
+    while (end != runs_.end() && end->view == first->view) ++end;
+    drawn_[first->view] = count == 0 ? Extent{} : draw_view(job, {first, end}, y);
   }
   for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
 }
 
-Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
+Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, int y) {
   const SampleGrid& grid = job.stage.grid;
+  const int view = runs.front().view;
   const float slope = job.views.slopes[view];
   const KeyRows rows{view, slope, y, keys_.data(),
                      std::ptrdiff_t{resolver_.canvas.stride} * grid.samples};
@@ -61,6 +81,8 @@ Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
       if (pass == Pass::opaque) {
         fill_spans(spans_, rows.row(row));
       } else {
+        // Nothing is in front of this key, so no layer is shaded between the runs.
+        fill_gaps(rows, grid.samples, runs, covered, std::numeric_limits<Key>::max());
         layers_.add(spans_, rows, row);
         layered = true;
       }
@@ -73,19 +95,32 @@ Extent BandRenderer::draw_view(const LineJob& job, int view, int y) {
   }
   if (covered.empty()) return {};
   const Extent pixels{covered.first / grid.samples, (covered.end - 1) / grid.samples + 1};
-  resolver_.resolve(rows, pixels);
+  fill_gaps(rows, grid.samples, runs, covered, 0);
+  for (const Run& run : runs) {
+    const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
+    if (!part.empty()) resolver_.resolve(rows, part);
+  }
   return pixels;
 }
 
 void BandRenderer::deliver(const LineJob& job, int y) {
   Canvas& canvas = resolver_.canvas;
   const auto views = static_cast<int>(drawn_.size());
-  for (int view = 0; view < views; ++view) {
-    if (resolver_.shading) encode(canvas, view, drawn_[view], job.stage.style->background);
+  Run encoded{-1};
+  for (const Run& run : runs_) {
+    pixel_count_ += run.end - run.first;
+    // Two runs may share a vector, which can be encoded only once.
+    const int first = run.first & -int{most_lanes};
+    encoded = {run.view, run.view == encoded.view ? std::max(first, encoded.end) : first,
+               static_cast<int>(whole_vectors(run.end))};
+    if (resolver_.shading) encode(canvas, encoded, drawn_[run.view], job.stage.style->background);
+    if (depth_.empty()) continue;
+    for (float& value :
+         std::span(depth_).subspan(run.view * canvas.stride + run.first, run.end - run.first))
+      value = value > 0 ? job.stage.grid.z_of(value) : no_depth;
   }
-  for (float& value : depth_) value = value > 0 ? job.stage.grid.z_of(value) : no_depth;
-  job.sink.take(
-      {job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(), canvas.nearness});
+  job.sink.take({job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(),
+                 canvas.nearness, job.whole ? std::span<const Run>() : runs_});
 }
 
 }  // namespace epipole::cpu

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "display/views.h"
+#include <utility>
+
+#include "display/stencil.h"
 #include "epipole/limits.h"
 #include "render/cpu/binning.h"
 #include "render/cpu/layers.h"
@@ -16,6 +18,9 @@ struct LineJob {
   int first_view;
   int band_shift;
   const Bins& bins;
+  const LineStencil& stencil;
+  /// Whether the stencil wants every pixel.
+  bool whole;
   ViewSink& sink;
 };
 
@@ -23,12 +28,14 @@ struct LineJob {
 class BandRenderer {
  public:
   void draw(const LineJob& job, int band);
+  /// Those that it has drawn since the last call.
+  std::size_t take_pixel_count() { return std::exchange(pixel_count_, 0); }
 
  private:
   void reserve(const LineJob& job);
   void draw_row(const LineJob& job, int y);
-  /// Returns the pixels that it drew into.
-  Extent draw_view(const LineJob& job, int view, int y);
+  /// `runs` are of one view. Returns the pixels that it drew into.
+  Extent draw_view(const LineJob& job, std::span<const Run> runs, int y);
   void deliver(const LineJob& job, int y);
 
   Resolver resolver_;
@@ -38,8 +45,10 @@ class BandRenderer {
   std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
   Spans spans_;
   Buffer<Key> keys_;
+  std::vector<Run> runs_;
   std::vector<Extent> drawn_;
   std::vector<float> depth_;
+  std::size_t pixel_count_ = 0;
 };
 
 }  // namespace epipole::cpu

@@ -47,14 +47,13 @@ HWY_INLINE Ints to_pixels(vec3 sum, real coverage, const glm::vec4& background) 
          hn::ShiftLeft<24>(opaque ? splat(255) : rounded(coverage * 255.0F));
 }
 
-void encode(Canvas& canvas, int view, const Extent& drawn, const glm::vec4& background) {
-  const int stride = canvas.stride;
-  const std::size_t start = static_cast<std::size_t>(view) * stride;
+void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background) {
+  const std::size_t start = static_cast<std::size_t>(run.view) * canvas.stride;
   auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
   auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
   const Ints blank = to_pixels(vec3(0.0F), 0.0F, background);
   const Extent extent = drawn;
-  for (int x = 0; x < stride; x += lane_count) {
+  for (int x = run.first, end = run.end; x < end; x += lane_count) {
     if (x >= extent.end || x + lane_count <= extent.first) {
       store(blank, out + x);
       continue;
@@ -84,8 +83,8 @@ void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas
   HWY_DYNAMIC_DISPATCH(accumulate)(fragments, shades, canvas);
 }
 
-void encode(Canvas& canvas, int view, const Extent& drawn, const glm::vec4& background) {
-  HWY_DYNAMIC_DISPATCH(encode)(canvas, view, drawn, background);
+void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background) {
+  HWY_DYNAMIC_DISPATCH(encode)(canvas, run, drawn, background);
 }
 
 }  // namespace epipole::cpu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "epipole/image.h"
+#include "display/views.h"
 #include "render/cpu/fragments.h"
 #include "render/cpu/spans.h"
 
@@ -30,7 +30,8 @@ struct Canvas {
 /// Adds opaque fragments at their places.
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas);
 
-/// Turns one view's sums into sRGB over the background. `drawn` holds all pixels with samples.
-void encode(Canvas& canvas, int view, const Extent& drawn, const glm::vec4& background);
+/// Turns the sums of whole vectors into sRGB over the background. `drawn` holds all of the view's
+/// pixels with samples.
+void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background);
 
 }  // namespace epipole::cpu

@@ -1,15 +1,16 @@
 #include "render/cpu/resource_cache.h"
 
 #include "render/cpu/patches.h"
+#include "scene/bounds.h"
 
 namespace epipole::cpu {
 
 const Box& ResourceCache::bounds(const std::shared_ptr<const Mesh>& mesh) {
-  return bounds_.get(mesh, [](const Mesh& source) {
-    Box box;
-    for (const glm::vec3& position : source.positions) box.add(position);
-    return box;
-  });
+  return bounds_.get(mesh, bounds_of);
+}
+
+const BoxTree& ResourceCache::tree(const std::shared_ptr<const Mesh>& mesh) {
+  return trees_.get(mesh, [](const Mesh& source) { return BoxTree(source); });
 }
 
 const std::vector<std::uint8_t>& ResourceCache::patches(const std::shared_ptr<const Mesh>& mesh) {
@@ -31,6 +32,7 @@ const FilteredEnvironment& ResourceCache::filtered(
 void ResourceCache::sweep() {
   bounds_.sweep();
   patches_.sweep();
+  trees_.sweep();
   for (auto& cache : mip_maps_) cache.sweep();
   environments_.sweep();
 }

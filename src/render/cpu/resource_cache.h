@@ -2,6 +2,7 @@
 
 #include "base/derived_cache.h"
 #include "base/geometry.h"
+#include "render/cpu/culling.h"
 #include "render/shading/environment.h"
 #include "render/shading/mip_maps.h"
 
@@ -12,6 +13,7 @@ class ResourceCache {
  public:
   const Box& bounds(const std::shared_ptr<const Mesh>& mesh);
   const std::vector<std::uint8_t>& patches(const std::shared_ptr<const Mesh>& mesh);
+  const BoxTree& tree(const std::shared_ptr<const Mesh>& mesh);
   const Atlas& mip_maps(const std::shared_ptr<const Texture>& texture, TexelKind kind);
   const FilteredEnvironment& filtered(const std::shared_ptr<const Environment>& environment);
 
@@ -21,6 +23,7 @@ class ResourceCache {
  private:
   DerivedCache<Mesh, Box> bounds_;
   DerivedCache<Mesh, std::vector<std::uint8_t>> patches_;
+  DerivedCache<Mesh, BoxTree> trees_;
   std::array<DerivedCache<Texture, Atlas>, 3> mip_maps_;
   DerivedCache<Environment, FilteredEnvironment> environments_;
 };

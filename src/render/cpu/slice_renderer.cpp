@@ -23,8 +23,10 @@ int band_shift_for(const SampleGrid& grid) {
 
 class SliceRenderer final : public Renderer {
  public:
-  void draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) override {
+  Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
+              const Stencil& stencil) override {
     cache_.sweep();
+    Effort effort;
     std::vector<int> first_views{0};
     for (const ViewLine& line : rig.lines) {
       first_views.push_back(first_views.back() + static_cast<int>(line.slopes.size()));
@@ -35,32 +37,46 @@ class SliceRenderer final : public Renderer {
         const Window& window = rig.lines[first].window;
         while (end < rig.lines.size() && rig.lines[end].window == window) ++end;
         const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
-        stage_geometry(frame, surfaces, window, rig.view_size, cache_, stage_);
+        const Sight sight = sight_of(std::span(rig.lines).subspan(first, end - first),
+                                     first_views[first], rig.view_size, stencil);
+        stage_geometry(frame, surfaces, window, rig.view_size, sight, cache_, stage_);
+        effort.triangles += stage_.triangles.size();
         parallel_for(end - first, [&](std::size_t i) {
           draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i],
-                    sink);
+                    stencil, sink);
         });
       }
     } catch (...) {
       workers_.clear();  // They may hold half a row.
       throw;
     }
+    for (BandRenderer& worker : workers_) effort.pixels += worker.take_pixel_count();
+    return effort;
   }
 
  private:
-  void draw_line(const ViewLine& views, int index, int first_view, ViewSink& sink) {
+  void draw_line(const ViewLine& views, int index, int first_view, const Stencil& stencil,
+                 ViewSink& sink) {
     if (views.slopes.empty()) return;
     const SampleGrid& grid = stage_.grid;
+    const LineStencil wanted(views, first_view, grid.pixels, stencil);
+    const int shift = band_shift_for(grid);
+    std::vector<int> bands;
+    for (int y = 0; y < grid.pixels.y; ++y) {
+      if (wanted.wants_row(y) && (bands.empty() || bands.back() != y >> shift))
+        bands.push_back(y >> shift);
+    }
+    if (bands.empty()) return;
+
     const auto [least, most] = std::ranges::minmax(views.slopes);
     const Line line{
         views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
-    const int shift = band_shift_for(grid);
     // A thread stays with one line until that is done, so it needs only one set of bins.
     Bins& bins = bins_.local();
     bins.fill(stage_, line, shift);
-    const LineJob job{stage_, views, line, index, first_view, shift, bins, sink};
-    parallel_for(((grid.pixels.y - 1) >> shift) + 1,
-                 [&](std::size_t band) { workers_.local().draw(job, static_cast<int>(band)); });
+    const LineJob job{stage_, views, line,   index,           first_view,
+                      shift,  bins,  wanted, stencil.whole(), sink};
+    parallel_for(bands.size(), [&](std::size_t i) { workers_.local().draw(job, bands[i]); });
   }
 
   ResourceCache cache_;

@@ -16,11 +16,12 @@ struct SpanFields {
   float* nearness;
   float* step;
   TriangleId* ids;
+  float* next_nearness;
 };
 
 HWY_INLINE SpanFields fields_of(Spans& spans) {
-  return {spans.first.data(), spans.length.data(), spans.nearness.data(), spans.step.data(),
-          spans.ids.data()};
+  return {spans.first.data(), spans.length.data(), spans.nearness.data(),
+          spans.step.data(),  spans.ids.data(),    spans.next_nearness.data()};
 }
 
 Extent find_spans(const Segments& segments, float shift, int width, Spans& spans) {
@@ -30,6 +31,7 @@ Extent find_spans(const Segments& segments, float shift, int width, Spans& spans
   spans.nearness.reserve(segment_count);
   spans.step.reserve(segment_count);
   spans.ids.reserve(segment_count);
+  spans.next_nearness.reserve(segment_count);
   const SpanFields out = fields_of(spans);
 
   const Floats columns = splat(static_cast<float>(width));
@@ -62,16 +64,21 @@ Extent find_spans(const Segments& segments, float shift, int width, Spans& spans
           static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, rightmost)))};
 }
 
-// Takes each span's first sample off, and drops the spans that are then empty.
-HWY_INLINE std::size_t advance(const SpanFields& spans, std::size_t count) {
+// Drops the spans that have only `done` samples. A sample's nearness is always reckoned from its
+// span's start, so that it does not depend on which other spans there are.
+HWY_INLINE std::size_t advance(const SpanFields& spans, std::size_t count, int done) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < count; i += lanes) {
     const Ints length = load(spans.length + i);
-    const Mask longer = hn::And(less(splat(1), length), hn::FirstN(df, std::min(lanes, count - i)));
+    const Mask longer =
+        hn::And(less(splat(done), length), hn::FirstN(df, std::min(lanes, count - i)));
     const Floats step = load(spans.step + i);
-    append(load(spans.first + i) + splat(1), longer, spans.first + kept);
-    append(length - splat(1), longer, spans.length + kept);
-    append(load(spans.nearness + i) + step, longer, spans.nearness + kept);
+    const Floats nearness = load(spans.nearness + i);
+    append(load(spans.first + i), longer, spans.first + kept);
+    append(length, longer, spans.length + kept);
+    append(nearness, longer, spans.nearness + kept);
+    append(hn::MulAdd(splat(static_cast<float>(done)), step, nearness), longer,
+           spans.next_nearness + kept);
     append(step, longer, spans.step + kept);
     append(load(spans.ids + i), longer, spans.ids + kept);
     kept += hn::CountTrue(df, longer);
@@ -80,17 +87,17 @@ HWY_INLINE std::size_t advance(const SpanFields& spans, std::size_t count) {
 }
 
 // Lanes run along the row. Aligned blocks let a load take its data from the store before it.
-HWY_INLINE void fill_long(int first, int length, float nearness, float step, TriangleId id,
-                          Key* keys) {
+HWY_INLINE void fill_long(int first, int done, int length, float nearness, float step,
+                          TriangleId id, Key* keys) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
-  for (int k = 0; k < length; ++k) {
+  for (int k = done; k < length; ++k) {
     keys[first + k] =
         std::max(keys[first + k], make_key(nearness + static_cast<float>(k) * step, id));
   }
 #else
   constexpr int block = lane_count / 2;
   const hn::Repartition<double, FloatTag> dd;
-  int x = first & -block;
+  int x = (first + done) & -block;
   Floats along = to_floats(hn::ShiftRight<1>(hn::Iota(di, 0)) + splat(x - first));
   for (; x < first + length; x += block, along = along + splat(float{block})) {
     const Mask inside = hn::And(along >= hn::Zero(df), along < splat(static_cast<float>(length)));
@@ -108,17 +115,20 @@ void fill_spans(Spans& spans, Key* keys) {
   std::size_t count = spans.count;
   // Dense meshes give mostly spans of a sample or two, for which vectors along the row would be
   // nearly empty. Their first samples are peeled off for as long as that ends many of them.
+  int done = 0;
   for (bool worth_peeling = count >= lanes; worth_peeling;) {
+    const float* const nearness = done == 0 ? in.nearness : in.next_nearness;
+    Key* const shifted = keys + done;
     for (std::size_t i = 0; i < count; ++i) {
-      Key& key = keys[in.first[i]];
-      key = std::max(key, make_key(in.nearness[i], in.ids[i]));
+      Key& key = shifted[in.first[i]];
+      key = std::max(key, make_key(nearness[i], in.ids[i]));
     }
-    const std::size_t kept = advance(in, count);
+    const std::size_t kept = advance(in, count, ++done);
     worth_peeling = kept >= lanes && kept * 3 < count * 2;
     count = kept;
   }
   for (std::size_t i = 0; i < count; ++i) {
-    fill_long(in.first[i], in.length[i], in.nearness[i], in.step[i], in.ids[i], keys);
+    fill_long(in.first[i], done, in.length[i], in.nearness[i], in.step[i], in.ids[i], keys);
   }
   spans.count = 0;
 }

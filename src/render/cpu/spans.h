@@ -39,6 +39,7 @@ struct Spans {
   Buffer<float> nearness;  ///< At the first sample.
   Buffer<float> step;      ///< Of nearness, from one sample to the next.
   Buffer<TriangleId> ids;
+  Buffer<float> next_nearness;  ///< Scratch for fill_spans().
   std::size_t count = 0;
 };
 

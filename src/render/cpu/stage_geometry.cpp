@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "render/cpu/staging.h"
+#include "render/renderer.h"
 
 namespace epipole::cpu {
 namespace {
@@ -20,21 +21,61 @@ struct PlacedDraw {
   const std::uint8_t* patches;  // Null without anti-aliasing.
   const Box* bounds;
   const std::vector<float>* open_sky;
+  std::size_t first_vertex;
 };
 
-// Cuts the draws' items, laid end to end from `starts`, into even shares for the threads.
-// Calls work(draw, first, end), with items counted within that draw.
-template <class Work>
-void for_each_share(const std::vector<std::size_t>& starts, Work work) {
-  constexpr std::size_t share = 8192;
-  parallel_for((starts.back() + share - 1) / share, [&](std::size_t index) {
-    const std::size_t end = std::min((index + 1) * share, starts.back());
-    std::size_t at = index * share;
-    auto draw = static_cast<std::size_t>(std::ranges::upper_bound(starts, at) - starts.begin()) - 1;
-    for (; at < end; at = starts[++draw]) {
-      work(draw, at - starts[draw], std::min(end, starts[draw + 1]) - starts[draw]);
+// Some of the draws' vertices or triangles, laid end to end.
+class Items {
+ public:
+  void add(std::size_t draw, const std::vector<Range>& ranges) {
+    for (const Range range : ranges) {
+      pieces_.push_back({draw, range.first});
+      starts_.push_back(count() + range.end - range.first);
     }
-  });
+  }
+  [[nodiscard]] std::size_t count() const { return starts_.back(); }
+
+  // Cuts them into even shares for the threads. Calls work(draw, first, end, place), with items
+  // counted within that draw, and the place of the first among all.
+  template <class Work>
+  void for_each_share(Work work) const {
+    constexpr std::size_t share = 8192;
+    parallel_for((count() + share - 1) / share, [&](std::size_t index) {
+      const std::size_t end = std::min((index + 1) * share, count());
+      std::size_t at = index * share;
+      auto i =
+          static_cast<std::size_t>(std::ranges::upper_bound(starts_, at) - starts_.begin()) - 1;
+      for (; at < end; at = starts_[++i]) {
+        const std::size_t first = pieces_[i].first + at - starts_[i];
+        work(pieces_[i].draw, first, first + std::min(end, starts_[i + 1]) - at, at);
+      }
+    });
+  }
+
+ private:
+  struct Piece {
+    std::size_t draw;
+    std::size_t first;
+  };
+
+  std::vector<Piece> pieces_;
+  std::vector<std::size_t> starts_{0};
+};
+
+// `box` is the mesh's, in window coordinates.
+void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window_from_mesh,
+               const Box& box, const Window& window, const Sight* sight, ResourceCache& cache,
+               MeshPart& part) {
+  constexpr std::uint32_t worth_a_tree = 1024;
+  const auto triangles = static_cast<std::uint32_t>(mesh->indices.size() / 3);
+  const Seen seen = sight == nullptr ? Seen::wholly : look_at(footprint_of(box, window), *sight);
+  if (seen == Seen::partly && triangles >= worth_a_tree) {
+    cache.tree(mesh).cull(window_from_mesh, window, *sight, part);
+    return;
+  }
+  const std::size_t count = seen == Seen::not_at_all || triangles == 0 ? 0 : 1;
+  part.triangles.assign(count, {0, triangles});
+  part.vertices.assign(count, {0, static_cast<std::uint32_t>(mesh->positions.size())});
 }
 
 void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first, std::size_t end,
@@ -86,28 +127,26 @@ void place_attributes(const PlacedDraw& draw, std::size_t base, std::size_t firs
   }
 }
 
-void place_triangles(const PlacedDraw& draw, std::size_t vertex_base, std::size_t first,
-                     std::size_t end, Triangle* triangles) {
-  const auto base = static_cast<std::uint32_t>(vertex_base);
+void place_triangles(const PlacedDraw& draw, std::size_t first, std::size_t end, Triangle* out) {
+  const auto base = static_cast<std::uint32_t>(draw.first_vertex);
   const std::size_t second = draw.mirrored ? 2 : 1;
   const std::uint32_t flags = draw.flags;
   for (std::size_t i = first; i < end; ++i) {
     const std::uint32_t* corners = &draw.mesh->indices[3 * i];
     const std::uint32_t patch = draw.patches == nullptr ? 0 : draw.patches[i];
-    triangles[i] = {{base + corners[0], base + corners[second], base + corners[3 - second]},
-                    flags ^ patch};
+    *out++ = {{base + corners[0], base + corners[second], base + corners[3 - second]},
+              flags ^ patch};
   }
 }
 
 SampleGrid make_grid(const Window& window, glm::ivec2 view_size, int samples, const Box& bounds) {
   const glm::dvec2 half = glm::dvec2(view_size * samples) / 2.0;
-  const double depth = bounds.empty() ? 0 : std::clamp(-bounds.low.z, -farthest, farthest);
   return {.pixels = view_size,
           .samples = samples,
           .scale = {half.x / window.aspect, -half.y},
           .offset = half - 0.5,
           .perspective = static_cast<float>(window.perspective),
-          .nearness_offset = static_cast<float>(depth + 1 + std::abs(depth) * 1e-3)};
+          .nearness_offset = nearness_offset_for(bounds)};
 }
 
 void resize_vertices(std::size_t count, Stage& stage) {
@@ -125,8 +164,8 @@ void resize_vertices(std::size_t count, Stage& stage) {
 }  // namespace
 
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
-                    const Window& window, glm::ivec2 view_size, ResourceCache& cache,
-                    Stage& stage) {
+                    const Window& window, glm::ivec2 view_size, const Sight& sight,
+                    ResourceCache& cache, Stage& stage) {
   std::vector<std::uint32_t> order(frame.draws.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return surface_of_draw[i]; });
@@ -134,12 +173,20 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   const int samples = stage.style->samples;
   const glm::dmat4 window_from_world = window.window_from_world();
   std::vector<PlacedDraw> draws;
-  std::vector<std::size_t> first_vertex{0};
-  std::vector<std::size_t> first_triangle{0};
+  Items vertices;
+  Items triangles;
+  std::size_t vertex_count = 0;
+  MeshPart part;
   Box bounds;
   for (const std::uint32_t i : order) {
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
+    const Box box = cache.bounds(draw.mesh).transformed(matrix);
+    bounds.add(box);
+    find_part(draw.mesh, matrix, box, window, stage.style->culling ? &sight : nullptr, cache, part);
+    if (part.triangles.empty()) continue;
+    vertices.add(draws.size(), part.vertices);
+    triangles.add(draws.size(), part.triangles);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
     const std::uint32_t flags =
         surface_of_draw[i] << Triangle::surface_shift |
@@ -147,23 +194,22 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
         ((i * 157) & Triangle::patch_mask);
     draws.push_back({draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
                      samples > 1 ? cache.patches(draw.mesh).data() : nullptr,
-                     &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky});
-    first_vertex.push_back(first_vertex.back() + draw.mesh->positions.size());
-    first_triangle.push_back(first_triangle.back() + draw.mesh->indices.size() / 3);
-    bounds.add(cache.bounds(draw.mesh).transformed(matrix));
+                     &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(),
+                     vertex_count});
+    vertex_count += draw.mesh->positions.size();
   }
 
   stage.grid = make_grid(window, view_size, samples, bounds);
-  resize_vertices(first_vertex.back(), stage);
-  stage.triangles.resize(first_triangle.back());
-  for_each_share(first_vertex, [&](std::size_t draw, std::size_t first, std::size_t end) {
-    place_vertices(draws[draw], first_vertex[draw], first, end, stage);
-    place_attributes(draws[draw], first_vertex[draw], first, end, stage);
+  resize_vertices(vertex_count, stage);
+  stage.triangles.resize(triangles.count());
+  vertices.for_each_share([&](std::size_t draw, std::size_t first, std::size_t end, std::size_t) {
+    place_vertices(draws[draw], draws[draw].first_vertex, first, end, stage);
+    place_attributes(draws[draw], draws[draw].first_vertex, first, end, stage);
   });
-  for_each_share(first_triangle, [&](std::size_t draw, std::size_t first, std::size_t end) {
-    place_triangles(draws[draw], first_vertex[draw], first, end,
-                    stage.triangles.data() + first_triangle[draw]);
-  });
+  triangles.for_each_share(
+      [&](std::size_t draw, std::size_t first, std::size_t end, std::size_t place) {
+        place_triangles(draws[draw], first, end, &stage.triangles[place]);
+      });
 
   if (window.perspective > 0) {
     const double nearest = (1 - window.near_fraction) / window.perspective;

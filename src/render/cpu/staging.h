@@ -11,9 +11,11 @@ namespace epipole::cpu {
 std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& window,
                                           const Style& style, ResourceCache& cache, Stage& stage);
 
-/// Then fills its grid, vertices and triangles, reusing their memory.
+/// Then fills its grid, vertices and triangles, reusing their memory. With culling, it leaves
+/// out triangles that are out of sight, and the vertices that only those use hold anything.
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
-                    const Window& window, glm::ivec2 view_size, ResourceCache& cache, Stage& stage);
+                    const Window& window, glm::ivec2 view_size, const Sight& sight,
+                    ResourceCache& cache, Stage& stage);
 
 /// Cuts away what lies at a z above `nearest`. Triangles stay sorted by surface.
 void clip_to_near_plane(float nearest, Stage& stage);

@@ -9,11 +9,15 @@ namespace epipole {
 
 /// Strengths from 0 to 1.
 struct Effects {
+  /// All together read no farther from a pixel than this part of the diagonal, and 8 pixels.
+  static constexpr double reach = 0.02;
+
   float boundaries = 0;
   float halos = 0;
   float depth_of_field = 0;
 
   [[nodiscard]] bool any() const { return boundaries + halos + depth_of_field > 0; }
+  bool operator==(const Effects&) const = default;
 };
 
 /// One view, and what its depth means.

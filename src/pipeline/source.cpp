@@ -1,0 +1,178 @@
+#include "pipeline/source.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/fail.h"
+#include "display/display_model.h"
+#include "net/address.h"
+#include "pipeline/file_source.h"
+#include "scene/validate.h"
+
+namespace epipole {
+namespace {
+
+bool is_lit(const Frame& frame) {
+  return std::ranges::any_of(frame.draws, [](const Draw& draw) { return !draw.lights->empty(); });
+}
+
+}  // namespace
+
+bool names_a_recording(const std::string& input) {
+  return !net::is_address(input) && extension_of(input) == recording_extension;
+}
+
+bool has_host(const SceneOptions& scene) {
+  return std::ranges::any_of(scene.inputs, net::is_address);
+}
+
+bool has_stream(const SceneOptions& scene) {
+  return has_host(scene) || std::ranges::any_of(scene.inputs, names_a_recording);
+}
+
+SceneOptions with_host_of(const Display& display, SceneOptions scene) {
+  const HostLink& link = display.model().host;
+  if (scene.inputs.empty() && !link.address.empty()) scene.inputs = {link.address};
+  Access& access = scene.access;
+  if (access.key.empty()) access.key = link.access.key;
+  if (access.host_key.empty()) access.host_key = link.access.host_key;
+  if (!access.timeout) access.timeout = link.access.timeout;
+  return scene;
+}
+
+Source::Source(const SceneOptions& scene, const Options& options, Warn warn)
+    : scene_(scene), options_(options), warn_(std::move(warn)) {
+  if (scene.inputs.empty())
+    fail<OptionError>("there is no input; name a model, a recording or a host (see --help)");
+  validate(scene);
+  scene_.inputs.clear();
+  for (const std::string& input : scene.inputs) {
+    if (net::is_address(input)) {
+      hosts_.push_back(
+          {Receiver({input, scene.access, options.every_frame, options.with_key_frame}, warn_)});
+    } else if (names_a_recording(input)) {
+      recordings_.push_back({Recording(input, warn_)});
+    } else {
+      scene_.inputs.push_back(input);
+    }
+  }
+}
+
+std::size_t Source::recorded_frames() const {
+  std::size_t count = 0;
+  for (const auto& recording : recordings_) count = std::max(count, recording.reader.frame_count());
+  return count;
+}
+
+bool Source::has_ended() const {
+  return started_ && !is_live() && !options_.watch && next_recorded_ >= recorded_frames() &&
+         (recordings_.empty() || !options_.loop);
+}
+
+std::optional<Stamp> Source::stamp() const {
+  if (!hosts_.empty()) return hosts_[0].latest->stamp;
+  if (!recordings_.empty()) return recordings_[0].latest->stamp;
+  return std::nullopt;
+}
+
+void Source::take(std::optional<StreamFrame>& latest, StreamFrame next) {
+  begins_scene_ |= !latest || !latest->stamp.same_scene(next.stamp);
+  latest = std::move(next);
+}
+
+void Source::load_files() {
+  const FileLog log(files_read_);
+  files_ = load_frame(scene_, warn_);
+  begins_scene_ = true;
+}
+
+bool Source::reload_changed_files() {
+  FileStates now = files_read_;
+  for (auto& [path, state] : now) state = state_of(path);
+  // A file is left alone until it has been the same twice, as it may be half written.
+  if (std::exchange(files_seen_, now) != now || now == files_read_) return false;
+  try {
+    files_read_ = now;
+    load_files();
+    return true;
+  } catch (const Error& error) {
+    report(warn_, "{}; the scene stays as it was", error.what());
+    return false;
+  }
+}
+
+bool Source::step_recordings() {
+  if (options_.loop && next_recorded_ == recorded_frames()) next_recorded_ = 0;
+  if (next_recorded_ >= recorded_frames()) return false;
+  for (auto& [reader, latest] : recordings_) {
+    if (next_recorded_ < reader.frame_count()) take(latest, reader.read(next_recorded_));
+  }
+  ++next_recorded_;
+  return true;
+}
+
+bool Source::poll_hosts(double seconds) {
+  using Clock = std::chrono::steady_clock;
+  const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+  bool changed = false;
+  do {
+    for (auto& [reader, latest] : hosts_) {
+      const double wait = hosts_.size() == 1 ? seconds : std::min(seconds, 0.002);
+      std::optional<StreamFrame> next = reader.next(changed ? 0 : wait);
+      if (next) take(latest, std::move(*next));
+      changed |= next.has_value();
+    }
+  } while (!changed && hosts_.size() > 1 && Clock::now() < end);
+  return changed;
+}
+
+bool Source::advance(double seconds) {
+  begins_scene_ = !started_;
+  bool changed = !files_;
+  if (!files_) load_files();
+  if (started_ || changed) changed |= step_recordings();
+  if (started_ && options_.watch) changed |= reload_changed_files();
+  changed |= poll_hosts(changed ? 0 : seconds);
+  if (!changed || !std::ranges::all_of(hosts_, [](const auto& host) { return !!host.latest; }))
+    return false;
+  frame_ = merge(false);
+  started_ = true;
+  return true;
+}
+
+bool Source::start(const ShouldStop& should_stop) {
+  while (!advance(0.1)) {
+    if (should_stop && should_stop()) return false;
+  }
+  return true;
+}
+
+Frame Source::merge(bool key_frames) const {
+  std::vector<Frame> parts{*files_};
+  const auto add = [&](const auto& streams) {
+    for (const auto& stream : streams) {
+      const StreamFrame& latest = *stream.latest;
+      parts.push_back(set_up(key_frames && latest.key ? *latest.key : latest.frame, scene_));
+    }
+  };
+  add(hosts_);
+  add(recordings_);
+
+  // An input with no lights of its own takes those of the first that has.
+  const auto lit = std::ranges::find_if(parts, is_lit);
+  Frame result;
+  for (const Frame& part : parts) {
+    const bool borrows = lit != parts.end() && !is_lit(part);
+    for (const Draw& draw : part.draws)
+      result.draws.emplace_back(draw).lights = borrows ? lit->draws[0].lights : draw.lights;
+    if (!result.environment) result.environment = part.environment;
+    if (!result.viewpoint) result.viewpoint = part.viewpoint;
+    if (!result.view_volume) result.view_volume = part.view_volume;
+  }
+  std::size_t vertices = 0;
+  for (const Draw& draw : result.draws) vertices += draw.mesh->positions.size();
+  check_frame_limits(result.draws.size(), result.triangle_count(), vertices);
+  return result;
+}
+
+}  // namespace epipole

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "base/file.h"
+#include "epipole/job.h"
+#include "epipole/recording.h"
+
+namespace epipole {
+
+bool names_a_recording(const std::string& input);
+
+/// Whether any input is a host.
+bool has_host(const SceneOptions& scene);
+/// Whether any input is a host or a recording.
+bool has_stream(const SceneOptions& scene);
+
+/// The scene's options, with the host and the keys of the display's file where they give none.
+SceneOptions with_host_of(const Display& display, SceneOptions scene);
+
+/// The frames that a job's inputs make together: files, recordings and hosts.
+class Source {
+ public:
+  struct Options {
+    /// As in ReceiverOptions.
+    bool every_frame = false;
+    bool with_key_frame = false;
+    /// Loads the files again when one changes.
+    bool watch = false;
+    /// Recordings start again at their end.
+    bool loop = false;
+  };
+
+  /// Opens recordings and calls hosts, but loads no model. Throws OptionError or Error.
+  Source(const SceneOptions& scene, const Options& options, Warn warn);
+
+  [[nodiscard]] bool is_live() const { return !hosts_.empty(); }
+  /// Of the longest recording, or 0. A shorter one holds its last frame.
+  [[nodiscard]] std::size_t recorded_frames() const;
+  /// Whether advance() can never give another frame.
+  [[nodiscard]] bool has_ended() const;
+
+  /// Moves to the next frame, if there is one within `seconds`. Throws Error.
+  bool advance(double seconds);
+  /// Waits for the first frame, unless `should_stop` says so before.
+  bool start(const ShouldStop& should_stop);
+
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// The frame that began its scene, if that was asked for, or else the same.
+  [[nodiscard]] Frame key_frame() const { return merge(true); }
+  /// Whether this frame is the first, or the first of a new scene.
+  [[nodiscard]] bool begins_scene() const { return begins_scene_; }
+  /// Of the first host, or else the first recording.
+  [[nodiscard]] std::optional<Stamp> stamp() const;
+
+ private:
+  template <class Reader>
+  struct Stream {
+    Reader reader;
+    std::optional<StreamFrame> latest{};
+  };
+
+  void take(std::optional<StreamFrame>& latest, StreamFrame next);
+  void load_files();
+  bool reload_changed_files();
+  bool step_recordings();
+  bool poll_hosts(double seconds);
+  [[nodiscard]] Frame merge(bool key_frames) const;
+
+  /// With only the models among its inputs.
+  SceneOptions scene_;
+  Options options_;
+  Warn warn_;
+  std::optional<Frame> files_;
+  /// As they were read, and as they were last seen.
+  FileStates files_read_;
+  FileStates files_seen_;
+  std::vector<Stream<Recording>> recordings_;
+  std::size_t next_recorded_ = 0;
+  std::vector<Stream<Receiver>> hosts_;
+
+  Frame frame_;
+  bool started_ = false;
+  bool begins_scene_ = true;
+};
+
+}  // namespace epipole

@@ -1,0 +1,123 @@
+#include "render/changes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "render/bake/shadow_map.h"
+#include "scene/bounds.h"
+#include "scene/compare.h"
+
+namespace epipole {
+namespace {
+
+// Beyond this, finding each row's pixels takes longer than drawing them all.
+constexpr std::size_t most_blots = 4096;
+
+bool same_but_for_draws(Style a, Style b) {
+  if (a.shadow && b.shadow && a.shadow->window == b.shadow->window) a.shadow = b.shadow;
+  a.draws.clear();
+  b.draws.clear();
+  return a == b;
+}
+
+bool has_one_window(const Rig& rig) {
+  return !rig.lines.empty() && std::ranges::all_of(rig.lines, [&](const ViewLine& line) {
+    return line.window == rig.lines[0].window;
+  });
+}
+
+// Collects the footprints that some view sees, for as long as that is worth while.
+class Blots {
+ public:
+  explicit Blots(const Rig& rig)
+      : window_(rig.lines[0].window),
+        view_size_(rig.view_size),
+        sight_(sight_of(rig.lines, 0, rig.view_size, {})) {}
+
+  // In window coordinates.
+  void add(const Box& box) {
+    const Footprint blot = footprint_of(box, window_);
+    if (!may_overlap(blot, sight_.frame, sight_.spread)) return;
+    list_.push_back(blot);
+    pixels_ += pixels_of(blot, window_, sight_.spread.high / 2.0, view_size_).area();
+  }
+
+  // A thing that has moved only a little makes one blot.
+  void add_both(Box before, const Box& after) {
+    const bool touch = glm::all(
+        glm::lessThanEqual(glm::max(before.low, after.low), glm::min(before.high, after.high)));
+    if (touch) {
+      before.add(after);
+    } else {
+      add(after);
+    }
+    add(before);
+  }
+
+  [[nodiscard]] bool too_many() const {
+    return list_.size() > most_blots || pixels_ > Rect{{0, 0}, view_size_}.area();
+  }
+  std::vector<Footprint> take() { return std::move(list_); }
+
+ private:
+  Window window_;
+  glm::ivec2 view_size_;
+  Sight sight_;
+  std::vector<Footprint> list_;
+  std::size_t pixels_ = 0;
+};
+
+}  // namespace
+
+Box ChangeTracker::box_of(const Draw& draw, const glm::dmat4& target_from_world) {
+  return bounds_.get(draw.mesh, bounds_of).transformed(target_from_world * draw.world_from_mesh);
+}
+
+Box ChangeTracker::box_of(const std::vector<Draw>& draws, const glm::dmat4& target_from_world) {
+  Box box;
+  for (const Draw& draw : draws) box.add(box_of(draw, target_from_world));
+  return box;
+}
+
+std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame, const Rig& rig,
+                                                             const Style& style) {
+  bounds_.sweep();
+  const std::optional<Drawn> last = std::exchange(last_, std::nullopt);
+  if (!last || last->rig != rig || !has_one_window(rig) || !same_but_for_draws(last->style, style))
+    return std::nullopt;
+  const Window& window = rig.lines[0].window;
+  const glm::dmat4 matrix = window.window_from_world();
+  if (window.perspective == 0 && nearness_offset_for(box_of(last->draws, matrix)) !=
+                                     nearness_offset_for(box_of(frame.draws, matrix)))
+    return std::nullopt;
+
+  Blots blots(rig);
+  const std::vector<Draw>& before = last->draws;
+  const std::vector<Draw>& after = frame.draws;
+  for (std::size_t i = 0; i < std::max(before.size(), after.size()); ++i) {
+    if (i < before.size() && i < after.size() && same_draw(before[i], after[i]) &&
+        last->style.of_draw(i) == style.of_draw(i))
+      continue;
+    blots.add_both(i < before.size() ? box_of(before[i], matrix) : Box{},
+                   i < after.size() ? box_of(after[i], matrix) : Box{});
+    if (blots.too_many()) return std::nullopt;
+  }
+  if (style.shadow != last->style.shadow) {
+    const glm::dmat4 window_from_light =
+        matrix * glm::inverse(style.shadow->window.window_from_world());
+    for (const Prism& prism :
+         shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)))) {
+      Box box;
+      for (const glm::dvec3& corner : prism) box.add(transform_point(window_from_light, corner));
+      blots.add(box);
+    }
+  }
+  if (blots.too_many()) return std::nullopt;
+  return blots.take();
+}
+
+void ChangeTracker::remember(const Frame& frame, const Rig& rig, const Style& style) {
+  last_ = {frame.draws, rig, style};
+}
+
+}  // namespace epipole

@@ -1,0 +1,123 @@
+#include "render/cpu/culling.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace epipole::cpu {
+namespace {
+
+constexpr std::uint32_t leaf_triangles = 32;
+constexpr std::uint32_t block_vertices = 16;
+constexpr std::size_t children = 8;
+
+void append(std::vector<Range>& ranges, Range range) {
+  if (!ranges.empty() && ranges.back().end == range.first) {
+    ranges.back().end = range.end;
+  } else {
+    ranges.push_back(range);
+  }
+}
+
+bool covers(const Footprint& outer, const Footprint& inner) {
+  return outer.low.x <= inner.low.x && outer.low.y <= inner.low.y && outer.high.x >= inner.high.x &&
+         outer.high.y >= inner.high.y;
+}
+
+}  // namespace
+
+Seen look_at(const Footprint& footprint, const Sight& sight) {
+  if (!may_overlap(footprint, sight.frame, sight.spread)) return Seen::not_at_all;
+  if (!sight.blots) return covers(sight.frame, footprint) ? Seen::wholly : Seen::partly;
+  Seen seen = Seen::not_at_all;
+  for (const Footprint& blot : *sight.blots) {
+    if (!may_overlap(footprint, blot, sight.spread)) continue;
+    if (covers(blot, footprint)) return Seen::wholly;
+    seen = Seen::partly;
+  }
+  return seen;
+}
+
+BoxTree::BoxTree(const Mesh& mesh)
+    : triangle_count_(static_cast<std::uint32_t>(mesh.indices.size() / 3)),
+      vertex_count_(static_cast<std::uint32_t>(mesh.positions.size())),
+      levels_(1),
+      first_block_{0} {
+  std::vector<std::size_t> last_user(vertex_count_ / block_vertices + 1, 0);
+  for (std::size_t first = 0; first < triangle_count_; first += leaf_triangles) {
+    Box& box = levels_[0].emplace_back();
+    const std::size_t count = std::min<std::size_t>(leaf_triangles, triangle_count_ - first);
+    for (const std::uint32_t corner : std::span(mesh.indices).subspan(3 * first, 3 * count)) {
+      box.add(mesh.positions[corner]);
+      const std::uint32_t block = corner / block_vertices;
+      if (std::exchange(last_user[block], first + 1) != first + 1) blocks_.push_back(block);
+    }
+    first_block_.push_back(blocks_.size());
+  }
+  while (levels_.back().size() > 1) {
+    std::vector<Box> parents((levels_.back().size() + children - 1) / children);
+    for (std::size_t i = 0; i < levels_.back().size(); ++i)
+      parents[i / children].add(levels_.back()[i]);
+    levels_.push_back(std::move(parents));
+  }
+}
+
+struct BoxTree::Search {
+  const glm::dmat4& window_from_mesh;
+  const Window& window;
+  const Sight& sight;
+  /// For each node on the way down, the blots that it may overlap.
+  std::vector<const Footprint*> blots{};
+  std::vector<Range> leaves{};
+};
+
+void BoxTree::descend(Search& search, std::size_t level, std::size_t node,
+                      std::size_t first_blot) const {
+  const Sight& sight = search.sight;
+  const Footprint footprint =
+      footprint_of(levels_[level][node].transformed(search.window_from_mesh), search.window);
+  if (!may_overlap(footprint, sight.frame, sight.spread)) return;
+  const std::size_t end_blot = search.blots.size();
+  for (std::size_t i = first_blot; i < end_blot; ++i) {
+    if (may_overlap(footprint, *search.blots[i], sight.spread))
+      search.blots.push_back(search.blots[i]);
+  }
+  if (sight.blots && search.blots.size() == end_blot) return;
+
+  if (level == 0 || (!sight.blots && covers(sight.frame, footprint))) {
+    std::size_t leaves = 1;
+    for (std::size_t i = 0; i < level; ++i) leaves *= children;
+    append(search.leaves,
+           {static_cast<std::uint32_t>(node * leaves),
+            static_cast<std::uint32_t>(std::min((node + 1) * leaves, levels_[0].size()))});
+  } else {
+    const std::size_t end = std::min((node + 1) * children, levels_[level - 1].size());
+    for (std::size_t child = node * children; child < end; ++child)
+      descend(search, level - 1, child, end_blot);
+  }
+  search.blots.resize(end_blot);
+}
+
+void BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, const Sight& sight,
+                   MeshPart& part) const {
+  Search search{window_from_mesh, window, sight};
+  if (sight.blots) {
+    for (const Footprint& blot : *sight.blots) search.blots.push_back(&blot);
+  }
+  descend(search, levels_.size() - 1, 0, 0);
+
+  part = {};
+  std::vector<std::uint8_t> used(vertex_count_ / block_vertices + 1, 0);
+  for (const Range leaves : search.leaves) {
+    part.triangles.push_back(
+        {leaves.first * leaf_triangles, std::min(leaves.end * leaf_triangles, triangle_count_)});
+    for (std::size_t i = first_block_[leaves.first]; i < first_block_[leaves.end]; ++i)
+      used[blocks_[i]] = 1;
+  }
+  for (std::uint32_t block = 0; block < used.size(); ++block) {
+    if (used[block] == 0) continue;
+    append(part.vertices,
+           {block * block_vertices, std::min((block + 1) * block_vertices, vertex_count_)});
+  }
+}
+
+}  // namespace epipole::cpu

@@ -1,0 +1,178 @@
+#include "epipole/shapes.h"
+#include "pipeline/governor.h"
+#include "support/compare.h"
+#include "support/support.h"
+#include "traffic.h"
+
+namespace epipole::test {
+namespace {
+
+constexpr Accelerations none{false, false, false};
+
+const std::vector<Display>& displays() {
+  static const std::vector<Display> list{
+      Display("monitor", {{"size", "250x170"}}),
+      Display("anaglyph", {{"size", "150x100"}}),
+      Display("interleaved", {{"size", "150x100"}, {"region", "101x77+20+9"}}),
+      Display("rgbd", {{"size", "150x100"}}),
+      Display("lkg-portrait", {{"size", "60x80"}, {"grid", "3x2"}}),
+      Display("lenticular-9", {{"size", "120x70"}}),
+      Display("hogel", {{"size", "3x4"}, {"grid", "90x70"}})};
+  return list;
+}
+
+// A large ground, partly behind the camera, with opaque, cut-out and clear things on it.
+Frame yard(Random& random, bool lamp) {
+  Texture holes{Image({2, 2}, {255, 255, 255, 255})};
+  holes.image.at(0, 0).a = 0;
+  std::vector<Part> parts{{shapes::torus(6, 6, 120, 80), {}, moved({0, -6.5, -6})}};
+  for (int i = 0; i < 24; ++i) {
+    Part& part = parts.emplace_back(
+        Part{i % 2 == 0 ? shapes::torus(0.2F, 0.08F, 40, 16) : shapes::cube(0.3F),
+             {.colour = {random.point(0.5) + 0.5, 0.6}},
+             moved(random.point(1) * glm::dvec3(4, 0.6, 3))});
+    part.material.alpha_mode = static_cast<AlphaMode>(i % 3);
+    if (i % 3 == 1) part.textures = {{Slot::colour, holes}};
+  }
+  Frame frame = frame_of(parts, {{.kind = lamp ? LightKind::point : LightKind::directional,
+                                  .intensity = lamp ? 900.0F : 1,
+                                  .position = {14, 25, 8},
+                                  .direction = {-1, -1.2, -0.3}}});
+  frame.draws[0].layer = Layer::background;
+  frame.viewpoint = {{0.5, 2, 4.5}, {0, 0, 0}, {0, 1, 0}, 45};
+  return frame;
+}
+
+void change_something(Random& random, Frame& frame) {
+  const auto any = [&]() -> Draw& {
+    return frame.draws[random.whole(1, static_cast<int>(frame.draws.size()) - 1)];
+  };
+  for (int i = 0; i < 2; ++i)
+    any().world_from_mesh *= moved(random.point(0.3)) * rotated(20, random.point(1));
+  const int kind = random.whole(0, 5);
+  if (kind == 0) any().surface = any().surface;
+  if (kind == 1) any().mesh = any().mesh;
+  if (kind == 2) frame.draws.pop_back();
+  if (kind == 3) frame.draws.emplace_back(Draw(any())).world_from_mesh = moved(random.point(1));
+}
+
+void expect_the_same_pictures(const Display& display, RenderOptions options, unsigned seed) {
+  Random random(seed);
+  Frame frame = yard(random, seed % 2 == 0);
+  Pipeline quick(display, options);
+  options.accelerations = none;
+  Pipeline plain(display, options);
+  std::array<Work, 2> totals{};
+  for (int step = 0; step < 7; ++step, change_something(random, frame)) {
+    ASSERT_TRUE(quick.render(frame) == plain.render(frame)) << "seed " << seed << ", step " << step;
+    for (const int i : {0, 1}) {
+      totals[i].pixels += (i == 0 ? quick : plain).work().pixels;
+      totals[i].triangles += (i == 0 ? quick : plain).work().triangles;
+    }
+  }
+  EXPECT_LT(totals[0].pixels, totals[1].pixels * 0.75) << seed;
+  EXPECT_LT(totals[0].triangles, totals[1].triangles * 0.6) << seed;
+}
+
+TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
+  unsigned seed = 0;
+  for (const Display& display : displays()) {
+    for (const char* cues :
+         {"none", "none,shadow,ambient-occlusion,fog", "none,shadow,halos,depth-of-field"}) {
+      ++seed;
+      expect_the_same_pictures(
+          display, {.anti_aliasing = 1 + static_cast<int>(seed / 2 % 3), .cues = {cues}}, seed);
+    }
+  }
+}
+
+TEST(Accelerations, TheyHoldOnEverySimdTarget) {
+  for_each_simd_target([] {
+    expect_the_same_pictures(displays().back(),
+                             {.background = glm::vec4(0), .cues = {"none,shadow"}}, 99);
+  });
+}
+
+TEST(Accelerations, AnUnchangedFrameIsNotDrawnAndAChangedRigIs) {
+  Random random(1);
+  Frame frame = yard(random, false);
+  Pipeline pipeline(displays()[0]);
+  const Image first = pipeline.render(frame).front();
+  EXPECT_EQ(pipeline.work().pixels, 250 * 170);
+  EXPECT_TRUE(pipeline.render(Frame(frame)).front() == first);
+  EXPECT_EQ(pipeline.work().pixels + pipeline.work().triangles, 0);
+  frame.viewpoint->position.x += 0.1;
+  pipeline.render(frame);
+  EXPECT_EQ(pipeline.work().pixels, 250 * 170);
+}
+
+TEST(Accelerations, LevelsOfDetailSaveTrianglesAndStayAbove40Decibels) {
+  const Frame traffic = Traffic(300, 40).frame_at(1);
+  const Frame hare = frame_of_file(bunny);
+  for (const Frame* frame : {&traffic, &hare}) {
+    for (const Display& display : {displays()[4], displays()[6]}) {
+      Pipeline full(display);
+      Pipeline simple(display, {.accelerations = {.levels_of_detail = true}});
+      EXPECT_GT(reference::psnr(simple.render(*frame).front(), full.render(*frame).front()), 40);
+      EXPECT_LT(simple.work().triangles, full.work().triangles * 0.8);
+    }
+  }
+}
+
+Frame ranked_frame() {
+  Frame frame = frame_of(std::vector<Part>(8, {shapes::sphere(0.4F, 24)}));
+  for (int i = 0; i < 8; ++i) {
+    frame.draws[i].priority = std::array{30, 255, 10, 200, 10, 255, 0, 254}[i];
+    frame.draws[i].world_from_mesh = moved({i, 0, 0});
+  }
+  return frame;
+}
+
+// A frame takes 10 ms for each draw, times `load`.
+std::string govern(Governor& governor, double load, int frames) {
+  std::string kept;
+  for (int i = 0; i < frames; ++i) {
+    Frame frame = ranked_frame();
+    governor.note(static_cast<double>(8 - governor.thin(frame)) * 10 * load);
+    kept.clear();
+    for (const Draw& draw : frame.draws) kept += draw.mesh->indices.empty() ? '.' : '#';
+  }
+  return kept;
+}
+
+TEST(Priorities, TheLeastImportantGoFirstAndComeBack) {
+  Governor governor(100);
+  EXPECT_EQ(govern(governor, 1, 5), "########");
+  EXPECT_EQ(govern(governor, 9, 1), "########");
+  EXPECT_EQ(govern(governor, 1, 5), "########");
+  EXPECT_EQ(govern(governor, 1.4, 5), "####.#.#");
+  EXPECT_EQ(govern(governor, 2.8, 5), ".#...#.#");
+  EXPECT_EQ(govern(governor, 99, 9), ".#...#..");
+  EXPECT_EQ(govern(governor, 1, 60), "########");
+}
+
+TEST(Priorities, AnImpossibleRateLeavesExactlyTheCriticalDraws) {
+  const Frame frame = ranked_frame();
+  const RenderOptions options{.camera = {.position = {{3.5, 0, 14}}, .target = {{3.5, 0, 0}}},
+                              .cues = {"none"}};
+  RenderOptions hurried = options;
+  hurried.cues.fps = 1e6;
+  hurried.accelerations.levels_of_detail = false;
+  Pipeline pipeline(displays()[0], hurried);
+  const Image picture = pipeline.render(frame).front();
+  EXPECT_EQ(pipeline.work().dropped_draws, 6);
+  const Image expected = render({{frame.draws[1], frame.draws[5]}}, displays()[0], options);
+  EXPECT_GT(reference::psnr(picture, expected), 50);
+}
+
+TEST(Priorities, EveryMethodCopesWithDrawsLeftOut) {
+  Frame frame = ranked_frame();
+  Pipeline pipeline(displays()[0], {.cues = {.methods = "all", .fps = 1e6}});
+  const Image first = pipeline.render(frame).front();
+  frame.draws[1].world_from_mesh = moved({1, 1, 0});
+  EXPECT_FALSE(pipeline.render(frame).front() == first);
+  EXPECT_EQ(pipeline.work().dropped_draws, 6);
+}
+
+}  // namespace
+}  // namespace epipole::test
