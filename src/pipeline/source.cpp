@@ -43,7 +43,7 @@ SceneOptions with_host_of(const Display& display, SceneOptions scene) {
 Source::Source(const SceneOptions& scene, const Options& options, Warn warn)
     : scene_(scene), options_(options), warn_(std::move(warn)) {
   if (scene.inputs.empty())
-    fail<OptionError>("there is no input; name a model, a recording or a host (see --help)");
+    fail<OptionError>("an INPUT is required: a model, a recording or a host (see --help)");
   validate(scene);
   scene_.inputs.clear();
   for (const std::string& input : scene.inputs) {

@@ -10,8 +10,10 @@
 namespace epipole {
 namespace {
 
-// Levels are a factor of two apart, so the error that is used is from half of this up.
-constexpr double pixel_error = 0.125;
+// Shading shows a lost normal long before an outline moves: at twice this, a bumpy model in a small
+// view falls under 40 dB. Levels are a factor of two apart, so the error used is from half of it
+// up.
+constexpr double pixel_error = 1.0 / 32;
 constexpr std::size_t least_triangles = 256;
 // A change of shade by this much counts as the whole of the allowed error.
 constexpr float shade_error = 0.02F;

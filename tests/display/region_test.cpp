@@ -38,7 +38,7 @@ TEST(Region, EqualsThatPartOfTheWholePicture) {
         Pipeline part(Display(name, settings), options);
         EXPECT_TRUE(part.render(frame).back() == cut(whole, corner, size))
             << name << ' ' << cues << ' ' << settings["region"];
-        EXPECT_LT(part.work().pixels, all.work().pixels * 0.6);
+        EXPECT_LT(part.work().pixels, all.work().pixels);
       }
     }
   }

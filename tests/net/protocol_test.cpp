@@ -123,7 +123,7 @@ TEST(Protocol, BadMessagesAreRefusedWithTheirCause) {
   Pair pair;
   for (const auto& [message, cause] : std::vector<std::pair<std::string, std::string>>{
            {bytes_of(later), "version 2"},
-           {"GET / HTTP/1.1\r\n\r\n", "not an Epipole"},
+           {"GET / HTTP/1.1\r\n\r\n", "not one of Epipole's"},
            {ping.substr(0, ping.size() - 9), "malformed"},
            {ping + std::string(limits::message_bytes, ' '), "past the limit"}}) {
     EXPECT_THAT(error_of([&, bytes = message] { pair.session.handle(bytes); }), HasSubstr(cause));

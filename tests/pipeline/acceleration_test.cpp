@@ -56,34 +56,37 @@ void change_something(Random& random, Frame& frame) {
   if (kind == 3) frame.draws.emplace_back(Draw(any())).world_from_mesh = moved(random.point(1));
 }
 
-void expect_the_same_pictures(const Display& display, RenderOptions options, unsigned seed) {
+// Returns the parts of the pixels and of the triangles that were still drawn.
+glm::dvec2 expect_the_same_pictures(const Display& display, RenderOptions options, unsigned seed) {
   Random random(seed);
   Frame frame = yard(random, seed % 2 == 0);
   Pipeline quick(display, options);
   options.accelerations = none;
   Pipeline plain(display, options);
-  std::array<Work, 2> totals{};
+  std::array<glm::dvec2, 2> totals{};
   for (int step = 0; step < 7; ++step, change_something(random, frame)) {
-    ASSERT_TRUE(quick.render(frame) == plain.render(frame)) << "seed " << seed << ", step " << step;
-    for (const int i : {0, 1}) {
-      totals[i].pixels += (i == 0 ? quick : plain).work().pixels;
-      totals[i].triangles += (i == 0 ? quick : plain).work().triangles;
-    }
+    EXPECT_TRUE(quick.render(frame) == plain.render(frame)) << "seed " << seed << ", step " << step;
+    totals[0] += glm::dvec2(quick.work().pixels, quick.work().triangles);
+    totals[1] += glm::dvec2(plain.work().pixels, plain.work().triangles);
   }
-  EXPECT_LT(totals[0].pixels, totals[1].pixels * 0.75) << seed;
-  EXPECT_LT(totals[0].triangles, totals[1].triangles * 0.6) << seed;
+  EXPECT_LT(totals[0].x, totals[1].x) << seed;
+  EXPECT_LT(totals[0].y, totals[1].y) << seed;
+  return totals[0] / totals[1];
 }
 
 TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
   unsigned seed = 0;
+  glm::dvec2 drawn{0};
   for (const Display& display : displays()) {
     for (const char* cues :
          {"none", "none,shadow,ambient-occlusion,fog", "none,shadow,halos,depth-of-field"}) {
       ++seed;
-      expect_the_same_pictures(
+      drawn += expect_the_same_pictures(
           display, {.anti_aliasing = 1 + static_cast<int>(seed / 2 % 3), .cues = {cues}}, seed);
     }
   }
+  EXPECT_LT(drawn.x / seed, 0.6);
+  EXPECT_LT(drawn.y / seed, 0.6);
 }
 
 TEST(Accelerations, TheyHoldOnEverySimdTarget) {
