@@ -67,7 +67,7 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
 
 void add_speed_options(CLI::App& command, Accelerations& speed) {
   Group group(command, "Accelerations");
-  group.flag("--lod", "Simplify meshes by up to 1/32 pixel (the default with --fps)",
+  group.flag("--lod", "Simplify meshes by a fraction of a pixel (the default with --fps)",
              [&] { speed.levels_of_detail = true; });
   group.flag("--no-lod", "Never simplify", [&] { speed.levels_of_detail = false; });
   group.flag("--no-culling", "Also process what no view sees", [&] { speed.culling = false; });

@@ -50,7 +50,7 @@ struct Accelerations {
   bool culling = true;
   /// Draws again only where something has changed since the last frame. The picture is the same.
   bool reuse = true;
-  /// Simplifies meshes by up to 1/32 of a pixel. By default it is on with a frame rate only,
+  /// Simplifies meshes by a small part of a pixel. By default it is on with a frame rate only,
   /// as simplifying takes longer than drawing one frame.
   std::optional<bool> levels_of_detail{};
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/disjoint_sets.h"
+
 namespace epipole::cues {
 namespace {
 
@@ -19,15 +21,10 @@ bool is_authored(const Draw& draw) {
                              [](const auto& texture) { return texture != nullptr; });
 }
 
-// For each box, the lowest-numbered one that it touches, directly or through others.
-std::vector<std::size_t> link_touching(const std::vector<Box>& boxes, double gap) {
-  std::vector<std::size_t> parent(boxes.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::size_t i) {
-    while (parent[i] != i) i = parent[i] = parent[parent[i]];
-    return i;
-  };
-  std::vector<std::size_t> order = parent;
+DisjointSets link_touching(const std::vector<Box>& boxes, double gap) {
+  DisjointSets touching(boxes.size());
+  std::vector<std::size_t> order(boxes.size());
+  std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return boxes[i].low.x; });
   // Looking only so far ahead keeps a scene of very many draws from taking quadratic time.
   const std::size_t most_neighbours = std::max<std::size_t>(16, 20'000'000 / (boxes.size() + 1));
@@ -39,13 +36,10 @@ std::vector<std::size_t> link_touching(const std::vector<Box>& boxes, double gap
       if (glm::any(
               glm::greaterThan(glm::max(box.low, other.low), glm::min(box.high, other.high) + gap)))
         continue;
-      const std::size_t a = root(order[i]);
-      const std::size_t b = root(order[j]);
-      parent[std::max(a, b)] = std::min(a, b);
+      touching.join(order[i], order[j]);
     }
   }
-  for (std::size_t i = 0; i < parent.size(); ++i) parent[i] = root(i);
-  return parent;
+  return touching;
 }
 
 }  // namespace
@@ -73,11 +67,11 @@ Objects ObjectFinder::find(const Frame& frame) {
         (material.alpha_mode == AlphaMode::blend && material.colour.a < 0.5F))
       objects.glass.add(boxes[i]);
   }
-  const std::vector<std::size_t> first =
-      link_touching(boxes, 0.002 * glm::length(objects.bounds.size()));
+  DisjointSets touching = link_touching(boxes, 0.002 * glm::length(objects.bounds.size()));
   for (std::size_t i = 0; i < boxes.size(); ++i) {
-    if (first[i] == i) objects.list.emplace_back();
-    objects.of_draw.push_back(first[i] == i ? objects.list.size() - 1 : objects.of_draw[first[i]]);
+    const std::size_t first = touching.root(i);
+    if (first == i) objects.list.emplace_back();
+    objects.of_draw.push_back(first == i ? objects.list.size() - 1 : objects.of_draw[first]);
     Object& object = objects.list[objects.of_draw[i]];
     object.bounds.add(boxes[i]);
     if (draws_[i].foot.y < object.foot.y) object.foot = draws_[i].foot;

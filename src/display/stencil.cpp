@@ -6,7 +6,7 @@ namespace epipole {
 namespace {
 
 // Of a pixel: more than rounding moves a corner on its way through the renderer's floats.
-constexpr double slack = 0.125;
+constexpr double slack = 1.0 / 32;
 
 // The least and the most of a * b, each within its range.
 glm::dvec2 product(double a_low, double a_high, double b_low, double b_high) {
@@ -19,16 +19,21 @@ glm::dvec2 pixel_size(const Window& window, glm::ivec2 view_size) {
   return glm::dvec2(window.aspect, 1) * 2.0 / glm::dvec2(view_size);
 }
 
-// Sorts and joins the runs from `first` on, which are of one view.
-void merge(std::vector<Run>& runs, std::size_t first) {
-  if (runs.size() < first + 2) return;
-  std::ranges::sort(std::span(runs).subspan(first), {}, &Run::first);
-  std::size_t last = first;
-  for (std::size_t i = first + 1; i < runs.size(); ++i) {
-    if (runs[i].first > runs[last].end) runs[++last] = runs[i];
-    runs[last].end = std::max(runs[last].end, runs[i].end);
+// Keeps the runs from `first` on, which are of one view, sorted and apart. Most come in order.
+void insert(std::vector<Run>& runs, std::size_t first, Run run) {
+  std::size_t end = runs.size();
+  while (end > first && runs[end - 1].first > run.end) --end;
+  std::size_t begin = end;
+  for (; begin > first && runs[begin - 1].end >= run.first; --begin)
+    run = {run.view, std::min(run.first, runs[begin - 1].first),
+           std::max(run.end, runs[begin - 1].end)};
+  const auto at = runs.begin() + static_cast<std::ptrdiff_t>(begin);
+  if (begin == end) {
+    runs.insert(at, run);
+  } else {
+    *at = run;
+    runs.erase(at + 1, at + static_cast<std::ptrdiff_t>(end - begin));
   }
-  runs.resize(last + 1);
 }
 
 }  // namespace
@@ -123,29 +128,38 @@ LineStencil::LineStencil(const ViewLine& line, int first_view, glm::ivec2 view_s
     want(hull);
     return;
   }
+  const double scale = 1 / pixel_size(line.window, view_size).x;
   for (const Footprint& blot : *stencil.blots) {
-    blot_pixels_.push_back(pixels_of(blot, line.window, {line.slopes[0], line.rise}, view_size));
-    want(blot_pixels_.back().within(hull));
+    const Rect rows = pixels_of(blot, line.window, {line.slopes[0], line.rise}, view_size);
+    want(rows.within(hull));
+    blots_.push_back({rows,
+                      glm::dvec2(blot.low.x, blot.high.x) * scale + view_size.x / 2.0 +
+                          glm::dvec2(-slack, 1 + slack),
+                      glm::dvec2(blot.low.z, blot.high.z) * scale});
   }
+  std::ranges::sort(blots_, {}, [](const Blot& blot) { return blot.columns[0]; });
 }
 
 void LineStencil::find_runs(int y, std::vector<Run>& runs) const {
   runs.clear();
-  std::vector<const Footprint*> blots;
-  for (std::size_t i = 0; i < blot_pixels_.size(); ++i) {
-    if (blot_pixels_[i].has_row(y)) blots.push_back(&(*stencil_.blots)[i]);
-  }
+  std::vector<Blot> blots;
+  std::ranges::copy_if(blots_, std::back_inserter(blots),
+                       [&](const Blot& blot) { return blot.rows.has_row(y); });
   for (int view = 0; view < std::ssize(line_.slopes); ++view) {
     const Rect crop = stencil_.crop(first_view_ + view, view_size_);
     if (crop.empty() || !crop.has_row(y)) continue;
     if (!stencil_.blots) runs.push_back({view, crop.low.x, crop.high.x});
     const std::size_t first = runs.size();
-    for (const Footprint* blot : blots) {
-      const Rect part =
-          pixels_of(*blot, line_.window, {line_.slopes[view], line_.rise}, view_size_).within(crop);
-      if (!part.empty()) runs.push_back({view, part.low.x, part.high.x});
+    const double slope = line_.slopes[view];
+    const auto column = [&](double x) {
+      return static_cast<int>(std::clamp<double>(x, crop.low.x, crop.high.x));
+    };
+    for (const Blot& blot : blots) {
+      const glm::dvec2 shifts = blot.parallax * slope;
+      const Run run{view, column(blot.columns[0] + std::min(shifts[0], shifts[1])),
+                    column(blot.columns[1] + std::max(shifts[0], shifts[1]))};
+      if (run.first < run.end) insert(runs, first, run);
     }
-    merge(runs, first);
   }
 }
 

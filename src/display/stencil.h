@@ -41,7 +41,7 @@ Rect pixels_of(const Footprint& footprint, const Window& window, glm::dvec2 slop
 struct Stencil {
   /// For each view, or empty if the views are whole.
   std::vector<Rect> crops{};
-  /// All lines must then share one window.
+  /// They are finite, and all lines must then share one window.
   std::optional<std::vector<Footprint>> blots{};
 
   [[nodiscard]] bool whole() const { return crops.empty() && !blots; }
@@ -73,13 +73,19 @@ class LineStencil {
   void find_runs(int y, std::vector<Run>& runs) const;
 
  private:
+  /// In pixels. Its rows are the same in all views of the line.
+  struct Blot {
+    Rect rows;
+    glm::dvec2 columns;
+    glm::dvec2 parallax;
+  };
+
   const ViewLine& line_;
   int first_view_;
   glm::ivec2 view_size_;
   const Stencil& stencil_;
   std::vector<bool> rows_;
-  /// For each blot, its pixels in the line's first view. Its rows are the same in all.
-  std::vector<Rect> blot_pixels_;
+  std::vector<Blot> blots_;
 };
 
 }  // namespace epipole

@@ -1,6 +1,7 @@
 #include "render/changes.h"
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 #include "render/bake/shadow_map.h"
@@ -29,17 +30,22 @@ bool has_one_window(const Rig& rig) {
 // Collects the footprints that some view sees, for as long as that is worth while.
 class Blots {
  public:
-  explicit Blots(const Rig& rig)
+  Blots(const Rig& rig, int samples)
       : window_(rig.lines[0].window),
-        view_size_(rig.view_size),
+        inset_(glm::dvec2(window_.aspect, 1) / glm::dvec2(rig.view_size * samples), 0),
         sight_(sight_of(rig.lines, 0, rig.view_size, {})) {}
 
   // In window coordinates.
   void add(const Box& box) {
     const Footprint blot = footprint_of(box, window_);
     if (!may_overlap(blot, sight_.frame, sight_.spread)) return;
-    list_.push_back(blot);
-    pixels_ += pixels_of(blot, window_, sight_.spread.high / 2.0, view_size_).area();
+    endless_ |= !is_finite(blot.size() * 1e100);
+    const glm::dvec3 inset = glm::min(inset_, blot.size() / 2.001);
+    list_.push_back({blot.low + inset, blot.high - inset});
+    const Rect cells = pixels_of(blot, window_, sight_.spread.high / 2.0, {side, side});
+    for (int y = cells.low.y; y < cells.high.y; ++y) {
+      for (int x = cells.low.x; x < cells.high.x; ++x) covered_.set(y * side + x);
+    }
   }
 
   // A thing that has moved only a little makes one blot.
@@ -55,16 +61,20 @@ class Blots {
   }
 
   [[nodiscard]] bool too_many() const {
-    return list_.size() > most_blots || pixels_ > Rect{{0, 0}, view_size_}.area();
+    return endless_ || list_.size() > most_blots || covered_.count() > covered_.size() * 3 / 4;
   }
   std::vector<Footprint> take() { return std::move(list_); }
 
  private:
   Window window_;
-  glm::ivec2 view_size_;
+  // A pixel has no samples this near to its edges.
+  glm::dvec3 inset_;
   Sight sight_;
+  bool endless_ = false;
   std::vector<Footprint> list_;
-  std::size_t pixels_ = 0;
+  // A coarse picture of one view.
+  static constexpr int side = 128;
+  std::bitset<std::size_t{side} * side> covered_;
 };
 
 }  // namespace
@@ -91,7 +101,7 @@ std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame,
                                      nearness_offset_for(box_of(frame.draws, matrix)))
     return std::nullopt;
 
-  Blots blots(rig);
+  Blots blots(rig, style.samples);
   const std::vector<Draw>& before = last->draws;
   const std::vector<Draw>& after = frame.draws;
   for (std::size_t i = 0; i < std::max(before.size(), after.size()); ++i) {
@@ -108,8 +118,10 @@ std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame,
     for (const Prism& prism :
          shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)))) {
       Box box;
-      for (const glm::dvec3& corner : prism) box.add(transform_point(window_from_light, corner));
-      blots.add(box);
+      for (const glm::dvec3& corner : prism.corners)
+        box.add(transform_point(window_from_light, corner));
+      const double margin = prism.margin * glm::length(window_from_light[0]);
+      blots.add({box.low - margin, box.high + margin});
     }
   }
   if (blots.too_many()) return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace epipole {
 namespace {
@@ -24,24 +25,28 @@ Window window_of(const Light& light, const Box& bounds) {
 // The columns, rows and depths of the texels that differ within each square tile. A point nearer or
 // farther than both of a texel's depths compares the same way with each.
 std::vector<Box> differing_texels(const Raster<float>& before, const Raster<float>& after) {
-  constexpr int tile = 32;
-  std::vector<Box> tiles(std::size_t{side / tile} * (side / tile));
+  constexpr int tile = 8;
+  std::vector<Box> found;
+  std::vector<Box> tiles(side / tile);
   for (int y = 0; y < side; ++y) {
     for (int first = 0; first < side; first += tile) {
       const float* const old = &before.at(first, y);
       const float* const now = &after.at(first, y);
       // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only as a quick way out.
       if (std::memcmp(old, now, tile * sizeof(float)) == 0) continue;
-      Box& box = tiles[y / tile * (side / tile) + first / tile];
+      Box& box = tiles[first / tile];
       for (int x = 0; x < tile; ++x) {
         if (old[x] == now[x]) continue;
         box.add(glm::dvec3(first + x, y, old[x]));
         box.add(glm::dvec3(first + x + 1, y + 1, now[x]));
       }
     }
+    if ((y + 1) % tile != 0) continue;
+    for (Box& box : tiles) {
+      if (!box.empty()) found.push_back(std::exchange(box, {}));
+    }
   }
-  std::erase_if(tiles, [](const Box& box) { return box.empty(); });
-  return tiles;
+  return found;
 }
 
 }  // namespace
@@ -70,8 +75,11 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
 
 std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
                                   const Box& receivers) {
-  // Texels: shading steps 2.5 off the surface, filters 2 either way, and leans 1.5 to the light.
-  constexpr double reach = 5;
+  // In texels, as apply_shadow() has them: its filter's reach past a texel's edge, its step off the
+  // surface, and its lean towards the light.
+  constexpr double reach = 1.55;
+  constexpr double step = 2.55;
+  constexpr double lean = 1.5;
   const Window& window = after.window;
   const double farthest = receivers.transformed(window.window_from_world()).low.z;
   const glm::dvec3 up = glm::transpose(window.axes)[1];
@@ -90,11 +98,11 @@ std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& afte
       bottom = std::min(bottom, climb > 1e-6 ? (floor - height) / climb : -infinity);
     }
     const double low = std::max({texels.low.z, bottom, farthest});
-    const double margin = reach * 2 / side / window.magnification(std::min(low, 0.0));
-    Prism& prism = prisms.emplace_back();
+    const double texel = 2.0 / side / window.magnification(low);
+    Prism& prism = prisms.emplace_back(Prism{.margin = step * texel});
     for (int k = 0; k < 8; ++k) {
-      const double z = k < 4 ? low - margin : std::max(low, texels.high.z) + margin;
-      prism[k] = {rays[k % 4] * (1 - z * window.perspective), z};
+      const double z = k < 4 ? low - lean * texel : std::max(low, texels.high.z);
+      prism.corners[k] = {rays[k % 4] * (1 - z * window.perspective), z};
     }
   }
   return prisms;

@@ -21,8 +21,11 @@ class ShadowMapper {
   ChangeTracker tracker_;
 };
 
-/// Corners in the coordinates of a shadow map's window.
-using Prism = std::array<glm::dvec3, 8>;
+/// What lies within `margin` of the corners' hull, in the coordinates of a shadow map's window.
+struct Prism {
+  std::array<glm::dvec3, 8> corners;
+  double margin;
+};
 
 /// They hold all points within `receivers`, in the world, that two maps of one window shade
 /// differently.

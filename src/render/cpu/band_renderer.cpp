@@ -71,13 +71,21 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
   const float slope = job.views.slopes[view];
   const KeyRows rows{view, slope, y, keys_.data(),
                      std::ptrdiff_t{resolver_.canvas.stride} * grid.samples};
+  // Spans are tried against each of these, so many runs share one.
+  std::array<Extent, 12> wanted{};
+  const std::size_t wanted_count = job.whole ? 0 : std::min(runs.size(), wanted.size());
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    wanted[i * wanted_count / runs.size()].add(
+        {runs[i].first * grid.samples, runs[i].end * grid.samples});
+  }
   Extent covered;
   for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
     bool layered = false;
     for (int row = 0; row < grid.samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
-      covered.add(find_spans(segments, slope * grid.scale.x, grid.pixels.x * grid.samples, spans_));
+      covered.add(find_spans(segments, slope * grid.scale.x, grid.pixels.x * grid.samples,
+                             std::span(wanted).first(wanted_count), spans_));
       if (pass == Pass::opaque) {
         fill_spans(spans_, rows.row(row));
       } else {

@@ -1,7 +1,8 @@
 #include "render/cpu/patches.h"
 
 #include <glm/glm.hpp>
-#include <numeric>
+
+#include "base/disjoint_sets.h"
 
 namespace epipole::cpu {
 namespace {
@@ -25,27 +26,16 @@ std::uint32_t direction_cell(const glm::dvec3& direction) {
 
 std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
   // Seams split vertices, so the pieces that shared vertices hold together have none between them.
-  std::vector<std::uint32_t> parent(mesh.positions.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::uint32_t vertex) {
-    while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
-    return vertex;
-  };
+  DisjointSets pieces(mesh.positions.size());
   const auto& indices = mesh.indices;
-  for (std::size_t i = 0; i < indices.size(); i += 3) {
-    for (std::size_t k = 1; k < 3; ++k) {
-      const std::uint32_t a = root(indices[i]);
-      const std::uint32_t b = root(indices[i + k]);
-      parent[std::max(a, b)] = std::min(a, b);
-    }
-  }
+  for (std::size_t i = 0; i < indices.size(); ++i) pieces.join(indices[i], indices[i - i % 3]);
 
   std::vector<std::uint8_t> patches(indices.size() / 3);
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const glm::dvec3 a = mesh.positions[indices[3 * i]];
     const glm::dvec3 b = mesh.positions[indices[3 * i + 1]];
     const glm::dvec3 c = mesh.positions[indices[3 * i + 2]];
-    patches[i] = static_cast<std::uint8_t>(root(indices[3 * i]) * (direction_cells + 1) +
+    patches[i] = static_cast<std::uint8_t>(pieces.root(indices[3 * i]) * (direction_cells + 1) +
                                            direction_cell(glm::cross(b - a, c - a)));
   }
   return patches;

@@ -24,7 +24,17 @@ HWY_INLINE SpanFields fields_of(Spans& spans) {
           spans.step.data(),  spans.ids.data(),    spans.next_nearness.data()};
 }
 
-Extent find_spans(const Segments& segments, float shift, int width, Spans& spans) {
+HWY_INLINE Mask touches(Floats first, Floats end, std::span<const Extent> wanted) {
+  Mask result = hn::FirstN(df, 0);
+  for (const Extent columns : wanted) {
+    result = hn::Or(result, hn::And(first<splat(static_cast<float>(columns.end)), end> splat(
+                                static_cast<float>(columns.first))));
+  }
+  return result;
+}
+
+Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
+                  Spans& spans) {
   const std::size_t segment_count = segments.count;
   spans.first.reserve(segment_count);
   spans.length.reserve(segment_count);
@@ -45,7 +55,11 @@ Extent find_spans(const Segments& segments, float shift, int width, Spans& spans
         hn::MulAdd(splat(shift), load(&segments.right.parallax[i]), load(&segments.right.x[i]));
     const Floats first = first_sample(left, columns);
     const Floats end = first_sample(right, columns);
-    const Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, segment_count - i)));
+    Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, segment_count - i)));
+    if (!wanted.empty()) {
+      covers = hn::And(covers, touches(first, end, wanted));
+      if (!any(covers)) continue;
+    }
     leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
     rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
 
@@ -142,8 +156,9 @@ namespace epipole::cpu {
 HWY_EXPORT(find_spans);
 HWY_EXPORT(fill_spans);
 
-Extent find_spans(const Segments& segments, float shift, int width, Spans& spans) {
-  return HWY_DYNAMIC_DISPATCH(find_spans)(segments, shift, width, spans);
+Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
+                  Spans& spans) {
+  return HWY_DYNAMIC_DISPATCH(find_spans)(segments, shift, width, wanted, spans);
 }
 
 void fill_spans(Spans& spans, Key* keys) { HWY_DYNAMIC_DISPATCH(fill_spans)(spans, keys); }

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <limits>
+#include <span>
 
 #include "render/cpu/slicing.h"
 
@@ -44,8 +45,9 @@ struct Spans {
 };
 
 /// `shift` is how many samples a parallax of 1 moves a point in this view.
-/// Returns the extent of all the spans.
-Extent find_spans(const Segments& segments, float shift, int width, Spans& spans);
+/// If any columns are `wanted`, spans that touch none are left out. Returns the extent of the rest.
+Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
+                  Spans& spans);
 
 /// Raises each key to the largest among the spans on it, and uses the spans up.
 /// `keys` is aligned, and padded to whole vectors.
