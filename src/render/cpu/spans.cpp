@@ -24,13 +24,26 @@ HWY_INLINE SpanFields fields_of(Spans& spans) {
           spans.step.data(),  spans.ids.data(),    spans.next_nearness.data()};
 }
 
-HWY_INLINE Mask touches(Floats first, Floats end, std::span<const Extent> wanted) {
-  Mask result = hn::FirstN(df, 0);
-  for (const Extent columns : wanted) {
-    result = hn::Or(result, hn::And(first<splat(static_cast<float>(columns.end)), end> splat(
-                                static_cast<float>(columns.first))));
+HWY_INLINE std::size_t keep_wanted(const SpanFields& spans, std::size_t count,
+                                   std::span<const Extent> wanted) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Ints first = load(spans.first + i);
+    const Ints length = load(spans.length + i);
+    Mask keep = hn::FirstN(df, 0);
+    for (const Extent& columns : wanted) {
+      keep = hn::Or(keep, hn::And(less(first, splat(columns.end)),
+                                  less(splat(columns.first), first + length)));
+    }
+    keep = hn::And(keep, hn::FirstN(df, std::min(lanes, count - i)));
+    append(first, keep, spans.first + kept);
+    append(length, keep, spans.length + kept);
+    append(load(spans.nearness + i), keep, spans.nearness + kept);
+    append(load(spans.step + i), keep, spans.step + kept);
+    append(load(spans.ids + i), keep, spans.ids + kept);
+    kept += hn::CountTrue(df, keep);
   }
-  return result;
+  return kept;
 }
 
 Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
@@ -55,11 +68,7 @@ Extent find_spans(const Segments& segments, float shift, int width, std::span<co
         hn::MulAdd(splat(shift), load(&segments.right.parallax[i]), load(&segments.right.x[i]));
     const Floats first = first_sample(left, columns);
     const Floats end = first_sample(right, columns);
-    Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, segment_count - i)));
-    if (!wanted.empty()) {
-      covers = hn::And(covers, touches(first, end, wanted));
-      if (!any(covers)) continue;
-    }
+    const Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, segment_count - i)));
     leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
     rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
 
@@ -72,6 +81,7 @@ Extent find_spans(const Segments& segments, float shift, int width, std::span<co
     append(load(&segments.ids[i]), covers, out.ids + count);
     count += hn::CountTrue(df, covers);
   }
+  if (!wanted.empty()) count = keep_wanted(out, count, wanted);
   spans.count = count;
   if (count == 0) return {};
   return {static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),

@@ -45,7 +45,8 @@ struct Spans {
 };
 
 /// `shift` is how many samples a parallax of 1 moves a point in this view.
-/// If any columns are `wanted`, spans that touch none are left out. Returns the extent of the rest.
+/// If any columns are `wanted`, spans that touch none are left out. Returns an extent that holds
+/// the rest.
 Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
                   Spans& spans);
 
