@@ -26,8 +26,7 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
                                            {"pixels_drawn", report.work[i].pixels},
                                            {"dropped_draws", report.work[i].dropped_draws}});
     if (report.stamps.empty()) continue;
-    // As text, since many readers of JSON keep only 53 bits of a number.
-    frame["epoch"] = fmt::format("{:016x}", report.stamps[i].epoch);
+    frame["epoch"] = report.stamps[i].epoch;
     frame["number"] = report.stamps[i].number;
     frame["time"] = report.stamps[i].time;
   }

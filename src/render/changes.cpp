@@ -27,6 +27,16 @@ bool has_one_window(const Rig& rig) {
   });
 }
 
+// Cuts across the longest side.
+Box piece(Box box, int index, int count) {
+  if (box.empty()) return box;
+  const glm::dvec3 size = box.size();
+  const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+  box.low[axis] += size[axis] * index / count;
+  box.high[axis] -= size[axis] * (count - 1 - index) / count;
+  return box;
+}
+
 // Collects the footprints that some view sees, for as long as that is worth while.
 class Blots {
  public:
@@ -79,13 +89,11 @@ class Blots {
 
 }  // namespace
 
-Box ChangeTracker::box_of(const Draw& draw, const glm::dmat4& target_from_world) {
-  return bounds_.get(draw.mesh, bounds_of).transformed(target_from_world * draw.world_from_mesh);
-}
-
 Box ChangeTracker::box_of(const std::vector<Draw>& draws, const glm::dmat4& target_from_world) {
   Box box;
-  for (const Draw& draw : draws) box.add(box_of(draw, target_from_world));
+  for (const Draw& draw : draws)
+    box.add(
+        bounds_.get(draw.mesh, bounds_of).transformed(target_from_world * draw.world_from_mesh));
   return box;
 }
 
@@ -108,8 +116,16 @@ std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame,
     if (i < before.size() && i < after.size() && same_draw(before[i], after[i]) &&
         last->style.of_draw(i) == style.of_draw(i))
       continue;
-    blots.add_both(i < before.size() ? box_of(before[i], matrix) : Box{},
-                   i < after.size() ? box_of(after[i], matrix) : Box{});
+    // Something long that lies aslant fills little of its box, and more of its pieces' boxes.
+    const int pieces = after.size() * 3 < most_blots / 2 ? 3 : 1;
+    for (int k = 0; k < pieces; ++k) {
+      const auto piece_of = [&](const std::vector<Draw>& draws) {
+        if (i >= draws.size()) return Box{};
+        return piece(bounds_.get(draws[i].mesh, bounds_of), k, pieces)
+            .transformed(matrix * draws[i].world_from_mesh);
+      };
+      blots.add_both(piece_of(before), piece_of(after));
+    }
     if (blots.too_many()) return std::nullopt;
   }
   if (style.shadow != last->style.shadow) {

@@ -23,7 +23,6 @@ class ChangeTracker {
     Style style;
   };
 
-  Box box_of(const Draw& draw, const glm::dmat4& target_from_world);
   Box box_of(const std::vector<Draw>& draws, const glm::dmat4& target_from_world);
 
   std::optional<Drawn> last_;

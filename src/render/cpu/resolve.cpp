@@ -126,7 +126,11 @@ HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pix
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
   const float centre = static_cast<float>(side - 1) / 2;
   Emitter emitter(resolver, rows, side);
-  for (int x = pixels.first / lane_count * lane_count; x < pixels.end; x += lane_count) {
+  // Aligned vectors are quicker, unless they take one more for a short run.
+  const int first = pixels.end - pixels.first <= lane_count
+                        ? std::min(pixels.first, resolver.canvas.stride - lane_count)
+                        : pixels.first / lane_count * lane_count;
+  for (int x = first; x < pixels.end; x += lane_count) {
     std::array<Samples, most * most> samples;
     for (int row = 0; row < side; ++row) {
       take_row(rows.row(row) + std::ptrdiff_t{x} * side, side,
