@@ -60,8 +60,13 @@ void add_picture_options(CLI::App& command, RenderOptions& options) {
              });
   group.number<float>("--light-intensity", "FACTOR", "Multiplies all light", options.exposure);
   group.flag("--no-tone-mapping", "Clip bright light", [&] { options.tone_mapping = false; });
-  group.text("--renderer", "cpu", "The renderer",
-             [](const std::string& name) { find_name("renderer", name, {"cpu"}); });
+  group.text(
+      "--renderer", "cpu|gpu", "The default is cpu, but gpu in view on graphics hardware",
+      [&](const std::string& name) {
+        options.renderer = static_cast<RendererKind>(find_name("renderer", name, {"cpu", "gpu"}));
+      });
+  group.flag("--double-frustum", "On the GPU, draw hogels one by one, not as oblique slices",
+             [&] { options.double_frustum = true; });
   group.number<int>("--threads", "N", "The most threads to draw with", options.threads);
 }
 

@@ -35,7 +35,7 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
           {"points", 0},
           {"views", job.display.view_count()},
           {"picture_size", {job.display.picture_size().x, job.display.picture_size().y}},
-          {"renderer", "cpu"},
+          {"renderer", job.options.renderer == RendererKind::gpu ? "gpu" : "cpu"},
           {"methods", report.methods},
           {"frame_ms", report.frame_ms},
           {"frames", frames},

@@ -1,4 +1,3 @@
-pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(epipole-bench ${sources})
 target_link_libraries(epipole-bench PRIVATE epipole_reference PkgConfig::epoxy CLI11::CLI11

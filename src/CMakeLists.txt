@@ -24,12 +24,17 @@ target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads
 
 epipole_library(host base scene net)
 target_link_libraries(epipole_host PRIVATE epipole_wire)
-epipole_embed(epipole_host displays.json methods.json rules/default.fcl rules/thesis.fcl)
+epipole_embed(epipole_host base/embedded.h embedded_file data
+  displays.json methods.json rules/default.fcl rules/thesis.fcl)
 
 epipole_library(render display render cues io pipeline)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
-  PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy)
+  PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
+  PkgConfig::epoxy)
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
+epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
+  shading/formulas.h ${shaders})
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(EPIPOLE_SIMD_DEFINITIONS

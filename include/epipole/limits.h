@@ -24,6 +24,8 @@ inline constexpr std::size_t picture_side = 65'500;
 /// Of one packed picture, and of all views of one frame together.
 inline constexpr std::size_t picture_pixels = 500'000'000;
 inline constexpr int anti_aliasing = 8;
+/// See-through surfaces behind one another, for the GPU renderer.
+inline constexpr std::size_t gpu_layers = 256;
 
 /// Of one message from a host, and of one from a display.
 inline constexpr std::size_t message_bytes = 16'000'000;

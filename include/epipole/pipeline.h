@@ -44,7 +44,13 @@ enum class Lighting : std::uint8_t {
   scene,
 };
 
-/// See docs/renderer.md.
+enum class RendererKind : std::uint8_t {
+  cpu,
+  /// OpenGL 3.3. See docs/gpu.md.
+  gpu,
+};
+
+/// See docs/accelerations.md.
 struct Accelerations {
   /// Leaves out what no view can see. The picture is the same.
   bool culling = true;
@@ -69,6 +75,9 @@ struct RenderOptions {
   /// At most; 0 uses all cores. The pictures are the same for any number.
   int threads = 0;
   Accelerations accelerations{};
+  RendererKind renderer = RendererKind::cpu;
+  /// On the GPU, draws each hogel in two passes of its own, in place of one for each direction.
+  bool double_frustum = false;
 };
 
 /// What one frame took.
@@ -102,7 +111,8 @@ struct Framing {
 /// as frames take too long.
 class Pipeline {
  public:
-  /// Throws OptionError, or Error for a bad rule file or method table.
+  /// Throws OptionError, or Error for a bad rule file or method table, or if the GPU renderer finds
+  /// no usable OpenGL.
   explicit Pipeline(const Display& display, const RenderOptions& options = {}, Warn warn = {});
   ~Pipeline();
   Pipeline(Pipeline&&) noexcept;

@@ -69,10 +69,11 @@ std::optional<Rect> read_region(Settings& settings, glm::ivec2 picture_size) {
   return region;
 }
 
-std::vector<Rect> crops_of(const DisplayModel& display) {
+std::vector<Rect> crops_of(const DisplayModel& display, const Rect& region) {
   std::vector<Rect> crops;
-  for (int view = 0; display.region && view < display.view_count(); ++view) {
-    crops.push_back(std::visit(Cropper{display, *display.region, view}, display.packing)
+  crops.reserve(display.view_count());
+  for (int view = 0; view < display.view_count(); ++view) {
+    crops.push_back(std::visit(Cropper{display, region, view}, display.packing)
                         .within({{0, 0}, display.view_size}));
   }
   return crops;

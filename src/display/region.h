@@ -10,7 +10,7 @@ namespace epipole {
 /// From the field "region": "WxH+X+Y", or "X,Y,W,H" as text or as a list. Nothing if it is absent.
 std::optional<Rect> read_region(Settings& settings, glm::ivec2 picture_size);
 
-/// For each view, the pixels that feed the display's region; empty if it has none.
-std::vector<Rect> crops_of(const DisplayModel& display);
+/// For each view, the pixels that feed a part of the picture.
+std::vector<Rect> crops_of(const DisplayModel& display, const Rect& region);
 
 }  // namespace epipole

@@ -53,7 +53,7 @@ class ViewSink {
   [[nodiscard]] virtual bool wants_depth() const = 0;
   /// If not, nothing is shaded and the rows' colours mean nothing.
   [[nodiscard]] virtual bool wants_colour() const { return true; }
-  /// Called once for each wanted row of each line, in any order and from several threads at once.
+  /// Gets each wanted pixel once, in any order, and different rows from several threads at once.
   virtual void take(const ViewRow& row) = 0;
 };
 

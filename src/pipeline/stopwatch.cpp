@@ -1,16 +1,8 @@
 #include "pipeline/stopwatch.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace epipole {
-
-double Stopwatch::time(const cues::Plan& plan) {
-  const auto start = std::chrono::steady_clock::now();
-  draw_(plan, frames_++);
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
 
 double Stopwatch::measure(const cues::Plan& plan) {
   time(plan);

@@ -11,16 +11,16 @@ namespace epipole {
 /// takes turns with the first one, and only their ratio counts.
 class Stopwatch {
  public:
-  /// `draw(plan, number)` draws a frame; the number is new each time.
-  explicit Stopwatch(std::function<void(const cues::Plan&, int)> draw) : draw_(std::move(draw)) {}
+  /// `draw(plan, number)` draws a frame and gives its milliseconds; the number is new each time.
+  explicit Stopwatch(std::function<double(const cues::Plan&, int)> draw) : draw_(std::move(draw)) {}
 
   /// Milliseconds a frame, without the work that is done only once.
   double measure(const cues::Plan& plan);
 
  private:
-  double time(const cues::Plan& plan);
+  double time(const cues::Plan& plan) { return draw_(plan, frames_++); }
 
-  std::function<void(const cues::Plan&, int)> draw_;
+  std::function<double(const cues::Plan&, int)> draw_;
   std::optional<cues::Plan> first_;
   double first_time_ = 0;
   int frames_ = 0;

@@ -14,6 +14,11 @@ namespace epipole {
 struct Effort {
   std::size_t triangles = 0;
   std::size_t pixels = 0;
+
+  void operator+=(const Effort& more) {
+    triangles += more.triangles;
+    pixels += more.pixels;
+  }
 };
 
 /// With parallel rays, depths are compared as z plus this, for a scene within `bounds` in window

@@ -9,6 +9,9 @@
 
 namespace epipole {
 
+/// Along the diagonal of a mesh that is given bumps.
+inline constexpr double bumps_across = 40;
+
 /// The depth methods on one draw, each as a strength from 0 to 1.
 struct DrawStyle {
   /// At 0, a colour map shows only its mean.

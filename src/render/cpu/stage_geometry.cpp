@@ -10,8 +10,6 @@ namespace {
 
 // Window coordinates are held within this, so that products of two stay finite as floats.
 constexpr double farthest = 1e12;
-// Along the diagonal of a mesh that is given bumps.
-constexpr double bumps_across = 40;
 
 struct PlacedDraw {
   const Mesh* mesh;
@@ -61,22 +59,6 @@ class Items {
   std::vector<Piece> pieces_;
   std::vector<std::size_t> starts_{0};
 };
-
-// `box` is the mesh's, in window coordinates.
-void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window_from_mesh,
-               const Box& box, const Window& window, const Sight* sight, ResourceCache& cache,
-               MeshPart& part) {
-  constexpr std::uint32_t worth_a_tree = 1024;
-  const auto triangles = static_cast<std::uint32_t>(mesh->indices.size() / 3);
-  const Seen seen = sight == nullptr ? Seen::wholly : look_at(footprint_of(box, window), *sight);
-  if (seen == Seen::partly && triangles >= worth_a_tree) {
-    cache.tree(mesh).cull(window_from_mesh, window, *sight, part);
-    return;
-  }
-  const std::size_t count = seen == Seen::not_at_all || triangles == 0 ? 0 : 1;
-  part.triangles.assign(count, {0, triangles});
-  part.vertices.assign(count, {0, static_cast<std::uint32_t>(mesh->positions.size())});
-}
 
 void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first, std::size_t end,
                     Stage& stage) {
@@ -163,6 +145,21 @@ void resize_vertices(std::size_t count, Stage& stage) {
 
 }  // namespace
 
+void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window_from_mesh,
+               const Window& window, const Sight* sight, ResourceCache& cache, MeshPart& part) {
+  constexpr std::uint32_t worth_a_tree = 1024;
+  const auto triangles = static_cast<std::uint32_t>(mesh->indices.size() / 3);
+  const Box box = cache.bounds(mesh).transformed(window_from_mesh);
+  const Seen seen = sight == nullptr ? Seen::wholly : look_at(footprint_of(box, window), *sight);
+  if (seen == Seen::partly && triangles >= worth_a_tree) {
+    cache.tree(mesh).cull(window_from_mesh, window, *sight, part);
+    return;
+  }
+  const std::size_t count = seen == Seen::not_at_all || triangles == 0 ? 0 : 1;
+  part.triangles.assign(count, {0, triangles});
+  part.vertices.assign(count, {0, static_cast<std::uint32_t>(mesh->positions.size())});
+}
+
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
                     const Window& window, glm::ivec2 view_size, const Sight& sight,
                     ResourceCache& cache, Stage& stage) {
@@ -181,9 +178,8 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   for (const std::uint32_t i : order) {
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
-    const Box box = cache.bounds(draw.mesh).transformed(matrix);
-    bounds.add(box);
-    find_part(draw.mesh, matrix, box, window, stage.style->culling ? &sight : nullptr, cache, part);
+    bounds.add(cache.bounds(draw.mesh).transformed(matrix));
+    find_part(draw.mesh, matrix, window, stage.style->culling ? &sight : nullptr, cache, part);
     if (part.triangles.empty()) continue;
     vertices.add(draws.size(), part.vertices);
     triangles.add(draws.size(), part.triangles);

@@ -13,12 +13,7 @@ Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, co
       views_->colours[0].size() != rig.view_size) {
     views_ = std::make_unique<Views>(rig.view_size, rig.view_count(), true);
   }
-  Stencil wider = stencil;
-  const double aspect = rig.lines[0].window.aspect;
-  const glm::ivec2 margin = glm::dvec2(rig.view_size) * glm::dvec2(1 / aspect, 1) *
-                                (Effects::reach * std::hypot(aspect, 1)) +
-                            8.0;
-  for (Rect& crop : wider.crops) crop = crop.grown(margin).within({{0, 0}, rig.view_size});
+  const Stencil wider{effects.widened(stencil.crops, rig), stencil.blots};
   const Effort effort = renderer.draw(frame, rig, style, *views_, wider);
 
   std::vector<const Window*> windows;

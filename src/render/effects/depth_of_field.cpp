@@ -55,7 +55,7 @@ void blur_by_depth(const ViewPlanes& view, float strength) {
                            : static_cast<float>(std::clamp(window.parallax(z) / widest, -1.0, 1.0));
     }
   });
-  const glm::vec2 most = view.pixels_for(0.006) * strength;
+  const glm::vec2 most = view.pixels_for(Effects::blur_radius) * strength;
   linear = spread(spread(linear, blurs, {1, 0}, most.x), blurs, {0, 1}, most.y);
   parallel_rows(linear.height(), [&](int y) {
     for (int x = 0; x < linear.width(); ++x) {

@@ -99,14 +99,14 @@ void change_recesses(const ViewPlanes& view, double part_of_diagonal, Change cha
 }  // namespace
 
 void enhance_boundaries(const ViewPlanes& view, float strength) {
-  change_recesses(view, 0.02, [&](glm::vec4 colour, float recess) {
+  change_recesses(view, Effects::boundary_width, [&](glm::vec4 colour, float recess) {
     // Eq. 3.23 subtracts, which would turn dark colours black; scaling keeps their hue.
     return glm::vec4(glm::vec3(colour) * (1 - strength * std::min(4 * recess, 0.6F)), colour.a);
   });
 }
 
 void add_halos(const ViewPlanes& view, float strength) {
-  change_recesses(view, 0.008, [&](glm::vec4 colour, float recess) {
+  change_recesses(view, Effects::halo_width, [&](glm::vec4 colour, float recess) {
     const float light = strength * 0.8F * glm::smoothstep(0.008F, 0.2F, recess);
     const float under = colour.a / 255 * (1 - light);
     if (light == 0) return colour;

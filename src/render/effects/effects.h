@@ -2,21 +2,38 @@
 
 // The depth methods that work on a finished view and its depth. None reads across views.
 
+#include "base/rect.h"
 #include "display/rig.h"
 #include "epipole/image.h"
 
 namespace epipole {
 
+/// Pixels along x and along y that make `part` of a view's diagonal as shown.
+inline glm::vec2 pixels_in_diagonal(double part, const Window& window, glm::ivec2 view_size) {
+  const double length = part * std::hypot(window.aspect, 1);
+  return {length / window.aspect * view_size.x, length * view_size.y};
+}
+
 /// Strengths from 0 to 1.
 struct Effects {
-  /// All together read no farther from a pixel than this part of the diagonal, and 8 pixels.
-  static constexpr double reach = 0.02;
+  /// As parts of the diagonal.
+  static constexpr double boundary_width = 0.02;
+  static constexpr double halo_width = 0.008;
+  static constexpr double blur_radius = 0.006;
 
   float boundaries = 0;
   float halos = 0;
   float depth_of_field = 0;
 
   [[nodiscard]] bool any() const { return boundaries + halos + depth_of_field > 0; }
+  /// With all the pixels that the effects read for them.
+  [[nodiscard]] std::vector<Rect> widened(std::vector<Rect> crops, const Rig& rig) const {
+    if (!any()) return crops;
+    constexpr double reach = (boundary_width + halo_width) / 2 + blur_radius;
+    const glm::ivec2 margin = pixels_in_diagonal(reach, rig.lines[0].window, rig.view_size) + 8.0F;
+    for (Rect& crop : crops) crop = crop.grown(margin).within({{0, 0}, rig.view_size});
+    return crops;
+  }
   bool operator==(const Effects&) const = default;
 };
 
@@ -27,10 +44,8 @@ struct ViewPlanes {
   const Window& window;
   DepthRange range;
 
-  /// Pixels along x and along y that make `part` of the diagonal as shown.
   [[nodiscard]] glm::vec2 pixels_for(double part) const {
-    const double length = part * std::hypot(window.aspect, 1);
-    return {length / window.aspect * colour.width(), length * colour.height()};
+    return pixels_in_diagonal(part, window, colour.size());
   }
 };
 

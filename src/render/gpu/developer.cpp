@@ -1,0 +1,66 @@
+#include "render/gpu/developer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace epipole::gpu {
+
+Program& Developer::use(Step step, const Rig& rig, const DepthRange& range, const Sheet& sheet) {
+  if (!programs_.contains(step)) {
+    programs_.emplace(step, Program("cover.vert", {"effects.frag"},
+                                    fmt::format("#define STEP {}\n", static_cast<int>(step))));
+  }
+  Program& program = programs_.at(step);
+  const Window& window = rig.lines[0].window;
+  program.use();
+  sheet.layout.describe_to(program);
+  program.set("depths", sheet.depths);
+  program.set("air", glm::vec2(range.near, 1 / std::max(range.near - range.far, 1e-3)));
+  program.set("perspective", window.perspective);
+  program.set("widest_parallax",
+              std::max({-window.parallax(range.near), window.parallax(range.far), 1e-3}));
+  return program;
+}
+
+void Developer::run(Program& program, const Plane& source, Plane& target, const Sheet& sheet) {
+  target.reserve(sheet.layout.size);
+  framebuffer_.target({{0, 0}, sheet.layout.size}, target.id());
+  program.set("source", source);
+  framebuffer_.cover();
+}
+
+void Developer::develop(const Effects& effects, const Rig& rig, const DepthRange& range,
+                        Sheet& sheet) {
+  const auto pixels_for = [&](double part) {
+    return pixels_in_diagonal(part, rig.lines[0].window, rig.view_size);
+  };
+  const auto aim = [](Program& program, int axis, glm::vec2 widths) {
+    program.set("direction", glm::ivec2(1 - axis, axis));
+    program.set("width", widths[axis]);
+  };
+  for (const auto& [step, strength, width] :
+       {std::tuple{Step::boundaries, effects.boundaries, Effects::boundary_width},
+        {Step::halos, effects.halos, Effects::halo_width}}) {
+    if (strength == 0) continue;
+    Program& finder = use(Step::recesses, rig, range, sheet);
+    aim(finder, 1, pixels_for(width));
+    run(finder, sheet.depths, blurred_, sheet);
+    aim(finder, 0, pixels_for(width));
+    run(finder, blurred_, recesses_, sheet);
+    Program& changer = use(step, rig, range, sheet);
+    changer.set("strength", strength);
+    changer.set("recesses", recesses_);
+    run(changer, sheet.colours, spare_colours_, sheet);
+    std::swap(sheet.colours, spare_colours_);
+  }
+  if (effects.depth_of_field == 0) return;
+  Program& blur = use(Step::blur, rig, range, sheet);
+  const glm::vec2 most = pixels_for(Effects::blur_radius) * effects.depth_of_field;
+  aim(blur, 0, most);
+  run(blur, sheet.colours, linear_, sheet);
+  aim(blur, 1, most);
+  run(blur, linear_, sheet.colours, sheet);
+}
+
+}  // namespace epipole::gpu

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/effects/effects.h"
+#include "render/gpu/sheet.h"
+
+namespace epipole::gpu {
+
+/// Applies the image effects to a sheet's cells.
+class Developer {
+ public:
+  void develop(const Effects& effects, const Rig& rig, const DepthRange& range, Sheet& sheet);
+
+ private:
+  /// As STEP in effects.frag.
+  enum class Step : std::uint8_t { recesses, boundaries, halos, blur };
+
+  Program& use(Step step, const Rig& rig, const DepthRange& range, const Sheet& sheet);
+  void run(Program& program, const Plane& source, Plane& target, const Sheet& sheet);
+
+  std::map<Step, Program> programs_;
+  Framebuffer framebuffer_;
+  Plane blurred_{GL_R32F};
+  Plane recesses_{GL_R32F};
+  Plane linear_{GL_RGBA16F};
+  Plane spare_colours_{GL_RGBA8};
+};
+
+}  // namespace epipole::gpu

@@ -1,0 +1,17 @@
+// After formulas.h, in every shader. All pictures have their top row first.
+
+vec3 decode_rgb(vec3 c) { return vec3(decode_srgb(c.r), decode_srgb(c.g), decode_srgb(c.b)); }
+
+vec3 encode_rgb(vec3 c) {
+  c = clamp(c, 0.0, 1.0);
+  return vec3(encode_srgb(c.r), encode_srgb(c.g), encode_srgb(c.b));
+}
+
+// The depth of a pixel that shows only background.
+const float no_depth = -3e38;
+
+float parallax_of(float z, float perspective) { return -z / (1.0 - z * perspective); }
+
+// A sheet holds equal parts of views as cells, in reading order.
+uniform ivec2 cell_size;
+uniform int columns;

@@ -1,0 +1,100 @@
+// The steps of the image effects, as effects/ has them. None reads outside its own cell.
+
+uniform sampler2D source, depths, recesses;
+uniform ivec2 direction;
+uniform float width, strength, perspective, widest_parallax;
+// The nearest surface's z, and one over the way to the farthest.
+uniform vec2 air;
+
+out vec4 result;
+
+ivec2 pixel, cell_low, cell_high;
+
+ivec2 beside(ivec2 offset) { return clamp(pixel + offset, cell_low, cell_high); }
+vec4 source_at(ivec2 place) { return texelFetch(source, place, 0); }
+
+float farness_at(ivec2 place) {
+  float z = texelFetch(depths, place, 0).r;
+  return z == no_depth ? 1.1 : min((air.x - z) * air.y, 1.1);
+}
+
+// Down first; the step across then gives how much farther a pixel is than its surroundings.
+vec4 find_recess() {
+  int radius = max(1, int(width / 2.0 + 0.5));
+  float sigma = max(width / 4.0, 0.5);
+  vec2 sum = vec2(0);
+  for (int k = -radius; k <= radius; ++k) {
+    ivec2 place = beside(direction * k);
+    sum += vec2(direction.x == 0 ? farness_at(place) : source_at(place).r, 1) *
+           exp(-float(k * k) / (2.0 * sigma * sigma));
+  }
+  return vec4(direction.x == 0 ? sum.x / sum.y : farness_at(pixel) - sum.x / sum.y);
+}
+
+vec4 changed(vec4 colour, float recess) {
+#if STEP == 1
+  return vec4(colour.rgb * (1.0 - strength * min(4.0 * recess, 0.6)), colour.a);
+#else
+  float light = strength * 0.8 * smoothstep(0.008, 0.2, recess);
+  float under = colour.a * (1.0 - light);
+  return light == 0.0 ? colour : vec4((colour.rgb * under + light) / (under + light), under + light);
+#endif
+}
+
+vec4 change_recess() {
+  const float least = 1e-3;
+  float recess = texelFetch(recesses, pixel, 0).r;
+  vec4 colour = source_at(pixel);
+  if (recess > least) return changed(colour, recess);
+  if (recess >= -least || any(equal(pixel, cell_low)) || any(equal(pixel, cell_high))) return colour;
+  // A smoothed edge has the nearer depth but some of the farther colour.
+  ivec2 way = ivec2(0);
+  recess = least;
+  for (int k = 0; k < 4; ++k) {
+    ivec2 offset = (k < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (1 - k % 2 * 2);
+    float other = texelFetch(recesses, pixel + offset, 0).r;
+    if (other > recess) way = offset;
+    recess = max(recess, other);
+  }
+  vec4 far = source_at(pixel + way), near = source_at(pixel - way);
+  float share = dot(colour - near, far - near) / (dot(far - near, far - near) + 1.0 / 65025.0);
+  return colour + (changed(far, recess) - far) * saturate(share);
+}
+
+float blur_at(ivec2 place) {
+  float z = texelFetch(depths, place, 0).r;
+  return z == no_depth ? 1.0 : clamp(parallax_of(z, perspective) / widest_parallax, -1.0, 1.0);
+}
+
+// Across from sRGB to linear light, and then down and back.
+vec4 blur_by_depth() {
+  float own = blur_at(pixel);
+  int reach = int(ceil(width));
+  vec4 sum = vec4(0);
+  float weights = 0.0;
+  for (int k = -reach; k <= reach; ++k) {
+    ivec2 place = beside(direction * k);
+    if (place != pixel + direction * k) continue;
+    float other = blur_at(place);
+    float radius = width * min(abs(other), other > own ? abs(own) : 1.0) + 1.0;
+    float weight = max(radius - abs(float(k)), 0.0) / (radius * radius);
+    vec4 colour = source_at(place);
+    sum += (direction.x == 0 ? colour : vec4(decode_rgb(colour.rgb), 1) * colour.a) * weight;
+    weights += weight;
+  }
+  sum /= weights;
+  return direction.x == 0 ? vec4(encode_rgb(sum.rgb / max(sum.a, 1e-6)), sum.a) : sum;
+}
+
+void main() {
+  pixel = ivec2(gl_FragCoord.xy);
+  cell_low = pixel / cell_size * cell_size;
+  cell_high = cell_low + cell_size - 1;
+#if STEP == 0
+  result = find_recess();
+#elif STEP == 3
+  result = blur_by_depth();
+#else
+  result = change_recess();
+#endif
+}

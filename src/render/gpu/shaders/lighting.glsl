@@ -1,0 +1,128 @@
+// The light that leaves a point, as cpu/lighting-inl.h and cpu/cues-inl.h have it.
+
+// Four texels for each light; see Surfaces::upload_lights().
+uniform samplerBuffer lights;
+uniform ivec2 light_range;
+uniform vec3 ambient_light, key_direction;
+uniform sampler2D reflections, shadow_map;
+uniform mat3 environment_from_window;
+uniform vec3 irradiance[9];
+uniform float reflection_scale;
+uniform mat4 shadow_from_window;
+uniform float shadow_perspective, shadow_strength;
+uniform float dielectric, clearcoat_roughness, sheen_roughness, shininess;
+uniform vec3 ambient_colour;
+
+struct Arrival {
+  vec3 direction, diffuse, specular;
+};
+
+Arrival arrival(int index, float lit) {
+  vec4 towards = texelFetch(lights, 4 * index);
+  vec4 place = texelFetch(lights, 4 * index + 1);
+  vec4 diffuse = texelFetch(lights, 4 * index + 2);
+  vec4 specular = texelFetch(lights, 4 * index + 3);
+  int flags = int(towards.w);
+  float strength = (flags & 1) != 0 ? lit : 1.0;
+  vec3 direction = towards.xyz;
+  if ((flags & 2) != 0) {
+    vec3 offset = place.xyz - position;
+    direction = normalize(offset);
+    strength *= distance_falloff(max(dot(offset, offset), 1e-12), place.w) *
+                spot_falloff(dot(direction, towards.xyz), diffuse.w, specular.w);
+  }
+  return Arrival(direction, diffuse.rgb * strength, specular.rgb * strength);
+}
+
+vec3 surrounding_light(vec3 normal) {
+  vec3 n = environment_from_window * normal;
+  return max(irradiance[0] + irradiance[1] * n.x + irradiance[2] * n.y + irradiance[3] * n.z +
+                 irradiance[4] * (n.x * n.y) + irradiance[5] * (n.y * n.z) +
+                 irradiance[6] * (n.x * n.z) + irradiance[7] * (n.x * n.x - n.y * n.y) +
+                 irradiance[8] * (3.0 * n.z * n.z - 1.0), 0.0);
+}
+
+vec3 reflected_light(Reflector surface) {
+#if ENVIRONMENT
+  float alpha = surface.roughness * surface.roughness;
+  vec3 direction = mix(mirrored(view, surface.normal), surface.normal, alpha * alpha);
+  return textureLod(reflections, octahedral(environment_from_window * direction),
+                    surface.roughness * 5.0).rgb * reflection_scale;
+#else
+  return vec3(0);
+#endif
+}
+
+struct Gathered {
+  vec3 specular, albedo, direct;
+};
+
+Gathered gather(Reflector surface, Point point) {
+  vec3 albedo = specular_albedo(surface, view);
+  Gathered sum = Gathered((reflected_light(surface) + ambient_light) * albedo * point.occlusion,
+                          albedo, vec3(0));
+  for (int i = light_range.x; i < light_range.y; ++i) {
+    Arrival from = arrival(i, point.lit);
+    sum.direct += from.diffuse * saturate(dot(surface.normal, from.direction));
+    sum.specular += highlight(surface, view, from.direction) * from.specular;
+  }
+  return sum;
+}
+
+vec3 light_metallic_roughness(Point point, out vec3 through) {
+  Reflector surface = metallic_roughness(point.colour.rgb, point.metallic, point.roughness,
+                                         min(point.specular * dielectric, 1.0), point.normal);
+  Gathered light = gather(surface, point);
+  vec3 entering = surface.diffuse * (1.0 - saturate(largest(light.albedo)));
+  through = entering * point.transmission;
+  vec3 diffuse = with_sheen(entering - through, point.sheen, sheen_roughness, facing(point.normal, view));
+  vec3 around = (surrounding_light(point.normal) + ambient_light) * point.occlusion;
+  vec3 leaving = diffuse * (around + light.direct) + light.specular + point.emissive;
+#if CLEARCOAT
+  Gathered coat = gather(metallic_roughness(vec3(0), 0.0, clearcoat_roughness, vec3(0.04),
+                                            normalize(front_normal) * side), point);
+  float passing = 1.0 - coat.albedo.x * point.clearcoat;
+  leaving = leaving * passing + coat.specular * point.clearcoat;
+  through *= passing;
+#endif
+  return leaving;
+}
+
+vec3 light_blinn_phong(Point point) {
+  vec3 sum = point.emissive + (point.colour.rgb * surrounding_light(point.normal) +
+                               ambient_colour * ambient_light) * point.occlusion;
+  for (int i = light_range.x; i < light_range.y; ++i) {
+    Arrival from = arrival(i, point.lit);
+    sum += point.colour.rgb * from.diffuse * saturate(dot(point.normal, from.direction)) +
+           point.specular * from.specular * blinn_phong(point.normal, view, from.direction, shininess);
+  }
+  return sum;
+}
+
+vec4 spline_weights(float t) {
+  float s = 1.0 - t;
+  return vec4(s * s * s / 6.0, (t * 0.5 - 1.0) * t * t + 2.0 / 3.0,
+              (s * 0.5 - 1.0) * s * s + 2.0 / 3.0, t * t * t / 6.0);
+}
+
+void apply_shadow(inout Point point) {
+  float size = float(textureSize(shadow_map, 0).x);
+  vec3 normal = normalize(front_normal) * side;
+  vec3 place = (shadow_from_window * vec4(position, 1)).xyz;
+  float texel = (1.0 - place.z * shadow_perspective) * 2.0 / size;
+  place += normalize(mat3(shadow_from_window) * normal) * texel * 2.5;
+  float scale = size / 2.0 / max(1.0 - place.z * shadow_perspective, 1e-6);
+  vec2 at = clamp(place.xy * vec2(scale, -scale) + size / 2.0 - 1.5, 0.0, size - 4.0);
+  vec4 across = spline_weights(fract(at.x));
+  vec4 down = spline_weights(fract(at.y));
+  float hidden = 0.0;
+  for (int y = 0; y < 4; ++y) {
+    for (int x = 0; x < 4; ++x) {
+      float nearest = texelFetch(shadow_map, ivec2(at) + ivec2(x, y), 0).r;
+      hidden += place.z + texel * 1.5 < nearest ? across[x] * down[y] : 0.0;
+    }
+  }
+  hidden *= shadow_strength;
+  point.lit = 1.0 - hidden;
+  point.occlusion *= 1.0 - 0.5 * hidden * saturate(dot(normal, key_direction));
+}

@@ -1,0 +1,116 @@
+// A material at one fragment, as cpu/material-inl.h has it. MAPS has a bit for each Slot.
+
+in vec3 position;
+in vec3 front_normal;
+in vec4 uvs;
+in vec4 tangent;
+in vec4 vertex_colour;
+in vec4 details;
+
+struct Map {
+  mat3x2 transform;
+  bool second_uvs;
+};
+uniform Map maps[9];
+uniform sampler2D map_0, map_1, map_2, map_3, map_4, map_5, map_6, map_7, map_8;
+
+struct Point {
+  vec4 colour;
+  vec3 emissive, specular, sheen;
+  float metallic, roughness, transmission, clearcoat;
+  float occlusion, lit;
+  vec3 normal;
+};
+uniform Point factors;
+uniform float normal_scale, occlusion_strength, texture_strength, bump_strength, sky_strength;
+
+// Towards the eye, and 1 on a front face or -1 on a back face.
+vec3 view;
+float side;
+// A sample's size, over the step from one fragment to the next.
+vec2 footprint = vec2(1);
+
+vec2 uv_of(int slot) { return maps[slot].transform * vec3(maps[slot].second_uvs ? uvs.zw : uvs.xy, 1); }
+
+vec4 read_map(sampler2D map, int slot) {
+  vec2 uv = uv_of(slot);
+  vec2 size = vec2(textureSize(map, 0));
+  vec2 across = dFdx(uv) * size * footprint.x;
+  vec2 down = dFdy(uv) * size * footprint.y;
+  return textureLod(map, uv, 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-12)));
+}
+
+vec3 mapped_normal(vec3 normal) {
+#if TANGENTS
+  vec3 along = tangent.xyz;
+  float handedness = tangent.w < 0.0 ? -1.0 : 1.0;
+#else
+  vec3 edge1 = dFdx(position), edge2 = dFdy(position);
+  vec2 uv1 = dFdx(uv_of(2)), uv2 = dFdy(uv_of(2));
+  float turn = uv1.x * uv2.y < uv2.x * uv1.y ? 1.0 : -1.0;
+  vec3 along = (edge2 * uv1.y - edge1 * uv2.y) * turn;
+  float handedness = dot(cross(edge1, edge2), view) * side < 0.0 ? -turn : turn;
+#endif
+  along -= normal * dot(along, normal);
+  along /= max(length(along), 1e-30);
+  vec3 local = read_map(map_2, 2).rgb * 2.0 - 1.0;
+  return normalize((along * local.x + cross(normal, along) * handedness * local.y) *
+                       normal_scale * (1.0 + bump_strength) + normal * local.z);
+}
+
+vec3 bumped_normal(vec3 normal) {
+  vec3 edge1 = dFdx(position), edge2 = dFdy(position);
+  vec3 along1 = dFdx(details.xyz), along2 = dFdy(details.xyz);
+  vec3 slope = bump_slope(details.xyz);
+  float area = max(length(cross(edge1, edge2)), 1e-18);
+  vec3 face = cross(edge1, edge2) / area;
+  vec3 gradient = cross(edge2, face) * dot(slope, along1) + cross(face, edge1) * dot(slope, along2);
+  return normalize(normal - gradient * side * bump_strength /
+                                sqrt(area * length(cross(along1, along2)) + 1e-36));
+}
+
+Point read_material() {
+  Point point = factors;
+  point.colour *= vec4(max(vertex_colour.rgb, 0.0), saturate(vertex_colour.a));
+  point.occlusion = point.lit = 1.0;
+  vec3 normal = normalize(front_normal);
+#if MAPS & 1
+  vec4 texel = read_map(map_0, 0);
+  vec3 mean = textureLod(map_0, vec2(0.5), 20.0).rgb;
+  point.colour *= vec4(decode_rgb(mix(mean, texel.rgb, texture_strength)), texel.a);
+#endif
+#if MAPS & 2
+  vec3 both = read_map(map_1, 1).rgb;
+  point.roughness *= both.g;
+  point.metallic *= both.b;
+#endif
+#if MAPS & 4
+  normal = mapped_normal(normal);
+#endif
+#if MAPS & 8
+  point.occlusion = mix(1.0, read_map(map_3, 3).r, occlusion_strength);
+#endif
+#if MAPS & 16
+  point.emissive *= decode_rgb(read_map(map_4, 4).rgb);
+#endif
+#if MAPS & 32
+  point.specular *= decode_rgb(read_map(map_5, 5).rgb);
+#endif
+#if MAPS & 64
+  point.transmission *= read_map(map_6, 6).r;
+#endif
+#if MAPS & 128
+  point.clearcoat *= read_map(map_7, 7).r;
+#endif
+#if MAPS & 256
+  point.sheen *= decode_rgb(read_map(map_8, 8).rgb);
+#endif
+  point.normal = normal * side;
+#if DETAILS
+  point.occlusion = min(point.occlusion, mix(1.0, saturate(details.w), sky_strength));
+#if !(MAPS & 4)
+  point.normal = bumped_normal(point.normal);
+#endif
+#endif
+  return point;
+}

@@ -1,0 +1,81 @@
+// One pixel of a display's picture, as display/packer.cpp has it. KIND is the place of its packing
+// in the variant of display/packing.h.
+
+uniform sampler2D colours, depths;
+// For each view, what takes its pixels to the sheet's.
+uniform isamplerBuffer view_offsets;
+// The view of each tile, or of each part of a lens.
+uniform isamplerBuffer view_table;
+// Added to the fragment's coordinates.
+uniform ivec2 picture_offset;
+uniform ivec2 view_size, picture_size, grid, corner, depth_corner, alternation;
+uniform int first_view, lens_parts;
+uniform mat3 left_filter, right_filter;
+uniform float perspective;
+// The nearest parallax, and the way from there to the farthest.
+uniform vec2 greys;
+uniform bool inverted;
+// Phases are fractions of 2^32, so that they wrap by themselves and lose nothing on a wide panel.
+uniform uvec2 lens_gradient;
+uniform uvec3 cell_phases[8];
+
+out vec4 result;
+
+vec4 colour_of(int view, ivec2 pixel) {
+  return texelFetch(colours, texelFetch(view_offsets, view).xy + pixel, 0);
+}
+
+vec4 tiles(ivec2 pixel) {
+  ivec2 tile = (pixel - corner) / view_size;
+  if (any(lessThan(pixel, corner)) || any(greaterThanEqual(tile, grid))) return vec4(0, 0, 0, 1);
+  return colour_of(texelFetch(view_table, tile.y * grid.x + tile.x).x, (pixel - corner) % view_size);
+}
+
+vec4 mixed(ivec2 pixel) {
+  vec4 left = colour_of(0, pixel), right = colour_of(1, pixel);
+  float alpha = max(left.a, right.a);
+  vec3 sum = left_filter * decode_rgb(left.rgb) * left.a + right_filter * decode_rgb(right.rgb) * right.a;
+  return vec4(encode_rgb(sum / max(alpha, 1e-6)), alpha);
+}
+
+vec4 colour_and_depth(ivec2 pixel) {
+  ivec2 at = pixel - corner;
+  if (at == clamp(at, ivec2(0), view_size - 1)) return colour_of(0, at);
+  float z = texelFetch(depths, texelFetch(view_offsets, 0).xy + pixel - depth_corner, 0).r;
+  float farness = z == no_depth ? 1.0 : saturate((parallax_of(z, perspective) - greys.x) / greys.y);
+  return vec4(vec3(inverted ? farness : 1.0 - farness), 1);
+}
+
+vec4 lenses(ivec2 pixel) {
+  vec2 at = clamp((vec2(pixel) + 0.5) * vec2(view_size) / vec2(picture_size) - 0.5, vec2(0), vec2(view_size - 1));
+  ivec2 low = ivec2(at);
+  ivec2 high = min(low + 1, view_size - 1);
+  vec2 part = at - vec2(low);
+  int y = picture_size.y - 1 - pixel.y;
+  uvec3 phases = cell_phases[(y & 3) * 2 + (pixel.x & 1)] + lens_gradient.x * uint(pixel.x) + lens_gradient.y * uint(y);
+  vec4 colour = vec4(1);
+  for (int k = 0; k < 3; ++k) {
+    int place = int(float(~phases[k] >> 8) / 16777216.0 * float(lens_parts));
+    int view = texelFetch(view_table, min(place, lens_parts - 1)).x;
+    colour[k] = mix(mix(colour_of(view, low), colour_of(view, ivec2(high.x, low.y)), part.x),
+                    mix(colour_of(view, ivec2(low.x, high.y)), colour_of(view, high), part.x), part.y)[k];
+  }
+  return colour;
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy) + picture_offset;
+#if KIND == 0
+  result = tiles(pixel);
+#elif KIND == 2
+  result = mixed(pixel);
+#elif KIND == 3
+  result = colour_of((pixel.x * alternation.x + pixel.y * alternation.y + first_view) % 2, pixel);
+#elif KIND == 4
+  result = colour_and_depth(pixel);
+#elif KIND == 5
+  result = colour_of(pixel.y % grid.y * grid.x + pixel.x % grid.x, pixel / grid);
+#else
+  result = lenses(pixel);
+#endif
+}

@@ -1,0 +1,74 @@
+// Each instance is a view, or with DOUBLE_FRUSTUM one sample's place in a hogel.
+
+layout(location = 0) in vec3 mesh_position;
+layout(location = 1) in vec3 mesh_normal;
+layout(location = 2) in vec2 mesh_uv_0;
+layout(location = 3) in vec2 mesh_uv_1;
+layout(location = 4) in vec4 mesh_tangent;
+layout(location = 5) in vec4 mesh_colour;
+layout(location = 6) in float mesh_open_sky;
+
+uniform mat4 window_from_mesh;
+uniform mat3 normal_from_mesh;
+uniform float mirroring;
+uniform float bumps_in_unit;
+uniform float perspective;
+uniform vec2 target_size;
+// View pixels are window coordinates * view_scale + view_size / 2.
+uniform vec2 view_scale;
+uniform vec2 view_size;
+uniform int samples;
+
+out vec3 position;
+out vec3 front_normal;
+out vec4 uvs;
+out vec4 tangent;
+out vec4 vertex_colour;
+out vec4 details;
+
+#if DOUBLE_FRUSTUM
+uniform vec2 first_hogel;
+uniform ivec2 rays;
+uniform vec4 ray_leans;  // The first ray's, and the step to the next.
+uniform float half_space;  // -1 behind the hogels, and 1 in front.
+#else
+uniform samplerBuffer cells;
+uniform int first_cell;
+flat out vec2 eye_lean;
+#endif
+
+void main() {
+  position = (window_from_mesh * vec4(mesh_position, 1)).xyz;
+  front_normal = normalize(normal_from_mesh * mesh_normal);
+  uvs = vec4(mesh_uv_0, mesh_uv_1);
+  vec3 along = mat3(window_from_mesh) * mesh_tangent.xyz;
+  tangent = vec4(along / max(length(along), 1e-30), mesh_tangent.w < 0.0 ? -mirroring : mirroring);
+  vertex_colour = mesh_colour;
+  details = vec4(mesh_position * bumps_in_unit, mesh_open_sky);
+
+#if DOUBLE_FRUSTUM
+  int across = cell_size.x * samples;
+  vec2 grid = vec2(gl_InstanceID % across, gl_InstanceID / across);
+  vec2 hogel = (first_hogel + (grid + 0.5) / float(samples) - view_size / 2.0) / view_scale;
+  float w = position.z * half_space;
+  vec2 size = vec2(rays);
+  vec2 local = ((position.xy - hogel) * half_space - ray_leans.xy * w) / ray_leans.zw + 0.5 * w;
+  // Only a near plane; the fragments give their own depth.
+  float depth = 2e-5 - w;
+#else
+  int cell = first_cell + gl_InstanceID;
+  vec4 view = texelFetch(cells, 2 * cell);
+  vec2 depth_range = texelFetch(cells, 2 * cell + 1).xy;
+  eye_lean = view.xy;
+  vec2 grid = vec2(cell % columns, cell / columns);
+  float w = 1.0 - position.z * perspective;
+  vec2 size = vec2(cell_size);
+  vec2 local = (position.xy - view.xy * position.z) * view_scale + (view_size / 2.0 - view.zw) * w;
+  float depth = 2.0 * (position.z - depth_range.x * w) / depth_range.y - w;
+#endif
+  gl_ClipDistance[0] = local.x;
+  gl_ClipDistance[1] = local.y;
+  gl_ClipDistance[2] = size.x * w - local.x;
+  gl_ClipDistance[3] = size.y * w - local.y;
+  gl_Position = vec4((local + grid * size * w) / target_size * 2.0 - w, depth, w);
+}

@@ -1,0 +1,133 @@
+#include "render/gpu/surfaces.h"
+
+#include <fmt/core.h>
+
+namespace epipole::gpu {
+namespace {
+
+void set_cues(const Style& style, const DrawStyle& look, Program& program) {
+  program.set("exposure", style.exposure);
+  program.set("tone_mapping", style.tone_mapping);
+  program.set("air",
+              glm::vec2(style.range.near, 1 / std::max(style.range.near - style.range.far, 1e-3)));
+  program.set("distant_colour",
+              style.background.a > 0 ? glm::vec3(style.background) : glm::vec3(0.133F));
+  for (const auto& [name, strength] : {std::pair{"texture_strength", look.texture},
+                                       {"bump_strength", look.bump},
+                                       {"sky_strength", look.occlusion},
+                                       {"gooch_strength", look.gooch},
+                                       {"fog_strength", look.fog},
+                                       {"exponential_fog_strength", look.exponential_fog},
+                                       {"proximity_strength", look.proximity}}) {
+    program.set(name, strength);
+  }
+}
+
+}  // namespace
+
+void Surfaces::upload_lights(const cpu::Stage& stage) {
+  std::vector<glm::vec4> records;
+  first_lights_.assign(1, 0);
+  for (const cpu::LightSet& set : stage.light_sets) {
+    for (const cpu::StagedLight& light : set.lights) {
+      const int flags = (light.shadowed ? 1 : 0) + (light.kind == LightKind::directional ? 0 : 2);
+      records.insert(records.end(), {{light.towards, flags},
+                                     {light.position, light.inverse_range2},
+                                     {light.diffuse, light.spot_scale},
+                                     {light.specular, light.spot_offset}});
+    }
+    first_lights_.push_back(static_cast<int>(records.size() / 4));
+  }
+  lights_.set(std::move(records));
+}
+
+Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& surface,
+                           bool double_frustum) {
+  const Material& material = surface.source->material;
+  int maps = 0;
+  for (std::size_t slot = 0; slot < slot_count; ++slot)
+    maps |= surface.atlases[slot] == nullptr ? 0 : 1 << slot;
+  constexpr std::array names{"MAPS",        "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
+                             "TANGENTS",    "DETAILS", "CLEARCOAT",   "BACKDROP",
+                             "COLOUR_CUES", "SHADOW",  "ENVIRONMENT", "DOUBLE_FRUSTUM"};
+  std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
+                                       static_cast<int>(material.alpha_mode)};
+  std::ranges::copy(
+      std::array{surface.pass == cpu::Pass::see_through, surface.has_tangents, surface.has_details,
+                 material.clearcoat > 0, surface.style.backdrop, surface.style.changes_colour(),
+                 stage.style->shadow != nullptr, stage.environment != nullptr, double_frustum},
+      values.begin() + 3);
+  if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
+  std::string defines;
+  for (std::size_t i = 0; i < names.size(); ++i)
+    defines += fmt::format("#define {} {}\n", names[i], values[i]);
+  return programs_
+      .emplace(values,
+               Program("surface.vert", {"material.glsl", "lighting.glsl", "surface.frag"}, defines))
+      .first->second;
+}
+
+void Surfaces::set_material(const cpu::StagedSurface& surface, Program& program) {
+  const Material& material = surface.source->material;
+  const float contrast = (material.refractive_index - 1) / (material.refractive_index + 1);
+  program.set("factors.colour", material.colour);
+  program.set("factors.emissive", material.emissive);
+  program.set("factors.specular", material.specular);
+  program.set("factors.sheen", material.sheen);
+  program.set("ambient_colour", material.ambient);
+  for (const auto& [name, value] : {std::pair{"factors.metallic", material.metallic},
+                                    {"factors.roughness", material.roughness},
+                                    {"factors.transmission", material.transmission},
+                                    {"factors.clearcoat", material.clearcoat},
+                                    {"dielectric", contrast * contrast},
+                                    {"clearcoat_roughness", material.clearcoat_roughness},
+                                    {"sheen_roughness", material.sheen_roughness},
+                                    {"shininess", material.shininess},
+                                    {"alpha_cutoff", material.alpha_cutoff},
+                                    {"normal_scale", material.normal_scale},
+                                    {"occlusion_strength", material.occlusion_strength}}) {
+    program.set(name, value);
+  }
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (surface.atlases[slot] == nullptr) continue;
+    program.bind(
+        fmt::format("map_{}", slot),
+        uploads_.texture(surface.source->textures[slot],
+                         texel_kind(material, static_cast<Slot>(slot)), *surface.atlases[slot]));
+    program.set(fmt::format("maps[{}].transform", slot), material.maps[slot].transform);
+    program.set(fmt::format("maps[{}].second_uvs", slot), material.maps[slot].uv_set == 1);
+  }
+}
+
+void Surfaces::set_light(const cpu::Stage& stage, std::size_t light_set, Program& program) {
+  const Style& style = *stage.style;
+  program.set("lights", lights_);
+  program.set("light_range", glm::ivec2(first_lights_[light_set], first_lights_[light_set + 1]));
+  program.set("ambient_light", stage.light_sets[light_set].ambient);
+  program.set("key_direction", stage.key_direction);
+  if (const FilteredEnvironment* environment = stage.environment) {
+    std::array irradiance = environment->irradiance;
+    for (glm::vec3& term : irradiance) term *= style.environment->intensity;
+    program.set("irradiance", irradiance);
+    program.set("environment_from_window", stage.environment_from_window);
+    program.set("reflection_scale", environment->scale * style.environment->intensity);
+    program.bind("reflections", uploads_.reflections(style.environment, environment->reflections));
+  }
+  if (!style.shadow) return;
+  program.bind("shadow_map", uploads_.shadow(style.shadow));
+  program.set("shadow_from_window", stage.shadow_from_window);
+  program.set("shadow_perspective", style.shadow->window.perspective);
+  program.set("shadow_strength", style.shadow_strength);
+}
+
+Program& Surfaces::use(const cpu::Stage& stage, const cpu::StagedSurface& surface,
+                       bool double_frustum) {
+  Program& program = variant(stage, surface, double_frustum);
+  program.use();
+  set_material(surface, program);
+  set_light(stage, surface.light_set, program);
+  set_cues(*stage.style, surface.style, program);
+  return program;
+}
+
+}  // namespace epipole::gpu

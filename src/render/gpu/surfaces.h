@@ -1,0 +1,32 @@
+#pragma once
+
+#include "render/cpu/stage.h"
+#include "render/gpu/program.h"
+#include "render/gpu/uploads.h"
+
+namespace epipole::gpu {
+
+/// Gives the device what a stage says of surfaces and lights.
+class Surfaces {
+ public:
+  explicit Surfaces(Uploads& uploads) : uploads_(uploads) {}
+
+  /// After each stage_surfaces().
+  void upload_lights(const cpu::Stage& stage);
+
+  /// Uses the surface's own variant of the program, with all of its look set.
+  Program& use(const cpu::Stage& stage, const cpu::StagedSurface& surface, bool double_frustum);
+
+ private:
+  Program& variant(const cpu::Stage& stage, const cpu::StagedSurface& surface, bool double_frustum);
+  void set_material(const cpu::StagedSurface& surface, Program& program);
+  void set_light(const cpu::Stage& stage, std::size_t light_set, Program& program);
+
+  Uploads& uploads_;
+  std::map<std::array<int, 12>, Program> programs_;
+  Table lights_;
+  /// For each set of lights, and the end of the last.
+  std::vector<int> first_lights_;
+};
+
+}  // namespace epipole::gpu

@@ -1,0 +1,131 @@
+#include "render/gpu/uploads.h"
+
+#include <algorithm>
+
+namespace epipole::gpu {
+namespace {
+
+// As in surface.vert.
+constexpr GLuint colour_location = 5;
+constexpr GLuint sky_location = 6;
+
+void set_wrapping(Wrap u, Wrap v) {
+  constexpr std::array modes{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, modes[static_cast<std::size_t>(u)]);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, modes[static_cast<std::size_t>(v)]);
+}
+
+}  // namespace
+
+void Uploads::finish_upload() {
+  context_.check();
+  ++count_;
+}
+
+Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
+  Vertices result;
+  glBindVertexArray(result.array.id());
+  const auto point_at = [&]<class Value>(GLuint location, const std::vector<Value>& values,
+                                         bool is_new = true) {
+    if (values.empty()) return;
+    if (is_new) fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ARRAY_BUFFER, values);
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, Value::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
+  };
+  std::vector<glm::vec3> positions(mesh.positions.size());
+  std::ranges::transform(mesh.positions, positions.begin(),
+                         [&](const glm::dvec3& position) { return position - origin; });
+  point_at(0, positions);
+  point_at(1, mesh.normals);
+  point_at(2, mesh.uvs[0]);
+  point_at(3, mesh.uvs[mesh.uvs[1].empty() ? 0 : 1], !mesh.uvs[1].empty());
+  point_at(4, mesh.tangents);
+  point_at(colour_location, mesh.colours);
+  fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ELEMENT_ARRAY_BUFFER, mesh.indices);
+  finish_upload();
+  return result;
+}
+
+void Uploads::bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
+                   const std::shared_ptr<const std::vector<float>>& open_sky) {
+  glBindVertexArray(
+      meshes_.get(mesh, [&](const Mesh& source) { return upload(source, origin); }).array.id());
+  if (mesh->colours.empty()) glVertexAttrib4f(colour_location, 1, 1, 1, 1);
+  if (!open_sky) {
+    glDisableVertexAttribArray(sky_location);
+    glVertexAttrib1f(sky_location, 1);
+    return;
+  }
+  const Object& buffer = skies_.get(open_sky, [&](const std::vector<float>& values) {
+    Object made(Object::Kind::buffer);
+    fill(made, GL_ARRAY_BUFFER, values);
+    finish_upload();
+    return made;
+  });
+  glBindBuffer(GL_ARRAY_BUFFER, buffer.id());
+  glEnableVertexAttribArray(sky_location);
+  glVertexAttribPointer(sky_location, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
+}
+
+// The levels are the CPU renderer's own. Those that the device cannot hold are left out.
+Object Uploads::upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type) {
+  Object texture(Object::Kind::texture);
+  glBindTexture(GL_TEXTURE_2D, texture.id());
+  GLint most_side = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_side);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, atlas.stride);
+  int count = 0;
+  for (int level = 0; level < atlas.levels; ++level) {
+    const glm::ivec2 size = atlas.level_size(level);
+    if (std::max(size.x, size.y) > most_side) continue;
+    glTexImage2D(GL_TEXTURE_2D, count++, static_cast<GLint>(format), size.x, size.y, 0, layout,
+                 type, &atlas.texels[atlas.index(level, 0, 0)]);
+  }
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, count - 1);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  finish_upload();
+  return texture;
+}
+
+GLuint Uploads::texture(const std::shared_ptr<const Texture>& source, TexelKind kind,
+                        const Atlas& atlas) {
+  const auto make = [&](const Texture& texture) {
+    Object made = upload(atlas, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    set_wrapping(texture.wrap_u, texture.wrap_v);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture.smooth ? GL_LINEAR : GL_NEAREST);
+    return made;
+  };
+  return textures_[static_cast<std::size_t>(kind)].get(source, make).id();
+}
+
+GLuint Uploads::reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas) {
+  const auto make = [&](const Environment& /*environment*/) {
+    Object made = upload(atlas, GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV);
+    set_wrapping(Wrap::clamp, Wrap::clamp);
+    return made;
+  };
+  return environments_.get(source, make).id();
+}
+
+GLuint Uploads::shadow(const std::shared_ptr<const ShadowMap>& source) {
+  const auto make = [&](const ShadowMap& map) {
+    Plane plane(GL_R32F);
+    plane.reserve(map.depths.size());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, map.depths.width(), map.depths.height(), GL_RED,
+                    GL_FLOAT, map.depths.row(0));
+    finish_upload();
+    return plane;
+  };
+  return shadows_.get(source, make).id();
+}
+
+void Uploads::sweep() {
+  meshes_.sweep();
+  skies_.sweep();
+  for (auto& cache : textures_) cache.sweep();
+  environments_.sweep();
+  shadows_.sweep();
+}
+
+}  // namespace epipole::gpu

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/derived_cache.h"
+#include "base/geometry.h"
+#include "render/gpu/context.h"
+#include "render/gpu/objects.h"
+#include "render/shading/environment.h"
+#include "render/shading/mip_maps.h"
+#include "render/style.h"
+
+namespace epipole::gpu {
+
+/// The device's copies of resources. Each is made once, and lives as long as its resource.
+class Uploads {
+ public:
+  explicit Uploads(Context& context) : context_(context) {}
+
+  /// Binds its vertex array, whose positions count from `origin`. `open_sky` may be null.
+  void bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
+            const std::shared_ptr<const std::vector<float>>& open_sky);
+  GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const Atlas& atlas);
+  GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
+  GLuint shadow(const std::shared_ptr<const ShadowMap>& source);
+
+  /// Frees what belongs to resources that no longer exist.
+  void sweep();
+  /// So far.
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+ private:
+  struct Vertices {
+    Object array{Object::Kind::vertex_array};
+    std::vector<Object> buffers{};
+  };
+
+  Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
+  Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
+  /// So that nothing half made is kept.
+  void finish_upload();
+
+  Context& context_;
+  DerivedCache<Mesh, Vertices> meshes_;
+  DerivedCache<std::vector<float>, Object> skies_;
+  std::array<DerivedCache<Texture, Object>, 3> textures_;
+  DerivedCache<Environment, Object> environments_;
+  DerivedCache<ShadowMap, Plane> shadows_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace epipole::gpu
