@@ -12,6 +12,7 @@ namespace epipole::app {
 
 // Each adds a command that runs when the line has been parsed.
 void add_render_command(CLI::App& program);
+void add_view_command(CLI::App& program);
 void add_advise_command(CLI::App& program);
 void add_serve_command(CLI::App& program);
 void add_record_command(CLI::App& program);

@@ -42,6 +42,7 @@ int run(int count, char** words) {
   program.require_subcommand(1);
   program.get_formatter()->column_width(36);
   add_render_command(program);
+  add_view_command(program);
   add_advise_command(program);
   add_serve_command(program);
   add_record_command(program);

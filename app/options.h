@@ -20,4 +20,8 @@ void add_access_options(CLI::App& command, Access& access);
 void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& display,
                         RenderOptions& options);
 
+const char* name_of(RendererKind renderer);
+/// One entry of a report's "frames".
+Json to_json(const Work& work, const std::optional<Stamp>& stamp);
+
 }  // namespace epipole::app

@@ -22,20 +22,15 @@ Json to_json(const RenderJob& job, const RenderReport& report) {
   const Viewpoint& camera = report.framing.viewpoint;
   Json frames = Json::array();
   for (std::size_t i = 0; i < report.work.size(); ++i) {
-    Json& frame = frames.emplace_back(Json{{"triangles_drawn", report.work[i].triangles},
-                                           {"pixels_drawn", report.work[i].pixels},
-                                           {"dropped_draws", report.work[i].dropped_draws}});
-    if (report.stamps.empty()) continue;
-    frame["epoch"] = report.stamps[i].epoch;
-    frame["number"] = report.stamps[i].number;
-    frame["time"] = report.stamps[i].time;
+    frames.push_back(app::to_json(
+        report.work[i], report.stamps.empty() ? std::nullopt : std::optional(report.stamps[i])));
   }
   return {{"outputs", report.outputs},
           {"triangles", report.triangles},
           {"points", 0},
           {"views", job.display.view_count()},
           {"picture_size", {job.display.picture_size().x, job.display.picture_size().y}},
-          {"renderer", job.options.renderer == RendererKind::gpu ? "gpu" : "cpu"},
+          {"renderer", name_of(job.options.renderer)},
           {"methods", report.methods},
           {"frame_ms", report.frame_ms},
           {"frames", frames},
@@ -66,6 +61,17 @@ void render(Arguments& arguments) {
 }
 
 }  // namespace
+
+const char* name_of(RendererKind renderer) { return renderer == RendererKind::gpu ? "gpu" : "cpu"; }
+
+Json to_json(const Work& work, const std::optional<Stamp>& stamp) {
+  Json frame{{"triangles_drawn", work.triangles},
+             {"pixels_drawn", work.pixels},
+             {"dropped_draws", work.dropped_draws}};
+  if (stamp)
+    frame.update({{"epoch", stamp->epoch}, {"number", stamp->number}, {"time", stamp->time}});
+  return frame;
+}
 
 void add_render_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("render", "Draw pictures for any display");

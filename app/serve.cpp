@@ -36,6 +36,7 @@ void add_serve_command(CLI::App& program) {
       std::fflush(stdout);
       fmt::print(stderr, "serving on {}; Ctrl-C ends it\n", address);
     };
+    job->on_reload = [] { fmt::print(stderr, "loaded the changed files\n"); };
     run(*job, print_warning);
   });
 }

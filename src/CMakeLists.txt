@@ -50,6 +50,10 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-ffp-contract=fast")
 
+epipole_library(viewer present)
+target_link_libraries(epipole_viewer PUBLIC epipole::render
+  PRIVATE PkgConfig::epoxy PkgConfig::viewer)
+
 # For the project's own programs, which may include the headers in src/.
 add_library(epipole_internal INTERFACE)
 target_include_directories(epipole_internal INTERFACE .)

@@ -32,6 +32,8 @@ struct CameraOptions {
   std::optional<double> depth{};
   /// Leaves room for the scene at every turn that render() may be given.
   bool turntable = false;
+
+  bool operator==(const CameraOptions&) const = default;
 };
 
 enum class Lighting : std::uint8_t {

@@ -77,7 +77,7 @@ struct Stamp {
 struct StreamFrame {
   Frame frame{};
   Stamp stamp{};
-  /// The frame that began this scene, if it was asked for.
+  /// The frame that began this scene, if it was asked for and the host gave it.
   std::shared_ptr<const Frame> key{};
 };
 

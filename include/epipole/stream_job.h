@@ -16,6 +16,7 @@ struct ServeJob {
   /// Called with the address once displays can get the scene.
   std::function<void(const std::string&)> on_ready{};
   ShouldStop should_stop{};
+  std::function<void()> on_reload{};
 };
 
 /// Returns only when told to stop. Throws OptionError or Error.

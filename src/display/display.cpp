@@ -37,6 +37,7 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
                                                                  {"anaglyph", make_anaglyph},
                                                                  {"stereo-pair", make_stereo_pair},
                                                                  {"interleaved", make_interleaved},
+                                                                 {"headset", make_headset},
                                                                  {"quilt", make_quilt},
                                                                  {"panel", make_panel},
                                                                  {"lenticular", make_lenticular},

@@ -22,6 +22,9 @@ struct HostLink {
   Access access{};
 };
 
+/// Whether a display is a headset, and who then chooses its views' size.
+enum class HeadsetSize : std::uint8_t { no_headset, by_runtime, given };
+
 /// All that the rest of the library knows of a display.
 struct DisplayModel {
   glm::ivec2 view_size{0};
@@ -46,6 +49,7 @@ struct DisplayModel {
   /// The only part of the picture that is drawn.
   std::optional<Rect> region{};
   HostLink host{};
+  HeadsetSize headset = HeadsetSize::no_headset;
 
   [[nodiscard]] Rect drawn_part() const { return region.value_or(Rect{{0, 0}, picture_size}); }
   [[nodiscard]] std::size_t pixels_in_views() const {

@@ -13,6 +13,10 @@ ModelData import_file(const std::filesystem::path& path, const Warn& warn) {
   if (extension == ".obj" || extension == ".ply" || extension == ".stl" || extension == ".fbx") {
     return import_with_assimp(path, warn);
   }
+  if (std::error_code ignored; !path.has_parent_path() &&
+                               path.string().find(':') != std::string::npos &&
+                               !std::filesystem::exists(path, ignored))
+    fail("no such file; a host's address begins with tcp://");
   check_regular_file(path);
   if (extension == ".json") fail("this is no model; a display's file goes after --display");
   fail("unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl or .fbx");

@@ -53,6 +53,22 @@ void Connection::watch_silence() {
   }
 }
 
+void Connection::watch_progress() {
+  const bool fed = std::exchange(pieces_, session_.piece_count()) != session_.piece_count();
+  // Silence is another matter.
+  if (fed || !session_.is_lacking() || now_ - heard_ > 1) fed_ = now_;
+  const double timeout = timeout_.value_or(first_timeout_seconds);
+  if (now_ - fed_ > (timeout > 0 ? timeout : first_timeout_seconds)) {
+    fed_ = now_;
+    const std::string cause = "the host answers, but does not send a resource that its frame names";
+    if (timeout > 0) complain(cause);
+    if (timeout == 0) notices_.post(cause);
+  }
+  if (answered_ && !has_frame_ && pieces_ == 0 && now_ > 5 && now_ - heard_ < 1 &&
+      !std::exchange(told_of_wait_, true))
+    notices_.post(fmt::format("{}: the host answers, but has no frame yet", route_.address.text()));
+}
+
 void Connection::try_spare() {
   if (hear_news(*spare_) || now_ == pinged_) spare_->send(make_message(wire::CreatePing));
   if (spare_->receive().empty()) return;
@@ -79,6 +95,8 @@ std::optional<StreamFrame> Connection::read() {
     }
     auto frame = session_.handle(parts[0].to_string());
     if (session_.has_progressed() && parts[0].size() < piece_bytes) patience_ = 1;
+    // Asking again at once would only spin, if the host lacks what it names.
+    if (session_.is_lacking()) quiet_until_ = now_ + 0.02;
     has_frame_ |= frame.has_value();
     return frame;
   } catch (const Error& error) {
@@ -99,6 +117,7 @@ std::optional<StreamFrame> Connection::step(bool hungry) {
   if (hear_news(*link_)) session_.restart();
   std::optional<StreamFrame> frame = read();
   watch_silence();
+  watch_progress();
   if (now_ - pinged_ >= ping_seconds) {
     pinged_ = now_;
     // A Ping that came first would be told that the host has forgotten this display.

@@ -24,6 +24,8 @@ class Connection {
   /// Whether the link has newly connected.
   bool hear_news(Link& link);
   void watch_silence();
+  /// For a host that answers, and yet gives no frame.
+  void watch_progress();
   void try_spare();
   std::optional<StreamFrame> read();
   /// Fatal before the first frame, and a warning after it.
@@ -41,6 +43,8 @@ class Connection {
   double now_ = 0;
   Clock::time_point last_step_ = Clock::now();
   double heard_ = 0;
+  double fed_ = 0;
+  std::size_t pieces_ = 0;
   double pinged_ = 0;
   double spare_opened_ = 0;
   double quiet_until_ = 0;
@@ -50,6 +54,7 @@ class Connection {
   bool answered_ = false;
   bool has_frame_ = false;
   bool away_ = false;
+  bool told_of_wait_ = false;
   std::string trouble_;
   std::size_t bytes_received_ = 0;
 };

@@ -94,7 +94,9 @@ KeyFiles make_keys(const std::filesystem::path& name) {
   net::Key secret{};
   net::Key open{};
   crypto_box_keypair(open.data(), secret.data());
-  KeyFiles files{name.string() + ".secret", name.string() + ".public"};
+  const bool has_ending = name.extension() == ".secret" || name.extension() == ".public";
+  const std::string stem = has_ending ? name.parent_path() / name.stem() : name;
+  KeyFiles files{stem + ".secret", stem + ".public"};
   net::create_file(files.secret_key,
                    fmt::format("# An Epipole secret key. Keep it on this machine.\nsecret {}\n",
                                net::to_hex(secret)),

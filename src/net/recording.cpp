@@ -58,6 +58,10 @@ struct Recording::State {
       offset += sizeof header;
       if (offset > size || header.name.size > size - offset) break;
       if (header.kind == net::RecordKind::resource) {
+        // No digest covers the kind, but only a message has the identifier.
+        std::array<char, 8> start{};
+        if (read_header(offset, start) && wire::MessageBufferHasIdentifier(start.data()))
+          return false;
         resources.emplace(header.name, offset);
       } else if (header.kind == net::RecordKind::frame &&
                  header.name.size <= limits::message_bytes) {

@@ -49,11 +49,13 @@ std::optional<StreamFrame> Session::dispatch(Message message) {
   if (const auto* pong = message.as<wire::Pong>()) {
     if (pong->forgotten()) abandon_frame();
     progressed_ |= pong->idle();
+    if (pong->idle() && !pending_) lacking_ = false;
     return std::nullopt;
   }
   if (message.as<wire::Frame>() != nullptr) return begin_frame(std::move(message));
   if (const auto* data = message.as<wire::Data>()) {
     progressed_ = true;
+    ++pieces_;
     if (const auto bytes = downloads_.take(*data))
       decoder_.add(recast<Name>(*data->name()), *bytes);
     return advance();
@@ -83,13 +85,15 @@ std::optional<StreamFrame> Session::advance() {
   const wire::Frame& frame = *pending_->as<wire::Frame>();
   if (downloads_.done()) downloads_.want(decoder_.lacks(frame));
   while (const auto request = downloads_.next_request()) send_(*request);
-  if (!downloads_.done()) return std::nullopt;
+  lacking_ = !downloads_.done();
+  if (lacking_) return std::nullopt;
 
   StreamFrame whole{decoder_.assemble(frame), stamp_of(frame)};
   pending_.reset();
   progressed_ = true;
   if (with_key_frame_ && !whole.stamp.same_scene(key_stamp_)) {
-    key_ = std::make_shared<Frame>(whole.frame);
+    const bool is_key = whole.stamp.number == whole.stamp.key_frame;
+    key_ = is_key ? std::make_shared<Frame>(whole.frame) : nullptr;
     key_stamp_ = whole.stamp;
   }
   if (std::exchange(lacks_key_, false)) return std::nullopt;

@@ -27,6 +27,9 @@ class Session {
 
   /// Whether a piece or a whole frame has come since restart(), or word that there is no newer one.
   [[nodiscard]] bool has_progressed() const { return progressed_; }
+  /// Whether the host has named resources that have not all come, and how many pieces have so far.
+  [[nodiscard]] bool is_lacking() const { return lacking_; }
+  [[nodiscard]] std::size_t piece_count() const { return pieces_; }
 
  private:
   std::optional<StreamFrame> dispatch(Message message);
@@ -41,6 +44,8 @@ class Session {
   Downloads downloads_;
 
   bool asked_ = false;
+  bool lacking_ = false;
+  std::size_t pieces_ = 0;
   bool progressed_ = false;
   /// The frame whose resources are being fetched.
   std::optional<Message> pending_;

@@ -179,11 +179,12 @@ void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {
   }
   if (tracked == nullptr && shown_ && shown_->second == turn && same_frame(shown_->first, frame)) {
     work_ = {.dropped_draws = work_.dropped_draws};
+    milliseconds_ = 0;
     return;
   }
   shown_.reset();
-  const double milliseconds = draw(frame, plan_, turn, tracked, false);
-  if (governor_) governor_->note(milliseconds);
+  milliseconds_ = draw(frame, plan_, turn, tracked, false);
+  if (governor_) governor_->note(milliseconds_);
   if (options_.accelerations.reuse && tracked == nullptr) shown_ = {frame, turn};
 }
 

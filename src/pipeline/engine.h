@@ -34,6 +34,8 @@ class Engine {
 
   [[nodiscard]] Framing framing() const { return framing_; }
   [[nodiscard]] Work work() const { return work_; }
+  [[nodiscard]] const Advice& advice() const { return advice_; }
+  [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
  private:
   Style style_for(const Frame& frame, const Window& window, double turn);
@@ -76,6 +78,7 @@ class Engine {
   std::optional<std::pair<Frame, double>> shown_;
   Framing framing_;
   Work work_;
+  double milliseconds_ = 0;
 };
 
 }  // namespace epipole

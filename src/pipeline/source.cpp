@@ -22,6 +22,13 @@ bool names_a_recording(const std::string& input) {
   return !net::is_address(input) && extension_of(input) == recording_extension;
 }
 
+std::optional<double> seconds_between(const std::optional<Stamp>& before,
+                                      const std::optional<Stamp>& after) {
+  if (!before || before->epoch != after->epoch || before->number >= after->number)
+    return std::nullopt;
+  return std::clamp(after->time - before->time, 0.0, 1e6);
+}
+
 bool has_host(const SceneOptions& scene) {
   return std::ranges::any_of(scene.inputs, net::is_address);
 }
@@ -51,6 +58,7 @@ Source::Source(const SceneOptions& scene, const Options& options, Warn warn)
       hosts_.push_back(
           {Receiver({input, scene.access, options.every_frame, options.with_key_frame}, warn_)});
     } else if (names_a_recording(input)) {
+      if (options.watch) fail<OptionError>("{}: a recording cannot be watched for changes", input);
       recordings_.push_back({Recording(input, warn_)});
     } else {
       scene_.inputs.push_back(input);
@@ -76,7 +84,10 @@ std::optional<Stamp> Source::stamp() const {
 }
 
 void Source::take(std::optional<StreamFrame>& latest, StreamFrame next) {
-  begins_scene_ |= !latest || !latest->stamp.same_scene(next.stamp);
+  const bool begins = !latest || !latest->stamp.same_scene(next.stamp);
+  if (begins && options_.with_key_frame && recordings_.empty() && !next.key)
+    report(warn_, "the host does not give the frame that began its scene, so regions may not fit");
+  begins_scene_ |= begins;
   latest = std::move(next);
 }
 

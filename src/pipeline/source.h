@@ -8,6 +8,10 @@ namespace epipole {
 
 bool names_a_recording(const std::string& input);
 
+/// By the stream's own clock, if that ran from the one to the other.
+std::optional<double> seconds_between(const std::optional<Stamp>& before,
+                                      const std::optional<Stamp>& after);
+
 /// Whether any input is a host.
 bool has_host(const SceneOptions& scene);
 /// Whether any input is a host or a recording.

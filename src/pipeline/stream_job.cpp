@@ -20,14 +20,6 @@ void sleep_until(Clock::time_point time, const ShouldStop& should_stop) {
     std::this_thread::sleep_until(std::min(time, Clock::now() + std::chrono::milliseconds(100)));
 }
 
-// By the stream's own clock, if that ran from the one to the other.
-std::optional<double> seconds_between(const std::optional<Stamp>& before,
-                                      const std::optional<Stamp>& after) {
-  if (!before || before->epoch != after->epoch || before->number >= after->number)
-    return std::nullopt;
-  return std::clamp(after->time - before->time, 0.0, 1e6);
-}
-
 }  // namespace
 
 void run(const ServeJob& job, const Warn& warn) {
@@ -49,6 +41,7 @@ void run(const ServeJob& job, const Warn& warn) {
       continue;
     }
     if (fresh && source.begins_scene()) host.reframe();
+    if (fresh && source.begins_scene() && job.watch && job.on_reload) job.on_reload();
     host.publish(source.frame());
   }
 }
@@ -75,7 +68,9 @@ RecordReport run(const RecordJob& job, const Warn& warn) {
   while (!source.has_ended() && !stopped(job.should_stop) &&
          (!job.frames || std::cmp_less(result.frames, *job.frames))) {
     const std::optional<Stamp> before = source.stamp();
-    const bool fresh = source.advance(0.1);
+    const bool fresh =
+        within(fmt::format("{} frames are saved in {}; then", result.frames, job.output),
+               [&] { return source.advance(0.1); });
     const std::optional<double> step = seconds_between(before, source.stamp());
     const double time = result.seconds + step.value_or(Seconds(Clock::now() - last).count());
     if (time > most_seconds) break;

@@ -95,6 +95,13 @@ TEST(Protocol, ALateDisplayCanHaveTheFrameThatBeganTheScene) {
   EXPECT_TRUE(same_content(*received.key, rich_frame(1)));
 }
 
+TEST(Protocol, AnotherFrameIsNotPassedOffAsTheKeyFrame) {
+  Pair pair({.with_key_frame = true});
+  pair.number = 7;
+  pair.publish(rich_frame());
+  EXPECT_EQ(pair.pull().value().key, nullptr);
+}
+
 TEST(Protocol, FramesAreWholeHoweverTheLinkBreaks) {
   Random random(4);
   Swarm swarm({});

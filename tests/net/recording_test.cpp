@@ -80,6 +80,17 @@ TEST(Recording, DamageNeverGivesAWrongFrame) {
   }
 }
 
+TEST(Recording, AFrameThatIsMarkedAsAResourceIsNoticed) {
+  Folder folder;
+  const std::size_t second = record(folder, 3)[0];
+  std::string bytes = folder.read("a.eprec");
+  ASSERT_EQ(std::exchange(bytes[second], 1), 2);
+  std::string warning;
+  const Recording recording(folder.write("a.eprec", bytes),
+                            [&](const auto& text) { warning = text; });
+  EXPECT_THAT(warning, HasSubstr("damaged"));
+}
+
 TEST(Recording, AnOldFileStaysUntilThereIsAFrame) {
   Folder folder;
   { const Recorder recorder(folder.write("a.eprec", "old")); }

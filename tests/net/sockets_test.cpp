@@ -4,7 +4,8 @@
 
 #include "epipole/shapes.h"
 #include "epipole/stream.h"
-#include "net/wire.h"
+#include "net/frame_encoder.h"
+#include "net/sockets.h"
 #include "support/process.h"
 #include "support/support.h"
 #include "support/swarm.h"
@@ -75,6 +76,23 @@ TEST(Sockets, ABadPeerIsRefusedAndTheOthersGoOn) {
     EXPECT_TRUE(same_content(receiver.next().frame, rich_frame(step)));
   }
   EXPECT_THAT(warnings, HasSubstr("past the limit of 1024"));
+}
+
+TEST(Sockets, AHostThatNeverSendsWhatItNamesIsGivenUpOn) {
+  zmq::context_t context;
+  zmq::socket_t host(context, zmq::socket_type::router);
+  host.set(zmq::sockopt::linger, 0);
+  host.bind(any_port);
+  const std::string frame = net::FrameEncoder().encode(rich_frame(), {1, 1, 1}).message;
+  Receiver receiver({host.get(zmq::sockopt::last_endpoint), {.timeout = 2}});
+  const auto answer_with_the_frame = [&] {
+    const auto parts = net::receive(host);
+    return parts.empty() || net::send(host, {parts[0].to_string_view(), frame});
+  };
+  EXPECT_THAT(error_of([&] {
+                while (answer_with_the_frame() && !receiver.next(0.001)) continue;
+              }),
+              HasSubstr("does not send a resource"));
 }
 
 class Keys : public testing::Test {

@@ -12,6 +12,7 @@ DisplayModel make_rgbd(Settings& settings);
 DisplayModel make_anaglyph(Settings& settings);
 DisplayModel make_stereo_pair(Settings& settings);
 DisplayModel make_interleaved(Settings& settings);
+DisplayModel make_headset(Settings& settings);
 DisplayModel make_quilt(Settings& settings);
 DisplayModel make_panel(Settings& settings);
 DisplayModel make_lenticular(Settings& settings);

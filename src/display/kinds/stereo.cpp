@@ -63,6 +63,18 @@ DisplayModel make_stereo_pair(Settings& settings) {
   return display;
 }
 
+// Without a runtime to say otherwise, the eyes are 63 mm apart and look at something 60 cm away.
+DisplayModel make_headset(Settings& settings) {
+  DisplayModel display = single_view(settings, {1024, 1024});
+  display.headset = settings.find("size") == nullptr ? HeadsetSize::by_runtime : HeadsetSize::given;
+  display.slopes = slopes_over_cone(2, 6);
+  display.picture_height = 1.2;
+  // Each eye has its own screen, so nothing ghosts.
+  display.budget = {1e6, 1e6};
+  pack_in_reading_order(display, {2, 1});
+  return display;
+}
+
 DisplayModel make_interleaved(Settings& settings) {
   DisplayModel display = two_eyes(settings);
   read_comfort_budget(settings, display);

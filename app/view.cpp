@@ -1,0 +1,63 @@
+#include "epipole/view.h"
+
+#include <cstdlib>
+
+#include "interrupt.h"
+#include "option_group.h"
+#include "options.h"
+
+namespace epipole::app {
+namespace {
+
+struct Arguments {
+  ViewJob job;
+  DisplayChoice display;
+  bool json = false;
+};
+
+void add_to(Json& report, const ViewedFrame& viewed) {
+  report["renderer"] = name_of(viewed.renderer);
+  report["methods"] = viewed.methods;
+  report["frame_ms"].push_back(viewed.milliseconds);
+  if (!viewed.output.empty()) report["outputs"].push_back(viewed.output);
+  Json& frame = report["frames"].emplace_back(to_json(viewed.work, viewed.stamp));
+  for (const Eye& eye : viewed.eyes) {
+    const auto& [position, turn] = eye.pose;
+    frame["metre"] = viewed.metre;
+    frame["hands"] = viewed.hands;
+    frame["eyes"].push_back({{"position", {position.x, position.y, position.z}},
+                             {"orientation", {turn.x, turn.y, turn.z, turn.w}},
+                             {"angles", {eye.left, eye.right, eye.down, eye.up}}});
+  }
+}
+
+}  // namespace
+
+void add_view_command(CLI::App& program) {
+  CLI::App& command =
+      *program.add_subcommand("view", "Show a scene live, in a window or a headset");
+  const auto arguments = std::make_shared<Arguments>();
+  ViewJob& job = arguments->job;
+  command.add_flag("--true-scale", job.true_scale, "In a headset, show a metre as a metre");
+  command.add_flag("--turntable", job.options.camera.turntable,
+                   "In a window, keep the scene turning");
+  command.add_flag("--watch", job.watch, "Load the files again when they change");
+  Group(command, "Options").number<int>("--frames", "N", "End after this many", job.frames);
+  command.add_option("-o,--output", job.output, "Also save each frame; %04d numbers them")
+      ->type_name("FILE");
+  command.add_flag("--json", arguments->json, "At the end, print a report as one JSON object");
+  add_shared_options(command, job.scene, arguments->display, job.options);
+  command.callback([arguments, &job, &command] {
+    // The loader would say at length what our own error says in a line.
+    setenv("XR_LOADER_DEBUG", "none", 0);
+    job.display = arguments->display.open();
+    if (command.count("--renderer") > 0) job.renderer = job.options.renderer;
+    job.should_stop = stop_on_interrupt();
+    Json report{{"outputs", Json::array()}, {"frames", Json::array()}, {"frame_ms", Json::array()}};
+    if (arguments->json) job.on_frame = [&](const ViewedFrame& frame) { add_to(report, frame); };
+    run(job, print_warning);
+    if (arguments->json) print_json(report);
+  });
+}
+
+}  // namespace epipole::app

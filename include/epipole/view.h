@@ -1,0 +1,64 @@
+#pragma once
+
+// Live pictures, in a window or in a headset. Link epipole::viewer.
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "epipole/job.h"
+
+namespace epipole {
+
+/// Before it is turned, it faces -z with y up.
+struct Pose {
+  glm::dvec3 position{0};
+  glm::dquat orientation{1, 0, 0, 0};
+};
+
+struct Eye {
+  Pose pose{};
+  /// Degrees from straight ahead to the picture's edges. Left and down are usually negative.
+  double left = -45;
+  double right = 45;
+  double down = -45;
+  double up = 45;
+};
+
+struct ViewedFrame {
+  RendererKind renderer = RendererKind::cpu;
+  std::vector<std::string> methods{};
+  double milliseconds = 0;
+  Work work{};
+  std::optional<Stamp> stamp{};
+  /// The file that it was saved to, or empty.
+  std::string output{};
+  /// Of a headset, in the upright scene: the left eye and the right, the length of one of the
+  /// room's metres, and how many controllers are tracked.
+  std::vector<Eye> eyes{};
+  double metre = 1;
+  std::size_t hands = 0;
+};
+
+/// All that `epipole view` does.
+struct ViewJob {
+  SceneOptions scene{};
+  Display display{};
+  /// In a headset the camera is unused, and the frame rate is by default the headset's own.
+  RenderOptions options{};
+  /// Replaces the options' renderer. By default it is the GPU, unless that is only software.
+  std::optional<RendererKind> renderer{};
+  /// In a headset: a metre of the scene is a metre, in place of a size that suits the hands.
+  bool true_scale = false;
+  /// As in ServeJob.
+  bool watch = false;
+  /// Ends after this many.
+  std::optional<int> frames{};
+  /// If not empty, each frame is saved too, as for RenderJob.
+  std::string output{};
+  std::function<void(const ViewedFrame&)> on_frame{};
+  ShouldStop should_stop{};
+};
+
+/// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.
+void run(const ViewJob& job, const Warn& warn = {});
+
+}  // namespace epipole
