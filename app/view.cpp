@@ -15,20 +15,23 @@ struct Arguments {
   bool json = false;
 };
 
+Json describe(const Pose& pose) {
+  const auto& [at, turn] = pose;
+  return {{"position", {at.x, at.y, at.z}}, {"orientation", {turn.x, turn.y, turn.z, turn.w}}};
+}
+
 void add_to(Json& report, const ViewedFrame& viewed) {
   report["renderer"] = name_of(viewed.renderer);
   report["methods"] = viewed.methods;
   report["frame_ms"].push_back(viewed.milliseconds);
   if (!viewed.output.empty()) report["outputs"].push_back(viewed.output);
   Json& frame = report["frames"].emplace_back(to_json(viewed.work, viewed.stamp));
-  for (const Eye& eye : viewed.eyes) {
-    const auto& [position, turn] = eye.pose;
-    frame["metre"] = viewed.metre;
-    frame["hands"] = viewed.hands;
-    frame["eyes"].push_back({{"position", {position.x, position.y, position.z}},
-                             {"orientation", {turn.x, turn.y, turn.z, turn.w}},
-                             {"angles", {eye.left, eye.right, eye.down, eye.up}}});
-  }
+  if (viewed.eyes.empty()) return;
+  frame.update({{"metre", viewed.metre}, {"hands", Json::array()}});
+  for (const Pose& hand : viewed.hands) frame["hands"].push_back(describe(hand));
+  for (const Eye& eye : viewed.eyes)
+    frame["eyes"].emplace_back(describe(eye.pose))["angles"] = {eye.left, eye.right, eye.down,
+                                                                eye.up};
 }
 
 }  // namespace

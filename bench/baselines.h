@@ -24,9 +24,6 @@ class Baseline {
   virtual Image picture() = 0;
 };
 
-/// Makes a headless context current, and returns the driver's name. Throws Error.
-std::string open_opengl();
-
 /// One pass for each view, with indexed buffers, face culling and Epipole's own shading formulas.
 /// It draws metallic-roughness materials under the style's environment and first light.
 std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,

@@ -1,4 +1,3 @@
-#include <epoxy/egl.h>
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -6,9 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "base/fail.h"
 #include "baselines.h"
 #include "opengl_program.h"
+#include "render/gpu/context.h"
 
 namespace epipole::bench {
 namespace {
@@ -106,6 +105,7 @@ glm::dmat4 clip_from_window(const ViewLine& line, double slope) {
 class OpenGlLoop final : public Baseline {
  public:
   OpenGlLoop(const Frame& frame, const Style& style, glm::ivec2 canvas) : canvas_(canvas) {
+    const gpu::Context::Scope scope(*context_);
     make_framebuffer(canvas);
     std::optional<FilteredEnvironment> environment;
     if (style.environment)
@@ -135,6 +135,7 @@ class OpenGlLoop final : public Baseline {
   }
 
   void draw(const Rig& rig, const glm::dmat4& world_from_frame) override {
+    const gpu::Context::Scope scope(*context_);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     const glm::ivec2 size = rig.view_size;
     const int columns = canvas_.x / size.x;
@@ -168,10 +169,11 @@ class OpenGlLoop final : public Baseline {
       }
     }
     glFinish();
-    if (const GLenum error = glGetError(); error != GL_NO_ERROR) fail("OpenGL error {:#x}", error);
+    context_->check();
   }
 
   Image picture() override {
+    const gpu::Context::Scope scope(*context_);
     Image image(canvas_);
     for (int y = 0; y < canvas_.y; ++y) {
       glReadPixels(0, canvas_.y - 1 - y, canvas_.x, 1, GL_RGBA, GL_UNSIGNED_BYTE, image.row(y));
@@ -198,26 +200,13 @@ class OpenGlLoop final : public Baseline {
     (part.draw.surface->material.alpha_mode == AlphaMode::blend ? glEnable : glDisable)(GL_BLEND);
   }
 
+  // Its objects go with it.
+  std::shared_ptr<gpu::Context> context_ = gpu::Context::headless();
   glm::ivec2 canvas_;
   std::vector<Part> parts_;
 };
 
 }  // namespace
-
-std::string open_opengl() {
-  EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-  if (eglInitialize(display, nullptr, nullptr) == 0 || eglBindAPI(EGL_OPENGL_API) == 0) {
-    fail("no headless EGL display");
-  }
-  // A new context each time, so that the last workload's objects go with the old one.
-  if (EGLContext old = eglGetCurrentContext()) eglDestroyContext(display, old);
-  const std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
-  EGLContext context = eglCreateContext(display, nullptr, nullptr, attributes.data());
-  if (context == nullptr || eglMakeCurrent(display, nullptr, nullptr, context) == 0) {
-    fail("no OpenGL 3.3 context");
-  }
-  return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-}
 
 std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
                                            glm::ivec2 canvas) {

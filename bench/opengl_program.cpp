@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/fail.h"
-#include "base/file.h"
+#include "render/gpu/program.h"
 
 namespace epipole::bench {
 namespace {
@@ -122,7 +122,7 @@ GLuint make_program(const Material& material, const Style& style,
   const std::string head = constants(material, style, environment);
   const std::string formulas =
       "#define FORMULA\n#define real float\n#define pick(c, a, b) ((c) ? (a) : (b))\n" +
-      read_file(EPIPOLE_SOURCE_DIR "/src/render/shading/formulas.h");
+      std::string(gpu::embedded_shader("shading/formulas.h"));
   const GLuint program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER, head + std::string(vertex_shader));
   attach(program, GL_FRAGMENT_SHADER, head + formulas + std::string(fragment_shader));

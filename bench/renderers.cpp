@@ -10,6 +10,7 @@
 #include "pipeline/file_source.h"
 #include "pipeline/framing.h"
 #include "pipeline/lighting.h"
+#include "render/gpu/context.h"
 #include "support/compare.h"
 #include "timing.h"
 
@@ -105,7 +106,6 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   }
 
   const glm::ivec2 canvas = display.picture_size();
-  open_opengl();
   const auto opengl = make_opengl_loop(frame, style, canvas);
   const auto embree = make_embree_loop(frame, canvas);
   for (Baseline* baseline : {opengl.get(), embree.get()}) {
@@ -144,7 +144,7 @@ bool compare_renderers(const Settings& settings) {
   if (std::ranges::none_of(workloads(), wanted)) return true;
   const std::int64_t simd = hwy::SupportedAndGeneratedTargets().front();
   fmt::print("SIMD: {}. OpenGL: {}. Times are milliseconds a frame.\n\n", hwy::TargetName(simd),
-             settings.baselines ? open_opengl() : "not run");
+             settings.baselines ? gpu::Context::headless()->name : "not run");
   fmt::print(
       "| Workload | Epipole | with `--aa 2` | OpenGL loop | Embree | Times faster than OpenGL | "
       "Target "

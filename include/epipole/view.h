@@ -32,10 +32,10 @@ struct ViewedFrame {
   /// The file that it was saved to, or empty.
   std::string output{};
   /// Of a headset, in the upright scene: the left eye and the right, the length of one of the
-  /// room's metres, and how many controllers are tracked.
+  /// room's metres, and the controllers that are tracked.
   std::vector<Eye> eyes{};
   double metre = 1;
-  std::size_t hands = 0;
+  std::vector<Pose> hands{};
 };
 
 /// All that `epipole view` does.

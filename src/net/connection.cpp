@@ -97,6 +97,7 @@ std::optional<StreamFrame> Connection::read() {
     if (session_.has_progressed() && parts[0].size() < piece_bytes) patience_ = 1;
     // Asking again at once would only spin, if the host lacks what it names.
     if (session_.is_lacking()) quiet_until_ = now_ + 0.02;
+    if (frame) quiet_until_ = 0;
     has_frame_ |= frame.has_value();
     return frame;
   } catch (const Error& error) {

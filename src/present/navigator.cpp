@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "epipole/shapes.h"
 #include "pipeline/fitting.h"
 
 namespace epipole::present {
@@ -47,6 +48,20 @@ ViewLine line_of(const Eye& eye, double metre) {
            half.x / half.y, half.y, nearest_distance / focal_distance},
           static_cast<float>(-middle.y),
           {static_cast<float>(-middle.x)}};
+}
+
+Pointer::Pointer() {
+  Scene scene;
+  const auto cone = scene.cache(shapes::pyramid(24, 0.015F, 0.07F));
+  scene.clear();
+  scene.draw(cone, glm::rotate(glm::dmat4(1), -pi / 2, {1, 0, 0}));
+  draw_ = scene.finish().draws.front();
+}
+
+Draw Pointer::at(const Pose& hand, double metre) const {
+  Draw draw = draw_;
+  draw.world_from_mesh = glm::scale(matrix_of(hand), glm::dvec3(metre)) * draw.world_from_mesh;
+  return draw;
 }
 
 Navigator::Navigator(const Frame& frame, bool true_scale, const Pose& head) {

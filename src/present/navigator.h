@@ -24,6 +24,17 @@ using Hands = std::array<Hand, 2>;
 /// The rays of an eye whose pose is in the scene. `metre` is a metre of the room there.
 ViewLine line_of(const Eye& eye, double metre);
 
+/// A small cone that shows a hand.
+class Pointer {
+ public:
+  Pointer();
+  /// As for line_of().
+  [[nodiscard]] Draw at(const Pose& hand, double metre) const;
+
+ private:
+  Draw draw_;
+};
+
 class Navigator {
  public:
   /// Puts the frame, which has draws, in front of the head. Poses that come in are the room's.

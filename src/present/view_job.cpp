@@ -1,8 +1,5 @@
-#include <glm/ext/matrix_transform.hpp>
-
 #include "base/fail.h"
 #include "epipole/image_file.h"
-#include "epipole/shapes.h"
 #include "pipeline/engine.h"
 #include "pipeline/file_source.h"
 #include "pipeline/output_names.h"
@@ -102,25 +99,6 @@ void show_in_window(const ViewJob& job, const Warn& warn) {
   }
 }
 
-// A small pointer for each hand that is tracked.
-std::vector<Draw> draw_hands(const Draw& pointer, const Hands& hands, const Navigator& navigator) {
-  std::vector<Draw> draws;
-  for (const Hand& hand : hands) {
-    if (!hand.pose) continue;
-    draws.emplace_back(pointer).world_from_mesh =
-        navigator.scene_from_room() * matrix_of(*hand.pose) * pointer.world_from_mesh;
-  }
-  return draws;
-}
-
-Draw make_pointer() {
-  Scene scene;
-  const auto cone = scene.cache(shapes::pyramid(24, 0.015F, 0.07F));
-  scene.clear();
-  scene.draw(cone, glm::rotate(glm::dmat4(1), -pi / 2, {1, 0, 0}));
-  return scene.finish().draws.front();
-}
-
 void show_in_headset(const ViewJob& job, const Warn& warn) {
   Showing showing(job, warn);
   const Runtime runtime;
@@ -137,7 +115,7 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
   Headset headset(runtime, window, size);
   RenderOptions options = showing.options_for(*window.context());
   options.camera = {};
-  const Draw pointer = make_pointer();
+  const Pointer pointer;
   std::optional<Engine> engine;
   std::optional<Navigator> navigator;
 
@@ -158,7 +136,13 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
       continue;
     }
     navigator->update(moment->hands, moment->head(), moment->seconds);
-    Tracked tracked{{size}, draw_hands(pointer, moment->hands, *navigator)};
+    Tracked tracked{{size}};
+    std::vector<Pose> hands;
+    for (const Hand& hand : moment->hands) {
+      if (hand.pose)
+        tracked.hands.push_back(
+            pointer.at(hands.emplace_back(navigator->in_scene(*hand.pose)), navigator->metre()));
+    }
     std::vector<Eye> eyes(moment->eyes.begin(), moment->eyes.end());
     for (Eye& eye : eyes) {
       eye.pose = navigator->in_scene(eye.pose);
@@ -172,7 +156,7 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
     ViewedFrame viewed = describe(*engine, options);
     viewed.eyes = std::move(eyes);
     viewed.metre = navigator->metre();
-    viewed.hands = tracked.hands.size();
+    viewed.hands = std::move(hands);
     showing.note(std::move(viewed), showing.saves() ? &picture : nullptr);
   }
 }

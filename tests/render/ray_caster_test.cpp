@@ -6,6 +6,7 @@
 
 #include "epipole/shapes.h"
 #include "pipeline/framing.h"
+#include "render/gpu/gpu.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -101,9 +102,9 @@ void expect_agreement(const Frame& frame, const Rig& rig, int only) {
       }
     }
   }
-  for_each_simd_target([&] {
+  const auto check = [&](Renderer& renderer) {
     Views views(rig.view_size, rig.view_count(), true);
-    make_slice_renderer()->draw(frame, rig, {}, views);
+    renderer.draw(frame, rig, {}, views);
     Tally tally;
     int first = 0;
     for (const ViewLine& line : rig.lines) {
@@ -115,7 +116,10 @@ void expect_agreement(const Frame& frame, const Rig& rig, int only) {
     ASSERT_GT(tally.covered, 1000);
     EXPECT_GE(tally.agreeing / tally.covered, 0.998);
     testing::Test::RecordProperty("agreement", std::to_string(tally.agreeing / tally.covered));
-  });
+  };
+  for_each_simd_target([&] { check(*make_slice_renderer()); });
+  SCOPED_TRACE("OpenGL");
+  check(*make_gpu_renderer(gpu::Context::headless()));
 }
 
 struct SceneCase {
@@ -166,14 +170,17 @@ INSTANTIATE_TEST_SUITE_P(
     });
 
 // The oracle here is the definition of a hogel's rays, applied to the packed picture.
-TEST(Hogels, EachPixelShowsTheFrontmostSurfaceOnItsRay) {
+void expect_frontmost_surfaces(RendererKind renderer, bool double_frustum) {
   Frame frame = labelled(objects());
   frame.view_volume = ViewVolume{.size = {4, 4, 4}};
   const int rays = 7;
   const int hogels = 40;
-  const Image picture =
-      render(frame, Display("hogel", {{"size", "7x7"}, {"grid", "40x40"}}),
-             {.anti_aliasing = 1, .background = {0, 0, 0, 1}, .camera = {.depth = 1}});
+  const Image picture = render(frame, Display("hogel", {{"size", "7x7"}, {"grid", "40x40"}}),
+                               {.anti_aliasing = 1,
+                                .background = {0, 0, 0, 1},
+                                .camera = {.depth = 1},
+                                .renderer = renderer,
+                                .double_frustum = double_frustum});
   const reference::RayCaster caster(frame);
   Tally tally;
   for (int y = 0; y < rays * hogels; ++y) {
@@ -190,6 +197,16 @@ TEST(Hogels, EachPixelShowsTheFrontmostSurfaceOnItsRay) {
   }
   EXPECT_GT(tally.covered, 10'000);
   EXPECT_GE(tally.agreeing / tally.covered, 0.998);
+}
+
+TEST(Hogels, EachPixelShowsTheFrontmostSurfaceOnItsRay) {
+  expect_frontmost_surfaces(RendererKind::cpu, false);
+}
+TEST(Hogels, SoItDoesFromTheGpusObliqueSlices) {
+  expect_frontmost_surfaces(RendererKind::gpu, false);
+}
+TEST(Hogels, SoItDoesFromTheGpusDoubleFrusta) {
+  expect_frontmost_surfaces(RendererKind::gpu, true);
 }
 
 }  // namespace

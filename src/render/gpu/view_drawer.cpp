@@ -171,6 +171,8 @@ void ViewDrawer::peel(const Group& group) {
     glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_SRC1_ALPHA);
     draw_parts(group, 1, behind);
     glDisable(GL_BLEND);
+    // With two sources named, Mesa refuses two targets even while blending is off.
+    glBlendFunc(GL_ONE, GL_ZERO);
     behind = &found;
   }
   framebuffer_.target(area, 0, 0, sample_depths_.id());

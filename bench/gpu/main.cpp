@@ -1,0 +1,95 @@
+// Times the OpenGL renderer beside one pass for each view. It needs few libraries and reads models
+// only as recordings, so that scripts/pack-gpu-bench can make it easy to copy.
+// Usage: epipole-gpu-bench [ThreeGraces.eprec]
+
+#include <fmt/core.h>
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "../baselines.h"
+#include "../timing.h"
+#include "epipole/recording.h"
+#include "epipole/shapes.h"
+#include "pipeline/engine.h"
+#include "support/compare.h"
+
+namespace {
+
+using namespace epipole;
+using namespace epipole::bench;
+
+Frame torus() {
+  Scene scene;
+  const auto mesh = scene.cache(shapes::torus(0.5F, 0.2F, 43, 17));
+  scene.clear();
+  scene.draw(mesh, glm::rotate(glm::dmat4(1), 1.0, {1, 0, 0}));
+  return scene.finish();
+}
+
+RenderOptions options_for(int anti_aliasing, bool levels_of_detail) {
+  return {.anti_aliasing = anti_aliasing,
+          .camera = {.turntable = true},
+          .cues = {"none"},
+          .accelerations = {.reuse = false, .levels_of_detail = levels_of_detail},
+          .renderer = RendererKind::gpu};
+}
+
+// To the packed picture on the device.
+Contestant live(const Frame& frame, const Display& display, const RenderOptions& options) {
+  const auto engine = std::make_shared<Engine>(display, options, Warn{}, gpu::Context::headless());
+  return [&frame, engine](double degrees) { engine->render(frame, degrees).device_milliseconds(); };
+}
+
+// `gain` is the aim against the loop, or 0 if the aim is `most_milliseconds`.
+bool row(const char* name, const Frame& frame, const Display& display, double gain,
+         double most_milliseconds) {
+  std::vector<Contestant> contestants{live(frame, display, options_for(1, false)),
+                                      live(frame, display, options_for(1, true)),
+                                      live(frame, display, options_for(2, false))};
+  const Shot shot(frame, display.model(), {.turntable = true}, *make_slice_renderer(), {});
+  Style style{.background = RenderOptions{}.background};
+  LightingDesk().apply(Lighting::studio, frame, shot.bounds(), shot.window(frame, 0), 0, style);
+  if (gain > 0) {
+    contestants.emplace_back([&, loop = std::shared_ptr(make_opengl_loop(
+                                     frame, style, display.picture_size()))](double degrees) {
+      loop->draw(display.model().rig(shot.window(frame, degrees), shot.depth()), glm::dmat4(1));
+    });
+  }
+  const std::vector<double> times = race(1, contestants);
+  RenderOptions on_cpu = options_for(1, false);
+  on_cpu.renderer = RendererKind::cpu;
+  const double agreement =
+      reference::psnr(Pipeline(display, options_for(1, false)).render(frame).front(),
+                      Pipeline(display, on_cpu).render(frame).front());
+  const bool met =
+      agreement >= 38 && (gain > 0 ? times[3] / times[0] >= gain : times[0] < most_milliseconds);
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {} | {} | {:.0f} |{}\n", name, times[0], times[1],
+             times[2],
+             gain > 0 ? fmt::format("{:.1f} | {:.1f}", times[3], times[3] / times[0]) : "| ",
+             gain > 0 ? fmt::format("{} times", gain) : fmt::format("{} ms", most_milliseconds),
+             agreement, met ? "" : " MISSED");
+  return met;
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  const auto context = gpu::Context::headless();
+  fmt::print("{}{}\n\n", context->name,
+             context->is_software ? ": software, so the aims do not apply" : "");
+  fmt::print(
+      "| Workload | Epipole, ms | with `--lod` | with `--aa 2` | OpenGL loop | Times faster | Aim "
+      "| dB against the CPU |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+  const Frame ring = torus();
+  bool met =
+      row("torus-80x16", ring, Display("grid", {{"grid", "80x16"}, {"size", "56x56"}}), 10, 0);
+  const Frame model = count > 1 ? Recording(words[1]).read(0).frame : ring;
+  if (count > 1) met &= row("graces-quilt", model, Display("lkg-portrait"), 3, 0);
+  const Display panel("lenticular-9",
+                      {{"panel", "3840x2160"}, {"views", "45"}, {"size", "820x455"}});
+  met &= row(count > 1 ? "graces-4k-panel" : "torus-4k-panel", model, panel, 0, 8);
+  return met || context->is_software ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

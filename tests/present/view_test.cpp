@@ -1,0 +1,155 @@
+// The real program, on Monado's simulated headset and on a virtual screen.
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "base/json.h"
+#include "epipole/image_file.h"
+#include "pipeline/engine.h"
+#include "present/navigator.h"
+#include "support/compare.h"
+#include "support/drills.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+const std::string program = built_program("epipole");
+constexpr const char* with_headset = EPIPOLE_SOURCE_DIR "/scripts/with-headset";
+
+// The first time, this installs it.
+bool has_monado() {
+  const int status = std::system(fmt::format("'{}' '{}' --version", with_headset, program).c_str());
+  return WEXITSTATUS(status) != 77;
+}
+
+Pose pose_of(const Json& pose) {
+  const std::array<double, 3> at = pose["position"];
+  const std::array<double, 4> turn = pose["orientation"];
+  return {{at[0], at[1], at[2]}, {turn[3], turn[0], turn[1], turn[2]}};
+}
+
+Eye eye_of(const Json& eye) {
+  const std::array<double, 4> angles = eye["angles"];
+  return {pose_of(eye), angles[0], angles[1], angles[2], angles[3]};
+}
+
+TEST(Headset, EachEyeEqualsTheCpusPictureFromItsPoseWhileAHogelDisplayRunsToo) {
+  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  Peer host("host", "tcp://127.0.0.1:0");
+  const Folder folder;
+  Process hogels(
+      {program, "render", host.address(), "--display", "hogel", "--size", "4x4", "--grid", "40x40",
+       "--cues", "none", "--threads", "1", "--frames", "all", "--json"},
+      folder.path());
+  Process headset({with_headset, program, "view", host.address(), "--display", "headset",
+                   "--renderer", "gpu", "--size", "224x252", "--cues", "none", "--no-lod",
+                   "--frames", "100", "--json", "-o", "%d.png"},
+                  folder.path());
+  ASSERT_EQ(headset.wait(), 0) << headset.err();
+  hogels.signal(SIGINT);
+  ASSERT_EQ(hogels.wait(), 0) << hogels.err();
+  const Json report = Json::parse(headset.out());
+  const Json& frames = report["frames"];
+  ASSERT_EQ(frames.size(), 100);
+  EXPECT_EQ(report["renderer"], "gpu");
+  EXPECT_NE(frames[0]["eyes"], frames[99]["eyes"]);
+  const Json other = Json::parse(hogels.out());
+  EXPECT_GT(std::ranges::count_if(other["frames"],
+                                  [&](const Json& frame) {
+                                    return frame["number"] > frames[0]["number"] &&
+                                           frame["number"] < frames[99]["number"];
+                                  }),
+            3);
+
+  Swarm swarm({});
+  Engine cpu(Display("headset", {{"size", "224x252"}}), {.cues = {"none"}}, {});
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const Json& frame = frames[i];
+    Tracked tracked{{{224, 252}}};
+    for (const Json& eye : frame["eyes"])
+      tracked.rig.lines.push_back(present::line_of(eye_of(eye), frame["metre"]));
+    for (const Json& hand : frame["hands"])
+      tracked.hands.push_back(present::Pointer().at(pose_of(hand), frame["metre"]));
+    Frame scene = swarm.frame(frame["number"]);
+    // Only its heading counts, for the light.
+    scene.viewpoint = {{0, 0, 9}};
+    const Image& expected = cpu.render(scene, 0, &tracked).pictures().front();
+    const Image shown = read_image(folder.path(fmt::format("{}.png", i)));
+    ASSERT_GE(reference::psnr(expected, shown), 38) << i;
+    ASSERT_LT(reference::psnr(Image(shown.size(), shown.at(0, 0)), shown), 30)
+        << "it is nearly empty";
+    ASSERT_NEAR(glm::distance(eye_of(frame["eyes"][0]).pose.position,
+                              eye_of(frame["eyes"][1]).pose.position) /
+                    frame["metre"].get<double>(),
+                0.063, 0.001);
+    ASSERT_EQ(frame["hands"].size(), 2);
+  }
+}
+
+TEST(Headset, ALostRuntimeEndsTheProgramWithItsCause) {
+  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  const Folder folder;
+  Process headset({with_headset, program, "view", "demo:shapes", "--display", "headset", "--size",
+                   "64x64", "--cues", "none", "-o", "eyes.png"},
+                  folder.path());
+  const int runtime = std::stoi(headset.word_after("the runtime is process "));
+  wait_until("a frame", [&] { return !folder.read("eyes.png").empty(); });
+  kill(runtime, SIGKILL);
+  EXPECT_EQ(headset.wait(), 1);
+  EXPECT_THAT(headset.err(), HasSubstr("epipole: the connection to the headset was lost\n"));
+}
+
+TEST(Headset, WithoutARuntimeOneLineSaysWhatToStart) {
+  Process view(
+      {"env", "XR_RUNTIME_JSON=/dev/null", program, "view", "demo:shapes", "--display", "headset"});
+  EXPECT_EQ(view.wait(), 1);
+  EXPECT_THAT(view.err(),
+              testing::MatchesRegex("epipole: [^\n]*start SteamVR or monado-service[^\n]*\n"));
+}
+
+// The pixels of Xvfb's screen file, which are its last bytes.
+Image screen_of(const std::string& file, glm::ivec2 size) {
+  Image image(size);
+  const std::size_t bytes = image.pixels().size_bytes();
+  if (file.size() > bytes)
+    std::memcpy(static_cast<void*>(image.row(0)), &file[file.size() - bytes], bytes);
+  for (Rgba8& pixel : image.pixels()) pixel = {pixel.b, pixel.g, pixel.r};
+  return image;
+}
+
+TEST(Window, ShowsExactlyWhatRenderWrites) {
+  const Folder folder;
+  Process screen({"Xvfb", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-nocursor", "-noreset",
+                  "-fbdir", folder.path(), "-displayfd", "1"});
+  wait_until("a screen", [&] { return screen.out().ends_with('\n'); });
+  for (const std::string renderer : {"cpu", "gpu"}) {
+    ASSERT_EQ(
+        run_program(
+            folder,
+            "render demo:shapes --display anaglyph --size 320x240 -o a.png --renderer " + renderer)
+            .status,
+        0);
+    const Image expected = read_image(folder.path("a.png"));
+    Process view({"env", fmt::format("DISPLAY=:{}", std::stoi(screen.out())), program, "view",
+                  "demo:shapes", "--display", "anaglyph", "--size", "320x240", "--renderer",
+                  renderer});
+    wait_until("the picture", [&] {
+      return !view.is_running() ||
+             screen_of(folder.read("Xvfb_screen0"), expected.size()) == expected;
+    });
+    EXPECT_TRUE(view.is_running()) << view.err();
+    view.signal(SIGINT);
+    EXPECT_EQ(view.wait(), 0);
+  }
+  screen.signal(SIGTERM);
+  screen.wait();
+
+  Process blind({"env", "-u", "DISPLAY", program, "view", "demo:shapes"});
+  EXPECT_EQ(blind.wait(), 1);
+  EXPECT_THAT(blind.err(), HasSubstr("cannot open a window"));
+}
+
+}  // namespace
+}  // namespace epipole::test
