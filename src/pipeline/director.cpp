@@ -190,6 +190,7 @@ Frame Director::direct(const Frame& frame, const cues::Plan& plan, const Window&
     if (has(plan.methods, Method::bump) &&
         (mapped || !numbered_objects().list[object_of(i)].has_normal_map))
       look.bump = strength(Method::bump);
+    style.shades_every_sample |= look.bump > 0 && !mapped;
     look.gooch = strength(Method::gooch);
   }
   DrawStyle prop = air_style([&](Method method) {

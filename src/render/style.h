@@ -69,6 +69,8 @@ struct Style {
   /// For each draw, or empty.
   std::vector<DrawStyle> draws{};
   bool all_two_sided = false;
+  /// For patterns that no mip map smooths. Otherwise a pixel inside a face may be shaded once.
+  bool shades_every_sample = false;
   /// Leaves out the triangles that no wanted pixel can show. The views are the same either way.
   bool culling = true;
 

@@ -82,9 +82,10 @@ TEST(Recording, DamageNeverGivesAWrongFrame) {
 
 TEST(Recording, AFrameThatIsMarkedAsAResourceIsNoticed) {
   Folder folder;
-  const std::size_t second = record(folder, 3)[0];
+  record(folder, 3);
   std::string bytes = folder.read("a.eprec");
-  ASSERT_EQ(std::exchange(bytes[second], 1), 2);
+  // The identifier follows a record's header and a buffer's first offset.
+  ASSERT_EQ(std::exchange(bytes[bytes.rfind("EPIP") - 36], 1), 2);
   std::string warning;
   const Recording recording(folder.write("a.eprec", bytes),
                             [&](const auto& text) { warning = text; });

@@ -125,6 +125,8 @@ HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pix
   const int side = Side > 0 ? Side : grid.samples;
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
   const float centre = static_cast<float>(side - 1) / 2;
+  const Mask may_be_smooth =
+      hn::FirstN(df, resolver.context.stage->style->shades_every_sample ? 0 : lanes);
   Emitter emitter(resolver, rows, side);
   // Aligned vectors are quicker, unless they take one more for a short run.
   const int first = pixels.end - pixels.first <= lane_count
@@ -137,8 +139,9 @@ HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pix
                &samples[std::size_t{1} * row * side]);
     }
     Floats nearest = samples[0].nearness;
-    const Mask smooth = Side == 1 ? nearest > hn::Zero(df)
-                                  : find_smooth(grid, samples.data(), side * side, nearest);
+    const Mask smooth =
+        Side == 1 ? nearest > hn::Zero(df)
+                  : hn::And(may_be_smooth, find_smooth(grid, samples.data(), side * side, nearest));
     if (resolver.canvas.nearness != nullptr) {
       float* const out = resolver.canvas.nearness + (rows.view * resolver.canvas.stride + x);
       store(hn::Max(load(out), nearest), out);
