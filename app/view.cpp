@@ -45,7 +45,9 @@ void add_view_command(CLI::App& program) {
   command.add_flag("--turntable", job.options.camera.turntable,
                    "In a window, keep the scene turning");
   command.add_flag("--watch", job.watch, "Load the files again when they change");
-  Group(command, "Options").number<int>("--frames", "N", "End after this many", job.frames);
+  Group(command, "Options")
+      .number<int>("--frames", "N", "End after this many, or when a window's input has no more",
+                   job.frames);
   command.add_option("-o,--output", job.output, "Also save each frame; %04d numbers them")
       ->type_name("FILE");
   command.add_flag("--json", arguments->json, "At the end, print a report as one JSON object");

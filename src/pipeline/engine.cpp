@@ -45,10 +45,10 @@ Engine::Engine(Display display, const RenderOptions& options, Warn warn,
                  : tbb::task_arena::automatic),
       live_(context != nullptr),
       context_(std::move(context)) {
-  if (options.double_frustum && (options.renderer != RendererKind::gpu ||
-                                 display_.model().view_angle > 0 || display_.picture_count() > 1))
-    fail<OptionError>(
-        "the double frustum needs the GPU renderer, and a hogel display with one picture");
+  if (options.double_frustum && options.renderer != RendererKind::gpu)
+    fail<OptionError>("only the GPU draws double frusta; add --renderer gpu");
+  if (options.double_frustum && (display_.model().view_angle > 0 || display_.picture_count() > 1))
+    fail<OptionError>("double frusta are for a hogel display, without separate views");
   if (options.renderer == RendererKind::gpu && !context_) context_ = gpu::Context::headless();
 }
 

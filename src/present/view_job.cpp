@@ -72,9 +72,15 @@ ViewedFrame describe(const Engine& engine, const RenderOptions& options) {
 }
 
 void show_in_window(const ViewJob& job, const Warn& warn) {
-  if (job.display.picture_count() > 1) fail<OptionError>("a window cannot show separate views");
   Showing showing(job, warn);
   DesktopWindow window("Epipole", job.display.picture_size(), true);
+  if (const glm::ivec2 size = job.display.picture_size();
+      job.display.needs_exact_pixels() && glm::min(window.size(), size) != size) {
+    report(warn,
+           "the screen has no room for {}x{} pixels, so the picture is made smaller and its views "
+           "are mixed",
+           size.x, size.y);
+  }
   const RenderOptions options = showing.options_for(*window.context());
   Engine engine(job.display, options, warn, window.context());
   if (!showing.start()) return;
@@ -165,11 +171,16 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
 
 void run(const ViewJob& job, const Warn& warn) {
   check_option(job.frames.value_or(1), 1, 1e9, "the number of frames");
+  if (job.display.picture_count() > 1)
+    fail<OptionError>(
+        "separate views are files, which 'epipole render' writes; --display grid shows several at "
+        "once");
   if (job.display.model().headset == HeadsetSize::no_headset) {
     if (job.true_scale) fail<OptionError>("true scale is for --display headset");
     show_in_window(job, warn);
     return;
   }
+  if (job.display.model().region) fail<OptionError>("a headset cannot show a region");
   if (job.options.camera != CameraOptions{})
     report(warn,
            "a headset follows the head, so the camera's options and the turntable are unused");

@@ -64,6 +64,12 @@ DesktopWindow::~DesktopWindow() {
   glfwTerminate();
 }
 
+glm::ivec2 DesktopWindow::size() const {
+  glm::ivec2 size(0);
+  glfwGetFramebufferSize(window_, &size.x, &size.y);
+  return size;
+}
+
 bool DesktopWindow::is_open(double seconds) {
   if (seconds > 0) glfwWaitEventsTimeout(seconds);
   glfwPollEvents();
@@ -100,13 +106,11 @@ Image DesktopWindow::read(GLuint picture, glm::ivec2 size) {
 }
 
 void DesktopWindow::show(GLuint texture, glm::ivec2 size) {
-  glm::ivec2 room(0);
-  glfwGetFramebufferSize(window_, &room.x, &room.y);
   objects_->framebuffer.source(texture);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glClearColor(0, 0, 0, 1);
   glClear(GL_COLOR_BUFFER_BIT);
-  blit_upside_down({{0, 0}, size}, fitted(size, room));
+  blit_upside_down({{0, 0}, size}, fitted(size, this->size()));
   context_->check();
   glfwSwapBuffers(window_);
   stale_ = false;

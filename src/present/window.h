@@ -18,7 +18,8 @@ class DesktopWindow {
   DesktopWindow(const DesktopWindow&) = delete;
   DesktopWindow& operator=(const DesktopWindow&) = delete;
 
-  [[nodiscard]] GLFWwindow* handle() const { return window_; }
+  /// In pixels.
+  [[nodiscard]] glm::ivec2 size() const;
   [[nodiscard]] const std::shared_ptr<gpu::Context>& context() const { return context_; }
 
   /// Takes events, for at most `seconds` if there are none. False once it is closed, or on Esc or

@@ -109,6 +109,12 @@ TEST(Headset, WithoutARuntimeOneLineSaysWhatToStart) {
               testing::MatchesRegex("epipole: [^\n]*start SteamVR or monado-service[^\n]*\n"));
 }
 
+TEST(Headset, WhatItCannotShowIsRefused) {
+  for (const std::string option : {"--region 8x8+0+0", "--separate-views"})
+    EXPECT_EQ(run_program(Folder(), "view demo:shapes --display headset " + option).status, 2)
+        << option;
+}
+
 // The pixels of Xvfb's screen file, which are its last bytes.
 Image screen_of(const std::string& file, glm::ivec2 size) {
   Image image(size);
