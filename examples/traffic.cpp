@@ -38,8 +38,8 @@ Mesh make_terrain(std::uint32_t cells) {
 void attach(Mesh& whole, const Mesh& part, const glm::mat4& place, float shade) {
   for (const std::uint32_t index : part.indices)
     whole.indices.push_back(static_cast<std::uint32_t>(whole.positions.size()) + index);
-  for (std::size_t i = 0; i < part.positions.size(); ++i) {
-    whole.positions.emplace_back(place * glm::vec4(part.positions[i], 1));
+  for (const glm::vec3& position : part.positions) {
+    whole.positions.emplace_back(place * glm::vec4(position, 1));
     whole.colours.emplace_back(glm::vec3(shade), 1);
   }
 }
@@ -47,7 +47,7 @@ void attach(Mesh& whole, const Mesh& part, const glm::mat4& place, float shade) 
 // It drives along +x.
 Mesh make_tanker() {
   const auto at = [](glm::vec3 place) { return glm::translate(glm::mat4(1), place); };
-  const float quarter = glm::half_pi<float>();
+  const auto quarter = glm::half_pi<float>();
   Mesh tanker;
   attach(tanker, shapes::cube(), glm::scale(at({0, 0.9, 0}), {7, 0.4, 1.9}), 0.08F);
   attach(tanker, shapes::cube(), glm::scale(at({2.7, 1.9, 0}), {1.7, 1.8, 2.2}), 1);
