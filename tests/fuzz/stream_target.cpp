@@ -92,7 +92,7 @@ std::optional<Frame> feed_decoder(std::vector<std::string> parts) {
   const net::Message message(parts.back(), limits::message_bytes);
   const auto* frame = message.as<wire::Frame>();
   if (frame == nullptr) return std::nullopt;
-  const net::Name before = net::recast<net::Name>(*frame->draw_list());
+  const auto before = net::recast<net::Name>(*frame->draw_list());
   const std::size_t at = parts.back().find({reinterpret_cast<const char*>(&before), sizeof before});
   std::memcpy(&parts.back()[at], &list, sizeof list);
   const net::Message renamed(parts.back(), limits::message_bytes);

@@ -53,7 +53,9 @@ void change_something(Random& random, Frame& frame) {
   if (kind == 0) any().surface = any().surface;
   if (kind == 1) any().mesh = any().mesh;
   if (kind == 2) frame.draws.pop_back();
-  if (kind == 3) frame.draws.emplace_back(Draw(any())).world_from_mesh = moved(random.point(1));
+  if (kind != 3) return;
+  const Draw twin = any();
+  frame.draws.emplace_back(twin).world_from_mesh = moved(random.point(1));
 }
 
 // Returns the parts of the pixels and of the triangles that were still drawn.
