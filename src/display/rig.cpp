@@ -15,4 +15,11 @@ int Rig::view_count() const {
   return static_cast<int>(count);
 }
 
+std::vector<int> Rig::first_views() const {
+  std::vector<int> firsts{0};
+  for (const ViewLine& line : lines)
+    firsts.push_back(firsts.back() + static_cast<int>(line.slopes.size()));
+  return firsts;
+}
+
 }  // namespace epipole

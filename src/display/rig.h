@@ -44,6 +44,8 @@ struct Rig {
   std::vector<ViewLine> lines{};
 
   [[nodiscard]] int view_count() const;
+  /// The number of each line's first view, and then the count of all.
+  [[nodiscard]] std::vector<int> first_views() const;
   bool operator==(const Rig&) const = default;
 };
 

@@ -43,11 +43,12 @@ class Runner {
     if (!source_.start(job_.should_stop)) return {};
     warn_of_lighting(source_.frame());
     for (bool fresh = true;; fresh = wait_for_next()) {
-      if (report_.frame_count > 0 && (stopped() || (!fresh && !repeats()))) break;
+      if (report_.frame_count > 0 && (stopped(job_.should_stop) || (!fresh && !repeats()))) break;
       draw(fresh && source_.begins_scene());
       if (!job_.all_frames && std::cmp_equal(report_.frame_count, job_.frames)) break;
     }
-    if (!job_.all_frames && !stopped() && std::cmp_less(report_.frame_count, job_.frames))
+    if (!job_.all_frames && !stopped(job_.should_stop) &&
+        std::cmp_less(report_.frame_count, job_.frames))
       report(warn_, "the recording has only {} frames", report_.frame_count);
 
     Viewpoint& camera = report_.framing.viewpoint;
@@ -59,8 +60,6 @@ class Runner {
   }
 
  private:
-  [[nodiscard]] bool stopped() const { return job_.should_stop && job_.should_stop(); }
-
   // Whether one frame of the source is drawn more than once.
   [[nodiscard]] bool repeats() const {
     return !job_.all_frames && (job_.options.camera.turntable || !has_stream(job_.scene));
@@ -68,7 +67,7 @@ class Runner {
 
   bool wait_for_next() {
     if (repeats()) return source_.advance(0);
-    for (int tenths = 0; !source_.has_ended() && !stopped(); ++tenths) {
+    for (int tenths = 0; !source_.has_ended() && !stopped(job_.should_stop); ++tenths) {
       if (source_.advance(0.1)) return true;
       if (tenths == 50 && !job_.all_frames) report(warn_, "waiting for the host's next frame");
     }

@@ -153,7 +153,7 @@ bool Source::advance(double seconds) {
 
 bool Source::start(const ShouldStop& should_stop) {
   while (!advance(0.1)) {
-    if (should_stop && should_stop()) return false;
+    if (stopped(should_stop)) return false;
   }
   return true;
 }

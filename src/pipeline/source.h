@@ -6,6 +6,8 @@
 
 namespace epipole {
 
+inline bool stopped(const ShouldStop& should_stop) { return should_stop && should_stop(); }
+
 bool names_a_recording(const std::string& input);
 
 /// By the stream's own clock, if that ran from the one to the other.

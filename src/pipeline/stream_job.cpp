@@ -13,8 +13,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-bool stopped(const ShouldStop& should_stop) { return should_stop && should_stop(); }
-
 void sleep_until(Clock::time_point time, const ShouldStop& should_stop) {
   while (Clock::now() < time && !stopped(should_stop))
     std::this_thread::sleep_until(std::min(time, Clock::now() + std::chrono::milliseconds(100)));

@@ -26,7 +26,7 @@ class Showing {
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] bool saves() const { return names_.writes(); }
   [[nodiscard]] bool goes_on() const {
-    return !(job_.should_stop && job_.should_stop()) && (!job_.frames || count_ < *job_.frames);
+    return !stopped(job_.should_stop) && (!job_.frames || count_ < *job_.frames);
   }
 
   // Never waits. A recording plays at its own pace, or slower if it cannot be drawn so fast.

@@ -27,10 +27,7 @@ class SliceRenderer final : public Renderer {
               const Stencil& stencil) override {
     cache_.sweep();
     Effort effort;
-    std::vector<int> first_views{0};
-    for (const ViewLine& line : rig.lines) {
-      first_views.push_back(first_views.back() + static_cast<int>(line.slopes.size()));
-    }
+    const std::vector<int> first_views = rig.first_views();
     try {
       // Lines that share a window share its staged vertices too.
       for (std::size_t first = 0, end = 0; first < rig.lines.size(); first = end) {

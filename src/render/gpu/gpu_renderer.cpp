@@ -55,9 +55,7 @@ class GpuRenderer final : public Renderer {
         sink.wants_depth() ? read<float>(sheet.depths, GL_RED, GL_FLOAT) : Raster<float>();
     std::ranges::replace_if(
         depths.pixels(), [](float z) { return z < -1e38F; }, no_depth);
-    std::vector<int> first_views{0};
-    for (const ViewLine& line : rig.lines)
-      first_views.push_back(first_views.back() + static_cast<int>(line.slopes.size()));
+    const std::vector<int> first_views = rig.first_views();
 
     std::vector<Rgba8> colour_row(rig.view_size.x);
     std::vector<float> depth_row(rig.view_size.x);
