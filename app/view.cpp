@@ -34,6 +34,36 @@ void add_to(Json& report, const ViewedFrame& viewed) {
                                                                 eye.up};
 }
 
+void add_window_options(CLI::App& command, WindowOptions& window) {
+  Group group(command, "Window (H there lists the keys)");
+  group.flag("--fullscreen", "Fill a screen, and keep the controls in another window",
+             [&] { window.full_screen = true; });
+  group.text("--screen", "NAME|N", "The screen to fill; by default one of the picture's size",
+             [&](const std::string& screen) { window.screen = screen; });
+  group.flag("--test-picture", "Show each view's number, to check a panel's calibration",
+             [&] { window.test_picture = true; });
+  group.flag("--simulate", "Show what one eye would see of a panel",
+             [&] { window.simulates = true; });
+  group.flag("--no-coarsening", "Keep the picture fine while it moves",
+             [&] { window.coarsens = false; });
+  FaceOptions& face = window.face;
+  group.text("--face", "camera|FILE", "Follow a face in the first camera, another, or a video",
+             [&](const std::string& video) {
+               face.follows = true;
+               if (lower_case(video) != "camera") face.video = video;
+             });
+  group.text("--face-tracker", "NAME", "cascade (default), or colour for the thesis's",
+             [&](const std::string& name) {
+               face.tracker = find_name("tracker", name, {"cascade", "colour", "color"}) == 0
+                                  ? FaceTrackerKind::cascade
+                                  : FaceTrackerKind::colour;
+             });
+  group.text("--face-mode", "MODE", "window (default), or offset to swing the mouse's camera",
+             [&](const std::string& name) {
+               face.use = static_cast<HeadUse>(find_name("mode", name, {"window", "offset"}));
+             });
+}
+
 }  // namespace
 
 void add_view_command(CLI::App& program) {
@@ -51,6 +81,7 @@ void add_view_command(CLI::App& program) {
   command.add_option("-o,--output", job.output, "Also save each frame; %04d numbers them")
       ->type_name("FILE");
   command.add_flag("--json", arguments->json, "At the end, print a report as one JSON object");
+  add_window_options(command, job.window);
   add_shared_options(command, job.scene, arguments->display, job.options);
   command.callback([arguments, &job, &command] {
     // The loader would say at length what our own error says in a line.

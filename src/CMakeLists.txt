@@ -50,9 +50,15 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-ffp-contract=fast")
 
+epipole_library(vision vision)
+target_link_libraries(epipole_vision PUBLIC epipole::render
+  PRIVATE opencv_core opencv_imgproc opencv_objdetect opencv_video)
+target_compile_definitions(epipole_vision PRIVATE EPIPOLE_FACE_CASCADE="${EPIPOLE_FACE_CASCADE}")
+
 epipole_library(viewer present)
 target_link_libraries(epipole_viewer PUBLIC epipole::render
-  PRIVATE PkgConfig::epoxy PkgConfig::viewer)
+  PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
+target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE EPIPOLE_FONT="${EPIPOLE_FONT}")
 
 # For the project's own programs, which may include the headers in src/.
 add_library(epipole_internal INTERFACE)

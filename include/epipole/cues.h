@@ -35,6 +35,8 @@ struct CueOptions {
   bool interactive = false;
   /// Makes perspective, textures and multi-view choices like the rest. Otherwise they are on.
   bool choose_basics = false;
+
+  bool operator==(const CueOptions&) const = default;
 };
 
 struct FiredRule {

@@ -18,8 +18,9 @@ using DisplaySettings = std::map<std::string, std::string>;
 /// One display: which views it needs, and how they are packed into its picture. Copies are cheap.
 class Display {
  public:
-  /// Opens a preset, a display file, or a Looking Glass panel's `visual.json`. Throws OptionError
-  /// for an unknown name or a bad setting, and Error for a bad file or a size past the limits.
+  /// Opens a preset, a display file, or a Looking Glass panel's `visual.json`; "looking-glass"
+  /// finds that on the panel's mounted drive. Throws OptionError for an unknown name or a bad
+  /// setting, and Error for a bad file or a size past the limits.
   explicit Display(const std::string& name_or_file = "monitor",
                    const DisplaySettings& settings = {});
 

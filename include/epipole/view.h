@@ -38,8 +38,52 @@ struct ViewedFrame {
   std::vector<Pose> hands{};
 };
 
+enum class FaceTrackerKind : std::uint8_t {
+  /// OpenCV's Haar cascade with optical flow. It uses no colour.
+  cascade,
+  /// By the colour of skin, as in Çipiloğlu's thesis.
+  colour,
+};
+
+enum class HeadUse : std::uint8_t {
+  /// The head is the viewpoint, and the screen a window on the scene.
+  window,
+  /// The head swings the mouse's camera round its target.
+  offset,
+};
+
+struct FaceOptions {
+  /// Whether to begin with the camera open. Otherwise only the user opens it.
+  bool follows = false;
+  /// A camera or a video file.
+  std::string video = "/dev/video0";
+  FaceTrackerKind tracker = FaceTrackerKind::cascade;
+  HeadUse use = HeadUse::window;
+
+  bool operator==(const FaceOptions&) const = default;
+};
+
+/// How a window begins. Its user can change all but `screen` and `coarsens`. See docs/view.md.
+struct WindowOptions {
+  /// Fills a screen with the picture, and keeps the controls in a second window. A `screen` or the
+  /// display "looking-glass" implies it.
+  bool full_screen = false;
+  /// By its name, or its number from 1. By default, one of the picture's size, or else the first.
+  std::string screen{};
+  /// Numbered views in place of the scene.
+  bool test_picture = false;
+  /// What one eye would see of a panel, in place of the panel's picture.
+  bool simulates = false;
+  /// Lets the picture be coarser while it moves. With `frames` or `output` it never is.
+  bool coarsens = true;
+  FaceOptions face{};
+
+  bool operator==(const WindowOptions&) const = default;
+};
+
 /// All that `epipole view` does.
 struct ViewJob {
+  /// A window also takes one quilt picture as its input, or none.
   SceneOptions scene{};
   Display display{};
   /// In a headset the camera is unused, and the frame rate is by default the headset's own.
@@ -56,6 +100,7 @@ struct ViewJob {
   std::string output{};
   std::function<void(const ViewedFrame&)> on_frame{};
   ShouldStop should_stop{};
+  WindowOptions window{};
 };
 
 /// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.

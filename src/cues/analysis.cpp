@@ -103,7 +103,10 @@ void object_for_display(const Situation& situation, Objections& list) {
   list.forbid(display.pixels_in_views() > limits::picture_pixels,
               {boundary_enhancement, halos, depth_of_field},
               "it needs whole views, which are too large to hold");
+  list.forbid(situation.in_window && !situation.follows_face, {face_tracking},
+              "no camera is open; --face opens one");
   list.discourage(situation.turntable, {rocking}, "the turntable already turns the scene");
+  list.discourage(situation.in_window, {rocking}, "the picture would never come to rest");
   list.discourage(display.view_count() > 2, {face_tracking},
                   "the display's own views follow the head");
   list.discourage(situation.overlay,

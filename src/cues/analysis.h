@@ -21,6 +21,9 @@ struct Situation {
   bool orthographic = false;
   /// The picture will be laid over something else, such as camera footage.
   bool overlay = false;
+  /// Whether it is in our own window, and if so whether a camera follows the user's face there.
+  bool in_window = false;
+  bool follows_face = false;
 };
 
 struct Analysis {

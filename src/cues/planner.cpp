@@ -46,14 +46,15 @@ Planner::Planner(const CueOptions& options)
   }
 }
 
-PerMethod<Setting> Planner::settings_for(const Analysis& analysis, std::size_t object_count) const {
+PerMethod<Setting> Planner::settings_for(const Request& request, const Analysis& analysis,
+                                         std::size_t object_count) const {
   PerMethod<Setting> settings{};
   for (std::size_t i = 0; i < method_count; ++i) {
     const std::vector<std::size_t>& suited = analysis.suited_objects[i];
     settings[i].strength = table_.methods[i].strength;
-    if (request_.strategy == Strategy::automatic && suited.size() < object_count)
+    if (request.strategy == Strategy::automatic && suited.size() < object_count)
       settings[i].objects = suited;
-    if (request_.added[i]) settings[i] = *request_.added[i];
+    if (request.added[i]) settings[i] = *request.added[i];
     if (!settings[i].objects.empty() && settings[i].objects.back() >= object_count) {
       fail<OptionError>("{} names object {}, but the scene's are numbered 0 to {}",
                         method_names()[i], settings[i].objects.back(), object_count - 1);
@@ -72,9 +73,16 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
   advice.distances = options_.distances.value_or(analysis.distances);
   advice.cues = rules_.prioritise(tasks, advice.distances, analysis.suitability);
 
-  Plan plan{{}, settings_for(analysis, advice.objects)};
+  Request request = request_;
+  const auto take_for_granted = [&](Method method) {
+    if (!request.added[method] && !has(request.removed, method)) request.added[method].emplace();
+  };
+  if (situation.in_window) take_for_granted(Method::mouse_motion);
+  if (situation.follows_face) take_for_granted(Method::face_tracking);
+
+  Plan plan{{}, settings_for(request, analysis, advice.objects)};
   Selection selection =
-      select_methods({table_, request_, profits_of(table_, advice.cues), analysis.objections,
+      select_methods({table_, request, profits_of(table_, advice.cues), analysis.objections,
                       options_.choose_basics, options_.seed,
                       options_.fps > 0 ? 1000 / options_.fps : 0, [&](const MethodSet& methods) {
                         return measure({methods, plan.settings});

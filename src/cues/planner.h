@@ -33,7 +33,7 @@ class Planner {
                                const Warn& warn) const;
 
  private:
-  [[nodiscard]] PerMethod<Setting> settings_for(const Analysis& analysis,
+  [[nodiscard]] PerMethod<Setting> settings_for(const Request& request, const Analysis& analysis,
                                                 std::size_t object_count) const;
 
   CueOptions options_;

@@ -1,5 +1,7 @@
 #include "cues/request.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +10,9 @@
 
 namespace epipole::cues {
 namespace {
+
+constexpr std::array<std::string_view, 5> strategies{"auto", "none", "all", "random",
+                                                     "random-within-budget"};
 
 // Removes what follows `mark` from `item`, and returns it.
 std::optional<std::string_view> take_suffix(std::string_view& item, char mark) {
@@ -67,15 +72,26 @@ bool acts_on_objects(Method method) {
          (method >= Method::fog && method <= Method::ambient_occlusion);
 }
 
+std::string list_of(const Request& request) {
+  std::string list(strategies[static_cast<std::size_t>(request.strategy)]);
+  for (std::size_t i = 0; i < method_count; ++i) {
+    if (request.removed[i]) list += ",-" + method_names()[i];
+    const std::optional<Setting>& setting = request.added[i];
+    if (!setting) continue;
+    list += "," + method_names()[i];
+    if (setting->strength != 1) list += fmt::format("={}", setting->strength);
+    if (!setting->objects.empty()) list += fmt::format("@{}", fmt::join(setting->objects, "+"));
+  }
+  return list;
+}
+
 Request parse_request(std::string_view list) {
-  const std::vector<std::string> strategies{"auto", "none", "all", "random",
-                                            "random-within-budget"};
   Request request;
   bool has_strategy = false;
   if (trim(list).empty())
     fail<OptionError>("the list of depth methods is empty; 'none' asks for none");
   for (const std::string_view item : split(list, ",")) {
-    const auto strategy = std::ranges::find(strategies, lower_case(item));
+    const auto* const strategy = std::ranges::find(strategies, lower_case(item));
     if (strategy == strategies.end()) {
       if (!item.empty()) parse_method(item, request);
       continue;

@@ -25,6 +25,9 @@ struct Request {
 /// Throws OptionError.
 Request parse_request(std::string_view list);
 
+/// The shortest list that gives the request.
+std::string list_of(const Request& request);
+
 /// Methods that act on the whole picture cannot be held to some objects.
 bool acts_on_objects(Method method);
 

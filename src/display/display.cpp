@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "display/drives.h"
 #include "display/kinds/kinds.h"
 #include "display/presets.h"
 #include "display/region.h"
@@ -60,6 +61,8 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
   display.region = read_region(settings, display.picture_size);
   if (display.region) display.name_suffix.clear();
   display.host = read_host(settings, folder);
+  display.follows_window = settings.find("size") == nullptr && !display.region &&
+                           display.picture_size == display.view_size;
   settings.check_all_read();
 
   const std::size_t pixels = display.drawn_part().area();
@@ -115,14 +118,19 @@ bool names_a_file(const std::filesystem::path& name) {
 }  // namespace
 
 Display::Display(const std::string& name_or_file, const DisplaySettings& settings) {
+  const std::string source = lower_case(name_or_file) == mounted_panel
+                                 ? find_mounted_calibration().string()
+                                 : name_or_file;
   Settings fields;
-  const bool from_file = names_a_file(name_or_file);
-  if (!from_file) fields.add(preset_settings(name_or_file));
-  within(name_or_file, [&] {
-    if (from_file) fields = read_display_file(name_or_file);
+  const bool from_file = names_a_file(source);
+  if (!from_file) fields.add(preset_settings(source));
+  within(source, [&] {
+    if (from_file) fields = read_display_file(source);
     fields.add_overrides(settings);
-    model_ = std::make_shared<DisplayModel>(
-        make_model(fields, std::filesystem::path(name_or_file).parent_path()));
+    DisplayModel model = make_model(fields, std::filesystem::path(source).parent_path());
+    model.name = name_or_file;
+    model.settings = settings;
+    model_ = std::make_shared<DisplayModel>(std::move(model));
   });
 }
 
@@ -135,10 +143,6 @@ int Display::picture_count() const {
   return std::holds_alternative<SeparatePacking>(model_->packing) ? view_count() : 1;
 }
 
-bool Display::needs_exact_pixels() const {
-  return std::holds_alternative<LenticularPacking>(model_->packing) ||
-         std::holds_alternative<AlternatePacking>(model_->packing) ||
-         std::holds_alternative<HogelPacking>(model_->packing);
-}
+bool Display::needs_exact_pixels() const { return model_->needs_exact_pixels(); }
 
 }  // namespace epipole

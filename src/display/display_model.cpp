@@ -13,6 +13,12 @@ double widest_step(const std::vector<float>& values) {
 
 }  // namespace
 
+bool DisplayModel::needs_exact_pixels() const {
+  return std::holds_alternative<LenticularPacking>(packing) ||
+         std::holds_alternative<AlternatePacking>(packing) ||
+         std::holds_alternative<HogelPacking>(packing);
+}
+
 Rig DisplayModel::rig(const Window& window, double depth) const {
   const auto scale = static_cast<float>(depth);
   ViewLine line{window, 0, slopes};

@@ -6,6 +6,7 @@
 #include "base/rect.h"
 #include "display/packing.h"
 #include "display/rig.h"
+#include "epipole/display.h"
 #include "epipole/stream.h"
 
 namespace epipole {
@@ -50,12 +51,19 @@ struct DisplayModel {
   std::optional<Rect> region{};
   HostLink host{};
   HeadsetSize headset = HeadsetSize::no_headset;
+  /// Whether its picture is one view's size, which nobody has chosen, so that a window may.
+  bool follows_window = false;
+  /// What opens it again.
+  std::string name{};
+  DisplaySettings settings{};
 
   [[nodiscard]] Rect drawn_part() const { return region.value_or(Rect{{0, 0}, picture_size}); }
   [[nodiscard]] std::size_t pixels_in_views() const {
     return Rect{{0, 0}, view_size}.area() * view_count();
   }
   [[nodiscard]] int view_count() const { return static_cast<int>(slopes.size() * rises.size()); }
+  /// Whether neighbouring pixels belong to different views.
+  [[nodiscard]] bool needs_exact_pixels() const;
   /// `depth` scales the spread of the eyes, with 1 for the display's own.
   [[nodiscard]] Rig rig(const Window& window, double depth) const;
   /// The most pixels between neighbouring views, at full depth, for a Window::parallax() of 1.

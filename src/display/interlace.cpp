@@ -1,50 +1,98 @@
 #include "display/interlace.h"
 
+#include <bit>
+#include <cstring>
+
 #include "base/parallel.h"
 
 namespace epipole {
 namespace {
 
-// Two neighbouring samples, and the second one's weight out of 256.
+// The first of two neighbouring samples, and the second one's weight out of 256.
 struct Tap {
   int first;
-  int second;
-  int weight;
+  std::uint32_t weight;
 };
 
 Tap tap_at(int pixel, int pixels, int samples) {
   const double at = std::clamp((pixel + 0.5) * samples / pixels - 0.5, 0.0, samples - 1.0);
-  const int first = static_cast<int>(at);
-  return {first, std::min(first + 1, samples - 1),
-          static_cast<int>(std::lround((at - first) * 256))};
+  const int first = std::max(std::min(static_cast<int>(at), samples - 2), 0);
+  return {first, static_cast<std::uint32_t>(std::lround((at - first) * 256))};
+}
+
+// A lens period is 2^64, so sums wrap round as the lenses do.
+std::uint64_t fixed_phase(double periods) {
+  return static_cast<std::uint64_t>(std::ldexp(periods - std::floor(periods), 63)) << 1;
+}
+
+// One channel of two neighbouring pixels, in the two halves of a word.
+std::uint64_t pair_at(const Rgba8* pixels, int channel) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t both = 0;
+  std::memcpy(&both, pixels, sizeof both);
+  return (both >> (8 * channel)) & 0x000000FF000000FF;
+}
+
+struct Column {
+  std::int64_t first;
+  /// The upper half of its product with a pair is their weighted sum.
+  std::uint64_t weights;
+};
+
+struct Row {
+  const Rgba8* upper;
+  const Rgba8* lower;
+  std::uint64_t weight;
+  /// Of its first two pixels.
+  std::array<std::array<std::uint64_t, 3>, 2> phases;
+};
+
+void fill(Row row, std::uint64_t step, std::span<const Column> columns,
+          std::span<const std::int64_t> starts, Rgba8* out) {
+  for (std::size_t x = 0; x < columns.size(); ++x) {
+    const Column column = columns[x];
+    const std::uint64_t along = x * step;
+    const auto subpixel = [&](int channel) {
+      // As in LenticularPacking::view().
+      const std::uint64_t position = ~(row.phases[x & 1][channel] + along) >> 24;
+      const std::int64_t at = starts[position * starts.size() >> 40] + column.first;
+      const std::uint64_t pair = pair_at(row.upper + at, channel) * (256 - row.weight) +
+                                 pair_at(row.lower + at, channel) * row.weight;
+      return static_cast<std::uint8_t>((pair * column.weights + (std::uint64_t{1} << 47)) >> 48);
+    };
+    out[x] = {subpixel(0), subpixel(1), subpixel(2)};
+  }
 }
 
 }  // namespace
 
+Image make_strip(glm::ivec2 view_size, int view_count) {
+  return Image({view_size.x * view_count + 1, view_size.y});
+}
+
 void interlace(const LenticularPacking& lenses, const Image& strip, int view_width,
                glm::ivec2 panel_size, glm::ivec2 corner, Image& part) {
-  std::vector<Tap> columns(part.width());
-  for (int x = 0; x < part.width(); ++x)
-    columns[x] = tap_at(corner.x + x, panel_size.x, view_width);
+  std::vector<Column> columns(part.width());
+  for (int x = 0; x < part.width(); ++x) {
+    const Tap tap = tap_at(corner.x + x, panel_size.x, view_width);
+    columns[x] = {tap.first, std::uint64_t{256 - tap.weight} << 32 | tap.weight};
+  }
+  std::vector<std::int64_t> starts(lenses.view_of_part.begin(), lenses.view_of_part.end());
+  for (std::int64_t& start : starts) start *= view_width;
+  const std::uint64_t step = fixed_phase(lenses.gradient.x);
 
-  parallel_rows(part.height(), [&, corner](int row) {
-    const Tap down = tap_at(corner.y + row, panel_size.y, strip.height());
-    const Rgba8* const upper = strip.row(down.first);
-    const Rgba8* const lower = strip.row(down.second);
-    const int y = panel_size.y - 1 - (corner.y + row);
-    for (int x = 0; x < part.width(); ++x) {
-      const Tap across = columns[x];
-      const auto subpixel = [&](int channel, std::uint8_t Rgba8::*value) {
-        const int start = lenses.view(corner.x + x, y, channel) * view_width;
-        const auto along = [&](const Rgba8* pixels) {
-          return pixels[start + across.first].*value * (256 - across.weight) +
-                 pixels[start + across.second].*value * across.weight;
-        };
-        return static_cast<std::uint8_t>(
-            (along(upper) * (256 - down.weight) + along(lower) * down.weight + 32768) / 65536);
-      };
-      part.at(x, row) = {subpixel(0, &Rgba8::r), subpixel(1, &Rgba8::g), subpixel(2, &Rgba8::b)};
+  parallel_rows(part.height(), [&](int number) {
+    const Tap down = tap_at(corner.y + number, panel_size.y, strip.height());
+    const int y = panel_size.y - 1 - (corner.y + number);
+    Row row{strip.row(down.first), strip.row(std::min(down.first + 1, strip.height() - 1)),
+            down.weight};
+    for (int x = 0; x < 2; ++x) {
+      const glm::dvec3& cell = lenses.cell_phases[lenses.cell_types[y & 3][(corner.x + x) & 1]];
+      for (int channel = 0; channel < 3; ++channel)
+        row.phases[x][channel] =
+            fixed_phase(lenses.gradient.y * y + cell[channel]) + corner.x * step;
     }
+    fill(row, step, columns, starts, part.row(number));
   });
 }
 

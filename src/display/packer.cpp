@@ -14,7 +14,7 @@ Packer::Packer(const DisplayModel& display) : display_(display), region_(display
   }
   if (std::holds_alternative<LenticularPacking>(display.packing) ||
       std::holds_alternative<MixPacking>(display.packing)) {
-    strip_ = Image(display.view_size * glm::ivec2(display.view_count(), 1));
+    strip_ = make_strip(display.view_size, display.view_count());
   }
 }
 

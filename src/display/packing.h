@@ -53,6 +53,9 @@ struct LenticularPacking {
   /// The view that each equal part of a lens period shows, as position() runs from 0 to 1.
   std::vector<int> view_of_part{};
 
+  /// Whether the panel's cone runs the other way.
+  [[nodiscard]] bool is_reversed() const { return view_of_part.front() > view_of_part.back(); }
+
   /// Where in the viewing cone a subpixel is seen: above 0 at the left, to 1 at the right.
   [[nodiscard]] double position(int x, int y, int channel) const {
     const double phase =

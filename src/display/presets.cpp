@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "display/drives.h"
 #include "epipole/display.h"
 
 namespace epipole {
@@ -27,6 +28,8 @@ std::vector<DisplayPreset> display_presets() {
 Json preset_settings(std::string_view name) {
   std::vector<std::string> names;
   for (const Json& preset : presets()) names.push_back(preset.at("name"));
+  // Display opens it by itself; it is here to be suggested for a mistyped name.
+  if (lower_case(name) != mounted_panel) names.emplace_back(mounted_panel);
   return presets().at(find_name("display", name, names)).at("settings");
 }
 

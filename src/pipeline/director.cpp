@@ -128,6 +128,8 @@ void Director::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style)
     floors.push_back(frame.draws[i].mesh.get());
     receivers.push_back(i);
   }
+  // Planning tries four sets of floors, but a slider can make hundreds.
+  if (occlusions_.size() >= 6 && !occlusions_.contains(floors)) occlusions_.clear();
   auto& baked = occlusions_[floors];
   if (!baked) {
     Frame occluders;

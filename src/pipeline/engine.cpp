@@ -13,9 +13,6 @@ namespace {
 
 using cues::Method;
 
-// Small enough to stay within the margin that framing leaves.
-constexpr double rocking_degrees = 6;
-
 const RenderOptions& validated(const RenderOptions& options) {
   check_option(options.anti_aliasing, 1, limits::anti_aliasing, "anti-aliasing");
   check_option(options.exposure, 0, 1e6, "the exposure");
@@ -23,6 +20,10 @@ const RenderOptions& validated(const RenderOptions& options) {
   for (int k = 0; k < 4; ++k) check_option(options.background[k], 0, 1, "the background colour");
   validate(options.camera);
   return options;
+}
+
+bool takes_double_frusta(const Display& display) {
+  return display.model().view_angle == 0 && display.picture_count() == 1;
 }
 
 // Of what lies in front of the eyes.
@@ -47,9 +48,16 @@ Engine::Engine(Display display, const RenderOptions& options, Warn warn,
       context_(std::move(context)) {
   if (options.double_frustum && options.renderer != RendererKind::gpu)
     fail<OptionError>("only the GPU draws double frusta; add --renderer gpu");
-  if (options.double_frustum && (display_.model().view_angle > 0 || display_.picture_count() > 1))
+  if (options.double_frustum && !takes_double_frusta(display_))
     fail<OptionError>("double frusta are for a hogel display, without separate views");
   if (options.renderer == RendererKind::gpu && !context_) context_ = gpu::Context::headless();
+  set_up_easels();
+}
+
+void Engine::set_up_easels() {
+  easel_ = nullptr;
+  easels_.emplace(display_, renderer_, options_.renderer == RendererKind::gpu ? context_ : nullptr,
+                  options_.double_frustum && takes_double_frusta(display_));
 }
 
 Style Engine::style_for(const Frame& frame, const Window& window, double turn) {
@@ -76,97 +84,128 @@ cues::Situation Engine::situation_of(const Frame& frame) {
           .lights = std::move(lights),
           .moving = options_.camera.turntable || options_.cues.motion_frames > 1,
           .turntable = options_.camera.turntable,
-          .interactive = options_.cues.interactive,
+          .interactive = options_.cues.interactive || steering_,
           .orthographic = options_.camera.orthographic,
-          .overlay = options_.background.a == 0};
+          .overlay = options_.background.a == 0,
+          .in_window = steering_.has_value(),
+          .follows_face = steering_ && steering_->follows_face};
 }
 
-void Engine::fit(const Frame& frame, const Frame& later, const Warn& warn) {
-  settled_ = false;
-  shown_.reset();
-  shot_.emplace(frame, display_.model(), options_.camera, *renderer_, warn);
-  // Bounds mean nothing until there is something to frame.
-  if (frame.draws.empty()) return;
-  director_.emplace(frame, *renderer_, options_.accelerations);
-  if (options_.cues.fps > 0) governor_.emplace(1000 / options_.cues.fps);
-  int bakes = 0;
-  const auto try_out = [&](const cues::Plan& trial, int number) {
-    // A scene that turns needs a new shadow map for every frame.
-    const bool turns = options_.camera.turntable || has(trial.methods, Method::rocking);
-    // Other plans come between, and each that bakes must meet a change.
-    if (has(trial.methods, Method::shadow) || has(trial.methods, Method::ambient_occlusion))
-      ++bakes;
-    return draw(bakes % 2 == 0 ? frame : later, trial, turns ? 0.01 * number : 0, nullptr, true);
+double Engine::try_out(const cues::Plan& plan, int number) {
+  // A scene that turns needs a new shadow map for every frame.
+  const bool turns = options_.camera.turntable || steering_ || has(plan.methods, Method::rocking);
+  // Other plans come between, and each that bakes must meet a change.
+  if (has(plan.methods, Method::shadow) || has(plan.methods, Method::ambient_occlusion))
+    ++baking_trials_;
+  return draw(baking_trials_ % 2 == 0 ? first_ : later_,
+              {.plan = plan, .turn = turns ? 0.01 * number : 0, .trial = true});
+}
+
+void Engine::choose_methods(const Warn& warn) {
+  const auto trial = std::bind_front(&Engine::try_out, this);
+  Stopwatch stopwatch(trial);
+  const auto measure = [&](const cues::Plan& plan) {
+    return steering_ ? steering_->costs.estimate(plan, trial) : stopwatch.measure(plan);
   };
-  Stopwatch stopwatch(try_out);
-  std::tie(plan_, advice_) = planner_.plan(
-      frame, director_->objects(), situation_of(frame),
-      [&](const cues::Plan& trial) { return stopwatch.measure(trial); }, warn);
+  std::tie(plan_, advice_) =
+      planner_.plan(first_, director_->objects(), *situation_, measure, warn);
   if (has(plan_.methods, Method::reference_objects))
     advice_.reference_height = reference_height(director_->floor());
-  if (const double perspective = plan_.strength(Method::perspective); perspective < 1) {
-    shot_.emplace(frame, display_.model(), options_.camera, *renderer_, Warn{}, perspective);
+  for (std::size_t i = 0; steering_ && i < cues::method_count; ++i)
+    advice_.methods[i].cost = steering_->costs.cost_of(i);
+}
+
+void Engine::finish_shot(const Frame& frame, const CameraOptions* camera) {
+  if (camera != nullptr) {
+    shot_.emplace(frame, display_.model(), *camera, *renderer_, Warn{},
+                  plan_.strength(Method::perspective));
   }
   const Frame floored =
       director_->with_floors(frame, plan_, style_for(frame, shot_->window(frame, 0), 0).background);
   if (floored.draws.size() > frame.draws.size()) shot_->make_room_for(floored, *renderer_);
-  if (advice_.budget && advice_.budget->planned > advice_.budget->target) {
+}
+
+void Engine::fit(const Warn& warn) {
+  settled_ = false;
+  shown_.reset();
+  shot_.emplace(first_, display_.model(), options_.camera, *renderer_, warn);
+  // Bounds mean nothing until there is something to frame.
+  if (first_.draws.empty()) return;
+  if (!director_) director_.emplace(first_, *renderer_, options_.accelerations);
+  governor_.reset();
+  if (options_.cues.fps > 0) governor_.emplace(1000 / options_.cues.fps);
+  situation_.emplace(situation_of(first_));
+  choose_methods(warn);
+  finish_shot(first_, plan_.strength(Method::perspective) < 1 ? &options_.camera : nullptr);
+  if (steering_) {
+    steering_->is_behind = steering_->camera.has_value();
+  } else if (advice_.budget && advice_.budget->planned > advice_.budget->target) {
     double milliseconds = advice_.budget->planned;
     for (int round = 0; round < 6 && governor_->shed(milliseconds); ++round)
-      milliseconds = Stopwatch(try_out).measure(plan_);
+      milliseconds = Stopwatch(std::bind_front(&Engine::try_out, this)).measure(plan_);
   }
   settled_ = true;
 }
 
-void Engine::settle(const Frame& frame) {
-  if (!settled_) {
-    changing_ = false;
-    frames_drawn_ = 0;
-    fit(frame, frame, warn_);
-    first_ = frame;
-  } else if (!changing_ && !frame.draws.empty() &&
-             !std::ranges::equal(frame.draws, first_.draws, same_draw)) {
-    changing_ = true;
-    // Shadows and occlusion cost far more once they must be made again for every frame.
-    if (governor_) fit(first_, frame, {});
-    first_ = {};
-  }
+void Engine::reframe() {
+  settled_ = false;
+  director_.reset();
+  if (steering_) steering_->costs = {};
 }
 
-double Engine::draw(Frame frame, const cues::Plan& methods, double turn, const Tracked* tracked,
-                    bool trial) {
-  const DisplayModel& model = display_.model();
-  if (!painter_) {
-    painter_ = options_.renderer == RendererKind::gpu
-                   ? make_gpu_painter(model, context_, options_.double_frustum)
-                   : make_row_painter(model, renderer_);
+void Engine::settle(const Frame& frame) {
+  if (!director_) {
+    changing_ = false;
+    frames_drawn_ = 0;
+    first_ = later_ = frame;
   }
+  if (!settled_) fit(warn_);
+  if (changing_ || frame.draws.empty() || std::ranges::equal(frame.draws, first_.draws, same_draw))
+    return;
+  changing_ = true;
+  later_ = frame;
+  if (steering_) steering_->costs = {};
+  // Shadows and occlusion cost far more once they must be made again for every frame.
+  if (governor_) fit({});
+  if (!steering_) first_ = later_ = {};
+}
+
+double Engine::draw(Frame frame, const Order& order) {
+  const auto& [plan, turn, tracked, handling, trial] = order;
+  easel_ = &easels_->get(std::max(handling.coarseness - 1, 0), handling.plain);
+  Painter& painter = *easel_->painter;
+  const DisplayModel& model = easel_->display;
   const auto start = std::chrono::steady_clock::now();
   const Window window = shot_->window(frame, turn);
-  const double spread = model.view_count() > 1 ? methods.strength(Method::multi_view) : 1;
+  const double spread = model.view_count() > 1 ? plan.strength(Method::multi_view) : 1;
   framing_ = shot_->describe(window);
   framing_.depth *= spread;
   framing_.parallax *= spread;
-  const Rig rig = tracked != nullptr ? tracked->rig : model.rig(window, framing_.depth);
+  rig_ = tracked != nullptr ? tracked->rig
+                            : handling.sway.applied_to(model.rig(window, framing_.depth),
+                                                       plan.strength(Method::face_tracking));
 
   Style style = style_for(frame, window, turn);
-  const std::size_t dropped = governor_ ? governor_->thin(frame) : 0;
-  if (!frame.draws.empty()) frame = director_->direct(frame, methods, window, style);
-  if (options_.accelerations.levels_of_detail.value_or(options_.cues.fps > 0))
-    detail_.apply(rig.lines[0].window, model.view_size, !changing_ && tracked == nullptr, frame,
-                  style);
+  if (handling.coarseness > 0) style.samples = 1;
+  const std::size_t dropped = governor_ && !handling.resting ? governor_->thin(frame) : 0;
+  if (!frame.draws.empty()) frame = director_->direct(frame, plan, window, style);
+  // Coarse views share the levels of the fine ones, as each level takes long to make.
+  if (options_.accelerations.levels_of_detail.value_or(options_.cues.fps > 0)) {
+    detail_.apply(rig_.lines[0].window, display_.view_size(), !changing_ && tracked == nullptr,
+                  frame, style);
+  }
   if (tracked != nullptr) {
-    style.range = range_within(shot_->bounds(), rig.lines[0].window);
+    style.range = range_within(shot_->bounds(), rig_.lines[0].window);
     frame.draws.insert(frame.draws.end(), tracked->hands.begin(), tracked->hands.end());
     style.draws.resize(frame.draws.size());
   }
-  const Effort effort =
-      painter_->paint(frame, rig, style, effects_of(methods), shot_->whole_range(),
-                      options_.accelerations.reuse && !trial);
-  if (!live_) painter_->pictures();
+  const Effort effort = painter.paint(frame, rig_, style, effects_of(plan), shot_->whole_range(),
+                                      options_.accelerations.reuse && !trial);
+  if (!live_) painter.pictures();
   work_ = {effort.triangles, effort.pixels, dropped};
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-  return governor_ ? std::max(time.count(), painter_->device_milliseconds()) : time.count();
+  return governor_ || steering_ ? std::max(time.count(), painter.device_milliseconds())
+                                : time.count();
 }
 
 void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {
@@ -183,7 +222,7 @@ void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {
     return;
   }
   shown_.reset();
-  milliseconds_ = draw(frame, plan_, turn, tracked, false);
+  milliseconds_ = draw(frame, {plan_, turn, tracked});
   if (governor_) governor_->note(milliseconds_);
   if (options_.accelerations.reuse && tracked == nullptr) shown_ = {frame, turn};
 }
@@ -191,7 +230,7 @@ void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {
 Painter& Engine::render(const Frame& frame, double turn, const Tracked* tracked) {
   check_option(turn, -1e9, 1e9, "the turn");
   arena_.execute([&] { advance(frame, turn, tracked); });
-  return *painter_;
+  return *easel_->painter;
 }
 
 const Advice& Engine::advise(const Frame& frame) {

@@ -2,14 +2,20 @@
 
 #include <tbb/task_arena.h>
 
+#include "pipeline/cost_book.h"
 #include "pipeline/director.h"
+#include "pipeline/easels.h"
 #include "pipeline/framing.h"
 #include "pipeline/governor.h"
+#include "pipeline/handling.h"
 #include "pipeline/lighting.h"
 #include "render/detail.h"
 #include "render/gpu/gpu.h"
 
 namespace epipole {
+
+/// To either side. It is small enough to stay within the margin that framing leaves.
+inline constexpr double rocking_degrees = 6;
 
 /// Eyes that stand where a tracker says, and not where framing puts them.
 struct Tracked {
@@ -30,7 +36,30 @@ class Engine {
   /// The result lasts as long as the engine.
   Painter& render(const Frame& frame, double turn, const Tracked* tracked = nullptr);
   const Advice& advise(const Frame& frame);
-  void reframe() { settled_ = false; }
+  void reframe();
+
+  // The rest is for a window, which must call steer() first. Cues are still chosen for the options'
+  // camera, so that they stay as they are while the user moves about.
+
+  /// Keeps the scene and what was baked for it. Cues are chosen again, and earlier painters may go.
+  /// Throws OptionError or Error, and has then changed nothing.
+  void steer(const Display& display, const CueOptions& cues, bool follows_face);
+  /// Takes a camera with a position and a target, or nothing for the options' own. Unless it has
+  /// `arrived`, depth and fog are only estimated.
+  void aim(const std::optional<CameraOptions>& camera, bool arrived);
+  /// Under a frame rate, the plan follows the time of the frames that are neither coarse nor plain.
+  Easels::Easel& paint(const Frame& frame, double turn, const Handling& handling);
+  /// Fills in the costs of all the advice's methods that suit the scene. It takes many frames'
+  /// time.
+  void measure_costs();
+  /// The camera as it stands, without turn or sway.
+  [[nodiscard]] Viewpoint camera(const Frame& frame) const;
+  /// That camera with its focal plane through what a view showed last at `place`, which runs from 0
+  /// to 1 from the top left. Nothing if that is the background.
+  std::optional<Viewpoint> camera_focused_on(const Frame& frame, int view, glm::dvec2 place);
+  /// Whether a frame rate could still be kept by giving up a method.
+  [[nodiscard]] bool can_shed_methods() const;
+  [[nodiscard]] const cues::Plan& plan() const { return plan_; }
 
   [[nodiscard]] Framing framing() const { return framing_; }
   [[nodiscard]] Work work() const { return work_; }
@@ -38,14 +67,36 @@ class Engine {
   [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
  private:
+  /// One frame to draw. A trial is drawn whole, so that it shows what a frame can cost.
+  struct Order {
+    const cues::Plan& plan;
+    double turn = 0;
+    const Tracked* tracked = nullptr;
+    Handling handling{};
+    bool trial = false;
+  };
+  /// What steer() and aim() have been told.
+  struct Steering {
+    bool follows_face = false;
+    std::optional<CameraOptions> camera{};
+    bool has_arrived = true;
+    /// Whether the shot is still that of another camera.
+    bool is_behind = false;
+    CostBook costs{};
+    /// Whether the load has changed since the plan was chosen.
+    bool is_stale = false;
+  };
+
+  void set_up_easels();
   Style style_for(const Frame& frame, const Window& window, double turn);
   cues::Situation situation_of(const Frame& frame);
-  /// Returns the milliseconds that it took, on the CPU or on the GPU. A trial is drawn whole, so
-  /// that it shows what a frame can cost.
-  double draw(Frame frame, const cues::Plan& methods, double turn, const Tracked* tracked,
-              bool trial);
-  /// Trials take turns between `frame` and `later`.
-  void fit(const Frame& frame, const Frame& later, const Warn& warn);
+  /// Returns the milliseconds that it took, on the CPU or on the GPU.
+  double draw(Frame frame, const Order& order);
+  double try_out(const cues::Plan& plan, int number);
+  void choose_methods(const Warn& warn);
+  /// For the plan's perspective and floors. `camera` is null to keep that of the shot.
+  void finish_shot(const Frame& frame, const CameraOptions* camera);
+  void fit(const Warn& warn);
   void settle(const Frame& frame);
   void advance(const Frame& frame, double turn, const Tracked* tracked);
 
@@ -58,7 +109,10 @@ class Engine {
   std::shared_ptr<Renderer> renderer_ = make_slice_renderer();
   bool live_;
   std::shared_ptr<gpu::Context> context_;
-  std::unique_ptr<Painter> painter_;
+  std::optional<Easels> easels_;
+  /// That of the last frame.
+  Easels::Easel* easel_ = nullptr;
+  std::optional<Steering> steering_;
   LightingDesk lighting_;
   LevelsOfDetail detail_;
 
@@ -66,16 +120,21 @@ class Engine {
   bool settled_ = false;
   std::optional<Shot> shot_;
   std::optional<Director> director_;
+  std::optional<cues::Situation> situation_;
   cues::Plan plan_;
   Advice advice_;
   std::optional<Governor> governor_;
-  /// That frame, until one with other draws comes.
+  /// That frame, and the first with other draws. Trials take turns between them. Only a window,
+  /// which may plan again, keeps them from then on.
   Frame first_;
+  Frame later_;
+  int baking_trials_ = 0;
   bool changing_ = false;
   int frames_drawn_ = 0;
 
   /// The last frame, with its turn.
   std::optional<std::pair<Frame, double>> shown_;
+  Rig rig_;
   Framing framing_;
   Work work_;
   double milliseconds_ = 0;

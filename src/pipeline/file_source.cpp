@@ -53,6 +53,13 @@ void turn_frame(const glm::dmat3& turn, Frame& frame) {
     volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
 }
 
+CameraOptions turned(const glm::dmat3& turn, CameraOptions camera) {
+  for (std::optional<glm::dvec3>* vector : {&camera.position, &camera.target, &camera.up}) {
+    if (vector->has_value()) *vector = turn * vector->value();
+  }
+  return camera;
+}
+
 Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, const Warn& warn) {
   HdrImage map = read_hdr_image(options.hdri);
   if (std::abs(map.width() - 2 * map.height()) > map.width() / 20) {
@@ -77,12 +84,12 @@ glm::dmat3 world_from_model(const SceneOptions& options) {
   return turns[find_name("up axis", axis, {"y", "z", "x", "-y", "-z", "-x"})];
 }
 
-CameraOptions to_world(CameraOptions camera, const SceneOptions& options) {
-  const glm::dmat3 turn = world_from_model(options);
-  for (std::optional<glm::dvec3>* vector : {&camera.position, &camera.target, &camera.up}) {
-    if (vector->has_value()) *vector = turn * vector->value();
-  }
-  return camera;
+CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options) {
+  return turned(world_from_model(options), camera);
+}
+
+CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options) {
+  return turned(glm::transpose(world_from_model(options)), camera);
 }
 
 void validate(const SceneOptions& options) {

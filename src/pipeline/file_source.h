@@ -17,6 +17,7 @@ Frame load_frame(const SceneOptions& options, const Warn& warn);
 Frame set_up(Frame frame, const SceneOptions& options);
 
 /// Camera options given in the models' coordinates, in the world's.
-CameraOptions to_world(CameraOptions camera, const SceneOptions& options);
+CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options);
+CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options);
 
 }  // namespace epipole

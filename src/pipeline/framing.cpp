@@ -16,16 +16,16 @@ glm::dmat3 orbit(const glm::dmat3& axes, const glm::dvec3& up, double azimuth, d
          glm::mat3_cast(glm::angleAxis(glm::radians(-elevation), glm::dvec3(1, 0, 0)));
 }
 
-// These two keep the central eye where it is.
+// The central eye stays where it is.
 void zoom(Window& window, double factor) {
   window.half_height /= factor;
   window.perspective /= factor;
 }
 
-void move_focal_plane(Window& window, double z) {
-  window.centre += window.axes[2] * (z * window.half_height);
-  window.half_height /= window.magnification(z);
-  window.near_fraction = std::min(window.near_fraction * window.magnification(z), 0.5);
+Viewpoint viewpoint_of(const Window& window, double perspective) {
+  const double slope = perspective > 0 ? perspective : tan_of_half(30);
+  return {window.centre + window.axes[2] * (window.half_height / slope), window.centre,
+          window.axes[1], glm::degrees(2 * std::atan(slope))};
 }
 
 DepthRange convert(const DepthRange& range, const Window& from, const Window& to) {
@@ -49,6 +49,12 @@ std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line
 }
 
 }  // namespace
+
+void move_focal_plane(Window& window, double z) {
+  window.centre += window.axes[2] * (z * window.half_height);
+  window.half_height /= window.magnification(z);
+  window.near_fraction = std::min(window.near_fraction * window.magnification(z), 0.5);
+}
 
 void validate(const CameraOptions& options) {
   check_option(options.view_angle.value_or(30), 0.1, 170, "the view angle");
@@ -212,6 +218,20 @@ void Shot::make_room_for(const Frame& frame, Renderer& renderer) {
   depth_ = options_.depth.value_or(std::min(depth_, suitable_depth(fitted_)));
 }
 
+void Shot::follow(const CameraOptions& options) {
+  options_ = options;
+  const Window window = window_through({});
+  const double short_of_eyes = 0.9 / window.perspective;
+  for (DepthRange* range : {&range_, &props_}) {
+    *range = convert(*range, fitted_, window);
+    range->near = std::min(range->near, short_of_eyes);
+    if (std::isfinite(range->far)) range->far = std::min(range->far, short_of_eyes);
+  }
+  fitted_ = window;
+  focus_shift_ = 0;
+  depth_ = options_.depth.value_or(suitable_depth(fitted_));
+}
+
 void Shot::focus(Window& window) {
   const ParallaxLimit& budget = display_.budget;
   const double parallax =
@@ -251,12 +271,12 @@ Window Shot::window(const Frame& frame, double turn) const {
 }
 
 Framing Shot::describe(const Window& window) const {
-  const double slope = window.perspective > 0 ? window.perspective : tan_of_half(30);
   const glm::dvec2 parallax = full_parallax(window) * depth_;
-  return {{window.centre + window.axes[2] * (window.half_height / slope), window.centre,
-           window.axes[1], glm::degrees(2 * std::atan(slope))},
-          depth_,
-          std::max(parallax.x, parallax.y)};
+  return {viewpoint_of(window, window.perspective), depth_, std::max(parallax.x, parallax.y)};
+}
+
+Viewpoint Shot::camera_of(const Window& window) const {
+  return viewpoint_of(window, perspective_ > 0 ? window.perspective / perspective_ : 0);
 }
 
 }  // namespace epipole

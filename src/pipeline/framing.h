@@ -19,6 +19,10 @@ class Shot {
   /// Keeps the framing, but lessens the depth if the props in `frame` would pass the budget.
   void make_room_for(const Frame& frame, Renderer& renderer);
 
+  /// Moves to a camera with a position and a target. It is quick, as it takes the same things to be
+  /// visible as before.
+  void follow(const CameraOptions& options);
+
   /// For this or a later frame, whose own camera it follows. The scene is turned by `turn` degrees.
   [[nodiscard]] Window window(const Frame& frame, double turn) const;
 
@@ -32,6 +36,8 @@ class Shot {
   [[nodiscard]] double depth() const { return depth_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] Framing describe(const Window& window) const;
+  /// The camera that gives this window in a shot with the same perspective.
+  [[nodiscard]] Viewpoint camera_of(const Window& window) const;
 
  private:
   /// The window of the options' or the frame's camera, if there is one.
@@ -65,5 +71,8 @@ class Shot {
 };
 
 void validate(const CameraOptions& options);
+
+/// To window coordinate `z`. The central eye stays where it is.
+void move_focal_plane(Window& window, double z);
 
 }  // namespace epipole

@@ -11,14 +11,17 @@ namespace epipole {
 
 namespace fs = std::filesystem;
 
+std::string stem_of(const SceneOptions& scene) {
+  const std::string input = scene.inputs.empty() ? "" : scene.inputs.front();
+  if (net::is_address(input)) return "stream";
+  return lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
+}
+
 OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_count()) {
   if (job.output == "none") return;
   const bool several = job.all_frames ? has_stream(job.scene) : job.frames > 1;
   if (job.output.empty()) {
-    const std::string input = job.scene.inputs.empty() ? "" : job.scene.inputs.front();
-    before_ =
-        lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
-    if (net::is_address(input)) before_ = "stream";
+    before_ = stem_of(job.scene);
     // A host may go on until the disk is full.
     if (several && !(job.all_frames && has_host(job.scene))) {
       before_ += '_';

@@ -4,6 +4,9 @@
 
 namespace epipole {
 
+/// What a picture of the scene is called, without a suffix or an extension.
+std::string stem_of(const SceneOptions& scene);
+
 /// The files of a job. See RenderJob::output.
 class OutputNames {
  public:

@@ -105,9 +105,11 @@ bool Source::reload_changed_files() {
   try {
     files_read_ = now;
     load_files();
+    reload_error_.clear();
     return true;
   } catch (const Error& error) {
-    report(warn_, "{}; the scene stays as it was", error.what());
+    reload_error_ = fmt::format("{}; the scene stays as it was", error.what());
+    report(warn_, "{}", reload_error_);
     return false;
   }
 }

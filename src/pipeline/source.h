@@ -54,6 +54,8 @@ class Source {
   [[nodiscard]] Frame key_frame() const { return merge(true); }
   /// Whether this frame is the first, or the first of a new scene.
   [[nodiscard]] bool begins_scene() const { return begins_scene_; }
+  /// Why a watched file could not be loaded again, until it can.
+  [[nodiscard]] const std::string& reload_error() const { return reload_error_; }
   /// Of the first host, or else the first recording.
   [[nodiscard]] std::optional<Stamp> stamp() const;
 
@@ -79,6 +81,7 @@ class Source {
   /// As they were read, and as they were last seen.
   FileStates files_read_;
   FileStates files_seen_;
+  std::string reload_error_;
   std::vector<Stream<Recording>> recordings_;
   std::size_t next_recorded_ = 0;
   std::vector<Stream<Receiver>> hosts_;

@@ -1,6 +1,5 @@
 #include "present/window.h"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
 #include "base/fail.h"
@@ -8,90 +7,150 @@
 namespace epipole::present {
 namespace {
 
-[[noreturn]] void give_up(std::string_view advice) {
-  const char* cause = nullptr;
-  glfwGetError(&cause);
-  const std::string text = cause == nullptr ? "no cause given" : cause;
-  glfwTerminate();
-  fail("cannot open a window ({}); {}, or write pictures with 'epipole render'", text, advice);
-}
-
-// In the middle of `room`, and no larger than it.
-Rect fitted(glm::ivec2 size, glm::ivec2 room) {
-  const glm::dvec2 scales = glm::dvec2(room) / glm::dvec2(size);
-  size = glm::max(glm::dvec2(size) * std::min({scales.x, scales.y, 1.0}) + 0.5, 1.0);
-  return Rect{{0, 0}, size}.moved((room - size) / 2);
+// `to` may be upside down.
+void blit(const Rect& from, const Rect& to) {
+  glBlitFramebuffer(from.low.x, from.low.y, from.high.x, from.high.y, to.low.x, to.low.y, to.high.x,
+                    to.high.y, GL_COLOR_BUFFER_BIT,
+                    from.size() == glm::abs(to.high - to.low) ? GL_NEAREST : GL_LINEAR);
 }
 
 // OpenGL's own pictures have their bottom row first.
-void blit_upside_down(const Rect& from, const Rect& to) {
-  glBlitFramebuffer(from.low.x, from.low.y, from.high.x, from.high.y, to.low.x, to.high.y,
-                    to.high.x, to.low.y, GL_COLOR_BUFFER_BIT,
-                    from.size() == to.size() ? GL_NEAREST : GL_LINEAR);
+Rect upside_down(const Rect& rect, int height) {
+  return {{rect.low.x, height - rect.low.y}, {rect.high.x, height - rect.high.y}};
+}
+
+DesktopWindow& owner_of(GLFWwindow* window) {
+  return *static_cast<DesktopWindow*>(glfwGetWindowUserPointer(window));
 }
 
 }  // namespace
 
-DesktopWindow::DesktopWindow(const std::string& title, glm::ivec2 picture_size,
-                             bool waits_for_screen) {
-  if (glfwInit() == 0) give_up("run it on a desktop");
-  glm::ivec2 room(1280, 720);
-  if (GLFWmonitor* screen = glfwGetPrimaryMonitor())
-    glfwGetMonitorWorkarea(screen, nullptr, nullptr, &room.x, &room.y);
-  const glm::ivec2 size = fitted(picture_size, room).size();
+Rect fitted(glm::ivec2 size, const Rect& room, double most_scale) {
+  const glm::dvec2 scales = glm::dvec2(room.size()) / glm::dvec2(glm::max(size, 1));
+  size = glm::max(glm::dvec2(size) * std::min({scales.x, scales.y, most_scale}) + 0.5, 1.0);
+  return Rect{{0, 0}, size}.moved(room.low + (room.size() - size) / 2);
+}
+
+DesktopWindow::DesktopWindow(const Desktop& /*desktop*/, const std::string& title,
+                             glm::ivec2 size) {
+  open(title, size, nullptr, nullptr);
+}
+
+DesktopWindow::DesktopWindow(const Screen& screen, DesktopWindow& first) : first_(&first) {
+  open("Epipole, full screen", screen.size, screen.monitor, first.window_);
+  // It would be seen in 3D, as a smear.
+  glfwSetInputMode(window_, GLFW_CURSOR, GLFW_CURSOR_HIDDEN);
+}
+
+void DesktopWindow::open(const std::string& title, glm::ivec2 size, GLFWmonitor* monitor,
+                         GLFWwindow* shared) {
+  glfwDefaultWindowHints();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  window_ = glfwCreateWindow(size.x, size.y, title.c_str(), nullptr, nullptr);
-  if (window_ == nullptr) give_up("install a driver for OpenGL 3.3, such as Mesa");
-  glfwMakeContextCurrent(window_);
-  glfwSwapInterval(waits_for_screen ? 1 : 0);
-  glfwSetWindowUserPointer(window_, this);
-  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) {
-    static_cast<DesktopWindow*>(glfwGetWindowUserPointer(window))->stale_ = true;
-  });
-  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int) {
-    if (action == GLFW_PRESS && (key == GLFW_KEY_ESCAPE || key == GLFW_KEY_Q))
-      glfwSetWindowShouldClose(window, GLFW_TRUE);
-  });
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "Epipole");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "epipole");
+  if (monitor != nullptr) {
+    // The screen keeps its mode, and its picture while the controls have the focus.
+    glfwWindowHint(GLFW_REFRESH_RATE, glfwGetVideoMode(monitor)->refreshRate);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwWindowHint(GLFW_CENTER_CURSOR, GLFW_FALSE);
+  }
+  window_ = glfwCreateWindow(size.x, size.y, title.c_str(), monitor, shared);
+  if (window_ == nullptr) fail_to_open_window("install a driver for OpenGL 3.3, such as Mesa");
+  make_current();
+  listen();
   context_ = gpu::Context::current();
   objects_ = std::make_unique<Objects>();
 }
 
 DesktopWindow::~DesktopWindow() {
+  make_current();
   objects_.reset();
   context_.reset();
-  glfwTerminate();
+  if (first_ != nullptr) first_->make_current();
+  glfwDestroyWindow(window_);
 }
 
-glm::ivec2 DesktopWindow::size() const {
+void DesktopWindow::note(GLFWwindow* window, Event event) {
+  event.place = owner_of(window).pointer_;
+  owner_of(window).events_.push_back(std::move(event));
+}
+
+void DesktopWindow::listen() {
+  using enum Event::Kind;
+  glfwSetWindowUserPointer(window_, this);
+  glfwGetCursorPos(window_, &pointer_.x, &pointer_.y);
+  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { owner_of(window).stale_ = true; });
+  glfwSetFramebufferSizeCallback(
+      window_, [](GLFWwindow* window, int, int) { owner_of(window).stale_ = true; });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+    // The desktop's units are not pixels everywhere.
+    glm::ivec2 units(1);
+    glfwGetWindowSize(window, &units.x, &units.y);
+    DesktopWindow& owner = owner_of(window);
+    owner.pointer_ =
+        glm::dvec2(x, y) * glm::dvec2(owner.area().size()) / glm::dvec2(glm::max(units, 1));
+    note(window, {move});
+  });
+  glfwSetMouseButtonCallback(
+      window_, [](GLFWwindow* window, int button, int action, int modifiers) {
+        note(window, {action == GLFW_PRESS ? press : release, button, modifiers});
+      });
+  glfwSetScrollCallback(window_, [](GLFWwindow* window, double, double notches) {
+    note(window, {.kind = scroll, .notches = notches});
+  });
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int, int action, int modifiers) {
+    if (action != GLFW_RELEASE) note(window, {key, code, modifiers});
+  });
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned code) {
+    note(window, {character, static_cast<int>(code)});
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    note(window, {.kind = drop, .paths = {paths, paths + count}});
+  });
+}
+
+Rect DesktopWindow::area() const {
   glm::ivec2 size(0);
   glfwGetFramebufferSize(window_, &size.x, &size.y);
-  return size;
+  return {{0, 0}, size};
 }
 
-bool DesktopWindow::is_open(double seconds) {
-  if (seconds > 0) glfwWaitEventsTimeout(seconds);
-  glfwPollEvents();
-  return glfwWindowShouldClose(window_) == 0;
+bool DesktopWindow::is_closed() const { return glfwWindowShouldClose(window_) != 0; }
+
+void DesktopWindow::make_current() {
+  GLFWwindow* const before = glfwGetCurrentContext();
+  if (before == window_) return;
+  GLsync fence = before == nullptr ? nullptr : glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+  glfwMakeContextCurrent(window_);
+  if (fence == nullptr) return;
+  glWaitSync(fence, 0, GL_TIMEOUT_IGNORED);
+  glDeleteSync(fence);
 }
 
-GLuint DesktopWindow::texture_of(Painter& painter) {
-  if (painter.texture() != 0) return painter.texture();
-  const Image& picture = painter.pictures().front();
+Sheet DesktopWindow::sheet_of(const Image& picture) {
   check_limit(std::max(picture.width(), picture.height()), context_->most_side,
               "pixels on a side of a picture in a window");
   objects_->upload.reserve(picture.size());
   glBindTexture(GL_TEXTURE_2D, objects_->upload.id());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width(), picture.height(), GL_RGBA,
                   GL_UNSIGNED_BYTE, picture.row(0));
-  return objects_->upload.id();
+  return {objects_->upload.id(), picture.size(), ++editions_};
+}
+
+Sheet DesktopWindow::sheet_of(Painter& painter, glm::ivec2 size) {
+  return painter.texture() != 0 ? Sheet{painter.texture(), size, ++editions_}
+                                : sheet_of(painter.pictures().front());
 }
 
 void DesktopWindow::copy(GLuint source, const Rect& part, GLuint target) {
+  const Rect whole = part.moved(-part.low);
   objects_->framebuffer.source(source);
-  objects_->framebuffer.target(part.moved(-part.low), target);
-  blit_upside_down(part, part.moved(-part.low));
+  objects_->framebuffer.target(whole, target);
+  blit(part, upside_down(whole, whole.high.y));
   context_->check();
 }
 
@@ -105,13 +164,35 @@ Image DesktopWindow::read(GLuint picture, glm::ivec2 size) {
   return image;
 }
 
-void DesktopWindow::show(GLuint texture, glm::ivec2 size) {
-  objects_->framebuffer.source(texture);
+const Sheet& DesktopWindow::reduced(const Sheet& sheet, glm::ivec2 size) {
+  if (sheet.edition == reduced_.edition && size == reduced_for_) return reduced_;
+  reduced_ = sheet;
+  reduced_for_ = size;
+  for (std::size_t step = 0; reduced_.size.x > 2 * size.x && reduced_.size.y > 2 * size.y; ++step) {
+    gpu::Plane& plane = objects_->halves[step % 2];
+    const Rect half{{0, 0}, reduced_.size / 2};
+    plane.reserve(half.size());
+    objects_->framebuffer.source(reduced_.texture);
+    objects_->framebuffer.target(half, plane.id());
+    blit({{0, 0}, reduced_.size}, half);
+    reduced_ = {plane.id(), half.size(), sheet.edition};
+  }
+  return reduced_;
+}
+
+void DesktopWindow::draw(const Sheet& sheet, const Rect& place) {
+  const Sheet& source = reduced(sheet, place.size());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glClearColor(0, 0, 0, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  blit_upside_down({{0, 0}, size}, fitted(size, this->size()));
+  if (source.texture == 0 || place != area()) glClear(GL_COLOR_BUFFER_BIT);
+  if (source.texture == 0) return;
+  objects_->framebuffer.source(source.texture);
+  blit({{0, 0}, source.size}, upside_down(place, area().high.y));
+}
+
+void DesktopWindow::finish(bool waits_for_screen) {
   context_->check();
+  glfwSwapInterval(waits_for_screen ? 1 : 0);
   glfwSwapBuffers(window_);
   stale_ = false;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <utility>
+
+#include "present/desktop.h"
 #include "render/gpu/context.h"
 #include "render/gpu/objects.h"
 #include "render/painter.h"
@@ -8,45 +11,91 @@ struct GLFWwindow;
 
 namespace epipole::present {
 
-/// A window on the desktop. Its OpenGL context is current for as long as it lives, on the program's
-/// main thread. There may be one at a time.
+/// Something that the user did in a window.
+struct Event {
+  enum class Kind : std::uint8_t { press, release, move, scroll, key, character, drop };
+
+  Kind kind = Kind::move;
+  /// GLFW's button or key, or a Unicode character.
+  int code = 0;
+  int modifiers = 0;
+  /// Of the pointer, in pixels from the top left.
+  glm::dvec2 place{0};
+  /// Notches of the wheel, away from the user.
+  double notches = 0;
+  std::vector<std::string> paths{};
+};
+
+/// A picture on the GPU, top row first. Its texture may be larger.
+struct Sheet {
+  GLuint texture = 0;
+  glm::ivec2 size{0};
+  /// It differs whenever the pixels do.
+  std::size_t edition = 0;
+};
+
+/// In the middle of `room`, and as large as fits, up to `most_scale` times its size.
+Rect fitted(glm::ivec2 size, const Rect& room, double most_scale = 1);
+
+/// A window with an OpenGL context, which is current once it is made.
 class DesktopWindow {
  public:
-  /// As large as the picture, if the screen allows. Throws Error with what to do.
-  DesktopWindow(const std::string& title, glm::ivec2 picture_size, bool waits_for_screen);
+  /// Both throw Error with what to do.
+  DesktopWindow(const Desktop& desktop, const std::string& title, glm::ivec2 size);
+  /// Fills the screen, and shares the textures of `first`, which must outlive it.
+  DesktopWindow(const Screen& screen, DesktopWindow& first);
   ~DesktopWindow();
   DesktopWindow(const DesktopWindow&) = delete;
   DesktopWindow& operator=(const DesktopWindow&) = delete;
 
-  /// In pixels.
-  [[nodiscard]] glm::ivec2 size() const;
+  [[nodiscard]] GLFWwindow* handle() const { return window_; }
   [[nodiscard]] const std::shared_ptr<gpu::Context>& context() const { return context_; }
+  /// In pixels.
+  [[nodiscard]] Rect area() const;
+  /// Its OpenGL calls then wait for those of the context that was current.
+  void make_current();
 
-  /// Takes events, for at most `seconds` if there are none. False once it is closed, or on Esc or
-  /// Q.
-  bool is_open(double seconds);
-  /// Whether it has been resized or uncovered since the last show().
+  /// Those that Desktop::take_events() has brought since the last call.
+  std::vector<Event> events() { return std::exchange(events_, {}); }
+  [[nodiscard]] bool is_closed() const;
+  /// Whether it has been resized or uncovered since the last finish().
   [[nodiscard]] bool is_stale() const { return stale_; }
 
-  /// The painter's texture, or one that its first picture is copied to.
-  GLuint texture_of(Painter& painter);
+  /// The painter's texture, or one that its first picture is copied to. `size` is that picture's.
+  Sheet sheet_of(Painter& painter, glm::ivec2 size);
+  Sheet sheet_of(const Image& picture);
   /// Copies the bytes of a texture's part, top row first, into a whole OpenGL picture.
   void copy(GLuint source, const Rect& part, GLuint target);
   /// Part of such a picture, as it is.
   Image read(GLuint picture, glm::ivec2 size);
-  /// Pixel for pixel if it fits, and otherwise made smaller.
-  void show(GLuint texture, glm::ivec2 size);
+
+  /// Begins what the window will show: the sheet, if it has a texture, stretched over `place`.
+  void draw(const Sheet& sheet, const Rect& place);
+  void finish(bool waits_for_screen);
 
  private:
   struct Objects {
     gpu::Framebuffer framebuffer;
     gpu::Plane upload{GL_RGBA8};
+    std::array<gpu::Plane, 2> halves{gpu::Plane(GL_RGBA8), gpu::Plane(GL_RGBA8)};
   };
 
+  void open(const std::string& title, glm::ivec2 size, GLFWmonitor* monitor, GLFWwindow* shared);
+  void listen();
+  static void note(GLFWwindow* window, Event event);
+  /// Halved until it is at most twice `size`, beyond which a blit would skip pixels.
+  const Sheet& reduced(const Sheet& sheet, glm::ivec2 size);
+
   GLFWwindow* window_ = nullptr;
+  DesktopWindow* first_ = nullptr;
   std::shared_ptr<gpu::Context> context_;
   std::unique_ptr<Objects> objects_;
+  std::vector<Event> events_;
+  glm::dvec2 pointer_{0};
   bool stale_ = true;
+  std::size_t editions_ = 0;
+  Sheet reduced_;
+  glm::ivec2 reduced_for_{0};
 };
 
 }  // namespace epipole::present

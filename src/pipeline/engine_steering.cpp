@@ -1,0 +1,113 @@
+// The part of Engine that only a window uses.
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "pipeline/engine.h"
+
+namespace epipole {
+
+using cues::Method;
+
+void Engine::steer(const Display& display, const CueOptions& cues, bool follows_face) {
+  planner_ = cues::Planner(cues);
+  options_.cues = cues;
+  if (!steering_) steering_ = Steering{};
+  steering_->follows_face = follows_face;
+  settled_ = false;
+  if (&display.model() == &display_.model()) return;
+  // A change of size alone is left to the load, or dragging the window's edge would take minutes.
+  if (display.model().name != display_.model().name) steering_->costs = {};
+  shot_.reset();
+  situation_.reset();
+  display_ = display;
+  set_up_easels();
+}
+
+void Engine::aim(const std::optional<CameraOptions>& camera, bool arrived) {
+  if (camera == steering_->camera && (steering_->has_arrived || !arrived)) return;
+  if (!camera) settled_ = false;
+  steering_->camera = camera;
+  steering_->has_arrived = arrived;
+  steering_->is_behind = camera.has_value();
+}
+
+Easels::Easel& Engine::paint(const Frame& frame, double turn, const Handling& handling) {
+  arena_.execute([&] {
+    settle(frame);
+    if (!handling.plain && std::exchange(steering_->is_stale, false) && settled_) {
+      const cues::MethodSet before = plan_.methods;
+      choose_methods({});
+      if (plan_.methods != before) finish_shot(frame, nullptr);
+    }
+    if (std::exchange(steering_->is_behind, false)) {
+      if (steering_->has_arrived && director_) {
+        finish_shot(frame, &*steering_->camera);
+      } else {
+        shot_->follow(*steering_->camera);
+      }
+    }
+    if (handling.plain) {
+      const auto kept = cues::MethodSet(cues::basic_methods).set(index_of(Method::face_tracking));
+      draw(frame,
+           {.plan = {plan_.methods & kept, plan_.settings}, .turn = turn, .handling = handling});
+      return;
+    }
+    milliseconds_ = draw(frame, {.plan = plan_, .turn = turn, .handling = handling});
+    if (!governor_ || !settled_ || handling.resting) return;
+    // Methods go first, then fineness, and only then draws.
+    if (!can_shed_methods() && (!handling.can_coarsen || work_.dropped_draws > 0))
+      governor_->note(milliseconds_);
+    if (handling.coarseness == 0 && work_.dropped_draws == 0 &&
+        steering_->costs.note(plan_.methods, milliseconds_, 1000 / options_.cues.fps))
+      steering_->is_stale = true;
+  });
+  return *easel_;
+}
+
+void Engine::measure_costs() {
+  arena_.execute([&] {
+    const auto trial = std::bind_front(&Engine::try_out, this);
+    for (std::size_t i = 0; i < advice_.methods.size(); ++i) {
+      MethodAdvice& method = advice_.methods[i];
+      cues::Plan plan = plan_;
+      if (method.verdict != Verdict::unsuitable) plan.methods.set(i);
+      steering_->costs.estimate(plan, trial);
+      method.cost = steering_->costs.cost_of(i);
+    }
+  });
+}
+
+bool Engine::can_shed_methods() const {
+  return governor_ &&
+         std::ranges::count(advice_.methods, Verdict::chosen, &MethodAdvice::verdict) > 0;
+}
+
+Viewpoint Engine::camera(const Frame& frame) const {
+  return shot_->camera_of(shot_->window(frame, 0));
+}
+
+std::optional<Viewpoint> Engine::camera_focused_on(const Frame& frame, int view, glm::dvec2 place) {
+  if (!director_) return std::nullopt;
+  const std::size_t across = rig_.lines[0].slopes.size();
+  ViewLine line = rig_.lines[view / across];
+  line.slopes = {line.slopes[view % across]};
+  const glm::ivec2 size(512, 512);
+  const glm::ivec2 pixel = glm::clamp(glm::ivec2(place * glm::dvec2(size)), {0, 0}, size - 1);
+  // A click just beside something thin means that thing.
+  const Rect around = Rect{pixel, pixel + 1}.grown({2, 2}).within({{0, 0}, size});
+  Views seen(size, 1, true, false);
+  renderer_->draw(director_->with_floors(frame, plan_, style_for(frame, line.window, 0).background),
+                  {size, {line}}, {.scene_light_scale = 0}, seen, {{around}});
+  float z = seen.depths[0].at(pixel.x, pixel.y);
+  for (int y = around.low.y; y < around.high.y && z == no_depth; ++y)
+    z = *std::max_element(seen.depths[0].row(y) + around.low.x,
+                          seen.depths[0].row(y) + around.high.x);
+  Window window = shot_->window(frame, 0);
+  const double depth = z * line.window.half_height / window.half_height;
+  if (z == no_depth || depth * window.perspective > 0.99) return std::nullopt;
+  move_focal_plane(window, depth);
+  return shot_->camera_of(window);
+}
+
+}  // namespace epipole

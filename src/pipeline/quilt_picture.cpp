@@ -1,0 +1,92 @@
+#include "pipeline/quilt_picture.h"
+
+#include <numeric>
+#include <regex>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "display/interlace.h"
+#include "epipole/image_file.h"
+
+namespace epipole {
+namespace {
+
+struct QuiltName {
+  glm::ivec2 grid;
+  std::optional<double> aspect;
+};
+
+// The last suffix counts. A copy's " (1)" may follow it, and some locales write a decimal comma.
+QuiltName parse_name(const std::string& stem) {
+  const std::regex suffix(
+      R"(.*[_ -]qs(\d{1,4})x(\d{1,4})(?:_?a(\d*[.,]?\d+))?(?:[_ (-].*|\.\D.*)?)",
+      std::regex::icase);
+  std::smatch match;
+  if (!std::regex_match(stem, match, suffix)) {
+    fail(
+        "only a quilt can be shown, and its name must end in its columns, rows and aspect, as in "
+        "cat_qs8x6a0.75.png");
+  }
+  std::string aspect = match[3];
+  std::ranges::replace(aspect, ',', '.');
+  return {{std::stoi(match[1]), std::stoi(match[2])}, parse_number(aspect)};
+}
+
+std::string text_of(glm::ivec2 pair) { return fmt::format("{}x{}", pair.x, pair.y); }
+
+}  // namespace
+
+bool names_a_picture(const std::string& input) {
+  const std::string extension = extension_of(input);
+  return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
+                             [&](const char* known) { return extension == known; });
+}
+
+Slide read_quilt(const std::string& path, std::optional<double> usual_aspect) {
+  Image picture = read_image(path);
+  return within(path, [&] {
+    const auto [grid, aspect] = parse_name(std::filesystem::path(path).stem().string());
+    if (grid != glm::clamp(grid, {1, 1}, picture.size()))
+      fail("{} pixels cannot hold {} views", text_of(picture.size()), text_of(grid));
+    const glm::ivec2 tile = picture.size() / grid;
+    const double shape = aspect.value_or(usual_aspect.value_or(1.0 * tile.x / tile.y));
+    if (shape < 0.1 || shape > 10)
+      fail("the aspect in its name is {}, but a view's width over its height is 0.1 to 10", shape);
+    const Display quilt("quilt", {{"grid", text_of(grid)},
+                                  {"size", text_of(tile)},
+                                  {"padded_size", text_of(picture.size())},
+                                  {"aspect", fmt::format("{}", shape)}});
+    return Slide{quilt.model(), std::move(picture)};
+  });
+}
+
+Slide slide_for(const DisplayModel& display, const Slide& quilt) {
+  if (!std::holds_alternative<LenticularPacking>(display.packing)) return quilt;
+  const std::vector<glm::ivec2>& corners = std::get<TilePacking>(quilt.display.packing).corners;
+  const glm::ivec2 tile = quilt.display.view_size;
+  const double widening = display.aspect / quilt.display.aspect;
+  const glm::ivec2 bars =
+      glm::dvec2(tile) * glm::max(glm::dvec2(widening, 1 / widening) - 1.0, 0.0) / 2.0;
+  const glm::ivec2 size = tile + 2 * bars;
+  check_limit(Rect{{0, 0}, size}.area() * corners.size(), limits::picture_pixels,
+              "pixels in all views");
+  Image strip = make_strip(size, static_cast<int>(corners.size()));
+  for (int view = 0; view < std::ssize(corners); ++view) {
+    for (int y = 0; y < tile.y; ++y) {
+      std::copy_n(&quilt.picture.at(corners[view].x, corners[view].y + y), tile.x,
+                  &strip.at(view * size.x + bars.x, bars.y + y));
+    }
+  }
+
+  LenticularPacking lenses = std::get<LenticularPacking>(display.packing);
+  const bool reversed = lenses.is_reversed();
+  lenses.view_of_part.resize(corners.size());
+  std::iota(lenses.view_of_part.begin(), lenses.view_of_part.end(), 0);
+  if (reversed) std::ranges::reverse(lenses.view_of_part);
+  Slide slide{display, Image(display.drawn_part().size())};
+  interlace(lenses, strip, size.x, display.picture_size, display.drawn_part().low, slide.picture);
+  return slide;
+}
+
+}  // namespace epipole

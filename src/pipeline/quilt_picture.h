@@ -1,0 +1,27 @@
+#pragma once
+
+// Quilts that were drawn or photographed elsewhere.
+
+#include "display/display_model.h"
+#include "epipole/image.h"
+
+namespace epipole {
+
+/// A finished picture, and the display whose packing it has.
+struct Slide {
+  DisplayModel display;
+  Image picture;
+};
+
+/// By its extension.
+bool names_a_picture(const std::string& input);
+
+/// The layout comes from the name, as in `cat_qs8x6a0.75.png`. Without an aspect there, the views
+/// are taken to have `usual_aspect`, or else square pixels. Throws Error.
+Slide read_quilt(const std::string& path, std::optional<double> usual_aspect = {});
+
+/// For a lenticular display, its own picture of the quilt's views, with black bars if their shapes
+/// differ. Any other display gets the quilt as it is.
+Slide slide_for(const DisplayModel& display, const Slide& quilt);
+
+}  // namespace epipole

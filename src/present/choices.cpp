@@ -1,0 +1,66 @@
+#include "present/choices.h"
+
+#include "base/fail.h"
+#include "present/orbit.h"
+
+namespace epipole::present {
+namespace {
+
+bool has_lenses(const Display& display) {
+  return std::holds_alternative<LenticularPacking>(display.model().packing);
+}
+
+}  // namespace
+
+bool suits_window(const Display& display) {
+  return display.picture_count() == 1 && display.model().headset == HeadsetSize::no_headset;
+}
+
+void Choices::open(const std::vector<std::string>& inputs, bool watch, const Warn& warn) {
+  Choices next = *this;
+  next.scene.inputs = inputs;
+  next.feed.reset();
+  next.quilt.reset();
+  next.frame = {};
+  ++next.scene_number;
+  if (const auto picture = std::ranges::find_if(inputs, names_a_picture); picture != inputs.end()) {
+    if (inputs.size() > 1) fail<OptionError>("{}: a quilt is shown by itself", *picture);
+    next.quilt = std::make_shared<Slide>(read_quilt(
+        *picture, has_lenses(display) ? std::optional(display.model().aspect) : std::nullopt));
+  } else if (!inputs.empty()) {
+    next.feed = std::make_shared<Feed>(next.scene, watch, warn);
+    if (next.feed->advance()) next.frame = next.feed->source().frame();
+  }
+  *this = std::move(next);
+}
+
+void Choices::switch_to(const Display& next) {
+  if (!suits_window(next))
+    fail<OptionError>("{} is for a headset or for files, and not for this window",
+                      next.model().name);
+  if (camera) {
+    const double angle = home.view_angle.value_or(next.model().view_angle);
+    const auto narrowness = [](const Display& one) { return std::min(one.model().aspect, 1.0); };
+    camera = with_view_angle(*camera, angle > 0 ? angle : camera->view_angle,
+                             narrowness(display) / narrowness(next));
+  }
+  display = next;
+  if (onlooker) onlooker = usual_onlooker(shown_display());
+}
+
+const DisplayModel& Choices::shown_display() const {
+  return quilt && !test_picture && !has_lenses(display) ? quilt->display : display.model();
+}
+
+std::optional<CameraOptions> Choices::camera_options() const {
+  if (!camera) return std::nullopt;
+  return CameraOptions{.position = camera->position,
+                       .target = camera->target,
+                       .up = camera->up,
+                       .view_angle = camera->view_angle,
+                       .orthographic = home.orthographic,
+                       .depth = home.depth,
+                       .turntable = home.turntable};
+}
+
+}  // namespace epipole::present

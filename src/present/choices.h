@@ -1,0 +1,47 @@
+#pragma once
+
+#include "display/onlooker.h"
+#include "pipeline/quilt_picture.h"
+#include "present/feed.h"
+
+namespace epipole::present {
+
+/// All that a window's user has settled on. It is cheap to copy, so that a change can be undone.
+struct Choices {
+  SceneOptions scene{};
+  /// At most one of these.
+  std::shared_ptr<Feed> feed{};
+  std::shared_ptr<const Slide> quilt{};
+  /// The feed's latest, and a count that rises when one begins a new scene.
+  Frame frame{};
+  int scene_number = 0;
+
+  /// As it was named, before a window gives it a size.
+  Display display{};
+  CueOptions cues{};
+  /// These two are in the upright scene: how it begins, and where the user has taken it since.
+  CameraOptions home{};
+  std::optional<Viewpoint> camera{};
+
+  bool test_picture = false;
+  /// How much of each view, from the left, is shown without depth cues.
+  double compared = 0;
+  /// The eye before a simulated panel.
+  std::optional<Onlooker> onlooker{};
+
+  /// Replaces the scene by these inputs. Throws OptionError or Error, and has then changed nothing.
+  void open(const std::vector<std::string>& inputs, bool watch, const Warn& warn);
+  /// Keeps the camera's direction and target. Throws OptionError for one that no window can show.
+  void switch_to(const Display& next);
+
+  [[nodiscard]] bool shows_scene() const { return !test_picture && feed && feed->has_frame(); }
+  /// That of the picture: a quilt's own, unless it is shown on a panel.
+  [[nodiscard]] const DisplayModel& shown_display() const;
+  /// The user's camera as options, if there is one.
+  [[nodiscard]] std::optional<CameraOptions> camera_options() const;
+};
+
+/// Whether a window can show its picture.
+bool suits_window(const Display& display);
+
+}  // namespace epipole::present

@@ -1,0 +1,58 @@
+#pragma once
+
+// What a window and a headset share: the frames as they fall due, and what becomes of pictures.
+
+#include "epipole/view.h"
+#include "pipeline/engine.h"
+#include "pipeline/output_names.h"
+#include "pipeline/source.h"
+
+namespace epipole::present {
+
+class Feed {
+ public:
+  /// As Source does.
+  Feed(const SceneOptions& scene, bool watch, const Warn& warn)
+      : source_(scene, {.watch = watch, .loop = true}, warn) {}
+
+  [[nodiscard]] Source& source() { return source_; }
+  [[nodiscard]] bool has_frame() const { return has_frame_; }
+
+  /// Never waits. A recording plays at its own pace, or slower if it cannot be drawn so fast.
+  bool advance();
+  /// No more frames will come.
+  void halt() { due_ = infinity; }
+  /// Until advance() is worth calling again.
+  [[nodiscard]] double seconds_to_wait() const;
+
+ private:
+  Source source_;
+  bool has_frame_ = false;
+  double due_ = 0;
+  double last_frame_at_ = 0;
+};
+
+/// Counts, saves and reports a job's frames.
+class FrameLog {
+ public:
+  /// `job` must outlive it. Throws as OutputNames does.
+  explicit FrameLog(const ViewJob& job);
+
+  [[nodiscard]] bool saves() const { return names_.writes(); }
+  [[nodiscard]] bool goes_on() const;
+  /// `picture` is needed only if it saves.
+  void note(ViewedFrame frame, const Image* picture);
+
+ private:
+  const ViewJob& job_;
+  OutputNames names_;
+  std::int64_t count_ = 0;
+};
+
+/// The job's, with its camera in the upright scene and its renderer settled.
+RenderOptions options_for(const ViewJob& job, const gpu::Context& context);
+
+/// The engine's last frame.
+ViewedFrame describe(const Engine& engine, RendererKind renderer, const Source& source);
+
+}  // namespace epipole::present

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "present/gestures.h"
+
+namespace epipole::present {
+
+/// Dear ImGui on one window, whose context must be current whenever it is made, used or destroyed:
+/// the panel, the help and the notices. There may be one at a time.
+class Overlay {
+ public:
+  explicit Overlay(DesktopWindow& window);
+  ~Overlay();
+  Overlay(const Overlay&) = delete;
+  Overlay& operator=(const Overlay&) = delete;
+
+  /// In pixels, at the window's right edge.
+  [[nodiscard]] int panel_width() const;
+  /// Whether a widget has the event, so that it must not move the camera too.
+  [[nodiscard]] bool takes(const Event& event, const Wishes& wishes) const;
+
+  /// Draws over the window, and does what the user asks of its widgets. `status` is shown in the
+  /// middle of the picture, unless it is empty.
+  void draw(Session& session, Wishes& wishes, const std::string& status);
+
+ private:
+  DesktopWindow& window_;
+};
+
+/// The panel's width, in the desktop's units at 96 dots an inch.
+inline constexpr int usual_panel_width = 380;
+
+}  // namespace epipole::present

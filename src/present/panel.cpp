@@ -1,0 +1,118 @@
+#include "present/panel.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include "display/drives.h"
+
+namespace epipole::present {
+namespace {
+
+void draw_frame_time(const Session& session) {
+  const std::vector<float> times(session.milliseconds().begin(), session.milliseconds().end());
+  std::string text = "No frame yet";
+  if (!times.empty()) {
+    text = fmt::format("{:.1f} ms a frame on the {}{}", times.back(),
+                       session.studio().renderer() == RendererKind::gpu ? "GPU" : "CPU",
+                       session.is_coarse() ? ", coarse" : "");
+  }
+  ImGui::PlotLines("##times", times.data(), static_cast<int>(times.size()), 0, text.c_str(), 0,
+                   times.empty() ? 1 : 2 * std::ranges::max(times),
+                   {-FLT_MIN, 2.6F * ImGui::GetFontSize()});
+}
+
+void draw_buttons(Session& session, Wishes& wishes) {
+  if (ImGui::Button("Save picture")) wishes.save = true;
+  ImGui::SameLine();
+  if (ImGui::Button("Copy command")) wishes.copy = true;
+  ImGui::SameLine();
+  if (ImGui::Button("Reset view")) session.choose([](Choices& choices) { choices.camera.reset(); });
+  ImGui::SameLine();
+  if (ImGui::Button("Keys")) wishes.help = !wishes.help;
+}
+
+void draw_display_list(Session& session) {
+  const std::string now = session.choices().display.model().name;
+  if (!ImGui::BeginCombo("Display", now.c_str(), ImGuiComboFlags_HeightLarge)) return;
+  std::vector<std::string> names = window_presets();
+  names.emplace_back(mounted_panel);
+  if (const std::string& own = session.first_display().model().name;
+      std::ranges::count(names, own) == 0)
+    names.insert(names.begin(), own);
+  for (const std::string& name : names) {
+    if (ImGui::Selectable(name.c_str(), name == now)) session.switch_display(name);
+  }
+  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  ImGui::EndCombo();
+}
+
+void draw_onlooker(Session& session) {
+  const DisplayModel& display = session.choices().shown_display();
+  Onlooker eye = *session.choices().onlooker;
+  if (int view = view_nearest(display, eye); ImGui::SliderInt(
+          "Eye at view", &view, 0, display.view_count() - 1, "%d", ImGuiSliderFlags_AlwaysClamp))
+    eye = onlooker_of(display, view);
+  if (glm::vec2 degrees = glm::degrees(glm::atan(eye.lean));
+      ImGui::SliderFloat2("Right, up", &degrees.x, -60, 60, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
+    eye.lean = glm::tan(glm::radians(degrees));
+  const double usual = usual_onlooker(display).nearness;
+  constexpr float farthest = 20;
+  if (auto distance = static_cast<float>(usual / std::max(eye.nearness, usual / farthest));
+      ImGui::SliderFloat("Distance", &distance, 0.2F, farthest, "%.2f of the usual",
+                         ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp))
+    eye.nearness = usual / distance;
+  if (eye != *session.choices().onlooker) session.simulate(eye);
+}
+
+void draw_display(Session& session, Wishes& wishes) {
+  draw_display_list(session);
+  ImGui::Checkbox("Full screen", &wishes.full_screen);
+  ImGui::SameLine();
+  if (bool on = session.choices().test_picture; ImGui::Checkbox("Test picture", &on))
+    session.choose([&](Choices& choices) { choices.test_picture = on; });
+  ImGui::SameLine();
+  const bool possible = can_simulate(session.choices().shown_display());
+  ImGui::BeginDisabled(!possible);
+  if (bool on = possible && session.choices().onlooker; ImGui::Checkbox("Simulate", &on))
+    toggle_simulation(session);
+  ImGui::EndDisabled();
+  if (possible && session.choices().onlooker) draw_onlooker(session);
+  if (auto percent = static_cast<int>(std::lround(100 * session.choices().compared));
+      ImGui::SliderInt("Compare", &percent, 0, 100, percent == 0 ? "off" : "%d%% without cues",
+                       ImGuiSliderFlags_AlwaysClamp))
+    session.compare(percent / 100.0);
+}
+
+void draw_face(Session& session) {
+  FaceOptions options = session.face_options();
+  ImGui::Checkbox("Open the camera", &options.follows);
+  if (session.face_options().follows) {
+    ImGui::SameLine();
+    if (ImGui::Button("Recentre")) session.recentre_head();
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", session.sees_face() ? "Sees a face" : "Sees no face");
+  }
+  if (auto use = static_cast<int>(options.use);
+      ImGui::Combo("Head", &use, "Looks through a window\0Swings the camera\0"))
+    options.use = static_cast<HeadUse>(use);
+  if (auto kind = static_cast<int>(options.tracker);
+      ImGui::Combo("Tracker", &kind, "Cascade\0Colour of skin\0"))
+    options.tracker = static_cast<FaceTrackerKind>(kind);
+  if (options != session.face_options()) session.set_face_options(options);
+}
+
+}  // namespace
+
+void draw_panel(Session& session, Wishes& wishes) {
+  ImGui::PushItemWidth(-6 * ImGui::GetFontSize());
+  draw_frame_time(session);
+  draw_buttons(session, wishes);
+  ImGui::Spacing();
+  draw_display(session, wishes);
+  ImGui::Spacing();
+  if (const Advice* advice = session.advice()) draw_cue_sections(session, *advice);
+  if (ImGui::CollapsingHeader("Face tracking")) draw_face(session);
+  ImGui::PopItemWidth();
+}
+
+}  // namespace epipole::present

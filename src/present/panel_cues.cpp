@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include "base/text.h"
+#include "present/cue_editing.h"
+#include "present/panel.h"
+
+namespace epipole::present {
+namespace {
+
+using cues::Method;
+
+void set_list(Session& session, const std::string& list) {
+  session.choose([&](Choices& choices) { choices.cues.methods = list; });
+}
+
+// In whole hundredths, so that a copied command has short numbers.
+bool slide(const char* label, double& value, double least = 0) {
+  auto shown = static_cast<float>(value);
+  if (!ImGui::SliderFloat(label, &shown, static_cast<float>(least), 1, "%.2f",
+                          ImGuiSliderFlags_AlwaysClamp))
+    return false;
+  value = std::round(shown * 100.0) / 100;
+  return true;
+}
+
+void draw_choice(Session& session, const Advice& advice) {
+  const bool is_automatic =
+      cues::parse_request(session.choices().cues.methods).strategy == cues::Strategy::automatic;
+  if (ImGui::RadioButton("Automatic", is_automatic)) set_list(session, "auto");
+  if (ImGui::IsItemHovered())
+    ImGui::SetTooltip("A switch that you set is kept, until you click here again");
+  ImGui::SameLine();
+  if (ImGui::RadioButton("Manual", !is_automatic)) set_list(session, manual_list(advice));
+  ImGui::SameLine();
+  if (ImGui::Button("Measure costs")) session.measure_costs();
+  if (auto rate = static_cast<int>(std::ceil(session.choices().cues.fps));
+      ImGui::SliderInt("Frame rate", &rate, 0, 240, rate == 0 ? "no target" : "%d a second",
+                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic))
+    session.choose([&](Choices& choices) { choices.cues.fps = rate; });
+}
+
+void draw_tasks(Session& session, const Advice& advice) {
+  TaskWeights weights;
+  for (const auto& [name, weight] : advice.tasks) weights[lower_case(name)] = weight;
+  for (const std::string& name : cues::task_names()) {
+    if (slide(name.c_str(), weights[name]))
+      session.choose([&](Choices& choices) { choices.cues.tasks = weights; });
+  }
+}
+
+void switch_method(Session& session, const Advice& advice, Method method, bool on) {
+  if (method == Method::face_tracking) {
+    FaceOptions options = session.face_options();
+    options.follows = on;
+    session.set_face_options(options);
+    return;
+  }
+  const double strength = on ? advice.methods[index_of(method)].strength : 0;
+  set_list(session, list_with(session.choices().cues.methods, advice, method, strength));
+}
+
+void draw_method(Session& session, const Advice& advice, Method method) {
+  static const std::vector<MethodDescription> descriptions = depth_methods();
+  const MethodAdvice& entry = advice.methods[index_of(method)];
+  ImGui::PushID(entry.name.c_str());
+  ImGui::TableNextColumn();
+  const bool is_dim = entry.verdict == Verdict::unsuitable && method != Method::face_tracking;
+  ImGui::PushStyleColor(ImGuiCol_Text,
+                        ImGui::GetColorU32(is_dim ? ImGuiCol_TextDisabled : ImGuiCol_Text));
+  if (bool on = entry.taken(); ImGui::Checkbox(entry.name.c_str(), &on))
+    switch_method(session, advice, method, on);
+  ImGui::PopStyleColor();
+  if (ImGui::IsItemHovered()) {
+    ImGui::SetTooltip("%s.\n%s: %s.", descriptions[index_of(method)].description.c_str(),
+                      entry.taken() ? "On" : "Off", entry.reason.c_str());
+  }
+  ImGui::TableNextColumn();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (double strength = entry.strength; entry.taken() && slide("##strength", strength, 0.01))
+    set_list(session, list_with(session.choices().cues.methods, advice, method, strength));
+  ImGui::TableNextColumn();
+  if (entry.cost) ImGui::TextDisabled("%.1f ms", *entry.cost);
+  ImGui::PopID();
+}
+
+void draw_methods(Session& session, const Advice& advice) {
+  if (!ImGui::BeginTable("methods", 3)) return;
+  ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, 12.5F * ImGui::GetFontSize());
+  ImGui::TableSetupColumn("strength", ImGuiTableColumnFlags_WidthStretch);
+  ImGui::TableSetupColumn("cost", ImGuiTableColumnFlags_WidthFixed, 4 * ImGui::GetFontSize());
+  for (std::size_t i = 0; i < advice.methods.size(); ++i)
+    draw_method(session, advice, static_cast<Method>(i));
+  ImGui::EndTable();
+}
+
+void draw_priorities(const Advice& advice) {
+  for (const CueAdvice& cue : advice.cues) {
+    std::string name = cue.name;
+    std::ranges::replace(name, '_', ' ');
+    ImGui::ProgressBar(static_cast<float>(cue.priority),
+                       {-10 * ImGui::GetFontSize(), ImGui::GetFontSize()},
+                       fmt::format("{:.2f}", cue.priority).c_str());
+    ImGui::SameLine();
+    ImGui::TextUnformatted(name.c_str());
+  }
+}
+
+}  // namespace
+
+void draw_cue_sections(Session& session, const Advice& advice) {
+  draw_choice(session, advice);
+  ImGui::Spacing();
+  if (ImGui::CollapsingHeader("Tasks", ImGuiTreeNodeFlags_DefaultOpen)) draw_tasks(session, advice);
+  if (ImGui::CollapsingHeader("Methods", ImGuiTreeNodeFlags_DefaultOpen))
+    draw_methods(session, advice);
+  if (ImGui::CollapsingHeader("Priorities of the cues", ImGuiTreeNodeFlags_DefaultOpen))
+    draw_priorities(advice);
+}
+
+}  // namespace epipole::present

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "epipole/image.h"
+
+namespace epipole::vision {
+
+/// In the picture's pixels.
+struct Face {
+  glm::dvec2 centre{0};
+  double width = 0;
+};
+
+/// Follows one face through the frames of a video. It stays with that face while it can see it.
+class FaceTracker {
+ public:
+  FaceTracker() = default;
+  FaceTracker(const FaceTracker&) = delete;
+  FaceTracker& operator=(const FaceTracker&) = delete;
+  virtual ~FaceTracker() = default;
+
+  /// Not smoothed.
+  virtual std::optional<Face> track(const Image& frame) = 0;
+};
+
+/// A Haar cascade on the grey picture, with optical flow between its detections. Throws Error if
+/// OpenCV's cascade file is missing.
+std::unique_ptr<FaceTracker> make_cascade_tracker();
+
+/// Bulbul, Çipiloğlu and Çapın's, by the colour of skin along one row and one column.
+std::unique_ptr<FaceTracker> make_colour_tracker();
+
+}  // namespace epipole::vision
