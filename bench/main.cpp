@@ -25,7 +25,9 @@ int main(int count, char** words) try {
   const bool renderers = compare_renderers(settings);
   const bool cues = time_depth_cues(settings);
   const bool accelerations = time_accelerations(settings);
-  return time_streaming(settings) && accelerations && cues && renderers && command ? 0 : 1;
+  const bool viewer = time_viewer(settings);
+  return time_streaming(settings) && viewer && accelerations && cues && renderers && command ? 0
+                                                                                             : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -63,6 +63,7 @@ bool time_depth_cues(const Settings& settings);
 bool time_whole_command(const Settings& settings);
 bool time_accelerations(const Settings& settings);
 bool time_streaming(const Settings& settings);
+bool time_viewer(const Settings& settings);
 
 inline constexpr const char* bunny = "/usr/share/glmark2/models/bunny.obj";
 

@@ -23,6 +23,10 @@ QuiltName parse_name(const std::string& stem) {
       R"(.*[_ -]qs(\d{1,4})x(\d{1,4})(?:_?a(\d*[.,]?\d+))?(?:[_ (-].*|\.\D.*)?)",
       std::regex::icase);
   std::smatch match;
+  // In "a1_78" or "a1-6", the point may have been replaced.
+  const std::regex split_aspect(R"(qs\d+x\d+_?a\d[_ -]\d)", std::regex::icase);
+  if (std::regex_search(stem, split_aspect))
+    fail("the aspect in its name is unclear; write it with a point, as in a1.78 or a1.0");
   if (!std::regex_match(stem, match, suffix)) {
     fail(
         "only a quilt can be shown, and its name must end in its columns, rows and aspect, as in "

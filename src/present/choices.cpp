@@ -54,10 +54,17 @@ const DisplayModel& Choices::shown_display() const {
 
 std::optional<CameraOptions> Choices::camera_options() const {
   if (!camera) return std::nullopt;
-  return CameraOptions{.position = camera->position,
-                       .target = camera->target,
-                       .up = camera->up,
-                       .view_angle = camera->view_angle,
+  // Rounding far below a pixel keeps a copied command both short and exact.
+  const double size =
+      glm::distance(camera->position, camera->target) * tan_of_half(camera->view_angle);
+  const double scale = std::pow(10, std::ceil(-std::log10(size)) + 4);
+  const auto rounded = [](const glm::dvec3& point, double by) {
+    return glm::round(point * by) / by + 0.0;
+  };
+  return CameraOptions{.position = rounded(camera->position, scale),
+                       .target = rounded(camera->target, scale),
+                       .up = rounded(camera->up, 1e6),
+                       .view_angle = std::round(camera->view_angle * 1e4) / 1e4,
                        .orthographic = home.orthographic,
                        .depth = home.depth,
                        .turntable = home.turntable};

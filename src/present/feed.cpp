@@ -3,6 +3,7 @@
 #include "epipole/image_file.h"
 #include "pipeline/file_source.h"
 #include "present/desktop.h"
+#include "scene/compare.h"
 
 namespace epipole::present {
 
@@ -11,7 +12,8 @@ bool Feed::advance() {
   const std::optional<Stamp> before = has_frame_ ? source_.stamp() : std::nullopt;
   const bool fresh = source_.advance(0);
   has_frame_ |= fresh;
-  if (fresh) last_frame_at_ = seconds_now();
+  if (fresh) is_repeat_ = same_frame(std::exchange(last_, source_.frame()), source_.frame());
+  if (fresh && !is_repeat_) changed_at_ = seconds_now();
   if (!source_.is_live())
     due_ = std::max(seconds_now(), due_ + seconds_between(before, source_.stamp()).value_or(0.1));
   return fresh;
@@ -20,8 +22,8 @@ bool Feed::advance() {
 double Feed::seconds_to_wait() const {
   if (source_.has_ended()) return infinity;
   if (!source_.is_live()) return due_ - seconds_now();
-  // A host that has fallen silent is asked less often.
-  return seconds_now() - last_frame_at_ < 1 ? 0.004 : 0.03;
+  // A host whose scene stands still is asked less often.
+  return seconds_now() - changed_at_ < 1 ? 0.004 : 0.03;
 }
 
 FrameLog::FrameLog(const ViewJob& job)

@@ -20,6 +20,8 @@ class Feed {
 
   /// Never waits. A recording plays at its own pace, or slower if it cannot be drawn so fast.
   bool advance();
+  /// Whether the last frame that came shows just what the one before did.
+  [[nodiscard]] bool is_repeat() const { return is_repeat_; }
   /// No more frames will come.
   void halt() { due_ = infinity; }
   /// Until advance() is worth calling again.
@@ -29,7 +31,9 @@ class Feed {
   Source source_;
   bool has_frame_ = false;
   double due_ = 0;
-  double last_frame_at_ = 0;
+  bool is_repeat_ = false;
+  Frame last_;
+  double changed_at_ = 0;
 };
 
 /// Counts, saves and reports a job's frames.

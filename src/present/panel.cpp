@@ -18,17 +18,17 @@ void draw_frame_time(const Session& session) {
   }
   ImGui::PlotLines("##times", times.data(), static_cast<int>(times.size()), 0, text.c_str(), 0,
                    times.empty() ? 1 : 2 * std::ranges::max(times),
-                   {-FLT_MIN, 2.6F * ImGui::GetFontSize()});
+                   {ImGui::GetContentRegionAvail().x, 2.6F * ImGui::GetFontSize()});
 }
 
 void draw_buttons(Session& session, Wishes& wishes) {
-  if (ImGui::Button("Save picture")) wishes.save = true;
+  if (ImGui::Button("Save")) wishes.save = true;
   ImGui::SameLine();
   if (ImGui::Button("Copy command")) wishes.copy = true;
   ImGui::SameLine();
   if (ImGui::Button("Reset view")) session.choose([](Choices& choices) { choices.camera.reset(); });
   ImGui::SameLine();
-  if (ImGui::Button("Keys")) wishes.help = !wishes.help;
+  if (ImGui::Button("Help")) wishes.help = !wishes.help;
 }
 
 void draw_display_list(Session& session) {

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <imgui.h>
 
 #include "base/text.h"
@@ -15,10 +14,11 @@ void set_list(Session& session, const std::string& list) {
 }
 
 // In whole hundredths, so that a copied command has short numbers.
-bool slide(const char* label, double& value, double least = 0) {
+bool slide(const std::string& caption, double& value, double least = 0) {
+  ImGui::SetNextItemWidth(-FLT_MIN);
   auto shown = static_cast<float>(value);
-  if (!ImGui::SliderFloat(label, &shown, static_cast<float>(least), 1, "%.2f",
-                          ImGuiSliderFlags_AlwaysClamp))
+  if (!ImGui::SliderFloat(("##" + caption).c_str(), &shown, static_cast<float>(least), 1,
+                          (caption + " %.2f").c_str(), ImGuiSliderFlags_AlwaysClamp))
     return false;
   value = std::round(shown * 100.0) / 100;
   return true;
@@ -43,10 +43,13 @@ void draw_choice(Session& session, const Advice& advice) {
 void draw_tasks(Session& session, const Advice& advice) {
   TaskWeights weights;
   for (const auto& [name, weight] : advice.tasks) weights[lower_case(name)] = weight;
+  if (!ImGui::BeginTable("tasks", 2)) return;
   for (const std::string& name : cues::task_names()) {
-    if (slide(name.c_str(), weights[name]))
+    ImGui::TableNextColumn();
+    if (slide(name, weights[name]))
       session.choose([&](Choices& choices) { choices.cues.tasks = weights; });
   }
+  ImGui::EndTable();
 }
 
 void switch_method(Session& session, const Advice& advice, Method method, bool on) {
@@ -76,8 +79,7 @@ void draw_method(Session& session, const Advice& advice, Method method) {
                       entry.taken() ? "On" : "Off", entry.reason.c_str());
   }
   ImGui::TableNextColumn();
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  if (double strength = entry.strength; entry.taken() && slide("##strength", strength, 0.01))
+  if (double strength = entry.strength; entry.taken() && slide("", strength, 0.01))
     set_list(session, list_with(session.choices().cues.methods, advice, method, strength));
   ImGui::TableNextColumn();
   if (entry.cost) ImGui::TextDisabled("%.1f ms", *entry.cost);
@@ -95,15 +97,19 @@ void draw_methods(Session& session, const Advice& advice) {
 }
 
 void draw_priorities(const Advice& advice) {
+  if (!ImGui::BeginTable("priorities", 2)) return;
   for (const CueAdvice& cue : advice.cues) {
+    ImGui::TableNextColumn();
     std::string name = cue.name;
     std::ranges::replace(name, '_', ' ');
-    ImGui::ProgressBar(static_cast<float>(cue.priority),
-                       {-10 * ImGui::GetFontSize(), ImGui::GetFontSize()},
-                       fmt::format("{:.2f}", cue.priority).c_str());
-    ImGui::SameLine();
-    ImGui::TextUnformatted(name.c_str());
+    ImGui::ProgressBar(static_cast<float>(cue.priority), {-FLT_MIN, ImGui::GetFontSize() + 2}, "");
+    if (ImGui::IsItemHovered())
+      ImGui::SetTooltip("Priority %.2f, suitability %.2f", cue.priority, cue.suitability);
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    ImGui::GetWindowDrawList()->AddText({corner.x + ImGui::GetStyle().FramePadding.x, corner.y},
+                                        ImGui::GetColorU32(ImGuiCol_Text), name.c_str());
   }
+  ImGui::EndTable();
 }
 
 }  // namespace
@@ -112,10 +118,10 @@ void draw_cue_sections(Session& session, const Advice& advice) {
   draw_choice(session, advice);
   ImGui::Spacing();
   if (ImGui::CollapsingHeader("Tasks", ImGuiTreeNodeFlags_DefaultOpen)) draw_tasks(session, advice);
-  if (ImGui::CollapsingHeader("Methods", ImGuiTreeNodeFlags_DefaultOpen))
-    draw_methods(session, advice);
   if (ImGui::CollapsingHeader("Priorities of the cues", ImGuiTreeNodeFlags_DefaultOpen))
     draw_priorities(advice);
+  if (ImGui::CollapsingHeader("Methods", ImGuiTreeNodeFlags_DefaultOpen))
+    draw_methods(session, advice);
 }
 
 }  // namespace epipole::present

@@ -7,7 +7,6 @@
 #include "present/cue_editing.h"
 #include "present/desktop.h"
 #include "present/orbit.h"
-#include "scene/compare.h"
 
 namespace epipole::present {
 namespace {
@@ -208,8 +207,8 @@ void Session::take_feed() {
     ++choices_.scene_number;
     notices_.dismiss_errors();
     need(Need::drawing);
-  } else if (need_ == Need::nothing && !turns() && same_frame(source.frame(), choices_.frame)) {
-    if (studio_.engine() != nullptr) log(true);
+  } else if (choices_.feed->is_repeat()) {
+    if (studio_.engine() != nullptr && need_ == Need::nothing && !turns()) log(true);
     return;
   } else if (!choices_.test_picture) {
     stir(false);
@@ -336,12 +335,9 @@ bool Session::goes_on() const {
 }
 
 void Session::save() {
-  if (is_unsettled_ || need_ != Need::nothing) {
-    stirred_at_ = -infinity;
-    need(Need::drawing);
-    draw();
-    need(Need::finishing);
-  }
+  stirred_at_ = -infinity;
+  if (is_unsettled_) need(Need::drawing);
+  draw();
   if (!studio_.has_picture()) return;
   const std::string stem = choices_.shows_scene() ? stem_of(choices_.scene) : "epipole";
   const std::string suffix = studio_.is_simulated() ? "" : studio_.display().name_suffix;

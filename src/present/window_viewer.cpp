@@ -54,10 +54,11 @@ class Viewer {
       desktop_.take_events(wait);
       take_events();
       if (wishes_.quit || window_.is_closed()) return;
-      grant_wishes();
+      follow_screen_wish();
       session_.set_room(full_ ? full_->window.area().size() : picture_room().size());
       if (session_.update()) draw_window("Preparing...");
       if (session_.draw()) take_picture();
+      save_and_copy();
       if (full_ && (full_->is_behind || full_->window.is_stale())) draw_screen();
       if (session_.notices().update() || session_.sees_face() != saw_face_)
         owed_frames_ = settling_frames;
@@ -131,11 +132,18 @@ class Viewer {
       wishes_.full_screen = false;
   }
 
-  void grant_wishes() {
+  void follow_screen_wish() {
     if (wishes_.full_screen && (!full_ || full_->display != checked_name()))
       wishes_.full_screen = session_.attempt([&] { open_screen(); });
     if (!wishes_.full_screen) full_.reset();
-    if (std::exchange(wishes_.save, false)) session_.save();
+  }
+
+  // After the picture has caught up with the events before.
+  void save_and_copy() {
+    if (std::exchange(wishes_.save, false)) {
+      session_.save();
+      take_picture();
+    }
     if (std::exchange(wishes_.copy, false)) {
       ViewJob job = session_.as_job();
       job.window.full_screen = wishes_.full_screen;
@@ -209,6 +217,7 @@ class Viewer {
   }
 
   [[nodiscard]] double seconds_to_wait() const {
+    if (wishes_.save || wishes_.copy || wishes_.full_screen != (full_ != nullptr)) return 0;
     // ShouldStop is asked ten times a second.
     return std::min({session_.seconds_to_wait(), seconds_until_redraw(), 0.1});
   }

@@ -66,7 +66,8 @@ void drop_fluctuating(Scanline& line) {
 void drop_other_colours(Scanline& line) {
   for (Sample& sample : line) {
     const glm::vec3 c = sample.colour;
-    sample.is_kept &= c.r > 0.16F && c.r > 1.12F * c.g && c.r < 2 * c.g && c.r > 1.1F * c.b;
+    sample.is_kept &=
+        c.r > 0.3F && c.r > 1.1F * c.g && c.r < 1.8F * c.g && c.r > 1.1F * c.b && c.r < 3.5F * c.b;
   }
 }
 
@@ -121,7 +122,7 @@ std::optional<Span> scan(const Image& frame, int axis, glm::dvec2 at, double rea
   drop_other_hues(line);
   Span span = largest_piece(line, frame.width() / 20);
   span.middle += first;
-  return span.count > frame.width() / 16 && span.count > 0.5 * span.length ? std::optional(span)
+  return span.count > frame.width() / 10 && span.count > 0.5 * span.length ? std::optional(span)
                                                                            : std::nullopt;
 }
 
@@ -130,8 +131,14 @@ std::optional<Face> localise(const Image& frame, const Face& before) {
   if (!row) return std::nullopt;
   const std::optional<Span> column =
       scan(frame, 1, {row->middle, before.centre.y}, 1.1 * before.width);
-  if (!column || column->length < 0.6 * row->length) return std::nullopt;
+  if (!column || column->length < 0.7 * row->length) return std::nullopt;
   return Face{{row->middle, column->middle}, row->length};
+}
+
+// Arms and walls reach in from an edge. Only a neck may, from below.
+bool is_clear_of_edges(const Face& face, const Image& frame) {
+  const double margin = 0.6 * face.width;
+  return std::min({face.centre.x, frame.width() - face.centre.x, face.centre.y}) > margin;
 }
 
 class ColourTracker final : public FaceTracker {
@@ -143,15 +150,14 @@ class ColourTracker final : public FaceTracker {
   }
 
  private:
-  // The thesis starts from a known place. This tries whole rows, and keeps the widest find that is
-  // upright and ends within the picture.
+  // The thesis starts from a known place. This tries whole rows, and keeps the widest find.
   static std::optional<Face> search(const Image& frame) {
     std::optional<Face> best;
     for (int row = 2; row <= 8; ++row) {
       std::optional<Face> found =
           Face{glm::dvec2(frame.size()) * glm::dvec2(0.5, row / 10.0), 1.0 * frame.width()};
       for (int round = 0; round < 3 && found; ++round) found = localise(frame, *found);
-      if (found && found->width < 0.6 * frame.width() && (!best || found->width > best->width))
+      if (found && is_clear_of_edges(*found, frame) && (!best || found->width > best->width))
         best = found;
     }
     return best;

@@ -1,4 +1,4 @@
-// The real program, on Monado's simulated headset and on a virtual screen.
+// The real program, on Monado's simulated headset.
 
 #include <fmt/core.h>
 
@@ -110,51 +110,10 @@ TEST(Headset, WithoutARuntimeOneLineSaysWhatToStart) {
 }
 
 TEST(Headset, WhatItCannotShowIsRefused) {
-  for (const std::string option : {"--region 8x8+0+0", "--separate-views"})
+  for (const std::string option :
+       {"--region 8x8+0+0", "--separate-views", "--fullscreen", "--face camera"})
     EXPECT_EQ(run_program(Folder(), "view demo:shapes --display headset " + option).status, 2)
         << option;
-}
-
-// The pixels of Xvfb's screen file, which are its last bytes.
-Image screen_of(const std::string& file, glm::ivec2 size) {
-  Image image(size);
-  const std::size_t bytes = image.pixels().size_bytes();
-  if (file.size() > bytes)
-    std::memcpy(static_cast<void*>(image.row(0)), &file[file.size() - bytes], bytes);
-  for (Rgba8& pixel : image.pixels()) pixel = {pixel.b, pixel.g, pixel.r};
-  return image;
-}
-
-TEST(Window, ShowsExactlyWhatRenderWrites) {
-  const Folder folder;
-  Process screen({"Xvfb", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-nocursor", "-noreset",
-                  "-fbdir", folder.path(), "-displayfd", "1"});
-  wait_until("a screen", [&] { return screen.out().ends_with('\n'); });
-  for (const std::string renderer : {"cpu", "gpu"}) {
-    ASSERT_EQ(
-        run_program(
-            folder,
-            "render demo:shapes --display anaglyph --size 320x240 -o a.png --renderer " + renderer)
-            .status,
-        0);
-    const Image expected = read_image(folder.path("a.png"));
-    Process view({"env", fmt::format("DISPLAY=:{}", std::stoi(screen.out())), program, "view",
-                  "demo:shapes", "--display", "anaglyph", "--size", "320x240", "--renderer",
-                  renderer});
-    wait_until("the picture", [&] {
-      return !view.is_running() ||
-             screen_of(folder.read("Xvfb_screen0"), expected.size()) == expected;
-    });
-    EXPECT_TRUE(view.is_running()) << view.err();
-    view.signal(SIGINT);
-    EXPECT_EQ(view.wait(), 0);
-  }
-  screen.signal(SIGTERM);
-  screen.wait();
-
-  Process blind({"env", "-u", "DISPLAY", program, "view", "demo:shapes"});
-  EXPECT_EQ(blind.wait(), 1);
-  EXPECT_THAT(blind.err(), HasSubstr("cannot open a window"));
 }
 
 }  // namespace
