@@ -49,7 +49,7 @@ struct Row {
 
 void fill(Row row, std::uint64_t step, std::span<const Column> columns,
           std::span<const std::int64_t> starts, Rgba8* out) {
-  for (std::size_t x = 0; x < columns.size(); ++x) {
+  for (std::size_t x = 0, turn = 0; x < columns.size(); ++x) {
     const Column column = columns[x];
     const std::uint64_t along = x * step;
     const auto subpixel = [&](int channel) {
@@ -60,39 +60,57 @@ void fill(Row row, std::uint64_t step, std::span<const Column> columns,
                                  pair_at(row.lower + at, channel) * row.weight;
       return static_cast<std::uint8_t>((pair * column.weights + (std::uint64_t{1} << 47)) >> 48);
     };
+    // The processor cannot foresee so many streams by itself.
+    const std::int64_t ahead = starts[turn] + column.first + 24;
+    turn = turn + 1 == starts.size() ? 0 : turn + 1;
+    __builtin_prefetch(row.upper + ahead);
+    __builtin_prefetch(row.lower + ahead);
     out[x] = {subpixel(0), subpixel(1), subpixel(2)};
   }
 }
 
 }  // namespace
 
-Image make_strip(glm::ivec2 view_size, int view_count) {
-  return Image({view_size.x * view_count + 1, view_size.y});
-}
-
-void interlace(const LenticularPacking& lenses, const Image& strip, int view_width,
-               glm::ivec2 panel_size, glm::ivec2 corner, Image& part) {
+void interlace(const LenticularPacking& lenses, const Strip& strip, glm::ivec2 panel_size,
+               glm::ivec2 corner, Image& part) {
+  const glm::ivec2 view_size = strip.view_size();
   std::vector<Column> columns(part.width());
   for (int x = 0; x < part.width(); ++x) {
-    const Tap tap = tap_at(corner.x + x, panel_size.x, view_width);
+    const Tap tap = tap_at(corner.x + x, panel_size.x, view_size.x);
     columns[x] = {tap.first, std::uint64_t{256 - tap.weight} << 32 | tap.weight};
   }
   std::vector<std::int64_t> starts(lenses.view_of_part.begin(), lenses.view_of_part.end());
-  for (std::int64_t& start : starts) start *= view_width;
+  for (std::int64_t& start : starts) start *= view_size.x;
   const std::uint64_t step = fixed_phase(lenses.gradient.x);
 
   parallel_rows(part.height(), [&](int number) {
-    const Tap down = tap_at(corner.y + number, panel_size.y, strip.height());
-    const int y = panel_size.y - 1 - (corner.y + number);
-    Row row{strip.row(down.first), strip.row(std::min(down.first + 1, strip.height() - 1)),
-            down.weight};
-    for (int x = 0; x < 2; ++x) {
-      const glm::dvec3& cell = lenses.cell_phases[lenses.cell_types[y & 3][(corner.x + x) & 1]];
-      for (int channel = 0; channel < 3; ++channel)
-        row.phases[x][channel] =
-            fixed_phase(lenses.gradient.y * y + cell[channel]) + corner.x * step;
+    const Tap down = tap_at(corner.y + number, panel_size.y, view_size.y);
+    const int below = std::min(down.first + 1, view_size.y - 1);
+    const Strip::Margins& upper = strip.margins(down.first);
+    const Strip::Margins& lower = strip.margins(below);
+    auto first = columns.begin();
+    auto end = columns.end();
+    if (upper.colour == lower.colour) {
+      first = std::ranges::lower_bound(columns, std::min(upper.first, lower.first) - 1, {},
+                                       &Column::first);
+      end =
+          std::ranges::lower_bound(first, end, std::max(upper.end, lower.end), {}, &Column::first);
     }
-    fill(row, step, columns, starts, part.row(number));
+    const auto skipped = static_cast<int>(first - columns.begin());
+    Rgba8* const out = part.row(number);
+    const Rgba8 plain{upper.colour.r, upper.colour.g, upper.colour.b};
+    std::fill_n(out, skipped, plain);
+    std::fill(out + (end - columns.begin()), out + part.width(), plain);
+
+    const int left = corner.x + skipped;
+    const int y = panel_size.y - 1 - (corner.y + number);
+    Row row{strip.row(down.first), strip.row(below), down.weight};
+    for (int x = 0; x < 2; ++x) {
+      const glm::dvec3& cell = lenses.cell_phases[lenses.cell_types[y & 3][(left + x) & 1]];
+      for (int channel = 0; channel < 3; ++channel)
+        row.phases[x][channel] = fixed_phase(lenses.gradient.y * y + cell[channel]) + left * step;
+    }
+    fill(row, step, {first, end}, starts, out + skipped);
   });
 }
 

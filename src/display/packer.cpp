@@ -14,7 +14,7 @@ Packer::Packer(const DisplayModel& display) : display_(display), region_(display
   }
   if (std::holds_alternative<LenticularPacking>(display.packing) ||
       std::holds_alternative<MixPacking>(display.packing)) {
-    strip_ = make_strip(display.view_size, display.view_count());
+    strip_ = Strip(display.view_size, display.view_count());
   }
 }
 
@@ -31,8 +31,7 @@ void Packer::take(const ViewRow& row) {
 
 const std::vector<Image>& Packer::finish() {
   if (const auto* lenses = std::get_if<LenticularPacking>(&display_.packing)) {
-    interlace(*lenses, strip_, display_.view_size.x, display_.picture_size, region_.low,
-              pictures_[0]);
+    interlace(*lenses, strip_, display_.picture_size, region_.low, pictures_[0]);
   }
   return pictures_;
 }
@@ -50,14 +49,6 @@ void Packer::copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int pic
   std::copy_n(row.colours_of(run) + out.first, out.pixels.size(), out.pixels.begin());
 }
 
-void Packer::keep_in_strip(const ViewRow& row) {
-  const int width = display_.view_size.x;
-  row.for_each_run(width, [&](const Run& run) {
-    std::copy(row.colours_of(run) + run.first, row.colours_of(run) + run.end,
-              &strip_.at(run.view * width + run.first, row.y));
-  });
-}
-
 void Packer::pack(const TilePacking& packing, const ViewRow& row) {
   row.for_each_run(display_.view_size.x, [&](const Run& run) {
     copy(row, run, packing.corners[row.first_view + run.view], 0);
@@ -71,7 +62,7 @@ void Packer::pack(const SeparatePacking& /*packing*/, const ViewRow& row) {
 }
 
 void Packer::pack(const MixPacking& packing, const ViewRow& row) {
-  keep_in_strip(row);
+  strip_.take(row);
   const int width = display_.view_size.x;
   Run hull{0, width, 0};
   row.for_each_run(width, [&](const Run& run) {
@@ -145,6 +136,6 @@ void Packer::pack(const HogelPacking& packing, const ViewRow& row) {
   });
 }
 
-void Packer::pack(const LenticularPacking& /*packing*/, const ViewRow& row) { keep_in_strip(row); }
+void Packer::pack(const LenticularPacking& /*packing*/, const ViewRow& row) { strip_.take(row); }
 
 }  // namespace epipole

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/display_model.h"
-#include "display/views.h"
+#include "display/strip.h"
 
 namespace epipole {
 
@@ -29,7 +29,6 @@ class Packer final : public ViewSink {
   /// What the region holds of a run whose row begins at `start` in the whole picture.
   Stretch place(const Run& run, glm::ivec2 start, int picture = 0);
   void copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture);
-  void keep_in_strip(const ViewRow& row);
 
   void pack(const TilePacking& packing, const ViewRow& row);
   void pack(const SeparatePacking& packing, const ViewRow& row);
@@ -42,8 +41,8 @@ class Packer final : public ViewSink {
   const DisplayModel& display_;
   Rect region_;
   std::vector<Image> pictures_;
-  /// Where a pixel needs several views: all side by side, so that a row reads few cache lines.
-  Image strip_;
+  /// Where a pixel needs several views.
+  Strip strip_;
   Window window_;
   DepthRange range_;
 };

@@ -75,12 +75,15 @@ Slide slide_for(const DisplayModel& display, const Slide& quilt) {
   const glm::ivec2 size = tile + 2 * bars;
   check_limit(Rect{{0, 0}, size}.area() * corners.size(), limits::picture_pixels,
               "pixels in all views");
-  Image strip = make_strip(size, static_cast<int>(corners.size()));
-  for (int view = 0; view < std::ssize(corners); ++view) {
-    for (int y = 0; y < tile.y; ++y) {
+  const auto count = static_cast<int>(corners.size());
+  Strip strip(size, count);
+  std::vector<Rgba8> row(corners.size() * size.x);
+  for (int y = 0; y < tile.y; ++y) {
+    for (int view = 0; view < count; ++view) {
       std::copy_n(&quilt.picture.at(corners[view].x, corners[view].y + y), tile.x,
-                  &strip.at(view * size.x + bars.x, bars.y + y));
+                  &row[view * size.x + bars.x]);
     }
+    strip.take({.view_count = count, .y = bars.y + y, .stride = size.x, .colour = row.data()});
   }
 
   LenticularPacking lenses = std::get<LenticularPacking>(display.packing);
@@ -89,7 +92,7 @@ Slide slide_for(const DisplayModel& display, const Slide& quilt) {
   std::iota(lenses.view_of_part.begin(), lenses.view_of_part.end(), 0);
   if (reversed) std::ranges::reverse(lenses.view_of_part);
   Slide slide{display, Image(display.drawn_part().size())};
-  interlace(lenses, strip, size.x, display.picture_size, display.drawn_part().low, slide.picture);
+  interlace(lenses, strip, display.picture_size, display.drawn_part().low, slide.picture);
   return slide;
 }
 

@@ -2,7 +2,10 @@
 
 #include <GLFW/glfw3.h>
 
+#include <bit>
+
 #include "base/fail.h"
+#include "base/parallel.h"
 
 namespace epipole::present {
 namespace {
@@ -134,10 +137,23 @@ void DesktopWindow::make_current() {
 Sheet DesktopWindow::sheet_of(const Image& picture) {
   check_limit(std::max(picture.width(), picture.height()), context_->most_side,
               "pixels on a side of a picture in a window");
-  objects_->upload.reserve(picture.size());
+  // Screens want blue first. Software OpenGL shows such a texture by copying, and any other by
+  // shading each pixel, which takes several times as long.
   glBindTexture(GL_TEXTURE_2D, objects_->upload.id());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width(), picture.height(), GL_RGBA,
-                  GL_UNSIGNED_BYTE, picture.row(0));
+  if (swapped_.size() != picture.size()) {
+    swapped_ = Raster<std::uint32_t>(picture.size());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, picture.width(), picture.height(), 0, GL_BGRA,
+                 GL_UNSIGNED_BYTE, nullptr);
+  }
+  parallel_rows(picture.height(), [&](int y) {
+    std::transform(picture.row(y), picture.row(y) + picture.width(), swapped_.row(y),
+                   [](Rgba8 pixel) {
+                     const auto bits = std::bit_cast<std::uint32_t>(pixel);
+                     return (bits & 0xFF00FF00) | std::rotl(bits & 0x00FF00FF, 16);
+                   });
+  });
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width(), picture.height(), GL_BGRA,
+                  GL_UNSIGNED_BYTE, swapped_.row(0));
   return {objects_->upload.id(), picture.size(), ++editions_};
 }
 

@@ -76,7 +76,7 @@ class DesktopWindow {
  private:
   struct Objects {
     gpu::Framebuffer framebuffer;
-    gpu::Plane upload{GL_RGBA8};
+    gpu::Object upload{gpu::Object::Kind::texture};
     std::array<gpu::Plane, 2> halves{gpu::Plane(GL_RGBA8), gpu::Plane(GL_RGBA8)};
   };
 
@@ -93,6 +93,7 @@ class DesktopWindow {
   std::vector<Event> events_;
   glm::dvec2 pointer_{0};
   bool stale_ = true;
+  Raster<std::uint32_t> swapped_;
   std::size_t editions_ = 0;
   Sheet reduced_;
   glm::ivec2 reduced_for_{0};
