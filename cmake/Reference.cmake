@@ -7,7 +7,6 @@ target_link_libraries(epipole_traffic PUBLIC epipole::host)
 add_executable(epipole-peer tests/support/peer.cpp tests/support/swarm.cpp)
 target_link_libraries(epipole-peer PRIVATE epipole::host fmt::fmt)
 
-find_package(embree 3 REQUIRED)
 add_library(epipole_reference STATIC tests/support/ray_caster.cpp tests/support/folder.cpp
   tests/support/process.cpp tests/support/drills.cpp tests/support/swarm.cpp
   tests/support/virtual_screen.cpp)

@@ -52,8 +52,13 @@ set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTI
 
 epipole_library(vision vision)
 target_link_libraries(epipole_vision PUBLIC epipole::render
-  PRIVATE opencv_core opencv_imgproc opencv_objdetect opencv_video)
+  PRIVATE opencv_aruco opencv_calib3d opencv_core opencv_imgproc opencv_objdetect opencv_video)
 target_compile_definitions(epipole_vision PRIVATE EPIPOLE_FACE_CASCADE="${EPIPOLE_FACE_CASCADE}")
+
+epipole_library(ar ar)
+target_link_libraries(epipole_ar PUBLIC epipole::render
+  PRIVATE epipole::vision opencv_aruco opencv_core opencv_imgproc opencv_photo opencv_video embree
+  PkgConfig::network ${HARU_LIBRARY})
 
 epipole_library(viewer present)
 target_link_libraries(epipole_viewer PUBLIC epipole::render

@@ -4,7 +4,8 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(epipole-tests ${sources} support/support.cpp support/file_drop.cpp
   fuzz/stream_target.cpp)
-target_link_libraries(epipole-tests PRIVATE epipole::viewer epipole::vision epipole_reference PkgConfig::epoxy
+target_link_libraries(epipole-tests PRIVATE epipole::ar epipole::viewer epipole::vision opencv_aruco
+  epipole_reference PkgConfig::epoxy
   PkgConfig::viewer GTest::gmock GTest::gtest_main)
 add_dependencies(epipole-tests epipole)
 gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)

@@ -22,4 +22,7 @@ ImageFormat image_format_of(const std::filesystem::path& path);
 /// new file and does not harm an old one.
 void write_image(const std::filesystem::path& path, const Image& image);
 
+/// The same for Radiance HDR or OpenEXR.
+void write_hdr_image(const std::filesystem::path& path, const HdrImage& image);
+
 }  // namespace epipole

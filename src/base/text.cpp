@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "epipole/error.h"
+#include "base/fail.h"
 
 namespace epipole {
 namespace {
@@ -69,6 +69,24 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+double parse_length(std::string_view text) {
+  const std::string plain = lower_case(trim(text));
+  const std::size_t end = plain.find_last_not_of("cmin") + 1;
+  const std::string unit = plain.substr(end);
+  const double scale = unit == "mm"                  ? 0.001
+                       : unit == "cm"                ? 0.01
+                       : unit == "in"                ? 0.0254
+                       : unit == "m" || unit.empty() ? 1
+                                                     : 0;
+  const double metres = scale * parse_number(trim(plain.substr(0, end))).value_or(0);
+  if (metres < 1e-4 || metres > 1000)
+    fail<OptionError>("'{}' should be a length, such as 0.04 or 40mm", text);
+  // Such a number is far more often meant as millimetres or centimetres.
+  if (unit.empty() && metres >= 2)
+    fail<OptionError>("'{0}' needs a unit, as in {0}mm, {0}cm or {0}m", text);
+  return metres;
 }
 
 std::string one_line(std::string_view text) {

@@ -21,6 +21,9 @@ std::string_view take_word(std::string_view& text);
 /// The finite number that is the whole of `text`, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// Metres, from a positive number of them, or one with a unit: mm, cm, m or in. Throws OptionError.
+double parse_length(std::string_view text);
+
 /// Makes control characters spaces, so that a library's or a user's text fits a one-line message.
 std::string one_line(std::string_view text);
 

@@ -1,111 +1,139 @@
 #include "io/video_reader.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <array>
-#include <csignal>
-#include <cstring>
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
+#include "io/image/codecs.h"
 
 namespace epipole {
 namespace {
 
-std::vector<std::string> command_for(const std::string& path, const VideoReader::Options& options) {
+using Words = std::vector<std::string>;
+
+void add(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+void check_source(const std::string& path) {
   std::error_code ignored;
-  std::vector<std::string> words{"ffmpeg", "-nostdin", "-v", "error"};
-  const auto add = [&](std::initializer_list<std::string> more) {
-    words.insert(words.end(), more);
-  };
-  if (std::filesystem::is_character_file(path, ignored)) {
-    add({"-f", "v4l2", "-fflags", "nobuffer", "-i", std::filesystem::absolute(path)});
-  } else {
-    if (path.starts_with("/dev/") && !std::filesystem::exists(path, ignored))
+  if (names_a_camera(path)) {
+    if (!std::filesystem::exists(path, ignored))
       fail("there is no such camera; plug one in, or name another or a video file");
+  } else {
     check_regular_file(path);
-    if (options.paced) add({"-re"});
-    // Neither the name nor a playlist in the file may lead to the network.
-    add({"-protocol_whitelist", "file", "-i", "file:" + path});
   }
+}
+
+Words command_for(const std::string& path, const VideoReader::Options& options) {
+  within(path, [&] { check_source(path); });
+  Words words{"ffmpeg", "-nostdin", "-v", "error"};
+  std::string filters;
+  if (names_a_camera(path)) {
+    add(words, {"-f", "v4l2", "-fflags", "nobuffer", "-i", std::filesystem::absolute(path)});
+  } else {
+    if (options.paced) add(words, {"-re"});
+    add(words, file_input(path));
+    // Sound keeps in step only if frames are even, and begin with the file.
+    if (options.facts) filters = fmt::format("fps={}:start_time=0,", options.facts->rate_text);
+  }
+  filters +=
+      fmt::format("framestep={},{}scale='min({},round(iw*sar))':'min(round(ow/dar),8*ow)'",
+                  options.step, options.facts ? options.facts->to_srgb : "", options.most_width);
   // Each picture in the PAM format states its own size.
-  add({"-map", "0:V:0", "-vsync", "passthrough", "-vf",
-       fmt::format("scale='min({},iw)':'min(ow/dar,8*ow)':flags=area", options.most_width), "-f",
-       "image2pipe", "-c:v", "pam", "-pix_fmt", "rgba", "-threads", "1", "-"});
+  add(words, {"-map", "0:V:0", "-vsync", "passthrough", "-vf",
+              filters + ":flags=area+accurate_rnd+full_chroma_int", "-f", "image2pipe", "-c:v",
+              "pam", "-pix_fmt", "rgba", "-threads", "1", "-"});
   return words;
 }
 
-int start(std::vector<std::string> words, int output, int complaints) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, complaints, STDERR_FILENO);
-  // In a group of its own, Ctrl-C does not reach it and is not taken for its failure.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  pid_t process = 0;
-  errno = posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
-  const std::string cause = errno == 0 ? "" : system_error_text();
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  close(output);
-  if (!cause.empty()) fail("cannot start the ffmpeg program ({}); install it", cause);
-  return process;
+double rate_of(const std::string& fraction) {
+  const auto parts = split(fraction, "/");
+  const double below = parse_number(parts.back()).value_or(0);
+  return parts.size() == 2 && below > 0 ? parse_number(parts[0]).value_or(0) / below : 0;
+}
+
+void read_picture_facts(const Json& stream, VideoFacts& facts) {
+  // A phone's rate wavers about the nominal one. Where the two are far apart, the nominal is only a
+  // time base.
+  const std::string nominal = stream.value("r_frame_rate", "");
+  const std::string mean = stream.value("avg_frame_rate", "");
+  facts.rate_text =
+      rate_of(mean) == 0 || std::abs(rate_of(nominal) / rate_of(mean) - 1) < 0.1 ? nominal : mean;
+  facts.rate = rate_of(facts.rate_text);
+  if (facts.rate <= 0 || facts.rate > 1000) fail("its frame rate of {} makes no sense", facts.rate);
+  check_image_size({stream.value("width", 0), stream.value("height", 0)});
+
+  const std::string transfer = stream.value("color_transfer", "");
+  facts.is_hdr = transfer == "arib-std-b67" || transfer == "smpte2084";
+  if (facts.is_hdr) {
+    // ITU-R BT.2408 puts white paper at 203 cd/m2. What is brighter is rolled off.
+    facts.to_srgb =
+        "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:param=0.6:peak=5:"
+        "desat=0,"
+        "zscale=t=iec61966-2-1:r=full,format=gbrp,";
+  } else if (!stream.contains("color_space") && stream.value("pix_fmt", "").starts_with("yuv4") &&
+             std::min(stream.value("width", 0), stream.value("height", 0)) > 576) {
+    // Players take untagged HD for BT.709, and ffmpeg would not.
+    facts.to_srgb = "setparams=colorspace=bt709,";
+  }
 }
 
 }  // namespace
 
-VideoReader::VideoReader(std::string path, const Options& options) : path_(std::move(path)) {
-  within(path_, [&] {
-    std::vector<std::string> words = command_for(path_, options);
-    std::array<int, 2> ends{};
-    if (!complaints_ || pipe2(ends.data(), O_CLOEXEC) != 0) fail("{}", system_error_text());
-    frames_.reset(fdopen(ends[0], "r"));
-    process_ = start(std::move(words), ends[1], fileno(complaints_.get()));
+bool names_a_camera(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_character_file(path, ignored) || path.starts_with("/dev/video");
+}
+
+VideoFacts probe_video(const std::string& path) {
+  return within(path, [&] {
+    check_source(path);
+    VideoFacts facts;
+    if (names_a_camera(path)) return facts;
+    Words words{"ffprobe",        "-v", "error", "-of", "json", "-show_streams", "-show_entries",
+                "format=duration"};
+    add(words, file_input(path));
+    Ffmpeg probe(words, Ffmpeg::Pipe::from_it);
+    std::string text(limits::settings_file_bytes, '\0');
+    text.resize(std::fread(text.data(), 1, text.size(), probe.output()));
+    if (const std::string cause = probe.finish(); !cause.empty())
+      fail("ffmpeg cannot read video from it ({})", cause);
+
+    const Json report = parse_json_object(text);
+    facts.seconds =
+        parse_number(report.value(Json::json_pointer("/format/duration"), "")).value_or(0);
+    bool has_pictures = false;
+    for (const Json& stream : report.value("streams", Json::array())) {
+      const std::string kind = stream.value("codec_type", "");
+      if (kind == "audio" && facts.sound.empty()) facts.sound = stream.value("codec_name", "");
+      const bool is_cover = stream.value(Json::json_pointer("/disposition/attached_pic"), 0) != 0;
+      if (kind == "video" && !is_cover && !std::exchange(has_pictures, true))
+        read_picture_facts(stream, facts);
+    }
+    if (!has_pictures) fail("it has no video");
+    return facts;
   });
 }
 
-VideoReader::~VideoReader() {
-  cancel();
-  waitpid(process_, nullptr, 0);
-}
-
-void VideoReader::cancel() const { kill(process_, SIGKILL); }
-
-void VideoReader::check_ending() const {
-  // It is not reaped, so that cancel() can never hit a stranger with the same number.
-  siginfo_t ending{};
-  waitid(P_PID, process_, &ending, WEXITED | WNOWAIT);
-  if (ending.si_status == (ending.si_code == CLD_EXITED ? 0 : SIGKILL)) return;
-  std::string text(1000, '\0');
-  text.resize(std::max<ssize_t>(pread(fileno(complaints_.get()), text.data(), text.size(), 0), 0));
-  std::string_view cause = split(trim(text), "\n").back();
-  // ffmpeg begins its line with the input's name.
-  if (const std::size_t at = cause.rfind(": "); at != std::string_view::npos)
-    cause.remove_prefix(at + 2);
-  fail("{}: ffmpeg cannot read video from it ({}); a camera must be free, and yours to use", path_,
-       cause);
-}
+VideoReader::VideoReader(std::string path, const Options& options)
+    : path_(std::move(path)), ffmpeg_(command_for(path_, options), Ffmpeg::Pipe::from_it) {}
 
 bool VideoReader::read(Image& frame) {
+  std::FILE* const pipe = ffmpeg_.output();
   glm::ivec2 size(0);
-  if (std::fscanf(frames_.get(), "P7 WIDTH %d HEIGHT %d DEPTH 4 MAXVAL 255 TUPLTYPE %*s ENDHDR",
-                  &size.x, &size.y) == 2 &&
-      std::fgetc(frames_.get()) == '\n') {
+  if (std::fscanf(pipe, "P7 WIDTH %d HEIGHT %d DEPTH 4 MAXVAL 255 TUPLTYPE %*s ENDHDR", &size.x,
+                  &size.y) == 2 &&
+      std::fgetc(pipe) == '\n') {
     if (frame.size() != size) frame = Image(size);
     const std::size_t count = frame.pixels().size();
-    if (std::fread(frame.row(0), sizeof(Rgba8), count, frames_.get()) == count) return true;
+    if (std::fread(frame.row(0), sizeof(Rgba8), count, pipe) == count) return true;
   }
-  if (std::feof(frames_.get()) == 0) fail("{}: ffmpeg gives something other than pictures", path_);
-  check_ending();
+
+  if (const std::string cause = ffmpeg_.finish(); !cause.empty()) {
+    fail("{}: ffmpeg cannot read video from it ({}){}", path_, cause,
+         names_a_camera(path_) ? "; a camera must be free, and yours to use" : "");
+  }
   return false;
 }
 

@@ -1,14 +1,33 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
-#include <string>
+#include <optional>
 
 #include "epipole/image.h"
+#include "io/ffmpeg.h"
 
 namespace epipole {
 
-/// The frames of a video file or a camera, through the `ffmpeg` program.
+/// What a video file says of itself.
+struct VideoFacts {
+  /// Frames a second, as a fraction such as "30000/1001", and as a number.
+  std::string rate_text = "30";
+  double rate = 30;
+  /// 0 if it is not known.
+  double seconds = 0;
+  /// The codec of its first sound track, or empty.
+  std::string sound{};
+  /// The ffmpeg filters that make its pixels sRGB, each followed by a comma.
+  std::string to_srgb{};
+  bool is_hdr = false;
+};
+
+bool names_a_camera(const std::string& path);
+
+/// A camera has the defaults. Throws Error.
+VideoFacts probe_video(const std::string& path);
+
+/// The frames of a video file or a camera, upright and with square pixels, through the `ffmpeg`
+/// program.
 class VideoReader {
  public:
   struct Options {
@@ -16,29 +35,25 @@ class VideoReader {
     int most_width = 640;
     /// Gives a file's frames at their own pace, as a camera would.
     bool paced = false;
+    /// With these, frames come at an even rate, and HDR is mapped to sRGB.
+    std::optional<VideoFacts> facts{};
+    /// Gives only one frame in so many.
+    int step = 1;
   };
 
   /// `path` is a file, or a camera such as /dev/video0. Throws Error with what to do.
   VideoReader(std::string path, const Options& options);
-  ~VideoReader();
-  VideoReader(const VideoReader&) = delete;
-  VideoReader& operator=(const VideoReader&) = delete;
 
   /// Waits for the next frame. False at the end, or once cancelled. Throws Error.
   bool read(Image& frame);
   /// Any thread may call it.
-  void cancel() const;
+  void cancel() const { ffmpeg_.cancel(); }
+  /// What ffmpeg found wrong with the file and passed over, or empty.
+  [[nodiscard]] std::string complaint() const { return ffmpeg_.complaint(); }
 
  private:
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-  /// Throws Error if ffmpeg has failed.
-  void check_ending() const;
-
   std::string path_;
-  File frames_{nullptr, std::fclose};
-  File complaints_{std::tmpfile(), std::fclose};
-  int process_ = 0;
+  Ffmpeg ffmpeg_;
 };
 
 }  // namespace epipole

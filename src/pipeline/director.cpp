@@ -12,11 +12,6 @@ cues::PropLook look_of(const cues::Plan& plan, Method method, const glm::vec4& b
           plan.strength(Method::texture)};
 }
 
-bool blocks_light(const Draw& draw) {
-  return draw.surface->material.transmission < 0.5F ||
-         draw.surface->texture(Slot::transmission) != nullptr;
-}
-
 // The numbers of the draws in the background layer, or of all if it has none.
 std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
   const bool layered = std::ranges::count(draws, Layer::background, &Draw::layer) > 0;

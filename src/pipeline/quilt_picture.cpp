@@ -4,7 +4,6 @@
 #include <regex>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "display/interlace.h"
 #include "epipole/image_file.h"
@@ -40,12 +39,6 @@ QuiltName parse_name(const std::string& stem) {
 std::string text_of(glm::ivec2 pair) { return fmt::format("{}x{}", pair.x, pair.y); }
 
 }  // namespace
-
-bool names_a_picture(const std::string& input) {
-  const std::string extension = extension_of(input);
-  return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
-                             [&](const char* known) { return extension == known; });
-}
 
 Slide read_quilt(const std::string& path, std::optional<double> usual_aspect) {
   Image picture = read_image(path);

@@ -13,9 +13,6 @@ struct Slide {
   Image picture;
 };
 
-/// By its extension.
-bool names_a_picture(const std::string& input);
-
 /// The layout comes from the name, as in `cat_qs8x6a0.75.png`. Without an aspect there, the views
 /// are taken to have `usual_aspect`, or else square pixels. Throws Error.
 Slide read_quilt(const std::string& path, std::optional<double> usual_aspect = {});

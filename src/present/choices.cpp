@@ -1,6 +1,7 @@
 #include "present/choices.h"
 
 #include "base/fail.h"
+#include "io/image/photo.h"
 #include "present/orbit.h"
 
 namespace epipole::present {

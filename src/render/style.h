@@ -59,6 +59,10 @@ struct Style {
   /// These shine on every draw.
   std::vector<Light> lights{};
 
+  /// The lights above were taken from the environment. That then gives only reflections, and
+  /// occlusion dims each of them that has no shadow map. Only the CPU renderer heeds this.
+  bool lights_stand_for_environment = false;
+
   /// The light that casts shadows and that Gooch shading turns to. It may be one that shines, or
   /// may only stand for the brightest side of the environment.
   Light key{};

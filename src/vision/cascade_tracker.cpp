@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "vision/face_tracker.h"
+#include "vision/mats.h"
 
 namespace epipole::vision {
 namespace {
@@ -19,12 +20,6 @@ constexpr int check_period = 5;
 constexpr int most_unconfirmed = 75;
 // For so long a lost face is looked for only where it was, so that nobody else takes over.
 constexpr int loyalty = 30;
-
-double median(std::vector<double>& values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
 
 cv::Rect square_around(const Face& face, double scale, const cv::Mat& picture) {
   const double side = face.width * scale;
@@ -61,13 +56,10 @@ class CascadeTracker final : public FaceTracker {
 
  private:
   void take(const Image& frame, double scale) {
-    const cv::Mat colour(frame.height(), frame.width(), CV_8UC4, const_cast<Rgba8*>(frame.row(0)));
-    cv::Mat whole;
-    cv::cvtColor(colour, whole, cv::COLOR_RGBA2GRAY);
     std::swap(grey_, last_grey_);
     const cv::Size size(cvRound(frame.width() / scale),
                         std::max(cvRound(frame.height() / scale), 1));
-    cv::resize(whole, grey_, size, 0, 0, cv::INTER_AREA);
+    cv::resize(grey_of(frame), grey_, size, 0, 0, cv::INTER_AREA);
     if (grey_.size() != last_grey_.size()) is_held_ = false;
   }
 
@@ -167,14 +159,14 @@ class CascadeTracker final : public FaceTracker {
         if (i < j) stretches.push_back(cv::norm(to[i] - to[j]) / cv::norm(from[i] - from[j]));
       }
     }
-    const double stretch = median(stretches);
+    const double stretch = quantile(stretches, 0.5);
     std::vector<double> xs;
     std::vector<double> ys;
     for (const std::size_t i : good) {
       xs.push_back(to[i].x - (from[i].x - centre.x) * stretch + area.x);
       ys.push_back(to[i].y - (from[i].y - centre.y) * stretch + area.y);
     }
-    face_ = {{median(xs), median(ys)}, face_->width * stretch};
+    face_ = {{quantile(xs, 0.5), quantile(ys, 0.5)}, face_->width * stretch};
     return face_->width > 12;
   }
 

@@ -15,11 +15,15 @@ glm::ivec2 encoded_image_size(std::string_view bytes);
 Image decode_image(std::string_view bytes);
 
 /// Has an alpha channel only if some pixel is not opaque.
-std::string encode_png(const Image& image);
+/// It states a size on paper if there are `pixels_in_metre`.
+std::string encode_png(const Image& image, int pixels_in_metre = 0);
 std::string encode_jpeg(const Image& image);
 
 /// Whether encode_png() made this file.
 bool is_own_png(const std::filesystem::path& path);
+
+/// Throws OptionError unless write_hdr_image() knows the extension.
+void check_hdr_name(const std::filesystem::path& path);
 
 /// Throws Error if a picture is past the limits.
 void check_image_size(glm::ivec2 size);

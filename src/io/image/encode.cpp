@@ -46,7 +46,7 @@ void filter_rows(const Image& image, std::uint8_t* rows) {
 }  // namespace
 
 // libdeflate with our own chunks is several times faster than libpng's defaults.
-std::string encode_png(const Image& image) {
+std::string encode_png(const Image& image, int pixels_in_metre) {
   const bool opaque = std::ranges::all_of(image.pixels(), [](Rgba8 p) { return p.a == 255; });
   const std::size_t size = image.pixels().size() * (opaque ? 3 : 4) + image.height();
   // NOLINTBEGIN(modernize-avoid-c-arrays): a vector would clear every page, needed or not.
@@ -70,6 +70,11 @@ std::string encode_png(const Image& image) {
   std::string png = "\x89PNG\r\n\x1A\n";
   append_chunk(png, "IHDR", header);
   append_chunk(png, "tEXt", signature);
+  if (pixels_in_metre > 0) {
+    std::string density;
+    for (int axis = 0; axis < 2; ++axis) append_big_endian(density, pixels_in_metre);
+    append_chunk(png, "pHYs", density + '\1');
+  }
   constexpr std::size_t chunk = 1 << 20;
   for (std::size_t at = 0; at < data.size(); at += chunk)
     append_chunk(png, "IDAT", data.substr(at, chunk));

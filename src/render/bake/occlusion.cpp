@@ -22,15 +22,6 @@ struct Probe {
   std::array<float, 2> open{};
 };
 
-double edge_limit(const std::vector<Draw>& receivers, double radius) {
-  constexpr double most_added = 400'000;
-  for (double longest = radius / 28;; longest *= 1.5) {
-    double added = 0;
-    for (const Draw& draw : receivers) added += added_triangles(draw, longest);
-    if (added <= most_added) return longest;
-  }
-}
-
 // The probe is in the coordinates of the maps' window.
 void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool two_sided,
                   Probe& probe) {
@@ -55,8 +46,23 @@ void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool 
   }
 }
 
-// Averaging over the triangles at each vertex hides the steps between directions.
-void smooth(const Mesh& mesh, std::vector<float>& values) {
+}  // namespace
+
+bool blocks_light(const Draw& draw) {
+  return draw.surface->material.transmission < 0.5F ||
+         draw.surface->texture(Slot::transmission) != nullptr;
+}
+
+double edge_limit(const std::vector<Draw>& receivers, double radius) {
+  constexpr double most_added = 400'000;
+  for (double longest = radius / 28;; longest *= 1.5) {
+    double added = 0;
+    for (const Draw& draw : receivers) added += added_triangles(draw, longest);
+    if (added <= most_added) return longest;
+  }
+}
+
+void smooth_over_triangles(const Mesh& mesh, std::vector<float>& values) {
   std::vector<glm::vec2> sums(values.size(), glm::vec2(0));
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
     const std::uint32_t* const corners = &mesh.indices[i];
@@ -65,8 +71,6 @@ void smooth(const Mesh& mesh, std::vector<float>& values) {
   }
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = sums[i].x / sums[i].y;
 }
-
-}  // namespace
 
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
                                          const Box& bounds, Renderer& renderer) {
@@ -114,7 +118,7 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
                       probe->open[1] / (probe->sky[1] + 1e-9F));
       ++probe;
     }
-    for (int pass = 0; pass < 2; ++pass) smooth(*baked.mesh, baked.open_sky);
+    for (int pass = 0; pass < 2; ++pass) smooth_over_triangles(*baked.mesh, baked.open_sky);
   }
   return result;
 }

@@ -12,6 +12,14 @@ struct OccludedMesh {
   std::vector<float> open_sky;
 };
 
+/// Glass does not.
+bool blocks_light(const Draw& draw);
+/// For tessellate(): short enough to carry occlusion in a scene of this radius, unless that would
+/// add too much.
+double edge_limit(const std::vector<Draw>& receivers, double radius);
+/// Averages over the triangles at each vertex, which hides the steps between directions.
+void smooth_over_triangles(const Mesh& mesh, std::vector<float>& values);
+
 /// For each receiver, from depth pictures of the occluders in 150 directions.
 /// The occluders lie within `bounds`.
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,

@@ -75,6 +75,7 @@ HWY_NOINLINE inline void apply_shadow(const Stage& stage, const Hits& hits, Mate
   hidden = hidden * stage.style->shadow_strength;
   point.lit = 1.0F - hidden;
   // Much of the surrounding light comes from near the key light too.
+  if (stage.style->lights_stand_for_environment) return;
   point.occlusion =
       point.occlusion * (1.0F - 0.5F * hidden * saturate(dot(normal, stage.key_direction)));
 }

@@ -16,8 +16,8 @@ struct Arrival {
   real strength;
 };
 
-HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, real lit) {
-  const real unshadowed = light.shadowed ? lit : 1.0F;
+HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, const MaterialPoint& point) {
+  const real unshadowed = light.occluded ? point.occlusion : light.shadowed ? point.lit : 1.0F;
   if (light.kind == LightKind::directional) return {light.towards, unshadowed};
   const vec3 offset = vec3(light.position) - position;
   const vec3 direction = normalize(offset);
@@ -28,7 +28,7 @@ HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, real lit) {
 }
 
 HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 normal) {
-  if (stage.environment == nullptr) return vec3(0.0F);
+  if (stage.environment == nullptr || stage.style->lights_stand_for_environment) return vec3(0.0F);
   return sample_irradiance(*stage.environment, transformed(stage.environment_from_window, normal)) *
          stage.style->environment->intensity;
 }
@@ -63,9 +63,10 @@ HWY_INLINE Gathered gather(const Stage& stage, const LightSet& lights, const Hit
   const vec3 around = reflected_light(stage, reflection) + lights.ambient;
   Gathered sum{around * albedo * point.occlusion, albedo, vec3(0.0F)};
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position, point.lit);
+    const Arrival from = arrival(light, hits.position, point);
     sum.direct = sum.direct + vec3(light.diffuse) *
                                   (saturate(dot(reflector.normal, from.direction)) * from.strength);
+    if (light.specular == glm::vec3(0)) continue;
     sum.specular = sum.specular +
                    highlight(reflector, hits.view, from.direction) * light.specular * from.strength;
   }
@@ -124,7 +125,7 @@ HWY_INLINE Radiance light_blinn_phong(const Stage& stage, const StagedSurface& s
                                material.ambient * lights.ambient) *
                                   point.occlusion;
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position, point.lit);
+    const Arrival from = arrival(light, hits.position, point);
     const real shine = blinn_phong(point.normal, hits.view, from.direction, material.shininess);
     sum = sum + (point.colour * light.diffuse * saturate(dot(point.normal, from.direction)) +
                  point.specular * light.specular * shine) *

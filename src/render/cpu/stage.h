@@ -64,6 +64,7 @@ struct StagedLight {
   float spot_scale;
   float spot_offset;
   bool shadowed;
+  bool occluded = false;
 };
 
 struct LightSet {

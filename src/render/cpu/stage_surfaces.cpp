@@ -41,6 +41,8 @@ void add_light(const Light& light, double scale, const Window& window, const Lig
 LightSet stage_lights(const std::vector<Light>& lights, const Window& window, const Style& style) {
   LightSet set;
   for (const Light& light : style.lights) add_light(light, 1, window, style.key, set);
+  for (StagedLight& light : set.lights)
+    light.occluded = style.lights_stand_for_environment && !(light.shadowed && style.shadow);
   for (const Light& light : lights)
     add_light(light, style.scene_light_scale, window, style.key, set);
   return set;

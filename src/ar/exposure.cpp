@@ -1,0 +1,136 @@
+#include "ar/exposure.h"
+
+#include "ar/lights.h"
+#include "ar/sampling.h"
+#include "base/geometry.h"
+#include "vision/mats.h"
+
+namespace epipole::ar {
+namespace {
+
+using vision::Quad;
+
+constexpr float paper_albedo = 0.82F;
+constexpr float ink_albedo = 0.04F;
+
+// `along` runs from 0 to 1 on one side of a marker, and `out` is in markers' widths.
+glm::dvec2 beside(const Quad& quad, std::size_t side, double along, double out) {
+  const glm::dvec2 near = glm::mix(quad[side], quad[(side + 1) % 4], along);
+  const glm::dvec2 far = glm::mix(quad[(side + 3) % 4], quad[(side + 2) % 4], along);
+  return near + (near - far) * out;
+}
+
+template <class Visit>
+void for_each_edge(const vision::Sighting& sighting, Visit visit) {
+  for (const auto& [id, quad] : sighting) {
+    for (std::size_t side = 0; side < 4; ++side) {
+      for (const double along : {0.3, 0.5, 0.7})
+        visit([&, &corners = quad](double out) { return beside(corners, side, along, out); });
+    }
+  }
+}
+
+// Of those that rank from `from` to `to` in brightness.
+glm::vec3 mean_of_ranks(std::vector<glm::vec3> colours, double from, double to) {
+  std::ranges::sort(colours, {}, luminance_of<float>);
+  const auto count = static_cast<double>(colours.size());
+  glm::vec4 sum(0);
+  for (auto i = static_cast<std::size_t>(from * count); static_cast<double>(i) < to * count; ++i)
+    sum += glm::vec4(colours[i], 1);
+  return glm::vec3(sum) / sum.w;
+}
+
+template <class Visit>
+void for_some_pixels(const Image& frame, Visit visit) {
+  const int step = std::max(frame.width() / 80, 1);
+  for (int y = 0; y < frame.height(); y += step) {
+    for (int x = 0; x < frame.width(); x += step)
+      visit(glm::dvec2(x, y), SrgbTables::get().decode(frame.at(x, y)));
+  }
+}
+
+float largest_of(glm::vec3 colour) { return std::max({colour.r, colour.g, colour.b}); }
+
+// The world is taken to be a fifth as bright as white on the whole, and its bright parts to be
+// grey.
+glm::vec3 white_of_frame(const Image& frame) {
+  glm::dvec3 powers(1e-12);
+  glm::dvec2 brightness(0);
+  for_some_pixels(frame, [&](glm::dvec2 /*pixel*/, glm::vec3 colour) {
+    brightness += glm::dvec2(luminance_of(colour), 1);
+    if (largest_of(colour) < 0.97F) powers += glm::pow(glm::dvec3(colour), glm::dvec3(5));
+  });
+  const glm::vec3 tint = glm::pow(powers, glm::dvec3(0.2));
+  // Half of that tint is more likely the things' own.
+  const glm::vec3 balance = glm::sqrt(tint / luminance_of(tint));
+  return balance / luminance_of(balance) *
+         static_cast<float>(std::clamp(brightness.x / brightness.y / 0.22, 0.02, 1.4));
+}
+
+// A blurred step's steepest slope is its height over the Gaussian's deviation times the root of two
+// pi.
+double blur_of(const Image& frame, const vision::Sighting& sighting) {
+  std::vector<double> deviations;
+  for_each_edge(sighting, [&](const auto& place) {
+    const glm::dvec2 way = glm::normalize(place(1) - place(0));
+    const double reach = std::clamp(0.1 * glm::distance(place(1), place(0)), 2.0, 12.0);
+    const auto level = [&](double offset) {
+      return std::sqrt(luminance_of(linear_at(frame, place(0) + way * offset)));
+    };
+    double steepest = 1e-6;
+    for (int step = -4; step <= 4; ++step)
+      steepest = std::max<double>(steepest, level(step / 4.0 + 0.5) - level(step / 4.0 - 0.5));
+    deviations.push_back((level(reach) - level(-reach)) / steepest / std::sqrt(2 * pi));
+  });
+  // Pixels, resampling and this very measurement account for a variance of about a half.
+  return std::sqrt(std::max(std::pow(vision::quantile(deviations, 0.5), 2) - 0.45, 0.0));
+}
+
+}  // namespace
+
+const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sighting& sighting) {
+  Exposure now;
+  basis_ = Basis::whole_frame;
+  if (sighting.empty()) {
+    now.white = white_of_frame(frame);
+  } else {
+    std::vector<glm::vec3> outside;
+    std::vector<glm::vec3> inside;
+    for_each_edge(sighting, [&](const auto& place) {
+      for (const double out : {0.08, 0.16}) outside.push_back(linear_at(frame, place(out)));
+      inside.push_back(linear_at(frame, place(-0.06)));
+    });
+    const glm::vec3 paper = mean_of_ranks(outside, 0.5, 0.9);
+    basis_ = largest_of(paper) < 0.95F ? Basis::paper : Basis::clipped_paper;
+    now.white = paper / paper_albedo;
+    if (basis_ == Basis::clipped_paper) {
+      const glm::vec3 guess = white_of_frame(frame);
+      now.white = guess * std::max(luminance_of(now.white) / luminance_of(guess), 1.0F);
+    }
+    // Blur spills paper into the ink too, so only half of what is too much counts as flare.
+    const float flare =
+        (luminance_of(mean_of_ranks(inside, 0.05, 0.3)) / luminance_of(now.white) - ink_albedo) / 2;
+    now.black = now.white * std::clamp(flare, 0.0F, 0.05F);
+    now.white = glm::max(now.white - now.black, 1e-4F);
+    now.blur = blur_of(frame, sighting);
+  }
+  if (!last_) last_ = now;
+  // Motion blurs the edges too, and is drawn apart, so the sharper frames count for more.
+  last_ = {glm::mix(last_->white, now.white, 0.3F), glm::mix(last_->black, now.black, 0.1F),
+           glm::mix(last_->blur, now.blur, now.blur < last_->blur ? 0.3 : 0.03)};
+  return *last_;
+}
+
+glm::vec3 albedo_around(const Image& frame, glm::dvec2 pixel, const Exposure& exposure) {
+  glm::dvec4 sum(0);
+  for_some_pixels(frame, [&](glm::dvec2 other, glm::vec3 colour) {
+    sum += glm::dvec4(colour, 1) /
+           (1 + std::pow(glm::distance(other, pixel) / (0.2 * frame.width()), 4));
+  });
+  // In coarse steps, so that what is baked for one clip serves the next.
+  return glm::round(glm::clamp(glm::vec3(sum / sum.w) / exposure.white, 0.03F, paper_albedo) *
+                    40.0F) /
+         40.0F;
+}
+
+}  // namespace epipole::ar

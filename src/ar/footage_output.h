@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ar/footage.h"
+#include "io/video_writer.h"
+#include "pipeline/output_names.h"
+
+namespace epipole::ar {
+
+/// Where finished footage goes. See CompositeJob::output.
+class FootageOutput {
+ public:
+  /// `footage` must outlive it. Throws OptionError or Error.
+  FootageOutput(std::string name, const Footage& footage, std::optional<int> frames);
+
+  /// The frame is due so many seconds in. Those of a live camera are repeated or left out to keep
+  /// time.
+  void write(const Image& frame, double seconds);
+  /// Returns the files.
+  std::vector<std::string> finish();
+
+ private:
+  const Footage& footage_;
+  std::string name_;
+  std::optional<OutputNames> pictures_;
+  std::optional<VideoWriter> video_;
+  std::vector<std::string> written_;
+  std::size_t count_ = 0;
+};
+
+/// Throws OptionError if writing `output` would destroy one of the inputs, and Error if its folder
+/// is missing.
+void check_output(const std::string& output, const std::vector<std::string>& inputs);
+
+}  // namespace epipole::ar

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ar/compositor.h"
+#include "ar/retoucher.h"
+#include "pipeline/source.h"
+
+namespace epipole::ar {
+
+/// Stands a job's scene on the board, in its light, and keeps that up to date.
+class Staging {
+ public:
+  /// Loads the models and the map. `job` and `renderer` must outlive it. Throws OptionError or
+  /// Error.
+  Staging(const CompositeJob& job, Renderer& renderer, const Warn& warn);
+
+  /// Once, with the first frame that has a pose. `board` is its size in metres.
+  void settle(glm::dvec2 board, const vision::BoardPose& pose, glm::vec3 ground_albedo);
+  /// Takes the scene's next frame, if there is one. Null while it has no draws.
+  const Exhibit* advance();
+  /// Of the last bake that was not hasty.
+  [[nodiscard]] double baking_seconds() const { return baking_seconds_; }
+  [[nodiscard]] std::size_t triangles() const { return triangles_; }
+
+ private:
+  [[nodiscard]] glm::dmat4 placement_of(const Frame& frame) const;
+
+  const CompositeJob& job_;
+  Renderer& renderer_;
+  Retoucher retoucher_;
+  HdrImage map_;
+  Source source_;
+
+  glm::dvec2 board_{0};
+  /// Degrees about +y from +z to the first camera.
+  double heading_ = 0;
+  Surroundings surroundings_;
+  std::optional<glm::dmat4> world_from_model_;
+  std::optional<Frame> shown_;
+  std::optional<Exhibit> exhibit_;
+  double baking_seconds_ = 0;
+  std::size_t triangles_ = 0;
+};
+
+}  // namespace epipole::ar

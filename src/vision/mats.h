@@ -1,0 +1,40 @@
+#pragma once
+
+// Between our types and OpenCV's.
+
+#include <algorithm>
+#include <glm/glm.hpp>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "epipole/image.h"
+
+namespace epipole::vision {
+
+/// It shares the pixels, and must not be written to unless the raster may. Pixels are Rgba8, or
+/// floats.
+template <class Pixel>
+cv::Mat mat_of(const Raster<Pixel>& raster) {
+  constexpr int type =
+      std::is_same_v<Pixel, Rgba8> ? CV_8UC4 : CV_32FC(sizeof(Pixel) / sizeof(float));
+  return {raster.height(), raster.width(), type, const_cast<Pixel*>(raster.row(0))};
+}
+
+inline cv::Mat grey_of(const Image& image) {
+  cv::Mat grey;
+  cv::cvtColor(mat_of(image), grey, cv::COLOR_RGBA2GRAY);
+  return grey;
+}
+
+inline glm::dvec2 vector_of(cv::Point2d point) { return {point.x, point.y}; }
+inline cv::Point2d point_of(glm::dvec2 vector) { return {vector.x, vector.y}; }
+
+/// Of values that are not empty, the one that this part of them lies below.
+template <class Value>
+Value quantile(std::vector<Value> values, double part) {
+  const auto at = values.begin() + std::lround(part * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+}  // namespace epipole::vision
