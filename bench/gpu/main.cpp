@@ -34,10 +34,14 @@ RenderOptions options_for(int anti_aliasing, bool levels_of_detail) {
           .renderer = RendererKind::gpu};
 }
 
-// To the packed picture on the device.
+// To the packed picture on the device. Like the loop, it makes its context current once a frame.
 Contestant live(const Frame& frame, const Display& display, const RenderOptions& options) {
-  const auto engine = std::make_shared<Engine>(display, options, Warn{}, gpu::Context::headless());
-  return [&frame, engine](double degrees) { engine->render(frame, degrees).device_milliseconds(); };
+  const auto context = gpu::Context::headless();
+  const auto engine = std::make_shared<Engine>(display, options, Warn{}, context);
+  return [&frame, context, engine](double degrees) {
+    const gpu::Context::Scope scope(*context);
+    engine->render(frame, degrees).device_milliseconds();
+  };
 }
 
 // `gain` is the aim against the loop, or 0 if the aim is `most_milliseconds`.
@@ -63,9 +67,9 @@ bool row(const char* name, const Frame& frame, const Display& display, double ga
                       Pipeline(display, on_cpu).render(frame).front());
   const bool met =
       agreement >= 38 && (gain > 0 ? times[3] / times[0] >= gain : times[0] < most_milliseconds);
-  fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {} | {} | {:.0f} |{}\n", name, times[0], times[1],
+  fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {:.0f} |{}\n", name, times[0], times[1],
              times[2],
-             gain > 0 ? fmt::format("{:.1f} | {:.1f}", times[3], times[3] / times[0]) : "| ",
+             gain > 0 ? fmt::format("{:.2f} | {:.1f}", times[3], times[3] / times[0]) : "| ",
              gain > 0 ? fmt::format("{} times", gain) : fmt::format("{} ms", most_milliseconds),
              agreement, met ? "" : " MISSED");
   return met;

@@ -28,17 +28,68 @@ double agreement(const std::vector<Image>& cpu, const std::vector<Image>& gpu) {
   return least;
 }
 
-// Returns the GPU's first picture.
-Image expect_agreement(const Frame& frame, const Display& display, RenderOptions options = {}) {
-  RenderOptions on_cpu = options;
-  on_cpu.double_frustum = false;
-  options.renderer = RendererKind::gpu;
-  Pipeline cpu(display, on_cpu);
-  Pipeline gpu(display, options);
-  const double decibels = agreement(cpu.render(frame), gpu.render(frame));
-  EXPECT_GE(decibels, 38);
-  testing::Test::RecordProperty("dB", std::to_string(decibels));
-  return gpu.render(frame).front();
+// As on OpenGL 3.3; with compute shaders for whole pictures only; and with the Slicer if it can.
+enum class Way : std::uint8_t { plain, computed, sliced };
+
+bool is_opaque(const Frame& frame) {
+  return std::ranges::all_of(frame.draws, [](const Draw& draw) {
+    const Material& material = draw.surface->material;
+    return material.alpha_mode == AlphaMode::opaque && material.transmission == 0;
+  });
+}
+
+class GpuWay : public testing::TestWithParam<Way> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == Way::plain) context->computes = false;
+    if (GetParam() != Way::plain && !context->computes) GTEST_SKIP() << "no OpenGL 4.3";
+    context->most_samples_per_triangle = GetParam() == Way::sliced ? infinity : 0;
+  }
+
+  // Also checks that they were drawn in this test's way.
+  std::vector<Image> on_gpu(const Frame& frame, const Display& display, RenderOptions options) {
+    options.renderer = RendererKind::gpu;
+    context->counts = {};
+    std::vector<Image> pictures = Engine(display, options, {}, context).render(frame, 0).pictures();
+    const bool sliced = GetParam() == Way::sliced && is_opaque(frame) && !options.double_frustum;
+    EXPECT_EQ(context->counts.sliced_sheets > 0, sliced);
+    EXPECT_EQ(context->counts.rasterised_sheets > 0, !sliced);
+    EXPECT_EQ(context->counts.computed_covers > 0, GetParam() != Way::plain);
+    return pictures;
+  }
+
+  // Returns the GPU's first picture.
+  Image expect_agreement(const Frame& frame, const Display& display,
+                         const RenderOptions& options = {}) {
+    RenderOptions on_cpu = options;
+    on_cpu.double_frustum = false;
+    const std::vector<Image> pictures = on_gpu(frame, display, options);
+    const double decibels = agreement(Pipeline(display, on_cpu).render(frame), pictures);
+    EXPECT_GE(decibels, 38);
+    RecordProperty("dB", std::to_string(decibels));
+    return pictures.front();
+  }
+
+  std::shared_ptr<gpu::Context> context = gpu::Context::headless();
+};
+
+std::string name_of(const testing::TestParamInfo<Way>& way) {
+  return std::array{"plain", "computed", "sliced"}[way.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, GpuWay, testing::Values(Way::plain, Way::computed, Way::sliced),
+                         name_of);
+
+// For the Slicer, with all surfaces made opaque.
+Frame frame_for(Way way, Frame frame) {
+  if (way != Way::sliced) return frame;
+  for (Draw& draw : frame.draws) {
+    Surface surface = *draw.surface;
+    surface.material.alpha_mode = AlphaMode::opaque;
+    surface.material.transmission = 0;
+    draw.surface = std::make_shared<Surface>(std::move(surface));
+  }
+  return frame;
 }
 
 const Display small("monitor", {{"size", "240x180"}});
@@ -63,8 +114,8 @@ Display open(std::pair<std::string, DisplaySettings> kind) {
   return Display(kind.first, kind.second);
 }
 
-TEST(Gpu, AgreesForEachKindOfDisplay) {
-  const Frame frame = frame_of_file("demo:shapes");
+TEST_P(GpuWay, AgreesForEachKindOfDisplay) {
+  const Frame frame = frame_for(GetParam(), frame_of_file("demo:shapes"));
   for (const auto& kind : kinds()) {
     SCOPED_TRACE(kind.first);
     expect_agreement(frame, open(kind));
@@ -74,8 +125,8 @@ TEST(Gpu, AgreesForEachKindOfDisplay) {
   }
 }
 
-TEST(Gpu, AgreesForEachMethod) {
-  const Frame frame = frame_of_file("demo:shapes");
+TEST_P(GpuWay, AgreesForEachMethod) {
+  const Frame frame = frame_for(GetParam(), frame_of_file("demo:shapes"));
   const Display stereo("side-by-side", {{"size", "240x200"}});
   const Image plain = expect_agreement(frame, stereo, {.cues = {"none"}});
   for (const std::string method :
@@ -86,17 +137,16 @@ TEST(Gpu, AgreesForEachMethod) {
     SCOPED_TRACE(method);
     const CueOptions cues{.methods = "none," + method,
                           .motion_frames = method == "rocking" ? 2 : 0};
-    RenderOptions options{.cues = cues};
+    const RenderOptions options{.cues = cues};
     const Image on_cpu = Pipeline(stereo, options).render(frame).front();
-    options.renderer = RendererKind::gpu;
-    const Image on_gpu = Pipeline(stereo, options).render(frame).front();
-    EXPECT_GE(reference::psnr(on_cpu, on_gpu), 38);
+    const Image drawn = on_gpu(frame, stereo, options).front();
+    EXPECT_GE(reference::psnr(on_cpu, drawn), 38);
     // So that a faint method cannot pass by being left out.
-    EXPECT_GT(reference::psnr(on_cpu, on_gpu), reference::psnr(on_cpu, plain) + 3);
+    EXPECT_GT(reference::psnr(on_cpu, drawn), reference::psnr(on_cpu, plain) + 3);
   }
 }
 
-TEST(Gpu, AgreesForEachMaterial) {
+TEST_P(GpuWay, AgreesForEachMaterial) {
   Texture stripes{Image({16, 16})};
   for (int i = 0; i < 256; ++i) {
     const auto wave = [&](double phase) {
@@ -141,23 +191,25 @@ TEST(Gpu, AgreesForEachMaterial) {
     SCOPED_TRACE(&part - parts.data());
     part.mesh = shapes::torus();
     part.transform = rotated(50, {1, 0, 0}) * glm::dmat4(glm::dmat3(-1, 0, 0, 0, 1, 0, 0, 0, 1.2));
-    expect_agreement(frame_of({part, {shapes::cube(0.5F)}}, lights), small, {.cues = {"none"}});
+    expect_agreement(frame_for(GetParam(), frame_of({part, {shapes::cube(0.5F)}}, lights)), small,
+                     {.cues = {"none"}});
   }
-  expect_agreement(rich_frame(), small);
-  expect_agreement(rich_frame(), small, {.cues = {"none,-texture"}});
+  const Frame rich = frame_for(GetParam(), rich_frame());
+  expect_agreement(rich, small);
+  expect_agreement(rich, small, {.cues = {"none,-texture"}});
 }
 
-TEST(Gpu, AgreesOnRealModels) {
+TEST_P(GpuWay, AgreesOnRealModels) {
   SKIP_WITHOUT_SHARED_DATA();
   for (const std::string name :
        {"FlightHelmet/FlightHelmet.gltf", "GlassVaseFlowers.glb", "AlphaBlendModeTest.glb"}) {
     SCOPED_TRACE(name);
-    expect_agreement(frame_of_file(shared_file("models/" + name)),
+    expect_agreement(frame_for(GetParam(), frame_of_file(shared_file("models/" + name))),
                      Display("monitor", {{"size", "480x360"}}));
   }
 }
 
-TEST(Gpu, CrossingPanesBlendInEachPixelsOwnOrder) {
+TEST_P(GpuWay, CrossingPanesBlendInEachPixelsOwnOrder) {
   const Frame frame = frame_of({{square(), unlit({1, 0, 0}, 0.5F), rotated(40, {0, 1, 0})},
                                 {square(), unlit({0, 0, 1}, 0.5F), rotated(-40, {0, 1, 0})}});
   const Image picture = expect_agreement(
@@ -169,7 +221,7 @@ TEST(Gpu, CrossingPanesBlendInEachPixelsOwnOrder) {
             encoded(RenderOptions{}.background));
 }
 
-TEST(Gpu, TheDoubleFrustumAgreesToo) {
+TEST_P(GpuWay, TheDoubleFrustumAgreesToo) {
   const Frame frame = frame_of({{shapes::torus(0.5F, 0.2F, 16, 8), {}, rotated(50, {1, 0, 0})},
                                 {square(0.4F), unlit({1, 0, 0}, 0.5F), rotated(40, {0, 1, 0})}});
   expect_agreement(frame, Display("hogel", {{"size", "6x5"}, {"grid", "60x50"}}),
@@ -178,25 +230,22 @@ TEST(Gpu, TheDoubleFrustumAgreesToo) {
                OptionError);
 }
 
-TEST(Gpu, WhatPassesTheDevicesLimitsIsTiled) {
-  const Frame frame = frame_of_file("demo:shapes");
+TEST_P(GpuWay, WhatPassesTheDevicesLimitsIsTiled) {
+  const Frame frame = frame_for(GetParam(), frame_of_file("demo:shapes"));
   const RenderOptions options{.cues = {"none,halos"}, .renderer = RendererKind::gpu};
-  const auto narrow = gpu::Context::headless();
-  narrow->most_side = 256;
+  const int most_side = context->most_side;
   for (const auto& kind : kinds()) {
-    Engine tiled(open(kind), options, {}, narrow);
-    EXPECT_GT(
-        agreement(Pipeline(open(kind), options).render(frame), tiled.render(frame, 0).pictures()),
-        48)
-        << kind.first;
+    context->most_side = most_side;
+    const std::vector<Image> whole = on_gpu(frame, open(kind), options);
+    context->most_side = 256;
+    EXPECT_GT(agreement(whole, on_gpu(frame, open(kind), options)), 48) << kind.first;
   }
-  narrow->most_side = 2;
-  EXPECT_THAT(error_of([&] { Engine(small, options, {}, narrow).render(frame, 0); }),
+  context->most_side = 2;
+  EXPECT_THAT(error_of([&] { Engine(small, options, {}, context).render(frame, 0); }),
               HasSubstr("--renderer cpu"));
 }
 
-TEST(Gpu, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
-  const auto context = gpu::Context::headless();
+TEST_P(GpuWay, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
   const gpu::Context::Scope scope(*context);
   gpu::ViewDrawer drawer(*context);
   Frame frame =
@@ -210,6 +259,70 @@ TEST(Gpu, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
     EXPECT_EQ(drawer.submission_count(), 2);
     EXPECT_EQ(drawer.upload_count(), 2);
   }
+}
+
+class GpuSlicer : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!context->computes) GTEST_SKIP() << "no OpenGL 4.3";
+  }
+
+  // Nothing if the Slicer did not draw it.
+  std::optional<Image> sliced(const Frame& frame, const Display& display,
+                              RenderOptions options = {.cues = {"none"}}) {
+    options.renderer = RendererKind::gpu;
+    context->counts = {};
+    const Image picture = Engine(display, options, {}, context).render(frame, 0).pictures().front();
+    return context->counts.sliced_sheets > 0 ? std::optional(picture) : std::nullopt;
+  }
+
+  std::shared_ptr<gpu::Context> context = gpu::Context::headless();
+};
+
+TEST_F(GpuSlicer, TakesAFewDenseOpaqueDraws) {
+  const Display tiny("monitor", {{"size", "64x48"}});
+  const Part torus{shapes::torus()};
+  EXPECT_TRUE(sliced(frame_of({torus}), tiny, {}));
+  EXPECT_FALSE(sliced(frame_of({{shapes::cube()}}), tiny));
+  EXPECT_FALSE(sliced(frame_of({torus, {square(), {.alpha_mode = AlphaMode::mask}}}), tiny));
+  EXPECT_FALSE(sliced(frame_of(std::vector(65, torus)), tiny));
+  context->most_storage = 1000;
+  EXPECT_FALSE(sliced(frame_of({torus}), tiny));
+}
+
+TEST_F(GpuSlicer, GivesTheSameBytesHoweverTheWorkIsShared) {
+  context->most_samples_per_triangle = infinity;
+  const Frame frame = frame_of({{shapes::torus()}, {shapes::cube(0.8F)}});
+  const Display quilt("lkg-portrait", {{"size", "60x80"}, {"grid", "5x2"}});
+  RenderOptions options{.cues = {"none,ground"}};
+  const Image first = sliced(frame, quilt, options).value();
+  context->most_bands = 5;
+  EXPECT_TRUE(sliced(frame, quilt, options) == first) << "with a full queue";
+  options.accelerations.culling = false;
+  EXPECT_TRUE(sliced(frame, quilt, options) == first) << "without culling";
+}
+
+TEST_F(GpuSlicer, TheLaterOfEqualSurfacesShows) {
+  context->most_samples_per_triangle = infinity;
+  const Part blue{shapes::torus(), unlit({0, 0, 1})};
+  EXPECT_TRUE(sliced(frame_of({{shapes::torus(), unlit({1, 0, 0})}, blue}), small) ==
+              sliced(frame_of({blue}), small).value());
+}
+
+TEST_F(GpuSlicer, LeavesNoCracksInASurfaceAroundTheEyes) {
+  context->most_samples_per_triangle = infinity;
+  Material white = unlit({1, 1, 1});
+  white.two_sided = true;
+  const Rig rig =
+      Display("grid", {{"size", "97x83"}, {"grid", "9x2"}}).model().rig({.perspective = 0.3}, 1);
+  for (const Mesh& mesh : {shapes::sphere(), shapes::cube()}) {
+    const Frame frame = frame_of({{mesh, white, rotated(31, {1, 2, 3}) * moved({0, 0, 0}, 30)}});
+    Views views(rig.view_size, rig.view_count(), false);
+    make_gpu_renderer(context)->draw(frame, rig, {.samples = 2}, views);
+    for (const Image& view : views.colours)
+      EXPECT_THAT(view.pixels(), testing::Each(IsNear(encoded({1, 1, 1}), 0)));
+  }
+  EXPECT_EQ(context->counts.sliced_sheets, 2);
 }
 
 TEST(Gpu, CostsComeFromItsTimer) {

@@ -118,8 +118,13 @@ void expect_agreement(const Frame& frame, const Rig& rig, int only) {
     testing::Test::RecordProperty("agreement", std::to_string(tally.agreeing / tally.covered));
   };
   for_each_simd_target([&] { check(*make_slice_renderer()); });
-  SCOPED_TRACE("OpenGL");
-  check(*make_gpu_renderer(gpu::Context::headless()));
+  const auto context = gpu::Context::headless();
+  for (const bool sliced : {false, true}) {
+    SCOPED_TRACE(sliced ? "OpenGL's compute shaders" : "OpenGL's rasteriser");
+    context->most_samples_per_triangle = sliced ? infinity : 0;
+    check(*make_gpu_renderer(context));
+    EXPECT_EQ(context->counts.sliced_sheets > 0, sliced && context->computes);
+  }
 }
 
 struct SceneCase {

@@ -62,9 +62,14 @@ std::shared_ptr<Context> Context::current() {
 bool Context::open(void* display) {
   if (eglInitialize(display, nullptr, nullptr) == 0 || eglBindAPI(EGL_OPENGL_API) == 0)
     return false;
-  const std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
   display_ = display;
-  context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  // NVIDIA's driver gives just the version that is asked for.
+  for (const int major : {4, 3}) {
+    const std::array attributes{EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, 3,
+                                EGL_NONE};
+    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (context_ != nullptr) break;
+  }
   return context_ != nullptr;
 }
 
@@ -77,6 +82,10 @@ void Context::inspect() {
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_side);
   // On a larger target, floats could not place a corner finely enough.
   most_side = std::min({most_side, viewport[0], viewport[1], 16'384});
+  computes = epoxy_gl_version() >= 43;
+  GLint64 storage = 0;
+  if (computes) glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &storage);
+  most_storage = storage;
   listens_ = epoxy_has_gl_extension("GL_KHR_debug");
   if (!listens_) return;
   glEnable(GL_DEBUG_OUTPUT);

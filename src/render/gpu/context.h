@@ -6,7 +6,7 @@
 
 namespace epipole::gpu {
 
-/// An OpenGL 3.3 core context, and what its device can do.
+/// An OpenGL core context of version 3.3 or later, and what its device can do.
 class Context {
  public:
   /// One of its own, on graphics hardware if there is any. Throws Error with the reason.
@@ -42,6 +42,21 @@ class Context {
   /// Of a texture or a viewport, and the samples that are drawn at once. Tests may lower them.
   int most_side = 0;
   std::size_t most_samples = 64'000'000;
+  /// Whether it has OpenGL 4.3's compute shaders. Tests may turn it off before anything is drawn.
+  bool computes = false;
+  /// Bytes of a buffer that a compute shader can read.
+  std::size_t most_storage = 0;
+  /// Of a view, for each of a frame's triangles. Sparser frames are left to OpenGL's rasteriser.
+  double most_samples_per_triangle = 256;
+  /// Of large triangles, that can wait in the Slicer's queue. Each takes 64 bytes.
+  int most_bands = 1 << 18;
+
+  /// So far, so that tests can tell which way was taken.
+  struct Counts {
+    std::size_t sliced_sheets = 0;
+    std::size_t rasterised_sheets = 0;
+    std::size_t computed_covers = 0;
+  } counts;
 
  private:
   Context() = default;

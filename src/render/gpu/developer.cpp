@@ -6,12 +6,11 @@
 
 namespace epipole::gpu {
 
-Program& Developer::use(Step step, const Rig& rig, const DepthRange& range, const Sheet& sheet) {
-  if (!programs_.contains(step)) {
-    programs_.emplace(step, Program("cover.vert", {"effects.frag"},
-                                    fmt::format("#define STEP {}\n", static_cast<int>(step))));
-  }
-  Program& program = programs_.at(step);
+Cover& Developer::use(Step step, const Rig& rig, const DepthRange& range, const Sheet& sheet) {
+  Cover& program = covers_
+                       .try_emplace(step, context_, "effects.glsl",
+                                    fmt::format("#define STEP {}\n", static_cast<int>(step)))
+                       .first->second;
   const Window& window = rig.lines[0].window;
   program.use();
   sheet.layout.describe_to(program);
@@ -23,11 +22,10 @@ Program& Developer::use(Step step, const Rig& rig, const DepthRange& range, cons
   return program;
 }
 
-void Developer::run(Program& program, const Plane& source, Plane& target, const Sheet& sheet) {
+void Developer::run(Cover& cover, const Plane& source, Plane& target, const Sheet& sheet) {
   target.reserve(sheet.layout.size);
-  framebuffer_.target({{0, 0}, sheet.layout.size}, target.id());
-  program.set("source", source);
-  framebuffer_.cover();
+  cover.set("source", source);
+  cover.run({{0, 0}, sheet.layout.size}, target);
 }
 
 void Developer::develop(const Effects& effects, const Rig& rig, const DepthRange& range,
@@ -43,19 +41,19 @@ void Developer::develop(const Effects& effects, const Rig& rig, const DepthRange
        {std::tuple{Step::boundaries, effects.boundaries, Effects::boundary_width},
         {Step::halos, effects.halos, Effects::halo_width}}) {
     if (strength == 0) continue;
-    Program& finder = use(Step::recesses, rig, range, sheet);
+    Cover& finder = use(Step::recesses, rig, range, sheet);
     aim(finder, 1, pixels_for(width));
     run(finder, sheet.depths, blurred_, sheet);
     aim(finder, 0, pixels_for(width));
     run(finder, blurred_, recesses_, sheet);
-    Program& changer = use(step, rig, range, sheet);
+    Cover& changer = use(step, rig, range, sheet);
     changer.set("strength", strength);
     changer.set("recesses", recesses_);
     run(changer, sheet.colours, spare_colours_, sheet);
     std::swap(sheet.colours, spare_colours_);
   }
   if (effects.depth_of_field == 0) return;
-  Program& blur = use(Step::blur, rig, range, sheet);
+  Cover& blur = use(Step::blur, rig, range, sheet);
   const glm::vec2 most = pixels_for(Effects::blur_radius) * effects.depth_of_field;
   aim(blur, 0, most);
   run(blur, sheet.colours, linear_, sheet);

@@ -77,7 +77,8 @@ class GpuPainter final : public Painter {
 
  private:
   struct Parts {
-    Parts(Context& context, const DisplayModel& display) : drawer(context), packer(display) {}
+    Parts(Context& context, const DisplayModel& display)
+        : drawer(context), packer(context, display), developer(context) {}
     ViewDrawer drawer;
     SheetPacker packer;
     Developer developer;

@@ -40,8 +40,10 @@ void Plane::reserve(glm::ivec2 size) {
   glBindTexture(GL_TEXTURE_2D, id());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format_), size.x, size.y, 0,
-               format_ == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, nullptr);
+  GLenum layout = format_ == GL_R32UI ? GL_RED_INTEGER : GL_RGBA;
+  if (format_ == GL_DEPTH_COMPONENT32F) layout = GL_DEPTH_COMPONENT;
+  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format_), size.x, size.y, 0, layout,
+               GL_UNSIGNED_INT, nullptr);
   if (const GLenum error = glGetError(); error == GL_OUT_OF_MEMORY) {
     fail("the GPU is out of memory for {}x{} pixels; use a smaller picture, or --renderer cpu",
          size.x, size.y);
@@ -49,6 +51,10 @@ void Plane::reserve(glm::ivec2 size) {
     fail("OpenGL error {:#x}", error);
   }
   size_ = size;
+}
+
+void Plane::bind_image(GLuint unit) const {
+  glBindImageTexture(unit, id(), 0, GL_FALSE, 0, GL_READ_WRITE, format_);
 }
 
 void Framebuffer::target(const Rect& area, GLuint colour, GLuint second_colour,

@@ -49,6 +49,8 @@ class Plane {
 
   /// Throws Error if there is no memory for it.
   void reserve(glm::ivec2 size);
+  /// For a compute shader.
+  void bind_image(GLuint unit) const;
   [[nodiscard]] GLuint id() const { return texture_.id(); }
 
  private:
@@ -68,11 +70,17 @@ class Table {
   template <class Record>
   void attach(std::vector<Record> records, GLenum format) {
     if (records.empty()) records.emplace_back(0);
+    const std::string_view bytes(reinterpret_cast<const char*>(records.data()),
+                                 records.size() * sizeof(Record));
+    // Most tables stay as they are from frame to frame.
+    if (bytes == bytes_) return;
+    bytes_ = bytes;
     fill(buffer_, GL_TEXTURE_BUFFER, records, GL_STREAM_DRAW);
     glBindTexture(GL_TEXTURE_BUFFER, texture_.id());
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.id());
   }
 
+  std::string bytes_;
   Object buffer_{Object::Kind::buffer};
   Object texture_{Object::Kind::texture};
 };

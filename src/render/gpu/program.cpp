@@ -7,9 +7,9 @@
 namespace epipole::gpu {
 namespace {
 
-void attach(GLuint program, GLenum kind, const std::string& defines,
-            std::initializer_list<std::string_view> files) {
-  std::string source = "#version 330 core\n" + defines;
+void attach(GLuint program, GLenum kind, const std::string& defines, Program::Files files) {
+  std::string source =
+      (kind == GL_COMPUTE_SHADER ? "#version 430 core\n" : "#version 330 core\n") + defines;
   for (const char* name :
        {"gpu/shaders/prelude.glsl", "shading/formulas.h", "gpu/shaders/common.glsl"})
     source += embedded_shader(name);
@@ -31,17 +31,25 @@ void attach(GLuint program, GLenum kind, const std::string& defines,
 
 }  // namespace
 
-Program::Program(std::string_view vertex, std::initializer_list<std::string_view> fragment,
-                 const std::string& defines) {
-  attach(program_.id(), GL_VERTEX_SHADER, defines, {vertex});
+Program::Program(Files vertex, Files fragment, const std::string& defines) {
+  attach(program_.id(), GL_VERTEX_SHADER, defines, vertex);
   attach(program_.id(), GL_FRAGMENT_SHADER, defines, fragment);
+  link(fragment);
+}
+
+Program::Program(Files compute, const std::string& defines) {
+  attach(program_.id(), GL_COMPUTE_SHADER, defines, compute);
+  link(compute);
+}
+
+void Program::link(Files last) {
   glLinkProgram(program_.id());
   GLint linked = 0;
   glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
   if (linked != 0) return;
   std::array<char, 1000> log{};
   glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
-  fail("the graphics driver cannot link {}: {}", *std::rbegin(fragment), log.data());
+  fail("the graphics driver cannot link {}: {}", *std::rbegin(last), log.data());
 }
 
 GLint Program::place(std::string_view name) {

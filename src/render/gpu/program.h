@@ -9,12 +9,22 @@ namespace epipole::gpu {
 /// A file of src/render, compiled into the library.
 std::string_view embedded_shader(std::string_view name);
 
+/// Runs the current compute shader, with enough work groups of `group` threads for `threads`.
+inline void dispatch(glm::ivec2 threads, glm::ivec2 group, int layers = 1) {
+  const glm::ivec2 groups = (threads + group - 1) / group;
+  glDispatchCompute(groups.x, groups.y, layers);
+}
+
 /// Shaders, linked. Setting a uniform needs use() first; one that it lacks is passed over.
 class Program {
  public:
-  /// The names are of files in shaders/. `defines` are lines for the preprocessor. Throws Error.
-  Program(std::string_view vertex, std::initializer_list<std::string_view> fragment,
-          const std::string& defines = "");
+  /// Names in shaders/, of files that are joined into one shader.
+  using Files = std::initializer_list<std::string_view>;
+
+  /// `defines` are lines for the preprocessor. Throws Error.
+  Program(Files vertex, Files fragment, const std::string& defines);
+  /// Needs Context::computes.
+  Program(Files compute, const std::string& defines);
 
   void use() const { glUseProgram(program_.id()); }
 
@@ -48,6 +58,7 @@ class Program {
   void bind(std::string_view name, GLuint texture, GLenum target = GL_TEXTURE_2D);
 
  private:
+  void link(Files last);
   GLint place(std::string_view name);
 
   Object program_{Object::Kind::program};

@@ -11,10 +11,9 @@ std::uint32_t fixed_point(double periods) {
 
 }  // namespace
 
-SheetPacker::SheetPacker(const DisplayModel& display)
+SheetPacker::SheetPacker(Context& context, const DisplayModel& display)
     : display_(display),
-      program_("cover.vert", {"pack.frag"},
-               fmt::format("#define KIND {}\n", display.packing.index())) {
+      program_(context, "pack.glsl", fmt::format("#define KIND {}\n", display.packing.index())) {
   program_.use();
   program_.set("view_size", display.view_size);
   program_.set("picture_size", display.picture_size);
@@ -74,7 +73,6 @@ void SheetPacker::pack(const Sheet& sheet, const Window& window, const DepthRang
     offsets[sheet.layout.cells[i].view] = sheet.layout.corner_of(i) - sheet.layout.cells[i].origin;
   view_offsets_.set(std::move(offsets));
 
-  framebuffer_.target(tile.moved(-origin), target.id());
   program_.use();
   program_.set("colours", sheet.colours);
   program_.set("depths", sheet.depths);
@@ -84,7 +82,7 @@ void SheetPacker::pack(const Sheet& sheet, const Window& window, const DepthRang
   program_.set("perspective", window.perspective);
   const double nearest = window.parallax(range.near);
   program_.set("greys", glm::vec2(nearest, std::max(window.parallax(range.far) - nearest, 1e-3)));
-  framebuffer_.cover();
+  program_.run(tile.moved(-origin), target);
 }
 
 }  // namespace epipole::gpu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "display/display_model.h"
+#include "render/gpu/cover.h"
 #include "render/gpu/sheet.h"
 
 namespace epipole::gpu {
@@ -9,7 +10,7 @@ namespace epipole::gpu {
 class SheetPacker {
  public:
   /// `display` must outlive it.
-  explicit SheetPacker(const DisplayModel& display);
+  SheetPacker(Context& context, const DisplayModel& display);
 
   /// Fills a tile of the picture, in a texture that begins at `origin`. `window` and `range` are as
   /// for Packer::begin().
@@ -26,8 +27,7 @@ class SheetPacker {
   void describe(const LenticularPacking& packing);
 
   const DisplayModel& display_;
-  Program program_;
-  Framebuffer framebuffer_;
+  Cover program_;
   Table view_offsets_;
   Table view_table_;
 };

@@ -42,29 +42,36 @@ void Surfaces::upload_lights(const cpu::Stage& stage) {
 }
 
 Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& surface,
-                           bool double_frustum) {
+                           Route route) {
   const Material& material = surface.source->material;
   int maps = 0;
   for (std::size_t slot = 0; slot < slot_count; ++slot)
     maps |= surface.atlases[slot] == nullptr ? 0 : 1 << slot;
-  constexpr std::array names{"MAPS",        "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
-                             "TANGENTS",    "DETAILS", "CLEARCOAT",   "BACKDROP",
-                             "COLOUR_CUES", "SHADOW",  "ENVIRONMENT", "DOUBLE_FRUSTUM"};
+  constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
+                             "TANGENTS",       "DETAILS", "CLEARCOAT",   "BACKDROP",
+                             "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT", "COLOURS",
+                             "DOUBLE_FRUSTUM", "SLICED"};
   std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
                                        static_cast<int>(material.alpha_mode)};
   std::ranges::copy(
       std::array{surface.pass == cpu::Pass::see_through, surface.has_tangents, surface.has_details,
                  material.clearcoat > 0, surface.style.backdrop, surface.style.changes_colour(),
-                 stage.style->shadow != nullptr, stage.environment != nullptr, double_frustum},
+                 stage.style->shadow != nullptr, stage.environment != nullptr, surface.has_colours,
+                 route == Route::double_frusta, route == Route::slices},
       values.begin() + 3);
   if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
   std::string defines;
   for (std::size_t i = 0; i < names.size(); ++i)
     defines += fmt::format("#define {} {}\n", names[i], values[i]);
-  return programs_
-      .emplace(values,
-               Program("surface.vert", {"material.glsl", "lighting.glsl", "surface.frag"}, defines))
-      .first->second;
+  Program program = route == Route::slices
+                        ? Program({"window.glsl", "corner.glsl", "mesh.glsl", "hit.glsl",
+                                   "material.glsl", "lighting.glsl", "shade.glsl", "surface.comp"},
+                                  defines)
+                        : Program({"window.glsl", "corner.glsl", "surface.vert"},
+                                  {"window.glsl", "varyings.glsl", "material.glsl", "lighting.glsl",
+                                   "shade.glsl", "surface.frag"},
+                                  defines);
+  return programs_.emplace(values, std::move(program)).first->second;
 }
 
 void Surfaces::set_material(const cpu::StagedSurface& surface, Program& program) {
@@ -120,9 +127,8 @@ void Surfaces::set_light(const cpu::Stage& stage, std::size_t light_set, Program
   program.set("shadow_strength", style.shadow_strength);
 }
 
-Program& Surfaces::use(const cpu::Stage& stage, const cpu::StagedSurface& surface,
-                       bool double_frustum) {
-  Program& program = variant(stage, surface, double_frustum);
+Program& Surfaces::use(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route) {
+  Program& program = variant(stage, surface, route);
   program.use();
   set_material(surface, program);
   set_light(stage, surface.light_set, program);

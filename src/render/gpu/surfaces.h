@@ -6,6 +6,9 @@
 
 namespace epipole::gpu {
 
+/// How triangles reach samples: by OpenGL's rasteriser in two ways, or by the Slicer.
+enum class Route : std::uint8_t { views, double_frusta, slices };
+
 /// Gives the device what a stage says of surfaces and lights.
 class Surfaces {
  public:
@@ -15,15 +18,15 @@ class Surfaces {
   void upload_lights(const cpu::Stage& stage);
 
   /// Uses the surface's own variant of the program, with all of its look set.
-  Program& use(const cpu::Stage& stage, const cpu::StagedSurface& surface, bool double_frustum);
+  Program& use(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route);
 
  private:
-  Program& variant(const cpu::Stage& stage, const cpu::StagedSurface& surface, bool double_frustum);
+  Program& variant(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route);
   void set_material(const cpu::StagedSurface& surface, Program& program);
   void set_light(const cpu::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
-  std::map<std::array<int, 12>, Program> programs_;
+  std::map<std::array<int, 14>, Program> programs_;
   Table lights_;
   /// For each set of lights, and the end of the last.
   std::vector<int> first_lights_;

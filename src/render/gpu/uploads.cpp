@@ -5,9 +5,10 @@
 namespace epipole::gpu {
 namespace {
 
-// As in surface.vert.
+// As in surface.vert, and as the bindings in mesh.glsl and hit.glsl.
 constexpr GLuint colour_location = 5;
 constexpr GLuint sky_location = 6;
+constexpr GLuint index_binding = 7;
 
 void set_wrapping(Wrap u, Wrap v) {
   constexpr std::array modes{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
@@ -29,6 +30,7 @@ Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
                                          bool is_new = true) {
     if (values.empty()) return;
     if (is_new) fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ARRAY_BUFFER, values);
+    result.bindings[location] = result.buffers.back().id();
     glEnableVertexAttribArray(location);
     glVertexAttribPointer(location, Value::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
   };
@@ -42,29 +44,51 @@ Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
   point_at(4, mesh.tangents);
   point_at(colour_location, mesh.colours);
   fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ELEMENT_ARRAY_BUFFER, mesh.indices);
+  result.bindings[index_binding] = result.buffers.back().id();
   finish_upload();
   return result;
 }
 
+const Uploads::Vertices& Uploads::vertices(const std::shared_ptr<const Mesh>& mesh,
+                                           const glm::dvec3& origin) {
+  return meshes_.get(mesh, [&](const Mesh& source) { return upload(source, origin); });
+}
+
+GLuint Uploads::sky(const std::shared_ptr<const std::vector<float>>& open_sky) {
+  const auto make = [&](const std::vector<float>& values) {
+    Object made(Object::Kind::buffer);
+    fill(made, GL_ARRAY_BUFFER, values);
+    finish_upload();
+    return made;
+  };
+  return skies_.get(open_sky, make).id();
+}
+
 void Uploads::bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
                    const std::shared_ptr<const std::vector<float>>& open_sky) {
-  glBindVertexArray(
-      meshes_.get(mesh, [&](const Mesh& source) { return upload(source, origin); }).array.id());
+  glBindVertexArray(vertices(mesh, origin).array.id());
   if (mesh->colours.empty()) glVertexAttrib4f(colour_location, 1, 1, 1, 1);
   if (!open_sky) {
     glDisableVertexAttribArray(sky_location);
     glVertexAttrib1f(sky_location, 1);
     return;
   }
-  const Object& buffer = skies_.get(open_sky, [&](const std::vector<float>& values) {
-    Object made(Object::Kind::buffer);
-    fill(made, GL_ARRAY_BUFFER, values);
-    finish_upload();
-    return made;
-  });
-  glBindBuffer(GL_ARRAY_BUFFER, buffer.id());
+  glBindBuffer(GL_ARRAY_BUFFER, sky(open_sky));
   glEnableVertexAttribArray(sky_location);
   glVertexAttribPointer(sky_location, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
+}
+
+int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
+                          const std::shared_ptr<const std::vector<float>>& open_sky) {
+  std::array buffers = vertices(mesh, origin).bindings;
+  if (open_sky) buffers[sky_location] = sky(open_sky);
+  int bound = 0;
+  for (GLuint i = 0; i < buffers.size(); ++i) {
+    // A shader's every binding needs some buffer, even one that it never reads.
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffers[buffers[i] == 0 ? 0 : i]);
+    bound |= buffers[i] == 0 ? 0 : 1 << i;
+  }
+  return bound;
 }
 
 // The levels are the CPU renderer's own. Those that the device cannot hold are left out.

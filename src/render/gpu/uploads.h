@@ -18,6 +18,10 @@ class Uploads {
   /// Binds its vertex array, whose positions count from `origin`. `open_sky` may be null.
   void bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
             const std::shared_ptr<const std::vector<float>>& open_sky);
+  /// Binds the same buffers for mesh.glsl and hit.glsl. Returns a bit for each binding that has
+  /// one.
+  int bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
+                   const std::shared_ptr<const std::vector<float>>& open_sky);
   GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const Atlas& atlas);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
   GLuint shadow(const std::shared_ptr<const ShadowMap>& source);
@@ -31,8 +35,12 @@ class Uploads {
   struct Vertices {
     Object array{Object::Kind::vertex_array};
     std::vector<Object> buffers{};
+    /// The buffer of each binding, or 0.
+    std::array<GLuint, 8> bindings{};
   };
 
+  const Vertices& vertices(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin);
+  GLuint sky(const std::shared_ptr<const std::vector<float>>& open_sky);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
   Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
   /// So that nothing half made is kept.

@@ -15,3 +15,12 @@ float parallax_of(float z, float perspective) { return -z / (1.0 - z * perspecti
 // A sheet holds equal parts of views as cells, in reading order.
 uniform ivec2 cell_size;
 uniform int columns;
+ivec2 grid_place(int cell) { return ivec2(cell % columns, cell / columns); }
+
+// Two texels for each cell: its view's slope and rise with the view's pixel at its top left, and then
+// its depth range and perspective.
+uniform samplerBuffer cells;
+// Along each side of a pixel.
+uniform int samples;
+// One over the eyes' z.
+uniform float perspective;

@@ -1,11 +1,5 @@
-// A material at one fragment, as cpu/material-inl.h has it. MAPS has a bit for each Slot.
-
-in vec3 position;
-in vec3 front_normal;
-in vec4 uvs;
-in vec4 tangent;
-in vec4 vertex_colour;
-in vec4 details;
+// A material at one fragment, as cpu/material-inl.h has it. MAPS has a bit for each Slot. Before
+// this come a Corner's members, and ACROSS() and DOWN() for their changes from one sample to the next.
 
 struct Map {
   mat3x2 transform;
@@ -30,13 +24,14 @@ float side;
 // A sample's size, over the step from one fragment to the next.
 vec2 footprint = vec2(1);
 
-vec2 uv_of(int slot) { return maps[slot].transform * vec3(maps[slot].second_uvs ? uvs.zw : uvs.xy, 1); }
+// `w` is 1 for a place, and 0 for a change.
+vec2 uv_of(int slot, vec4 both, float w) { return maps[slot].transform * vec3(maps[slot].second_uvs ? both.zw : both.xy, w); }
 
 vec4 read_map(sampler2D map, int slot) {
-  vec2 uv = uv_of(slot);
+  vec2 uv = uv_of(slot, uvs, 1.0);
   vec2 size = vec2(textureSize(map, 0));
-  vec2 across = dFdx(uv) * size * footprint.x;
-  vec2 down = dFdy(uv) * size * footprint.y;
+  vec2 across = uv_of(slot, ACROSS(uvs), 0.0) * size * footprint.x;
+  vec2 down = uv_of(slot, DOWN(uvs), 0.0) * size * footprint.y;
   return textureLod(map, uv, 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-12)));
 }
 
@@ -45,8 +40,8 @@ vec3 mapped_normal(vec3 normal) {
   vec3 along = tangent.xyz;
   float handedness = tangent.w < 0.0 ? -1.0 : 1.0;
 #else
-  vec3 edge1 = dFdx(position), edge2 = dFdy(position);
-  vec2 uv1 = dFdx(uv_of(2)), uv2 = dFdy(uv_of(2));
+  vec3 edge1 = ACROSS(position), edge2 = DOWN(position);
+  vec2 uv1 = uv_of(2, ACROSS(uvs), 0.0), uv2 = uv_of(2, DOWN(uvs), 0.0);
   float turn = uv1.x * uv2.y < uv2.x * uv1.y ? 1.0 : -1.0;
   vec3 along = (edge2 * uv1.y - edge1 * uv2.y) * turn;
   float handedness = dot(cross(edge1, edge2), view) * side < 0.0 ? -turn : turn;
@@ -59,8 +54,8 @@ vec3 mapped_normal(vec3 normal) {
 }
 
 vec3 bumped_normal(vec3 normal) {
-  vec3 edge1 = dFdx(position), edge2 = dFdy(position);
-  vec3 along1 = dFdx(details.xyz), along2 = dFdy(details.xyz);
+  vec3 edge1 = ACROSS(position), edge2 = DOWN(position);
+  vec3 along1 = ACROSS(details).xyz, along2 = DOWN(details).xyz;
   vec3 slope = bump_slope(details.xyz);
   float area = max(length(cross(edge1, edge2)), 1e-18);
   vec3 face = cross(edge1, edge2) / area;
@@ -71,7 +66,9 @@ vec3 bumped_normal(vec3 normal) {
 
 Point read_material() {
   Point point = factors;
+#if COLOURS
   point.colour *= vec4(max(vertex_colour.rgb, 0.0), saturate(vertex_colour.a));
+#endif
   point.occlusion = point.lit = 1.0;
   vec3 normal = normalize(front_normal);
 #if MAPS & 1

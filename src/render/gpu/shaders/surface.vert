@@ -8,16 +8,7 @@ layout(location = 4) in vec4 mesh_tangent;
 layout(location = 5) in vec4 mesh_colour;
 layout(location = 6) in float mesh_open_sky;
 
-uniform mat4 window_from_mesh;
-uniform mat3 normal_from_mesh;
-uniform float mirroring;
-uniform float bumps_in_unit;
-uniform float perspective;
 uniform vec2 target_size;
-// View pixels are window coordinates * view_scale + view_size / 2.
-uniform vec2 view_scale;
-uniform vec2 view_size;
-uniform int samples;
 
 out vec3 position;
 out vec3 front_normal;
@@ -28,23 +19,19 @@ out vec4 details;
 
 #if DOUBLE_FRUSTUM
 uniform vec2 first_hogel;
-uniform ivec2 rays;
-uniform vec4 ray_leans;  // The first ray's, and the step to the next.
 uniform float half_space;  // -1 behind the hogels, and 1 in front.
 #else
-uniform samplerBuffer cells;
-uniform int first_cell;
 flat out vec2 eye_lean;
 #endif
 
 void main() {
-  position = (window_from_mesh * vec4(mesh_position, 1)).xyz;
-  front_normal = normalize(normal_from_mesh * mesh_normal);
-  uvs = vec4(mesh_uv_0, mesh_uv_1);
-  vec3 along = mat3(window_from_mesh) * mesh_tangent.xyz;
-  tangent = vec4(along / max(length(along), 1e-30), mesh_tangent.w < 0.0 ? -mirroring : mirroring);
-  vertex_colour = mesh_colour;
-  details = vec4(mesh_position * bumps_in_unit, mesh_open_sky);
+  Corner corner = placed(mesh_position, mesh_normal, vec4(mesh_uv_0, mesh_uv_1), mesh_tangent, mesh_colour, mesh_open_sky);
+  position = corner.position;
+  front_normal = corner.front_normal;
+  uvs = corner.uvs;
+  tangent = corner.tangent;
+  vertex_colour = corner.vertex_colour;
+  details = corner.details;
 
 #if DOUBLE_FRUSTUM
   int across = cell_size.x * samples;
@@ -58,9 +45,8 @@ void main() {
 #else
   int cell = first_cell + gl_InstanceID;
   vec4 view = texelFetch(cells, 2 * cell);
-  vec2 depth_range = texelFetch(cells, 2 * cell + 1).xy;
   eye_lean = view.xy;
-  vec2 grid = vec2(cell % columns, cell / columns);
+  vec2 grid = vec2(grid_place(cell));
   float w = 1.0 - position.z * perspective;
   vec2 size = vec2(cell_size);
   vec2 local = (position.xy - view.xy * position.z) * view_scale + (view_size / 2.0 - view.zw) * w;

@@ -2,11 +2,9 @@
 
 uniform sampler2D source, depths, recesses;
 uniform ivec2 direction;
-uniform float width, strength, perspective, widest_parallax;
+uniform float width, strength, widest_parallax;
 // The nearest surface's z, and one over the way to the farthest.
 uniform vec2 air;
-
-out vec4 result;
 
 ivec2 pixel, cell_low, cell_high;
 
@@ -86,15 +84,15 @@ vec4 blur_by_depth() {
   return direction.x == 0 ? vec4(encode_rgb(sum.rgb / max(sum.a, 1e-6)), sum.a) : sum;
 }
 
-void main() {
-  pixel = ivec2(gl_FragCoord.xy);
+vec4 result_at(ivec2 place) {
+  pixel = place;
   cell_low = pixel / cell_size * cell_size;
   cell_high = cell_low + cell_size - 1;
 #if STEP == 0
-  result = find_recess();
+  return find_recess();
 #elif STEP == 3
-  result = blur_by_depth();
+  return blur_by_depth();
 #else
-  result = change_recess();
+  return change_recess();
 #endif
 }

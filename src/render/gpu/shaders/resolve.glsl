@@ -1,16 +1,28 @@
 // From samples to a sheet's pixels: sRGB that is not premultiplied, and the nearest z.
 
+#if SLICED
+uniform usampler2D sample_colours, sample_depths;
+uniform vec4 background;
+
+vec4 colour_at(ivec2 place) {
+  uint bits = texelFetch(sample_colours, place, 0).r;
+  return bits == 0u ? background : vec4(decode_rgb(unpackUnorm4x8(bits).rgb), 1);
+}
+float depth_at(ivec2 place) { return uintBitsToFloat(texelFetch(sample_depths, place, 0).r); }
+#else
 uniform sampler2D sample_colours, sample_depths;
-uniform samplerBuffer cells;
-uniform int samples;
+
+vec4 colour_at(ivec2 place) { return texelFetch(sample_colours, place, 0); }
+float depth_at(ivec2 place) { return texelFetch(sample_depths, place, 0).r; }
+#endif
+
 // Of a hogel where the samples come from double frusta, and otherwise 0.
 uniform ivec2 rays;
 
-layout(location = 0) out vec4 colour;
-layout(location = 1) out float z;
+float z;
+#define SECOND_RESULT z
 
-void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
+vec4 result_at(ivec2 pixel) {
   ivec2 grid = pixel / cell_size;
   int cell = grid.y * columns + grid.x;
   ivec2 first = pixel * samples;
@@ -23,13 +35,13 @@ void main() {
   float nearest = 0.0;
   for (int y = 0; y < samples; ++y) {
     for (int x = 0; x < samples; ++x) {
-      vec4 one = texelFetch(sample_colours, first + ivec2(x, y) * stride, 0);
+      vec4 one = colour_at(first + ivec2(x, y) * stride);
       sum += vec4(one.rgb, max(one.a, largest(one.rgb)));
-      nearest = max(nearest, texelFetch(sample_depths, first + ivec2(x, y) * stride, 0).r);
+      nearest = max(nearest, depth_at(first + ivec2(x, y) * stride));
     }
   }
-  colour = vec4(encode_rgb(sum.rgb / max(sum.a, 1e-5)), sum.a / float(samples * samples));
   vec3 range = texelFetch(cells, 2 * cell + 1).xyz;
   float nearness = range.x + nearest * range.y;
   z = nearest > 0.0 ? nearness / (1.0 + nearness * range.z) : no_depth;
+  return vec4(encode_rgb(sum.rgb / max(sum.a, 1e-5)), sum.a / float(samples * samples));
 }

@@ -6,20 +6,17 @@ uniform sampler2D colours, depths;
 uniform isamplerBuffer view_offsets;
 // The view of each tile, or of each part of a lens.
 uniform isamplerBuffer view_table;
-// Added to the fragment's coordinates.
+// Added to the target's coordinates.
 uniform ivec2 picture_offset;
 uniform ivec2 view_size, picture_size, grid, corner, depth_corner, alternation;
 uniform int first_view, lens_parts;
 uniform mat3 left_filter, right_filter;
-uniform float perspective;
 // The nearest parallax, and the way from there to the farthest.
 uniform vec2 greys;
 uniform bool inverted;
 // Phases are fractions of 2^32, so that they wrap by themselves and lose nothing on a wide panel.
 uniform uvec2 lens_gradient;
 uniform uvec3 cell_phases[8];
-
-out vec4 result;
 
 vec4 colour_of(int view, ivec2 pixel) {
   return texelFetch(colours, texelFetch(view_offsets, view).xy + pixel, 0);
@@ -63,19 +60,19 @@ vec4 lenses(ivec2 pixel) {
   return colour;
 }
 
-void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy) + picture_offset;
+vec4 result_at(ivec2 place) {
+  ivec2 pixel = place + picture_offset;
 #if KIND == 0
-  result = tiles(pixel);
+  return tiles(pixel);
 #elif KIND == 2
-  result = mixed(pixel);
+  return mixed(pixel);
 #elif KIND == 3
-  result = colour_of((pixel.x * alternation.x + pixel.y * alternation.y + first_view) % 2, pixel);
+  return colour_of((pixel.x * alternation.x + pixel.y * alternation.y + first_view) % 2, pixel);
 #elif KIND == 4
-  result = colour_and_depth(pixel);
+  return colour_and_depth(pixel);
 #elif KIND == 5
-  result = colour_of(pixel.y % grid.y * grid.x + pixel.x % grid.x, pixel / grid);
+  return colour_of(pixel.y % grid.y * grid.x + pixel.x % grid.x, pixel / grid);
 #else
-  result = lenses(pixel);
+  return lenses(pixel);
 #endif
 }

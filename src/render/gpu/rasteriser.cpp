@@ -1,0 +1,119 @@
+#include "render/gpu/rasteriser.h"
+
+#include "base/fail.h"
+#include "epipole/limits.h"
+
+namespace epipole::gpu {
+namespace {
+
+// Holds the state that drawing surfaces needs, and that nothing else expects.
+class SurfaceState {
+ public:
+  SurfaceState() {
+    for (const GLenum feature : features) glEnable(feature);
+  }
+  ~SurfaceState() {
+    for (const GLenum feature : features) glDisable(feature);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_BLEND);
+  }
+  SurfaceState(const SurfaceState&) = delete;
+  SurfaceState& operator=(const SurfaceState&) = delete;
+
+ private:
+  static constexpr std::array<GLenum, 7> features{
+      GL_DEPTH_TEST,     GL_SCISSOR_TEST,   GL_FRAMEBUFFER_SRGB, GL_CLIP_DISTANCE0,
+      GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3};
+};
+
+}  // namespace
+
+void Rasteriser::submit(const Part& part, const Group& group, Program& program) {
+  uploads_.bind(part.draw->mesh, part.bounds.centre(), part.open_sky);
+  part.describe_to(program);
+  // Rows count from the top, which turns the winding round.
+  glFrontFace(part.mirrored() ? GL_CCW : GL_CW);
+  (part.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
+
+  const bool frusta = group.layout.rays.x > 0;
+  const glm::ivec2 places = group.layout.sample_size / glm::max(group.layout.rays, 1);
+  for (int half = 0; half < (frusta ? 2 : 1); ++half) {
+    program.set("half_space", half == 0 ? -1.0 : 1.0);
+    for (const cpu::Range range : part.triangles) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset so.
+      const auto* offset = reinterpret_cast<const void*>(range.first * 3 * sizeof(std::uint32_t));
+      glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * (range.end - range.first)),
+                              GL_UNSIGNED_INT, offset, frusta ? places.x * places.y : group.count);
+    }
+  }
+}
+
+void Rasteriser::draw_parts(const Group& group, int task, const Plane* behind) {
+  const cpu::StagedSurface* in_use = nullptr;
+  Program* program = nullptr;
+  for (const Part& part : group.parts) {
+    const cpu::StagedSurface& surface = group.stage.surfaces[part.surface];
+    if ((surface.pass == cpu::Pass::see_through) != (task >= 0)) continue;
+    if (std::exchange(in_use, &surface) != &surface) {
+      program = &surfaces_.use(group.stage, surface,
+                               group.layout.rays.x > 0 ? Route::double_frusta : Route::views);
+      group.describe_to(*program);
+      program->set("task", task);
+      if (behind != nullptr) program->set("behind", *behind);
+    }
+    submit(part, group, *program);
+  }
+}
+
+// Depth peeling, from the back: every sample's layers are blended in their own order.
+void Rasteriser::peel(const Group& group) {
+  const Rect area{{0, 0}, group.layout.sample_size};
+  const Plane* behind = &depths_;
+  for (std::size_t layer = 0;; ++layer) {
+    Plane& found = layer_depths_[layer % 2];
+    found.reserve(area.size());
+    framebuffer_.target(area, 0, 0, found.id());
+    glClearDepth(1);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDepthFunc(GL_LESS);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, any_layer_.id());
+    draw_parts(group, 0, behind);
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    GLint any = 0;
+    glGetQueryObjectiv(any_layer_.id(), GL_QUERY_RESULT, &any);
+    if (any == 0) break;
+    check_limit(layer + 1, limits::gpu_layers, "see-through layers on the GPU");
+
+    framebuffer_.target(area, colours_.id(), 0, found.id());
+    glDepthFunc(GL_EQUAL);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_SRC1_ALPHA);
+    draw_parts(group, 1, behind);
+    glDisable(GL_BLEND);
+    // With two sources named, Mesa refuses two targets even while blending is off.
+    glBlendFunc(GL_ONE, GL_ZERO);
+    behind = &found;
+  }
+  framebuffer_.target(area, 0, 0, depths_.id());
+  glDepthFunc(GL_GEQUAL);
+  draw_parts(group, 2, layer_depths_.data());
+}
+
+void Rasteriser::draw(const Group& group) {
+  const glm::ivec2 size = group.layout.sample_size;
+  colours_.reserve(size);
+  depths_.reserve(size);
+  const SurfaceState state;
+  framebuffer_.target({{0, 0}, size}, colours_.id(), 0, depths_.id());
+  const glm::vec4 background = group.stage.style->background;
+  glClearColor(background.r, background.g, background.b, background.a);
+  glClearDepth(0);
+  if (group.first == 0) glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glDepthFunc(GL_GEQUAL);
+  draw_parts(group, -1);
+  if (!group.parts.empty() &&
+      group.stage.surfaces[group.parts.back().surface].pass == cpu::Pass::see_through)
+    peel(group);
+}
+
+}  // namespace epipole::gpu

@@ -1,0 +1,11 @@
+// What material.glsl needs of a fragment.
+
+in vec3 position;
+in vec3 front_normal;
+in vec4 uvs;
+in vec4 tangent;
+in vec4 vertex_colour;
+in vec4 details;
+
+#define ACROSS(name) dFdx(name)
+#define DOWN(name) dFdy(name)

@@ -1,0 +1,157 @@
+#include "render/gpu/slicer.h"
+
+#include <algorithm>
+
+namespace epipole::gpu {
+namespace {
+
+// Along each axis of a dispatch, as OpenGL promises.
+constexpr int most_work_groups = 65'535;
+// Each draw is shaded in a pass of its own, over all samples that it may cover.
+constexpr std::size_t most_draws = 64;
+// More would share more of a triangle's set-up, but leave a small mesh too few threads.
+constexpr int run_cells = 8;
+
+// As in spans.glsl and triangles.comp.
+constexpr GLuint queue_binding = 1;
+constexpr GLintptr tally_bytes = 16;
+constexpr GLsizeiptr band_bytes = 64;
+constexpr int group_triangles = 64;
+
+int triangles_of(const Draw& draw) { return static_cast<int>(draw.mesh->indices.size() / 3); }
+
+bool is_opaque(const Material& material) {
+  return material.alpha_mode == AlphaMode::opaque && material.transmission <= 0;
+}
+
+// The samples that the part may cover in any view.
+Rect area_of(const Part& part, const Group& group) {
+  const Footprint footprint =
+      footprint_of(part.bounds.transformed(part.window_from_mesh), group.window);
+  const Rect one = pixels_of(footprint, group.window, group.spread.low, group.rig.view_size);
+  const Rect other = pixels_of(footprint, group.window, group.spread.high, group.rig.view_size);
+  // Even one that is empty tells on which side of the view the part lies.
+  const int samples = group.stage.style->samples;
+  return {glm::min(one.low, other.low) * samples, glm::max(one.high, other.high) * samples};
+}
+
+}  // namespace
+
+bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context) {
+  if (!context.computes || frame.draws.size() > most_draws || rig.view_count() > most_work_groups)
+    return false;
+  double triangles = 0;
+  for (const Draw& draw : frame.draws) {
+    const std::size_t bytes = std::max(draw.mesh->indices.size() * sizeof(std::uint32_t),
+                                       draw.mesh->positions.size() * sizeof(glm::vec4));
+    if (!is_opaque(draw.surface->material) || bytes > context.most_storage) return false;
+    triangles += triangles_of(draw);
+  }
+  const double samples = 1.0 * rig.view_size.x * rig.view_size.y * style.samples * style.samples;
+  // Triangles are numbered in an int.
+  return triangles < 2e9 && samples <= triangles * context.most_samples_per_triangle;
+}
+
+Slicer::Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces)
+    : uploads_(uploads), surfaces_(surfaces), most_bands_(context.most_bands) {
+  glBindBuffer(GL_SHADER_STORAGE_BUFFER, queue_.id());
+  glBufferData(GL_SHADER_STORAGE_BUFFER, 2 * tally_bytes + most_bands_ * band_bytes, nullptr,
+               GL_DYNAMIC_COPY);
+}
+
+int Slicer::find_runs(const Group& group) {
+  const std::span cells = group.cells();
+  const int samples = group.stage.style->samples;
+  std::vector<glm::vec4> runs;
+  for (int first = 0, end = 0; first < group.count; first = end) {
+    Rect hull;
+    float steepest = 0;
+    for (; end < std::min(first + run_cells, group.count) && cells[end].line == cells[first].line;
+         ++end) {
+      hull = hull.with({cells[end].origin, cells[end].origin + group.layout.cell_size});
+      steepest = std::max(steepest, std::abs(cells[end].slope));
+    }
+    runs.emplace_back((group.first + first) * 16 + end - first, hull.low.y * samples,
+                      hull.high.y * samples, steepest);
+  }
+  const auto count = static_cast<int>(runs.size());
+  runs_.set(std::move(runs));
+  return count;
+}
+
+void Slicer::use(Program& program, const Group& group, int pass) const {
+  program.use();
+  group.describe_to(program);
+  program.set("pass", pass);
+  program.set("most_bands", most_bands_);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, queue_binding, queue_.id());
+}
+
+void Slicer::bind(const Part& part, int first_number, Program& program) {
+  part.describe_to(program);
+  program.set("bound", uploads_.bind_storage(part.draw->mesh, part.bounds.centre(), part.open_sky));
+  program.set("first_number", first_number);
+  program.set("two_sided", part.two_sided);
+}
+
+void Slicer::slice(const Group& group, int runs, int pass) {
+  const Window& window = group.window;
+  use(triangle_drawer_, group, pass);
+  triangle_drawer_.set("runs", runs_);
+  triangle_drawer_.set("near_plane",
+                       std::min((1 - window.near_fraction) / window.perspective, 1e38));
+  int number = 1;
+  for (const Part& part : group.parts) {
+    bind(part, number, triangle_drawer_);
+    // In place of the normals, which are not needed yet.
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, queue_binding, queue_.id());
+    // A triangle out of sight costs so little here that the gaps between ranges are drawn too.
+    const auto end = static_cast<int>(part.triangles.back().end);
+    for (auto first = static_cast<int>(part.triangles.front().first); first < end;) {
+      const int count = std::min(end - first, most_work_groups * group_triangles);
+      triangle_drawer_.set("triangles", glm::ivec2(first, end));
+      dispatch({count, runs}, {group_triangles, 1});
+      first += count;
+    }
+    number += triangles_of(*part.draw);
+  }
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+  use(band_drawer_, group, pass);
+  glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, queue_.id());
+  glDispatchComputeIndirect(pass * tally_bytes);
+  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+void Slicer::shade(const Group& group) {
+  const glm::ivec2 cell = group.layout.cell_size * group.stage.style->samples;
+  int number = 1;
+  for (const Part& part : group.parts) {
+    Program& program =
+        surfaces_.use(group.stage, group.stage.surfaces[part.surface], Route::slices);
+    group.describe_to(program);
+    bind(part, number, program);
+    const Rect area = area_of(part, group);
+    program.set("area_low", area.low);
+    program.set("triangle_count", triangles_of(*part.draw));
+    // No barrier comes between parts: each writes only its own samples, and passes over the others
+    // whether they hold a number or a colour.
+    dispatch(glm::min(area.size(), cell), {16, 8}, group.count);
+    number += triangles_of(*part.draw);
+  }
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+}
+
+void Slicer::draw(const Group& group) {
+  depths_.reserve(group.layout.sample_size);
+  owners_.reserve(group.layout.sample_size);
+  depths_.bind_image(0);
+  owners_.bind_image(1);
+  const int runs = find_runs(group);
+  use(clearer_, group, 0);
+  dispatch(group.layout.cell_size * group.stage.style->samples, {32, 32}, group.count);
+  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+  for (const int pass : {0, 1}) slice(group, runs, pass);
+  shade(group);
+}
+
+}  // namespace epipole::gpu

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "render/gpu/group.h"
+#include "render/gpu/surfaces.h"
+
+namespace epipole::gpu {
+
+/// Draws opaque triangles with compute shaders, as the CPU's slice renderer does: each is cut into
+/// rows once for several views of a line, and only the samples that show are shaded.
+class Slicer {
+ public:
+  /// Whether it can draw the frame, and should. That depends on neither tiles nor culling.
+  static bool suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context);
+
+  Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces);
+
+  void draw(const Group& group);
+
+  /// Packed sRGB, and the bits of floats. Both are 0 for the background.
+  [[nodiscard]] const Plane& colours() const { return owners_; }
+  [[nodiscard]] const Plane& depths() const { return depths_; }
+
+ private:
+  /// Returns their number.
+  int find_runs(const Group& group);
+  void use(Program& program, const Group& group, int pass) const;
+  void bind(const Part& part, int first_number, Program& program);
+  /// `pass` is that of spans.glsl.
+  void slice(const Group& group, int runs, int pass);
+  void shade(const Group& group);
+
+  Uploads& uploads_;
+  Surfaces& surfaces_;
+  int most_bands_;
+  Program clearer_{{"window.glsl", "spans.glsl", "clear.comp"}, ""};
+  Program triangle_drawer_{
+      {"window.glsl", "corner.glsl", "mesh.glsl", "spans.glsl", "triangles.comp"}, ""};
+  Program band_drawer_{{"window.glsl", "spans.glsl", "bands.comp"}, ""};
+  Table runs_;
+  Object queue_{Object::Kind::buffer};
+  Plane depths_{GL_R32UI};
+  /// Each sample's triangle, until shading puts its colour there.
+  Plane owners_{GL_R32UI};
+};
+
+}  // namespace epipole::gpu
