@@ -38,18 +38,20 @@ RenderOptions options_for(int anti_aliasing, bool levels_of_detail) {
 Contestant live(const Frame& frame, const Display& display, const RenderOptions& options) {
   const auto context = gpu::Context::headless();
   const auto engine = std::make_shared<Engine>(display, options, Warn{}, context);
-  return [&frame, context, engine](double degrees) {
+  return [&frame, context, engine, frames = 0](double degrees) mutable {
     const gpu::Context::Scope scope(*context);
-    engine->render(frame, degrees).device_milliseconds();
+    // It never stands still, so that a shadow map must be made for every frame.
+    engine->render(frame, degrees + 0.01 * (++frames % 2)).device_milliseconds();
   };
 }
 
 // `gain` is the aim against the loop, or 0 if the aim is `most_milliseconds`.
 bool row(const char* name, const Frame& frame, const Display& display, double gain,
          double most_milliseconds) {
-  std::vector<Contestant> contestants{live(frame, display, options_for(1, false)),
-                                      live(frame, display, options_for(1, true)),
-                                      live(frame, display, options_for(2, false))};
+  const RenderOptions defaults{.camera = {.turntable = true}, .renderer = RendererKind::gpu};
+  std::vector<Contestant> contestants{
+      live(frame, display, options_for(1, false)), live(frame, display, options_for(1, true)),
+      live(frame, display, options_for(2, false)), live(frame, display, defaults)};
   const Shot shot(frame, display.model(), {.turntable = true}, *make_slice_renderer(), {});
   Style style{.background = RenderOptions{}.background};
   LightingDesk().apply(Lighting::studio, frame, shot.bounds(), shot.window(frame, 0), 0, style);
@@ -66,10 +68,10 @@ bool row(const char* name, const Frame& frame, const Display& display, double ga
       reference::psnr(Pipeline(display, options_for(1, false)).render(frame).front(),
                       Pipeline(display, on_cpu).render(frame).front());
   const bool met =
-      agreement >= 38 && (gain > 0 ? times[3] / times[0] >= gain : times[0] < most_milliseconds);
-  fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {:.0f} |{}\n", name, times[0], times[1],
-             times[2],
-             gain > 0 ? fmt::format("{:.2f} | {:.1f}", times[3], times[3] / times[0]) : "| ",
+      agreement >= 38 && (gain > 0 ? times[4] / times[0] >= gain : times[0] < most_milliseconds);
+  fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {:.0f} |{}\n", name, times[0],
+             times[1], times[2], times[3],
+             gain > 0 ? fmt::format("{:.2f} | {:.1f}", times[4], times[4] / times[0]) : "| ",
              gain > 0 ? fmt::format("{} times", gain) : fmt::format("{} ms", most_milliseconds),
              agreement, met ? "" : " MISSED");
   return met;
@@ -82,8 +84,9 @@ int main(int count, char** words) try {
   fmt::print("{}{}\n\n", context->name,
              context->is_software ? ": software, so the aims do not apply" : "");
   fmt::print(
-      "| Workload | Epipole, ms | with `--lod` | with `--aa 2` | OpenGL loop | Times faster | Aim "
-      "| dB against the CPU |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+      "| Workload | Epipole, ms | with `--lod` | with `--aa 2` | with defaults | OpenGL loop | "
+      "Times faster | Aim "
+      "| dB against the CPU |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   const Frame ring = torus();
   bool met =
       row("torus-80x16", ring, Display("grid", {{"grid", "80x16"}, {"size", "56x56"}}), 10, 0);

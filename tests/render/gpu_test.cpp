@@ -28,8 +28,8 @@ double agreement(const std::vector<Image>& cpu, const std::vector<Image>& gpu) {
   return least;
 }
 
-// As on OpenGL 3.3; with compute shaders for whole pictures only; and with the Slicer if it can.
-enum class Way : std::uint8_t { plain, computed, sliced };
+// As on OpenGL 3.3, or with compute shaders for all that they can do.
+enum class Way : std::uint8_t { plain, computed };
 
 bool is_opaque(const Frame& frame) {
   return std::ranges::all_of(frame.draws, [](const Draw& draw) {
@@ -43,7 +43,7 @@ class GpuWay : public testing::TestWithParam<Way> {
   void SetUp() override {
     if (GetParam() == Way::plain) context->computes = false;
     if (GetParam() != Way::plain && !context->computes) GTEST_SKIP() << "no OpenGL 4.3";
-    context->most_samples_per_triangle = GetParam() == Way::sliced ? infinity : 0;
+    context->most_samples_per_triangle = infinity;
   }
 
   // Also checks that they were drawn in this test's way.
@@ -51,7 +51,7 @@ class GpuWay : public testing::TestWithParam<Way> {
     options.renderer = RendererKind::gpu;
     context->counts = {};
     std::vector<Image> pictures = Engine(display, options, {}, context).render(frame, 0).pictures();
-    const bool sliced = GetParam() == Way::sliced && is_opaque(frame) && !options.double_frustum;
+    const bool sliced = GetParam() == Way::computed && is_opaque(frame) && !options.double_frustum;
     EXPECT_EQ(context->counts.sliced_sheets > 0, sliced);
     EXPECT_EQ(context->counts.rasterised_sheets > 0, !sliced);
     EXPECT_EQ(context->counts.computed_covers > 0, GetParam() != Way::plain);
@@ -73,16 +73,14 @@ class GpuWay : public testing::TestWithParam<Way> {
   std::shared_ptr<gpu::Context> context = gpu::Context::headless();
 };
 
-std::string name_of(const testing::TestParamInfo<Way>& way) {
-  return std::array{"plain", "computed", "sliced"}[way.index];
-}
-
-INSTANTIATE_TEST_SUITE_P(Gpu, GpuWay, testing::Values(Way::plain, Way::computed, Way::sliced),
-                         name_of);
+INSTANTIATE_TEST_SUITE_P(Gpu, GpuWay, testing::Values(Way::plain, Way::computed),
+                         [](const auto& way) {
+                           return way.param == Way::plain ? "plain" : "computed";
+                         });
 
 // For the Slicer, with all surfaces made opaque.
 Frame frame_for(Way way, Frame frame) {
-  if (way != Way::sliced) return frame;
+  if (way != Way::computed) return frame;
   for (Draw& draw : frame.draws) {
     Surface surface = *draw.surface;
     surface.material.alpha_mode = AlphaMode::opaque;
@@ -194,6 +192,7 @@ TEST_P(GpuWay, AgreesForEachMaterial) {
     expect_agreement(frame_for(GetParam(), frame_of({part, {shapes::cube(0.5F)}}, lights)), small,
                      {.cues = {"none"}});
   }
+  if (GetParam() == Way::computed) expect_agreement(rich_frame(), small);
   const Frame rich = frame_for(GetParam(), rich_frame());
   expect_agreement(rich, small);
   expect_agreement(rich, small, {.cues = {"none,-texture"}});
