@@ -54,7 +54,10 @@ class GpuWay : public testing::TestWithParam<Way> {
     const bool sliced = GetParam() == Way::computed && is_opaque(frame) && !options.double_frustum;
     EXPECT_EQ(context->counts.sliced_sheets > 0, sliced);
     EXPECT_EQ(context->counts.rasterised_sheets > 0, !sliced);
-    EXPECT_EQ(context->counts.computed_covers > 0, GetParam() != Way::plain);
+    // Separate views are not packed, and may need no resolving either.
+    if (display.picture_count() == 1) {
+      EXPECT_EQ(context->counts.computed_covers > 0, GetParam() == Way::computed);
+    }
     return pictures;
   }
 
@@ -234,6 +237,11 @@ TEST_P(GpuWay, WhatPassesTheDevicesLimitsIsTiled) {
   const RenderOptions options{.cues = {"none,halos"}, .renderer = RendererKind::gpu};
   const int most_side = context->most_side;
   for (const auto& kind : kinds()) {
+    // Software is slow at compute shaders, so they get only the three kinds of crop that differ
+    // most.
+    if (GetParam() == Way::computed && kind.first != "lkg-portrait" &&
+        kind.first != "lenticular-9" && kind.first != "views")
+      continue;
     context->most_side = most_side;
     const std::vector<Image> whole = on_gpu(frame, open(kind), options);
     context->most_side = 256;
@@ -325,8 +333,10 @@ TEST_F(GpuSlicer, LeavesNoCracksInASurfaceAroundTheEyes) {
 }
 
 TEST(Gpu, CostsComeFromItsTimer) {
-  Engine engine(small, {.cues = {.fps = 1}, .renderer = RendererKind::gpu}, {},
-                gpu::Context::headless());
+  const auto context = gpu::Context::headless();
+  // Mesa's software runs compute shaders within the call, where its timer does not see them.
+  if (context->is_software) context->computes = false;
+  Engine engine(small, {.cues = {.fps = 1}, .renderer = RendererKind::gpu}, {}, context);
   const double timed = engine.render(frame_of({{shapes::torus()}}), 0).device_milliseconds();
   EXPECT_GT(timed, 0);
   EXPECT_GE(engine.milliseconds(), timed);

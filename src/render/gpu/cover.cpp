@@ -18,9 +18,7 @@ void Cover::run(const Rect& area, const Plane& target, const Plane* second) {
   set("area_low", area.low);
   set("area_high", area.high);
   dispatch(area.size(), {16, 16});
-  // The target is next sampled, read back, shown or written again.
-  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
-                  GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+  finish_images();
   ++context_.counts.computed_covers;
 }
 

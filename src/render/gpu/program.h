@@ -15,6 +15,12 @@ inline void dispatch(glm::ivec2 threads, glm::ivec2 group, int layers = 1) {
   glDispatchCompute(groups.x, groups.y, layers);
 }
 
+/// Lets the images that compute shaders have written be sampled, read back, shown or written again.
+inline void finish_images() {
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                  GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+}
+
 /// Shaders, linked. Setting a uniform needs use() first; one that it lacks is passed over.
 class Program {
  public:

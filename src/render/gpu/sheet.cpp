@@ -28,6 +28,7 @@ std::optional<Layout> lay_out(const Rig& rig, std::vector<Rect> crops, int sampl
   for (const Rect& crop : crops) {
     if (!crop.empty()) layout.cell_size = glm::max(layout.cell_size, crop.size());
   }
+  layout.cells.reserve(crops.size());
   int view = 0;
   for (int line = 0; line < std::ssize(rig.lines); ++line) {
     for (const float slope : rig.lines[line].slopes) {

@@ -131,6 +131,7 @@ void Slicer::shade(const Group& group) {
     group.describe_to(program);
     bind(part, number, program);
     const Rect area = area_of(part, group);
+    program.set("direct", is_direct(*group.stage.style));
     program.set("area_low", area.low);
     program.set("triangle_count", triangles_of(*part.draw));
     // No barrier comes between parts: each writes only its own samples, and passes over the others
@@ -138,16 +139,20 @@ void Slicer::shade(const Group& group) {
     dispatch(glm::min(area.size(), cell), {16, 8}, group.count);
     number += triangles_of(*part.draw);
   }
-  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+  finish_images();
 }
 
-void Slicer::draw(const Group& group) {
+void Slicer::draw(const Group& group, const Sheet& sheet) {
   depths_.reserve(group.layout.sample_size);
   owners_.reserve(group.layout.sample_size);
   depths_.bind_image(0);
   owners_.bind_image(1);
+  sheet.colours.bind_image(2);
+  sheet.depths.bind_image(3);
   const int runs = find_runs(group);
   use(clearer_, group, 0);
+  clearer_.set("direct", is_direct(*group.stage.style));
+  clearer_.set("background", group.stage.style->background);
   dispatch(group.layout.cell_size * group.stage.style->samples, {32, 32}, group.count);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
   for (const int pass : {0, 1}) slice(group, runs, pass);

@@ -14,7 +14,11 @@ class Slicer {
 
   Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces);
 
-  void draw(const Group& group);
+  /// Whether draw() fills the sheet itself, and leaves no samples to resolve.
+  static bool is_direct(const Style& style) { return style.samples == 1; }
+
+  /// The sheet's planes must have their size.
+  void draw(const Group& group, const Sheet& sheet);
 
   /// Packed sRGB, and the bits of floats. Both are 0 for the background.
   [[nodiscard]] const Plane& colours() const { return owners_; }
@@ -32,7 +36,7 @@ class Slicer {
   Uploads& uploads_;
   Surfaces& surfaces_;
   int most_bands_;
-  Program clearer_{{"window.glsl", "spans.glsl", "clear.comp"}, ""};
+  Program clearer_{{"window.glsl", "spans.glsl", "direct.glsl", "clear.comp"}, ""};
   Program triangle_drawer_{
       {"window.glsl", "corner.glsl", "mesh.glsl", "spans.glsl", "triangles.comp"}, ""};
   Program band_drawer_{{"window.glsl", "spans.glsl", "bands.comp"}, ""};

@@ -63,14 +63,15 @@ Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& su
   std::string defines;
   for (std::size_t i = 0; i < names.size(); ++i)
     defines += fmt::format("#define {} {}\n", names[i], values[i]);
-  Program program = route == Route::slices
-                        ? Program({"window.glsl", "corner.glsl", "mesh.glsl", "hit.glsl",
-                                   "material.glsl", "lighting.glsl", "shade.glsl", "surface.comp"},
-                                  defines)
-                        : Program({"window.glsl", "corner.glsl", "surface.vert"},
-                                  {"window.glsl", "varyings.glsl", "material.glsl", "lighting.glsl",
-                                   "shade.glsl", "surface.frag"},
-                                  defines);
+  Program program =
+      route == Route::slices
+          ? Program({"window.glsl", "corner.glsl", "mesh.glsl", "hit.glsl", "material.glsl",
+                     "lighting.glsl", "shade.glsl", "direct.glsl", "surface.comp"},
+                    defines)
+          : Program({"window.glsl", "corner.glsl", "surface.vert"},
+                    {"window.glsl", "varyings.glsl", "material.glsl", "lighting.glsl", "shade.glsl",
+                     "surface.frag"},
+                    defines);
   return programs_.emplace(values, std::move(program)).first->second;
 }
 

@@ -63,8 +63,6 @@ void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
 
 void ViewDrawer::resolve(const Style& style, bool sliced, Sheet& sheet) {
   const Layout& layout = sheet.layout;
-  sheet.colours.reserve(layout.size);
-  sheet.depths.reserve(layout.size);
   std::optional<Cover>& resolver = resolvers_[sliced ? 1 : 0];
   if (!resolver)
     resolver.emplace(context_, "resolve.glsl", fmt::format("#define SLICED {:d}\n", sliced));
@@ -97,6 +95,8 @@ Effort ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style, 
     records[2 * i + 1] = {groups.back().depth_range, line.window.perspective, 0};
   }
   cells_.set(std::move(records));
+  sheet.colours.reserve(layout.size);
+  sheet.depths.reserve(layout.size);
 
   const bool sliced = layout.rays.x == 0 && Slicer::suits(frame, rig, style, context_);
   ++(sliced ? context_.counts.sliced_sheets : context_.counts.rasterised_sheets);
@@ -106,13 +106,13 @@ Effort ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style, 
   // By value, so that only one group's parts are kept at a time.
   for (Group group : groups) {
     cull(frame, style, group);
-    sliced ? slicer_->draw(group) : rasteriser_.draw(group);
+    sliced ? slicer_->draw(group, sheet) : rasteriser_.draw(group);
     for (const Part& part : group.parts) {
       submissions_ += sliced ? 1 : part.triangles.size();
       for (const cpu::Range range : part.triangles) effort.triangles += range.end - range.first;
     }
   }
-  resolve(style, sliced, sheet);
+  if (!sliced || !Slicer::is_direct(style)) resolve(style, sliced, sheet);
   return effort;
 }
 

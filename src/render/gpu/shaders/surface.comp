@@ -1,5 +1,5 @@
 // Replaces the numbers of one mesh's triangles by their colours. As those are opaque, their top byte
-// puts them above every number.
+// puts them above every number. With `direct` they go to the sheet instead.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(r32ui, binding = 1) uniform uimage2D owners;
@@ -22,6 +22,10 @@ void main() {
   view = normalize(vec3(lean, 1));
   side = hit(triangle, origin, lean) ? 1.0 : -1.0;
   vec3 through;
-  vec3 colour = shade(read_material(), through);
-  imageStore(owners, place, uvec4(packUnorm4x8(vec4(encode_rgb(colour), 1))));
+  vec4 encoded = vec4(encode_rgb(shade(read_material(), through)), 1);
+  if (direct) {
+    put_pixel(place, encoded, position.z);
+  } else {
+    imageStore(owners, place, uvec4(packUnorm4x8(encoded)));
+  }
 }
