@@ -14,6 +14,7 @@ namespace epipole::app {
 void add_render_command(CLI::App& program);
 void add_view_command(CLI::App& program);
 void add_advise_command(CLI::App& program);
+void add_ar_command(CLI::App& program);
 void add_serve_command(CLI::App& program);
 void add_record_command(CLI::App& program);
 void add_keys_command(CLI::App& program);
@@ -21,6 +22,7 @@ void add_methods_command(CLI::App& program);
 void add_displays_command(CLI::App& program);
 
 void print_warning(const std::string& message);
+void say_written(const std::vector<std::string>& outputs);
 void print_json(const Json& object);
 
 }  // namespace epipole::app

@@ -18,16 +18,16 @@ int complain(std::string_view message, int status) {
 }
 
 // CLI11 only lists the words that it did not expect; this adds the nearest known one.
-std::string explain(const CLI::App& program, const CLI::ParseError& error) {
-  const auto chosen = program.get_subcommands();
-  const CLI::App& command = chosen.empty() ? program : *chosen.front();
+std::string explain(const CLI::App& command, const CLI::ParseError& error) {
+  if (const auto chosen = command.get_subcommands(); !chosen.empty())
+    return explain(*chosen.front(), error);
   const auto extras = command.remaining();
   if (extras.empty()) return fmt::format("{} (see --help)", error.what());
   const std::string word = extras.front().substr(0, extras.front().find('='));
   std::vector<std::string> known;
   if (!word.starts_with('-')) {
-    for (const CLI::App* other : program.get_subcommands({})) known.push_back(other->get_name());
-    return chosen.empty() ? unknown_name("command", word, known) : error.what();
+    for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+    return known.empty() ? error.what() : unknown_name("command", word, known);
   }
   for (const CLI::Option* option : command.get_options()) {
     for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
@@ -44,6 +44,7 @@ int run(int count, char** words) {
   add_render_command(program);
   add_view_command(program);
   add_advise_command(program);
+  add_ar_command(program);
   add_serve_command(program);
   add_record_command(program);
   add_keys_command(program);
@@ -64,6 +65,15 @@ int run(int count, char** words) {
 }  // namespace
 
 void print_warning(const std::string& message) { complain("warning: " + message, 0); }
+
+void say_written(const std::vector<std::string>& outputs) {
+  if (outputs.size() == 1) {
+    fmt::print(stderr, "wrote {}\n", one_line(outputs.front()));
+  } else if (!outputs.empty()) {
+    fmt::print(stderr, "wrote {} files, {} to {}\n", outputs.size(), one_line(outputs.front()),
+               one_line(outputs.back()));
+  }
+}
 
 void print_json(const Json& object) {
   fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));

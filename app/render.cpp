@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "interrupt.h"
 #include "option_group.h"
 #include "options.h"
@@ -52,11 +50,8 @@ void render(Arguments& arguments) {
   if (report.frame_count == 0) fail("stopped before the first frame came; nothing was written");
   if (arguments.json) {
     print_json(to_json(job, report));
-  } else if (report.outputs.size() == 1) {
-    fmt::print(stderr, "wrote {}\n", one_line(report.outputs.front()));
-  } else if (!report.outputs.empty()) {
-    fmt::print(stderr, "wrote {} files, {} to {}\n", report.outputs.size(),
-               one_line(report.outputs.front()), one_line(report.outputs.back()));
+  } else {
+    say_written(report.outputs);
   }
 }
 

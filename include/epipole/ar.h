@@ -147,8 +147,8 @@ struct Placement {
 /// Takes the place of a map. Angles are degrees.
 struct Lamp {
   /// From behind the first camera, to its right.
-  double azimuth = -50;
-  double elevation = 55;
+  double azimuth = -70;
+  double elevation = 50;
   /// Its radius. The sun's is 0.3.
   double softness = 12;
 

@@ -106,4 +106,24 @@ struct ViewJob {
 /// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.
 void run(const ViewJob& job, const Warn& warn = {});
 
+/// A plain window for pictures that are made elsewhere, such as by an ar::CompositeJob. Use it on
+/// the main thread, and not while a ViewJob runs.
+class PictureWindow {
+ public:
+  /// It opens with its first picture. Throws Error if there is no desktop.
+  explicit PictureWindow(std::string title);
+  ~PictureWindow();
+  PictureWindow(const PictureWindow&) = delete;
+  PictureWindow& operator=(const PictureWindow&) = delete;
+
+  /// Waits until it is so many seconds since the first picture's. Throws Error.
+  void show(const Image& picture, double seconds = 0);
+  /// False once the user has closed it, or pressed Esc or Q. It waits at most `seconds` for that.
+  bool is_open(double seconds = 0);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 }  // namespace epipole

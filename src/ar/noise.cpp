@@ -149,7 +149,8 @@ NoiseLevel level_from(const Json& entry) {
 }  // namespace
 
 NoiseModel measure_noise(const std::vector<Image>& frames) {
-  if (frames.size() < 8) fail("it has {} frames, and noise needs at least 8", frames.size());
+  if (frames.size() < 8)
+    fail("noise needs at least 8 frames that differ, and it has {}", frames.size());
   const glm::ivec2 size = frames[0].size() / block * block;
   if (std::min(size.x, size.y) < 4 * block) fail("its frames are too small");
   std::vector<cv::Mat> greys;

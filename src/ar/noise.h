@@ -2,8 +2,7 @@
 
 #include <glm/ext/vector_int3_sized.hpp>
 
-#include "base/json.h"
-#include "epipole/ar.h"
+#include "ar/reports.h"
 
 namespace epipole::ar {
 
@@ -17,7 +16,6 @@ NoiseModel measure_noise(const std::vector<Image>& frames);
 /// plainest.
 NoiseModel noise_in(const Image& picture);
 
-Json to_json(const NoiseModel& model);
 /// Both throw Error.
 NoiseModel read_noise(const std::string& path);
 void write_noise(const std::string& path, const NoiseModel& model);

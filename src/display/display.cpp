@@ -52,6 +52,10 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
   display.viewing_distance =
       settings.number("viewing_distance", display.viewing_distance, 0.01, 1000);
   display.picture_height = settings.number("picture_height", display.picture_height, 0.001, 1000);
+  if (auto* lenses = std::get_if<LenticularPacking>(&display.packing)) {
+    const double shift = settings.number("center_shift", 0, -1, 1);
+    for (glm::dvec3& phases : lenses->cell_phases) phases -= shift;
+  }
   if (settings.flag("separate")) {
     if (display.view_count() == 1) settings.refuse("separate", "one view cannot be separated");
     display.packing = SeparatePacking{};

@@ -129,10 +129,13 @@ Onlooker onlooker_of(const DisplayModel& display, int view) {
           tan_of_half(display.view_angle)};
 }
 
-Onlooker usual_onlooker(const DisplayModel& display) {
-  return {{0, 0},
-          display.view_angle > 0 ? tan_of_half(display.view_angle)
-                                 : display.picture_height / 2 / display.viewing_distance};
+Onlooker first_onlooker(const DisplayModel& display) {
+  return onlooker_of(display, view_nearest(display, {}));
+}
+
+double usual_nearness(const DisplayModel& display) {
+  return display.view_angle > 0 ? tan_of_half(display.view_angle)
+                                : display.picture_height / 2 / display.viewing_distance;
 }
 
 int view_nearest(const DisplayModel& display, const Onlooker& onlooker) {

@@ -21,8 +21,10 @@ bool can_simulate(const DisplayModel& display);
 
 /// Where the rays of a view meet. For hogels that is infinitely far.
 Onlooker onlooker_of(const DisplayModel& display, int view);
-/// In front of the middle, at the distance that the display is made for.
-Onlooker usual_onlooker(const DisplayModel& display);
+/// That of the middle view, or of the one next to the middle.
+Onlooker first_onlooker(const DisplayModel& display);
+/// At the distance that the display is made for.
+double usual_nearness(const DisplayModel& display);
 /// The view whose direction is closest.
 int view_nearest(const DisplayModel& display, const Onlooker& onlooker);
 

@@ -101,14 +101,17 @@ double Engine::try_out(const cues::Plan& plan, int number) {
               {.plan = plan, .turn = turns ? 0.01 * number : 0, .trial = true});
 }
 
-void Engine::choose_methods(const Warn& warn) {
+void Engine::choose_methods(
+    const Warn& warn,
+    const std::function<double(cues::Plan, const cues::Planner::Measure&)>& price) {
   const auto trial = std::bind_front(&Engine::try_out, this);
   Stopwatch stopwatch(trial);
   const auto measure = [&](const cues::Plan& plan) {
     return steering_ ? steering_->costs.estimate(plan, trial) : stopwatch.measure(plan);
   };
-  std::tie(plan_, advice_) =
-      planner_.plan(first_, director_->objects(), *situation_, measure, warn);
+  std::tie(plan_, advice_) = planner_.plan(
+      first_, director_->objects(), *situation_,
+      [&](const cues::Plan& plan) { return price ? price(plan, measure) : measure(plan); }, warn);
   if (has(plan_.methods, Method::reference_objects))
     advice_.reference_height = reference_height(director_->floor());
   for (std::size_t i = 0; steering_ && i < cues::method_count; ++i)

@@ -43,7 +43,8 @@ class Engine {
 
   /// Keeps the scene and what was baked for it. Cues are chosen again, and earlier painters may go.
   /// Throws OptionError or Error, and has then changed nothing.
-  void steer(const Display& display, const CueOptions& cues, bool follows_face);
+  void steer(const Display& display, const CueOptions& cues, const CameraOptions& camera,
+             bool follows_face);
   /// Takes a camera with a position and a target, or nothing for the options' own. Unless it has
   /// `arrived`, depth and fog are only estimated.
   void aim(const std::optional<CameraOptions>& camera, bool arrived);
@@ -83,8 +84,8 @@ class Engine {
     /// Whether the shot is still that of another camera.
     bool is_behind = false;
     CostBook costs{};
-    /// Whether the load has changed since the plan was chosen.
-    bool is_stale = false;
+    /// Whether the load has risen or fallen since the plan was chosen, if either.
+    std::optional<bool> has_load_risen{};
   };
 
   void set_up_easels();
@@ -93,7 +94,12 @@ class Engine {
   /// Returns the milliseconds that it took, on the CPU or on the GPU.
   double draw(Frame frame, const Order& order);
   double try_out(const cues::Plan& plan, int number);
-  void choose_methods(const Warn& warn);
+  /// `price` may change what a plan is taken to cost.
+  void choose_methods(
+      const Warn& warn,
+      const std::function<double(cues::Plan, const cues::Planner::Measure&)>& price = {});
+  /// Only gives methods up, or only adds some, so that none comes and goes as others are traded.
+  void follow_load(const Frame& frame, bool has_risen);
   /// For the plan's perspective and floors. `camera` is null to keep that of the shot.
   void finish_shot(const Frame& frame, const CameraOptions* camera);
   void fit(const Warn& warn);

@@ -9,9 +9,12 @@ namespace epipole {
 
 using cues::Method;
 
-void Engine::steer(const Display& display, const CueOptions& cues, bool follows_face) {
+void Engine::steer(const Display& display, const CueOptions& cues, const CameraOptions& camera,
+                   bool follows_face) {
+  validate(camera);
   planner_ = cues::Planner(cues);
   options_.cues = cues;
+  options_.camera = camera;
   if (!steering_) steering_ = Steering{};
   steering_->follows_face = follows_face;
   settled_ = false;
@@ -32,14 +35,22 @@ void Engine::aim(const std::optional<CameraOptions>& camera, bool arrived) {
   steering_->is_behind = camera.has_value();
 }
 
+void Engine::follow_load(const Frame& frame, bool has_risen) {
+  const cues::MethodSet before = plan_.methods;
+  choose_methods({}, [&](cues::Plan plan, const cues::Planner::Measure& measure) {
+    constexpr double beyond_any_budget = 1e12;
+    if (has_risen && (plan.methods & ~before).any()) return beyond_any_budget;
+    if (!has_risen) plan.methods |= before;
+    return measure(plan);
+  });
+  if (plan_.methods != before) finish_shot(frame, nullptr);
+}
+
 Easels::Easel& Engine::paint(const Frame& frame, double turn, const Handling& handling) {
   arena_.execute([&] {
     settle(frame);
-    if (!handling.plain && std::exchange(steering_->is_stale, false) && settled_) {
-      const cues::MethodSet before = plan_.methods;
-      choose_methods({});
-      if (plan_.methods != before) finish_shot(frame, nullptr);
-    }
+    if (const auto change = std::exchange(steering_->has_load_risen, {}); change && settled_)
+      follow_load(frame, *change);
     if (std::exchange(steering_->is_behind, false)) {
       if (steering_->has_arrived && director_) {
         finish_shot(frame, &*steering_->camera);
@@ -60,7 +71,7 @@ Easels::Easel& Engine::paint(const Frame& frame, double turn, const Handling& ha
       governor_->note(milliseconds_);
     if (handling.coarseness == 0 && work_.dropped_draws == 0 &&
         steering_->costs.note(plan_.methods, milliseconds_, 1000 / options_.cues.fps))
-      steering_->is_stale = true;
+      steering_->has_load_risen = milliseconds_ > 1000 / options_.cues.fps;
   });
   return *easel_;
 }

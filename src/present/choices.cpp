@@ -46,7 +46,7 @@ void Choices::switch_to(const Display& next) {
                              narrowness(display) / narrowness(next));
   }
   display = next;
-  if (onlooker) onlooker = usual_onlooker(shown_display());
+  if (onlooker) onlooker = first_onlooker(shown_display());
 }
 
 const DisplayModel& Choices::shown_display() const {

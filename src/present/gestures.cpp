@@ -36,7 +36,7 @@ std::span<const Binding> bindings() {
       Binding{"C", "Copy the settings as a command line"},
       Binding{"Tab", "Show or hide the controls"},
       Binding{"H, ? or F1", "Show or hide this help"},
-      Binding{"Esc", "Close the help or an error; otherwise quit"},
+      Binding{"Esc", "Close the help, an error or full screen; else quit"},
       Binding{"Q", "Quit"}};
   return list;
 }
@@ -60,7 +60,7 @@ void toggle_simulation(Session& session) {
     return;
   }
   session.simulate(session.choices().onlooker ? std::nullopt
-                                              : std::optional(usual_onlooker(display)));
+                                              : std::optional(first_onlooker(display)));
 }
 
 double Gestures::mouse_gain() const {
@@ -116,8 +116,9 @@ void Gestures::drag(glm::dvec2 pixels, const Rect& picture) {
 }
 
 void Gestures::escape() {
-  if (!std::exchange(wishes_.help, false) && !session_.notices().dismiss_errors())
-    wishes_.quit = true;
+  wishes_.quit = !std::exchange(wishes_.help, false) &&
+                 !session_.notices().dismiss(Notices::Kind::error) &&
+                 !std::exchange(wishes_.full_screen, false);
 }
 
 void Gestures::key(const Event& event) {

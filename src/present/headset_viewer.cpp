@@ -1,24 +1,9 @@
-#include <GLFW/glfw3.h>
-
 #include "base/fail.h"
 #include "present/feed.h"
 #include "present/headset.h"
 #include "present/viewer.h"
 
 namespace epipole::present {
-
-namespace {
-
-// Until it is closed, or gets Esc or Q.
-bool is_open(const Desktop& desktop, DesktopWindow& mirror, double seconds_to_wait) {
-  desktop.take_events(seconds_to_wait);
-  return !mirror.is_closed() && std::ranges::none_of(mirror.events(), [](const Event& event) {
-    return event.kind == Event::Kind::key &&
-           (event.code == GLFW_KEY_ESCAPE || event.code == GLFW_KEY_Q);
-  });
-}
-
-}  // namespace
 
 void show_in_headset(const ViewJob& job, const Warn& warn) {
   FrameLog log(job);
@@ -35,8 +20,12 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
   const Desktop desktop;
   DesktopWindow window(desktop, "Epipole, in the headset",
                        fitted(display.picture_size(), {{0, 0}, desktop.room()}).size());
+  const auto is_open = [&](double seconds_to_wait) {
+    desktop.take_events(seconds_to_wait);
+    return !window.is_dismissed();
+  };
   while (!feed.advance()) {
-    if (!log.goes_on() || !is_open(desktop, window, feed.seconds_to_wait())) return;
+    if (!log.goes_on() || !is_open(feed.seconds_to_wait())) return;
   }
   Headset headset(runtime, window, size);
   RenderOptions options = options_for(job, *window.context());
@@ -45,7 +34,7 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
   std::optional<Engine> engine;
   std::optional<Navigator> navigator;
 
-  while (log.goes_on() && is_open(desktop, window, 0) && headset.is_open()) {
+  while (log.goes_on() && is_open(0) && headset.is_open()) {
     const std::optional<Headset::Moment> moment = headset.begin_frame();
     if (feed.advance() && feed.source().begins_scene()) navigator.reset();
     if (!moment) continue;

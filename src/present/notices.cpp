@@ -26,9 +26,8 @@ void Notices::add(Kind kind, const std::string& text) {
 
 void Notices::pin(const std::string& text) { show(Kind::error, text); }
 
-bool Notices::dismiss_errors() {
-  const bool any =
-      std::erase_if(list_, [](const Notice& old) { return old.kind == Kind::error; }) > 0;
+bool Notices::dismiss(Kind kind) {
+  const bool any = std::erase_if(list_, [&](const Notice& old) { return old.kind == kind; }) > 0;
   has_changed_ |= any;
   return any;
 }

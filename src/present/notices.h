@@ -23,7 +23,7 @@ class Notices {
   /// Keeps a warning that has been given on view, as an error.
   void pin(const std::string& text);
   /// Returns whether there were any.
-  bool dismiss_errors();
+  bool dismiss(Kind kind);
 
   /// Drops those whose time is up. Returns whether the list has changed since the last call.
   bool update();

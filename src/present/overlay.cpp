@@ -38,9 +38,9 @@ void set_style(float scale) {
         IM_COL32(68, 76, 90, 255));
   paint({ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive},
         IM_COL32(78, 90, 110, 255));
-  paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines},
-        IM_COL32(110, 175, 255, 255));
-  paint({ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram}, IM_COL32(62, 112, 178, 255));
+  paint({ImGuiCol_CheckMark, ImGuiCol_PlotLines}, IM_COL32(110, 175, 255, 255));
+  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(54, 98, 160, 255));
+  paint({ImGuiCol_PlotHistogram}, IM_COL32(46, 104, 88, 255));
 
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   // Latin, Greek and Cyrillic, for the names of files.
@@ -59,8 +59,12 @@ float panel_units() {
 }
 
 void draw_help(ImVec2 room) {
+  // It needs about so many times the font's height, and lies over the panel if it must.
+  const ImVec2 needed(45 * ImGui::GetFontSize(), 26 * ImGui::GetFontSize());
+  if (room.x < needed.x) room.x = ImGui::GetIO().DisplaySize.x;
   ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5, 0.5});
   ImGui::Begin("help", nullptr, label_flags);
+  ImGui::SetWindowFontScale(std::clamp(std::min(room.x / needed.x, room.y / needed.y), 0.5F, 1.0F));
   if (ImGui::BeginTable("keys", 2)) {
     for (const auto& [control, effect] : bindings()) {
       ImGui::TableNextColumn();
@@ -134,8 +138,11 @@ bool Overlay::takes(const Event& event, const Wishes& wishes) const {
 void Overlay::draw(Session& session, Wishes& wishes, const std::string& status) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  ImGuiIO& io = ImGui::GetIO();
+  std::erase(pressed_, GLFW_KEY_UNKNOWN);
+  for (const int key : pressed_) io.KeysDown[key] = true;
   ImGui::NewFrame();
-  ImVec2 room = ImGui::GetIO().DisplaySize;
+  ImVec2 room = io.DisplaySize;
   if (wishes.panel) {
     room.x -= panel_units();
     ImGui::SetNextWindowPos({room.x, 0});
@@ -157,6 +164,8 @@ void Overlay::draw(Session& session, Wishes& wishes, const std::string& status) 
   if (wishes.help) draw_help(room);
   if (!session.notices().list().empty()) draw_notices(session.notices(), room);
   ImGui::Render();
+  for (const int key : std::exchange(pressed_, {}))
+    io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

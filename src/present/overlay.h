@@ -18,12 +18,16 @@ class Overlay {
   /// Whether a widget has the event, so that it must not move the camera too.
   [[nodiscard]] bool takes(const Event& event, const Wishes& wishes) const;
 
+  /// Makes sure that the widgets see a key, even if it is up again before the next frame.
+  void press(int key) { pressed_.push_back(key); }
+
   /// Draws over the window, and does what the user asks of its widgets. `status` is shown in the
   /// middle of the picture, unless it is empty.
   void draw(Session& session, Wishes& wishes, const std::string& status);
 
  private:
   DesktopWindow& window_;
+  std::vector<int> pressed_;
 };
 
 /// The panel's width, in the desktop's units at 96 dots an inch.

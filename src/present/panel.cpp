@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include "base/text.h"
 #include "display/drives.h"
 
 namespace epipole::present {
@@ -10,8 +11,8 @@ namespace {
 
 void draw_frame_time(const Session& session) {
   const std::vector<float> times(session.milliseconds().begin(), session.milliseconds().end());
-  std::string text = "No frame yet";
-  if (!times.empty()) {
+  std::string text = session.studio().has_picture() ? "A finished picture" : "No frame yet";
+  if (!times.empty() && session.studio().engine() != nullptr) {
     text = fmt::format("{:.1f} ms a frame on the {}{}", times.back(),
                        session.studio().renderer() == RendererKind::gpu ? "GPU" : "CPU",
                        session.is_coarse() ? ", coarse" : "");
@@ -55,13 +56,38 @@ void draw_onlooker(Session& session) {
   if (glm::vec2 degrees = glm::degrees(glm::atan(eye.lean));
       ImGui::SliderFloat2("Right, up", &degrees.x, -60, 60, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
     eye.lean = glm::tan(glm::radians(degrees));
-  const double usual = usual_onlooker(display).nearness;
+  const double usual = usual_nearness(display);
   constexpr float farthest = 20;
   if (auto distance = static_cast<float>(usual / std::max(eye.nearness, usual / farthest));
       ImGui::SliderFloat("Distance", &distance, 0.2F, farthest, "%.2f of the usual",
                          ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp))
     eye.nearness = usual / distance;
   if (eye != *session.choices().onlooker) session.simulate(eye);
+}
+
+void draw_calibration(Session& session) {
+  const DisplayModel& display = session.choices().display.model();
+  DisplaySettings settings = display.settings;
+  auto shift = static_cast<float>(parse_number(settings["center_shift"]).value_or(0));
+  if (!ImGui::SliderFloat("Centre", &shift, -0.5, 0.5, "%+.2f of a lens",
+                          ImGuiSliderFlags_AlwaysClamp))
+    return;
+  settings["center_shift"] = fmt::format("{:.2f}", shift);
+  session.choose([&](Choices& choices) { choices.display = Display(display.name, settings); });
+}
+
+void draw_depth(Session& session) {
+  bool is_fitted = !session.choices().home.depth;
+  auto depth = static_cast<float>(
+      session.choices().home.depth.value_or(session.studio().engine()->framing().depth));
+  const bool is_moved =
+      ImGui::SliderFloat("##depth", &depth, 0, 2, "depth %.2f", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  if (!ImGui::Checkbox("Fitted", &is_fitted) && !is_moved) return;
+  session.choose([&](Choices& choices) {
+    choices.home.depth =
+        is_fitted && !is_moved ? std::nullopt : std::optional(std::round(depth * 100.0) / 100);
+  });
 }
 
 void draw_display(Session& session, Wishes& wishes) {
@@ -77,6 +103,10 @@ void draw_display(Session& session, Wishes& wishes) {
     toggle_simulation(session);
   ImGui::EndDisabled();
   if (possible && session.choices().onlooker) draw_onlooker(session);
+  if (std::holds_alternative<LenticularPacking>(session.choices().display.model().packing))
+    draw_calibration(session);
+  if (session.advice() == nullptr) return;
+  if (session.choices().display.view_count() > 1) draw_depth(session);
   if (auto percent = static_cast<int>(std::lround(100 * session.choices().compared));
       ImGui::SliderInt("Compare", &percent, 0, 100, percent == 0 ? "off" : "%d%% without cues",
                        ImGuiSliderFlags_AlwaysClamp))
@@ -85,7 +115,8 @@ void draw_display(Session& session, Wishes& wishes) {
 
 void draw_face(Session& session) {
   FaceOptions options = session.face_options();
-  ImGui::Checkbox("Open the camera", &options.follows);
+  ImGui::Checkbox(names_a_camera(options.video) ? "Open the camera" : "Play the video",
+                  &options.follows);
   if (session.face_options().follows) {
     ImGui::SameLine();
     if (ImGui::Button("Recentre")) session.recentre_head();
@@ -110,8 +141,12 @@ void draw_panel(Session& session, Wishes& wishes) {
   ImGui::Spacing();
   draw_display(session, wishes);
   ImGui::Spacing();
+  // Once it is in use it must be in sight; until then the methods matter more.
+  const bool is_first = session.face_options().follows;
+  if (is_first && ImGui::CollapsingHeader("Following a face", ImGuiTreeNodeFlags_DefaultOpen))
+    draw_face(session);
   if (const Advice* advice = session.advice()) draw_cue_sections(session, *advice);
-  if (ImGui::CollapsingHeader("Face tracking")) draw_face(session);
+  if (!is_first && ImGui::CollapsingHeader("Face tracking")) draw_face(session);
   ImGui::PopItemWidth();
 }
 

@@ -35,9 +35,8 @@ void draw_choice(Session& session, const Advice& advice) {
   ImGui::SameLine();
   if (ImGui::Button("Measure costs")) session.measure_costs();
   if (auto rate = static_cast<int>(std::ceil(session.choices().cues.fps));
-      ImGui::SliderInt("Frame rate", &rate, 0, 240, rate == 0 ? "no target" : "%d a second",
-                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic))
-    session.choose([&](Choices& choices) { choices.cues.fps = rate; });
+      ImGui::SliderInt("Frame rate", &rate, 0, 120, rate == 0 ? "no target" : "%d a second"))
+    session.choose([&](Choices& choices) { choices.cues.fps = std::clamp(rate, 0, 1000); });
 }
 
 void draw_tasks(Session& session, const Advice& advice) {

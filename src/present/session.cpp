@@ -41,7 +41,7 @@ Session::Session(const ViewJob& job, std::shared_ptr<gpu::Context> context, cons
           "only lenses, hogels and quilts can be simulated, and with no region; try --display "
           "sample-panel");
     }
-    choices_.onlooker = usual_onlooker(choices_.shown_display());
+    choices_.onlooker = first_onlooker(choices_.shown_display());
   }
   open_camera(job.window.face);
 }
@@ -67,11 +67,12 @@ void Session::choose(const std::function<void(Choices&)>& edit) {
   Choices next = choices_;
   if (!attempt([&] { edit(next); })) return;
   choices_ = std::move(next);
-  notices_.dismiss_errors();
+  notices_.dismiss(error);
   need(Need::drawing);
 }
 
 void Session::switch_display(const std::string& name) {
+  notices_.dismiss(warning);
   choose([&](Choices& next) {
     next.switch_to(name == job_.display.model().name ? job_.display : Display(name));
   });
@@ -205,7 +206,7 @@ void Session::take_feed() {
   if (!fresh) return;
   if (source.begins_scene()) {
     ++choices_.scene_number;
-    notices_.dismiss_errors();
+    notices_.dismiss(error);
     need(Need::drawing);
   } else if (choices_.feed->is_repeat()) {
     if (studio_.engine() != nullptr && need_ == Need::nothing && !turns()) log(true);
@@ -225,7 +226,8 @@ void Session::take_head() {
     stir(true);
   }
   if (!news_.has_ended) return;
-  if (!news_.error.empty()) notices_.add(error, news_.error);
+  notices_.add(news_.error.empty() ? news : error,
+               news_.error.empty() ? "The face's video is over" : news_.error);
   FaceOptions closed = face_;
   closed.follows = false;
   set_face_options(closed);

@@ -33,7 +33,6 @@ void Studio::prepare(const Choices& choices, const Take& take) {
   if (is_new) {
     // Double frusta are asked for with the first display, and apply to whichever can take them.
     RenderOptions options = options_;
-    options.camera = choices.home;
     options.double_frustum &= !engine_ || sized_.model().view_angle == 0;
     warnings_.clear();
     engine_ = std::make_unique<Engine>(
@@ -47,9 +46,10 @@ void Studio::prepare(const Choices& choices, const Take& take) {
   if (std::exchange(brief_.scene_number, choices.scene_number) != choices.scene_number)
     engine_->reframe();
   if (!brief_.display || !is_same(*brief_.display, sized_) || brief_.cues != choices.cues ||
-      brief_.follows_face != take.follows_face) {
-    engine_->steer(sized_, choices.cues, take.follows_face);
-    brief_ = {choices.feed, choices.scene_number, choices.cues, take.follows_face, sized_};
+      brief_.home != choices.home || brief_.follows_face != take.follows_face) {
+    engine_->steer(sized_, choices.cues, choices.home, take.follows_face);
+    brief_ = {choices.feed, choices.scene_number, choices.cues,
+              choices.home, take.follows_face,    sized_};
   }
   engine_->aim(choices.camera_options(), take.handling.resting);
   if (!take.measures_costs) return;

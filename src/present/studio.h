@@ -49,6 +49,7 @@ class Studio {
     std::weak_ptr<Feed> feed{};
     int scene_number = 0;
     CueOptions cues{};
+    CameraOptions home{};
     bool follows_face = false;
     std::optional<Display> display{};
   };

@@ -48,7 +48,6 @@ DesktopWindow::DesktopWindow(const Screen& screen, DesktopWindow& first) : first
 void DesktopWindow::open(const std::string& title, glm::ivec2 size, GLFWmonitor* monitor,
                          GLFWwindow* shared) {
   glfwDefaultWindowHints();
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
@@ -61,7 +60,11 @@ void DesktopWindow::open(const std::string& title, glm::ivec2 size, GLFWmonitor*
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_CENTER_CURSOR, GLFW_FALSE);
   }
-  window_ = glfwCreateWindow(size.x, size.y, title.c_str(), monitor, shared);
+  // Some drivers give only the version that is asked for, and 4.3 has compute shaders.
+  for (int major = 4; major >= 3 && window_ == nullptr; --major) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    window_ = glfwCreateWindow(size.x, size.y, title.c_str(), monitor, shared);
+  }
   if (window_ == nullptr) fail_to_open_window("install a driver for OpenGL 3.3, such as Mesa");
   make_current();
   listen();
@@ -88,7 +91,7 @@ void DesktopWindow::listen() {
   glfwGetCursorPos(window_, &pointer_.x, &pointer_.y);
   glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { owner_of(window).stale_ = true; });
   glfwSetFramebufferSizeCallback(
-      window_, [](GLFWwindow* window, int, int) { owner_of(window).stale_ = true; });
+      window_, [](GLFWwindow* window, int, int) { owner_of(window).drawn_area_ = {}; });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
     // The desktop's units are not pixels everywhere.
     glm::ivec2 units(1);
@@ -123,6 +126,13 @@ Rect DesktopWindow::area() const {
 }
 
 bool DesktopWindow::is_closed() const { return glfwWindowShouldClose(window_) != 0; }
+
+bool DesktopWindow::is_dismissed() {
+  return is_closed() || std::ranges::any_of(events(), [](const Event& event) {
+           return event.kind == Event::Kind::key &&
+                  (event.code == GLFW_KEY_ESCAPE || event.code == GLFW_KEY_Q);
+         });
+}
 
 void DesktopWindow::make_current() {
   GLFWwindow* const before = glfwGetCurrentContext();
@@ -210,7 +220,10 @@ void DesktopWindow::finish(bool waits_for_screen) {
   context_->check();
   glfwSwapInterval(waits_for_screen ? 1 : 0);
   glfwSwapBuffers(window_);
-  stale_ = false;
+  // A driver may learn of a new size only when it swaps, and has then shown the picture out of
+  // place.
+  stale_ = drawn_area_ != area();
+  drawn_area_ = area();
 }
 
 }  // namespace epipole::present

@@ -58,8 +58,10 @@ class DesktopWindow {
   /// Those that Desktop::take_events() has brought since the last call.
   std::vector<Event> events() { return std::exchange(events_, {}); }
   [[nodiscard]] bool is_closed() const;
+  /// For a window without controls: also whether its events, which this takes, have Esc or Q.
+  bool is_dismissed();
   /// Whether it has been resized or uncovered since the last finish().
-  [[nodiscard]] bool is_stale() const { return stale_; }
+  [[nodiscard]] bool is_stale() const { return stale_ || area() != drawn_area_; }
 
   /// The painter's texture, or one that its first picture is copied to. `size` is that picture's.
   Sheet sheet_of(Painter& painter, glm::ivec2 size);
@@ -93,6 +95,7 @@ class DesktopWindow {
   std::vector<Event> events_;
   glm::dvec2 pointer_{0};
   bool stale_ = true;
+  Rect drawn_area_;
   Raster<std::uint32_t> swapped_;
   std::size_t editions_ = 0;
   Sheet reduced_;

@@ -117,6 +117,7 @@ class Viewer {
   void take_events() {
     for (const Event& event : window_.events()) {
       const bool is_taken = !gestures_.is_dragging() && overlay_.takes(event, wishes_);
+      if (is_taken && event.kind == Event::Kind::key) overlay_.press(event.code);
       if (!is_taken) gestures_.take(event, place_in(picture_room(), false));
       // A pointer that only crosses the picture changes nothing.
       if (event.kind != Event::Kind::move || is_taken || was_taken_) owed_frames_ = settling_frames;
@@ -127,6 +128,8 @@ class Viewer {
       full_->gestures.take(event, place_in(full_->window.area(), true));
       if (event.kind != Event::Kind::move) owed_frames_ = settling_frames;
     }
+    // On the only screen, it would hide the help.
+    if (wishes_.help && desktop_.screens().size() == 1) wishes_.full_screen = false;
     // GLFW takes a window off a screen that is unplugged.
     if (full_->window.is_closed() || glfwGetWindowMonitor(full_->window.handle()) == nullptr)
       wishes_.full_screen = false;
@@ -166,8 +169,9 @@ class Viewer {
     is_behind_ = true;
     const std::vector<std::string>& inputs = session_.choices().scene.inputs;
     const std::string name =
-        inputs.empty() ? "" : std::filesystem::path(inputs[0]).filename().string() + " - ";
-    if (const std::string title = one_line(name) + "Epipole (H for help)";
+        inputs.empty() ? ""
+                       : one_line(std::filesystem::path(inputs[0]).filename().string()) + " - ";
+    if (const std::string title = name + "Epipole (H for help)";
         std::exchange(title_, title) != title)
       glfwSetWindowTitle(window_.handle(), title.c_str());
     warn_of_shrinking();
@@ -182,7 +186,7 @@ class Viewer {
     session_.notices().add(Notices::Kind::warning,
                            fmt::format("the window has no room for {}x{} pixels, so the picture is "
                                        "made smaller and its views are mixed; "
-                                       "F fills a screen of that size, and P simulates one",
+                                       "P simulates it, and F shows it on a screen of that size",
                                        studio.full_size().x, studio.full_size().y));
   }
 
@@ -217,7 +221,9 @@ class Viewer {
   }
 
   [[nodiscard]] double seconds_to_wait() const {
-    if (wishes_.save || wishes_.copy || wishes_.full_screen != (full_ != nullptr)) return 0;
+    if (window_.is_stale() || (full_ && full_->window.is_stale()) || wishes_.save || wishes_.copy ||
+        wishes_.full_screen != (full_ != nullptr))
+      return 0;
     // ShouldStop is asked ten times a second.
     return std::min({session_.seconds_to_wait(), seconds_until_redraw(), 0.1});
   }

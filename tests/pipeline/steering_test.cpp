@@ -88,7 +88,7 @@ glm::dvec2 place_seen(double z, const Sway& sway) {
   frame.viewpoint = {{0, 0, 4}, {0, 0, 0}, {0, 1, 0}, glm::degrees(2 * std::atan(0.25))};
   const Display display("monitor", {{"size", "400x400"}});
   Engine engine(display, {.background = {0, 0, 0, 1}}, {});
-  engine.steer(display, {"none"}, true);
+  engine.steer(display, {"none"}, {}, true);
   const Image& picture = engine.paint(frame, 0, {sway}).painter->pictures()[0];
   glm::dvec3 sum(0);
   for (int y = 0; y < 400; ++y) {
@@ -120,7 +120,7 @@ TEST(Steering, ACoarseFrameHasFewerPixelsAndTheNextFineOneIsAsRenderGivesIt) {
   const CameraOptions camera{.position = {{5, 4, 3}}, .target = {{0, 0.5, 0}}};
   const CueOptions cues{"ground,shadow,fog"};
   Engine engine(display, {}, {});
-  engine.steer(display, cues, false);
+  engine.steer(display, cues, {}, false);
   engine.aim(camera, false);
   EXPECT_EQ(engine.paint(frame, 0, {.coarseness = 3}).painter->pictures()[0].size(),
             glm::ivec2(200, 75));
@@ -134,7 +134,7 @@ TEST(Steering, AFrameRateIsKeptFromCostsThatAreMeasuredOnce) {
   const Display display("monitor", {{"size", "64x64"}});
   Engine engine(display, {}, {});
   const auto advice_at = [&](double fps) {
-    engine.steer(display, {.fps = fps}, false);
+    engine.steer(display, {.fps = fps}, {}, false);
     return engine.advise(frame);
   };
   const Advice loose = advice_at(0.01);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "epipole/ar.h"
+
+namespace epipole::ar {
+
+/// The latitude-longitude map of the job's probe. Its middle is the way that the camera looks; for
+/// one that looks straight up, it is towards the bottom of the picture. What a fisheye does not see
+/// gets the mean of what it does, darkened below the horizon. Throws OptionError.
+HdrImage unwrap(const HdrImage& picture, const MergeJob& job);
+
+}  // namespace epipole::ar
