@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(epipole-bench ${sources})
 target_link_libraries(epipole-bench PRIVATE epipole::ar epipole::viewer epipole::vision
-  epipole_reference opencv_core
+  epipole_reference
   PkgConfig::epoxy CLI11::CLI11 meshoptimizer::meshoptimizer)
 add_dependencies(epipole-bench epipole)
 

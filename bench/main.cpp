@@ -26,8 +26,11 @@ int main(int count, char** words) try {
   const bool cues = time_depth_cues(settings);
   const bool accelerations = time_accelerations(settings);
   const bool viewer = time_viewer(settings);
-  return time_streaming(settings) && viewer && accelerations && cues && renderers && command ? 0
-                                                                                             : 1;
+  const bool compositing = time_compositing(settings);
+  return time_streaming(settings) && compositing && viewer && accelerations && cues && renderers &&
+                 command
+             ? 0
+             : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

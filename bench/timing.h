@@ -64,6 +64,7 @@ bool time_whole_command(const Settings& settings);
 bool time_accelerations(const Settings& settings);
 bool time_streaming(const Settings& settings);
 bool time_viewer(const Settings& settings);
+bool time_compositing(const Settings& settings);
 
 inline constexpr const char* bunny = "/usr/share/glmark2/models/bunny.obj";
 

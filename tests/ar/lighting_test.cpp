@@ -1,0 +1,204 @@
+#include "ar/exhibit.h"
+#include "base/json.h"
+#include "base/parallel.h"
+#include "epipole/image_file.h"
+#include "epipole/shapes.h"
+#include "support/ray_caster.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+using namespace ar;
+
+const std::vector<std::string> maps{"rooitou_park_1k.hdr", "lebombo_1k.hdr",
+                                    "studio_small_03_1k.hdr", "StageEnvLatLong.exr"};
+
+glm::dvec3 direction_of(const HdrImage& map, double x, double y) {
+  const double longitude = ((x + 0.5) / map.width() - 0.5) * 2 * pi;
+  const double latitude = (0.5 - (y + 0.5) / map.height()) * pi;
+  return {std::cos(latitude) * std::sin(longitude), std::sin(latitude),
+          -std::cos(latitude) * std::cos(longitude)};
+}
+
+glm::dvec3 energy_at(const HdrImage& map, int x, int y) {
+  return glm::max(glm::dvec3(map.at(x, y)), 0.0) *
+         (std::sin((y + 0.5) / map.height() * pi) * 2 * pi * pi /
+          static_cast<double>(map.pixels().size()));
+}
+
+double degrees_between(const glm::dvec3& a, const glm::dvec3& b) {
+  return glm::degrees(std::acos(std::min(glm::dot(a, b), 1.0)));
+}
+
+TEST(Lights, KeepTheMapsEnergyAtEveryCount) {
+  SKIP_WITHOUT_SHARED_DATA();
+  for (const std::string& name : maps) {
+    const HdrImage map = read_hdr_image(shared_file("hdr/" + name));
+    glm::dvec3 expected(0);
+    for (int y = 0; y < map.height(); ++y) {
+      for (int x = 0; x < map.width(); ++x) expected += energy_at(map, x, y);
+    }
+    for (const int count : {1, 2, 7, 16, 1024}) {
+      const std::vector<MapLight> lights = extract_lights(map, count);
+      ASSERT_EQ(lights.size(), count);
+      glm::dvec3 sum(0);
+      for (const MapLight& light : lights) sum += light.energy;
+      for (int k = 0; k < 3; ++k) EXPECT_NEAR(sum[k] / expected[k], 1, 0.001) << name << count;
+    }
+  }
+}
+
+TEST(Lights, TheSunComesFirstAndInItsPlaceEvenWithTwo) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const HdrImage map = read_hdr_image(shared_file("hdr/rooitou_park_1k.hdr"));
+  const auto peak = static_cast<int>(std::ranges::max_element(map.pixels(), {}, &glm::vec3::g) -
+                                     map.pixels().begin());
+  const glm::ivec2 texel(peak % map.width(), peak / map.width());
+  for (const int count : {2, 3, 16, 1024}) {
+    const MapLight sun = extract_lights(map, count)[0];
+    EXPECT_TRUE(sun.is_dominant);
+    EXPECT_LT(degrees_between(sun.towards, direction_of(map, texel.x, texel.y)), 1);
+  }
+}
+
+TEST(Lights, ALampOnTheSeamStaysWholeAndAnEvenSkyIsCutEvenly) {
+  HdrImage map({128, 64}, glm::vec3(1));
+  for (const MapLight& light : extract_lights(map, 16))
+    EXPECT_NEAR(light.energy.g, 4 * pi / 16, 0.05);
+  map.at(0, 20) = map.at(127, 20) = glm::vec3(5000);
+  map.at(5, 5) = glm::vec3(NAN);
+  const std::vector<MapLight> lights = extract_lights(map, 4);
+  EXPECT_LT(degrees_between(lights[0].towards, direction_of(map, -0.5, 20)), 0.1);
+  EXPECT_FALSE(lights[1].is_dominant);
+  EXPECT_LT(degrees_between(extract_lights(turned(map, 90), 2)[0].towards,
+                            turn_about_y(90) * lights[0].towards),
+            0.1);
+}
+
+TEST(Lights, AnOrdinaryPictureIsRefusedWhateverItsName) {
+  Folder folder;
+  write_image(folder.path("room.jpg"), Image({64, 32}, {200, 200, 200}));
+  folder.write("room.hdr", folder.read("room.jpg"));
+  for (const std::string name : {"room.jpg", "room.hdr"})
+    EXPECT_THAT(run_program(folder, "ar lights " + name).err,
+                HasSubstr("an ordinary one, whose lamps are clipped"));
+  write_hdr_image(folder.path("sky.exr"), HdrImage({64, 32}, glm::vec3(3)));
+  const Json report = Json::parse(run_program(folder, "ar lights sky.exr --lights 5 --json").out);
+  EXPECT_EQ(Json::parse(folder.read("sky_lights.json"))["lights"], report["lights"]);
+  EXPECT_EQ(report["lights"].size(), 5);
+  EXPECT_EQ(read_image(folder.path("sky_lights.png")).width(), 1024);
+}
+
+// A seat on two legs, and a ring that stands beside it.
+Frame furniture() {
+  const glm::dmat4 leg = glm::dmat4(glm::dmat3(0.15, 0, 0, 0, 0.6, 0, 0, 0, 0.6));
+  return frame_of(
+      {{shapes::cube(), {}, moved({-0.4, 0.3, 0}) * leg},
+       {shapes::cube(), {}, moved({0.4, 0.3, 0}) * leg},
+       {shapes::cube(),
+        {},
+        moved({0, 0.65, 0}) * glm::dmat4(glm::dmat3(1, 0, 0, 0, 0.1, 0, 0, 0, 0.7))},
+       {shapes::torus(0.3F, 0.08F), {}, moved({0, 0.38, 0.8}) * rotated(90, {1, 0, 0})}});
+}
+
+// Each ray goes to a texel drawn by the light that it gives the ground, so the whole map counts.
+class ShadowReference {
+ public:
+  ShadowReference(const HdrImage& map, const Frame& frame) : caster_(frame, false) {
+    double total = 0;
+    for (int pass = 0; pass < 2; ++pass) {
+      double sum = 0;
+      for (int i = 0; i < map.width() * (map.height() / 2); ++i) {
+        const glm::dvec3 direction =
+            direction_of(map, i % map.width(), glm::ivec2(i / map.width()).x);
+        sum += energy_at(map, i % map.width(), i / map.width()).g * direction.y;
+        while (pass == 1 && sum > total * (static_cast<double>(directions_.size()) + 0.5) / 3001)
+          directions_.push_back(direction);
+      }
+      total = sum;
+    }
+  }
+
+  [[nodiscard]] double lit_part(glm::dvec2 place) const {
+    return static_cast<double>(std::ranges::count_if(
+               directions_,
+               [&](const glm::dvec3& direction) {
+                 return caster_.cast({{place.x, 1e-4, place.y}, direction}).draw < 0;
+               })) /
+           static_cast<double>(directions_.size());
+  }
+
+ private:
+  reference::RayCaster caster_;
+  std::vector<glm::dvec3> directions_;
+};
+
+TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const Frame frame = furniture();
+  for (const std::string& name : maps) {
+    const HdrImage map = read_hdr_image(shared_file("hdr/" + name));
+    const Exhibit exhibit = bake_exhibit(frame, surroundings_of(map, glm::vec3(0.3F), 16, true), {},
+                                         *make_slice_renderer());
+    const ShadowReference reference(map, frame);
+    constexpr int side = 24;
+    std::vector<glm::dvec2> pairs(std::size_t{side} * side);
+    parallel_for(pairs.size(), [&](std::size_t i) {
+      const glm::dvec2 place =
+          (glm::dvec2(glm::ivec2(i % side, i / side)) + 0.37) / double{side} * 3.0 - 1.5;
+      pairs[i] = {reference.lit_part(place), 1 - exhibit.shadow.at(place).g};
+    });
+    // Only where there is a shadow to speak of, or the open ground would dilute the error.
+    std::erase_if(pairs, [](glm::dvec2 pair) { return std::min(pair.x, pair.y) > 0.95; });
+    ASSERT_GT(pairs.size(), 60);
+    glm::dvec2 sums(0);
+    for (const glm::dvec2 pair : pairs) sums += glm::dvec2(std::abs(pair.y - pair.x), pair.x);
+    RecordProperty(name, std::to_string(sums.x / sums.y));
+    EXPECT_LT(sums.x / sums.y, 0.03) << name;
+  }
+}
+
+TEST(Shadows, EachKindDarkensWhatItShouldAndTheCacheGivesTheSame) {
+  const Frame ball = frame_of({{shapes::sphere(0.5F), {}, moved({0, 1.5, 0})}});
+  const Surroundings sunny = surroundings_of(room_with({90, 45, 0.3}), glm::vec3(0.3F), 4, true);
+  ASSERT_TRUE(sunny.key_is_hard);
+  Folder cache;
+  const auto bake = [&](Shadows kind, bool hasty = false) {
+    return bake_exhibit(ball, sunny, {kind, false, hasty, cache.path()}, *make_slice_renderer());
+  };
+  const double key_share = sunny.key->colour.g * std::sin(pi / 4);
+  const Exhibit soft = bake(Shadows::soft);
+  for (const Exhibit& exhibit :
+       {bake(Shadows::baked), bake(Shadows::live), bake(Shadows::baked, true)}) {
+    // The ellipse lies at x = -1.5, and reaches 0.707 along x.
+    for (const auto& [x, share] :
+         {std::pair(-1.5, key_share), {-2.14, key_share}, {-2.28, 0}, {1.5, 0}})
+      EXPECT_NEAR(exhibit.shadow.at({x, 0}).g - soft.shadow.at({x, 0}).g, share, 0.02) << x;
+  }
+  EXPECT_TRUE(bake(Shadows::none).shadow.darkness.empty());
+
+  const Exhibit again = bake(Shadows::soft);
+  EXPECT_TRUE(again.was_cached && !soft.was_cached);
+  EXPECT_EQ(again.shadow.darkness, soft.shadow.darkness);
+  EXPECT_EQ(*again.style.draws[0].open_sky, *soft.style.draws[0].open_sky);
+  for (const std::string& name : cache.names())
+    cache.write(name, cache.read(name).replace(99, 4, "harm"));
+  EXPECT_FALSE(bake(Shadows::soft).was_cached);
+}
+
+TEST(Shadows, UnderAnEvenSkyABallHidesTheSquareOfItsSineAndDelightingDividesByWhatIsLeft) {
+  const Frame frame =
+      frame_of({{shapes::sphere(0.5F), {}, moved({0, 1, 0})},
+                {square(0.05F), {}, moved({0, 0.01, 0}) * rotated(-90, {1, 0, 0})}});
+  const Surroundings sky =
+      surroundings_of(HdrImage({256, 128}, glm::vec3(2)), glm::vec3(0.3F), 4, true);
+  const Exhibit exhibit =
+      bake_exhibit(frame, sky, {.removes_lighting = true}, *make_slice_renderer());
+  EXPECT_NEAR(exhibit.shadow.at({1, 0}).g, 0.25 / std::pow(2, 1.5), 0.008);
+  EXPECT_NEAR(exhibit.style.draws[1].open_sky->front(), 0.75, 0.02);
+  EXPECT_NEAR(exhibit.frame.draws[1].mesh->colours.front().g, 1 / 0.75, 0.04);
+}
+
+}  // namespace
+}  // namespace epipole::test
