@@ -29,6 +29,24 @@ glm::dmat3 board_from_ray(const vision::BoardPose& pose) {
   return glm::inverse(glm::dmat3(turn[0], turn[1], pose.shift));
 }
 
+// Nothing above the horizon.
+std::optional<glm::vec2> place_along(glm::vec2 ray, const glm::mat3& to_board) {
+  const glm::vec3 place = to_board * glm::vec3(ray, 1);
+  return place.z > 0 ? std::optional(glm::vec2(place) / place.z) : std::nullopt;
+}
+
+// At every second ray, which is as sharp as a lens is.
+std::vector<glm::vec3> shadow_along(std::span<const glm::vec2> rays, const glm::mat3& to_board,
+                                    const Exhibit* exhibit) {
+  std::vector<glm::vec3> darkness(rays.size() / 2 + 1, glm::vec3(0));
+  if (exhibit == nullptr || exhibit->shadow.darkness.empty()) return darkness;
+  for (std::size_t i = 0; i < darkness.size(); ++i) {
+    if (const auto place = place_along(rays[std::min(2 * i, rays.size() - 1)], to_board))
+      darkness[i] = exhibit->shadow.at({place->x, -place->y});
+  }
+  return darkness;
+}
+
 // The exhibit is taken to lie flat, facing the camera, at this depth.
 glm::dmat3 last_from_now(const Moment& moment, double depth) {
   const glm::dquat turn = moment.last_pose->turn * glm::inverse(moment.pose.turn);
@@ -110,6 +128,15 @@ void Compositor::draw_layer(const Exhibit& exhibit, const Moment& moment) {
     cv::GaussianBlur(pixels, pixels, {side, side}, blur);
   }
   if (moment.last_pose) layer_.last_from_now = last_from_now(moment, depth);
+  double sweep = 0;
+  for (int i = 0; i < 4; ++i) {
+    const glm::dvec3 last =
+        glm::dmat3(layer_.last_from_now) * glm::dvec3(glm::dvec2(rays.corner(i)), 1);
+    sweep = std::max(sweep, glm::distance(glm::dvec2(last) / last.z, glm::dvec2(rays.corner(i))) *
+                                imitation_.shutter);
+  }
+  layer_.least_ray = low / double{focal_} - sweep;
+  layer_.most_ray = (low + glm::dvec2(size)) / double{focal_} + sweep;
 }
 
 glm::vec4 Compositor::layer_along(glm::vec2 ray) const {
@@ -118,11 +145,8 @@ glm::vec4 Compositor::layer_along(glm::vec2 ray) const {
   // The shutter is open to either side of the moment at which the markers were seen.
   const glm::vec2 sweep =
       (glm::vec2(last) / last.z - ray) * (focal_ * static_cast<float>(imitation_.shutter));
-  const glm::vec2 reach = glm::abs(sweep) / 2.0F;
-  const glm::vec2 size = layer_.pixels.size();
-  if (!(at.x > -reach.x && at.y > -reach.y && at.x < size.x + reach.x && at.y < size.y + reach.y))
-    return glm::vec4(0);
-  const int count = static_cast<int>(std::min(glm::length(sweep) / 1.5F + 1.4F, 16.0F));
+
+  const int count = static_cast<int>(std::min(16.0F, glm::length(sweep) / 1.5F + 1.4F));
   glm::vec4 sum(0);
   for (int i = 0; i < count; ++i) {
     const glm::vec2 place =
@@ -137,29 +161,25 @@ void Compositor::draw(const Exhibit* exhibit, const BlankSheet* sheet, const Mom
   layer_ = {};
   grain_.next_frame();
   if (exhibit != nullptr) draw_layer(*exhibit, moment);
-  const bool has_shadow = exhibit != nullptr && !exhibit->shadow.darkness.empty();
   const glm::mat3 to_board = board_from_ray(moment.pose);
   const SrgbTables& srgb = SrgbTables::get();
-  const auto composite = [&](Rgba8& pixel, int x, int y) {
-    const glm::vec2 ray = rays_.at(x, y);
-    const glm::vec4 model = layer_.pixels.empty() ? glm::vec4(0) : layer_along(ray);
-    const glm::vec3 on_board = to_board * glm::vec3(ray, 1);
-    const glm::vec2 place = glm::vec2(on_board) / on_board.z;
-    // Above the horizon there is no ground.
-    const bool shows_ground = on_board.z > 0 && model.a < 1;
-    const glm::vec4 paper = shows_ground && sheet != nullptr ? sheet->at(place) : glm::vec4(0);
-    const glm::vec3 darkness =
-        shows_ground && has_shadow ? exhibit->shadow.at({place.x, -place.y}) : glm::vec3(0);
-    if (model.a < 1e-3F && paper.a == 0 && darkness == glm::vec3(0)) return;
-
-    glm::vec3 real = glm::mix(srgb.decode(pixel), glm::vec3(paper), paper.a);
-    real -= glm::max(real - moment.exposure.black, 0.0F) * darkness;
-    pixel = srgb.encode(real * (1 - model.a) + glm::vec3(model), model.a > 0.5F ? 255 : pixel.a);
-    if (model.a + paper.a * (1 - model.a) * (1 - darkness.g) > 0.5F)
-      pixel = grain_.added_to(pixel, x, y);
-  };
   parallel_rows(frame.height(), [&](int y) {
-    for (int x = 0; x < frame.width(); ++x) composite(frame.at(x, y), x, y);
+    const std::span<const glm::vec2> rays(rays_.row(y), rays_.width());
+    const std::vector<glm::vec3> shadow = shadow_along(rays, to_board, exhibit);
+    for (int x = 0; x < frame.width(); ++x) {
+      const glm::vec4 model = layer_.may_show(rays[x]) ? layer_along(rays[x]) : glm::vec4(0);
+      const auto place = sheet == nullptr ? std::nullopt : place_along(rays[x], to_board);
+      const glm::vec4 paper = place ? sheet->at(*place) : glm::vec4(0);
+      const glm::vec3 darkness = (shadow[x / 2] + shadow[(x + 1) / 2]) / 2.0F;
+      if (model.a < 1e-3F && paper.a == 0 && darkness == glm::vec3(0)) continue;
+
+      Rgba8& pixel = frame.at(x, y);
+      glm::vec3 real = glm::mix(srgb.decode(pixel), glm::vec3(paper), paper.a);
+      real -= glm::max(real - moment.exposure.black, 0.0F) * darkness;
+      pixel = srgb.encode(real * (1 - model.a) + glm::vec3(model), model.a > 0.5F ? 255 : pixel.a);
+      if (model.a + paper.a * (1 - model.a) * (1 - darkness.g) > 0.5F)
+        pixel = grain_.added_to(pixel, x, y);
+    }
   });
 }
 

@@ -37,6 +37,13 @@ class Compositor {
     glm::vec2 first_ray{0};
     /// From a ray to that of the same point of the exhibit in the frame before.
     glm::mat3 last_from_now{1};
+    /// No ray outside these can show any of it, even as it moves.
+    glm::vec2 least_ray{0};
+    glm::vec2 most_ray{0};
+
+    [[nodiscard]] bool may_show(glm::vec2 ray) const {
+      return ray.x > least_ray.x && ray.x < most_ray.x && ray.y > least_ray.y && ray.y < most_ray.y;
+    }
   };
 
   /// The rays that can show the exhibit, within the picture's.

@@ -97,9 +97,14 @@ class ExhibitMaker {
   void bake_ground(const Baker& baker) {
     auto& [grid, darkness] = exhibit_.shadow;
     if (darkness.empty()) return;
-    add_smoothed(baking_.is_hasty ? baker.lost_on_ground(merged(surroundings_.others, 12), grid, 64)
-                                  : baker.lost_on_ground(surroundings_.others, grid, 256),
-                 darkness);
+    const std::vector<MapLight>& others = surroundings_.others;
+    if (baking_.is_hasty) {
+      add_smoothed(baker.lost_on_ground(merged(others, 12), grid, 64), darkness);
+    } else {
+      const auto lamps = others.end() - static_cast<std::ptrdiff_t>(surroundings_.lamp_parts);
+      add_smoothed(baker.lost_on_ground({others.begin(), lamps}, grid, 256), darkness);
+      add_smoothed(baker.lost_on_ground({lamps, others.end()}, grid, 640), darkness);
+    }
     if (baking_.shadows == Shadows::baked)
       add_smoothed(baker.lost_on_ground(surroundings_.key_parts, grid,
                                         surroundings_.key_is_hard ? 768 : 384),

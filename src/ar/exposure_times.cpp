@@ -37,6 +37,9 @@ std::optional<std::string> without_name(const std::string& line, const std::stri
     const bool time_follows = after.find_first_of("0123456789") != std::string_view::npos;
     std::string rest(time_follows ? after
                                   : line.substr(0, has_folder ? line.find_first_of(" \t;") : at));
+    // Where commas part the columns, one outside quotes is no decimal comma.
+    if (time_follows && trim(after).starts_with(',') && rest.find('"') == std::string::npos)
+      std::ranges::replace(rest, ',', ';');
     rest.erase(0, rest.find_first_not_of(" \t,;:=\"'"));
     return rest.substr(0, rest.find_last_not_of(" \t,;'\"") + 1);
   }

@@ -13,7 +13,9 @@ glm::dmat3 covariance_at(const NoiseModel& model, double brightness) {
   if (above == model.begin()) return model.front().covariance;
   if (above == model.end()) return model.back().covariance;
   const NoiseLevel& below = above[-1];
-  const double part = (brightness - below.brightness) / (above->brightness - below.brightness);
+  // Each level holds for a while, as it was measured over a range.
+  const double part = glm::smoothstep(
+      0.3, 0.7, (brightness - below.brightness) / (above->brightness - below.brightness));
   return below.covariance * (1 - part) + above->covariance * part;
 }
 
@@ -54,13 +56,18 @@ std::vector<glm::dvec3> gaussians(std::size_t count) {
 // Rounding changes the covariance of noise that is about a step large, so what goes in is corrected
 // until what comes out is right.
 void fill(const glm::dmat3& wanted, const std::vector<glm::dvec3>& gaussians, glm::i8vec3* out) {
-  glm::dmat3 input = wanted;
+  // Noise far under a step, as in compressed video, is a whole step in a few pixels.
+  const double share =
+      std::clamp(std::min({wanted[0][0], wanted[1][1], wanted[2][2]}) / 1.5, 0.05, 1.0);
+  const std::size_t count =
+      static_cast<std::size_t>(share * static_cast<double>(gaussians.size())) / 2 * 2;
+  glm::dmat3 input = wanted / share;
   double least = infinity;
-  std::vector<glm::i8vec3> trial(gaussians.size());
+  std::vector<glm::i8vec3> trial(gaussians.size(), glm::i8vec3(0));
   for (int round = 0; round < 30; ++round) {
     const glm::dmat3 factor = cholesky(input);
     glm::dmat3 error = wanted;
-    for (std::size_t i = 0; i < trial.size(); ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       const glm::dvec3 value = glm::clamp(glm::round(factor * gaussians[i]), -127.0, 127.0);
       trial[i] = value;
       error -= glm::outerProduct(value, value) / static_cast<double>(trial.size());
@@ -69,7 +76,7 @@ void fill(const glm::dmat3& wanted, const std::vector<glm::dvec3>& gaussians, gl
     if (size < least) std::ranges::copy(trial, out);
     least = std::min(least, size);
     if (size < 0.005 * wanted[1][1]) return;
-    input = factor * glm::transpose(factor) + error * 0.5;
+    input = factor * glm::transpose(factor) + error * (0.5 / share);
   }
 }
 

@@ -31,7 +31,7 @@ class Grain {
   [[nodiscard]] Rgba8 added_to(Rgba8 pixel, int x, int y) const;
 
  private:
-  static constexpr int levels = 32;
+  static constexpr int levels = 64;
   static constexpr std::size_t samples = 2048;
 
   std::vector<glm::i8vec3> table_;

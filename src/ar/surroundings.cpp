@@ -35,6 +35,13 @@ Light light_of(const MapLight& part, bool has_highlights) {
           .direction = -part.towards};
 }
 
+// The other half is black.
+HdrImage half_of(HdrImage map, bool lower) {
+  const std::size_t upper = static_cast<std::size_t>(map.width()) * (map.height() / 2);
+  std::ranges::fill(lower ? map.pixels().first(upper) : map.pixels().subspan(upper), glm::vec3(0));
+  return map;
+}
+
 HdrImage standing_on(HdrImage map, glm::vec3 ground) {
   const glm::vec3 white = level_white_of(map);
   if (luminance_of(white) <= 0) fail("the map has no light above its horizon");
@@ -91,7 +98,7 @@ Surroundings surroundings_of(const HdrImage& map, glm::vec3 ground, int light_co
   std::vector<HdrImage> lamps = take_lamps(rest, std::clamp(light_count / 2, 1, 4));
   Surroundings result;
   HdrImage mirrored = rest;
-  HdrImage without_key = rest;
+  std::vector<MapLight> lamp_parts;
   for (const HdrImage& lamp : lamps) {
     const MapLight whole = median_cut(lamp, 1)[0];
     const bool is_hard = whole.radius_degrees < hard_radius;
@@ -99,15 +106,22 @@ Surroundings surroundings_of(const HdrImage& map, glm::vec3 ground, int light_co
     if (!is_hard || light_count == 1) add(mirrored, lamp);
     result.lights.push_back(light_of(whole, is_hard || !reflections));
     if (result.key) {
-      add(without_key, lamp);
+      std::ranges::copy(median_cut(lamp, 32), std::back_inserter(lamp_parts));
       continue;
     }
     result.key = result.lights.back();
     result.key_is_hard = is_hard;
     result.key_parts = median_cut(lamp, is_hard ? 24 : 96);
   }
-  result.others =
-      median_cut(without_key, static_cast<int>(limits::active_lights - result.key_parts.size()));
+  // Cut apart, since a light that straddled the horizon would have the ground cast shadows.
+  constexpr int ground_lights = 128;
+  result.others = median_cut(half_of(rest, true), ground_lights);
+  std::ranges::copy(median_cut(half_of(rest, false),
+                               static_cast<int>(limits::active_lights - ground_lights -
+                                                result.key_parts.size() - lamp_parts.size())),
+                    std::back_inserter(result.others));
+  result.others.insert(result.others.end(), lamp_parts.begin(), lamp_parts.end());
+  result.lamp_parts = lamp_parts.size();
   if (light_count == 1) {
     rest = mirrored;
     result.lights.clear();

@@ -14,6 +14,8 @@ struct Surroundings {
   /// For baking: the dominant light in pieces, if there is one, and all the rest.
   std::vector<MapLight> key_parts;
   std::vector<MapLight> others;
+  /// So many of those, at their end, are pieces of other lamps, whose shadows have finer edges.
+  std::size_t lamp_parts = 0;
   /// That light whole.
   std::optional<Light> key;
   /// Whether it is small enough for a shadow map to stand for it.

@@ -214,7 +214,7 @@ class Viewer {
     // Without a GPU, a preview of every frame would slow the full screen down.
     const bool is_preview = owed_frames_ == 0 && full_ && window_.context()->is_software;
     return drawn_at_ +
-           (is_preview                        ? 0.5
+           (is_preview                        ? 1
             : owed_frames_ > 0 && !is_behind_ ? 0.01
                                               : 0) -
            seconds_now();

@@ -5,6 +5,7 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "vision/edge_fit.h"
 #include "vision/families.h"
 #include "vision/mats.h"
 
@@ -62,11 +63,17 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
     const auto [entry, is_new] = sighting.emplace(ids[i], quad);
     if (!is_new && shortest_side(quad) > shortest_side(entry->second)) entry->second = quad;
   }
+  Sighting exact;
   for (auto& [id, quad] : sighting) {
     const double cell = shortest_side(quad) / (dictionary->markerSize + 2);
     for (glm::dvec2& corner : quad)
       corner = refined(grey, corner, std::max(0.9 * cell, 1.5 / scale)).value_or(corner);
+    if (const auto fitted = fit_edges(grey, quad, std::clamp(0.55 * cell, 1.5, 3 / scale))) {
+      exact[id] = quad = *fitted;
+    }
   }
+  // The others are most likely cut by something that covers them.
+  if (exact.size() >= 3 && 3 * exact.size() >= 2 * sighting.size()) return exact;
   return sighting;
 }
 
@@ -112,6 +119,12 @@ Sighting MarkerFinder::find(const cv::Mat& grey) {
   }
   if (found.empty() || found.size() * 4 < last_.size() * 3)
     found.merge(detect(grey, whole, family_, true));
+  // Noise can keep a small marker from being read for a frame, though its edges are still where
+  // they were.
+  unread_frames_ = found.empty() ? unread_frames_ + 1 : 0;
+  for (const auto& [id, quad] : unread_frames_ > 0 && unread_frames_ <= 3 ? last_ : Sighting{}) {
+    if (const auto fitted = fit_edges(grey, quad, 2)) found[id] = *fitted;
+  }
   return last_ = found;
 }
 

@@ -32,7 +32,8 @@ class MarkerFinder {
  private:
   std::string family_;
   Sighting last_;
-  int frames_ = 0;
+  std::int64_t frames_ = 0;
+  std::int64_t unread_frames_ = 0;
 };
 
 /// The board's markers' corners; on a ChArUco board its squares' corners, which are more exact, if

@@ -152,10 +152,11 @@ TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
     // Only where there is a shadow to speak of, or the open ground would dilute the error.
     std::erase_if(pairs, [](glm::dvec2 pair) { return std::min(pair.x, pair.y) > 0.95; });
     ASSERT_GT(pairs.size(), 60);
-    glm::dvec2 sums(0);
-    for (const glm::dvec2 pair : pairs) sums += glm::dvec2(std::abs(pair.y - pair.x), pair.x);
-    RecordProperty(name, std::to_string(sums.x / sums.y));
-    EXPECT_LT(sums.x / sums.y, 0.03) << name;
+    double sum = 0;
+    for (const glm::dvec2 pair : pairs) sum += std::abs(pair.y - pair.x);
+    // As a part of the open ground's light.
+    RecordProperty(name, std::to_string(sum / static_cast<double>(pairs.size())));
+    EXPECT_LT(sum / static_cast<double>(pairs.size()), 0.02) << name;
   }
 }
 
@@ -173,7 +174,7 @@ TEST(Shadows, EachKindDarkensWhatItShouldAndTheCacheGivesTheSame) {
        {bake(Shadows::baked), bake(Shadows::live), bake(Shadows::baked, true)}) {
     // The ellipse lies at x = -1.5, and reaches 0.707 along x.
     for (const auto& [x, share] :
-         {std::pair(-1.5, key_share), {-2.14, key_share}, {-2.28, 0}, {1.5, 0}})
+         {std::pair(-1.5, key_share), {-2.14, key_share}, {-2.36, 0}, {1.5, 0}})
       EXPECT_NEAR(exhibit.shadow.at({x, 0}).g - soft.shadow.at({x, 0}).g, share, 0.02) << x;
   }
   EXPECT_TRUE(bake(Shadows::none).shadow.darkness.empty());

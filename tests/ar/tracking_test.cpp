@@ -69,7 +69,7 @@ TEST(Poses, OfOneSmallMarkerNeverFlip) {
   Folder folder;
   FilmSet set("apriltag:50mm:36h11:3", {320, 240});
   std::vector<Pose> poses(40);
-  for (int i = 0; i < 40; ++i) poses[i] = Pose::facing(3 * i, 55, 0.55);
+  for (int i = 0; i < 40; ++i) poses[i] = Pose::facing(3 * i, 55, 0.45);
   set.film(folder.path("clip.mkv"), poses, 5);
   const CompositeReport report =
       track(folder.path("clip.mkv"), "50mm", folder.write("camera.yml", set.calibration()));

@@ -291,6 +291,21 @@ TEST_F(Viewing, AMountedPanelFillsItsScreenPixelForPixel) {
   }
 }
 
+TEST_F(Viewing, UnderAWindowManagerTheFullScreenIsExactTooAndEscapeLeavesIt) {
+  const Image expected = rendered("demo:shapes --display " + panel_file);
+  screen.emplace(expected.size());
+  const auto manager = screen->start("openbox");
+  wait_until("the manager", [&] { return screen->start("xdotool get_num_desktops")->wait() == 0; });
+  for (int start = 0; start < 3; ++start) {
+    view = screen->start("epipole view demo:shapes --fullscreen --display " + panel_file);
+    see(expected);
+    pause_for(0.3);
+    see(expected);
+  }
+  act("key Escape");
+  await("the controls", [&] { return screen->shot({{0, 0}, expected.size()}) != expected; });
+}
+
 TEST_F(Viewing, AQuiltShowsAsItIsAndOnAPanel) {
   const std::string views = " --grid 4x3 --size 80x60 --set cone=40";
   const Image quilt = rendered("demo:shapes --display quilt" + views);
