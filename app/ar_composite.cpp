@@ -117,7 +117,7 @@ void add_imitation_options(CLI::App& command, ar::Imitation& imitation) {
   group.number<double>("--blur", "PIXELS",
                        "A Gaussian's deviation (default: as the markers' edges)", imitation.blur);
   group.number<double>("--shutter", "0..1",
-                       "For motion blur: the open part of a frame (default 0.5)",
+                       "For motion blur: the open part of a frame (default: measured)",
                        imitation.shutter);
   group.number<int>("--seed", "N", "For the noise", imitation.seed);
 }

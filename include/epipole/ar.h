@@ -175,8 +175,10 @@ struct Imitation {
   int anti_aliasing = 3;
   /// A Gaussian's deviation in pixels. By default it is measured on the markers' edges.
   std::optional<double> blur{};
-  /// The part of a frame's time for which the shutter is open; 0 gives no motion blur.
-  double shutter = 0.5;
+  /// The part of a frame's time for which the shutter is open; 0 gives no motion blur. By default
+  /// it is
+  /// measured on the markers' edges too.
+  std::optional<double> shutter{};
   /// Multiplies what the footage says of the light.
   double exposure = 1;
   std::uint32_t seed = 0;

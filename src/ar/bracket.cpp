@@ -180,7 +180,9 @@ HdrImage merge(const Bracket& bracket) {
                                 static_cast<float>(picture.exposure);
         // One weight for all channels, or a clipped one would shift the hue.
         const int brightest = std::max({pixel.r, pixel.g, pixel.b});
-        sum += glm::vec4(light, 1) * trust_in(brightest);
+        // A longer exposure has less noise.
+        sum += glm::vec4(light, 1) *
+               (trust_in(brightest) * static_cast<float>(picture.exposure / bracket[0].exposure));
         if (!fallback || brightest < 128) fallback = light;
       }
       result.at(x, y) = sum.a > 1e-3F ? glm::vec3(sum) / sum.a : fallback.value_or(glm::vec3(0));

@@ -46,7 +46,7 @@ const CompositeJob& validated(const CompositeJob& job) {
   check_option(lamp.softness, 0, 60, "the light's softness");
   check_option(job.imitation.anti_aliasing, 1, limits::anti_aliasing, "anti-aliasing");
   check_option(job.imitation.blur.value_or(0), 0, 30, "the blur");
-  check_option(job.imitation.shutter, 0, 1, "the shutter");
+  check_option(job.imitation.shutter.value_or(0), 0, 1, "the shutter");
   check_option(job.imitation.exposure, 0, 1000, "the exposure");
   return job;
 }

@@ -128,12 +128,13 @@ void Compositor::draw_layer(const Exhibit& exhibit, const Moment& moment) {
     cv::GaussianBlur(pixels, pixels, {side, side}, blur);
   }
   if (moment.last_pose) layer_.last_from_now = last_from_now(moment, depth);
+  layer_.shutter = static_cast<float>(imitation_.shutter.value_or(moment.exposure.shutter));
   double sweep = 0;
   for (int i = 0; i < 4; ++i) {
     const glm::dvec3 last =
         glm::dmat3(layer_.last_from_now) * glm::dvec3(glm::dvec2(rays.corner(i)), 1);
     sweep = std::max(sweep, glm::distance(glm::dvec2(last) / last.z, glm::dvec2(rays.corner(i))) *
-                                imitation_.shutter);
+                                layer_.shutter);
   }
   layer_.least_ray = low / double{focal_} - sweep;
   layer_.most_ray = (low + glm::dvec2(size)) / double{focal_} + sweep;
@@ -143,8 +144,7 @@ glm::vec4 Compositor::layer_along(glm::vec2 ray) const {
   const glm::vec2 at = (ray - layer_.first_ray) * focal_;
   const glm::vec3 last = layer_.last_from_now * glm::vec3(ray, 1);
   // The shutter is open to either side of the moment at which the markers were seen.
-  const glm::vec2 sweep =
-      (glm::vec2(last) / last.z - ray) * (focal_ * static_cast<float>(imitation_.shutter));
+  const glm::vec2 sweep = (glm::vec2(last) / last.z - ray) * (focal_ * layer_.shutter);
 
   const int count = static_cast<int>(std::min(16.0F, glm::length(sweep) / 1.5F + 1.4F));
   glm::vec4 sum(0);

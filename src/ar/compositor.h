@@ -37,6 +37,7 @@ class Compositor {
     glm::vec2 first_ray{0};
     /// From a ray to that of the same point of the exhibit in the frame before.
     glm::mat3 last_from_now{1};
+    float shutter = 0;
     /// No ray outside these can show any of it, even as it moves.
     glm::vec2 least_ray{0};
     glm::vec2 most_ray{0};

@@ -60,8 +60,8 @@ HdrImage lost_by_map(const ShadowMap& map, const Light& key, const GroundGrid& g
 
 class ExhibitMaker {
  public:
-  ExhibitMaker(Frame frame, const Surroundings& surroundings, const Baking& baking)
-      : surroundings_(surroundings), baking_(baking), model_(std::move(frame)) {
+  ExhibitMaker(Frame frame, const Surroundings& surroundings, Baking baking)
+      : surroundings_(surroundings), baking_(std::move(baking)), model_(std::move(frame)) {
     if (baking_.is_hasty && baking_.shadows == Shadows::baked) baking_.shadows = Shadows::live;
     exhibit_ = {.frame = model_, .bounds = Subject(model_, false).bounds()};
     exhibit_.style = {.background = glm::vec4(0),

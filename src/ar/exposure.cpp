@@ -67,26 +67,61 @@ glm::vec3 white_of_frame(const Image& frame) {
          static_cast<float>(std::clamp(brightness.x / brightness.y / 0.22, 0.02, 1.4));
 }
 
-// A blurred step's steepest slope is its height over the Gaussian's deviation times the root of two
-// pi.
-double blur_of(const Image& frame, const vision::Sighting& sighting) {
-  std::vector<double> deviations;
-  for_each_edge(sighting, [&](const auto& place) {
-    const glm::dvec2 way = glm::normalize(place(1) - place(0));
-    const double reach = std::clamp(0.1 * glm::distance(place(1), place(0)), 2.0, 12.0);
-    const auto level = [&](double offset) {
-      return std::sqrt(luminance_of(linear_at(frame, place(0) + way * offset)));
-    };
-    double steepest = 1e-6;
-    for (int step = -4; step <= 4; ++step)
-      steepest = std::max<double>(steepest, level(step / 4.0 + 0.5) - level(step / 4.0 - 0.5));
-    deviations.push_back((level(reach) - level(-reach)) / steepest / std::sqrt(2 * pi));
-  });
-  // Pixels, resampling and this very measurement account for a variance of about a half.
-  return std::sqrt(std::max(std::pow(vision::quantile(deviations, 0.5), 2) - 0.45, 0.0));
+// Of the Gaussian that would blur an edge so. A step's steepest slope is its height over the
+// deviation times the root of two pi.
+double variance_of(const Image& frame, glm::dvec2 edge, glm::dvec2 way, double reach) {
+  const auto level = [&](double offset) {
+    return std::sqrt(luminance_of(linear_at(frame, edge + way * offset)));
+  };
+  double steepest = 1e-6;
+  for (int step = -4; step <= 4; ++step)
+    steepest = std::max<double>(steepest, level(step / 4.0 + 0.5) - level(step / 4.0 - 0.5));
+  return std::pow(std::clamp((level(reach) - level(-reach)) / steepest, 0.0, 2 * reach), 2) /
+         (2 * pi);
 }
 
 }  // namespace
+
+void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sighting,
+                                 Exposure& exposure) {
+  // A smear of length 1 measures as about this variance.
+  constexpr double smear_variance = 0.11;
+  std::vector<glm::dvec2> edges;
+  for (double& sum : sums_) sum *= 0.98;
+  for (const auto& [id, quad] : sighting) {
+    const auto last = last_sighting_.find(id);
+    for (std::size_t side = 0; side < 4; ++side) {
+      const glm::dvec2 edge = beside(quad, side, 0.5, 0);
+      const glm::dvec2 across = beside(quad, side, 0.5, 1) - edge;
+      const double reach = std::clamp(0.1 * glm::length(across), 2.0, 12.0);
+      const double variance = variance_of(frame, edge, glm::normalize(across), reach);
+      const double moved =
+          last == last_sighting_.end()
+              ? 0
+              : glm::dot(edge - beside(last->second, side, 0.5, 0), glm::normalize(across));
+      const double square = moved * moved;
+      edges.emplace_back(square, variance);
+      // A longer smear would not fit between the edge and the next.
+      if (last == last_sighting_.end() || std::abs(moved) > 3 * reach) continue;
+      sums_ = {sums_[0] + 1, sums_[1] + square, sums_[2] + square * square, sums_[3] + variance,
+               sums_[4] + square * variance};
+    }
+  }
+  last_sighting_ = sighting;
+  // The usual shutter counts as much as twenty edges that move by three pixels.
+  constexpr double prior = 20 * 81;
+  const double count = std::max(sums_[0], 1.0);
+  const double slope = std::clamp((sums_[4] - sums_[1] * sums_[3] / count +
+                                   prior * smear_variance * usual_shutter * usual_shutter) /
+                                      (sums_[2] - sums_[1] * sums_[1] / count + prior),
+                                  0.0, smear_variance);
+  exposure.shutter = std::sqrt(slope / smear_variance);
+  std::vector<double> at_rest(edges.size());
+  std::ranges::transform(edges, at_rest.begin(),
+                         [&](glm::dvec2 edge) { return edge.y - slope * edge.x; });
+  // Pixels, resampling and this very measurement account for a variance of about a half.
+  exposure.blur = std::sqrt(std::max(vision::quantile(at_rest, 0.5) - 0.45, 0.0));
+}
 
 const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sighting& sighting) {
   Exposure now;
@@ -112,12 +147,12 @@ const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sightin
         (luminance_of(mean_of_ranks(inside, 0.05, 0.3)) / luminance_of(now.white) - ink_albedo) / 2;
     now.black = now.white * std::clamp(flare, 0.0F, 0.05F);
     now.white = glm::max(now.white - now.black, 1e-4F);
-    now.blur = blur_of(frame, sighting);
+    measure_blur(frame, sighting, now);
   }
   if (!last_) last_ = now;
-  // Motion blurs the edges too, and is drawn apart, so the sharper frames count for more.
+
   last_ = {glm::mix(last_->white, now.white, 0.3F), glm::mix(last_->black, now.black, 0.1F),
-           glm::mix(last_->blur, now.blur, now.blur < last_->blur ? 0.3 : 0.03)};
+           glm::mix(last_->blur, now.blur, 0.1), now.shutter};
   return *last_;
 }
 

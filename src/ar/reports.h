@@ -7,6 +7,6 @@ namespace epipole::ar {
 
 /// As their files have them.
 Json to_json(const std::vector<MapLight>& lights);
-Json to_json(const std::vector<NoiseLevel>& levels);
+Json to_json(const std::vector<NoiseLevel>& model);
 
 }  // namespace epipole::ar

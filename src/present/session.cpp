@@ -19,7 +19,7 @@ constexpr double resting_seconds = 0.2;
 
 }  // namespace
 
-Session::Session(const ViewJob& job, std::shared_ptr<gpu::Context> context, const Warn& warn,
+Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
                  std::function<void()> wake)
     : job_(job),
       is_batch_(job.frames || !job.output.empty()),

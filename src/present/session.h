@@ -15,7 +15,7 @@ class Session {
  public:
   /// `job` must outlive it. Another thread calls `wake` when update() has work. Throws OptionError
   /// or Error.
-  Session(const ViewJob& job, std::shared_ptr<gpu::Context> context, const Warn& warn,
+  Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
           std::function<void()> wake);
 
   [[nodiscard]] const Choices& choices() const { return choices_; }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "ar/exposure.h"
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "epipole/image_file.h"
@@ -9,6 +10,7 @@
 #include "support/film_set.h"
 #include "support/support.h"
 #include "support/virtual_screen.h"
+#include "vision/mats.h"
 
 namespace epipole::test {
 namespace {
@@ -165,7 +167,7 @@ TEST_F(Compositing, InLosslessVideoOnlyVirtualPixelsGetNoiseWhichIsNewInEachFram
 int mixed_pixels(const Image& picture, const Image& footage, int y) {
   int count = 0;
   for (int x = 160; x < 320; ++x)
-    count += picture.at(x, y).r > 40 && picture.at(x, y).r < footage.at(x, y).r - 8 ? 1 : 0;
+    count += picture.at(x, y).r > 70 && picture.at(x, y).r < footage.at(x, y).r - 8 ? 1 : 0;
   return count;
 }
 
@@ -194,10 +196,29 @@ TEST_F(Compositing, EdgesAreBlurredByTheLensAndByMotion) {
   earlier.shift.x -= 0.04;
   job.footage = folder.path("clip.mkv");
   set.film(job.footage, {earlier, pose}, 0);
+  job.imitation.shutter = 0.5;
   const int swept = softness(1);
   job.imitation.shutter = 0;
   // Half of 45 pixels, at both edges, less their faint ends.
   EXPECT_NEAR(swept - softness(1), 38, 7);
+}
+
+TEST_F(Compositing, TheShutterIsMeasuredOnTheMarkersEdges) {
+  for (const double shutter : {0.0, 0.6}) {
+    vision::MarkerFinder finder("5x5_100");
+    ExposureMeter meter;
+    double measured = 0;
+    for (int frame = 0; frame < 8; ++frame) {
+      // Five pixels a frame.
+      const cv::Matx23d shift(1, 0, 5 * frame, 0, 1, 0);
+      cv::Mat picture;
+      cv::warpAffine(vision::mat_of(photo), picture, shift, {480, 360});
+      Image image(photo.size());
+      cv::blur(picture, vision::mat_of(image), {std::max(static_cast<int>(5 * shutter), 1), 1});
+      measured = meter.measure(image, finder.find(vision::grey_of(image))).shutter;
+    }
+    EXPECT_NEAR(measured, shutter, 0.2);
+  }
 }
 
 TEST_F(Compositing, EachFactorOfThePaperChangesThePicture) {
