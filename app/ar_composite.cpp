@@ -59,15 +59,21 @@ void add_model_options(CLI::App& command, ar::CompositeJob& job) {
              [&] { placement.true_scale = true; });
   group.text("--size", "LENGTH", "Of its longest side, such as 0.12 or 120mm",
              [&](const std::string& size) { placement.size = parse_length(size); });
-  group.text("--position", "X,Y[,Z]",
-             "Metres from the board's middle: right, up the sheet, and out of it",
-             [&](const std::string& list) {
-               const auto numbers = split(list, ",");
-               if (numbers.size() != 2 && numbers.size() != 3)
-                 fail<OptionError>("'{}' should read like 0.05,-0.02", list);
-               for (int k = 0; k < std::ssize(numbers); ++k)
-                 placement.position[k] = read_number<double>(std::string(numbers[k]));
-             });
+  group.text(
+      "--position", "X,Y[,Z]", "From the board's middle: right, up the sheet, and out of it",
+      [&](const std::string& list) {
+        const auto numbers = split(list, ",");
+        if (numbers.size() != 2 && numbers.size() != 3)
+          fail<OptionError>("'{}' should read like 0.05,-2cm", list);
+        for (int k = 0; k < std::ssize(numbers); ++k) {
+          const bool is_negative = numbers[k].starts_with('-');
+          const std::string_view length = numbers[k].substr(is_negative ? 1 : 0);
+          const bool is_tiny =
+              std::abs(parse_number(length.substr(0, length.find_first_of("cmi"))).value_or(1)) <
+              1e-4;
+          placement.position[k] = is_tiny ? 0 : parse_length(length) * (is_negative ? -1 : 1);
+        }
+      });
   group.number<double>("--turn", "DEGREES", "0 faces the bottom of the sheet (default: the camera)",
                        placement.turn);
   group.number<int>("--triangles", "N", "Simplify it to about so many", job.retouching.triangles);

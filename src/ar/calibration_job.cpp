@@ -43,7 +43,7 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
     Footage first(job.inputs[0]);
     fail("{}: {}", job.inputs[0],
          survey(first, board, 1).views.empty()
-             ? why_not_found(first, board)
+             ? why_not_found(first, board) + "; --marker names the board, as in chessboard:9x6:25mm"
              : fmt::format("its markers do not lie as in '{}'; check the counts across and down",
                            job.marker));
   }

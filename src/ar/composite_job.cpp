@@ -104,6 +104,8 @@ class Runner {
                              ? seconds_since(start)
                              : static_cast<double>(report_.frame_count) / footage_.facts().rate;
       const CompositeFrame outcome = composite(frame);
+      // Whoever asks for one frame wants to see the model.
+      if (!outcome.pose && job_.frames == 1 && footage_.photo() == nullptr) continue;
       report_.lost_frames += outcome.pose ? 0 : 1;
       if (report_.frame_count++ < 1'000'000) report_.frames.push_back(outcome);
       output_.write(frame, due);
@@ -113,6 +115,12 @@ class Runner {
     if (report_.lost_frames > 0)
       report(warn_, "the marker is not seen in {} of {} frames, which pass through as they are",
              report_.lost_frames, report_.frame_count);
+    if (!has_shown_ && report_.lost_frames < report_.frame_count && staging_.triangles() > 0) {
+      report(warn_,
+             "the model is {:.3g} m long and covers no pixel of any frame; check its size and "
+             "position",
+             staging_.length());
+    }
     if (!footage_.complaint().empty())
       report(warn_, "{} is damaged in places ({})", job_.footage, footage_.complaint());
     report_.outputs = output_.finish();
@@ -129,6 +137,9 @@ class Runner {
     if (job_.marker.empty()) return vision::PoseFit{*locked_};
     const cv::Mat grey = vision::grey_of(frame);
     sighting = finder_.find(grey);
+    if (const auto id = finder_.repeated_id();
+        id && rigging_.board.markers.contains(*id) && !std::exchange(has_repeats_, true))
+      report(warn_, "marker {} is seen more than once, and only the largest is used", *id);
     std::erase_if(sighting, [&](const auto& marker) {
       return !rigging_.board.markers.contains(marker.first);
     });
@@ -158,7 +169,8 @@ class Runner {
                          std::min(frame.width(), frame.height()) / rigging_.lens.focal.y)
             : rigging_.board.size() * (rigging_.board.markers.size() == 1 ? 1.8 : 1);
     const glm::dvec2 middle = pixels_of({glm::dvec2(0)}, moment.pose, rigging_.lens)[0];
-    staging_.settle(board, moment.pose, albedo_around(frame, middle, moment.exposure));
+    staging_.settle(board, moment.pose, rigging_.lens,
+                    albedo_around(frame, middle, moment.exposure));
     if (const Exhibit* exhibit = staging_.advance())
       report_.baking_was_cached = exhibit->was_cached;
     compositor_.emplace(rigging_.lens, job_.imitation, *noise_, *renderer_);
@@ -182,7 +194,7 @@ class Runner {
       start += Clock::now() - before;
     }
     if (sheet_) sheet_->update(frame, fit->pose, rigging_.lens);
-    compositor_->draw(staging_.advance(), sheet_ ? &*sheet_ : nullptr, moment, frame);
+    has_shown_ |= compositor_->draw(staging_.advance(), sheet_ ? &*sheet_ : nullptr, moment, frame);
     const glm::dvec3 turn = fit->pose.rotation_vector();
     const glm::dvec3 shift = fit->pose.shift;
     return {{{turn.x, turn.y, turn.z, shift.x, shift.y, shift.z}},
@@ -206,6 +218,8 @@ class Runner {
   std::optional<BoardPose> last_pose_;
   std::optional<BlankSheet> sheet_;
   std::optional<Compositor> compositor_;
+  bool has_shown_ = false;
+  bool has_repeats_ = false;
   CompositeReport report_;
 };
 

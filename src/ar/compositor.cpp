@@ -156,7 +156,7 @@ glm::vec4 Compositor::layer_along(glm::vec2 ray) const {
   return sum / static_cast<float>(count);
 }
 
-void Compositor::draw(const Exhibit* exhibit, const BlankSheet* sheet, const Moment& moment,
+bool Compositor::draw(const Exhibit* exhibit, const BlankSheet* sheet, const Moment& moment,
                       Image& frame) {
   layer_ = {};
   grain_.next_frame();
@@ -181,6 +181,8 @@ void Compositor::draw(const Exhibit* exhibit, const BlankSheet* sheet, const Mom
         pixel = grain_.added_to(pixel, x, y);
     }
   });
+  return std::ranges::any_of(layer_.pixels.pixels(),
+                             [](const glm::vec4& pixel) { return pixel.a > 0.5F; });
 }
 
 }  // namespace epipole::ar

@@ -27,7 +27,8 @@ class Compositor {
 
   /// Pixels away from the exhibit, its shadow and the sheet keep their very bytes. Either may be
   /// null.
-  void draw(const Exhibit* exhibit, const BlankSheet* sheet, const Moment& moment, Image& frame);
+  /// Returns whether the exhibit covers any pixel.
+  bool draw(const Exhibit* exhibit, const BlankSheet* sheet, const Moment& moment, Image& frame);
 
  private:
   /// The exhibit through a pinhole, in linear light, premultiplied by its coverage.

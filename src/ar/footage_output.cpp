@@ -20,6 +20,7 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
 
 FootageOutput::FootageOutput(std::string name, const Footage& footage, std::optional<int> frames)
     : footage_(footage), name_(std::move(name)) {
+  if (frames) most_seconds_ = *frames / footage.facts().rate;
   const bool is_photo = footage.photo() != nullptr;
   std::string pattern = name_;
   if (name_.empty()) {
@@ -49,7 +50,8 @@ FootageOutput::FootageOutput(std::string name, const Footage& footage, std::opti
 void FootageOutput::write(const Image& frame, double seconds) {
   if (pictures_) write_image(written_.emplace_back(pictures_->name(count_++, 0)), frame);
   if (!names_a_video(name_)) return;
-  if (!video_) video_.emplace(name_, frame.size(), footage_.facts(), footage_.path());
+  if (!video_)
+    video_.emplace(name_, frame.size(), footage_.facts(), footage_.path(), most_seconds_);
   for (; static_cast<double>(count_) < seconds * footage_.facts().rate + 0.5; ++count_)
     video_->write(frame);
 }

@@ -21,6 +21,7 @@ class FootageOutput {
  private:
   const Footage& footage_;
   std::string name_;
+  std::optional<double> most_seconds_;
   std::optional<OutputNames> pictures_;
   std::optional<VideoWriter> video_;
   std::vector<std::string> written_;

@@ -35,8 +35,8 @@ glm::dvec2 paper_for(const std::string& name, glm::dvec2 board) {
     if (board.x <= size.x - 10 && board.y <= size.y - 24) return size;
   }
   fail<OptionError>(
-      "the board is {:.0f} by {:.0f} mm, which {} paper cannot hold; use smaller squares, or "
-      "--paper a3 or fit",
+      "the board is {:.0f} by {:.0f} mm, which {} paper cannot hold; use smaller squares, a larger "
+      "--paper, or --paper fit",
       board.x, board.y, name);
 }
 

@@ -61,7 +61,8 @@ MergeReport run(const MergeJob& job, const Warn& warn) {
   check_limit(job.inputs.size(), 32, "pictures in a bracket");
   if (job.probe == Probe::none && (job.circle || job.elevation))
     fail<OptionError>("a circle and an elevation are for a mirror ball or a fisheye");
-  if (job.inputs.empty() || (job.inputs.size() == 1 && job.probe == Probe::none))
+  if (job.inputs.empty() ||
+      (job.inputs.size() == 1 && (job.probe == Probe::none || names_a_picture(job.inputs[0]))))
     fail<OptionError>("a bracket needs two or more pictures of different exposures");
 
   MergeReport result;

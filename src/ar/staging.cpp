@@ -26,8 +26,11 @@ Staging::Staging(const CompositeJob& job, Renderer& renderer, const Warn& warn)
   if (!source_.start(job.should_stop)) fail("stopped before the host's first frame came");
 }
 
-void Staging::settle(glm::dvec2 board, const vision::BoardPose& pose, glm::vec3 ground_albedo) {
+void Staging::settle(glm::dvec2 board, const vision::BoardPose& pose, const vision::Lens& lens,
+                     glm::vec3 ground_albedo) {
   board_ = board;
+  first_pose_ = pose;
+  lens_ = lens;
   // From straight above, the bottom of the picture stands for the camera's side.
   const glm::dvec3 side = glm::inverse(pose.turn) * glm::dvec3(0, 0.3, -1);
   heading_ = 5 * std::round(glm::degrees(std::atan2(side.x, -side.y)) / 5);
@@ -44,24 +47,38 @@ void Staging::settle(glm::dvec2 board, const vision::BoardPose& pose, glm::vec3 
   });
 }
 
-glm::dmat4 Staging::placement_of(const Frame& frame) const {
+double Staging::fitting_scale(const glm::dvec3& size) const {
+  const double whole =
+      0.85 * std::sqrt(board_.x * board_.y) / std::max(std::hypot(size.x, size.z), 1.35 * size.y);
+  for (int percent = 100; percent >= 60; percent -= 10) {
+    const double scale = whole * percent / 100;
+    const glm::dvec3 top =
+        first_pose_.seen(job_.placement.position + glm::dvec3(0, 0, size.y * scale));
+    const glm::dvec2 pixel = lens_.centre + lens_.focal * glm::dvec2(top) / top.z;
+    const glm::dvec2 margin = lens_.focal * (0.35 * scale * std::min(size.x, size.z) / top.z);
+    if (top.z > 0 && pixel == glm::min(glm::max(pixel, margin), glm::dvec2(lens_.size) - margin))
+      return scale;
+  }
+  return whole;
+}
+
+glm::dmat4 Staging::placement_of(const Frame& frame) {
   const Placement& placement = job_.placement;
   const Box bounds = Subject(frame, false).bounds();
   const glm::dvec3 size = bounds.size();
   const double longest = std::max({size.x, size.y, size.z});
-  // A tall thing that filled the board would leave most pictures.
-  const double fitted =
-      0.85 * std::sqrt(board_.x * board_.y) / std::max(std::hypot(size.x, size.z), 1.35 * size.y);
+
   const double scale = placement.true_scale ? 1
                        : placement.size     ? *placement.size / longest
-                                            : fitted;
-  if (!std::isfinite(scale * longest) || scale * longest <= 0)
+                                            : fitting_scale(size);
+  length_ = scale * longest;
+  if (!std::isfinite(length_) || length_ <= 0)
     fail("the scene is too large or too small to measure");
   const double turn = placement.turn.value_or(heading_ + 25);
   if (!placement.true_scale && !placement.size)
     report(job_.on_assumption,
            "the model is {:.0f} mm long, to fit the board; --size or --true-scale says otherwise",
-           1000 * scale * longest);
+           1000 * length_);
   const glm::dmat4 placed =
       glm::translate(glm::dmat4(1), glm::transpose(board_from_world) * placement.position) *
       glm::dmat4(turn_about_y(turn) * scale);

@@ -14,15 +14,20 @@ class Staging {
   Staging(const CompositeJob& job, Renderer& renderer, const Warn& warn);
 
   /// Once, with the first frame that has a pose. `board` is its size in metres.
-  void settle(glm::dvec2 board, const vision::BoardPose& pose, glm::vec3 ground_albedo);
+  void settle(glm::dvec2 board, const vision::BoardPose& pose, const vision::Lens& lens,
+              glm::vec3 ground_albedo);
   /// Takes the scene's next frame, if there is one. Null while it has no draws.
   const Exhibit* advance();
   /// Of the last bake that was not hasty.
   [[nodiscard]] double baking_seconds() const { return baking_seconds_; }
+  /// Of its longest side, in metres on the board.
+  [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] std::size_t triangles() const { return triangles_; }
 
  private:
-  [[nodiscard]] glm::dmat4 placement_of(const Frame& frame) const;
+  /// The scale at which it fits the board, and its top the first picture.
+  [[nodiscard]] double fitting_scale(const glm::dvec3& size) const;
+  glm::dmat4 placement_of(const Frame& frame);
 
   const CompositeJob& job_;
   Renderer& renderer_;
@@ -31,6 +36,9 @@ class Staging {
   Source source_;
 
   glm::dvec2 board_{0};
+  vision::BoardPose first_pose_;
+  vision::Lens lens_;
+  double length_ = 0;
   /// Degrees about +y from +z to the first camera.
   double heading_ = 0;
   Surroundings surroundings_;

@@ -136,6 +136,13 @@ Rigging rig_up(const CompositeJob& job, Footage& footage, const Warn& warn) {
     return false;
   });
   if (size.x == 0) fail("{}: it has no frames", job.footage);
+  if (const int turns = footage.facts().quarter_turns;
+      turns % 2 != 0 && rigging.lens.size.x > 0 &&
+      (size.x < size.y) != (rigging.lens.size.x < rigging.lens.size.y)) {
+    rigging.lens = within(job.camera, [&] { return rigging.lens.turned(turns == 1); });
+    report(job.on_assumption,
+           "the calibration is for the frames as they are stored, and turns with them");
+  }
   rigging.lens = is_known ? within(job.camera, [&] { return rigging.lens.scaled_to(size); })
                           : guess_for(job, footage, size);
   if (job.marker.empty()) {
@@ -172,8 +179,9 @@ Rigging rig_up(const CompositeJob& job, Footage& footage, const Warn& warn) {
     report(job.on_assumption,
            "the camera sees {:.0f} degrees across, {}; --camera gives a calibration",
            rigging.lens.degrees(),
-           calibration && calibration->doubt < 0.08 ? "as calibrated from the footage"
-                                                    : "which the footage leaves much in doubt");
+           calibration && calibration->doubt < 0.05 && seen.views.size() >= 3
+               ? "as calibrated from the footage"
+               : "which the footage leaves much in doubt");
   }
   return rigging;
 }

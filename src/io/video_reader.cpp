@@ -64,6 +64,9 @@ void read_picture_facts(const Json& stream, VideoFacts& facts) {
   if (facts.rate <= 0 || facts.rate > 1000) fail("its frame rate of {} makes no sense", facts.rate);
   check_image_size({stream.value("width", 0), stream.value("height", 0)});
 
+  for (const Json& data : stream.value("side_data_list", Json::array()))
+    facts.quarter_turns += static_cast<int>(std::lround(data.value("rotation", 0.0) / 90)) & 3;
+
   const std::string transfer = stream.value("color_transfer", "");
   facts.is_hdr = transfer == "arib-std-b67" || transfer == "smpte2084";
   if (facts.is_hdr) {

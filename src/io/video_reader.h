@@ -19,6 +19,8 @@ struct VideoFacts {
   /// The ffmpeg filters that make its pixels sRGB, each followed by a comma.
   std::string to_srgb{};
   bool is_hdr = false;
+  /// From 0 to 3: how its stored frames are turned counter-clockwise to be upright.
+  int quarter_turns = 0;
 };
 
 bool names_a_camera(const std::string& path);

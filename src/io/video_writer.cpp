@@ -33,7 +33,7 @@ bool names_a_video(const std::string& path) {
 }
 
 VideoWriter::VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& facts,
-                         const std::string& original)
+                         const std::string& original, std::optional<double> most_seconds)
     : path_(std::move(path)), temporary_(temporary_beside(path_)), size_(size) {
   std::vector<std::string> words;
   const auto add = [&](const std::string& text) {
@@ -42,6 +42,7 @@ VideoWriter::VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& fa
   add(fmt::format("ffmpeg -v error -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i pipe:0", size.x,
                   size.y, facts.rate_text));
   if (!facts.sound.empty()) {
+    if (most_seconds) add(fmt::format("-t {:f}", *most_seconds));
     std::ranges::copy(file_input(original), std::back_inserter(words));
     add("-map 0:v -map 1:a:0");
   }

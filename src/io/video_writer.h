@@ -15,7 +15,7 @@ class VideoWriter {
  public:
   /// It has the rate of `facts`, and the first sound track of the file `original` if that has one.
   VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& facts,
-              const std::string& original);
+              const std::string& original, std::optional<double> most_seconds = {});
   ~VideoWriter();
   VideoWriter(const VideoWriter&) = delete;
   VideoWriter& operator=(const VideoWriter&) = delete;

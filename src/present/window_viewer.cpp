@@ -72,6 +72,9 @@ class Viewer {
   static constexpr int settling_frames = 3;
 
   struct FullScreen {
+    FullScreen(const Screen& screen, DesktopWindow& first, Gestures own)
+        : window(screen, first), gestures(std::move(own)) {}
+
     DesktopWindow window;
     Gestures gestures;
     /// The name of the display that the screen was checked for.
@@ -104,7 +107,7 @@ class Viewer {
         screens, job_.window.screen, is_simulated ? Display().model() : choices.display.model());
     if (!full_ || glfwGetWindowMonitor(full_->window.handle()) != screen.monitor) {
       full_.reset();
-      full_.reset(new FullScreen{{screen, window_}, {session_, wishes_}});
+      full_ = std::make_unique<FullScreen>(screen, window_, Gestures(session_, wishes_));
     }
     full_->display = checked_name();
     window_.make_current();

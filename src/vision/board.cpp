@@ -125,9 +125,8 @@ Quad quad_of(const cv::FileNode& marker) {
 // As the ArUco library writes it.
 Board board_of(const cv::FileNode& top) {
   const cv::FileNode list = field_of(top, "aruco_bc_markers");
-  if (!list.isSeq() || list.size() == 0)
-    fail(
-        "a board file needs a list of 'aruco_bc_markers'");  // NOLINT(readability-container-size-empty)
+  if (!list.isSeq() || list.begin() == list.end())
+    fail("a board file needs a list of 'aruco_bc_markers'");
   if (numbers_of(field_of(top, "aruco_bc_mInfoType")) == std::vector{0.0})
     fail("its corners are in pixels; convert them to metres, and set 'aruco_bc_mInfoType' to 1");
   if (const std::vector<double> count = numbers_of(field_of(top, "aruco_bc_nmarkers"));

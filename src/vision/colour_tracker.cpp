@@ -145,8 +145,9 @@ class ColourTracker final : public FaceTracker {
  public:
   std::optional<Face> track(const Image& frame) override {
     if (face_) face_ = localise(frame, *face_);
+    held_frames_ = face_ ? std::min(held_frames_ + 1, least_frames) : 0;
     if (!face_) face_ = search(frame);
-    return face_;
+    return held_frames_ == least_frames ? face_ : std::nullopt;
   }
 
  private:
@@ -163,7 +164,11 @@ class ColourTracker final : public FaceTracker {
     return best;
   }
 
+  // A patch of skin that passes is not yet a face.
+  static constexpr int least_frames = 2;
+
   std::optional<Face> face_;
+  int held_frames_ = 0;
 };
 
 }  // namespace

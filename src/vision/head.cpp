@@ -27,8 +27,9 @@ Head HeadFollower::follow(const std::optional<Face>& face, glm::ivec2 frame_size
     gap_ *= fade;
     place_ = seen - *origin_ + gap_;
     lost_seconds_ = 0;
-  } else if ((lost_seconds_ += std::max(seconds, 1e-9)) > waiting_seconds) {
-    place_ *= glm::length(place_) > 1e-3 ? fade : 0;
+  } else {
+    lost_seconds_ += std::max(seconds, 1e-9);
+    if (lost_seconds_ > waiting_seconds) place_ *= glm::length(place_) > 1e-3 ? fade : 0;
   }
   return {place_, std::clamp(std::exp(place_.z), 0.5, 2.5)};
 }

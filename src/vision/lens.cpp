@@ -96,6 +96,20 @@ std::vector<glm::dvec2> Lens::rays_of(const std::vector<glm::dvec2>& pixels) con
   return rays;
 }
 
+Lens Lens::turned(bool counter_clockwise) const {
+  if (distortion.size() > 8)
+    fail("its model cannot be turned; calibrate with the camera held as it was for the footage");
+  Lens result{{size.y, size.x},
+              {focal.y, focal.x},
+              counter_clockwise ? glm::dvec2(centre.y, size.x - 1 - centre.x)
+                                : glm::dvec2(size.y - 1 - centre.y, centre.x),
+              distortion};
+  // The tangential terms (p2, p1) turn as a vector does.
+  result.distortion[2] = counter_clockwise ? -distortion[3] : distortion[3];
+  result.distortion[3] = counter_clockwise ? distortion[2] : -distortion[2];
+  return result;
+}
+
 Lens Lens::scaled_to(glm::ivec2 other) const {
   if (size.x == 0) {
     const glm::dvec2 off_centre = glm::abs(centre / glm::dvec2(other) - 0.5);

@@ -36,6 +36,9 @@ struct Lens {
   [[nodiscard]] std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec3>& points) const;
   [[nodiscard]] std::vector<glm::dvec2> rays_of(const std::vector<glm::dvec2>& pixels) const;
 
+  /// For the same picture turned by a quarter. Throws Error if it has terms for prisms or a tilted
+  /// sensor.
+  [[nodiscard]] Lens turned(bool counter_clockwise) const;
   /// For the same picture at another scale. Throws Error if its shape is another.
   [[nodiscard]] Lens scaled_to(glm::ivec2 other) const;
 };

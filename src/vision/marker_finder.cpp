@@ -38,7 +38,7 @@ std::optional<glm::dvec2> refined(const cv::Mat& grey, glm::dvec2 pixel, double 
 }
 
 Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& family,
-                bool is_thorough) {
+                bool is_thorough, std::optional<int>& repeated_id) {
   const double scale = std::min(std::sqrt(most_pixels / area.area()), 1.0);
   if (std::min(area.width, area.height) * scale < 16) return {};
   cv::Mat part = grey(area);
@@ -61,6 +61,8 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
     for (std::size_t k = 0; k < 4; ++k)
       quad[k] = (vector_of(corners[i][k]) + 0.5) / scale - 0.5 + vector_of(area.tl());
     const auto [entry, is_new] = sighting.emplace(ids[i], quad);
+    if (glm::distance(centre_of(quad), centre_of(entry->second)) > shortest_side(quad))
+      repeated_id = ids[i];
     if (!is_new && shortest_side(quad) > shortest_side(entry->second)) entry->second = quad;
   }
   Sighting exact;
@@ -115,10 +117,10 @@ Sighting MarkerFinder::find(const cv::Mat& grey) {
     const int margin = std::max(box.width, box.height) / 6 + grey.rows / 16;
     found =
         detect(grey, (box + cv::Size(2 * margin, 2 * margin) - cv::Point(margin, margin)) & whole,
-               family_, false);
+               family_, false, repeated_id_);
   }
   if (found.empty() || found.size() * 4 < last_.size() * 3)
-    found.merge(detect(grey, whole, family_, true));
+    found.merge(detect(grey, whole, family_, true, repeated_id_));
   // Noise can keep a small marker from being read for a frame, though its edges are still where
   // they were.
   unread_frames_ = found.empty() ? unread_frames_ + 1 : 0;
@@ -135,7 +137,7 @@ Matches matches_of(const Board& board, const Sighting& sighting, const cv::Mat& 
       add_square_corner(board, sighting, grey, board.square_corner({x, y}), matches);
   }
   // More than two full rows cannot lie on or near one line.
-  if (matches.size() > static_cast<std::size_t>(2 * std::max(board.squares.x, board.squares.y)))
+  if (std::cmp_greater(matches.size(), 2 * std::max(board.squares.x, board.squares.y)))
     return matches;
   for (const auto& [id, quad] : sighting) {
     const auto known = board.markers.find(id);

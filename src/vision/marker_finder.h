@@ -28,10 +28,13 @@ class MarkerFinder {
 
   /// Corners are refined to a part of a pixel.
   Sighting find(const cv::Mat& grey);
+  /// One that has been seen in two places at once.
+  [[nodiscard]] std::optional<int> repeated_id() const { return repeated_id_; }
 
  private:
   std::string family_;
   Sighting last_;
+  std::optional<int> repeated_id_;
   std::int64_t frames_ = 0;
   std::int64_t unread_frames_ = 0;
 };

@@ -13,6 +13,8 @@ namespace {
 std::string made_readable(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos) fail("it is not text in UTF-8");
+  if (text.find("\xC2\xA0") != std::string_view::npos)
+    fail("it has no-break spaces; replace them by plain ones");
   int depth = 0;
   for (const char letter : text) {
     depth = std::max(
@@ -47,8 +49,8 @@ void read_storage(const std::string& path, const std::function<void(const cv::Fi
       const std::size_t end = error.func.rfind("): ");
       if (end == std::string::npos) fail("it is not in OpenCV's YAML, XML or JSON");
       const std::size_t start = error.func.rfind('(', end) + 1;
-      fail("line {}: {}", error.func.substr(start, end - start),
-           lower_case(error.func.substr(end + 3)));
+      fail("line {} is not in OpenCV's form, or the one before lacks its value ({})",
+           error.func.substr(start, end - start), lower_case(error.func.substr(end + 3)));
     }
   });
 }
@@ -77,13 +79,15 @@ std::vector<double> numbers_of(const cv::FileNode& node) {
     } else if ((one.isReal() || one.isInt()) && std::isfinite(one.real())) {
       numbers.push_back(one.real());
     } else {
-      fail("'{}' holds something other than finite numbers", node.name());
+      fail("'{}' must hold only finite numbers, without quotes", node.name());
     }
   };
   if (!node.empty()) take(node.isMap() ? field_of(node, "data") : node);
-  const cv::FileNode rows = field_of(node, "rows");
-  if (!rows.empty() &&
-      rows.real() * field_of(node, "cols").real() != static_cast<double>(numbers.size()))
+  if (!node.isMap()) return numbers;
+  const std::vector<double> rows = numbers_of(field_of(node, "rows"));
+  const std::vector<double> columns = numbers_of(field_of(node, "cols"));
+  if (rows.size() == 1 && columns.size() == 1 &&
+      rows[0] * columns[0] != static_cast<double>(numbers.size()))
     fail("'{}' has {} numbers, which is not its rows times its columns", node.name(),
          numbers.size());
   return numbers;

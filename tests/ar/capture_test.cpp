@@ -79,9 +79,7 @@ TEST(Brackets, ExifGivesTheTimesThatTheirAuthorListed) {
 
 TEST(Brackets, TimesAreReadAsPeopleWriteThem) {
   Folder folder;
-  for (const char* text : {"a1.jpg 2\nba1.jpg 0.25\n",
-                           "\xEF\xBB\xBF"
-                           "2\r\n\r\n1/4\r\n",
+  for (const char* text : {"a1.jpg 2\nba1.jpg 0.25\n", "\uFEFF2\r\n\r\n1/4\r\n",
                            "My bracket\nfile;seconds\nBA1.JPG;0,25\nA1.JPG;2\n",
                            "# times\n\"a1.jpg\",\"2\"\n\"ba1.jpg\",\"0,25\"\n",
                            "2s\tshots/a1.jpg\r1/4 s\tshots/ba1.jpg\r", "time,\n2,\n0.25,\n",

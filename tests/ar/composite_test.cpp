@@ -10,6 +10,7 @@
 #include "support/film_set.h"
 #include "support/support.h"
 #include "support/virtual_screen.h"
+#include "vision/lens.h"
 #include "vision/mats.h"
 
 namespace epipole::test {
@@ -190,7 +191,7 @@ TEST_F(Compositing, EdgesAreBlurredByTheLensAndByMotion) {
   job.footage = folder.path("soft.png");
   const int measured = softness();
   job.imitation.blur = 0;
-  EXPECT_GT(measured, softness() + 4);
+  EXPECT_GE(measured, 2 * softness());
 
   Pose earlier = pose;
   earlier.shift.x -= 0.04;
@@ -258,7 +259,37 @@ TEST_F(Compositing, PhoneFootageKeepsItsRotationRateAndSound) {
   const std::vector<Image> written = frames_of(job.output);
   ASSERT_EQ(written.size(), 12);
   EXPECT_GT(reference::psnr(written[5], made[5]), 35);
+  job.frames = 6;
+  pictures();
+  EXPECT_NEAR(probe_video(job.output).seconds, 0.25, 0.05);
   EXPECT_THAT(at(written[5], {0.17, 0, 0}), IsNear(at(photo, {0.17, 0, 0}), 6));
+}
+
+TEST_F(Compositing, ACalibrationTurnsWithFootageThatIsStoredOnItsSide) {
+  const vision::Lens lens{{480, 360}, {400, 410}, {250, 170}, {-0.1, 0.02, 0.01, -0.02, 0}};
+  vision::write_lens(job.camera, lens, 0);
+  const glm::dvec2 stored = lens.pixels_of({{0.3, 0.2, 1}})[0];
+  tool("ffmpeg -loop 1 -i photo.png -frames 2 -pix_fmt yuv420p stored.mp4");
+  job.footage = folder.path("phone.mp4");
+  for (const int degrees : {90, 270}) {
+    tool(fmt::format("ffmpeg -y -i stored.mp4 -c copy -metadata:s:v rotate={} phone.mp4", degrees));
+    pictures();
+    // The board's own x, which points to the right in the stored frames, shows which way they were
+    // turned.
+    const bool went_up = Pose::from_vectors(*report.frames[0].pose).turn[0].y < 0;
+    const auto& [size, focal, centre, distortion] = report.camera;
+    const glm::dvec2 upright = vision::Lens{size, focal, centre, distortion}.pixels_of(
+        {went_up ? glm::dvec3(0.2, -0.3, 1) : glm::dvec3(-0.2, 0.3, 1)})[0];
+    EXPECT_LT(glm::distance(upright, went_up ? glm::dvec2(stored.y, 479 - stored.x)
+                                             : glm::dvec2(359 - stored.y, stored.x)),
+              1e-6);
+  }
+}
+
+TEST_F(Compositing, AModelOutOfSightIsPointedOut) {
+  job.placement.position = {1.5, 0, 0};
+  pictures();
+  EXPECT_THAT(warnings, HasSubstr("0.06 m long and covers no pixel"));
 }
 
 TEST_F(Compositing, HdrVideoKeepsNaturalColours) {

@@ -110,9 +110,9 @@ class ShadowReference {
     for (int pass = 0; pass < 2; ++pass) {
       double sum = 0;
       for (int i = 0; i < map.width() * (map.height() / 2); ++i) {
-        const glm::dvec3 direction =
-            direction_of(map, i % map.width(), glm::ivec2(i / map.width()).x);
-        sum += energy_at(map, i % map.width(), i / map.width()).g * direction.y;
+        const glm::ivec2 texel(i % map.width(), i / map.width());
+        const glm::dvec3 direction = direction_of(map, texel.x, texel.y);
+        sum += energy_at(map, texel.x, texel.y).g * direction.y;
         while (pass == 1 && sum > total * (static_cast<double>(directions_.size()) + 0.5) / 3001)
           directions_.push_back(direction);
       }

@@ -275,7 +275,7 @@ TEST_F(Viewing, AMountedPanelFillsItsScreenPixelForPixel) {
   for (const std::string renderer : {"cpu", "gpu"}) {
     const std::string scene = "demo:shapes --renderer " + renderer;
     open(scene + " --display looking-glass", {320, 240}, "EPIPOLE_DRIVES=media");
-    const Image first = rendered(scene + " --display " + panel_file);
+    const Image first = rendered(fmt::format("{} --display {}", scene, panel_file));
     see(first);
     EXPECT_EQ(split(trim(screen->run("xdotool search --onlyvisible --name Epipole")), "\n").size(),
               2);

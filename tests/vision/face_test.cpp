@@ -93,6 +93,7 @@ TEST(Tracking, BothTrackersFollowAKnownPath) {
       stage.clear();
       stage.put_face(centre, scale);
       const std::optional<Face> face = tracker->track(stage.frame);
+      if (!face && i < 2) continue;
       ASSERT_TRUE(face) << i;
       // Each tracker has its own idea of a face's middle and width.
       if (!first) first = {(face->centre - centre) / scale, face->width / scale};
@@ -121,7 +122,9 @@ TEST(Tracking, BothStayWithOneViewerAndNoticeWhenThatLeaves) {
       stage.clear();
       stage.put_face({150, 180}, 0.6);
       if (i >= 5) stage.put_face({450, 180}, 1);
-      ASSERT_NEAR(tracker->track(stage.frame).value_or(Face{}).centre.x, 150, 20) << i;
+      const std::optional<Face> face = tracker->track(stage.frame);
+      if (!face && i < 2) continue;
+      ASSERT_NEAR(face.value_or(Face{}).centre.x, 150, 20) << i;
     }
     stage.clear();
     EXPECT_FALSE(tracker->track(stage.frame));
@@ -134,7 +137,8 @@ TEST(Tracking, TheDefaultTrackerNeedsNoColour) {
   stage.clear();
   stage.put_face({300, 180}, 0.8, true);
   EXPECT_NEAR(make_cascade_tracker()->track(stage.frame).value_or(Face{}).centre.x, 300, 15);
-  EXPECT_FALSE(make_colour_tracker()->track(stage.frame));
+  const auto by_colour = make_colour_tracker();
+  for (int i = 0; i < 5; ++i) EXPECT_FALSE(by_colour->track(stage.frame));
 }
 
 TEST(Tracking, FramesOfAnySizeAreSafe) {
