@@ -51,6 +51,17 @@ std::optional<glm::dvec3> fit_line(const cv::Mat1b& grey, glm::dvec2 from, glm::
 
 }  // namespace
 
+bool is_overexposed(const cv::Mat1b& grey, const Quad& quad, double reach) {
+  // Cameras begin to compress well before they clip.
+  constexpr double most_light = 0.78;
+  for (std::size_t k = 0; k < 4; ++k) {
+    const glm::dvec2 middle = (quad[k] + quad[(k + 1) % 4]) / 2.0;
+    if (light_at(grey, middle + glm::normalize(middle - centre_of(quad)) * reach) > most_light)
+      return true;
+  }
+  return false;
+}
+
 std::optional<Quad> fit_edges(const cv::Mat1b& grey, Quad quad, double reach) {
   for (int round = 0; round < 3; ++round) {
     std::array<glm::dvec3, 4> lines{};

@@ -12,4 +12,7 @@ namespace epipole::vision {
 /// crooked.
 std::optional<Quad> fit_edges(const cv::Mat1b& grey, Quad quad, double reach);
 
+/// Whether the paper round it is so bright that it eats into the edges.
+bool is_overexposed(const cv::Mat1b& grey, const Quad& quad, double reach);
+
 }  // namespace epipole::vision

@@ -70,9 +70,9 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
     const double cell = shortest_side(quad) / (dictionary->markerSize + 2);
     for (glm::dvec2& corner : quad)
       corner = refined(grey, corner, std::max(0.9 * cell, 1.5 / scale)).value_or(corner);
-    if (const auto fitted = fit_edges(grey, quad, std::clamp(0.55 * cell, 1.5, 3 / scale))) {
+    const double reach = std::clamp(0.55 * cell, 1.5, 3 / scale);
+    if (const auto fitted = is_overexposed(grey, quad, reach) ? quad : fit_edges(grey, quad, reach))
       exact[id] = quad = *fitted;
-    }
   }
   // The others are most likely cut by something that covers them.
   if (exact.size() >= 3 && 3 * exact.size() >= 2 * sighting.size()) return exact;
