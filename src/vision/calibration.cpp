@@ -9,8 +9,6 @@
 namespace epipole::vision {
 namespace {
 
-constexpr std::size_t most_loose_markers = 40;
-
 Matches corners_of(const Board& board, const Sighting& sighting) {
   return matches_of({.markers = board.markers}, sighting, {});
 }
@@ -35,8 +33,8 @@ std::optional<Quad> square_under(const Quad& pixels, const BoardPose& pose, cons
 
 // Each round places the markers that are next to known ones, whose pose then reaches further.
 void spread(Board& board, const std::vector<Sighting>& sightings, const std::map<int, int>& counts,
-            const Lens& lens) {
-  for (bool grew = true; grew && board.markers.size() < most_loose_markers;) {
+            const Lens& lens, std::size_t most) {
+  for (bool grew = true; grew && board.markers.size() < most;) {
     grew = false;
     for (const Sighting& sighting : sightings) {
       const Matches known = corners_of(board, sighting);
@@ -51,11 +49,29 @@ void spread(Board& board, const std::vector<Sighting>& sightings, const std::map
         if (const auto quad = square_under(pixels, fit->pose, lens, board.marker_side))
           candidates.emplace(glm::length(centre_of(*quad)), std::pair(id, *quad));
       }
-      if (candidates.empty() || board.markers.size() == most_loose_markers) continue;
+      if (candidates.empty() || board.markers.size() == most) continue;
       board.markers.insert(candidates.begin()->second);
       grew = true;
     }
   }
+}
+
+// Those that are mostly seen away from where the others put them.
+void drop_strays(Board& board, const std::vector<Sighting>& sightings, const Lens& lens, int kept) {
+  std::map<int, std::vector<double>> errors;
+  for (const Sighting& sighting : sightings) {
+    const std::optional<PoseFit> fit = fit_pose(corners_of(board, sighting), lens);
+    for (const auto& [id, pixels] : fit ? sighting : Sighting{}) {
+      if (!board.markers.contains(id)) continue;
+      const Quad& quad = board.markers.at(id);
+      errors[id].push_back(glm::distance(pixels_of({quad[0]}, fit->pose, lens)[0], pixels[0]) /
+                           glm::distance(pixels[0], pixels[2]));
+    }
+  }
+  std::erase_if(board.markers, [&](const auto& marker) {
+    return marker.first != kept &&
+           (errors[marker.first].empty() || quantile(errors[marker.first], 0.5) > 0.08);
+  });
 }
 
 }  // namespace
@@ -114,10 +130,10 @@ std::optional<Calibration> lay_out(Board& board, const std::vector<Sighting>& si
       std::ranges::max_element(areas, {}, &std::pair<const int, double>::second)->first;
   board.markers = {{anchor, square_at({0, 0}, board.marker_side)}};
   Calibration result{lens};
-  // The second round starts from a better lens and plane, and so takes in markers that the first
-  // refused.
-  for (int round = 0; round < 2; ++round) {
-    spread(board, sightings, counts, result.lens);
+  // One marker gives a poor plane, so the board grows by steps, each from a better plane and lens.
+  // The last is a second chance for those that were misplaced.
+  for (const std::size_t most : {3, 8, 40, 40}) {
+    spread(board, sightings, counts, result.lens, most);
     Bundle bundle{.lens = result.lens, .guess = lens};
     for (const auto& [id, quad] : board.markers)
       bundle.markers.emplace_back(centre_of(quad),
@@ -142,6 +158,7 @@ std::optional<Calibration> lay_out(Board& board, const std::vector<Sighting>& si
       quad = square_at(*place, board.marker_side, place->z);
       ++place;
     }
+    drop_strays(board, sightings, result.lens, anchor);
   }
   board.centre();
   return result;

@@ -113,6 +113,14 @@ TEST(Poses, TheTableVideoIsTrackedWithAndWithoutItsCalibration) {
   for (int k = 0; k < 2; ++k) EXPECT_LT(glm::distance(pixels[0][k], pixels[1][k]), 3);
 }
 
+TEST(Poses, TheTableVideoIsTrackedFromItsMarkersSizeAlone) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const CompositeReport report =
+      track(shared_file("markers/aruco_table_video/chessboard.avi"), "34mm", "");
+  EXPECT_GE(report.frame_count - report.lost_frames, 144);
+  EXPECT_NEAR(report.camera.focal.x / 652.9, 1, 0.1);
+}
+
 TEST(Calibration, GivesThePublishedFocalLengthAndIsReadBack) {
   SKIP_WITHOUT_SHARED_DATA();
   const Folder folder;
