@@ -354,7 +354,12 @@ TEST_F(Viewing, FollowsAHostAndRestsWhenNothingChanges) {
 TEST_F(Viewing, AFaceInAVideoMovesTheViewWhichThenEasesBack) {
   SKIP_WITHOUT_SHARED_DATA();
   // The face is to the left of the camera's middle.
-  const std::string video = shared_file("video/face_frontal.mp4");
+  const std::string video = folder.path("face.mp4");
+  // Twice over, so that it outlasts a slow start.
+  ASSERT_EQ(Process({"ffmpeg", "-stream_loop", "1", "-i", shared_file("video/face_frontal.mp4"),
+                     "-an", "-c", "copy", video})
+                .wait(),
+            0);
   const Image still = rendered("demo:shapes --cues none" + own_size);
   for (const std::string mode : {"window", "offset"}) {
     open(fmt::format("demo:shapes --cues none --json --face {} --face-mode {}", video, mode));
