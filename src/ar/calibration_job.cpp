@@ -1,4 +1,4 @@
-#include "ar/footage_output.h"
+#include "ar/footage.h"
 #include "ar/survey.h"
 #include "base/fail.h"
 #include "base/file.h"

@@ -47,7 +47,7 @@ std::optional<std::string> without_name(const std::string& line, const std::stri
 }
 
 std::vector<double> read_times(std::string_view text, const std::vector<std::string>& pictures) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_utf8_mark(text);
   if (text.find('\0') != std::string_view::npos) fail("it is not text in UTF-8");
   std::vector<double> named(pictures.size());
   std::vector<double> unnamed;

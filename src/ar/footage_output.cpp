@@ -1,22 +1,12 @@
 #include "ar/footage_output.h"
 
 #include "base/fail.h"
+#include "base/file.h"
 #include "epipole/image_file.h"
 
 namespace epipole::ar {
 
 namespace fs = std::filesystem;
-
-void check_output(const std::string& output, const std::vector<std::string>& inputs) {
-  std::error_code ignored;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input, output, ignored))
-      fail<OptionError>("{} cannot be both an input and the output", output);
-  }
-  if (const fs::path folder = fs::path(output).parent_path();
-      !folder.empty() && !fs::is_directory(folder, ignored))
-    fail("{}: the folder {} does not exist", output, folder.string());
-}
 
 FootageOutput::FootageOutput(std::string name, const Footage& footage, std::optional<int> frames)
     : footage_(footage), name_(std::move(name)) {

@@ -28,8 +28,4 @@ class FootageOutput {
   std::size_t count_ = 0;
 };
 
-/// Throws OptionError if writing `output` would destroy one of the inputs, and Error if its folder
-/// is missing.
-void check_output(const std::string& output, const std::vector<std::string>& inputs);
-
 }  // namespace epipole::ar

@@ -1,4 +1,3 @@
-#include "ar/footage_output.h"
 #include "ar/lights.h"
 #include "ar/reports.h"
 #include "base/fail.h"

@@ -1,6 +1,5 @@
 #include <hpdf.h>
 
-#include "ar/footage_output.h"
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"

@@ -1,11 +1,12 @@
 #include "ar/bracket.h"
 #include "ar/exposure_times.h"
-#include "ar/footage_output.h"
 #include "ar/lights.h"
 #include "ar/probe.h"
 #include "base/fail.h"
+#include "base/file.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/image/photo.h"
 #include "vision/mats.h"
 
 namespace epipole::ar {

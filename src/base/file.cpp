@@ -69,6 +69,17 @@ void write_file(const fs::path& path, std::string_view bytes) {
   fail("cannot write: {}", lower_case(error.message()));
 }
 
+void check_output(const std::string& output, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, output, ignored))
+      fail<OptionError>("{} cannot be both an input and the output", output);
+  }
+  if (const fs::path folder = fs::path(output).parent_path();
+      !folder.empty() && !fs::is_directory(folder, ignored))
+    fail("{}: the folder {} does not exist", output, folder.string());
+}
+
 fs::path temporary_beside(const fs::path& path) {
   return path.parent_path() / fmt::format(".epipole-{:08x}.part", std::random_device{}());
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "epipole/limits.h"
 
@@ -36,6 +37,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = lim
 /// Writes under a temporary name and renames, so that a failure leaves an old file whole.
 /// Errors give the cause without the path.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws OptionError if writing `output` would destroy one of the inputs, and Error if its folder
+/// is missing.
+void check_output(const std::string& output, const std::vector<std::string>& inputs);
 
 /// An unused name in the same folder.
 std::filesystem::path temporary_beside(const std::filesystem::path& path);

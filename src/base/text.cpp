@@ -44,6 +44,10 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::string_view without_utf8_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (;;) {

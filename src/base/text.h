@@ -12,6 +12,9 @@ std::string lower_case(std::string_view text);
 
 std::string_view trim(std::string_view text);
 
+/// Without the byte order mark that Windows programs put first.
+std::string_view without_utf8_mark(std::string_view text);
+
 /// The trimmed pieces between any of the separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

@@ -39,13 +39,12 @@ Key parse_key(std::string_view line, std::string_view kind) {
 std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool several) {
   return within(path.string(), [&] {
     std::string text = read_file(path, limits::settings_file_bytes);
-    constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
     std::vector<Key> keys;
     int number = 0;
     for (const std::string_view row : split(text, "\n")) {
       ++number;
       for (std::string_view line : split(row, "\r")) {
-        if (line.starts_with(utf8_mark)) line = trim(line.substr(utf8_mark.size()));
+        line = trim(without_utf8_mark(line));
         if (line.empty() || line.starts_with('#')) continue;
         within(fmt::format("line {}", number), [&] { keys.push_back(parse_key(line, kind)); });
       }

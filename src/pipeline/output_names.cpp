@@ -50,11 +50,7 @@ OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_c
     fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
                       job.all_frames ? "several" : std::to_string(job.frames));
   }
-  const fs::path folder = fs::path(name(0, 0)).parent_path();
-  std::error_code ignored;
-  if (!folder.empty() && !fs::is_directory(folder, ignored)) {
-    fail("{}: the folder {} does not exist", job.output, folder.string());
-  }
+  check_output(name(0, 0), {});
 }
 
 void OutputNames::parse(std::string_view pattern) {

@@ -49,11 +49,7 @@ RecordReport run(const RecordJob& job, const Warn& warn) {
     fail<OptionError>("'{}': a recording's name must end in {}", job.output, recording_extension);
   check_option(job.frames.value_or(1), 1, 1e9, "the number of frames");
   check_option(job.seconds.value_or(1), 0.001, 1e9, "the number of seconds");
-  for (const std::string& input : job.scene.inputs) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(input, job.output, ignored))
-      fail<OptionError>("{} cannot be both an input and the output", job.output);
-  }
+  check_output(job.output, job.scene.inputs);
   Source source(job.scene, {.every_frame = true}, warn);
   Recorder recorder(job.output);
   RecordReport result;

@@ -11,7 +11,7 @@ namespace {
 
 // OpenCV knows a format only by the very first bytes, and its parser recurses without limit.
 std::string made_readable(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_utf8_mark(text);
   if (text.find('\0') != std::string_view::npos) fail("it is not text in UTF-8");
   if (text.find("\xC2\xA0") != std::string_view::npos)
     fail("it has no-break spaces; replace them by plain ones");

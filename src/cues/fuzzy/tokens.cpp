@@ -33,7 +33,7 @@ std::size_t number_length(std::string_view text) {
 Tokens::Tokens(std::string_view text) : text_(text) {
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
     fail("the text is UTF-16; save it as UTF-8");
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+  text_ = without_utf8_mark(text_);
   advance();
 }
 

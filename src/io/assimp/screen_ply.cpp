@@ -85,7 +85,7 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
 
 // Removes the header from `bytes`.
 Header take_header(std::string_view& bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes = without_utf8_mark(bytes);
   if (bytes.starts_with("\xFF\xFE")) plain_lines(std::string(bytes));
   bytes = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
   if (lower_case(bytes.substr(0, 3)) != "ply")
