@@ -15,6 +15,7 @@ void add_render_command(CLI::App& program);
 void add_view_command(CLI::App& program);
 void add_advise_command(CLI::App& program);
 void add_ar_command(CLI::App& program);
+void add_study_command(CLI::App& program);
 void add_serve_command(CLI::App& program);
 void add_record_command(CLI::App& program);
 void add_keys_command(CLI::App& program);

@@ -45,6 +45,7 @@ int run(int count, char** words) {
   add_view_command(program);
   add_advise_command(program);
   add_ar_command(program);
+  add_study_command(program);
   add_serve_command(program);
   add_record_command(program);
   add_keys_command(program);

@@ -67,6 +67,16 @@ class Group {
     });
   }
 
+  /// May be repeated.
+  void fields(const std::string& names, const std::string& help,
+              std::map<std::string, std::string>& target) {
+    texts(names, "FIELD=VALUE", help, [&target](const std::string& setting) {
+      const std::size_t mark = setting.find('=');
+      if (mark == std::string::npos) fail<OptionError>("'{}' should read FIELD=VALUE", setting);
+      target[setting.substr(0, mark)] = setting.substr(mark + 1);
+    });
+  }
+
   void flag(const std::string& names, const std::string& help, const std::function<void()>& take) {
     command_.add_flag_callback(names, take, help)->group(title_);
   }

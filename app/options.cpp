@@ -21,13 +21,7 @@ void add_display_options(CLI::App& command, DisplayChoice& display) {
              [&](const std::string& region) { display.settings["region"] = region; });
   group.flag("--separate-views", "Write each view to a file of its own",
              [&] { display.settings["separate"] = "true"; });
-  group.texts("--set", "FIELD=VALUE", "Any other field of the display, such as cone=35",
-              [&](const std::string& setting) {
-                const std::size_t mark = setting.find('=');
-                if (mark == std::string::npos)
-                  fail<OptionError>("'{}' should read FIELD=VALUE", setting);
-                display.settings[setting.substr(0, mark)] = setting.substr(mark + 1);
-              });
+  group.fields("--set", "Any other field of the display, such as cone=35", display.settings);
 }
 
 void add_camera_options(CLI::App& command, CameraOptions& camera) {

@@ -1,5 +1,6 @@
 # scripts/install-packages lists the Debian packages that provide these.
 find_package(assimp REQUIRED)
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(draco REQUIRED)
 find_package(embree 3 REQUIRED)
@@ -21,6 +22,7 @@ pkg_check_modules(viewer REQUIRED IMPORTED_TARGET glfw3 imgui openxr x11)
 pkg_check_modules(network REQUIRED IMPORTED_TARGET libzmq libsodium)
 find_path(CPPZMQ_INCLUDE_DIR zmq_addon.hpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_library(HARU_LIBRARY hpdf REQUIRED)
 find_program(FLATC flatc REQUIRED)
 

@@ -25,13 +25,14 @@ target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads
 epipole_library(host base scene net)
 target_link_libraries(epipole_host PRIVATE epipole_wire)
 epipole_embed(epipole_host base/embedded.h embedded_file data
-  displays.json methods.json rules/default.fcl rules/thesis.fcl)
+  displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json
+  studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
 
 epipole_library(render display render cues io pipeline)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
-  PkgConfig::epoxy)
+  PkgConfig::epoxy ${CSV_LIBRARY})
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
 epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
   shading/formulas.h ${shaders})
@@ -64,6 +65,14 @@ epipole_library(viewer present)
 target_link_libraries(epipole_viewer PUBLIC epipole::render
   PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
 target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE EPIPOLE_FONT="${EPIPOLE_FONT}")
+
+epipole_library(study study)
+target_link_libraries(epipole_study PUBLIC epipole::render PRIVATE Boost::boost)
+
+epipole_library(trials trials)
+target_link_libraries(epipole_trials PUBLIC epipole::study
+  PRIVATE epipole::ar epipole::viewer opencv_core PkgConfig::epoxy PkgConfig::viewer)
+target_compile_definitions(epipole_trials PRIVATE GLFW_INCLUDE_NONE)
 
 # For the project's own programs, which may include the headers in src/.
 add_library(epipole_internal INTERFACE)

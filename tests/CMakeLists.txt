@@ -4,7 +4,7 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(epipole-tests ${sources} support/support.cpp support/file_drop.cpp
   fuzz/stream_target.cpp)
-target_link_libraries(epipole-tests PRIVATE epipole::ar epipole::viewer epipole::vision opencv_imgproc
+target_link_libraries(epipole-tests PRIVATE epipole::ar epipole::viewer epipole::trials epipole::vision opencv_imgproc
   epipole_reference PkgConfig::epoxy
   PkgConfig::viewer GTest::gmock GTest::gtest_main)
 add_dependencies(epipole-tests epipole)

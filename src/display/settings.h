@@ -17,6 +17,8 @@ class Settings {
   void add(const Json& object);
   void add_overrides(const DisplaySettings& overrides);
 
+  [[nodiscard]] Json all() const { return fields_; }
+
   /// Null if absent. A panel's {"value": ...} wrapper is removed.
   const Json* find(const std::string& key);
 

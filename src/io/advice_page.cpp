@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/html.h"
 #include "io/image/codecs.h"
 
 namespace epipole {
@@ -17,16 +18,6 @@ table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: .3em .6em; border-bottom: 1px solid #e1e4e8 }
 .plot, td:first-child { white-space: nowrap } .left { color: #6a717c } .left rect { fill: #b4bac4 }
 rect { fill: #2f6fde } li { font: 12px/1.5 monospace } summary { cursor: pointer })";
-
-std::string escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    out += std::string_view("&<>\"'").find(c) == std::string_view::npos
-               ? std::string(1, c)
-               : fmt::format("&#{};", int{c});
-  }
-  return out;
-}
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view digits =
@@ -130,15 +121,13 @@ std::string describe_verdict(const MethodAdvice& method) {
 
 std::string advice_page(std::string_view title, const Advice& advice, const Image& before,
                         const Image& after) {
-  return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>Depth cues for "
-      "{0}</title>\n<style>{1}</style></head>\n"
-      "<body><h1>Depth cues for {0}</h1>\n<p>{2} {3}</p>\n<div "
-      "class=\"pair\">{4}{5}</div>\n{6}{7}</body></html>\n",
-      escaped(title), style_sheet, escaped(describe_scene(advice)), describe_budget(advice),
-      figure(before, "Before"),
-      figure(after, fmt::format("After: {}", fmt::join(advice.taken_methods(), ", "))),
-      method_table(advice.methods), cue_table(advice.cues));
+  return html_page(
+      fmt::format("Depth cues for {}", title), style_sheet,
+      fmt::format("<p>{} {}</p>\n<div class=\"pair\">{}{}</div>\n{}{}",
+                  escaped(describe_scene(advice)), describe_budget(advice),
+                  figure(before, "Before"),
+                  figure(after, fmt::format("After: {}", fmt::join(advice.taken_methods(), ", "))),
+                  method_table(advice.methods), cue_table(advice.cues)));
 }
 
 }  // namespace epipole

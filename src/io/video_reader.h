@@ -23,6 +23,8 @@ struct VideoFacts {
   int quarter_turns = 0;
 };
 
+inline constexpr const char* first_camera = "/dev/video0";
+
 bool names_a_camera(const std::string& path);
 
 /// A camera has the defaults. Throws Error.

@@ -16,6 +16,8 @@ namespace epipole {
 
 /// To either side. It is small enough to stay within the margin that framing leaves.
 inline constexpr double rocking_degrees = 6;
+/// Of one cycle, where a clock and not a count of frames drives it.
+inline constexpr double rocking_seconds = 3;
 
 /// Eyes that stand where a tracker says, and not where framing puts them.
 struct Tracked {

@@ -5,6 +5,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include "present/font.h"
 #include "present/panel.h"
 
 namespace epipole::present {
@@ -41,17 +42,7 @@ void set_style(float scale) {
   paint({ImGuiCol_CheckMark, ImGuiCol_PlotLines}, IM_COL32(110, 175, 255, 255));
   paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(54, 98, 160, 255));
   paint({ImGuiCol_PlotHistogram}, IM_COL32(46, 104, 88, 255));
-
-  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-  // Latin, Greek and Cyrillic, for the names of files.
-  static constexpr std::array<ImWchar, 5> ranges{0x20, 0x24F, 0x370, 0x52F, 0};
-  ImFontConfig built_in;
-  built_in.SizePixels = 13 * scale;
-  if (std::filesystem::exists(EPIPOLE_FONT)) {
-    fonts.AddFontFromFileTTF(EPIPOLE_FONT, font_size * scale, nullptr, ranges.data());
-  } else {
-    fonts.AddFontDefault(&built_in);
-  }
+  add_font(font_size * scale);
 }
 
 float panel_units() {

@@ -253,7 +253,6 @@ bool Session::update() {
 
 Studio::Take Session::take(bool resting) const {
   constexpr double turntable_degrees_a_second = 30;
-  constexpr double rocking_seconds = 3;
   const double seconds = seconds_now() - start_;
   double turn = choices_.home.turntable ? std::fmod(turntable_degrees_a_second * seconds, 360) : 0;
   if (advice() != nullptr) {

@@ -39,6 +39,10 @@ DesktopWindow::DesktopWindow(const Desktop& /*desktop*/, const std::string& titl
   open(title, size, nullptr, nullptr);
 }
 
+DesktopWindow::DesktopWindow(const Screen& screen, const std::string& title) {
+  open(title, screen.size, screen.monitor, nullptr);
+}
+
 DesktopWindow::DesktopWindow(const Screen& screen, DesktopWindow& first) : first_(&first) {
   open("Epipole, full screen", screen.size, screen.monitor, first.window_);
   // It would be seen in 3D, as a smear.

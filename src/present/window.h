@@ -40,8 +40,9 @@ Rect fitted(glm::ivec2 size, const Rect& room, double most_scale = 1);
 /// A window with an OpenGL context, which is current once it is made.
 class DesktopWindow {
  public:
-  /// Both throw Error with what to do.
+  /// All throw Error with what to do.
   DesktopWindow(const Desktop& desktop, const std::string& title, glm::ivec2 size);
+  DesktopWindow(const Screen& screen, const std::string& title);
   /// Fills the screen, and shares the textures of `first`, which must outlive it.
   DesktopWindow(const Screen& screen, DesktopWindow& first);
   ~DesktopWindow();

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace epipole {
+
+/// A table in UTF-8 text, as people and spreadsheets save one: parted by commas, semicolons, tabs,
+/// bars or spaces, with quotes, either decimal mark, titles, comments and empty rows. Errors give
+/// the place and the cause, without a path.
+class Table {
+ public:
+  using Cells = std::span<const std::string_view>;
+  /// Any of them names a column. They are as name_key() gives them.
+  using Names = std::initializer_list<std::string_view>;
+  /// Gets the name_key() of each cell of a row.
+  using IsHeader = std::function<bool(const std::vector<std::string>&)>;
+
+  /// `text` must outlive it. If `is_header` takes none of the first rows, the table begins at the
+  /// first row of numbers, and its header is the row of as many words above that, if there is one.
+  Table(std::string_view text, const IsHeader& is_header);
+
+  /// As they are written; empty without a header.
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  /// The cells that a row should have; 0 if there is neither a header nor a row of numbers.
+  [[nodiscard]] std::size_t width() const { return width_; }
+  /// That of the first name that the header has. Throws if it has that twice.
+  [[nodiscard]] std::optional<std::size_t> column(Names names) const;
+
+  /// Gives each row under the header with its line, from 1, until `visit` returns false. Cells are
+  /// trimmed, and empty ones are added or dropped at the end to reach width().
+  void for_each_row(const std::function<bool(std::size_t, Cells)>& visit) const;
+
+  /// Nothing if the cell is no finite number. Throws if it could be read in two ways.
+  [[nodiscard]] std::optional<double> number(std::string_view cell) const;
+
+ private:
+  bool find_header(const IsHeader& is_header);
+  void find_numbers();
+  void find_decimal_marks();
+
+  std::string_view text_;
+  char separator_ = ',';
+  std::vector<std::string> header_;
+  std::size_t first_line_ = 1;
+  std::size_t width_ = 0;
+  /// Whether some cell can be read only with this decimal mark.
+  bool has_points_ = false;
+  bool has_commas_ = false;
+};
+
+/// "Judged Real" and "judged-real (n)" both give "judged_real".
+std::string name_key(std::string_view name);
+
+/// Whether a cell is empty, or has one of the usual marks for no value.
+bool is_missing(std::string_view cell);
+
+/// Quoted if it must be, and behind an apostrophe if a spreadsheet would take it for a formula.
+std::string text_cell(std::string_view text);
+/// Takes that apostrophe off again.
+std::string_view text_of_cell(std::string_view cell);
+
+}  // namespace epipole

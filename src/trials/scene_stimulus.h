@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pipeline/engine.h"
+#include "trials/stimulus.h"
+
+namespace epipole::study {
+
+/// A scene under a fixed plan. It rocks, and lets itself be turned, if the plan has those methods.
+class SceneStimulus : public Stimulus {
+ public:
+  /// Framing and props are fitted to `typical`, so that they tell nothing about `frame`.
+  SceneStimulus(const Display& display, const RenderOptions& options, double fps,
+                const std::shared_ptr<gpu::Context>& context, const Frame& typical, Frame frame);
+
+  /// Parted by spaces.
+  [[nodiscard]] std::string methods() const;
+  [[nodiscard]] bool can_turn() const;
+  /// R then swaps the two. It must outlive this.
+  void compare_with(SceneStimulus& reference, std::string& label);
+
+  void take(const present::Event& event, glm::dvec2 place) override;
+  std::optional<present::Sheet> advance(double time, present::DesktopWindow& window) override;
+  [[nodiscard]] double next_change() const override;
+  [[nodiscard]] int dropped_frames() const override { return dropped_; }
+  [[nodiscard]] bool fills_display() const override { return true; }
+
+ private:
+  [[nodiscard]] double rocking() const;
+
+  Engine engine_;
+  Frame frame_;
+  glm::ivec2 size_;
+  double fps_;
+  /// Degrees.
+  double turn_ = 0;
+  std::optional<double> drawn_turn_;
+  std::optional<double> dragged_from_;
+  /// The number of the last frame of rocking.
+  int tick_ = 0;
+  int dropped_ = 0;
+
+  SceneStimulus* reference_ = nullptr;
+  bool shows_reference_ = false;
+  std::string* label_ = nullptr;
+  std::string other_label_ = "Reference";
+};
+
+}  // namespace epipole::study
