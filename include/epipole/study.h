@@ -44,7 +44,8 @@ struct RunJob {
   std::optional<int> place{};
   /// As in WindowOptions.
   std::string screen{};
-  /// For trying a protocol out. Sizes and angles are then not those of the protocol.
+  /// For trying a protocol out. Sizes and angles are then not those of the protocol, and the
+  /// usual output is another file.
   bool windowed = false;
   /// Gets a line for the experimenter at each step.
   std::function<void(const std::string&)> on_progress{};

@@ -206,11 +206,13 @@ Analysis run(const AnalysisJob& job) {
   if (!job.output.empty()) write_analysis(job.output, nullptr);
   check_output(job.output, job.inputs);
   Answers answers;
-  std::set<std::filesystem::path> read;
+  std::map<std::size_t, std::string> read;
   for (const std::string& input : job.inputs) {
-    answers.read(within(input, [&] { return read_file(input, most_result_bytes); }), input);
-    if (!read.insert(std::filesystem::canonical(input)).second)
-      fail<OptionError>("{} is named twice", input);
+    const std::string text = within(input, [&] { return read_file(input, most_result_bytes); });
+    if (const auto [first, is_new] = read.try_emplace(std::hash<std::string>{}(text), input);
+        !is_new)
+      fail("{} is the same as {}, and would count twice", input, first->second);
+    answers.read(text, input);
   }
   Analysis analysis = analyse(std::move(answers), job.options);
   if (!job.output.empty()) write_analysis(job.output, &analysis);

@@ -47,6 +47,20 @@ bool is_yes(std::string_view cell) {
   fail("'{}' should be yes or no", cell);
 }
 
+bool is_practice(std::string_view phase) {
+  const std::string word = name_key(phase);
+  if (std::ranges::count(Table::Names{"practice", "training", "warm_up", "warmup"}, word) > 0)
+    return true;
+  if (std::ranges::count(Table::Names{"", "main", "test", "experiment"}, word) > 0) return false;
+  fail("the phase '{}' should be practice or main; for parts of a study, name the column 'block'",
+       phase);
+}
+
+void refuse_summary(std::string_view name) {
+  if (std::ranges::count(Table::Names{"total", "mean", "average", "sum"}, lower_case(name)) > 0)
+    fail("'{}' looks like a summary of the other rows; remove it", name);
+}
+
 class Reader {
  public:
   Reader(std::string_view text, const std::string& source, Answers& answers)
@@ -61,6 +75,7 @@ class Reader {
           "or condition, judged_real and total");
     }
     if (!has_counts && !condition_) note_wide_columns();
+    if (!has_counts) check_columns();
     std::size_t rows = 0;
     table_.for_each_row([&](std::size_t line, Table::Cells cells) {
       cells_ = cells;
@@ -85,8 +100,24 @@ class Reader {
   [[nodiscard]] double number(Column column) const {
     const auto value = table_.number(cell(column));
     if (!value || std::abs(*value) > 1e12)
-      fail("'{}' under '{}' is not a usable number", cell(column), table_.header()[*column]);
+      fail("'{}' under '{}' is not a usable number{}", cell(column), table_.header()[*column],
+           wide_.empty() ? "" : "; with no column 'condition', each column must be one");
     return *value;
+  }
+
+  // What could be meant as an answer or a true value must not be passed over.
+  void check_columns() const {
+    for (std::size_t i = 0; i < table_.width() && answer_; ++i) {
+      const std::string key = name_key(table_.header()[i]);
+      if (i != answer_ && std::ranges::count(answer_names, key) > 0 && !table_.column({"answer"}))
+        fail("both '{}' and '{}' could be the answer; name that one 'answer'",
+             table_.header()[*answer_], table_.header()[i]);
+      for (const char* word : {"true", "target", "actual", "correct", "depth"}) {
+        if (!truth_ && !kind_ && key.find(word) != std::string::npos)
+          fail("if '{}' is the true value, name it 'true_value'; if not, name it otherwise",
+               table_.header()[i]);
+      }
+    }
   }
 
   void note_wide_columns() {
@@ -130,6 +161,7 @@ class Reader {
     check_row();
     const std::string name(cell(condition_));
     if (name.empty()) fail("the condition is missing");
+    refuse_summary(name);
     BlockAnswers& block = block_of(Kind::real_or_virtual);
     check_limit(block.conditions.size() + 1, most_conditions, "conditions");
     if (!answers_.trials.insert(lower_case(block.block + '\n' + name)).second) {
@@ -208,6 +240,12 @@ class Reader {
                                           cell(participant_), cell(trial_), cell(repetition_))))
                                       .second)
       fail("trial {} of {} has been read before", cell(trial_), cell(participant_));
+    if (block.kind == Kind::real_or_virtual && !cell(truth_).empty()) {
+      const std::string truth = lower_case(cell(truth_).substr(0, 1));
+      if (const std::string before = std::exchange(block.conditions[index].truth, truth);
+          !before.empty() && before != truth)
+        fail("'{}' has both real and virtual trials; give each kind a condition of its own", name);
+    }
     if (is_missing(cell(answer))) return note_missing(block.conditions[index]);
     block.conditions[index].answers.push_back(
         {answers_.participants.number_of(cell(participant_)), value_of(answer, block)});
@@ -216,10 +254,8 @@ class Reader {
   void read_answers() {
     check_row();
     if (cell(participant_).empty()) fail("the participant is missing");
-    const std::string name = lower_case(cell(participant_));
-    if (name == "total" || name == "mean" || name == "average" || name == "sum")
-      fail("'{}' looks like a summary, and not a participant; remove the row", cell(participant_));
-    if (lower_case(cell(phase_)) == "practice" || is_yes(cell(practice_))) return;
+    refuse_summary(cell(participant_));
+    if (is_practice(cell(phase_)) || is_yes(cell(practice_))) return;
     if (condition_) add_answer(cell(condition_), answer_);
     for (const std::size_t column : wide_) add_answer(table_.header()[column], column);
   }

@@ -28,6 +28,8 @@ struct ConditionAnswers {
   double number = 0;
   std::vector<Answer> answers{};
   std::size_t missing = 0;
+  /// The first letter of "real" or "virtual", if the table says which it is.
+  std::string truth{};
   /// From a table of counts, in place of answers: those judged real, and all.
   std::optional<std::pair<std::size_t, std::size_t>> counts{};
 };

@@ -32,11 +32,16 @@ std::vector<Trial> trials_for(const Protocol& protocol, int place) {
   const std::vector<std::size_t> labels = Dice{protocol.seed}.shuffled(count);
   Dice dice{protocol.seed, static_cast<std::uint32_t>(place)};
   std::vector<Trial> trials;
+  // The sides come in shuffled runs with as many of each, so that a liking for one cancels out.
+  std::vector<std::size_t> sides;
   // `part` is how far through the range its depth lies.
   const auto add = [&](Trial trial, double part) {
     trial.seed = dice.bits() % 1'000'000'000;
     trial.depth = std::floor(100 * part * protocol.range) / 100;
-    trial.is_real_on_left = dice.bits() % 2 == 0;
+    if (sides.empty())
+      sides = dice.shuffled(std::min<std::size_t>(count * protocol.repetitions + 1, 8) / 2 * 2);
+    trial.is_real_on_left = sides.back() % 2 == 0;
+    sides.pop_back();
     trials.push_back(trial);
   };
   for (const std::size_t block :

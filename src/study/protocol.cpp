@@ -207,6 +207,11 @@ Protocol read_protocol(const ProtocolOptions& options) {
     Fields fields(object, options.folder.empty() ? path.parent_path()
                                                  : std::filesystem::path(options.folder));
     fields.add_overrides(options.settings);
+    // A number or a list is the same as in a file.
+    for (const auto& [key, text] : options.settings) {
+      if (const Json value = Json::parse(text, nullptr, false); !value.is_discarded())
+        fields.add(parse_json_object(Json{{key, value}}.dump()));
+    }
     Protocol protocol = read_fields(fields, is_file ? path.stem().string() : preset);
     protocol.fields = fields.all();
     return protocol;

@@ -19,9 +19,10 @@ constexpr const char* record_name = "plan.json";
 // Its fields, and the sizes of its files.
 Json identity_of(const Protocol& protocol) {
   Json identity = protocol.fields;
-  std::multiset<std::uintmax_t> sizes;
-  for (const std::string& file : protocol.files()) sizes.insert(state_of(file).second);
-  identity["its stimuli"] = sizes;
+  for (const std::string& file : protocol.files()) {
+    Json& sizes = identity["the file " + fs::path(file).filename().string()];
+    sizes.push_back(state_of(file).second);
+  }
   identity.erase("description");
   return identity;
 }
@@ -55,7 +56,7 @@ Frozen::Frozen(const fs::path& results, const Protocol& protocol, bool has_answe
       if (record_["version"] > file_version) fail("it needs a later release of Epipole");
     });
     const std::set<std::string> changed = differences(record_["protocol"], identity);
-    if (has_answers && !changed.empty())
+    if ((has_answers || record_["used"] == true) && !changed.empty())
       fail(
           "the protocol differs from the one that {} began with, in {}; undo that, or name a new "
           "file with -o",
@@ -73,6 +74,10 @@ void Frozen::save() const {
   const std::string path = folder_ / record_name;
   within(path,
          [&] { write_file(path, record_.dump(2, ' ', false, Json::error_handler_t::replace)); });
+}
+
+void Frozen::mark_as_used() {
+  if (std::exchange(record_["used"], true) != true) save();
 }
 
 std::string Frozen::decision(const std::string& key, const std::function<std::string()>& decide) {

@@ -14,6 +14,8 @@ class Frozen {
   /// then, it begins anew.
   Frozen(const std::filesystem::path& results, const Protocol& protocol, bool has_answers);
 
+  /// From now on a copy of the folder refuses another protocol too.
+  void mark_as_used();
   /// What `decide` gave when it was first asked for.
   std::string decision(const std::string& key, const std::function<std::string()>& decide);
   /// Where a file of this name is kept.

@@ -14,7 +14,7 @@ std::string output_for(const RunJob& job, const Protocol& protocol) {
   check_output(job.output, {});
   std::string name = protocol.name;
   std::ranges::replace(name, '/', '-');
-  return job.output.empty() ? name + ".csv" : job.output;
+  return job.output.empty() ? name + (job.windowed ? "-try-out.csv" : ".csv") : job.output;
 }
 
 std::string label_of(const std::vector<Trial>& trials, std::size_t index) {
@@ -50,6 +50,7 @@ void run_trials(const Procedure::Setting& setting, const Participant& participan
     results.add(results_row(protocol, participant, i + 1, trial,
                             procedure->ask(trial, label_of(trials, i))));
     ++report.answered;
+    setting.frozen.mark_as_used();
     last = &trial;
   }
   Form thanks{.text = "That was all. Thank you!", .hint = "Enter closes this window."};

@@ -169,6 +169,15 @@ TEST_F(Analysing, NamesWhatItCannotRead) {
   EXPECT_THAT(refusal(replaced(estimates, "38", "3B")), HasSubstr("line 5: '3B' under 'answer'"));
   EXPECT_THAT(refusal(replaced(estimates, "Bo,auto,40", "Bo,auto,")),
               HasSubstr("line 5: the true value is missing"));
+  EXPECT_THAT(refusal("participant,condition,answer,phase\nA,x,5,pilot\n"),
+              HasSubstr("the phase 'pilot'"));
+  EXPECT_THAT(refusal("participant,condition,response,rating\nA,x,800,5\n"),
+              HasSubstr("could be the answer"));
+  EXPECT_THAT(refusal("participant,condition,target_depth,estimate\nA,x,8,5\n"),
+              HasSubstr("name it 'true_value'"));
+  EXPECT_THAT(refusal("participant,condition,truth,answer\nA,x,real,real\nB,x,virtual,real\n"),
+              HasSubstr("both real and virtual"));
+  EXPECT_THAT(refusal("condition,judged_real,total\na,1,16\nTotal,1,16\n"), HasSubstr("summary"));
   EXPECT_THAT(refusal("a,b\n1,2\n"), HasSubstr("no row names the columns"));
   EXPECT_THAT(refusal("condition,judged_real,total\na,17,16\n"), HasSubstr("17 of 16 is no count"));
   EXPECT_THAT(refusal("participant,condition,trial,answer\nA,x,1,5\nA,x,1,5\n"),

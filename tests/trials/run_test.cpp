@@ -153,7 +153,11 @@ TEST_F(Studying, EstimatesDepthsAndResumesAfterAKill) {
     EXPECT_THAT(program->err(), HasSubstr(cause));
   }
   EXPECT_EQ(rows().size(), 26);
-  EXPECT_THAT(run_program(folder, "study analyze r.csv").out, HasSubstr("RMS error"));
+  // A second station has the plan, and no answers yet.
+  std::filesystem::rename(folder.path("r.csv"), folder.path("first.csv"));
+  start(arguments + "Cy --set fps=30");
+  EXPECT_EQ(program->wait(), 1);
+  EXPECT_THAT(run_program(folder, "study analyze first.csv").out, HasSubstr("RMS error"));
 }
 
 TEST_F(Studying, RatesAgainstTheReferenceInStereo) {
