@@ -4,7 +4,7 @@
 
 #include "ar/reports.h"
 #include "ar_commands.h"
-#include "option_group.h"
+#include "options/option_group.h"
 
 namespace epipole::app {
 namespace {

@@ -6,8 +6,8 @@
 #include "epipole/view.h"
 #include "interrupt.h"
 #include "io/video_reader.h"
-#include "option_group.h"
-#include "options.h"
+#include "options/option_group.h"
+#include "options/options.h"
 
 namespace epipole::app {
 namespace {

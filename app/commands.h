@@ -12,6 +12,9 @@ namespace epipole::app {
 
 // Each adds a command that runs when the line has been parsed.
 void add_render_command(CLI::App& program);
+void add_join_command(CLI::App& program);
+void add_repack_command(CLI::App& program);
+void add_pitch_test_command(CLI::App& program);
 void add_view_command(CLI::App& program);
 void add_advise_command(CLI::App& program);
 void add_ar_command(CLI::App& program);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "commands.h"
-#include "epipole/error.h"
+#include "options/options.h"
 
 namespace epipole::app {
 namespace {
@@ -15,25 +15,6 @@ constexpr int wrong_command_line = 2;
 int complain(std::string_view message, int status) {
   std::fputs(fmt::format("epipole: {}\n", one_line(message)).c_str(), stderr);
   return status;
-}
-
-// CLI11 only lists the words that it did not expect; this adds the nearest known one.
-std::string explain(const CLI::App& command, const CLI::ParseError& error) {
-  if (const auto chosen = command.get_subcommands(); !chosen.empty())
-    return explain(*chosen.front(), error);
-  const auto extras = command.remaining();
-  if (extras.empty()) return fmt::format("{} (see --help)", error.what());
-  const std::string word = extras.front().substr(0, extras.front().find('='));
-  std::vector<std::string> known;
-  if (!word.starts_with('-')) {
-    for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
-    return known.empty() ? error.what() : unknown_name("command", word, known);
-  }
-  for (const CLI::Option* option : command.get_options()) {
-    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
-  }
-  const std::string message = unknown_name("option", word, known);
-  return message.substr(0, message.rfind(" (known: ")) + " (see --help)";
 }
 
 int run(int count, char** words) {
@@ -48,6 +29,9 @@ int run(int count, char** words) {
   add_study_command(program);
   add_serve_command(program);
   add_record_command(program);
+  add_join_command(program);
+  add_repack_command(program);
+  add_pitch_test_command(program);
   add_keys_command(program);
   add_displays_command(program);
   add_methods_command(program);

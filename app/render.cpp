@@ -1,54 +1,43 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "commands.h"
 #include "interrupt.h"
-#include "option_group.h"
-#include "options.h"
-#include "pipeline/output_names.h"
+#include "options/render_options.h"
+#include "options/reports.h"
 #include "pipeline/source.h"
+#include "progress.h"
 
 namespace epipole::app {
 namespace {
 
-struct Arguments {
-  RenderJob job;
-  DisplayChoice display;
-  bool json = false;
-  bool frames_given = false;
-};
-
-Json to_json(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
-
-Json to_json(const RenderJob& job, const RenderReport& report) {
-  const Viewpoint& camera = report.framing.viewpoint;
-  Json frames = Json::array();
-  for (std::size_t i = 0; i < report.work.size(); ++i) {
-    frames.push_back(app::to_json(
-        report.work[i], report.stamps.empty() ? std::nullopt : std::optional(report.stamps[i])));
+void render(RenderArguments& arguments, bool prints_json) {
+  RenderJob& job = arguments.settle(print_warning);
+  const bool is_stream = has_stream(with_host_of(job.display, job.scene));
+  ShouldStop interrupted = is_stream ? stop_on_interrupt() : ShouldStop{};
+  job.should_stop = [&] { return stopped(interrupted); };
+  RenderReport report;
+  {
+    ProgressBar bar;
+    job.on_progress = [&](std::size_t done, std::size_t count) {
+      // Until there is something to keep, Ctrl-C ends it at once.
+      if (!interrupted && count != 1) interrupted = stop_on_interrupt();
+      bar.show(done, count);
+    };
+    report = run(job, print_warning);
   }
-  return {{"outputs", report.outputs},
-          {"triangles", report.triangles},
-          {"points", 0},
-          {"views", job.display.view_count()},
-          {"picture_size", {job.display.picture_size().x, job.display.picture_size().y}},
-          {"renderer", name_of(job.options.renderer)},
-          {"methods", report.methods},
-          {"frame_ms", report.frame_ms},
-          {"frames", frames},
-          {"camera",
-           {{"position", to_json(camera.position)},
-            {"focal_point", to_json(camera.target)},
-            {"view_up", to_json(camera.up)},
-            {"view_angle", camera.view_angle}}},
-          {"depth", report.framing.depth},
-          {"parallax_pixels", report.framing.parallax}};
-}
-
-void render(Arguments& arguments) {
-  RenderJob& job = arguments.job;
-  job.display = arguments.display.open();
-  if (!arguments.frames_given) choose_frames(job);
-  if (has_stream(with_host_of(job.display, job.scene))) job.should_stop = stop_on_interrupt();
-  const RenderReport report = run(job, print_warning);
-  if (report.frame_count == 0) fail("stopped before the first frame came; nothing was written");
-  if (arguments.json) {
+  if (!report.is_complete && !is_stream)
+    fail("stopped; what is finished is kept, and --resume goes on from there");
+  if (report.frame_count + report.skipped == 0 && job.shard.count == 1)
+    fail("stopped before the first frame came; nothing was written");
+  if (report.skipped > 0) fmt::print(stderr, "kept {} from an earlier run\n", report.skipped);
+  if (!report.pieces.empty())
+    fmt::print(stderr, "its share is in {0}; when all are, 'epipole join {0}' makes one file\n",
+               one_line(report.pieces));
+  if (prints_json) {
     print_json(to_json(job, report));
   } else {
     say_written(report.outputs);
@@ -57,34 +46,13 @@ void render(Arguments& arguments) {
 
 }  // namespace
 
-const char* name_of(RendererKind renderer) { return renderer == RendererKind::gpu ? "gpu" : "cpu"; }
-
-Json to_json(const Work& work, const std::optional<Stamp>& stamp) {
-  Json frame{{"triangles_drawn", work.triangles},
-             {"pixels_drawn", work.pixels},
-             {"dropped_draws", work.dropped_draws}};
-  if (stamp)
-    frame.update({{"epoch", stamp->epoch}, {"number", stamp->number}, {"time", stamp->time}});
-  return frame;
-}
-
 void add_render_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("render", "Draw pictures for any display");
-  const auto arguments = std::make_shared<Arguments>();
-  RenderJob& job = arguments->job;
-  command.add_option("-o,--output", job.output, "A .png or .jpg; %04d numbers frames; or none")
-      ->type_name("FILE");
-  Group(command, "Options")
-      .text("--frames", "N|all", "Default 1, 36 on a turntable, or all of a recording",
-            [arguments, &job](const std::string& count) {
-              arguments->frames_given = true;
-              job.all_frames = lower_case(trim(count)) == "all";
-              job.frames = job.all_frames ? 36 : read_number<int>(count);
-            });
-  command.add_flag("--turntable", job.options.camera.turntable, "One full turn over the frames");
-  command.add_flag("--json", arguments->json, "Print a report as one JSON object");
-  add_shared_options(command, job.scene, arguments->display, job.options);
-  command.callback([arguments] { render(*arguments); });
+  const auto arguments = std::make_shared<RenderArguments>();
+  add_render_options(command, *arguments);
+  const CLI::Option* json =
+      command.add_flag("--json")->description("Print a report as one JSON object");
+  command.callback([arguments, json] { render(*arguments, json->count() > 0); });
 }
 
 }  // namespace epipole::app

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
+#include "commands.h"
 #include "epipole/stream_job.h"
 #include "interrupt.h"
-#include "option_group.h"
-#include "options.h"
+#include "options/option_group.h"
+#include "options/options.h"
 
 namespace epipole::app {
 

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "interrupt.h"
-#include "option_group.h"
+#include "options/option_group.h"
 
 namespace epipole::app {
 namespace {

@@ -2,9 +2,11 @@
 
 #include <cstdlib>
 
+#include "commands.h"
 #include "interrupt.h"
-#include "option_group.h"
-#include "options.h"
+#include "options/option_group.h"
+#include "options/options.h"
+#include "options/reports.h"
 
 namespace epipole::app {
 namespace {

@@ -11,9 +11,7 @@
 #include "timing.h"
 
 namespace epipole::bench {
-namespace {
 
-// Returns the peak memory in MB.
 double run_quietly(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -28,8 +26,6 @@ double run_quietly(std::vector<std::string> words) {
     fail("the command failed");
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
-
-}  // namespace
 
 bool time_whole_command(const Settings& settings) {
   if (std::string_view("command").find(settings.only) == std::string_view::npos) return true;

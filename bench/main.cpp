@@ -20,15 +20,16 @@ int main(int count, char** words) try {
   CLI11_PARSE(program, count, words);
   if (avx2) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
 
-  // The command goes first, as a child's peak memory starts from its parent's.
+  // The commands go first, as a child's peak memory starts from its parent's.
   const bool command = time_whole_command(settings);
+  const bool large = time_large_jobs(settings);
   const bool renderers = compare_renderers(settings);
   const bool cues = time_depth_cues(settings);
   const bool accelerations = time_accelerations(settings);
   const bool viewer = time_viewer(settings);
   const bool compositing = time_compositing(settings);
-  return time_streaming(settings) && compositing && viewer && accelerations && cues && renderers &&
-                 command
+  return time_streaming(settings) && large && compositing && viewer && accelerations && cues &&
+                 renderers && command
              ? 0
              : 1;
 } catch (const std::exception& error) {

@@ -64,7 +64,11 @@ bool time_whole_command(const Settings& settings);
 bool time_accelerations(const Settings& settings);
 bool time_streaming(const Settings& settings);
 bool time_viewer(const Settings& settings);
+bool time_large_jobs(const Settings& settings);
 bool time_compositing(const Settings& settings);
+
+/// Runs a program with no output. Returns its peak memory in MB.
+double run_quietly(std::vector<std::string> words);
 
 inline constexpr const char* bunny = "/usr/share/glmark2/models/bunny.obj";
 

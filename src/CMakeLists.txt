@@ -32,10 +32,12 @@ epipole_library(render display render cues io pipeline)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
-  PkgConfig::epoxy ${CSV_LIBRARY})
+  PkgConfig::epoxy ${CSV_LIBRARY} ZLIB::ZLIB)
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
 epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
   shading/formulas.h ${shaders})
+
+target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(EPIPOLE_SIMD_DEFINITIONS
@@ -50,6 +52,16 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-ffp-contract=fast")
+
+# For the project's own programs, which may include the headers in src/.
+add_library(epipole_internal INTERFACE)
+target_include_directories(epipole_internal INTERFACE .)
+target_link_libraries(epipole_internal
+  INTERFACE epipole::render epipole_wire fmt::fmt nlohmann_json::nlohmann_json)
+
+if(NOT EPIPOLE_PROGRAM)
+  return()
+endif()
 
 epipole_library(vision vision)
 target_link_libraries(epipole_vision PUBLIC epipole::render
@@ -73,9 +85,3 @@ epipole_library(trials trials)
 target_link_libraries(epipole_trials PUBLIC epipole::study
   PRIVATE epipole::ar epipole::viewer opencv_core PkgConfig::epoxy PkgConfig::viewer)
 target_compile_definitions(epipole_trials PRIVATE GLFW_INCLUDE_NONE)
-
-# For the project's own programs, which may include the headers in src/.
-add_library(epipole_internal INTERFACE)
-target_include_directories(epipole_internal INTERFACE .)
-target_link_libraries(epipole_internal
-  INTERFACE epipole::render epipole_wire fmt::fmt nlohmann_json::nlohmann_json)

@@ -9,3 +9,11 @@ target_link_libraries(epipole-tests PRIVATE epipole::ar epipole::viewer epipole:
   PkgConfig::viewer GTest::gmock GTest::gtest_main)
 add_dependencies(epipole-tests epipole)
 gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+if(EPIPOLE_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME Python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
+    "${CMAKE_CURRENT_SOURCE_DIR}/python")
+  set_tests_properties(Python PROPERTIES TIMEOUT 600
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;EPIPOLE=$<TARGET_FILE:epipole>")
+endif()

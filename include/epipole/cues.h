@@ -18,7 +18,7 @@ struct CueOptions {
   /// random-within-budget. Then `fog` adds a method, `fog=0.5` sets its strength, `gooch@0+2` holds
   /// it to some objects, and `-perspective` takes one out.
   std::string methods = "auto";
-  /// If empty: shape for one object, and positions for several.
+  /// If empty: paths for lines, points for points, shape for one object, and positions for several.
   TaskWeights tasks{};
   /// The frames a second that the choice must keep. With 0 nothing is timed, and it is repeatable.
   double fps = 0;

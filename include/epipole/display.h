@@ -28,7 +28,7 @@ class Display {
   [[nodiscard]] glm::ivec2 view_size() const;
   /// Of each picture that a frame gives, in pixels.
   [[nodiscard]] glm::ivec2 picture_size() const;
-  /// 1, or view_count() where the views are separate pictures.
+  /// 1, or view_count() where the views are separate pictures, or the slices of a volume.
   [[nodiscard]] int picture_count() const;
   /// What players expect before a file's extension, such as "_qs8x6a0.75". May be empty.
   [[nodiscard]] std::string name_suffix() const;

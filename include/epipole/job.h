@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "epipole/model.h"
 #include "epipole/pipeline.h"
 #include "epipole/stream.h"
 
@@ -17,9 +18,9 @@ struct SceneOptions {
   /// As for load_model(), or a recording, or a host's address. Several make one scene. With none,
   /// it is the host that the display's file names.
   std::vector<std::string> inputs{};
-  /// The models' upward axis: "x", "y" or "z", with an optional sign. Camera options are in the
-  /// models' coordinates too.
-  std::string up = "y";
+  /// The models' upward axis: "x", "y" or "z", with an optional sign. "auto" is z if all inputs are
+  /// tables, and otherwise y. Camera options are in the models' coordinates too.
+  std::string up = "auto";
   /// A latitude-longitude HDR or EXR file to light the scene, and its turn in degrees.
   std::string hdri{};
   float hdri_rotation = 0;
@@ -28,6 +29,20 @@ struct SceneOptions {
   std::optional<float> metallic{};
   std::optional<float> roughness{};
   Access access{};
+  DataOptions data{};
+  /// A name, a number from 0, "all" or "none". If empty, a moving picture plays the first, and a
+  /// still with no `time` shows the rest pose.
+  std::string animation{};
+  /// Seconds into the animation. A RenderJob begins there, and the other jobs hold still there.
+  std::optional<double> time{};
+  /// Drawn with the inputs, and in their coordinates. With these there need be no inputs.
+  std::vector<Frame> frames{};
+};
+
+/// One of `count` processes that share a job. `index` counts from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
 };
 
 /// All that `epipole render` does.
@@ -39,11 +54,28 @@ struct RenderJob {
   int frames = 1;
   /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
   /// Separate views add "_view00" and so on. Empty takes the input's name; "none" writes nothing.
-  /// A host's frames need no number: each then replaces the one before.
+  /// A host's frames need no number: each then replaces the one before. A video is an .mp4,
+  /// .mov, .webm, .mkv or .gif. An extension alone, such as ".mp4", takes the input's name too.
   std::string output{};
   /// Goes on until the recording ends or it is told to stop. `frames` is then only for one turn.
   bool all_frames = false;
   ShouldStop should_stop{};
+
+  /// At which an animation is sampled, and a video plays.
+  double frame_rate = 30;
+  /// Changes an animation's pace so that the frames hold whole cycles of it.
+  bool loop = false;
+  /// Replaces `frames` by one cycle of the animation, or six seconds for a turntable or rocking.
+  bool fits_frames = false;
+  /// Keeps the frames or bands that an earlier run has finished.
+  bool resume = false;
+  /// Its share of the frames, or of the bands of one picture. See docs/long-jobs.md.
+  Shard shard{};
+  /// Gets how many of this run's frames or bands are drawn, and how many there are, or else 0.
+  std::function<void(std::size_t, std::size_t)> on_progress{};
+  /// Gets each frame's pictures as it is drawn. They last only for the call, and are never in
+  /// bands.
+  std::function<void(const std::vector<Image>&)> on_pictures{};
 };
 
 struct RenderReport {
@@ -59,10 +91,53 @@ struct RenderReport {
   std::vector<Work> work{};
   /// For each frame of a host or a recording.
   std::vector<Stamp> stamps{};
+  std::size_t points = 0;
+  std::size_t lines = 0;
+  /// Frames or bands of an earlier run.
+  std::size_t skipped = 0;
+  /// False if it was told to stop before a job with an end had reached it.
+  bool is_complete = true;
+  /// The folder of pieces that join() has yet to make one file of, or empty.
+  std::string pieces{};
 };
 
 /// Throws OptionError before it loads anything, and Error for bad input or a failure.
 RenderReport run(const RenderJob& job, const Warn& warn = {});
+
+/// Makes a video or a picture of the pieces that shards have left for it, and removes them.
+/// It takes the name of either, and returns the file's. Throws Error, which names any that are
+/// missing.
+std::string join(const std::string& output);
+
+/// All that `epipole repack` does.
+struct RepackJob {
+  /// A quilt, or a folder of views whose names run from left to right.
+  std::string input{};
+  Display display{};
+  /// The degrees between its outermost views, by which a stereo pair is picked.
+  double cone = 40;
+  /// Its views run from right to left.
+  bool reverse = false;
+  /// As in RenderJob.
+  std::string output{};
+};
+
+/// Returns the files. Throws OptionError or Error.
+std::vector<std::string> run(const RepackJob& job, const Warn& warn = {});
+
+/// All that `epipole pitch-test` does.
+struct PitchTestJob {
+  /// Lenses an inch in the middle band, and more from one band to the next.
+  double lpi = 60;
+  double step = 0.1;
+  double dpi = 600;
+  /// Metres.
+  double width = 0.18;
+  std::string output = "pitch-test.png";
+};
+
+/// Throws OptionError or Error.
+void run(const PitchTestJob& job);
 
 /// All that `epipole advise` does.
 struct AdviceJob {

@@ -12,6 +12,7 @@ inline constexpr int nesting = 64;  ///< Of JSON values.
 /// In one frame, counting a mesh once for each time that it is drawn.
 inline constexpr std::size_t triangles = 100'000'000;
 inline constexpr std::size_t vertices = 100'000'000;
+inline constexpr std::size_t lines = 10'000'000;
 inline constexpr std::size_t draws = 2'000'000;
 inline constexpr std::size_t active_lights = 1024;
 
@@ -23,6 +24,8 @@ inline constexpr std::size_t views = 65'536;
 inline constexpr std::size_t picture_side = 65'500;
 /// Of one packed picture, and of all views of one frame together.
 inline constexpr std::size_t picture_pixels = 500'000'000;
+/// Of one that a RenderJob writes band by band.
+inline constexpr std::size_t banded_pixels = 4'000'000'000;
 inline constexpr int anti_aliasing = 8;
 /// See-through surfaces behind one another, for the GPU renderer.
 inline constexpr std::size_t gpu_layers = 256;

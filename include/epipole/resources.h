@@ -23,11 +23,21 @@ struct Handle {
   bool operator==(const Handle&) const = default;
 };
 
-/// Triangles, counter-clockwise from the front. Each attribute is empty or has one value for each
+enum class Primitive : std::uint8_t {
+  /// Counter-clockwise from the front.
+  triangles,
+  /// Opaque balls, never smaller than a pixel. They take no textures. With normals, each is shaded
+  /// as a flat piece of a surface.
+  points,
+  /// Rods, about a pixel wide at least when the whole scene is in view. They take no textures.
+  lines,
+};
+
+/// Triangles, points or lines. Each attribute is empty or has one value for each
 /// position. Keep positions near the origin, and put large offsets in the draw's transform.
 struct Mesh {
   std::vector<glm::vec3> positions{};
-  /// Three for each triangle. If empty, consecutive positions form the triangles.
+  /// Three for each triangle, two for a line, or one for a point. If empty, they count up from 0.
   std::vector<std::uint32_t> indices{};
   /// If empty, they are made: smooth, except where faces meet at more than `crease_angle`.
   std::vector<glm::vec3> normals{};
@@ -38,6 +48,12 @@ struct Mesh {
   /// RGBA, multiplied into the material's colour.
   std::vector<glm::vec4> colours{};
   float crease_angle = 40;
+
+  Primitive primitive = Primitive::triangles;
+  /// Of points and lines. With 0 it is chosen by how closely they lie.
+  float radius = 0;
+  /// For each point, in place of `radius`.
+  std::vector<float> radii{};
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };

@@ -31,7 +31,8 @@ inline constexpr int critical_priority = 255;
 
 /// One draw instruction, with the state that it met. No pointer is null.
 struct Draw {
-  /// Has indices and unit normals, no unused vertices, and no degenerate triangles.
+  /// Triangles have indices and unit normals, and no unused vertices; none is degenerate. Lines
+  /// have indices and points have none. Both have a radius, which is the largest of any radii.
   std::shared_ptr<const Mesh> mesh{};
   std::shared_ptr<const Surface> surface{};
   std::shared_ptr<const std::vector<Light>> lights{};
@@ -51,8 +52,13 @@ struct Frame {
   /// place, or nothing if that is null.
   bool partly_local = false;
   std::shared_ptr<const Frame> forwarded{};
+  /// If not null, it has the draws of several moments of a motion, and framing and props make room
+  /// for them all. A Host does not send it.
+  std::shared_ptr<const Frame> motion{};
 
   [[nodiscard]] std::size_t triangle_count() const;
+  [[nodiscard]] std::size_t point_count() const;
+  [[nodiscard]] std::size_t line_count() const;
 };
 
 /// Describes a scene once, for every display.
@@ -116,7 +122,8 @@ class Scene {
   void look(Handle<Viewpoint> viewpoint);
   void survey(Handle<ViewVolume> volume);
 
-  /// How many degenerate or non-finite triangles have been dropped from meshes so far.
+  /// How many degenerate or non-finite triangles, lines and points have been dropped from meshes so
+  /// far.
   [[nodiscard]] std::size_t dropped_triangles() const;
 
  private:

@@ -83,7 +83,7 @@ struct WindowOptions {
 
 /// All that `epipole view` does.
 struct ViewJob {
-  /// A window also takes one quilt picture as its input, or none.
+  /// A window also takes one quilt picture or video as its input, or none.
   SceneOptions scene{};
   Display display{};
   /// In a headset the camera is unused, and the frame rate is by default the headset's own.

@@ -92,7 +92,7 @@ const Exhibit* Staging::advance() {
     return exhibit_ ? &*exhibit_ : nullptr;
   shown_ = next;
   exhibit_.reset();
-  Frame frame = retoucher_.apply(next);
+  Frame frame = retoucher_.apply(solids_.apply(next, 500, true));
   if (frame.draws.empty()) return nullptr;
 
   const auto start = std::chrono::steady_clock::now();

@@ -3,6 +3,7 @@
 #include "ar/compositor.h"
 #include "ar/retoucher.h"
 #include "pipeline/source.h"
+#include "scene/solids.h"
 
 namespace epipole::ar {
 
@@ -31,6 +32,8 @@ class Staging {
 
   const CompositeJob& job_;
   Renderer& renderer_;
+  /// Baking needs triangles.
+  Solids solids_;
   Retoucher retoucher_;
   HdrImage map_;
   Source source_;

@@ -52,9 +52,20 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
+  write_file_in_pieces(path, [&] { return std::exchange(bytes, {}); });
+}
+
+void write_file_in_pieces(const fs::path& path, const std::function<std::string_view()>& next) {
   const fs::path temporary = temporary_beside(path);
+  std::error_code ignored;
   std::ofstream file(temporary, std::ios::binary);
-  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  try {
+    for (std::string_view bytes; file && !(bytes = next()).empty();)
+      file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  } catch (...) {
+    fs::remove(temporary, ignored);
+    throw;
+  }
   if (file.is_open()) file.close();
 
   std::error_code error;
@@ -64,7 +75,6 @@ void write_file(const fs::path& path, std::string_view bytes) {
     fs::rename(temporary, path, error);
     if (!error) return;
   }
-  std::error_code ignored;
   fs::remove(temporary, ignored);
   fail("cannot write: {}", lower_case(error.message()));
 }

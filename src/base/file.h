@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -37,6 +38,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = lim
 /// Writes under a temporary name and renames, so that a failure leaves an old file whole.
 /// Errors give the cause without the path.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same, of the pieces that `next` gives until it gives an empty one.
+void write_file_in_pieces(const std::filesystem::path& path,
+                          const std::function<std::string_view()>& next);
 
 /// Throws OptionError if writing `output` would destroy one of the inputs, and Error if its folder
 /// is missing.

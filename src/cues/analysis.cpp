@@ -95,6 +95,11 @@ class Objections {
 void object_for_display(const Situation& situation, Objections& list) {
   using enum Method;
   const DisplayModel& display = situation.display;
+  list.forbid(display.volume.has_value(),
+              {perspective, multi_view, ground, room, drop_lines, reference_objects, fog,
+               exponential_fog, proximity_luminance, gooch, bump, shadow, ambient_occlusion,
+               boundary_enhancement, halos, depth_of_field},
+              "a volume has true depth, and no one view");
   list.forbid(display.view_count() == 1, {multi_view}, "the display has one view");
   list.forbid(situation.orthographic, {perspective}, "the camera is orthographic");
   list.forbid(!situation.interactive, {mouse_motion, face_tracking}, "nobody steers this picture");
@@ -145,6 +150,10 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
                   {shadow, ambient_occlusion}, "the scene is flat");
   list.discourage(size.y < 0.22 * std::min(size.x, size.z), props,
                   "the scene is a ground of its own");
+
+  list.discourage(frame.motion != nullptr, {rocking}, "the scene moves by itself");
+  list.discourage(frame.point_count() > 2'000'000, {ambient_occlusion},
+                  "baking it for so many points would take many seconds");
 
   const auto count = static_cast<double>(objects.list.size());
   list.discourage(

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/disjoint_sets.h"
+#include "scene/bounds.h"
 
 namespace epipole::cues {
 namespace {
@@ -53,11 +54,10 @@ Objects ObjectFinder::find(const Frame& frame) {
     Measured& measured = draws_[i];
     if (measured.mesh != draw.mesh || measured.world_from_mesh != draw.world_from_mesh) {
       measured = {draw.mesh, draw.world_from_mesh};
-      for (const glm::vec3& position : draw.mesh->positions) {
-        const glm::dvec3 point = transform_point(draw.world_from_mesh, position);
+      for_each_extreme(*draw.mesh, draw.world_from_mesh, [&](const glm::dvec3& point) {
         measured.box.add(point);
         if (point.y < measured.foot.y) measured.foot = point;
-      }
+      });
     }
     boxes[i] = measured.box;
     objects.bounds.add(boxes[i]);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.h"
 
@@ -27,6 +28,27 @@ std::string Advice::as_list() const {
 }
 
 namespace cues {
+namespace {
+
+const char* usual_task(const Frame& frame, const Objects& objects, const Situation& situation) {
+  if (situation.has_lines) return "paths";
+  if (frame.point_count() > 0) return "points";
+  return objects.list.size() == 1 ? "shape" : "positions";
+}
+
+// Among points and lines, dark rims part the near from the far as halos do, and leave the gaps
+// open. So does occlusion, where the balls are few enough to be told apart.
+PerMethod<double> with_marks(PerMethod<double> profits, const Frame& frame,
+                             const Situation& situation) {
+  const std::size_t points = frame.point_count();
+  if (points == 0 && !situation.has_lines) return profits;
+  const double halos = std::exchange(profits[Method::halos], 0);
+  profits[Method::boundary_enhancement] += halos;
+  if (points > 0 && points <= 10'000) profits[Method::ambient_occlusion] += halos;
+  return profits;
+}
+
+}  // namespace
 
 float Plan::strength(Method method, std::size_t object) const {
   const std::vector<std::size_t>& objects = settings[method].objects;
@@ -67,7 +89,7 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
                                       const Situation& situation, const Measure& measure,
                                       const Warn& warn) const {
   Advice advice{.tasks = options_.tasks, .objects = objects.list.size()};
-  if (advice.tasks.empty()) advice.tasks[advice.objects == 1 ? "shape" : "positions"] = 1;
+  if (advice.tasks.empty()) advice.tasks[usual_task(frame, objects, situation)] = 1;
   const PerTask tasks = read_tasks(advice.tasks);
   const Analysis analysis = analyse(frame, objects, situation, tasks);
   advice.distances = options_.distances.value_or(analysis.distances);
@@ -81,12 +103,12 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
   if (situation.follows_face) take_for_granted(Method::face_tracking);
 
   Plan plan{{}, settings_for(request, analysis, advice.objects)};
-  Selection selection =
-      select_methods({table_, request, profits_of(table_, advice.cues), analysis.objections,
-                      options_.choose_basics, options_.seed,
-                      options_.fps > 0 ? 1000 / options_.fps : 0, [&](const MethodSet& methods) {
-                        return measure({methods, plan.settings});
-                      }});
+  Selection selection = select_methods(
+      {table_, request, with_marks(profits_of(table_, advice.cues), frame, situation),
+       analysis.objections, options_.choose_basics, options_.seed,
+       options_.fps > 0 ? 1000 / options_.fps : 0, [&](const MethodSet& methods) {
+         return measure({methods, plan.settings});
+       }});
   plan.methods = selection.taken;
   advice.methods = std::move(selection.methods);
   advice.budget = selection.budget;

@@ -43,7 +43,9 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
                                                                  {"panel", make_panel},
                                                                  {"lenticular", make_lenticular},
                                                                  {"grid", make_grid},
-                                                                 {"hogel", make_hogel}};
+                                                                 {"hogel", make_hogel},
+                                                                 {"print", make_print},
+                                                                 {"volume", make_volume}};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const auto& kind : kinds) names.push_back(kind.first);
@@ -56,24 +58,29 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
     const double shift = settings.number("center_shift", 0, -1, 1);
     for (glm::dvec3& phases : lenses->cell_phases) phases -= shift;
   }
-  if (settings.flag("separate")) {
+  display.wiggles = settings.flag("wiggle");
+  if (settings.flag("separate") || display.wiggles) {
     if (display.view_count() == 1) settings.refuse("separate", "one view cannot be separated");
     display.packing = SeparatePacking{};
     display.picture_size = display.view_size;
     display.name_suffix.clear();
+    display.pixels_in_metre = 0;
   }
   display.region = read_region(settings, display.picture_size);
   if (display.region) display.name_suffix.clear();
+  if (display.region && display.volume) settings.refuse("region", "a volume cannot have a region");
   display.host = read_host(settings, folder);
   display.follows_window = settings.find("size") == nullptr && !display.region &&
                            display.picture_size == display.view_size;
   settings.check_all_read();
 
   const std::size_t pixels = display.drawn_part().area();
-  check_limit(pixels, limits::picture_pixels, "pixels in the picture");
-  if (std::holds_alternative<SeparatePacking>(display.packing)) {
+  check_limit(pixels, limits::banded_pixels, "pixels in the picture");
+  if (display.volume) {
+    check_limit(pixels * display.volume->slices, limits::picture_pixels, "pixels in all slices");
+  } else if (std::holds_alternative<SeparatePacking>(display.packing)) {
     check_limit(pixels * display.view_count(), limits::picture_pixels, "pixels in all views");
-  } else if (!display.region || std::holds_alternative<LenticularPacking>(display.packing)) {
+  } else if (resamples_views(display.packing)) {
     check_limit(display.pixels_in_views(), limits::picture_pixels, "pixels in all views");
   }
   return display;
@@ -144,6 +151,7 @@ glm::ivec2 Display::picture_size() const { return model_->drawn_part().size(); }
 std::string Display::name_suffix() const { return model_->name_suffix; }
 
 int Display::picture_count() const {
+  if (model_->volume) return model_->volume->slices;
   return std::holds_alternative<SeparatePacking>(model_->packing) ? view_count() : 1;
 }
 

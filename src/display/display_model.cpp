@@ -15,6 +15,7 @@ double widest_step(const std::vector<float>& values) {
 
 bool DisplayModel::needs_exact_pixels() const {
   return std::holds_alternative<LenticularPacking>(packing) ||
+         std::holds_alternative<PrintPacking>(packing) ||
          std::holds_alternative<AlternatePacking>(packing) ||
          std::holds_alternative<HogelPacking>(packing);
 }

@@ -26,6 +26,16 @@ struct HostLink {
 /// Whether a display is a headset, and who then chooses its views' size.
 enum class HeadsetSize : std::uint8_t { no_headset, by_runtime, given };
 
+/// The cuts that a volumetric display shows in place of views, in window coordinates.
+struct Volume {
+  int slices = 0;
+  /// Slice k lies in the plane through the y axis that is turned by k / slices of half a turn,
+  /// counter-clockwise from above. Otherwise they are a stack from the front to the back.
+  bool rotates = false;
+  /// The volume runs from z = `depth` to -`depth`.
+  double depth = 1;
+};
+
 /// All that the rest of the library knows of a display.
 struct DisplayModel {
   glm::ivec2 view_size{0};
@@ -56,6 +66,11 @@ struct DisplayModel {
   /// What opens it again.
   std::string name{};
   DisplaySettings settings{};
+  std::optional<Volume> volume{};
+  /// Of a print, or else 0.
+  int pixels_in_metre = 0;
+  /// Whether its separate views are meant to be played back and forth.
+  bool wiggles = false;
 
   [[nodiscard]] Rect drawn_part() const { return region.value_or(Rect{{0, 0}, picture_size}); }
   [[nodiscard]] std::size_t pixels_in_views() const {

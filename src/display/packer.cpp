@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "base/colour.h"
+#include "base/fail.h"
 #include "display/interlace.h"
+#include "display/printing.h"
 
 namespace epipole {
 
 Packer::Packer(const DisplayModel& display) : display_(display), region_(display.drawn_part()) {
+  check_limit(region_.area(), limits::picture_pixels, "pixels in a picture that is held whole");
   const bool separate = std::holds_alternative<SeparatePacking>(display.packing);
   for (int i = 0; i < (separate ? display.view_count() : 1); ++i) {
     pictures_.emplace_back(region_.size());
   }
-  if (std::holds_alternative<LenticularPacking>(display.packing) ||
-      std::holds_alternative<MixPacking>(display.packing)) {
-    strip_ = Strip(display.view_size, display.view_count());
-  }
+  if (resamples_views(display.packing)) strip_ = Strip(display.view_size, display.view_count());
 }
 
 void Packer::begin(const Window& window, const DepthRange& range) {
@@ -33,6 +33,9 @@ const std::vector<Image>& Packer::finish() {
   if (const auto* lenses = std::get_if<LenticularPacking>(&display_.packing)) {
     interlace(*lenses, strip_, display_.picture_size, region_.low, pictures_[0]);
   }
+  if (const auto* print = std::get_if<PrintPacking>(&display_.packing))
+    interlace(*print, strip_, display_.view_count(), display_.picture_size, region_.low,
+              pictures_[0]);
   return pictures_;
 }
 
@@ -137,5 +140,7 @@ void Packer::pack(const HogelPacking& packing, const ViewRow& row) {
 }
 
 void Packer::pack(const LenticularPacking& /*packing*/, const ViewRow& row) { strip_.take(row); }
+
+void Packer::pack(const PrintPacking& /*packing*/, const ViewRow& row) { strip_.take(row); }
 
 }  // namespace epipole

@@ -6,7 +6,7 @@
 namespace epipole {
 
 /// Runs a display's packing on the CPU, and keeps its pictures from frame to frame.
-/// Rows go straight into the picture, except for lenticular panels, which resample whole views.
+/// Rows go straight into the picture, except under lenses, which resample whole views.
 class Packer final : public ViewSink {
  public:
   /// `display` must outlive the packer.
@@ -37,6 +37,7 @@ class Packer final : public ViewSink {
   void pack(const DepthPacking& packing, const ViewRow& row);
   void pack(const HogelPacking& packing, const ViewRow& row);
   void pack(const LenticularPacking& packing, const ViewRow& row);
+  void pack(const PrintPacking& packing, const ViewRow& row);
 
   const DisplayModel& display_;
   Rect region_;

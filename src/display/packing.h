@@ -71,7 +71,20 @@ struct LenticularPacking {
   }
 };
 
+/// Upright lenses over a print, with the middle of one at the picture's middle. Each view has an
+/// equal strip under every lens, the rightmost view first.
+struct PrintPacking {
+  double lenses_in_pixel = 0;
+};
+
 using Packing = std::variant<TilePacking, SeparatePacking, MixPacking, AlternatePacking,
-                             DepthPacking, HogelPacking, LenticularPacking>;
+                             DepthPacking, HogelPacking, LenticularPacking, PrintPacking>;
+
+/// Whether a pixel needs several views, which are then held whole.
+inline bool resamples_views(const Packing& packing) {
+  return std::holds_alternative<LenticularPacking>(packing) ||
+         std::holds_alternative<MixPacking>(packing) ||
+         std::holds_alternative<PrintPacking>(packing);
+}
 
 }  // namespace epipole

@@ -92,6 +92,14 @@ std::string Settings::text(const std::string& key) {
   return value == nullptr ? "" : text_of(*value);
 }
 
+double Settings::length(const std::string& key, double fallback) {
+  try {
+    return find(key) == nullptr ? fallback : parse_length(text(key));
+  } catch (const OptionError& error) {
+    refuse(key, fmt::format("'{}': {}", key, error.what()));
+  }
+}
+
 glm::ivec2 Settings::pair(const std::string& key, glm::ivec2 fallback) {
   const Json* value = find(key);
   if (value == nullptr) return fallback;

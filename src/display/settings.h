@@ -27,6 +27,8 @@ class Settings {
   int integer(const std::string& key, std::optional<int> fallback, int least, int most);
   bool flag(const std::string& key, bool fallback = false);
   std::string text(const std::string& key);
+  /// Metres, from a number of them or from text such as "60cm".
+  double length(const std::string& key, double fallback);
   /// From "640x480" or [640, 480].
   glm::ivec2 pair(const std::string& key, glm::ivec2 fallback);
   /// The index of the field's value among `names`, and 0 if it is absent.

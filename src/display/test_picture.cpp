@@ -1,14 +1,11 @@
 #include "display/test_picture.h"
 
 #include "base/parallel.h"
+#include "display/digits.h"
 #include "display/packer.h"
 
 namespace epipole {
 namespace {
-
-// A digit is drawn on 3 by 5 squares. Each octal figure is a row, from the top.
-constexpr std::array<unsigned, 10> glyphs{075557, 026227, 071747, 071717, 055711,
-                                          074717, 074757, 071111, 075757, 075717};
 
 Rgba8 colour_at(double place) {
   const glm::dvec3 hue = glm::clamp(
@@ -33,9 +30,7 @@ void paint_numbered_row(const DisplayModel& display, int view, int y, std::span<
     const double along = (static_cast<double>(x) + 0.5) / static_cast<double>(row.size());
     const auto column = static_cast<int>(std::floor(
         (along - 0.5) * display.aspect / square + 2.0 * static_cast<double>(digits.size()) - 0.5));
-    const bool in_digit =
-        line >= 0 && line < 5 && column >= 0 && column / 4 < std::ssize(digits) && column % 4 < 3 &&
-        (glyphs[digits[column / 4] - '0'] >> (14 - 3 * line - column % 4) & 1) != 0;
+    const bool in_digit = is_inked(digits, {column, line});
     const bool in_mark = down > 0.86 && down < 0.94 && std::abs(along - place) < 0.5 / across;
     if (in_digit || in_mark) row[x] = {255, 255, 255};
   }

@@ -1,38 +1,120 @@
+#include <algorithm>
+
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "io/data/point_table.h"
 #include "io/importers.h"
 #include "scene/demo.h"
 
 namespace epipole {
 namespace {
 
-ModelData import_file(const std::filesystem::path& path, const Warn& warn) {
-  const std::string extension = extension_of(path);
-  if (extension == ".gltf" || extension == ".glb") return import_gltf(path, warn);
-  if (extension == ".obj" || extension == ".ply" || extension == ".stl" || extension == ".fbx") {
-    return import_with_assimp(path, warn);
-  }
-  if (std::error_code ignored; !path.has_parent_path() &&
-                               path.string().find(':') != std::string::npos &&
-                               !std::filesystem::exists(path, ignored))
-    fail("no such file; a host's address begins with tcp://");
-  check_regular_file(path);
-  if (extension == ".json") fail("this is no model; a display's file goes after --display");
-  fail("unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl or .fbx");
+bool is_among(const std::string& extension, std::initializer_list<std::string_view> known) {
+  return std::ranges::count(known, extension) > 0;
 }
+
+// One input, and the tables of edges that join its points.
+class Loader {
+ public:
+  Loader(const std::string& input, const std::vector<std::string>& edge_tables,
+         const DataOptions& options, const glm::dvec3& up)
+      : input_(input), edge_tables_(edge_tables), options_(options), up_(up) {}
+
+  Model load(Scene& scene, const Warn& warn) {
+    if (lower_case(input_).starts_with("demo:"))
+      return cache_model(scene, demo_scene(input_), warn);
+    ModelData data =
+        names_a_table(input_) ? import_tables() : within(input_, [&] { return import_file(); });
+    Model model = within(input_, [&] { return cache_model(scene, std::move(data), collect_); });
+    for (const std::string& message : warnings_) report(warn, "{}: {}", input_, message);
+    return model;
+  }
+
+ private:
+  ModelData import_tables() {
+    PointTable points = within(input_, [&] {
+      const std::string text = read_file(input_);
+      if (is_edge_table(text))
+        fail("it has edges; name the table of their nodes, with id, x, y and z, beside it");
+      return read_point_table(text, options_, !edge_tables_.empty(), collect_);
+    });
+    for (const std::string& edges : edge_tables_)
+      within(edges, [&] { read_edge_table(read_file(edges), points); });
+    return model_of(std::move(points.cloud), options_, up_);
+  }
+
+  ModelData import_file() {
+    const std::filesystem::path path = input_;
+    const std::string extension = extension_of(path);
+    if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
+    if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
+      return model_of(import_molecule(read_file(path), extension.ends_with("cif"), collect_),
+                      options_, up_);
+    if (is_among(extension, {".obj", ".ply", ".stl", ".fbx"})) {
+      std::string bytes = read_file(path);
+      std::optional<Cloud> cloud =
+          extension == ".ply" ? import_ply_cloud(bytes, options_) : std::nullopt;
+      if (!cloud) return import_with_assimp(path, std::move(bytes), collect_);
+      std::string().swap(bytes);
+      return model_of(std::move(*cloud), options_, up_);
+    }
+    if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
+                                 !std::filesystem::exists(path, ignored))
+      fail("no such file; a host's address begins with tcp://");
+    check_regular_file(path);
+    if (extension == ".json") fail("this is no model; a display's file goes after --display");
+    fail(
+        "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .pdb or "
+        ".cif, "
+        "and a table's in .csv, .tsv, .xyz, .pts or .txt");
+  }
+
+  const std::string& input_;
+  const std::vector<std::string>& edge_tables_;
+  const DataOptions& options_;
+  glm::dvec3 up_;
+  /// They wait for success, so that a refusal is one line.
+  std::vector<std::string> warnings_;
+  Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
+};
 
 }  // namespace
 
+bool names_a_table(const std::string& path) {
+  return is_among(extension_of(path), {".csv", ".tsv", ".xyz", ".pts", ".txt"});
+}
+
 Model load_model(Scene& scene, const std::string& input, const Warn& warn) {
-  if (lower_case(input).starts_with("demo:")) return cache_model(scene, demo_scene(input), warn);
-  // Warnings wait for success, so that a refusal is one line.
-  std::vector<std::string> warnings;
-  const Warn collect = [&](const std::string& message) { warnings.push_back(message); };
-  Model model =
-      within(input, [&] { return cache_model(scene, import_file(input, collect), collect); });
-  for (const std::string& message : warnings) report(warn, "{}: {}", input, message);
-  return model;
+  return load_models(scene, {input}, {},
+                     names_a_table(input) ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0), warn)
+      .front();
+}
+
+std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inputs,
+                               const DataOptions& options, const glm::dvec3& up, const Warn& warn) {
+  validate(options);
+  const bool has_several = std::ranges::count_if(inputs, names_a_table) > 1;
+  // Each with its tables of edges.
+  std::vector<std::pair<std::string, std::vector<std::string>>> files;
+  std::vector<std::string> loose;
+  std::optional<std::size_t> nodes;
+  for (const std::string& input : inputs) {
+    const bool is_table = names_a_table(input);
+    if (has_several && is_table && within(input, [&] { return is_edge_table(read_file(input)); })) {
+      (nodes ? files[*nodes].second : loose).push_back(input);
+      continue;
+    }
+    if (is_table) nodes = files.size();
+    files.emplace_back(input, is_table ? std::exchange(loose, {}) : std::vector<std::string>{});
+  }
+  for (const std::string& input : loose) files.emplace_back(input, std::vector<std::string>{});
+
+  std::vector<Model> models;
+  models.reserve(files.size());
+  for (const auto& [input, edge_tables] : files)
+    models.push_back(Loader(input, edge_tables, options, up).load(scene, warn));
+  return models;
 }
 
 }  // namespace epipole

@@ -28,6 +28,7 @@ class Table {
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   /// The cells that a row should have; 0 if there is neither a header nor a row of numbers.
   [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] char separator() const { return separator_; }
   /// That of the first name that the header has. Throws if it has that twice.
   [[nodiscard]] std::optional<std::size_t> column(Names names) const;
 

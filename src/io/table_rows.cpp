@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "base/text.h"
 
 namespace epipole {
@@ -81,6 +82,7 @@ std::size_t split_rows(std::string_view text, char separator, bool with_comments
   std::vector<std::string_view> cells;
   std::size_t first_line = 0;
   for (std::size_t number = 1; !text.empty(); ++number) {
+    if (number % 65'536 == 0) Checkpoints::pass();
     std::string_view line = take_line(text);
     if (!quoted.is_open()) {
       first_line = number;

@@ -9,19 +9,44 @@
 namespace epipole {
 namespace {
 
+std::string gif_words(const VideoLayout& layout) {
+  // One palette for all frames does not flicker, but ffmpeg holds them all until it has that.
+  return fmt::format(
+      "-filter_complex "
+      "split[a][b];[a]palettegen=stats_mode={}[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:new={"
+      ":d} -loop 0 -f gif",
+      layout.is_short ? "full" : "single", !layout.is_short);
+}
+
+std::string pixel_words(const VideoLayout& layout, bool is_webm) {
+  if (layout.is_exact)
+    return is_webm ? "-c:v libvpx-vp9 -lossless 1 -cpu-used 5 -pix_fmt gbrp"
+                   : "-c:v libx264rgb -qp 0 -preset veryfast -pix_fmt rgb24";
+  // Chroma is halved, which needs even sides. Players divide a picture of several views by its
+  // size.
+  return fmt::format(
+      "-vf {}out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp+lanczos,setsar=1 "
+      "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
+      "{}",
+      layout.has_tiles ? "scale=ceil(iw/2)*2:ceil(ih/2)*2:"
+                       : "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=",
+      is_webm ? "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 5 -row-mt 1"
+              : "-c:v libx264 -crf 16 -preset veryfast");
+}
+
 // Parted by spaces.
-std::string codec_words(const std::string& extension, const std::string& sound) {
-  if (extension == ".mkv") return "-c:v ffv1 -pix_fmt bgr0 -c:a copy -f matroska";
-  // Chroma is halved, which needs even sides.
-  const std::string yuv =
-      "-vf "
-      "crop=trunc(iw/2)*2:trunc(ih/"
-      "2)*2:0:0,scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp "
-      "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv ";
-  if (extension == ".webm")
-    return yuv + "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 5 -c:a libopus -f webm";
-  return yuv +
-         fmt::format("-c:v libx264 -crf 16 -preset veryfast -c:a {} -movflags +faststart -f {}",
+std::string codec_words(const std::string& extension, const std::string& sound,
+                        const VideoLayout& layout) {
+  if (extension == ".gif") return gif_words(layout);
+  const std::string mode =
+      layout.stereo.empty() ? "" : " -metadata:s:v stereo_mode=" + layout.stereo;
+  if (extension == ".mkv") return "-c:v ffv1 -pix_fmt bgr0 -c:a copy -f matroska" + mode;
+  if (extension == ".webm") return pixel_words(layout, true) + " -c:a libopus -f webm" + mode;
+  // x264 can say only that the left eye comes first.
+  const char* const packing = layout.stereo == "left_right"   ? " -x264-params frame-packing=3"
+                              : layout.stereo == "top_bottom" ? " -x264-params frame-packing=4"
+                                                              : "";
+  return fmt::format("{}{} -c:a {} -movflags +faststart -f {}", pixel_words(layout, false), packing,
                      sound == "aac" ? "copy" : "aac", extension.substr(1));
 }
 
@@ -32,8 +57,13 @@ bool names_a_video(const std::string& path) {
   return extension == ".mp4" || extension == ".mov" || extension == ".mkv" || extension == ".webm";
 }
 
+bool names_a_video_or_gif(const std::string& path) {
+  return names_a_video(path) || extension_of(path) == ".gif";
+}
+
 VideoWriter::VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& facts,
-                         const std::string& original, std::optional<double> most_seconds)
+                         const std::string& original, std::optional<double> most_seconds,
+                         const VideoLayout& layout)
     : path_(std::move(path)), temporary_(temporary_beside(path_)), size_(size) {
   std::vector<std::string> words;
   const auto add = [&](const std::string& text) {
@@ -46,7 +76,7 @@ VideoWriter::VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& fa
     std::ranges::copy(file_input(original), std::back_inserter(words));
     add("-map 0:v -map 1:a:0");
   }
-  add(codec_words(extension_of(path_), facts.sound));
+  add(codec_words(extension_of(path_), facts.sound, layout));
   words.push_back("file:" + temporary_.string());
   ffmpeg_.emplace(words, Ffmpeg::Pipe::to_it);
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "scene/primitives.h"
 #include "scene/validate.h"
 
 namespace epipole::net {
@@ -105,7 +106,7 @@ void FrameDecoder::resolve(const Name& name) {
   for (std::size_t i = 0; i < list->draws.size(); ++i) {
     const wire::Draw& draw = list->draws[i];
     const auto& mesh = meshes[draw.mesh()];
-    triangles += mesh->indices.size() / 3;
+    triangles += count_of(Primitive::triangles, *mesh);
     vertices += mesh->positions.size();
     frame.draws.push_back({mesh, surfaces[draw.material()], nullptr,
                            glm::dmat4(list->transforms[i]), draw.priority(),
@@ -129,7 +130,7 @@ Frame FrameDecoder::assemble(const wire::Frame& frame) {
     if (light_sets_[i] >= sets.size()) fail("a draw names a light set that the frame lacks");
     result.draws[i].lights = sets[light_sets_[i]];
   }
-  std::erase_if(result.draws, [](const Draw& draw) { return draw.mesh->indices.empty(); });
+  std::erase_if(result.draws, [](const Draw& draw) { return draw.mesh->positions.empty(); });
   return result;
 }
 

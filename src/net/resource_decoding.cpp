@@ -27,18 +27,31 @@ Raster<Pixel> read_raster(const Picture& picture, std::string_view what) {
   return raster;
 }
 
-Mesh read(const wire::Mesh& given) {
-  Mesh mesh{read_vector<glm::vec3>(given.positions(), "positions"),
-            read_vector<std::uint32_t>(given.indices(), "indices"),
-            read_vector<glm::vec3>(given.normals(), "normals"),
-            {read_vector<glm::vec2>(given.uvs_0(), "texture coordinates"),
-             read_vector<glm::vec2>(given.uvs_1(), "texture coordinates")},
-            read_vector<glm::vec4>(given.tangents(), "tangents"),
-            read_vector<glm::vec4>(given.colours(), "colours"),
-            given.crease_angle()};
+Mesh read_vertices(const wire::Mesh& given) {
+  return {read_vector<glm::vec3>(given.positions(), "positions"),
+          read_vector<std::uint32_t>(given.indices(), "indices"),
+          read_vector<glm::vec3>(given.normals(), "normals"),
+          {read_vector<glm::vec2>(given.uvs_0(), "texture coordinates"),
+           read_vector<glm::vec2>(given.uvs_1(), "texture coordinates")},
+          read_vector<glm::vec4>(given.tangents(), "tangents"),
+          read_vector<glm::vec4>(given.colours(), "colours"),
+          given.crease_angle()};
+}
+
+Mesh admitted(Mesh mesh) {
   validate(mesh);
   repair(mesh);
   return mesh;
+}
+
+Mesh read(const wire::Mesh& given) { return admitted(read_vertices(given)); }
+
+Mesh read(const wire::Marks& given) {
+  Mesh mesh = read_vertices(*given.mesh());
+  mesh.primitive = given.are_lines() ? Primitive::lines : Primitive::points;
+  mesh.radius = given.radius();
+  mesh.radii = read_vector<float>(given.radii(), "radii");
+  return admitted(std::move(mesh));
 }
 
 Texture read(const wire::Texture& given) {
@@ -123,6 +136,7 @@ Decoded decode_resource(const std::string& bytes) {
   if (!verifier.VerifyBuffer<wire::Resource>(nullptr)) fail("a resource is malformed");
   const auto& resource = *flatbuffers::GetRoot<wire::Resource>(bytes.data());
   if (const auto* mesh = resource.content_as_Mesh()) return share(mesh);
+  if (const auto* marks = resource.content_as_Marks()) return share(marks);
   if (const auto* texture = resource.content_as_Texture()) return share(texture);
   if (const auto* environment = resource.content_as_Environment()) return share(environment);
   if (const auto* material = resource.content_as_Material()) return share(material);

@@ -23,7 +23,7 @@ std::string finish(Builder& builder, flatbuffers::Offset<Content> content) {
 
 std::string encode(const Mesh& mesh) {
   Builder builder = builder_for(mesh.positions, mesh.indices, mesh.normals, mesh.uvs[0],
-                                mesh.uvs[1], mesh.tangents, mesh.colours);
+                                mesh.uvs[1], mesh.tangents, mesh.colours, mesh.radii);
   if (mesh.positions.empty()) fail("a drawn mesh has no vertices");
   const auto positions = write_vector<float>(builder, mesh.positions);
   const auto indices = write_vector<std::uint32_t>(builder, mesh.indices);
@@ -32,8 +32,12 @@ std::string encode(const Mesh& mesh) {
   const auto uvs_1 = write_vector<float>(builder, mesh.uvs[1]);
   const auto tangents = write_vector<float>(builder, mesh.tangents);
   const auto colours = write_vector<float>(builder, mesh.colours);
-  return finish(builder, wire::CreateMesh(builder, positions, indices, normals, uvs_0, uvs_1,
-                                          tangents, colours, mesh.crease_angle));
+  const auto vertices = wire::CreateMesh(builder, positions, indices, normals, uvs_0, uvs_1,
+                                         tangents, colours, mesh.crease_angle);
+  if (mesh.primitive == Primitive::triangles) return finish(builder, vertices);
+  const auto radii = write_vector<float>(builder, mesh.radii);
+  return finish(builder, wire::CreateMarks(builder, vertices, mesh.primitive == Primitive::lines,
+                                           mesh.radius, radii));
 }
 
 std::string encode(const Texture& texture) {

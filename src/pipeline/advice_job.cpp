@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "epipole/job.h"
 #include "io/advice_page.h"
-#include "pipeline/file_source.h"
+#include "pipeline/scene_setup.h"
 #include "pipeline/source.h"
 
 namespace epipole {

@@ -50,7 +50,8 @@ Director::Director(const Frame& frame, Renderer& renderer, const Accelerations& 
     : renderer_(renderer),
       accelerations_(accelerations),
       first_objects_(finder_.find(frame)),
-      floor_(cues::floor_under(first_objects_.bounds)) {}
+      floor_(cues::floor_under(frame.motion ? cues::find_objects(*frame.motion).bounds
+                                            : first_objects_.bounds)) {}
 
 void Director::notice_changes(const Frame& frame) {
   const auto same = [](const Draw& a, const Draw& b) {

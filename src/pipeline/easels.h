@@ -21,6 +21,9 @@ class Easels {
   Easels(Display display, std::shared_ptr<Renderer> renderer, std::shared_ptr<gpu::Context> context,
          bool double_frustum);
 
+  /// From now on they paint only this part. Earlier painters go.
+  void restrict_to(const Rect& part);
+
   /// The sides of its views are halved so many times, as far as the display allows. It lasts as
   /// long as this does.
   Easel& get(int halvings, bool plain);
@@ -30,6 +33,7 @@ class Easels {
   std::shared_ptr<Renderer> renderer_;
   std::shared_ptr<gpu::Context> context_;
   bool double_frustum_;
+  std::optional<Rect> part_;
   std::map<std::pair<int, bool>, Easel> easels_;
 };
 

@@ -26,6 +26,8 @@ bool takes_double_frusta(const Display& display) {
   return display.model().view_angle == 0 && display.picture_count() == 1;
 }
 
+const Frame& whole_motion_of(const Frame& frame) { return frame.motion ? *frame.motion : frame; }
+
 // Of what lies in front of the eyes.
 DepthRange range_within(const Box& bounds, const Window& window) {
   const Box box = bounds.transformed(window.window_from_world());
@@ -60,6 +62,17 @@ void Engine::set_up_easels() {
                   options_.double_frustum && takes_double_frusta(display_));
 }
 
+void Engine::restrict_to(const Rect& part) {
+  easel_ = nullptr;
+  shown_.reset();
+  easels_->restrict_to(part);
+}
+
+Frame Engine::drawable(const Frame& frame) {
+  // The double frustum has no way to draw balls.
+  return solids_.apply(frame, display_.view_size().y, options_.double_frustum);
+}
+
 Style Engine::style_for(const Frame& frame, const Window& window, double turn) {
   Style style{.samples = options_.anti_aliasing,
               .background = options_.background.a > 0 ? glm::vec4(glm::vec3(options_.background), 1)
@@ -88,7 +101,8 @@ cues::Situation Engine::situation_of(const Frame& frame) {
           .orthographic = options_.camera.orthographic,
           .overlay = options_.background.a == 0,
           .in_window = steering_.has_value(),
-          .follows_face = steering_ && steering_->follows_face};
+          .follows_face = steering_ && steering_->follows_face,
+          .has_lines = solids_.had_lines()};
 }
 
 double Engine::try_out(const cues::Plan& plan, int number) {
@@ -118,7 +132,8 @@ void Engine::choose_methods(
     advice_.methods[i].cost = steering_->costs.cost_of(i);
 }
 
-void Engine::finish_shot(const Frame& frame, const CameraOptions* camera) {
+void Engine::finish_shot(const Frame& moment, const CameraOptions* camera) {
+  const Frame& frame = whole_motion_of(moment);
   if (camera != nullptr) {
     shot_.emplace(frame, display_.model(), *camera, *renderer_, Warn{},
                   plan_.strength(Method::perspective));
@@ -131,7 +146,7 @@ void Engine::finish_shot(const Frame& frame, const CameraOptions* camera) {
 void Engine::fit(const Warn& warn) {
   settled_ = false;
   shown_.reset();
-  shot_.emplace(first_, display_.model(), options_.camera, *renderer_, warn);
+  shot_.emplace(whole_motion_of(first_), display_.model(), options_.camera, *renderer_, warn);
   // Bounds mean nothing until there is something to frame.
   if (first_.draws.empty()) return;
   if (!director_) director_.emplace(first_, *renderer_, options_.accelerations);
@@ -232,12 +247,12 @@ void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {
 
 Painter& Engine::render(const Frame& frame, double turn, const Tracked* tracked) {
   check_option(turn, -1e9, 1e9, "the turn");
-  arena_.execute([&] { advance(frame, turn, tracked); });
+  arena_.execute([&] { advance(drawable(frame), turn, tracked); });
   return *easel_->painter;
 }
 
 const Advice& Engine::advise(const Frame& frame) {
-  arena_.execute([&] { settle(frame); });
+  arena_.execute([&] { settle(drawable(frame)); });
   return advice_;
 }
 

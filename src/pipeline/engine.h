@@ -11,6 +11,7 @@
 #include "pipeline/lighting.h"
 #include "render/detail.h"
 #include "render/gpu/gpu.h"
+#include "scene/solids.h"
 
 namespace epipole {
 
@@ -39,6 +40,13 @@ class Engine {
   Painter& render(const Frame& frame, double turn, const Tracked* tracked = nullptr);
   const Advice& advise(const Frame& frame);
   void reframe();
+  /// Replaces the options' motion_frames, before the first frame.
+  void set_motion_frames(int count) { options_.cues.motion_frames = count; }
+  /// Where in the cycle of rocking the next frame stands.
+  void set_frame_number(int number) { frames_drawn_ = number; }
+  /// From now on it draws only this part of the picture, with the same framing and cues. Earlier
+  /// painters go.
+  void restrict_to(const Rect& part);
 
   // The rest is for a window, which must call steer() first. Cues are still chosen for the options'
   // camera, so that they stay as they are while the user moves about.
@@ -51,7 +59,7 @@ class Engine {
   /// `arrived`, depth and fog are only estimated.
   void aim(const std::optional<CameraOptions>& camera, bool arrived);
   /// Under a frame rate, the plan follows the time of the frames that are neither coarse nor plain.
-  Easels::Easel& paint(const Frame& frame, double turn, const Handling& handling);
+  Easels::Easel& paint(const Frame& given, double turn, const Handling& handling);
   /// Fills in the costs of all the advice's methods that suit the scene. It takes many frames'
   /// time.
   void measure_costs();
@@ -65,6 +73,8 @@ class Engine {
   [[nodiscard]] const cues::Plan& plan() const { return plan_; }
 
   [[nodiscard]] Framing framing() const { return framing_; }
+  /// Of the last frame.
+  [[nodiscard]] const Window& window() const { return rig_.lines[0].window; }
   [[nodiscard]] Work work() const { return work_; }
   [[nodiscard]] const Advice& advice() const { return advice_; }
   [[nodiscard]] double milliseconds() const { return milliseconds_; }
@@ -91,6 +101,7 @@ class Engine {
   };
 
   void set_up_easels();
+  Frame drawable(const Frame& frame);
   Style style_for(const Frame& frame, const Window& window, double turn);
   cues::Situation situation_of(const Frame& frame);
   /// Returns the milliseconds that it took, on the CPU or on the GPU.
@@ -103,7 +114,7 @@ class Engine {
   /// Only gives methods up, or only adds some, so that none comes and goes as others are traded.
   void follow_load(const Frame& frame, bool has_risen);
   /// For the plan's perspective and floors. `camera` is null to keep that of the shot.
-  void finish_shot(const Frame& frame, const CameraOptions* camera);
+  void finish_shot(const Frame& moment, const CameraOptions* camera);
   void fit(const Warn& warn);
   void settle(const Frame& frame);
   void advance(const Frame& frame, double turn, const Tracked* tracked);
@@ -123,6 +134,7 @@ class Engine {
   std::optional<Steering> steering_;
   LightingDesk lighting_;
   LevelsOfDetail detail_;
+  Solids solids_;
 
   // Fitted to the first frame that has draws.
   bool settled_ = false;

@@ -46,7 +46,8 @@ void Engine::follow_load(const Frame& frame, bool has_risen) {
   if (plan_.methods != before) finish_shot(frame, nullptr);
 }
 
-Easels::Easel& Engine::paint(const Frame& frame, double turn, const Handling& handling) {
+Easels::Easel& Engine::paint(const Frame& given, double turn, const Handling& handling) {
+  const Frame frame = drawable(given);
   arena_.execute([&] {
     settle(frame);
     if (const auto change = std::exchange(steering_->has_load_risen, {}); change && settled_)
@@ -108,8 +109,9 @@ std::optional<Viewpoint> Engine::camera_focused_on(const Frame& frame, int view,
   // A click just beside something thin means that thing.
   const Rect around = Rect{pixel, pixel + 1}.grown({2, 2}).within({{0, 0}, size});
   Views seen(size, 1, true, false);
-  renderer_->draw(director_->with_floors(frame, plan_, style_for(frame, line.window, 0).background),
-                  {size, {line}}, {.scene_light_scale = 0}, seen, {{around}});
+  renderer_->draw(
+      director_->with_floors(drawable(frame), plan_, style_for(frame, line.window, 0).background),
+      {size, {line}}, {.scene_light_scale = 0}, seen, {{around}});
   float z = seen.depths[0].at(pixel.x, pixel.y);
   for (int y = around.low.y; y < around.high.y && z == no_depth; ++y)
     z = *std::max_element(seen.depths[0].row(y) + around.low.x,

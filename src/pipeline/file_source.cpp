@@ -1,64 +1,14 @@
 #include "pipeline/file_source.h"
 
-#include <map>
+#include <algorithm>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "epipole/image_file.h"
-#include "epipole/model.h"
+#include "scene/compare.h"
 
 namespace epipole {
 namespace {
-
-void override_materials(const SceneOptions& options, Frame& frame) {
-  if (!options.colour && !options.metallic && !options.roughness) return;
-  std::map<std::shared_ptr<const Surface>, std::shared_ptr<Surface>> replacements;
-  for (Draw& draw : frame.draws) {
-    std::shared_ptr<Surface>& surface = replacements[draw.surface];
-    if (!surface) {
-      surface = std::make_shared<Surface>(*draw.surface);
-      Material& material = surface->material;
-      if (options.colour) material.colour = {*options.colour, material.colour.a};
-      if ((options.metallic || options.roughness) && material.shading == Shading::blinn_phong) {
-        material.shading = Shading::metallic_roughness;
-        material.specular = glm::vec3(1);
-      }
-      material.metallic = options.metallic.value_or(material.metallic);
-      material.roughness = options.roughness.value_or(material.roughness);
-    }
-    draw.surface = surface;
-  }
-}
-
-void turn_frame(const glm::dmat3& turn, Frame& frame) {
-  using Lights = std::vector<Light>;
-  std::map<std::shared_ptr<const Lights>, std::shared_ptr<Lights>> replacements;
-  for (Draw& draw : frame.draws) {
-    draw.world_from_mesh = glm::dmat4(turn) * draw.world_from_mesh;
-    std::shared_ptr<Lights>& lights = replacements[draw.lights];
-    if (!lights) {
-      lights = std::make_shared<Lights>(*draw.lights);
-      for (Light& light : *lights) {
-        light.position = turn * light.position;
-        light.direction = turn * light.direction;
-      }
-    }
-    draw.lights = lights;
-  }
-  if (auto& camera = frame.viewpoint) {
-    camera = {turn * camera->position, turn * camera->target, turn * camera->up,
-              camera->view_angle};
-  }
-  if (auto& volume = frame.view_volume)
-    volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
-}
-
-CameraOptions turned(const glm::dmat3& turn, CameraOptions camera) {
-  for (std::optional<glm::dvec3>* vector : {&camera.position, &camera.target, &camera.up}) {
-    if (vector->has_value()) *vector = turn * vector->value();
-  }
-  return camera;
-}
 
 Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, const Warn& warn) {
   HdrImage map = read_hdr_image(options.hdri);
@@ -71,60 +21,86 @@ Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, 
 
 }  // namespace
 
-glm::dmat3 world_from_model(const SceneOptions& options) {
-  const std::string_view axis =
-      std::string_view(options.up).substr(options.up.starts_with('+') ? 1 : 0);
-  // Each keeps the usual front towards the viewer: -y where z is up.
-  const std::array<glm::dmat3, 6> turns{glm::dmat3(1),
-                                        glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
-                                        glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1),
-                                        glm::dmat3(-1, 0, 0, 0, -1, 0, 0, 0, 1),
-                                        glm::dmat3(1, 0, 0, 0, 0, 1, 0, -1, 0),
-                                        glm::dmat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
-  return turns[find_name("up axis", axis, {"y", "z", "x", "-y", "-z", "-x"})];
+FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
+    : options_(options) {
+  validate(options);
+  if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
+  DataOptions data = options.data;
+  if (options.colour && data.colour_by.empty()) data.colour_by = "none";
+  models_ =
+      load_models(scene_, options.inputs, data, glm::transpose(world_from_model(options))[1], warn);
+  for (const Model& model : models_) {
+    for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
+  }
+  choose_animations(moves || options.time);
+  if (options.time && seconds_ == 0 && !models_.empty())
+    report(warn, "no animation plays, so the time is unused");
+  if (!moves || seconds_ == 0) return;
+
+  Frame motion = posed(0);
+  std::size_t vertices = 1;
+  for (const Draw& draw : motion.draws) vertices += draw.mesh->positions.size();
+  const auto moments = static_cast<int>(std::clamp<std::size_t>(2'000'000 / vertices, 3, 48));
+  const std::vector<Draw> first = motion.draws;
+  for (int i = 1; i <= moments; ++i) {
+    const Frame moment = posed(seconds_ * i / moments);
+    for (std::size_t k = 0; k < moment.draws.size(); ++k) {
+      if (k >= first.size() || !same_draw(first[k], moment.draws[k]))
+        motion.draws.push_back(moment.draws[k]);
+    }
+  }
+  motion_ = std::make_shared<Frame>(std::move(motion));
 }
 
-CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options) {
-  return turned(world_from_model(options), camera);
+void FileScene::choose_animations(bool plays_first) {
+  const std::string wanted = lower_case(trim(options_.animation));
+  std::vector<std::string> known;
+  bool is_found = wanted.empty() || wanted == "none" || wanted == "all";
+  for (const Model& model : models_) {
+    std::vector<std::size_t>& playing = playing_.emplace_back();
+    const auto is_named = [&](const Animation& one) {
+      return !wanted.empty() && lower_case(one.name) == wanted;
+    };
+    const bool has_name = std::ranges::any_of(model.animations, is_named);
+    for (std::size_t i = 0; i < model.animations.size(); ++i) {
+      const Animation& animation = model.animations[i];
+      known.push_back(animation.name.empty() ? std::to_string(i) : one_line(animation.name));
+      if (has_name ? !is_named(animation)
+                   : wanted != "all" && wanted != std::to_string(i) &&
+                         !(wanted.empty() && plays_first && i == 0))
+        continue;
+      playing.push_back(i);
+      seconds_ = std::max(seconds_, animation.seconds);
+      is_found = true;
+    }
+  }
+  if (is_found) return;
+  if (known.empty())
+    fail<OptionError>("there is no animation '{}', as no input has any", options_.animation);
+  throw OptionError(unknown_name("animation", options_.animation, known));
 }
 
-CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options) {
-  return turned(glm::transpose(world_from_model(options)), camera);
+Frame FileScene::posed(double time) {
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (!playing_[i].empty()) models_[i].pose(scene_, playing_[i], time);
+  }
+  scene_.clear();
+  if (environment_) scene_.activate(environment_);
+  for (const Handle<Light> light : lights_) scene_.activate(light);
+  for (const Model& model : models_) model.draw(scene_);
+  return set_up(scene_.finish(), options_);
 }
 
-void validate(const SceneOptions& options) {
-  check_option(options.metallic.value_or(0), 0, 1, "the metallic factor");
-  check_option(options.roughness.value_or(0), 0, 1, "the roughness");
-  check_option(options.hdri_rotation, -3600, 3600, "the map's rotation");
-  for (int k = 0; k < 3; ++k)
-    check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
-  world_from_model(options);
-}
-
-Frame set_up(Frame frame, const SceneOptions& options) {
-  const glm::dmat3 turn = world_from_model(options);
-  if (turn != glm::dmat3(1)) turn_frame(turn, frame);
-  override_materials(options, frame);
+Frame FileScene::at(double time) {
+  // Its very end still shows, though a float holds that time a little off.
+  Frame frame =
+      posed(seconds_ > 0 && time > seconds_ * (1 + 1e-6) ? std::fmod(time, seconds_) : time);
+  frame.motion = motion_;
   return frame;
 }
 
 Frame load_frame(const SceneOptions& options, const Warn& warn) {
-  validate(options);
-  Scene scene;
-  const Handle<Environment> environment =
-      options.hdri.empty() ? Handle<Environment>{} : load_environment(options, scene, warn);
-  std::vector<Model> models;
-  std::vector<Handle<Light>> lights;
-  for (const std::string& input : options.inputs) {
-    for (const Light& light : models.emplace_back(load_model(scene, input, warn)).lights)
-      lights.push_back(scene.cache(light));
-  }
-
-  scene.clear();
-  if (environment) scene.activate(environment);
-  for (const Handle<Light> light : lights) scene.activate(light);
-  for (const Model& model : models) model.draw(scene);
-  return set_up(scene.finish(), options);
+  return FileScene(options, false, warn).at(options.time.value_or(0));
 }
 
 }  // namespace epipole

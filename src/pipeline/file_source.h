@@ -1,23 +1,36 @@
 #pragma once
 
-#include "epipole/job.h"
+#include "pipeline/scene_setup.h"
 
 namespace epipole {
 
-/// The turn that stands the models upright. Throws OptionError.
-glm::dmat3 world_from_model(const SceneOptions& options);
+/// The scene that a job's inputs make together. They are all models.
+class FileScene {
+ public:
+  /// With `moves`, an animation plays even if the options name none. Throws OptionError or Error.
+  FileScene(const SceneOptions& options, bool moves, const Warn& warn);
 
-/// Of all but the inputs. Throws OptionError.
-void validate(const SceneOptions& options);
+  /// Of the longest animation that plays, or 0.
+  [[nodiscard]] double seconds() const { return seconds_; }
+  /// Past their end, the animations begin again. If it moves, the frame knows the whole motion.
+  Frame at(double time);
 
-/// The one frame that the inputs make together. They are all models.
+ private:
+  void choose_animations(bool plays_first);
+  Frame posed(double time);
+
+  SceneOptions options_;
+  Scene scene_;
+  Handle<Environment> environment_;
+  std::vector<Handle<Light>> lights_;
+  std::vector<Model> models_;
+  /// For each model.
+  std::vector<std::vector<std::size_t>> playing_;
+  double seconds_ = 0;
+  std::shared_ptr<const Frame> motion_;
+};
+
+/// Its one frame, as a still.
 Frame load_frame(const SceneOptions& options, const Warn& warn);
-
-/// Stands a frame upright, and replaces its materials' factors.
-Frame set_up(Frame frame, const SceneOptions& options);
-
-/// Camera options given in the models' coordinates, in the world's.
-CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options);
-CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options);
 
 }  // namespace epipole

@@ -2,14 +2,43 @@
 
 #include <algorithm>
 
+#include "scene/bounds.h"
+
 namespace epipole {
 namespace {
+
+constexpr double fill = 0.92;
+
+// All but the strays of a cloud, which would leave the rest a speck.
+Box body_of(const std::vector<glm::vec3>& points) {
+  Box box;
+  for (int k = 0; k < 3; ++k) {
+    std::vector<float> some;
+    for (std::size_t i = 0; i < points.size(); i += points.size() / 20'000 | 1U)
+      some.push_back(points[i][k]);
+    std::ranges::sort(some);
+    box.low[k] = some[some.size() / 200];
+    box.high[k] = some[some.size() - 1 - some.size() / 200];
+  }
+  const double margin = 0.1 * glm::length(box.size());
+  return margin > 0 ? Box{box.low - margin, box.high + margin}
+                    : Box{glm::dvec3(-infinity), glm::dvec3(infinity)};
+}
 
 template <class Visit>
 void for_each_vertex(const Frame& frame, const glm::dmat4& target_from_world, Visit visit) {
   for (const Draw& draw : frame.draws) {
+    const Mesh& mesh = *draw.mesh;
     const glm::dmat4 matrix = target_from_world * draw.world_from_mesh;
-    for (const glm::vec3& position : draw.mesh->positions) visit(transform_point(matrix, position));
+    if (count_of(Primitive::points, mesh) < 10'000 || !mesh.radii.empty()) {
+      for_each_extreme(mesh, matrix, visit);
+      continue;
+    }
+    const Box body = body_of(mesh.positions);
+    for (const glm::vec3& position : mesh.positions) {
+      const glm::dvec3 point = position;
+      if (glm::clamp(point, body.low, body.high) == point) visit(transform_point(matrix, point));
+    }
   }
 }
 
@@ -52,7 +81,6 @@ void Subject::for_each_point(const Window& window, Visit visit) const {
 }
 
 Window Subject::fit(Window window, glm::dvec2 spread) const {
-  constexpr double fill = 0.92;
   // A point is within the right edge of every view if x + z * lean + |z| * spread is at most the
   // window's half width, so each edge is found by one maximum.
   const glm::dvec2 shape = glm::dvec2(window.aspect, 1) * fill;
@@ -82,6 +110,22 @@ Window Subject::fit(Window window, glm::dvec2 spread) const {
   for_each_point(window,
                  [&](const glm::dvec3& point) { seen.add(point * window.magnification(point.z)); });
   shift(glm::clamp(glm::dvec2(seen.centre()), -slack, slack));
+  return window;
+}
+
+Window Subject::fit_volume(Window window, const Volume& volume) const {
+  Box box;
+  for_each_point(window, [&](const glm::dvec3& point) { box.add(point); });
+  if (box.empty()) return window;
+  window.centre += window.axes * box.centre() * window.half_height;
+  const glm::dvec3 half = box.size() / 2.0;
+  double scale = std::max({half.x / window.aspect, half.y, half.z / volume.depth});
+  if (volume.rotates) {
+    for_each_point(window, [&](const glm::dvec3& point) {
+      scale = std::max(scale, std::hypot(point.x, point.z) / window.aspect);
+    });
+  }
+  if (scale > 0) window.half_height *= scale / fill;
   return window;
 }
 

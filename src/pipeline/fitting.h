@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "display/rig.h"
+#include "display/display_model.h"
 #include "epipole/scene.h"
 
 namespace epipole {
@@ -18,6 +18,8 @@ class Subject {
   /// Moves the window within its plane, and sizes it to hold every point with a margin, for eyes
   /// with slopes and rises of up to `spread` either way.
   [[nodiscard]] Window fit(Window window, glm::dvec2 spread) const;
+  /// The same for a volume, with the scene in the middle of its depth too.
+  [[nodiscard]] Window fit_volume(Window window, const Volume& volume) const;
 
   /// Of all points, seen or not, held short of the eyes.
   [[nodiscard]] DepthRange depth_range(const Window& window) const;

@@ -81,6 +81,10 @@ Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions&
   if (!std::isfinite(glm::length(bounds_.size()))) fail("the scene is too large to measure");
   if (const auto given = given_window(frame)) {
     fit_given(frame, *given, renderer, warn);
+  } else if (display.volume) {
+    fitted_ = subject.fit_volume(first_guess(), *display.volume);
+    fitted_.centre = options.target.value_or(fitted_.centre);
+    zoom(fitted_, options.zoom);
   } else {
     fit_automatic(frame, subject, renderer, warn);
   }
@@ -151,6 +155,7 @@ Window Shot::first_guess() const {
     azimuth = size.x < size.z ? 90 : 0;
     elevation = 0;
   }
+  if (display_.volume) azimuth = elevation = 0;
   const glm::dvec3 up = options_.up.value_or(glm::dvec3(0, 1, 0));
   // The front is +z, or -y for a model with z up, made level.
   const glm::dvec3 front =

@@ -4,11 +4,13 @@
 #include <numeric>
 #include <utility>
 
+#include "scene/primitives.h"
+
 namespace epipole {
 namespace {
 
 double weight_of(const Draw& draw) {
-  return static_cast<double>(draw.mesh->indices.size()) / 3 + 100;
+  return static_cast<double>(corner_count(*draw.mesh)) / corners_of(draw.mesh->primitive) + 100;
 }
 
 }  // namespace

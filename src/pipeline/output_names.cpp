@@ -2,8 +2,9 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "epipole/image_file.h"
+#include "display/display_model.h"
 #include "io/image/codecs.h"
+#include "io/video_writer.h"
 #include "net/address.h"
 #include "pipeline/source.h"
 
@@ -11,46 +12,71 @@ namespace epipole {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Nothing, or an extension alone.
+bool is_default(const std::string& output) {
+  return output.empty() || (output.starts_with('.') && output.find_last_of("./") == 0);
+}
+
+}  // namespace
+
 std::string stem_of(const SceneOptions& scene) {
-  const std::string input = scene.inputs.empty() ? "" : scene.inputs.front();
+  const std::string input = scene.inputs.empty() ? "scene" : scene.inputs.front();
   if (net::is_address(input)) return "stream";
   return lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
 }
 
-OutputNames::OutputNames(const RenderJob& job) : pictures_(job.display.picture_count()) {
+OutputNames::OutputNames(const RenderJob& job, bool takes_video)
+    : pictures_(job.display.picture_count()), kind_(job.display.model().volume ? "slice" : "view") {
   if (job.output == "none") return;
-  const bool several = job.all_frames ? has_stream(job.scene) : job.frames > 1;
-  if (job.output.empty()) {
+  const bool several = job.fits_frames || (job.all_frames ? has_stream(job.scene) : job.frames > 1);
+  extension_ = is_default(job.output) ? job.output : fs::path(job.output).extension().string();
+  if (job.output.empty()) extension_ = job.display.model().wiggles && takes_video ? ".gif" : ".png";
+  is_video_ = takes_video && names_a_video_or_gif("a" + extension_);
+  check_format(job, takes_video);
+  if (is_video_) pictures_ = 1;
+  if (is_default(job.output)) {
     before_ = stem_of(job.scene);
     // A host may go on until the disk is full.
-    if (several && !(job.all_frames && has_host(job.scene))) {
+    if (several && !is_video_ && !(job.all_frames && has_host(job.scene))) {
       before_ += '_';
       frame_digits_ = 4;
     }
     after_ = job.display.name_suffix();
-    extension_ = ".png";
     // A model's texture often has the model's own name, and must not be written over.
     std::error_code ignored;
-    while (fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0)))
+    while (!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0)))
       before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
     return;
   }
 
-  if (image_format_of(job.output) == ImageFormat::jpeg) {
-    if (job.display.needs_exact_pixels()) {
-      fail<OptionError>("{}: JPEG would mix this display's views; write a PNG", job.output);
-    }
-    if (job.options.background.a == 0) {
-      fail<OptionError>("{}: JPEG cannot hold a transparent background; write a PNG", job.output);
-    }
-  }
-  extension_ = fs::path(job.output).extension().string();
   parse(std::string_view(job.output).substr(0, job.output.size() - extension_.size()));
-  if (several && !is_numbered() && !has_host(job.scene)) {
+  if (is_video_ && is_numbered())
+    fail<OptionError>("{}: a video holds all frames, and takes no number", job.output);
+  if (several && !is_numbered() && !is_video_ && !has_host(job.scene)) {
     fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
-                      job.all_frames ? "several" : std::to_string(job.frames));
+                      job.all_frames || job.fits_frames ? "several" : std::to_string(job.frames));
   }
   check_output(name(0, 0), {});
+}
+
+void OutputNames::check_format(const RenderJob& job, bool takes_video) const {
+  const std::string extension = lower_case(extension_);
+  if (extension == ".png") return;
+  if (!is_video_ && extension != ".jpg" && extension != ".jpeg") {
+    fail<OptionError>("{}: a picture's name must end in .png, .jpg or .jpeg{}", job.output,
+                      takes_video ? ", and a video's in .mp4, .mov, .webm, .mkv or .gif" : "");
+  }
+  const char* const format = !is_video_ ? "JPEG" : extension == ".gif" ? "GIF" : "video";
+  if (job.display.needs_exact_pixels() && (!is_video_ || extension == ".gif"))
+    fail<OptionError>("{}: {} would mix this display's views; write a PNG", job.output, format);
+  if (job.options.background.a == 0)
+    fail<OptionError>("{}: {} cannot hold a transparent background; write a PNG", job.output,
+                      format);
+  if (is_video_ && pictures_ > 1 &&
+      (job.display.model().volume || job.frames > 1 || job.all_frames))
+    fail<OptionError>("{}: one video cannot hold these {}s; write PNGs", job.output, kind_);
 }
 
 void OutputNames::parse(std::string_view pattern) {
@@ -76,20 +102,32 @@ std::string OutputNames::name(std::size_t frame, int picture) const {
   result += after_;
   if (pictures_ > 1) {
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(pictures_ - 1).size());
-    result += fmt::format("_view{:0{}}", picture, digits);
+    result += fmt::format("_{}{:0{}}", kind_, picture, digits);
   }
   return result + extension_;
 }
 
+std::string OutputNames::description() const {
+  std::string stem = before_;
+  while (is_numbered() && after_.empty() && stem.ends_with('_')) stem.pop_back();
+  return stem + after_ + (fs::path(stem + after_).has_filename() ? ".json" : "volume.json");
+}
+
 void choose_frames(RenderJob& job) {
   job.frames = 1;
-  job.all_frames = false;
-  if (job.options.camera.turntable) {
-    job.frames = 36;
-  } else if (has_stream(job.scene) && !has_host(job.scene)) {
-    const OutputNames names(job);
-    job.all_frames = job.output.empty() || !names.writes() || names.is_numbered();
+  job.all_frames = job.fits_frames = false;
+  const OutputNames names(job, true);
+  const bool holds_several = names.is_video()
+                                 ? job.display.picture_count() == 1
+                                 : is_default(job.output) || !names.writes() || names.is_numbered();
+  const bool names_animation =
+      !job.scene.animation.empty() && lower_case(job.scene.animation) != "none" && !job.scene.time;
+  if (has_stream(job.scene) && !job.options.camera.turntable) {
+    job.all_frames = holds_several && (names.is_video() || !has_host(job.scene));
+    return;
   }
+  if (job.options.camera.turntable) job.frames = 36;
+  job.fits_frames = holds_several && (names.is_video() || job.loop || names_animation);
 }
 
 }  // namespace epipole

@@ -4,6 +4,9 @@
 
 namespace epipole {
 
+/// Views a second.
+inline constexpr double wiggle_rate = 20;
+
 /// What a picture of the scene is called, without a suffix or an extension.
 std::string stem_of(const SceneOptions& scene);
 
@@ -11,13 +14,17 @@ std::string stem_of(const SceneOptions& scene);
 class OutputNames {
  public:
   /// Throws OptionError for a name that cannot hold the job, and Error for a missing folder.
-  explicit OutputNames(const RenderJob& job);
+  explicit OutputNames(const RenderJob& job, bool takes_video = false);
 
   [[nodiscard]] bool writes() const { return !extension_.empty(); }
   [[nodiscard]] bool is_numbered() const { return frame_digits_ >= 0; }
+  [[nodiscard]] bool is_video() const { return is_video_; }
   [[nodiscard]] std::string name(std::size_t frame, int picture) const;
+  /// Of the JSON file that describes a volume's slices.
+  [[nodiscard]] std::string description() const;
 
  private:
+  void check_format(const RenderJob& job, bool takes_video) const;
   void parse(std::string_view pattern);
 
   std::string before_;
@@ -25,11 +32,14 @@ class OutputNames {
   int frame_digits_ = -1;
   std::string after_;
   int pictures_;
+  /// What each of those is.
+  const char* kind_;
   std::string extension_;
+  bool is_video_ = false;
 };
 
-/// For a job whose user named no count: a turn of 36, all of a recording if the output can hold
-/// them, or else one.
+/// For a job whose user named no count: all of a recording or of an animation if that is asked
+/// for and the output can hold them, a turn of 36, or else one.
 void choose_frames(RenderJob& job);
 
 }  // namespace epipole

@@ -41,7 +41,10 @@ std::string text_of(glm::ivec2 pair) { return fmt::format("{}x{}", pair.x, pair.
 }  // namespace
 
 Slide read_quilt(const std::string& path, std::optional<double> usual_aspect) {
-  Image picture = read_image(path);
+  return quilt_of(path, read_image(path), usual_aspect);
+}
+
+Slide quilt_of(const std::string& path, Image picture, std::optional<double> usual_aspect) {
   return within(path, [&] {
     const auto [grid, aspect] = parse_name(std::filesystem::path(path).stem().string());
     if (grid != glm::clamp(grid, {1, 1}, picture.size()))

@@ -16,6 +16,8 @@ struct Slide {
 /// The layout comes from the name, as in `cat_qs8x6a0.75.png`. Without an aspect there, the views
 /// are taken to have `usual_aspect`, or else square pixels. Throws Error.
 Slide read_quilt(const std::string& path, std::optional<double> usual_aspect = {});
+/// The same for a picture from that file.
+Slide quilt_of(const std::string& path, Image picture, std::optional<double> usual_aspect);
 
 /// For a lenticular display, its own picture of the quilt's views, with black bars if their shapes
 /// differ. Any other display gets the quilt as it is.

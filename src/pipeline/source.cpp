@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "display/display_model.h"
 #include "net/address.h"
-#include "pipeline/file_source.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -48,10 +47,11 @@ SceneOptions with_host_of(const Display& display, SceneOptions scene) {
 }
 
 Source::Source(const SceneOptions& scene, const Options& options, Warn warn)
-    : scene_(scene), options_(options), warn_(std::move(warn)) {
-  if (scene.inputs.empty())
+    : scene_(scene), options_(options), warn_(std::move(warn)), time_(scene.time.value_or(0)) {
+  if (scene.inputs.empty() && scene.frames.empty())
     fail<OptionError>("an INPUT is required: a model, a recording or a host (see --help)");
   validate(scene);
+  scene_.up = up_axis_of(scene);
   scene_.inputs.clear();
   for (const std::string& input : scene.inputs) {
     if (net::is_address(input)) {
@@ -73,8 +73,8 @@ std::size_t Source::recorded_frames() const {
 }
 
 bool Source::has_ended() const {
-  return started_ && !is_live() && !options_.watch && next_recorded_ >= recorded_frames() &&
-         (recordings_.empty() || !options_.loop);
+  return started_ && !is_live() && !options_.watch && animation_seconds() == 0 &&
+         next_recorded_ >= recorded_frames() && (recordings_.empty() || !options_.loop);
 }
 
 std::optional<Stamp> Source::stamp() const {
@@ -93,7 +93,8 @@ void Source::take(std::optional<StreamFrame>& latest, StreamFrame next) {
 
 void Source::load_files() {
   const FileLog log(files_read_);
-  files_ = load_frame(scene_, warn_);
+  models_ = FileScene(scene_, options_.animates, warn_);
+  files_ = models_->at(posed_time_ = time_);
   begins_scene_ = true;
 }
 
@@ -143,8 +144,11 @@ bool Source::advance(double seconds) {
   begins_scene_ = !started_;
   bool changed = !files_;
   if (!files_) load_files();
+  const bool is_posed_anew = animation_seconds() > 0 && time_ != posed_time_;
+  if (is_posed_anew) files_ = models_->at(posed_time_ = time_);
   if (started_ || changed) changed |= step_recordings();
   if (started_ && options_.watch) changed |= reload_changed_files();
+  changed |= is_posed_anew;
   changed |= poll_hosts(changed ? 0 : seconds);
   if (!changed || !std::ranges::all_of(hosts_, [](const auto& host) { return !!host.latest; }))
     return false;
@@ -168,12 +172,13 @@ Frame Source::merge(bool key_frames) const {
       parts.push_back(set_up(key_frames && latest.key ? *latest.key : latest.frame, scene_));
     }
   };
+  for (const Frame& frame : scene_.frames) parts.push_back(set_up(frame, scene_));
   add(hosts_);
   add(recordings_);
 
   // An input with no lights of its own takes those of the first that has.
   const auto lit = std::ranges::find_if(parts, is_lit);
-  Frame result;
+  Frame result{.motion = parts.size() == 1 ? parts[0].motion : nullptr};
   for (const Frame& part : parts) {
     const bool borrows = lit != parts.end() && !is_lit(part);
     for (const Draw& draw : part.draws)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/file.h"
-#include "epipole/job.h"
 #include "epipole/recording.h"
+#include "pipeline/file_source.h"
 
 namespace epipole {
 
@@ -33,6 +33,8 @@ class Source {
     bool watch = false;
     /// Recordings start again at their end.
     bool loop = false;
+    /// The models' animations play, and seek() moves through them.
+    bool animates = false;
   };
 
   /// Opens recordings and calls hosts, but loads no model. Throws OptionError or Error.
@@ -43,6 +45,13 @@ class Source {
   [[nodiscard]] std::size_t recorded_frames() const;
   /// Whether advance() can never give another frame.
   [[nodiscard]] bool has_ended() const;
+
+  /// Of the animation that plays, once the models are loaded, or else 0.
+  [[nodiscard]] double animation_seconds() const {
+    return models_ && options_.animates ? models_->seconds() : 0;
+  }
+  /// The next advance() shows the animation at this time.
+  void seek(double seconds) { time_ = seconds; }
 
   /// Moves to the next frame, if there is one within `seconds`. Throws Error.
   bool advance(double seconds);
@@ -77,7 +86,11 @@ class Source {
   SceneOptions scene_;
   Options options_;
   Warn warn_;
+  std::optional<FileScene> models_;
+  double time_;
+  /// The models at `posed_time_`.
   std::optional<Frame> files_;
+  double posed_time_ = 0;
   /// As they were read, and as they were last seen.
   FileStates files_read_;
   FileStates files_seen_;

@@ -5,7 +5,9 @@
 
 #include "base/fail.h"
 #include "base/geometry.h"
+#include "pipeline/fitting.h"
 #include "pipeline/source.h"
+#include "scene/bounds.h"
 
 namespace epipole {
 namespace {
@@ -18,18 +20,38 @@ void sleep_until(Clock::time_point time, const ShouldStop& should_stop) {
     std::this_thread::sleep_until(std::min(time, Clock::now() + std::chrono::milliseconds(100)));
 }
 
+// Displays see one moment at a time, so they are told where the whole motion lies.
+Frame with_room_for_motion(Frame frame, std::optional<ViewVolume>& volume) {
+  if (!frame.motion) return frame;
+  if (!volume) {
+    const Box world = Subject(*frame.motion, false).bounds();
+    const Window facing{world.centre(), axes_facing({0.41, 0.21, 0.89}, {0, 1, 0})};
+    Box box;
+    for (const Draw& draw : frame.motion->draws)
+      for_each_extreme(*draw.mesh, facing.window_from_world() * draw.world_from_mesh,
+                       [&](const glm::dvec3& point) { box.add(point); });
+    volume = {world.centre() + facing.axes * box.centre(),
+              1.25 * box.size() + 1e-3 * glm::length(box.size()), facing.axes[2]};
+  }
+  frame.view_volume = volume;
+  return frame;
+}
+
 }  // namespace
 
 void run(const ServeJob& job, const Warn& warn) {
   check_option(job.frame_rate, 1, 1000, "the frame rate");
-  Source source(job.scene, {.watch = job.watch, .loop = true}, warn);
+  Source source(job.scene, {.watch = job.watch, .loop = true, .animates = !job.scene.time}, warn);
   Host host(job.host, warn);
   if (!source.start(job.should_stop)) return;
-  host.publish(source.frame());
+  std::optional<ViewVolume> volume;
+  const Clock::time_point start = Clock::now();
+  host.publish(with_room_for_motion(source.frame(), volume));
   if (job.on_ready) job.on_ready(host.address());
 
   for (Clock::time_point due = Clock::now(); !stopped(job.should_stop);) {
     const std::optional<Stamp> before = source.stamp();
+    source.seek(Seconds(due - start).count());
     const bool fresh = source.advance(source.is_live() ? 0.1 : 0);
     if (!source.is_live() || source.recorded_frames() > 0) {
       const Seconds step(seconds_between(before, source.stamp()).value_or(1 / job.frame_rate));
@@ -38,9 +60,12 @@ void run(const ServeJob& job, const Warn& warn) {
     } else if (!fresh) {
       continue;
     }
-    if (fresh && source.begins_scene()) host.reframe();
+    if (fresh && source.begins_scene()) {
+      host.reframe();
+      volume.reset();
+    }
     if (fresh && source.begins_scene() && job.watch && job.on_reload) job.on_reload();
-    host.publish(source.frame());
+    host.publish(with_room_for_motion(source.frame(), volume));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "io/image/photo.h"
+#include "io/video_writer.h"
 #include "present/orbit.h"
 
 namespace epipole::present {
@@ -22,12 +23,18 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
   next.scene.inputs = inputs;
   next.feed.reset();
   next.quilt.reset();
+  next.reel.reset();
   next.frame = {};
   ++next.scene_number;
-  if (const auto picture = std::ranges::find_if(inputs, names_a_picture); picture != inputs.end()) {
+  const auto picture = std::ranges::find_if(inputs, [](const std::string& input) {
+    return names_a_picture(input) || names_a_video(input);
+  });
+  if (picture != inputs.end()) {
     if (inputs.size() > 1) fail<OptionError>("{}: a quilt is shown by itself", *picture);
-    next.quilt = std::make_shared<Slide>(read_quilt(
-        *picture, has_lenses(display) ? std::optional(display.model().aspect) : std::nullopt));
+    const auto aspect = has_lenses(display) ? std::optional(display.model().aspect) : std::nullopt;
+    if (names_a_video(*picture)) next.reel = std::make_shared<QuiltReel>(*picture, aspect);
+    next.quilt =
+        std::make_shared<Slide>(next.reel ? next.reel->next() : read_quilt(*picture, aspect));
   } else if (!inputs.empty()) {
     next.feed = std::make_shared<Feed>(next.scene, watch, warn);
     if (next.feed->advance()) next.frame = next.feed->source().frame();

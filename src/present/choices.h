@@ -1,8 +1,8 @@
 #pragma once
 
 #include "display/onlooker.h"
-#include "pipeline/quilt_picture.h"
 #include "present/feed.h"
+#include "present/quilt_reel.h"
 
 namespace epipole::present {
 
@@ -12,6 +12,8 @@ struct Choices {
   /// At most one of these.
   std::shared_ptr<Feed> feed{};
   std::shared_ptr<const Slide> quilt{};
+  /// Where the next quilts come from, if they are a video's.
+  std::shared_ptr<QuiltReel> reel{};
   /// The feed's latest, and a count that rises when one begins a new scene.
   Frame frame{};
   int scene_number = 0;

@@ -74,6 +74,14 @@ void add(Line& line, const SceneOptions& scene) {
   line.option("--colour", scene.colour);
   line.option("--metallic", scene.metallic);
   line.option("--roughness", scene.roughness);
+  line.option("--animation", scene.animation);
+  line.option("--time", scene.time);
+  line.option("--columns", fmt::format("{}", fmt::join(scene.data.columns, ",")));
+  line.option("--colour-by", scene.data.colour_by);
+  line.option("--colour-map", scene.data.colour_map, DataOptions{}.colour_map);
+  if (const auto range = scene.data.colour_range)
+    line.option("--colour-range", fmt::format("{},{}", range->x, range->y));
+  line.option("--point-radius", scene.data.radius);
   line.option("--key", scene.access.key);
   line.option("--host-key", scene.access.host_key);
   line.option("--timeout", scene.access.timeout);

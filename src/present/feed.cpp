@@ -1,7 +1,7 @@
 #include "present/feed.h"
 
 #include "epipole/image_file.h"
-#include "pipeline/file_source.h"
+#include "pipeline/scene_setup.h"
 #include "present/desktop.h"
 #include "scene/compare.h"
 
@@ -10,12 +10,16 @@ namespace epipole::present {
 bool Feed::advance() {
   if (seconds_now() < due_) return false;
   const std::optional<Stamp> before = has_frame_ ? source_.stamp() : std::nullopt;
+  if (has_frame_) source_.seek(seconds_now() - start_);
   const bool fresh = source_.advance(0);
+  if (!has_frame_) start_ = seconds_now();
   has_frame_ |= fresh;
   if (fresh) is_repeat_ = same_frame(std::exchange(last_, source_.frame()), source_.frame());
   if (fresh && !is_repeat_) changed_at_ = seconds_now();
   if (!source_.is_live())
-    due_ = std::max(seconds_now(), due_ + seconds_between(before, source_.stamp()).value_or(0.1));
+    due_ = std::max(seconds_now(),
+                    due_ + seconds_between(before, source_.stamp())
+                               .value_or(source_.animation_seconds() > 0 ? 1.0 / 60 : 0.1));
   return fresh;
 }
 

@@ -13,12 +13,13 @@ class Feed {
  public:
   /// As Source does.
   Feed(const SceneOptions& scene, bool watch, const Warn& warn)
-      : source_(scene, {.watch = watch, .loop = true}, warn) {}
+      : source_(scene, {.watch = watch, .loop = true, .animates = !scene.time}, warn) {}
 
   [[nodiscard]] Source& source() { return source_; }
   [[nodiscard]] bool has_frame() const { return has_frame_; }
 
   /// Never waits. A recording plays at its own pace, or slower if it cannot be drawn so fast.
+  /// An animation keeps time.
   bool advance();
   /// Whether the last frame that came shows just what the one before did.
   [[nodiscard]] bool is_repeat() const { return is_repeat_; }
@@ -31,6 +32,8 @@ class Feed {
   Source source_;
   bool has_frame_ = false;
   double due_ = 0;
+  /// When the first frame came.
+  double start_ = 0;
   bool is_repeat_ = false;
   Frame last_;
   double changed_at_ = 0;

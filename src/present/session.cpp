@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "display/tiles.h"
 #include "epipole/image_file.h"
-#include "pipeline/file_source.h"
+#include "pipeline/scene_setup.h"
 #include "present/cue_editing.h"
 #include "present/desktop.h"
 #include "present/orbit.h"
@@ -97,6 +97,9 @@ void Session::drop(const std::vector<std::string>& paths) {
       next.camera.reset();
       next.home.position = next.home.target = std::nullopt;
       next.test_picture = false;
+      // These name parts of the old files.
+      next.scene.animation = next.scene.data.colour_by = "";
+      next.scene.data.columns.clear();
     }
     if (inputs.empty()) inputs = next.scene.inputs;
     next.open(inputs, job_.watch && std::ranges::none_of(inputs, names_a_recording), warn_);
@@ -217,6 +220,15 @@ void Session::take_feed() {
   choices_.frame = source.frame();
 }
 
+void Session::take_reel() {
+  if (!choices_.reel || choices_.test_picture || choices_.reel->seconds_to_wait() > 0 ||
+      need_ == Need::drawing)
+    return;
+  if (!attempt([&] { choices_.quilt = std::make_shared<Slide>(choices_.reel->next()); }))
+    choices_.reel.reset();
+  need(Need::drawing);
+}
+
 void Session::take_head() {
   if (!head_) return;
   const vision::HeadThread::News before = std::exchange(news_, head_->news());
@@ -244,6 +256,7 @@ Sway Session::sway() const {
 
 bool Session::update() {
   take_feed();
+  take_reel();
   take_head();
   if (turns()) stir(false);
   if (is_unsettled_ && seconds_now() > stirred_at_ + resting_seconds) need(Need::drawing);
@@ -324,12 +337,14 @@ void Session::log(bool is_repeat) {
 
 double Session::seconds_to_wait() const {
   if (need_ != Need::nothing || turns()) return 0;
+  if (choices_.reel && !choices_.test_picture) return choices_.reel->seconds_to_wait();
   return std::min(choices_.feed ? choices_.feed->seconds_to_wait() : infinity,
                   is_unsettled_ ? stirred_at_ + resting_seconds - seconds_now() : infinity);
 }
 
 bool Session::goes_on() const {
   const bool is_over = need_ == Need::nothing && !turns() && !head_ &&
+                       (!choices_.reel || choices_.test_picture) &&
                        (!choices_.shows_scene() ? !choices_.feed || choices_.test_picture
                                                 : choices_.feed->source().has_ended());
   return log_.goes_on() && !(job_.frames && is_over);

@@ -73,6 +73,7 @@ class Session {
   void stir(bool by_user);
   void open_camera(const FaceOptions& options);
   void take_feed();
+  void take_reel();
   void take_head();
   [[nodiscard]] bool turns() const;
   [[nodiscard]] Sway sway() const;

@@ -27,6 +27,11 @@ bool has_one_window(const Rig& rig) {
   });
 }
 
+// They may show outside their box, as none is drawn smaller than a pixel.
+bool has_points(const std::vector<Draw>& draws, std::size_t index) {
+  return index < draws.size() && draws[index].mesh->primitive == Primitive::points;
+}
+
 // Cuts across the longest side.
 Box piece(Box box, int index, int count) {
   if (box.empty()) return box;
@@ -116,6 +121,7 @@ std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame,
     if (i < before.size() && i < after.size() && same_draw(before[i], after[i]) &&
         last->style.of_draw(i) == style.of_draw(i))
       continue;
+    if (has_points(before, i) || has_points(after, i)) return std::nullopt;
     // Something long that lies aslant fills little of its box, and more of its pieces' boxes.
     const int pieces = after.size() * 3 < most_blots / 2 ? 3 : 1;
     for (int k = 0; k < pieces; ++k) {
@@ -129,6 +135,7 @@ std::optional<std::vector<Footprint>> ChangeTracker::compare(const Frame& frame,
     if (blots.too_many()) return std::nullopt;
   }
   if (style.shadow != last->style.shadow) {
+    if (frame.point_count() > 0) return std::nullopt;
     const glm::dmat4 window_from_light =
         matrix * glm::inverse(style.shadow->window.window_from_world());
     for (const Prism& prism :

@@ -31,4 +31,7 @@ class Painter {
 std::unique_ptr<Painter> make_row_painter(const DisplayModel& display,
                                           std::shared_ptr<Renderer> renderer);
 
+/// Cuts a frame into the slices of a display with a volume, on the CPU. `display` must outlive it.
+std::unique_ptr<Painter> make_volume_painter(const DisplayModel& display);
+
 }  // namespace epipole

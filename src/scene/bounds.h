@@ -1,14 +1,34 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "epipole/resources.h"
+#include "scene/primitives.h"
 
 namespace epipole {
 
 inline Box bounds_of(const Mesh& mesh) {
   Box box;
   for (const glm::vec3& position : mesh.positions) box.add(position);
-  return box;
+  if (mesh.primitive == Primitive::triangles || box.empty()) return box;
+  return {box.low - double{mesh.radius}, box.high + double{mesh.radius}};
+}
+
+/// Calls visit(point) for points that span the mesh under `matrix`. The balls of a large cloud
+/// count only by their middles.
+template <class Visit>
+void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit) {
+  if (mesh.primitive != Primitive::points || mesh.positions.size() > 100'000) {
+    for (const glm::vec3& position : mesh.positions) visit(transform_point(matrix, position));
+    return;
+  }
+  const double scale = radius_scale(matrix);
+  for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    const glm::dvec3 middle = transform_point(matrix, mesh.positions[i]);
+    for (int k = 0; k < 6; ++k) {
+      glm::dvec3 point = middle;
+      point[k / 2] += scale * radius_of(mesh, i) * (k % 2 == 0 ? 1 : -1);
+      visit(point);
+    }
+  }
 }
 
 }  // namespace epipole

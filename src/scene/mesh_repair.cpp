@@ -7,6 +7,8 @@
 #include <span>
 
 #include "base/geometry.h"
+#include "scene/marks.h"
+#include "scene/primitives.h"
 
 namespace epipole {
 namespace {
@@ -161,9 +163,9 @@ void normalise_normals(Mesh& mesh) {
 
 }  // namespace
 
-bool has_sound_triangle(const Mesh& mesh) {
-  const std::size_t corners = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
-  for (std::size_t i = 0; i < corners; i += 3) {
+bool has_sound_primitive(const Mesh& mesh) {
+  if (mesh.primitive != Primitive::triangles) return has_sound_mark(mesh);
+  for (std::size_t i = 0; i < corner_count(mesh); i += 3) {
     if (is_sound(mesh, i)) return true;
   }
   return false;
@@ -183,6 +185,7 @@ void weld(Mesh& mesh) {
 }
 
 std::size_t repair(Mesh& mesh) {
+  if (mesh.primitive != Primitive::triangles) return repair_marks(mesh);
   if (mesh.indices.empty()) {
     mesh.indices.resize(mesh.positions.size());
     std::iota(mesh.indices.begin(), mesh.indices.end(), 0);

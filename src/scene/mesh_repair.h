@@ -18,11 +18,11 @@ void for_each_attribute(Mesh& mesh, Visit visit) {
   visit_if_present(mesh.colours);
 }
 
-/// Gives a valid mesh the form that a Draw promises. Returns how many triangles it dropped.
+/// Gives a valid mesh the form that a Draw promises. Returns how many primitives it dropped.
 std::size_t repair(Mesh& mesh);
 
-/// Whether repair() would leave any triangle of this valid mesh.
-bool has_sound_triangle(const Mesh& mesh);
+/// Whether repair() would leave anything of this valid mesh.
+bool has_sound_primitive(const Mesh& mesh);
 
 /// Merges vertices that are equal in every attribute. The mesh is valid and has indices.
 void weld(Mesh& mesh);

@@ -1,9 +1,13 @@
 #include "scene/model_data.h"
 
+#include <algorithm>
+
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
 #include "scene/mesh_repair.h"
+#include "scene/primitives.h"
+#include "scene/puppet.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -19,16 +23,15 @@ void validate_all(const std::vector<Resource>& resources, std::string_view kind)
 void check_parts(const ModelData& data) {
   std::vector<char> drawable;
   drawable.reserve(data.meshes.size());
-  for (const Mesh& mesh : data.meshes) drawable.push_back(has_sound_triangle(mesh) ? 1 : 0);
+  for (const Mesh& mesh : data.meshes) drawable.push_back(has_sound_primitive(mesh) ? 1 : 0);
 
   std::size_t triangles = 0;
   std::size_t vertices = 0;
   bool anything = false;
   for (const ModelData::Part& part : data.parts) {
     const Mesh& mesh = data.meshes[part.mesh];
-    const std::size_t corners = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
-    triangles += corners / 3;
-    vertices += std::min(corners, mesh.positions.size());
+    triangles += count_of(Primitive::triangles, mesh);
+    vertices += std::min(corner_count(mesh), mesh.positions.size());
     anything = anything || drawable[part.mesh] != 0;
     for (int column = 0; column < 4; ++column) {
       if (!is_finite(part.model_from_mesh[column])) fail("a node's transform is not finite");
@@ -36,7 +39,8 @@ void check_parts(const ModelData& data) {
   }
   check_limit(triangles, limits::triangles, "triangles");
   check_limit(vertices, limits::vertices, "vertices");
-  if (triangles == 0) fail("there are no triangles to draw");
+  if (vertices == 0) fail("there are no triangles to draw");
+  if (!anything && triangles == 0) fail("all its points or lines are degenerate or not finite");
   if (!anything) fail("all {} triangles are degenerate or not finite", triangles);
 }
 
@@ -73,13 +77,19 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
     }
   }
   const auto materials = cache_all(data.materials);
+  const char* const kind =
+      std::ranges::count(data.meshes, Primitive::triangles, &Mesh::primitive) > 0 ? "triangle"
+      : data.meshes.back().primitive == Primitive::lines                          ? "line"
+                                                                                  : "point";
   const std::size_t dropped_before = scene.dropped_triangles();
   const auto meshes = cache_all(data.meshes);
   if (const std::size_t dropped = scene.dropped_triangles() - dropped_before; dropped > 0) {
-    report(warn, "dropped {} degenerate or non-finite triangle{}", dropped, dropped > 1 ? "s" : "");
+    report(warn, "dropped {} degenerate or non-finite {}{}", dropped, kind, dropped > 1 ? "s" : "");
   }
 
-  Model model{.lights = std::move(data.lights)};
+  Model model{.lights = std::move(data.lights), .puppet = data.puppet};
+  for (std::size_t i = 0; data.puppet && i < data.puppet->clips.size(); ++i)
+    model.animations.push_back({data.puppet->clips[i].name, data.puppet->clips[i].seconds});
   for (const ModelData::Part& part : data.parts) {
     model.parts.push_back({meshes[part.mesh], materials[part.material], part.model_from_mesh});
   }

@@ -18,6 +18,8 @@ struct ModelData {
   std::vector<Texture> textures;
   std::vector<Part> parts;
   std::vector<Light> lights;
+  /// Null unless it is animated.
+  std::shared_ptr<const Puppet> puppet;
 
   /// Adds a part with a mesh and a material of its own.
   void add(Mesh mesh, const Material& material, const glm::dmat4& model_from_mesh = glm::dmat4(1));

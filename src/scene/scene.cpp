@@ -9,6 +9,7 @@
 #include "base/geometry.h"
 #include "epipole/limits.h"
 #include "scene/mesh_repair.h"
+#include "scene/primitives.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -32,6 +33,12 @@ struct OpenFrame {
   std::size_t triangles = 0;
   std::size_t vertices = 0;
 };
+
+std::size_t count_in(Primitive primitive, const Frame& frame) {
+  std::size_t count = 0;
+  for (const Draw& draw : frame.draws) count += count_of(primitive, *draw.mesh);
+  return count;
+}
 
 }  // namespace
 
@@ -105,8 +112,8 @@ struct Scene::State {
       }
       world_from_mesh[column].w = affine;
     }
-    if (geometry->indices.empty()) return;
-    const std::size_t triangles = target.triangles + geometry->indices.size() / 3;
+    if (geometry->positions.empty()) return;
+    const std::size_t triangles = target.triangles + count_of(Primitive::triangles, *geometry);
     const std::size_t vertices = target.vertices + geometry->positions.size();
     check_frame_limits(target.frame.draws.size() + 1, triangles, vertices);
     target.triangles = triangles;
@@ -122,11 +129,9 @@ struct Scene::State {
   }
 };
 
-std::size_t Frame::triangle_count() const {
-  std::size_t count = 0;
-  for (const Draw& draw : draws) count += draw.mesh->indices.size() / 3;
-  return count;
-}
+std::size_t Frame::triangle_count() const { return count_in(Primitive::triangles, *this); }
+std::size_t Frame::point_count() const { return count_in(Primitive::points, *this); }
+std::size_t Frame::line_count() const { return count_in(Primitive::lines, *this); }
 
 Scene::Scene() : state_(std::make_unique<State>()) {}
 Scene::~Scene() = default;

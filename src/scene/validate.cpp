@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
+#include "scene/primitives.h"
 
 namespace epipole {
 namespace {
@@ -40,15 +41,23 @@ void check_picture(glm::ivec2 size, std::string_view name) {
 
 void validate(const Mesh& mesh) {
   const std::size_t count = mesh.positions.size();
-  const std::size_t corners = mesh.indices.empty() ? count : mesh.indices.size();
   check_limit(count, limits::vertices, "vertices");
-  check_limit(corners / 3, limits::triangles, "triangles");
-  if (corners % 3 != 0) fail("a mesh's {} corners do not make whole triangles", corners);
+  check_limit(count_of(Primitive::triangles, mesh), limits::triangles, "triangles");
+  check_limit(count_of(Primitive::lines, mesh), limits::lines, "lines");
+  check_limit(count_of(Primitive::points, mesh), limits::vertices, "points");
+  if (corner_count(mesh) % corners_of(mesh.primitive) != 0) {
+    fail("a mesh's {} corners do not make whole {}", corner_count(mesh),
+         mesh.primitive == Primitive::lines ? "lines" : "triangles");
+  }
+  if (!mesh.radii.empty() && mesh.primitive != Primitive::points) fail("only points have radii");
+  check_range(mesh.radius, 0, 1e30, "a mesh's radius");
+  for (const float radius : mesh.radii) check_range(radius, 0, 1e30, "a point's radius");
   const auto check_count = [&](std::size_t size, std::string_view name) {
     if (size != 0 && size != count) fail("a mesh has {} positions but {} {}", count, size, name);
   };
   check_count(mesh.normals.size(), "normals");
   check_count(mesh.tangents.size(), "tangents");
+  check_count(mesh.radii.size(), "radii");
   check_count(mesh.colours.size(), "colours");
   for (const auto& set : mesh.uvs) check_count(set.size(), "texture coordinates");
   check_range(mesh.crease_angle, 0, 180, "a mesh's crease angle");

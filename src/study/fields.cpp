@@ -36,10 +36,6 @@ std::vector<std::string> Fields::files(const std::string& key) {
   return list;
 }
 
-double Fields::length(const std::string& key, double fallback) {
-  return find(key) == nullptr ? fallback : checked(key, [&] { return parse_length(text(key)); });
-}
-
 std::string Fields::prose(const std::string& key) {
   return fmt::format("{}", fmt::join(texts(key), "\n\n"));
 }

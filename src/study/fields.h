@@ -17,8 +17,6 @@ class Fields : public Settings {
   std::string file(const std::string& key);
   /// From one name or a list.
   std::vector<std::string> files(const std::string& key);
-  /// Metres, from a number of them or from text such as "60cm".
-  double length(const std::string& key, double fallback);
   /// Lines may be given as a list, each a paragraph.
   std::string prose(const std::string& key);
 

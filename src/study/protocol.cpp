@@ -11,7 +11,7 @@
 #include "cues/planner.h"
 #include "display/display_model.h"
 #include "io/video_reader.h"
-#include "pipeline/file_source.h"
+#include "pipeline/scene_setup.h"
 #include "study/footage_conditions.h"
 
 namespace epipole::study {

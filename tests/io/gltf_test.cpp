@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "epipole/image_file.h"
+#include "epipole/job.h"
 #include "pipeline/fitting.h"
 #include "support/compare.h"
 #include "support/support.h"
@@ -56,6 +57,31 @@ class Gltf : public testing::Test {
   Box bounds() {
     const Frame frame = load();
     return Subject(frame, false).bounds();
+  }
+
+  void animate(const char* path, const char* interpolation, const std::vector<float>& values,
+               int width, int node = 0) {
+    const int times = accessor<float>({1, 3}, "SCALAR", 5126, 2);
+    const int output = accessor(values,
+                                width == 1   ? "SCALAR"
+                                : width == 3 ? "VEC3"
+                                             : "VEC4",
+                                5126, static_cast<int>(values.size()) / width);
+    json["animations"] = {
+        {{"channels", {{{"sampler", 0}, {"target", {{"node", node}, {"path", path}}}}}},
+         {"samplers", {{{"input", times}, {"output", output}, {"interpolation", interpolation}}}}}};
+  }
+
+  // Where the corner (1, -1, 0) is at that time.
+  glm::dvec3 corner_at(double seconds) {
+    load();
+    Scene scene;
+    Model model = load_model(scene, folder.path("model.gltf"));
+    model.pose(scene, {0}, seconds);
+    scene.clear();
+    model.draw(scene);
+    const Draw draw = scene.finish().draws.at(0);
+    return transform_point(draw.world_from_mesh, draw.mesh->positions.at(1));
   }
 
   std::string refusal() {
@@ -196,7 +222,7 @@ TEST_F(Gltf, FaultsAreNamed) {
   EXPECT_THAT(with("/nodes/0/children/0", 0), HasSubstr("own ancestors"));
   EXPECT_THAT(with("/nodes/0/mesh", 4), HasSubstr("mesh 4 is out of range"));
   EXPECT_THAT(with("/meshes/0/primitives/0/material", 4), HasSubstr("material 4 is out of range"));
-  EXPECT_THAT(with("/meshes/0/primitives/0/mode", 0), HasSubstr("only points or lines"));
+  EXPECT_THAT(with("/meshes/0/primitives/0/mode", 9), HasSubstr("not a primitive mode"));
   EXPECT_THAT(with("/asset/version", "1.0"), HasSubstr("only version 2"));
 }
 
@@ -235,6 +261,82 @@ TEST(GltfFiles, CompressedCopiesLookLikeTheirOriginals) {
           << source << flags;
     }
   }
+}
+
+TEST_F(Gltf, HasPointsAndLines) {
+  for (const auto& [mode, points, lines] : {std::tuple{0, 6, 0}, {1, 0, 3}, {2, 0, 6}, {3, 0, 5}}) {
+    primitive()["mode"] = mode;
+    EXPECT_EQ(load().point_count(), points);
+    EXPECT_EQ(load().line_count(), lines);
+  }
+}
+
+TEST_F(Gltf, MovesNodesByAllThreeInterpolations) {
+  animate("translation", "LINEAR", {0, 0, 0, 8, 0, 0}, 3);
+  EXPECT_EQ(corner_at(0).x, 1);
+  EXPECT_EQ(corner_at(1.5).x, 3);
+  EXPECT_EQ(corner_at(7).x, 9);
+  animate("scale", "STEP", {2, 1, 1, 5, 1, 1}, 3);
+  EXPECT_EQ(corner_at(2.99).x, 2);
+  EXPECT_EQ(corner_at(3).x, 5);
+  // The spline with these values and slopes is t^3.
+  animate("translation", "CUBICSPLINE", {9, 9, 9, 0, 0, 1, 0, 0, 3, 0, 0, 27, 0, 0, 27, 9, 9, 9},
+          3);
+  EXPECT_NEAR(corner_at(1.5).z, 3.375, 1e-9);
+  // A quarter turn about z, whose second quaternion is written the long way round.
+  const float half = std::sqrt(0.5F);
+  animate("rotation", "LINEAR", {0, 0, 0, 1, 0, 0, -half, -half}, 4);
+  EXPECT_NEAR(glm::degrees(std::atan2(corner_at(1.5).y, corner_at(1.5).x)), -45 + 22.5, 1e-5);
+}
+
+TEST_F(Gltf, MorphsAndThenSkins) {
+  primitive()["targets"] = {
+      {{"POSITION", accessor<float>({0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0}, "VEC3", 5126, 4)}}};
+  animate("weights", "LINEAR", {0, 1}, 1);
+  EXPECT_EQ(corner_at(2), glm::dvec3(1, -1, 2));
+
+  json["nodes"] =
+      Json::parse(R"([{"mesh": 0, "skin": 0, "weights": [1], "translation": [99, 0, 0]}, {}, {}])");
+  json["skins"] = Json::parse(R"([{"joints": [1, 2]}])");
+  std::vector<std::uint8_t> joints(16);
+  std::vector<float> weights(16);
+  for (std::size_t i = 0; i < 16; i += 4)
+    std::tie(joints[i + 1], weights[i], weights[i + 1]) = std::tuple(1, 0.75F, 0.25F);
+  primitive()["attributes"]["JOINTS_0"] = accessor(joints, "VEC4", 5121, 4);
+  primitive()["attributes"]["WEIGHTS_0"] = accessor(weights, "VEC4", 5126, 4);
+  animate("scale", "LINEAR", {1, 1, 1, 9, 9, 9}, 3, 2);
+  EXPECT_EQ(corner_at(2), glm::dvec3(2, -2, 8));
+}
+
+TEST_F(Gltf, StandsStillIfItsAnimationIsBroken) {
+  animate("translation", "LINEAR", {0, 0, 0}, 3);
+  EXPECT_EQ(load().triangle_count(), 2);
+  EXPECT_THAT(warnings, testing::Contains(
+                            HasSubstr("animation 0 is left out: 3 numbers do not fit 2 times")));
+}
+
+TEST_F(Gltf, IsFramedOnceForItsWholeMotion) {
+  animate("translation", "LINEAR", {-9, 0, 0, 9, 0, 0}, 3);
+  load();
+  RenderJob job;
+  job.scene.inputs = {folder.path("model.gltf")};
+  job.display = Display("monitor", {{"size", "200x100"}});
+  job.options.cues.methods = "none";
+  job.output = "none";
+  job.frames = 7;
+  job.frame_rate = 2;
+  std::vector<double> middles;
+  job.on_pictures = [&](const std::vector<Image>& pictures) {
+    Box lit;
+    for (int i = 0; i < 200 * 100; ++i) {
+      if (pictures[0].pixels()[i].r > 200) lit.add(glm::dvec3(i % 200));
+    }
+    EXPECT_TRUE(lit.low.x > 0 && lit.high.x < 199);
+    middles.push_back(lit.centre().x);
+  };
+  run(job);
+  EXPECT_TRUE(std::ranges::is_sorted(middles));
+  EXPECT_GT(middles.back() - middles.front(), 150);
 }
 
 }  // namespace

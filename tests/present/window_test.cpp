@@ -99,6 +99,38 @@ class Viewing : public testing::Test {
   std::string command;
 };
 
+TEST_F(Viewing, PlaysAQuiltVideoOnAPanelInALoop) {
+  const std::string job =
+      "render demo:shapes --display quilt --grid 4x3 --size 60x80 --cues none --turntable --frames "
+      "3 -o ";
+  run_program(folder, job + "v_qs4x3a0.75.mkv");
+  run_program(folder, job + "f%d_qs4x3a0.75.png");
+  open("v_qs4x3a0.75.mkv --frames 5 -o shown%d.png --display " + panel_file);
+  ASSERT_EQ(view->wait(), 0) << view->err();
+  for (int i = 0; i < 5; ++i) {
+    run_program(folder, fmt::format("repack f{}_qs4x3a0.75.png -o expected.png --display {}", i % 3,
+                                    panel_file));
+    EXPECT_EQ(read_image(folder.path(fmt::format("shown{}.png", i))),
+              read_image(folder.path("expected.png")))
+        << i;
+  }
+}
+
+TEST_F(Viewing, PlaysAnAnimationFromAFileOrAHost) {
+  const std::string model = assimp_models + "glTF2/simple_skin/simple_skin.gltf";
+  Process host({EPIPOLE_PROGRAM, "serve", model, "--listen", "tcp://127.0.0.1:0"});
+  const std::string address = host.word_after("serving on ");
+  for (const std::string& input : {model, address.substr(0, address.find(';'))}) {
+    open(input + " --cues none");
+    std::vector<Image> seen;
+    await("motion", [&] {
+      const Image shot = screen->shot(picture_area);
+      if (std::ranges::count(seen, shot) == 0) seen.push_back(shot);
+      return seen.size() > 8;
+    });
+  }
+}
+
 TEST_F(Viewing, ShowsExactlyWhatRenderWrites) {
   for (const std::string renderer : {"cpu", "gpu"}) {
     const std::string arguments =

@@ -18,7 +18,9 @@ def interval(values):
     return stats.t.interval(0.95, len(values) - 1, np.mean(values), stats.sem(values))
 
 
-scores = {name: {who: np.mean(np.abs(own)) for who, own in by.items()} for name, by in errors.items()}
+scores = {
+    name: {who: np.mean(np.abs(own)) for who, own in by.items()} for name, by in errors.items()
+}
 answers = {"conditions": {}, "comparisons": {}}
 for name, by in errors.items():
     pooled = np.concatenate(list(by.values()))
@@ -38,5 +40,6 @@ for name, by in errors.items():
             "interval": interval(first - second),
         }
 test = stats.binomtest(27, 100, 0.19, alternative="greater")
-answers["binomial"] = {"p": test.pvalue, "interval": tuple(stats.binomtest(27, 100).proportion_ci())}
+exact = stats.binomtest(27, 100).proportion_ci()
+answers["binomial"] = {"p": test.pvalue, "interval": tuple(exact)}
 print(json.dumps(answers))

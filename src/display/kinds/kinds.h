@@ -18,6 +18,8 @@ DisplayModel make_panel(Settings& settings);
 DisplayModel make_lenticular(Settings& settings);
 DisplayModel make_grid(Settings& settings);
 DisplayModel make_hogel(Settings& settings);
+DisplayModel make_print(Settings& settings);
+DisplayModel make_volume(Settings& settings);
 
 /// One view of the field "size", packed as it is.
 DisplayModel single_view(Settings& settings, glm::ivec2 usual_size);

@@ -180,9 +180,9 @@ void add_parts(const aiScene& scene, const glm::dmat4& model_from_file, ModelDat
 
 }  // namespace
 
-ModelData import_with_assimp(const fs::path& path, const Warn& warn) {
+ModelData import_with_assimp(const fs::path& path, std::string bytes, const Warn& warn) {
   const std::string extension = extension_of(path);
-  const Screened screened = screen(extension, read_file(path));
+  const Screened screened = screen(extension, std::move(bytes));
   Assimp::Importer importer;
   auto* const files = new Files(path, screened.bytes, warn);
   importer.SetIOHandler(files);  // Takes ownership.

@@ -3,167 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <map>
 
 #include "base/fail.h"
-#include "base/text.h"
-#include "epipole/limits.h"
 #include "io/assimp/screening.h"
+#include "io/ply/reader.h"
 
 namespace epipole {
 namespace {
 
-enum class Encoding : std::uint8_t { text, little_endian, big_endian };
-
-struct Type {
-  std::size_t size;
-  char kind;  // 'i', 'u' or 'f'.
-};
-
-struct Property {
-  std::string name;
-  Type type;
-  std::optional<Type> length_type;
-};
-
-struct Element {
-  std::string name;
-  std::size_t count;
-  std::vector<Property> properties{};
-};
-
-struct Header {
-  Encoding encoding = Encoding::text;
-  std::vector<Element> elements;
-  std::string texture;
-};
-
-Type parse_type(std::string_view word) {
-  static const std::map<std::string, Type> types{
-      {"char", {1, 'i'}},  {"int8", {1, 'i'}},    {"uchar", {1, 'u'}},  {"uint8", {1, 'u'}},
-      {"short", {2, 'i'}}, {"int16", {2, 'i'}},   {"ushort", {2, 'u'}}, {"uint16", {2, 'u'}},
-      {"int", {4, 'i'}},   {"int32", {4, 'i'}},   {"uint", {4, 'u'}},   {"uint32", {4, 'u'}},
-      {"float", {4, 'f'}}, {"float32", {4, 'f'}}, {"double", {8, 'f'}}, {"float64", {8, 'f'}}};
-  const auto found = types.find(lower_case(word));
-  if (found == types.end()) fail("the header has an unknown type '{}'", word.substr(0, 40));
-  return found->second;
-}
-
-// The name that a vertex property is handed on under, or "" if it is of no use.
-std::string usual_name(std::string name) {
-  if (name.starts_with("diffuse_")) name.erase(0, 8);
-  static const std::map<std::string, std::string> names{
-      {"x", "x"},       {"y", "y"},     {"z", "z"},        {"nx", "nx"},       {"ny", "ny"},
-      {"nz", "nz"},     {"red", "red"}, {"r", "red"},      {"green", "green"}, {"g", "green"},
-      {"blue", "blue"}, {"b", "blue"},  {"s", "s"},        {"u", "s"},         {"texture_u", "s"},
-      {"t", "t"},       {"v", "t"},     {"texture_v", "t"}};
-  const auto found = names.find(name);
-  return found == names.end() ? "" : found->second;
-}
-
-void read_header_line(const std::string& keyword, std::string_view rest, Header& header) {
-  const std::string first = lower_case(take_word(rest));
-  if (keyword == "format") {
-    if (first == "binary_little_endian") header.encoding = Encoding::little_endian;
-    if (first == "binary_big_endian") header.encoding = Encoding::big_endian;
-    if (first != "ascii" && header.encoding == Encoding::text) fail("unknown format '{}'", first);
-  } else if (keyword == "comment" && first == "texturefile") {
-    header.texture = trim(rest);
-  } else if (keyword == "element") {
-    const double count = parse_number(take_word(rest)).value_or(-1);
-    if (count < 0) fail("the header's element '{}' has no count", first);
-    header.elements.push_back({first, static_cast<std::size_t>(std::min(count, 1e18))});
-    check_limit(header.elements.back().count, limits::vertices, first + " elements");
-  } else if (keyword == "property" && !header.elements.empty()) {
-    Property property{};
-    if (first == "list") property.length_type = parse_type(take_word(rest));
-    property.type = parse_type(first == "list" ? take_word(rest) : first);
-    property.name = lower_case(take_word(rest));
-    header.elements.back().properties.push_back(property);
-  }
-}
-
-// Removes the header from `bytes`.
-Header take_header(std::string_view& bytes) {
-  bytes = without_utf8_mark(bytes);
-  if (bytes.starts_with("\xFF\xFE")) plain_lines(std::string(bytes));
-  bytes = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
-  if (lower_case(bytes.substr(0, 3)) != "ply")
-    fail("this is not a PLY file: it does not begin with 'ply'");
-  // Binary data may begin with either byte, so the first line decides how lines end.
-  const bool lone_returns = bytes.size() > 4 && bytes[3] == '\r' && bytes[4] != '\n';
-  Header header;
-  for (;;) {
-    const std::size_t end = bytes.find(lone_returns ? '\r' : '\n');
-    if (end == std::string_view::npos) fail("the file is cut short within its header");
-    std::string_view line = bytes.substr(0, end);
-    bytes.remove_prefix(end + 1);
-    const std::string keyword = lower_case(take_word(line));
-    if (keyword == "end_header") return header;
-    read_header_line(keyword, line, header);
-  }
-}
-
-class Body {
- public:
-  Body(std::string_view bytes, Encoding encoding) : rest_(bytes), encoding_(encoding) {}
-
-  double next(Type type) {
-    if (encoding_ == Encoding::text) return next_word();
-    if (rest_.size() < type.size) fail("the file is cut short");
-    std::array<char, 8> raw{};
-    rest_.copy(raw.data(), type.size);
-    rest_.remove_prefix(type.size);
-    if (encoding_ == Encoding::big_endian) std::reverse(raw.begin(), raw.begin() + type.size);
-    const auto bits = std::bit_cast<std::uint64_t>(raw);
-    if (type.kind == 'u') return static_cast<double>(bits);
-    if (type.kind == 'f') {
-      return type.size == 8 ? std::bit_cast<double>(bits)
-                            : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-    }
-    const std::size_t spare = 64 - 8 * type.size;
-    return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
-  }
-
-  [[nodiscard]] bool has_more_lines() const {
-    std::string_view rest = rest_;
-    return encoding_ == Encoding::text && parse_number(take_word(rest));
-  }
-
-  // Gives one record's values, by property.
-  void next_record(const Element& element, std::vector<std::vector<double>>& values) {
-    values.resize(element.properties.size());
-    if (encoding_ == Encoding::text) next_line();
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      const Property& property = element.properties[k];
-      const double length = property.length_type ? next(*property.length_type) : 1;
-      if (!(length >= 0 && length <= 65'535)) fail("a list has a length of {}", length);
-      values[k].resize(static_cast<std::size_t>(length));
-      for (double& value : values[k]) value = next(property.type);
-    }
-  }
-
- private:
-  void next_line() {
-    rest_ = trim(rest_);
-    if (rest_.empty()) fail("the file is cut short");
-    const auto end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
-    line_ = {rest_.begin(), end};
-    rest_.remove_prefix(line_.size());
-  }
-
-  double next_word() {
-    const std::string_view word = take_word(line_);
-    if (word.empty()) fail("it has too few numbers; is the file cut short?");
-    const auto value = parse_coordinate(word);
-    if (!value) fail("'{}' is not a number", word.substr(0, 40));
-    return *value;
-  }
-
-  std::string_view rest_;
-  std::string_view line_;
-  Encoding encoding_;
-};
+using namespace ply;
 
 struct Contents {
   std::vector<std::string> names;  // Of the values of a vertex.
@@ -255,23 +103,14 @@ Contents read_contents(const Header& header, Body body) {
   const auto vertex = std::ranges::find(header.elements, "vertex", &Element::name);
   if (vertex == header.elements.end() || vertex->count == 0) fail("it has no vertices");
   Contents contents;
-  std::vector<std::vector<double>> values;
-  for (const Element& element : header.elements) {
-    if (element.properties.empty()) continue;
-    const Transcoder transcoder(element);
-    std::size_t i = 0;
-    try {
-      for (; i < element.count; ++i) {
-        body.next_record(element, values);
+  const std::vector<Transcoder> transcoders(header.elements.begin(), header.elements.end());
+  body.for_each_record(
+      header, [&](const Element& element, const std::vector<std::vector<double>>& values) {
+        const Transcoder& transcoder = transcoders[&element - header.elements.data()];
         if (&element == &*vertex) transcoder.add_vertex(values, contents);
         if (element.name == "face") transcoder.add_face(values, contents);
-      }
-    } catch (const Error& error) {
-      fail("{} {} of {}: {}", element.name, i + 1, element.count, error.what());
-    }
-  }
-  if (contents.face_count == 0) fail("it has only points, and no faces to draw");
-  if (body.has_more_lines()) fail("it has more lines than its header counts");
+      });
+  if (contents.face_count == 0) fail("it has no face of three corners or more");
   if (contents.corner_count > 0) {
     for (const std::string& name : contents.corner_names) {
       std::ranges::replace(contents.names, name, std::string("replaced"));

@@ -138,6 +138,7 @@ Document::Document(const std::filesystem::path& path, const Warn& warn)
   mend_numbers(json, "");
   buffers_ = json.value("buffers", std::vector<Json>{});
   images_ = json.value("images", std::vector<Json>{});
+  animations_ = json.value("animations", Json::array());
   for (const char* key : {"buffers", "images", "animations", "cameras"}) json.erase(key);
   json["asset"]["version"] = "2.0";
   hide_indices(json);

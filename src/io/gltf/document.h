@@ -24,6 +24,9 @@ class Document {
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
+  /// As the file has them, unchecked.
+  [[nodiscard]] const Json& animations() const { return animations_; }
+
   /// Decompressed, if the view uses EXT_meshopt_compression. Lasts as long as the document.
   std::string_view view(int index);
 
@@ -42,6 +45,7 @@ class Document {
   tinygltf::Model model_;
   std::vector<Json> buffers_;
   std::vector<Json> images_;
+  Json animations_;
   std::map<int, std::string> loaded_buffers_;
   std::map<int, std::string> decompressed_views_;
   std::size_t decompressed_bytes_ = 0;

@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "epipole/limits.h"
+#include "io/gltf/clips.h"
 #include "io/gltf/materials.h"
 #include "io/gltf/nodes.h"
 #include "io/gltf/primitives.h"
@@ -35,69 +36,81 @@ class Importer {
 
   ModelData run() {
     const tinygltf::Model& model = document_.model();
-    const Hierarchy hierarchy = read_hierarchy(model);
-    for (const int node : hierarchy.shown) add_node(node, hierarchy);
+    const std::vector<int> shown = read_hierarchy(model, *puppet_);
+    puppet_->clips = read_clips(document_, accessors_, warn_);
+    const std::vector<glm::dmat4> model_from_nodes = puppet_->placed(puppet_->nodes);
+    for (const int node : shown) add_node(node, model_from_nodes);
     // A file may be a library of meshes, with no scene.
     for (int mesh = 0; model.nodes.empty() && mesh < std::ssize(model.meshes); ++mesh) {
-      for (const ModelData::Part& part : parts_of(mesh, -1, {})) data_.parts.push_back(part);
-    }
-    if (skipped_ > 0) {
-      if (data_.parts.empty()) fail("it has only points or lines, and no triangles to draw");
-      report(warn_, "{} primitives of points or lines are left out", skipped_);
+      for (const Piece& piece : pieces_of(mesh, -1, {}, {})) data_.parts.push_back(piece.part);
     }
     materials_.finish();
+    if (!puppet_->clips.empty()) data_.puppet = puppet_;
     return std::move(data_);
   }
 
  private:
-  void add_node(int index, const Hierarchy& hierarchy) {
+  struct Piece {
+    ModelData::Part part;
+    /// Null unless an animation may bend it.
+    std::shared_ptr<const Deformable> deformable{};
+  };
+
+  void add_node(int index, const std::vector<glm::dmat4>& model_from_nodes) {
     const tinygltf::Model& model = document_.model();
     const tinygltf::Node& node = model.nodes[index];
-    glm::dmat4 model_from_node = hierarchy.model_from_node[index];
     const Json light = extension(node.extensions, "KHR_lights_punctual");
-    if (light.contains("light") && glm::dvec3(model_from_node[2]) != glm::dvec3(0)) {
+    if (light.contains("light") && glm::dvec3(model_from_nodes[index][2]) != glm::dvec3(0)) {
       data_.lights.push_back(
-          read_light(item(model.lights, light["light"], "light"), model_from_node));
+          read_light(item(model.lights, light["light"], "light"), model_from_nodes[index]));
       check_limit(data_.lights.size(), limits::active_lights, "lights");
     }
     if (node.mesh < 0) return;
 
-    const tinygltf::Mesh& mesh = item(model.meshes, node.mesh, "mesh");
-    Pose pose{node.weights.empty() ? mesh.weights : node.weights, {}};
-    if (node.skin >= 0) {
-      pose.joints = read_joints(item(model.skins, node.skin, "skin"), hierarchy, accessors_);
-      // Only the joints place a skinned mesh. Vertices stay relative to the first, for precision.
-      model_from_node = glm::dmat4(1);
-      if (!pose.joints.empty()) model_from_node[3] = glm::dvec4(glm::dvec3(pose.joints[0][3]), 1);
-      for (glm::dmat4& joint : pose.joints)
-        joint[3] -= glm::dvec4(glm::dvec3(model_from_node[3]), 0);
-    }
-    const auto& parts = parts_of(node.mesh, node.skin, pose);
+    item(model.meshes, node.mesh, "mesh");
+    std::shared_ptr<const Puppet::Skin>& skin = skins_[node.skin];
+    if (node.skin >= 0 && !skin)
+      skin = std::make_shared<Puppet::Skin>(read_skin(model, node.skin, accessors_));
+    const Puppet::Stance stance = Puppet::stance_of(index, skin.get(), model_from_nodes);
+    const auto& pieces =
+        pieces_of(node.mesh, index, puppet_->nodes[index].morph_weights, stance.joints);
     const auto instances = read_instances(node, accessors_);
-    check_limit(data_.parts.size() + instances.size() * parts.size(), limits::draws, "parts");
+    check_limit(data_.parts.size() + instances.size() * pieces.size(), limits::draws, "parts");
     for (const glm::dmat4& node_from_mesh : instances) {
-      for (const ModelData::Part& part : parts) {
-        data_.parts.push_back({part.mesh, part.material, model_from_node * node_from_mesh});
+      for (const auto& [part, deformable] : pieces) {
+        data_.parts.push_back({part.mesh, part.material, stance.model_from_node * node_from_mesh});
+        if (!puppet_->clips.empty())
+          puppet_->limbs.push_back({index, node_from_mesh, skin, deformable});
       }
     }
   }
 
-  const std::vector<ModelData::Part>& parts_of(int index, int skin, const Pose& pose) {
-    const auto [found, added] = parts_.try_emplace({index, skin, pose.morph_weights});
-    std::vector<ModelData::Part>& parts = found->second;
-    if (!added) return parts;
+  const std::vector<Piece>& pieces_of(int index, int node, const std::vector<double>& weights,
+                                      const std::vector<glm::dmat4>& joints) {
+    const tinygltf::Model& model = document_.model();
+    const std::vector<tinygltf::Primitive>& primitives = model.meshes[index].primitives;
+    const bool is_animated = !puppet_->clips.empty();
+    const bool morphs = is_animated && std::ranges::any_of(primitives, [](const auto& one) {
+                          return !one.targets.empty();
+                        });
+    const auto [found, added] = pieces_.try_emplace(
+        {index, node < 0 ? -1 : model.nodes[node].skin, morphs ? node : -1, weights});
+    std::vector<Piece>& pieces = found->second;
+    if (!added) return pieces;
     within(fmt::format("mesh {}", index), [&] {
-      for (const tinygltf::Primitive& primitive : document_.model().meshes[index].primitives) {
-        if (!has_triangles(primitive)) {
-          skipped_ += primitive.mode < TINYGLTF_MODE_TRIANGLES ? 1 : 0;
-          continue;
-        }
+      for (const tinygltf::Primitive& primitive : primitives) {
+        if (!is_drawn(primitive)) continue;
         const MaterialReader::Entry& material = materials_.read(primitive.material);
-        parts.push_back({data_.meshes.size(), material.index});
-        data_.meshes.push_back(primitives_.read(primitive, pose, material.uv_sets));
+        Piece& piece = pieces.emplace_back(Piece{{data_.meshes.size(), material.index}});
+        Deformable read = primitives_.read(
+            primitive, {morphs ? nullptr : &weights, !joints.empty()}, material.uv_sets);
+        if (is_animated && !(read.targets.empty() && read.influences.empty()))
+          piece.deformable = std::make_shared<Deformable>(read);
+        Mesh mesh = std::move(read.mesh);
+        data_.meshes.push_back(deformed(std::move(mesh), read, weights, joints));
       }
     });
-    return parts;
+    return pieces;
   }
 
   const Warn& warn_;
@@ -106,9 +119,10 @@ class Importer {
   Accessors accessors_{document_};
   PrimitiveReader primitives_{accessors_};
   MaterialReader materials_{document_, data_, warn_};
-  /// By mesh, skin and morph weights.
-  std::map<std::tuple<int, int, std::vector<double>>, std::vector<ModelData::Part>> parts_;
-  int skipped_ = 0;
+  std::shared_ptr<Puppet> puppet_ = std::make_shared<Puppet>();
+  std::map<int, std::shared_ptr<const Puppet::Skin>> skins_;
+  /// By mesh, skin, the node if an animation may morph it, and morph weights.
+  std::map<std::tuple<int, int, int, std::vector<double>>, std::vector<Piece>> pieces_;
 };
 
 }  // namespace

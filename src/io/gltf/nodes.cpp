@@ -1,6 +1,5 @@
 #include "io/gltf/nodes.h"
 
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <utility>
 
@@ -8,16 +7,6 @@
 
 namespace epipole::gltf {
 namespace {
-
-// `rotation` is x, y, z, w. Real files have some that are not of unit length.
-glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
-                   const glm::dvec3& scale) {
-  glm::dmat4 matrix =
-      glm::mat4_cast(glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
-  for (int k = 0; k < 3; ++k) matrix[k] *= scale[k];
-  matrix[3] = {translation, 1};
-  return matrix;
-}
 
 template <class Value>
 Value property(const std::vector<double>& numbers, Value value, std::string_view name) {
@@ -29,17 +18,22 @@ Value property(const std::vector<double>& numbers, Value value, std::string_view
   return value;
 }
 
-glm::dmat4 parent_from_node(const tinygltf::Node& node) {
-  const glm::dmat4 matrix =
-      property(node.matrix,
-               compose(property(node.translation, glm::dvec3(0), "translation"),
-                       property(node.rotation, glm::dvec4(0, 0, 0, 1), "rotation"),
-                       property(node.scale, glm::dvec3(1), "scale")),
-               "matrix");
+Puppet::Node read_node(const tinygltf::Model& model, const tinygltf::Node& source, int parent) {
+  Puppet::Node node{parent,
+                    property(source.translation, glm::dvec3(0), "translation"),
+                    property(source.rotation, glm::dvec4(0, 0, 0, 1), "rotation"),
+                    property(source.scale, glm::dvec3(1), "scale"),
+                    {},
+                    source.weights};
+  if (node.morph_weights.empty() && source.mesh >= 0 && source.mesh < std::ssize(model.meshes))
+    node.morph_weights = model.meshes[source.mesh].weights;
+  if (source.matrix.empty()) return node;
+  const glm::dmat4 matrix = property(source.matrix, glm::dmat4(1), "matrix");
   if (glm::length(glm::transpose(matrix)[3] - glm::dvec4(0, 0, 0, 1)) > 1e-4) {
     fail("a node's matrix is not affine");
   }
-  return glm::dmat4x3(matrix);
+  node.matrix = glm::dmat4x3(matrix);
+  return node;
 }
 
 // The roots and all below them, parents first.
@@ -60,7 +54,7 @@ std::vector<int> descend(const tinygltf::Model& model, const std::vector<int>& r
 
 }  // namespace
 
-Hierarchy read_hierarchy(const tinygltf::Model& model) {
+std::vector<int> read_hierarchy(const tinygltf::Model& model, Puppet& puppet) {
   const int count = static_cast<int>(model.nodes.size());
   std::vector<int> parents(count, -1);
   for (int node = 0; node < count; ++node) {
@@ -74,18 +68,12 @@ Hierarchy read_hierarchy(const tinygltf::Model& model) {
     if (parents[node] < 0) roots.push_back(node);
   }
 
-  Hierarchy hierarchy{std::vector<glm::dmat4>(count), descend(model, roots)};
-  if (std::ssize(hierarchy.shown) != count) fail("some nodes are their own ancestors");
-  for (const int node : hierarchy.shown) {
-    const glm::dmat4 local = parent_from_node(model.nodes[node]);
-    hierarchy.model_from_node[node] =
-        parents[node] < 0 ? local : hierarchy.model_from_node[parents[node]] * local;
-  }
-  if (!model.scenes.empty()) {
-    hierarchy.shown =
-        descend(model, item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);
-  }
-  return hierarchy;
+  puppet.order = descend(model, roots);
+  if (std::ssize(puppet.order) != count) fail("some nodes are their own ancestors");
+  for (int node = 0; node < count; ++node)
+    puppet.nodes.push_back(read_node(model, model.nodes[node], parents[node]));
+  if (model.scenes.empty()) return puppet.order;
+  return descend(model, item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);
 }
 
 std::vector<glm::dmat4> read_instances(const tinygltf::Node& node, Accessors& accessors) {
@@ -110,21 +98,18 @@ std::vector<glm::dmat4> read_instances(const tinygltf::Node& node, Accessors& ac
   return instances;
 }
 
-std::vector<glm::dmat4> read_joints(const tinygltf::Skin& skin, const Hierarchy& hierarchy,
-                                    Accessors& accessors) {
-  std::vector<glm::dmat4> joints;
-  joints.reserve(skin.joints.size());
-  for (const int node : skin.joints)
-    joints.push_back(item(hierarchy.model_from_node, node, "node"));
-  if (skin.inverseBindMatrices < 0) return joints;
-  const Values& inverses = accessors.values(skin.inverseBindMatrices);
-  if (inverses.width != 16 || inverses.count() < joints.size()) {
+Puppet::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors) {
+  const tinygltf::Skin& source = item(model.skins, index, "skin");
+  for (const int node : source.joints) item(model.nodes, node, "node");
+  Puppet::Skin skin{source.joints, std::vector(source.joints.size(), glm::dmat4(1))};
+  if (source.inverseBindMatrices < 0) return skin;
+  const Values& inverses = accessors.values(source.inverseBindMatrices);
+  if (inverses.width != 16 || inverses.count() < skin.joints.size()) {
     fail("a skin lacks an inverse bind matrix for some joints");
   }
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    joints[i] *= glm::dmat4(glm::make_mat4(&inverses.numbers[16 * i]));
-  }
-  return joints;
+  for (std::size_t i = 0; i < skin.joints.size(); ++i)
+    skin.inverse_binds[i] = glm::make_mat4(&inverses.numbers[16 * i]);
+  return skin;
 }
 
 }  // namespace epipole::gltf

@@ -20,13 +20,22 @@ std::vector<std::uint32_t> to_list(const std::vector<std::uint32_t>& indices, bo
   return list;
 }
 
+std::vector<std::uint32_t> to_lines(const std::vector<std::uint32_t>& path, bool loop) {
+  std::vector<std::uint32_t> list;
+  for (std::size_t i = 0; i + (loop ? 0 : 1) < path.size(); ++i) {
+    if (const std::uint32_t next = path[(i + 1) % path.size()]; next != path[i])
+      list.insert(list.end(), {path[i], next});
+  }
+  return list;
+}
+
 }  // namespace
 
-bool has_triangles(const tinygltf::Primitive& primitive) {
+bool is_drawn(const tinygltf::Primitive& primitive) {
   if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
     fail("{} is not a primitive mode", primitive.mode);
   }
-  return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
+  return primitive.attributes.contains("POSITION");
 }
 
 void PrimitiveReader::keep_used_vertices(std::vector<std::uint32_t>& indices) {
@@ -55,52 +64,35 @@ std::vector<Value> PrimitiveReader::gather(const Attributes& attributes, const s
   return result;
 }
 
-void PrimitiveReader::morph(const tinygltf::Primitive& primitive, const Pose& pose, Mesh& mesh) {
-  for (std::size_t t = 0; t < std::min(primitive.targets.size(), pose.morph_weights.size()); ++t) {
-    const auto weight = static_cast<float>(pose.morph_weights[t]);
-    if (weight == 0) continue;
-    const auto displace = [&](auto& values, const std::string& name) {
-      const auto offsets = gather<glm::vec3>(primitive.targets[t], name, 3);
-      for (std::size_t i = 0; i < std::min(offsets.size(), values.size()); ++i) {
-        for (int k = 0; k < 3; ++k) values[i][k] += weight * offsets[i][k];
-      }
-    };
-    displace(mesh.positions, "POSITION");
-    displace(mesh.normals, "NORMAL");
-    displace(mesh.tangents, "TANGENT");
+void PrimitiveReader::read_bending(const tinygltf::Primitive& primitive, const Bending& bending,
+                                   Deformable& result) {
+  result.targets.resize(primitive.targets.size());
+  for (std::size_t t = 0; t < primitive.targets.size(); ++t) {
+    const std::vector<double>* weights = bending.morph_weights;
+    if (weights != nullptr && (t >= weights->size() || (*weights)[t] == 0)) continue;
+    check_limit(offsets_ += used_.size(), limits::vertices, "vertices of morph targets");
+    const Attributes& target = primitive.targets[t];
+    result.targets[t] = {gather<glm::vec3>(target, "POSITION", 3),
+                         gather<glm::vec3>(target, "NORMAL", 3),
+                         gather<glm::vec3>(target, "TANGENT", 3)};
+  }
+  for (int set = 0; bending.has_skin; ++set) {
+    Deformable::Influences influences{
+        gather<glm::vec4>(primitive.attributes, fmt::format("JOINTS_{}", set), 4),
+        gather<glm::vec4>(primitive.attributes, fmt::format("WEIGHTS_{}", set), 4)};
+    if (influences.joints.empty() || influences.weights.empty()) break;
+    result.influences.push_back(std::move(influences));
   }
 }
 
-void PrimitiveReader::skin(const tinygltf::Primitive& primitive, const Pose& pose, Mesh& mesh) {
-  std::vector<glm::dmat4> blends(used_.size(), glm::dmat4(0));
-  for (int set = 0;; ++set) {
-    const auto joints = gather<glm::vec4>(primitive.attributes, fmt::format("JOINTS_{}", set), 4);
-    const auto weights = gather<glm::vec4>(primitive.attributes, fmt::format("WEIGHTS_{}", set), 4);
-    if (joints.empty() || weights.empty()) break;
-    for (std::size_t i = 0; i < blends.size(); ++i) {
-      for (int k = 0; k < 4; ++k) {
-        if (weights[i][k] == 0) continue;
-        const int joint =
-            joints[i][k] >= 0 && joints[i][k] < 1e9F ? static_cast<int>(joints[i][k]) : -1;
-        blends[i] += item(pose.joints, joint, "joint") * double{weights[i][k]};
-      }
-    }
-  }
-  for (std::size_t i = 0; i < blends.size(); ++i) {
-    if (blends[i][3][3] == 0) continue;
-    const glm::dmat4 matrix = blends[i] / blends[i][3][3];
-    mesh.positions[i] = transform_point(matrix, mesh.positions[i]);
-    if (!mesh.normals.empty()) mesh.normals[i] = normal_matrix(matrix) * mesh.normals[i];
-    if (mesh.tangents.empty()) continue;
-    mesh.tangents[i] = {glm::mat3(matrix) * glm::vec3(mesh.tangents[i]), mesh.tangents[i].w};
-  }
-}
-
-Mesh PrimitiveReader::read(const tinygltf::Primitive& primitive, const Pose& pose,
-                           std::span<const int> uv_sets) {
+Deformable PrimitiveReader::read(const tinygltf::Primitive& primitive, const Bending& bending,
+                                 std::span<const int> uv_sets) {
   const Attributes& attributes = primitive.attributes;
   // The specification asks for flat faces where normals are missing.
-  Mesh mesh{.crease_angle = 0};
+  Deformable result{{.crease_angle = 0}};
+  Mesh& mesh = result.mesh;
+  if (primitive.mode < TINYGLTF_MODE_TRIANGLES)
+    mesh.primitive = primitive.mode == TINYGLTF_MODE_POINTS ? Primitive::points : Primitive::lines;
   const bool draco = primitive.extensions.contains("KHR_draco_mesh_compression");
   if (draco) mesh.indices = accessors_.decode_draco(primitive);
   vertex_count_ = accessors_.values(attributes.at("POSITION")).count();
@@ -112,11 +104,13 @@ Mesh PrimitiveReader::read(const tinygltf::Primitive& primitive, const Pose& pos
       mesh.indices.resize(vertex_count_);
       std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
     }
-    if (primitive.mode != TINYGLTF_MODE_TRIANGLES) {
+    if (primitive.mode == TINYGLTF_MODE_LINE_LOOP || primitive.mode == TINYGLTF_MODE_LINE_STRIP)
+      mesh.indices = to_lines(mesh.indices, primitive.mode == TINYGLTF_MODE_LINE_LOOP);
+    if (primitive.mode > TINYGLTF_MODE_TRIANGLES) {
       mesh.indices = to_list(mesh.indices, primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN);
     }
   }
-  if (mesh.indices.size() % 3 != 0)
+  if (mesh.primitive == Primitive::triangles && mesh.indices.size() % 3 != 0)
     fail("{} corners do not make whole triangles", mesh.indices.size());
   check_limit(triangles_ += mesh.indices.size() / 3, limits::triangles, "triangles");
   keep_used_vertices(mesh.indices);
@@ -128,9 +122,8 @@ Mesh PrimitiveReader::read(const tinygltf::Primitive& primitive, const Pose& pos
   for (std::size_t i = 0; i < uv_sets.size(); ++i) {
     mesh.uvs[i] = gather<glm::vec2>(attributes, fmt::format("TEXCOORD_{}", uv_sets[i]), 2);
   }
-  morph(primitive, pose, mesh);
-  if (!pose.joints.empty()) skin(primitive, pose, mesh);
-  return mesh;
+  read_bending(primitive, bending, result);
+  return result;
 }
 
 }  // namespace epipole::gltf

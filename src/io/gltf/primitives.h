@@ -2,16 +2,16 @@
 
 #include <span>
 
-#include "epipole/resources.h"
 #include "io/gltf/accessors.h"
+#include "scene/deformation.h"
 
 namespace epipole::gltf {
 
-/// How a node deforms its mesh when no animation plays.
-struct Pose {
-  std::vector<double> morph_weights;
-  /// From the bind pose to the model, for each joint. Empty without a skin.
-  std::vector<glm::dmat4> joints;
+/// What of a primitive's deformation is needed.
+struct Bending {
+  /// Of the morph targets, those with a weight are read; or all, if it is null.
+  const std::vector<double>* morph_weights = nullptr;
+  bool has_skin = false;
 };
 
 /// Turns primitives into meshes.
@@ -20,7 +20,8 @@ class PrimitiveReader {
   explicit PrimitiveReader(Accessors& accessors) : accessors_(accessors) {}
 
   /// `uv_sets` are the numbers of the TEXCOORD attributes that become the mesh's two sets.
-  Mesh read(const tinygltf::Primitive& primitive, const Pose& pose, std::span<const int> uv_sets);
+  Deformable read(const tinygltf::Primitive& primitive, const Bending& bending,
+                  std::span<const int> uv_sets);
 
  private:
   using Attributes = std::map<std::string, int>;
@@ -30,8 +31,8 @@ class PrimitiveReader {
   /// The attribute at the used vertices; empty if there is none.
   template <class Value>
   std::vector<Value> gather(const Attributes& attributes, const std::string& name, int least_width);
-  void morph(const tinygltf::Primitive& primitive, const Pose& pose, Mesh& mesh);
-  void skin(const tinygltf::Primitive& primitive, const Pose& pose, Mesh& mesh);
+  void read_bending(const tinygltf::Primitive& primitive, const Bending& bending,
+                    Deformable& result);
 
   Accessors& accessors_;
   std::size_t vertex_count_ = 0;
@@ -39,8 +40,10 @@ class PrimitiveReader {
   /// One more than each vertex's place in used_. All 0 between primitives.
   std::vector<std::uint32_t> places_;
   std::size_t triangles_ = 0;
+  std::size_t offsets_ = 0;
 };
 
-bool has_triangles(const tinygltf::Primitive& primitive);
+/// Throws Error for an unknown mode.
+bool is_drawn(const tinygltf::Primitive& primitive);
 
 }  // namespace epipole::gltf

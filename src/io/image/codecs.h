@@ -19,6 +19,9 @@ Image decode_image(std::string_view bytes);
 std::string encode_png(const Image& image, int pixels_in_metre = 0);
 std::string encode_jpeg(const Image& image);
 
+/// Like the public one, whose errors name the file. A PNG states a size on paper.
+void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre);
+
 /// Whether encode_png() made this file.
 bool is_own_png(const std::filesystem::path& path);
 

@@ -2,7 +2,6 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
 
 #include "base/fail.h"
@@ -10,22 +9,10 @@
 #include "base/parallel.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/image/png_chunks.h"
 
 namespace epipole {
 namespace {
-
-constexpr std::string_view signature("Software\0Epipole", 16);
-
-void append_big_endian(std::string& out, std::size_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) out += static_cast<char>(value >> shift);
-}
-
-void append_chunk(std::string& out, std::string_view type, std::string_view data) {
-  append_big_endian(out, data.size());
-  const std::size_t start = out.size();
-  out.append(type).append(data);
-  append_big_endian(out, libdeflate_crc32(0, &out[start], out.size() - start));
-}
 
 // PNG's Up filter, which is cheap and suits renderings.
 template <int Channels>
@@ -62,30 +49,10 @@ std::string encode_png(const Image& image, int pixels_in_metre) {
   const std::string_view data(packed.get(), libdeflate_zlib_compress(compressor.get(), rows.get(),
                                                                      size, packed.get(), room));
 
-  std::string header;
-  append_big_endian(header, image.width());
-  append_big_endian(header, image.height());
-  header += {8, opaque ? '\2' : '\6', 0, 0, 0};
-  // No colour profile: a viewer that converted colours would mix a lenticular picture's views.
-  std::string png = "\x89PNG\r\n\x1A\n";
-  append_chunk(png, "IHDR", header);
-  append_chunk(png, "tEXt", signature);
-  if (pixels_in_metre > 0) {
-    std::string density;
-    for (int axis = 0; axis < 2; ++axis) append_big_endian(density, pixels_in_metre);
-    append_chunk(png, "pHYs", density + '\1');
-  }
-  constexpr std::size_t chunk = 1 << 20;
-  for (std::size_t at = 0; at < data.size(); at += chunk)
-    append_chunk(png, "IDAT", data.substr(at, chunk));
-  append_chunk(png, "IEND", "");
+  std::string png = png_start(image.size(), !opaque, pixels_in_metre);
+  append_png_data(png, data);
+  png += png_end();
   return png;
-}
-
-bool is_own_png(const std::filesystem::path& path) {
-  std::string start(64, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find(signature) != std::string::npos;
 }
 
 std::string encode_jpeg(const Image& image) {
@@ -108,11 +75,16 @@ ImageFormat image_format_of(const std::filesystem::path& path) {
 }
 
 void write_image(const std::filesystem::path& path, const Image& image) {
+  write_image(path, image, 0);
+}
+
+void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre) {
   const ImageFormat format = image_format_of(path);
   within(path.string(), [&] {
     if (image.empty()) fail("the picture has no pixels");
     check_image_size(image.size());
-    write_file(path, format == ImageFormat::png ? encode_png(image) : encode_jpeg(image));
+    write_file(
+        path, format == ImageFormat::png ? encode_png(image, pixels_in_metre) : encode_jpeg(image));
   });
 }
 

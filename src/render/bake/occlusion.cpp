@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "render/bake/tessellate.h"
+#include "scene/primitives.h"
 
 namespace epipole {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::array<float, 5> slopes{-0.7265F, -0.3249F, 0, 0.3249F, 0.7265F};
 // In units of the bounding sphere, about its centre.
 struct Probe {
   glm::vec3 position;
+  // For a ball, its diameter in x.
   glm::vec3 normal;
   // For the front and the back: the weight of all directions, and of the open ones.
   std::array<float, 2> sky{};
@@ -43,6 +45,20 @@ void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool 
       probe.sky[side] += weight;
       probe.open[side] += open ? weight : 0;
     }
+  }
+}
+
+// A ball looks every way. Those within `lift` of it are its neighbours, and hide nothing.
+void look_around(const Views& maps, glm::vec3 position, float lift, Probe& probe) {
+  constexpr float texel = 2.0F / map_side;
+  for (std::size_t view = 0; view < maps.depths.size(); ++view) {
+    const glm::vec2 lean(slopes[view % slopes.size()], slopes[view / slopes.size()]);
+    const glm::vec2 at =
+        ((glm::vec2(position) - lean * position.z) * glm::vec2(1, -1) + 1.0F) / texel;
+    const glm::ivec2 place = glm::clamp(at, 0.0F, map_side - 1.0F);
+    // A point on an open surface sees half of all directions.
+    probe.sky[0] += 0.5F;
+    probe.open[0] += maps.depths[view].at(place.x, place.y) < position.z + lift + 2 * texel ? 1 : 0;
   }
 }
 
@@ -80,17 +96,21 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
   const double longest = edge_limit(receivers, radius);
   std::vector<OccludedMesh> result(receivers.size());
   std::vector<Probe> probes;
-  std::vector<char> two_sided;
+  // 1 or 2, or 0 for a ball.
+  std::vector<char> sides;
   for (std::size_t i = 0; i < receivers.size(); ++i) {
     const Draw& draw = receivers[i];
     const Mesh& mesh = *(result[i].mesh = tessellate(draw, longest));
     const glm::mat3 turn = normal_matrix(draw.world_from_mesh);
+    const bool is_balls = mesh.primitive == Primitive::points;
+    const double scale = 2 * radius_scale(draw.world_from_mesh) / unit;
     for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
       probes.push_back(
           {(transform_point(draw.world_from_mesh, mesh.positions[v]) - bounds.centre()) / unit,
-           glm::normalize(turn * mesh.normals[v])});
+           is_balls ? glm::vec3(scale * radius_of(mesh, v), 0, 0)
+                    : glm::normalize(turn * mesh.normals[v])});
     }
-    two_sided.resize(probes.size(), draw.surface->material.two_sided ? 1 : 0);
+    sides.resize(probes.size(), is_balls ? 0 : draw.surface->material.two_sided ? 2 : 1);
   }
 
   Views maps({map_side, map_side}, slopes.size() * slopes.size(), true, false);
@@ -104,7 +124,9 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     renderer.draw(occluders, rig, {.all_two_sided = true}, maps);
     const glm::mat3 turn = glm::transpose(window.axes);
     parallel_rows(static_cast<int>(probes.size()), [&](int i) {
-      look_through(maps, turn * probes[i].position, turn * probes[i].normal, two_sided[i] != 0,
+      if (sides[i] == 0)
+        return look_around(maps, turn * probes[i].position, probes[i].normal.x, probes[i]);
+      look_through(maps, turn * probes[i].position, turn * probes[i].normal, sides[i] == 2,
                    probes[i]);
     });
   }
@@ -118,6 +140,7 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
                       probe->open[1] / (probe->sky[1] + 1e-9F));
       ++probe;
     }
+    if (baked.mesh->primitive == Primitive::points) continue;
     for (int pass = 0; pass < 2; ++pass) smooth_over_triangles(*baked.mesh, baked.open_sky);
   }
   return result;

@@ -10,7 +10,8 @@ using TriangleId = std::int32_t;
 inline constexpr int id_shift = 8;
 inline constexpr std::size_t most_triangles_in_band = std::size_t{1} << (31 - id_shift);
 
-/// The triangles of a few rows, ready to be sliced.
+/// The triangles of a few rows, ready to be sliced. Balls come last among them, each with its
+/// vertex and the bits of its radius in place of two corners.
 struct Band {
   /// The ids from `first` up to `end` belong to one surface.
   struct Run {

@@ -20,8 +20,9 @@ void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Exte
 void BandRenderer::draw(const LineJob& job, int band) {
   reserve(job);
   job.bins.collect(job.stage, band, band_.triangles);
-  band_.find_runs(job.stage);
   sort_corners(job.stage, job.line, band_);
+  balls_.collect(job.stage, job.line, job.ball_bins, band, band_.triangles);
+  band_.find_runs(job.stage);
   resolver_.context = {&job.stage, &band_, job.line.rise};
   resolver_.shading = job.sink.wants_colour();
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
@@ -53,7 +54,11 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   std::size_t count = 0;
   for (std::size_t pass = 0; pass < pass_count; ++pass) {
     for (int row = 0; row < samples; ++row) {
-      slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
+      if (static_cast<Pass>(pass) == Pass::balls) {
+        balls_.slice(job.stage, job.line, y * samples + row, segments_[pass][row]);
+      } else {
+        slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
+      }
       count += segments_[pass][row].count;
     }
   }
@@ -79,14 +84,14 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
         {runs[i].first * grid.samples, runs[i].end * grid.samples});
   }
   Extent covered;
-  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
+  for (const Pass pass : {Pass::opaque, Pass::balls, Pass::masked, Pass::see_through}) {
     bool layered = false;
     for (int row = 0; row < grid.samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
       covered.add(find_spans(segments, slope * grid.scale.x, grid.pixels.x * grid.samples,
                              std::span(wanted).first(wanted_count), spans_));
-      if (pass == Pass::opaque) {
+      if (pass == Pass::opaque || pass == Pass::balls) {
         fill_spans(spans_, rows.row(row));
       } else {
         // Nothing is in front of this key, so no layer is shaded between the runs.

@@ -4,6 +4,7 @@
 
 #include "display/stencil.h"
 #include "epipole/limits.h"
+#include "render/cpu/balls.h"
 #include "render/cpu/binning.h"
 #include "render/cpu/layers.h"
 
@@ -18,6 +19,7 @@ struct LineJob {
   int first_view;
   int band_shift;
   const Bins& bins;
+  const BallBins& ball_bins;
   const LineStencil& stencil;
   /// Whether the stencil wants every pixel.
   bool whole;
@@ -41,6 +43,7 @@ class BandRenderer {
   Resolver resolver_;
   Layers layers_;
   Band band_;
+  BallSlicer balls_;
   /// For each pass, and each row of samples within the pixels.
   std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
   Spans spans_;

@@ -91,21 +91,8 @@ void bin_chunk(const Stage& stage, const Line& line, int band_shift, std::size_t
     kept += hn::CountTrue(df, keep);
   }
 
-  // A counting sort. Bands are counted by where each triangle's run of them starts and stops.
-  auto& ends = chunk.band_ends;
-  ends.assign(((stage.grid.pixels.y - 1) >> band_shift) + 2, 0);
-  for (std::size_t i = 0; i < kept; ++i) {
-    ++ends[first_bands[i]];
-    --ends[last_bands[i] + 1];
-  }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-  chunk.members.resize(ends.back());
-  for (std::size_t i = 0; i < kept; ++i) {
-    for (int band = first_bands[i]; band <= last_bands[i]; ++band) {
-      chunk.members[ends[band]++] = static_cast<std::uint16_t>(members[i]);
-    }
-  }
+  chunk.sort(std::span(members).first(kept), first_bands.data(), last_bands.data(),
+             ((stage.grid.pixels.y - 1) >> band_shift) + 1);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE
@@ -117,6 +104,24 @@ namespace epipole::cpu {
 HWY_EXPORT(bin_chunk);
 using HWY_NAMESPACE::chunk_size;
 
+// A counting sort. Bands are counted by where each member's run of them starts and stops.
+void Bins::Chunk::sort(std::span<const std::int32_t> kept, const std::int32_t* first_bands,
+                       const std::int32_t* last_bands, int band_count) {
+  band_ends.assign(band_count + 1, 0);
+  std::uint32_t* const ends = band_ends.data();
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    ++ends[first_bands[i]];
+    --ends[last_bands[i] + 1];
+  }
+  std::partial_sum(band_ends.begin(), band_ends.end(), ends);
+  std::exclusive_scan(band_ends.begin(), band_ends.end(), ends, 0U);
+  members.resize(band_ends.back());
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    for (int band = first_bands[i]; band <= last_bands[i]; ++band)
+      members[ends[band]++] = static_cast<std::uint16_t>(kept[i]);
+  }
+}
+
 void Bins::fill(const Stage& stage, const Line& line, int band_shift) {
   chunks_.resize((stage.triangles.size() + chunk_size - 1) / chunk_size);
   parallel_for(chunks_.size(), [&](std::size_t index) {
@@ -125,20 +130,14 @@ void Bins::fill(const Stage& stage, const Line& line, int band_shift) {
 }
 
 void Bins::collect(const Stage& stage, int band, std::vector<Triangle>& triangles) const {
-  const auto first_of = [&](const Chunk& chunk) {
-    return band == 0 ? 0 : chunk.band_ends[band - 1];
-  };
   std::size_t count = 0;
-  for (const Chunk& chunk : chunks_) count += chunk.band_ends[band] - first_of(chunk);
+  for (const Chunk& chunk : chunks_) count += chunk.in_band(band).size();
   triangles.resize(count);
 
   Triangle* out = triangles.data();
   for (std::size_t index = 0; index < chunks_.size(); ++index) {
-    const Chunk& chunk = chunks_[index];
     const Triangle* const source = &stage.triangles[index * chunk_size];
-    for (std::uint32_t i = first_of(chunk), end = chunk.band_ends[band]; i < end; ++i) {
-      *out++ = source[chunk.members[i]];
-    }
+    for (const std::uint16_t member : chunks_[index].in_band(band)) *out++ = source[member];
   }
 }
 

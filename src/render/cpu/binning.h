@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "render/cpu/stage.h"
 
 namespace epipole::cpu {
@@ -18,6 +20,14 @@ class Bins {
     std::vector<std::uint32_t> band_ends;
     /// Counted from the chunk's first triangle.
     std::vector<std::uint16_t> members;
+
+    /// Lists each of `kept` in the bands from its first to its last.
+    void sort(std::span<const std::int32_t> kept, const std::int32_t* first_bands,
+              const std::int32_t* last_bands, int band_count);
+    [[nodiscard]] std::span<const std::uint16_t> in_band(int band) const {
+      return {members.data() + (band == 0 ? 0 : band_ends[band - 1]),
+              members.data() + band_ends[band]};
+    }
   };
 
  private:

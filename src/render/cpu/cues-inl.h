@@ -20,8 +20,12 @@ HWY_NOINLINE inline void apply_details(const Stage& stage, const StagedSurface& 
   point.occlusion = min(point.occlusion, open);
   if (surface.style.bump == 0 || has_map(surface, Slot::normal)) return;
 
-  // The heights' rise along two edges gives their gradient within the triangle (Mikkelsen, 2010).
   const vec3 slope = bump_slope(interpolate_xyz(hits, details));
+  if (surface.pass == Pass::balls) {
+    point.normal = tilted(point.normal, slope * surface.style.bump);
+    return;
+  }
+  // The heights' rise along two edges gives their gradient within the triangle (Mikkelsen, 2010).
   const vec3 along1 = xyz(details.at[1]) - xyz(details.at[0]);
   const vec3 along2 = xyz(details.at[2]) - xyz(details.at[0]);
   const vec3 face = normalize(cross(hits.edge1, hits.edge2));
@@ -41,7 +45,8 @@ HWY_INLINE std::array<real, 4> spline_weights(real t) {
           (s * 0.5F - 1.0F) * s * s + 2.0F / 3, t * t * t * (1.0F / 6)};
 }
 
-HWY_NOINLINE inline void apply_shadow(const Stage& stage, const Hits& hits, MaterialPoint& point) {
+HWY_NOINLINE inline void apply_shadow(const Stage& stage, const StagedSurface& surface,
+                                      const Hits& hits, MaterialPoint& point) {
   const ShadowMap& map = *stage.style->shadow;
   const glm::mat3 turn = stage.shadow_from_window;
   const auto side = static_cast<float>(map.depths.width());
@@ -63,7 +68,9 @@ HWY_NOINLINE inline void apply_shadow(const Stage& stage, const Hits& hits, Mate
 
   const auto across = spline_weights(x - real(to_floats(column)));
   const auto down = spline_weights(y - real(to_floats(row)));
-  const real depth = place.z + texel * 1.5F;
+  real depth = place.z + texel * 1.5F;
+  // Balls that overlap stand for one surface, and would mottle each other.
+  if (surface.pass == Pass::balls) depth = depth + hits.radius * (2 * glm::length(turn[0]));
   real hidden = 0.0F;
   for (int k = 0; k < 4; ++k) {
     const Fields nearest = load_records(map.depths.row(k), offsets);

@@ -28,6 +28,8 @@ struct Hits {
   vec3 view;
   /// 1 on a front face, and -1 on a back face.
   real side;
+  /// Of a ball.
+  real radius;
 };
 
 /// A vertex attribute of four numbers, at a triangle's corners.
@@ -65,11 +67,53 @@ HWY_INLINE vec3 unpack_normals(Floats packed) {
           to_floats(hn::ShiftRight<22>(hn::ShiftLeft<20>(bits)))};
 }
 
-HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fragments,
-                             std::size_t at, Hits& hits) {
+HWY_INLINE Fields load_triangles(const ShadingContext& context, const Fragments& fragments,
+                                 std::size_t at) {
   Indices offsets;
   offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
-  const Fields triangle = load_records(context.band->triangles.data(), offsets);
+  return load_records(context.band->triangles.data(), offsets);
+}
+
+/// The ray is through + lean * z.
+struct Ray {
+  vec2 through;
+  vec2 lean;
+};
+
+HWY_INLINE Ray ray_of(const ShadingContext& context, const Fragments& fragments, std::size_t at) {
+  const SampleGrid& grid = context.stage->grid;
+  const glm::vec2 sample_size = 1.0F / grid.scale;
+  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * sample_size.x,
+                     (real(load(&fragments.y[at])) - grid.offset.y) * sample_size.y);
+  return {through, vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective};
+}
+
+/// In place of the next two, for balls.
+HWY_NOINLINE inline void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
+                                        std::size_t at, Hits& hits) {
+  const Fields ball = load_triangles(context, fragments, at);
+  for (Indices& corner : hits.corners) corner.set(hn::ShiftLeft<4>(bits_of(ball.x)));
+  const Fields vertex = load_records(context.stage->vertices.data(), hits.corners[0]);
+  const vec3 middle = xyz(vertex);
+  const SampleGrid& grid = context.stage->grid;
+  const Ray ray = ray_of(context, fragments, at);
+  const vec2 offset = ray.through + ray.lean * middle.z - vec2(middle.x, middle.y);
+  hits.radius = ball.y;
+  const real pixels = hits.radius * (std::abs(grid.scale.y) / static_cast<float>(grid.samples)) /
+                      (1.0F - middle.z * grid.perspective);
+  hits.view = normalize(vec3(ray.lean.x, ray.lean.y, 1.0F));
+  hits.normal =
+      ball_normal(vec3(offset.x, offset.y, 0.0F) * (1.0F / hits.radius), hits.view, pixels);
+  hits.position = middle + hits.normal * hits.radius;
+  hits.weights = vec2(0.0F, 0.0F);
+  hits.side = 1.0F;
+  if (fragments.surface->has_normals)
+    hits.normal = turned_to(normalize(unpack_normals(vertex.w)), hits.view);
+}
+
+HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fragments,
+                             std::size_t at, Hits& hits) {
+  const Fields triangle = load_triangles(context, fragments, at);
   hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
   hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
   hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
@@ -82,12 +126,10 @@ HWY_NOINLINE inline void find_hits(const ShadingContext& context, const Fragment
   hits.edge1 = xyz(vertices.at[1]) - first;
   hits.edge2 = xyz(vertices.at[2]) - first;
 
-  // The ray is through + lean * z. Shearing it upright leaves a problem in the plane.
+  // Shearing the ray upright leaves a problem in the plane.
   const SampleGrid& grid = context.stage->grid;
   const glm::vec2 sample_size = 1.0F / grid.scale;
-  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * sample_size.x,
-                     (real(load(&fragments.y[at])) - grid.offset.y) * sample_size.y);
-  const vec2 lean = vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective;
+  const auto [through, lean] = ray_of(context, fragments, at);
   const vec2 to_ray = through + lean * first.z - vec2(first.x, first.y);
   const vec2 e1 = vec2(hits.edge1.x, hits.edge1.y) - lean * hits.edge1.z;
   const vec2 e2 = vec2(hits.edge2.x, hits.edge2.y) - lean * hits.edge2.z;

@@ -83,13 +83,17 @@ void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) 
     const auto each = [count](const auto& step) {
       for (std::size_t i = 0; i < count; ++i) step(i);
     };
-    each([&](std::size_t i) { find_corners(context, fragments, first + i * lanes, hits[i]); });
-    each([&](std::size_t i) { find_hits(context, fragments, first + i * lanes, hits[i]); });
+    if (surface.pass == Pass::balls) {
+      each([&](std::size_t i) { find_ball_hits(context, fragments, first + i * lanes, hits[i]); });
+    } else {
+      each([&](std::size_t i) { find_corners(context, fragments, first + i * lanes, hits[i]); });
+      each([&](std::size_t i) { find_hits(context, fragments, first + i * lanes, hits[i]); });
+    }
     each([&](std::size_t i) { read_material(stage, surface, hits[i], points[i]); });
     if (surface.has_details)
       each([&](std::size_t i) { apply_details(stage, surface, hits[i], points[i]); });
     if (stage.style->shadow != nullptr)
-      each([&](std::size_t i) { apply_shadow(stage, hits[i], points[i]); });
+      each([&](std::size_t i) { apply_shadow(stage, surface, hits[i], points[i]); });
     if (surface.source->material.shading == Shading::metallic_roughness) {
       each([&](std::size_t i) {
         aim_reflection(stage, hits[i].view, points[i].normal, points[i].roughness,

@@ -69,16 +69,17 @@ class SliceRenderer final : public Renderer {
     const Line line{
         views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
     // A thread stays with one line until that is done, so it needs only one set of bins.
-    Bins& bins = bins_.local();
+    auto& [bins, ball_bins] = bins_.local();
     bins.fill(stage_, line, shift);
-    const LineJob job{stage_, views, line,   index,           first_view,
-                      shift,  bins,  wanted, stencil.whole(), sink};
+    ball_bins.fill(stage_, line, shift);
+    const LineJob job{stage_, views,     line,   index,           first_view, shift,
+                      bins,   ball_bins, wanted, stencil.whole(), sink};
     parallel_for(bands.size(), [&](std::size_t i) { workers_.local().draw(job, bands[i]); });
   }
 
   ResourceCache cache_;
   Stage stage_;
-  tbb::enumerable_thread_specific<Bins> bins_;
+  tbb::enumerable_thread_specific<std::pair<Bins, BallBins>> bins_;
   tbb::enumerable_thread_specific<BandRenderer> workers_;
 };
 

@@ -94,11 +94,7 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   const auto end = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass) + 1]);
   segments.count = 0;
   if (first == end) return;
-  const std::size_t most = 2 * static_cast<std::size_t>(end - first);
-  for (Segments::Ends* ends : {&segments.left, &segments.right}) {
-    for (Buffer<float>* field : {&ends->x, &ends->parallax, &ends->nearness}) field->reserve(most);
-  }
-  segments.ids.reserve(most);
+  segments.reserve(2 * static_cast<std::size_t>(end - first));
 
   const Floats row = splat(static_cast<float>(sample_row));
   const auto* blocks = reinterpret_cast<const Block*>(band.corners.data());

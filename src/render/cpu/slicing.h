@@ -19,9 +19,18 @@ struct Segments {
   Ends right;
   Buffer<TriangleId> ids;
   std::size_t count = 0;
+
+  /// Growing loses the contents.
+  void reserve(std::size_t most) {
+    for (Ends* ends : {&left, &right}) {
+      for (Buffer<float>* field : {&ends->x, &ends->parallax, &ends->nearness})
+        field->reserve(most);
+    }
+    ids.reserve(most);
+  }
 };
 
-/// Fills the band's corners from its triangles.
+/// Fills the band's corners from its triangles, before any balls are added.
 void sort_corners(const Stage& stage, const Line& line, Band& band);
 
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments);

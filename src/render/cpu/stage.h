@@ -50,9 +50,16 @@ struct Triangle {
   [[nodiscard]] std::uint32_t surface() const { return flags >> surface_shift; }
 };
 
+/// The vertices from `first` up to `end` are the middles of balls.
+struct BallRange {
+  std::uint32_t first;
+  std::uint32_t end;
+  std::uint32_t surface;
+};
+
 /// Surfaces are sorted by pass, and triangles by surface.
-enum class Pass : std::uint8_t { opaque, masked, see_through };
-inline constexpr std::size_t pass_count = 3;
+enum class Pass : std::uint8_t { opaque, masked, see_through, balls };
+inline constexpr std::size_t pass_count = 4;
 
 struct StagedLight {
   LightKind kind;
@@ -89,6 +96,8 @@ struct StagedSurface {
   bool has_second_uvs = false;
   bool has_colours = false;
   bool has_details = false;
+  /// Always, but for balls.
+  bool has_normals = true;
 };
 
 /// Samples are at whole coordinates, with rows counted from the top.
@@ -127,7 +136,11 @@ struct Stage {
   std::vector<glm::vec4> colours;
   /// The place in the pattern of bumps, and the part of the sky that the vertex sees.
   std::vector<glm::vec4> details;
+  std::vector<float> radii;
   std::vector<Triangle> triangles;
+  /// Sorted by surface. One that reaches past the z of `near_plane` is left out.
+  std::vector<BallRange> balls;
+  float near_plane = 0;
 
   std::vector<StagedSurface> surfaces;
   std::vector<LightSet> light_sets;

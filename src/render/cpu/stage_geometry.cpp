@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "render/cpu/staging.h"
 #include "render/renderer.h"
+#include "scene/primitives.h"
 
 namespace epipole::cpu {
 namespace {
@@ -70,9 +71,15 @@ void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first,
     // Doubles, so that a model far from the origin keeps all the precision that it came with.
     const glm::vec3 position =
         glm::clamp(transform_point(matrix, mesh.positions[i]), -farthest, farthest);
-    stage.vertices[base + i] = {position, pack_normal(turn * mesh.normals[i])};
+    stage.vertices[base + i] = {position,
+                                mesh.normals.empty() ? 0 : pack_normal(turn * mesh.normals[i])};
     stage.projected[base + i] = grid.project(position);
   }
+  if (mesh.primitive != Primitive::points) return;
+  const double scale = radius_scale(matrix);
+  for (std::size_t i = first; i < end; ++i)
+    stage.radii[base + i] =
+        static_cast<float>(std::clamp(scale * radius_of(mesh, i), 1e-12, farthest));
 }
 
 void place_mappings(const PlacedDraw& draw, const StagedSurface& surface, std::size_t base,
@@ -137,6 +144,7 @@ void resize_vertices(std::size_t count, Stage& stage) {
   };
   stage.projected.resize(count);
   stage.vertices.resize(count);
+  stage.radii.resize(stage.balls.empty() ? 0 : count);
   stage.mappings.resize(count_if_any(&StagedSurface::textured));
   stage.second_uvs.resize(count_if_any(&StagedSurface::has_second_uvs));
   stage.colours.resize(count_if_any(&StagedSurface::has_colours));
@@ -148,7 +156,13 @@ void resize_vertices(std::size_t count, Stage& stage) {
 void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window_from_mesh,
                const Window& window, const Sight* sight, ResourceCache& cache, MeshPart& part) {
   constexpr std::uint32_t worth_a_tree = 1024;
-  const auto triangles = static_cast<std::uint32_t>(mesh->indices.size() / 3);
+  const auto vertices = static_cast<std::uint32_t>(mesh->positions.size());
+  if (mesh->primitive == Primitive::points) {
+    // They may show outside their box, as none is drawn smaller than a pixel.
+    part = {.vertices = {{0, vertices}}};
+    return;
+  }
+  const auto triangles = static_cast<std::uint32_t>(count_of(Primitive::triangles, *mesh));
   const Box box = cache.bounds(mesh).transformed(window_from_mesh);
   const Seen seen = sight == nullptr ? Seen::wholly : look_at(footprint_of(box, window), *sight);
   if (seen == Seen::partly && triangles >= worth_a_tree) {
@@ -157,7 +171,7 @@ void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window
   }
   const std::size_t count = seen == Seen::not_at_all || triangles == 0 ? 0 : 1;
   part.triangles.assign(count, {0, triangles});
-  part.vertices.assign(count, {0, static_cast<std::uint32_t>(mesh->positions.size())});
+  part.vertices.assign(count, {0, vertices});
 }
 
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
@@ -175,12 +189,17 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   std::size_t vertex_count = 0;
   MeshPart part;
   Box bounds;
+  stage.balls.clear();
   for (const std::uint32_t i : order) {
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
     bounds.add(cache.bounds(draw.mesh).transformed(matrix));
     find_part(draw.mesh, matrix, window, stage.style->culling ? &sight : nullptr, cache, part);
-    if (part.triangles.empty()) continue;
+    if (part.vertices.empty()) continue;
+    if (part.triangles.empty()) {
+      const auto first = static_cast<std::uint32_t>(vertex_count);
+      stage.balls.push_back({first, first + part.vertices[0].end, surface_of_draw[i]});
+    }
     vertices.add(draws.size(), part.vertices);
     triangles.add(draws.size(), part.triangles);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
@@ -188,10 +207,10 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
         surface_of_draw[i] << Triangle::surface_shift |
         (draw.surface->material.two_sided || stage.style->all_two_sided ? Triangle::two_sided : 0) |
         ((i * 157) & Triangle::patch_mask);
-    draws.push_back({draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
-                     samples > 1 ? cache.patches(draw.mesh).data() : nullptr,
-                     &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(),
-                     vertex_count});
+    draws.push_back(
+        {draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
+         samples > 1 && !part.triangles.empty() ? cache.patches(draw.mesh).data() : nullptr,
+         &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(), vertex_count});
     vertex_count += draw.mesh->positions.size();
   }
 
@@ -207,10 +226,10 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
         place_triangles(draws[draw], first, end, &stage.triangles[place]);
       });
 
-  if (window.perspective > 0) {
-    const double nearest = (1 - window.near_fraction) / window.perspective;
-    if (bounds.high.z > nearest) clip_to_near_plane(static_cast<float>(nearest), stage);
-  }
+  const double nearest = std::min((1 - window.near_fraction) / window.perspective, 4 * farthest);
+  stage.near_plane = static_cast<float>(nearest);
+  if (window.perspective > 0 && bounds.high.z > nearest)
+    clip_to_near_plane(stage.near_plane, stage);
 }
 
 }  // namespace epipole::cpu

@@ -5,7 +5,9 @@
 namespace epipole::cpu {
 namespace {
 
-Pass pass_of(const Material& material) {
+Pass pass_of(const Draw& draw) {
+  if (draw.mesh->primitive == Primitive::points) return Pass::balls;
+  const Material& material = draw.surface->material;
   const bool glass = material.shading == Shading::metallic_roughness && material.transmission > 0;
   if (glass || material.alpha_mode == AlphaMode::blend) return Pass::see_through;
   return material.alpha_mode == AlphaMode::mask ? Pass::masked : Pass::opaque;
@@ -58,9 +60,9 @@ auto sampling_of(const Surface& surface, std::size_t slot) {
 StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawStyle& style,
                             ResourceCache& cache) {
   const Surface& source = *draw.surface;
-  StagedSurface surface{&source, light_set, pass_of(source.material)};
+  StagedSurface surface{&source, light_set, pass_of(draw)};
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if (!source.textures[slot]) continue;
+    if (!source.textures[slot] || surface.pass == Pass::balls) continue;
     surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
                                             texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
@@ -73,6 +75,7 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
   surface.has_tangents =
       source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
   surface.has_colours = !draw.mesh->colours.empty();
+  surface.has_normals = !draw.mesh->normals.empty();
   surface.style = style;
   surface.has_details = style.open_sky != nullptr || style.bump > 0;
   return surface;
@@ -103,20 +106,21 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
   stage.surfaces.clear();
   stage.light_sets.clear();
   std::unordered_map<const std::vector<Light>*, std::size_t> light_sets;
-  std::map<std::tuple<const Surface*, std::size_t, bool, bool, DrawStyle>, std::size_t> surfaces;
+  std::map<std::tuple<const Surface*, std::size_t, Pass, bool, bool, bool, DrawStyle>, std::size_t>
+      surfaces;
   std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
-  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through}) {
+  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
     for (std::size_t i = 0; i < frame.draws.size(); ++i) {
       const Draw& draw = frame.draws[i];
-      if (pass_of(draw.surface->material) != pass) continue;
+      if (pass_of(draw) != pass) continue;
       const auto [lights, new_lights] =
           light_sets.try_emplace(draw.lights.get(), light_sets.size());
       if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, window, style));
       const DrawStyle look = style.of_draw(i);
-      const auto [surface, new_surface] =
-          surfaces.try_emplace({draw.surface.get(), lights->second, draw.mesh->tangents.empty(),
-                                draw.mesh->colours.empty(), look},
-                               surfaces.size());
+      const auto [surface, new_surface] = surfaces.try_emplace(
+          {draw.surface.get(), lights->second, pass, draw.mesh->normals.empty(),
+           draw.mesh->tangents.empty(), draw.mesh->colours.empty(), look},
+          surfaces.size());
       if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, look, cache));
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }

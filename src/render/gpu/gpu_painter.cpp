@@ -115,8 +115,9 @@ class GpuPainter final : public Painter {
 std::unique_ptr<Painter> make_gpu_painter(const DisplayModel& display,
                                           std::shared_ptr<gpu::Context> context,
                                           bool double_frustum) {
-  // Separate views need no packing, and are of use only as files.
-  if (std::holds_alternative<SeparatePacking>(display.packing))
+  // These are of use only as files.
+  if (std::holds_alternative<SeparatePacking>(display.packing) ||
+      std::holds_alternative<PrintPacking>(display.packing))
     return make_row_painter(display, make_gpu_renderer(std::move(context)));
   return std::make_unique<GpuPainter>(display, std::move(context), double_frustum);
 }

@@ -16,6 +16,7 @@ struct Part {
   Box bounds;
   std::shared_ptr<const std::vector<float>> open_sky;
   bool two_sided;
+  /// None for points.
   std::vector<cpu::Range> triangles;
 
   [[nodiscard]] bool mirrored() const { return glm::determinant(glm::dmat3(window_from_mesh)) < 0; }

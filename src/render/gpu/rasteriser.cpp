@@ -1,7 +1,10 @@
 #include "render/gpu/rasteriser.h"
 
+#include <algorithm>
+
 #include "base/fail.h"
 #include "epipole/limits.h"
+#include "scene/primitives.h"
 
 namespace epipole::gpu {
 namespace {
@@ -26,11 +29,32 @@ class SurfaceState {
       GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3};
 };
 
+// Each instance is one ball in one view, and a square around it.
+void submit_balls(const Part& part, const Group& group, Program& program) {
+  const Mesh& mesh = *part.draw->mesh;
+  const auto count = static_cast<int>(mesh.positions.size());
+  glDisable(GL_CULL_FACE);
+  program.set("radius",
+              radius_scale(part.window_from_mesh) * (mesh.radii.empty() ? mesh.radius : 1));
+  program.set("has_radii", !mesh.radii.empty());
+  program.set("has_normals", !mesh.normals.empty());
+  program.set("near_plane",
+              std::min((1 - group.window.near_fraction) / group.window.perspective, 1e38));
+  for (int first = 0, views = 0; first < group.count; first += views) {
+    views = std::min(group.count - first, std::numeric_limits<int>::max() / count);
+    program.set("ball_views", glm::ivec2(first, views));
+    for (GLuint location = 0; location < Uploads::attribute_count; ++location)
+      glVertexAttribDivisor(location, views);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count * views);
+  }
+}
+
 }  // namespace
 
 void Rasteriser::submit(const Part& part, const Group& group, Program& program) {
   uploads_.bind(part.draw->mesh, part.bounds.centre(), part.open_sky);
   part.describe_to(program);
+  if (part.triangles.empty()) return submit_balls(part, group, program);
   // Rows count from the top, which turns the winding round.
   glFrontFace(part.mirrored() ? GL_CCW : GL_CW);
   (part.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
@@ -111,8 +135,9 @@ void Rasteriser::draw(const Group& group) {
   if (group.first == 0) glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glDepthFunc(GL_GEQUAL);
   draw_parts(group, -1);
-  if (!group.parts.empty() &&
-      group.stage.surfaces[group.parts.back().surface].pass == cpu::Pass::see_through)
+  if (std::ranges::any_of(group.parts, [&](const Part& part) {
+        return group.stage.surfaces[part.surface].pass == cpu::Pass::see_through;
+      }))
     peel(group);
 }
 

@@ -20,6 +20,7 @@ class SheetPacker {
  private:
   void describe(const TilePacking& packing);
   void describe(const SeparatePacking& /*packing*/) {}
+  void describe(const PrintPacking& /*packing*/) {}
   void describe(const MixPacking& packing);
   void describe(const AlternatePacking& packing);
   void describe(const DepthPacking& packing);

@@ -44,7 +44,9 @@ bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const
   for (const Draw& draw : frame.draws) {
     const std::size_t bytes = std::max(draw.mesh->indices.size() * sizeof(std::uint32_t),
                                        draw.mesh->positions.size() * sizeof(glm::vec4));
-    if (!is_opaque(draw.surface->material) || bytes > context.most_storage) return false;
+    if (draw.mesh->primitive != Primitive::triangles || !is_opaque(draw.surface->material) ||
+        bytes > context.most_storage)
+      return false;
     triangles += triangles_of(draw);
   }
   const double samples = 1.0 * rig.view_size.x * rig.view_size.y * style.samples * style.samples;

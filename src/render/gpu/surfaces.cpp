@@ -50,21 +50,26 @@ Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& su
   constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
                              "TANGENTS",       "DETAILS", "CLEARCOAT",   "BACKDROP",
                              "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT", "COLOURS",
-                             "DOUBLE_FRUSTUM", "SLICED"};
+                             "DOUBLE_FRUSTUM", "SLICED",  "BALLS"};
   std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
                                        static_cast<int>(material.alpha_mode)};
   std::ranges::copy(
       std::array{surface.pass == cpu::Pass::see_through, surface.has_tangents, surface.has_details,
                  material.clearcoat > 0, surface.style.backdrop, surface.style.changes_colour(),
                  stage.style->shadow != nullptr, stage.environment != nullptr, surface.has_colours,
-                 route == Route::double_frusta, route == Route::slices},
+                 route == Route::double_frusta, route == Route::slices,
+                 surface.pass == cpu::Pass::balls},
       values.begin() + 3);
   if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
   std::string defines;
   for (std::size_t i = 0; i < names.size(); ++i)
     defines += fmt::format("#define {} {}\n", names[i], values[i]);
   Program program =
-      route == Route::slices
+      surface.pass == cpu::Pass::balls ? Program({"window.glsl", "corner.glsl", "ball.vert"},
+                                                 {"window.glsl", "ball.glsl", "material.glsl",
+                                                  "lighting.glsl", "shade.glsl", "ball.frag"},
+                                                 defines)
+      : route == Route::slices
           ? Program({"window.glsl", "corner.glsl", "mesh.glsl", "hit.glsl", "material.glsl",
                      "lighting.glsl", "shade.glsl", "direct.glsl", "surface.comp"},
                     defines)

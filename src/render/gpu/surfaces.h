@@ -26,7 +26,7 @@ class Surfaces {
   void set_light(const cpu::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
-  std::map<std::array<int, 14>, Program> programs_;
+  std::map<std::array<int, 15>, Program> programs_;
   Table lights_;
   /// For each set of lights, and the end of the last.
   std::vector<int> first_lights_;

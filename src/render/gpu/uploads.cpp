@@ -32,7 +32,7 @@ Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
     if (is_new) fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ARRAY_BUFFER, values);
     result.bindings[location] = result.buffers.back().id();
     glEnableVertexAttribArray(location);
-    glVertexAttribPointer(location, Value::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
+    glVertexAttribPointer(location, sizeof(Value) / sizeof(float), GL_FLOAT, GL_FALSE, 0, nullptr);
   };
   std::vector<glm::vec3> positions(mesh.positions.size());
   std::ranges::transform(mesh.positions, positions.begin(),
@@ -42,6 +42,7 @@ Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
   point_at(2, mesh.uvs[0]);
   point_at(3, mesh.uvs[mesh.uvs[1].empty() ? 0 : 1], !mesh.uvs[1].empty());
   point_at(4, mesh.tangents);
+  point_at(4, mesh.radii);
   point_at(colour_location, mesh.colours);
   fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ELEMENT_ARRAY_BUFFER, mesh.indices);
   result.bindings[index_binding] = result.buffers.back().id();

@@ -13,6 +13,8 @@ namespace epipole::gpu {
 /// The device's copies of resources. Each is made once, and lives as long as its resource.
 class Uploads {
  public:
+  static constexpr GLuint attribute_count = 7;
+
   explicit Uploads(Context& context) : context_(context) {}
 
   /// Binds its vertex array, whose positions count from `origin`. `open_sky` may be null.

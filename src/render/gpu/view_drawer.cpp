@@ -52,8 +52,8 @@ void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
     cpu::find_part(draw.mesh, matrix, group.window, style.culling ? &sight : nullptr, cache_, part);
-    if (part.triangles.empty()) continue;
-    bridge_gaps(part.triangles);
+    if (part.vertices.empty()) continue;
+    if (!part.triangles.empty()) bridge_gaps(part.triangles);
     group.parts.push_back(
         {&draw, surfaces[i], matrix, cache_.bounds(draw.mesh), style.of_draw(i).open_sky,
          draw.surface->material.two_sided || style.all_two_sided, part.triangles});
@@ -108,7 +108,7 @@ Effort ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style, 
     cull(frame, style, group);
     sliced ? slicer_->draw(group, sheet) : rasteriser_.draw(group);
     for (const Part& part : group.parts) {
-      submissions_ += sliced ? 1 : part.triangles.size();
+      submissions_ += sliced || part.triangles.empty() ? 1 : part.triangles.size();
       for (const cpu::Range range : part.triangles) effort.triangles += range.end - range.first;
     }
   }

@@ -160,3 +160,19 @@ FORMULA vec3 bump_slope(vec3 place) {
   return vec3(cos(6.2831853F * place.x), cos(6.2831853F * place.y), cos(6.2831853F * place.z)) *
          0.35F;
 }
+
+/// Where a ray passes a ball's middle at `offset`, in radii. A ball of a pixel or so would only
+/// flicker, and so faces the viewer.
+FORMULA vec3 ball_normal(vec3 offset, vec3 view, real pixels) {
+  vec3 aside = (offset - view * dot(offset, view)) * saturate(pixels * 0.8F - 0.6F);
+  return normalize(aside + view * sqrt(max(1.0F - dot(aside, aside), 0.0F)));
+}
+
+FORMULA vec3 turned_to(vec3 normal, vec3 view) {
+  return normal * pick(dot(normal, view) < 0.0F, -1.0F, 1.0F);
+}
+
+/// By the part of `slope` that lies along the surface.
+FORMULA vec3 tilted(vec3 normal, vec3 slope) {
+  return normalize(normal - (slope - normal * dot(slope, normal)));
+}

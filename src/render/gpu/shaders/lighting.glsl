@@ -115,6 +115,10 @@ void apply_shadow(inout Point point) {
   vec2 at = clamp(place.xy * vec2(scale, -scale) + size / 2.0 - 1.5, 0.0, size - 4.0);
   vec4 across = spline_weights(fract(at.x));
   vec4 down = spline_weights(fract(at.y));
+#if BALLS
+  // Balls that overlap stand for one surface, and would mottle each other.
+  place.z += 2.0 * ball.w * length(shadow_from_window[0].xyz);
+#endif
   float hidden = 0.0;
   for (int y = 0; y < 4; ++y) {
     for (int x = 0; x < 4; ++x) {

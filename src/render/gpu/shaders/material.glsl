@@ -105,7 +105,9 @@ Point read_material() {
   point.normal = normal * side;
 #if DETAILS
   point.occlusion = min(point.occlusion, mix(1.0, saturate(details.w), sky_strength));
-#if !(MAPS & 4)
+#if BALLS
+  point.normal = tilted(point.normal, bump_slope(details.xyz) * bump_strength);
+#elif !(MAPS & 4)
   point.normal = bumped_normal(point.normal);
 #endif
 #endif

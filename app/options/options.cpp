@@ -1,28 +1,12 @@
-#include "options.h"
+#include "options/options.h"
 
 #include <utility>
 
 #include "base/colour.h"
-#include "option_group.h"
+#include "options/option_group.h"
 
 namespace epipole::app {
 namespace {
-
-void add_display_options(CLI::App& command, DisplayChoice& display) {
-  Group group(command, "Display");
-  group.text("--display", "NAME|FILE",
-             "A preset from 'epipole displays', a display file, or a panel's visual.json",
-             [&](const std::string& name) { display.name = name; });
-  group.text("--size", "WxH", "One view's pixels, or one hogel's rays",
-             [&](const std::string& size) { display.settings["size"] = size; });
-  group.text("--grid", "CxR", "Columns and rows of views, or of hogels",
-             [&](const std::string& grid) { display.settings["grid"] = grid; });
-  group.text("--region", "WxH+X+Y", "Only this part of the picture, in pixels from the top left",
-             [&](const std::string& region) { display.settings["region"] = region; });
-  group.flag("--separate-views", "Write each view to a file of its own",
-             [&] { display.settings["separate"] = "true"; });
-  group.fields("--set", "Any other field of the display, such as cone=35", display.settings);
-}
 
 void add_camera_options(CLI::App& command, CameraOptions& camera) {
   Group group(command, "Camera (fitted to the model and the display unless given)");
@@ -73,6 +57,24 @@ void add_speed_options(CLI::App& command, Accelerations& speed) {
   group.flag("--no-reuse", "Draw every frame whole", [&] { speed.reuse = false; });
 }
 
+void add_data_options(CLI::App& command, DataOptions& data) {
+  Group group(command, "Points");
+  group.text("--columns", "X,Y,Z", "A table's coordinates, by name or by number from 1",
+             [&](const std::string& list) {
+               const auto names = split(list, ",");
+               data.columns.assign(names.begin(), names.end());
+             });
+  group.text("--color-by,--colour-by", "COLUMN", "Of numbers or of categories; or none",
+             [&](const std::string& name) { data.colour_by = name; });
+  group.text("--colormap,--colour-map", "NAME",
+             "viridis (default), magma, plasma, cividis or coolwarm",
+             [&](const std::string& name) { data.colour_map = name; });
+  group.pair("--color-range,--colour-range", "LOW,HIGH", "The values at the map's ends",
+             data.colour_range);
+  group.number<double>("--point-radius", "LENGTH",
+                       "In the data's units (default: by their spacing)", data.radius);
+}
+
 void add_cue_options(CLI::App& command, CueOptions& cues) {
   Group group(command, "Depth cues");
   group.texts("--cues", "LIST",
@@ -100,26 +102,38 @@ void add_cue_options(CLI::App& command, CueOptions& cues) {
              [&](const std::string& rules) { cues.rules = rules; });
   group.text("--method-table", "FILE", "JSON that changes what each method gives",
              [&](const std::string& file) { cues.method_table = file; });
-  group.text("--distances", "NEAR,FAR", "Metres from the viewer, in place of the display's",
-             [&](const std::string& pair) {
-               const auto pieces = split(pair, ",");
-               if (pieces.size() != 2 || !parse_number(pieces[0]) || !parse_number(pieces[1]))
-                 fail<OptionError>("'{}' should read like 5,40", pair);
-               cues.distances = {*parse_number(pieces[0]), *parse_number(pieces[1])};
-             });
+  group.pair("--distances", "NEAR,FAR", "Metres from the viewer, in place of the display's",
+             cues.distances);
   group.number<int>("--seed", "N", "For --cues random and random-within-budget", cues.seed);
 }
 
 }  // namespace
 
+void add_display_options(CLI::App& command, DisplayChoice& display) {
+  Group group(command, "Display");
+  group.text("--display", "NAME|FILE",
+             "A preset from 'epipole displays', a display file, or a panel's visual.json",
+             [&](const std::string& name) { display.name = name; });
+  group.text("--size", "WxH", "One view's pixels, or one hogel's rays",
+             [&](const std::string& size) { display.settings["size"] = size; });
+  group.text("--grid", "CxR", "Columns and rows of views, or of hogels",
+             [&](const std::string& grid) { display.settings["grid"] = grid; });
+  group.text("--region", "WxH+X+Y", "Only this part of the picture, in pixels from the top left",
+             [&](const std::string& region) { display.settings["region"] = region; });
+  group.flag("--separate-views", "Write each view to a file of its own",
+             [&] { display.settings["separate"] = "true"; });
+  group.fields("--set", "Any other field of the display, such as cone=35", display.settings);
+}
+
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
   command
-      .add_option(
-          "INPUT", scene.inputs,
-          "glTF, GLB, OBJ, PLY, STL, FBX, demo:shapes, demo:terrain, an .eprec or tcp://HOST:PORT")
+      .add_option("INPUT", scene.inputs,
+                  "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, PDB, mmCIF, demo:shapes, "
+                  "demo:terrain, an .eprec or tcp://HOST:PORT")
       ->type_name("");
   Group group(command, "Scene");
-  group.text("--up", "AXIS", "The model's upward axis: y (default), z, x, -y, -z or -x",
+  group.text("--up", "AXIS",
+             "The model's upward axis: y (default), z (default for tables), x, -y, -z or -x",
              [&](const std::string& axis) { scene.up = axis; });
   group.text("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
              [&](const std::string& file) { scene.hdri = file; });
@@ -132,6 +146,10 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
              });
   group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
   group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
+  group.text("--animation", "NAME|N", "The one to play (default: the first); all, or none",
+             [&](const std::string& name) { scene.animation = name; });
+  group.number<double>("--time", "SECONDS", "Into the animation", scene.time);
+  add_data_options(command, scene.data);
 }
 
 void add_access_options(CLI::App& command, Access& access) {
@@ -154,6 +172,35 @@ void add_shared_options(CLI::App& command, SceneOptions& scene, DisplayChoice& d
   add_picture_options(command, options);
   add_speed_options(command, options.accelerations);
   add_access_options(command, scene.access);
+}
+
+void add_advice_options(CLI::App& command, AdviceJob& job, DisplayChoice& display) {
+  CueOptions& cues = job.options.cues;
+  cues.choose_basics = true;
+  command.add_option("-o,--output", job.report, "Also write an HTML report")->type_name("FILE");
+  command.add_option("--frames", cues.motion_frames, "The picture moves over this many frames")
+      ->type_name("N");
+  command.add_flag("--turntable", job.options.camera.turntable, "The scene turns");
+  command.add_flag("--interactive", cues.interactive, "A user steers the picture");
+  add_shared_options(command, job.scene, display, job.options);
+}
+
+std::string explain(const CLI::App& command, const CLI::ParseError& error) {
+  if (const auto chosen = command.get_subcommands(); !chosen.empty())
+    return explain(*chosen.front(), error);
+  const auto extras = command.remaining();
+  if (extras.empty()) return fmt::format("{} (see --help)", error.what());
+  const std::string word = extras.front().substr(0, extras.front().find('='));
+  std::vector<std::string> known;
+  if (!word.starts_with('-')) {
+    for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+    return known.empty() ? error.what() : unknown_name("command", word, known);
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  }
+  const std::string message = unknown_name("option", word, known);
+  return message.substr(0, message.rfind(" (known: ")) + " (see --help)";
 }
 
 }  // namespace epipole::app

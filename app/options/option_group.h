@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include "base/fail.h"
@@ -64,6 +65,16 @@ class Group {
         if (!parsed) fail<OptionError>("'{}' should be three numbers, such as 0,1.5,-2", value);
         result[k] = *parsed;
       }
+    });
+  }
+
+  void pair(const std::string& names, const std::string& type, const std::string& help,
+            std::optional<glm::dvec2>& target) {
+    text(names, type, help, [&target](const std::string& value) {
+      const auto pieces = split(value, ",");
+      if (pieces.size() != 2 || !parse_number(pieces[0]) || !parse_number(pieces[1]))
+        fail<OptionError>("'{}' should read like 5,40", value);
+      target = {*parse_number(pieces[0]), *parse_number(pieces[1])};
     });
   }
 

@@ -1,0 +1,67 @@
+"""Makes what users pass into contiguous arrays of one type, or says which argument is wrong."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+
+def numbers(name: str, given: ArrayLike, shape: str, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """`shape` reads like "N, 3". A letter is any length, and "3|4" is either."""
+    wanted = [side.split("|") for side in shape.split(", ")]
+    try:
+        array = np.asanyarray(given)
+        if array.dtype.kind == "O":
+            array = array.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers of shape ({shape})") from error
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
+    if array.shape == (0,) and len(wanted) == 2:
+        array = array.reshape(0, int(wanted[1][0]) if wanted[1][0].isdigit() else 3)
+    if array.ndim != len(wanted) or not all(
+        sides[0].isalpha() or str(length) in sides for sides, length in zip(wanted, array.shape)
+    ):
+        raise ValueError(f"{name} must have shape ({shape}), not {array.shape}")
+    if isinstance(array, np.ma.MaskedArray):
+        array = np.where(array.mask, np.nan, array.data)
+    with np.errstate(over="ignore"):
+        return np.require(array, dtype, ["C", "A", "E"])
+
+
+def indices(name: str, given: ArrayLike, shape: str, count: int) -> NDArray[np.uint32]:
+    """Each names one of `count` positions."""
+    array = numbers(name, given, shape)
+    wrong = ~((array >= 0) & (array < count) & (array == np.floor(array)))
+    if wrong.any():
+        row = np.argwhere(wrong)[0][0]
+        raise ValueError(
+            f"{name}[{row}] has {array[wrong][0]:.15g}, which is no index of {count} positions"
+        )
+    return array.astype(np.uint32)
+
+
+def triangles(faces: ArrayLike, count: int) -> NDArray[np.uint32]:
+    """Cuts each convex face into a fan."""
+    corners = indices("faces", faces, "M, K", count)
+    if corners.shape[1] < 3:
+        raise ValueError(f"faces must have shape (M, 3), or more columns, not {corners.shape}")
+    fans = [corner for k in range(2, corners.shape[1]) for corner in (0, k - 1, k)]
+    return np.ascontiguousarray(corners[:, fans])
+
+
+def colors(given: ArrayLike, count: int) -> tuple[NDArray[np.float32], float]:
+    """RGB, and the value that is full, or 0 if the largest is to decide that."""
+    array = numbers("colors", given, f"{count}, 3|4", np.float32)
+    if (array < 0).any():
+        raise ValueError("colors must not be negative; give numbers to map as values=")
+    is_bytes = getattr(given, "dtype", None) == np.uint8
+    return np.ascontiguousarray(array[:, :3]), 255 if is_bytes else 0
+
+
+def color(given: ArrayLike) -> str:
+    """As the command line takes one."""
+    if isinstance(given, str):
+        return given
+    rgb = numbers("color", given, "3")
+    return ",".join(str(part) for part in rgb / (255 if rgb.max() > 1 else 1))

@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+version: str
+
+
+class Error(RuntimeError):
+    ...
+
+
+class Thing:
+    @property
+    def radius(self) -> float: ...
+    def moved(self, rows: Sequence[float]) -> Thing: ...
+
+
+class Image:
+    def png(self) -> bytes: ...
+    def save(self, path: bytes) -> None: ...
+
+
+class Host:
+    def __init__(self, address: str, key: bytes, allowed: list[bytes], insecure: bool) -> None: ...
+    @property
+    def address(self) -> str: ...
+    def reframe(self) -> None: ...
+    def publish(self, things: list[Thing], up: str) -> int: ...
+
+
+def check_up(up: str) -> None: ...
+
+
+def make(
+    kind: str,
+    up: str,
+    positions: NDArray[Any],
+    indices: NDArray[Any] | None,
+    colors: NDArray[Any] | None,
+    color_scale: float,
+    values: NDArray[Any] | None,
+    normals: NDArray[Any] | None,
+    radii: NDArray[Any] | None,
+    radius: float | None,
+    colormap: str,
+    color_range: tuple[float, float] | None,
+    color: str | None,
+    metallic: float | None,
+    roughness: float | None,
+    opacity: float,
+) -> Thing: ...
+def load(words: list[bytes], up: str) -> Thing: ...
+def render(words: list[bytes], things: list[Thing], keep: bool) -> tuple[str, list[Image]]: ...
+def advise(words: list[bytes], things: list[Thing]) -> str: ...
+def read(path: bytes) -> Image: ...
+def displays() -> dict[str, str]: ...

@@ -1,0 +1,269 @@
+"""Named things, and what can be done with them all."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _core
+from ._jobs import Path, Picture, run_advise, run_render, words_of
+
+
+def _is_within(name: str, group: str) -> bool:
+    return name == group or name.startswith(group + "/")
+
+
+def _checked(name: str) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f'name comes first, and is text such as "cloud", not {type(name).__name__}')
+    return name
+
+
+class Scene:
+    """Meshes, points, lines and models by name. Giving a name again replaces that thing.
+
+    Arrays may be of any real type and layout, or lists, and are copied. A wrong shape or index
+    raises ValueError and changes nothing. Slashes make groups: "arm/hand" moves with "arm".
+
+    Things take these colours: `color`, one for all, as a name, "#rrggbb" or RGB; `colors`, sRGB for
+    each position, from 0 to 1 or to 255; or `values`, a number for each position, through a
+    `colormap` (viridis, magma, plasma, cividis, coolwarm) whose ends are at `color_range`.
+    """
+
+    def __init__(self, up: str = "z") -> None:
+        """`up` is the upward axis of the arrays: x, y or z, with an optional sign."""
+        _core.check_up(up)
+        self._up = up
+        self._things: dict[str, _core.Thing] = {}
+        self._transforms: dict[str, NDArray[np.float64]] = {}
+        # The count and the radius of each cloud whose radius was chosen for it.
+        self._chosen: dict[str, tuple[int, float]] = {}
+        self._host: _core.Host | None = None
+
+    def points(
+        self,
+        name: str,
+        positions: ArrayLike,
+        *,
+        radius: ArrayLike | None = None,
+        normals: ArrayLike | None = None,
+        edges: ArrayLike | None = None,
+        color: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        values: ArrayLike | None = None,
+        colormap: str = "viridis",
+        color_range: tuple[float, float] | None = None,
+    ) -> None:
+        """Adds balls at (N, 3) positions, coloured by height unless told otherwise.
+
+        `radius` is one for all or one for each. By default it follows their spacing, and then stays
+        for as long as their number is about the same. `edges`, of shape (M, 2), makes them a graph.
+        """
+        _checked(name)
+        array = _arrays.numbers("positions", positions, "N, 3")
+        count, kept = self._chosen.get(name, (0, 0.0))
+        keeps = radius is None and count / 2 < len(array) < 2 * count
+        joined = None if edges is None else _arrays.indices("edges", edges, "M, 2", len(array))
+        self._add(
+            name, "points", array, joined, color, colors, values, colormap, color_range,
+            radius=kept if keeps else radius, normals=normals,
+        )
+        if radius is None and not keeps:
+            self._chosen[name] = (len(array), self._things[name].radius)
+
+    def lines(
+        self,
+        name: str,
+        positions: ArrayLike,
+        segments: ArrayLike | None = None,
+        *,
+        radius: float | None = None,
+        color: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        values: ArrayLike | None = None,
+        colormap: str = "viridis",
+        color_range: tuple[float, float] | None = None,
+    ) -> None:
+        """Adds rods between (M, 2) pairs of positions, or else one path, which NaN breaks."""
+        _checked(name)
+        array = _arrays.numbers("positions", positions, "N, 3")
+        if segments is None:
+            starts = np.flatnonzero(np.nan_to_num(np.abs(np.diff(array, axis=0)).sum(axis=1)))
+            segments = np.column_stack([starts, starts + 1])
+        self._add(
+            name, "lines", array, _arrays.indices("segments", segments, "M, 2", len(array)),
+            color, colors, values, colormap, color_range, radius=radius,
+        )
+
+    def mesh(
+        self,
+        name: str,
+        positions: ArrayLike,
+        faces: ArrayLike,
+        *,
+        normals: ArrayLike | None = None,
+        color: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        values: ArrayLike | None = None,
+        colormap: str = "viridis",
+        color_range: tuple[float, float] | None = None,
+        metallic: float | None = None,
+        roughness: float | None = None,
+        opacity: float = 1,
+    ) -> None:
+        """Adds a two-sided surface. `faces` is (M, 3), or has more columns for convex polygons."""
+        _checked(name)
+        array = _arrays.numbers("positions", positions, "N, 3")
+        if not 0 <= opacity <= 1:
+            raise ValueError(f"opacity must be from 0 to 1, not {opacity}")
+        self._add(
+            name, "mesh", array, _arrays.triangles(faces, len(array)),
+            color, colors, values, colormap, color_range,
+            normals=normals, metallic=metallic, roughness=roughness, opacity=opacity,
+        )
+
+    def load(self, name: str, inputs: Path | Sequence[Path], **options: object) -> None:
+        """Adds a model or a table, stood upright.
+
+        Options are those of the command line for inputs, such as up="z", color_by="speed", or
+        animation="Walk" and time=0.5.
+        """
+        _checked(name)
+        self._things[name] = _core.load(words_of(options, inputs), self._up)
+
+    def transform(self, name: str, matrix: ArrayLike) -> None:
+        """Places a thing or a group by an affine 4x4 matrix, or by an offset of three numbers.
+
+        The matrix multiplies column vectors, and replaces the one before.
+        """
+        if np.shape(matrix) == (3,):
+            array = np.eye(4)
+            array[:3, 3] = _arrays.numbers("matrix", matrix, "3")
+        else:
+            array = _arrays.numbers("matrix", matrix, "4, 4").copy()
+        if not np.isfinite(array).all() or not np.allclose(array[3], [0, 0, 0, 1]):
+            raise ValueError("matrix must be finite, with a last row of 0 0 0 1")
+        array[3] = [0, 0, 0, 1]
+        self._transforms[_checked(name)] = array
+
+    def remove(self, name: str) -> None:
+        """Removes a thing or a group, with its transforms. Raises KeyError if there is none."""
+        tables: list[dict[str, Any]] = [self._things, self._transforms, self._chosen]
+        found = [(table, key) for table in tables for key in table if _is_within(key, name)]
+        if not found:
+            raise KeyError(name)
+        for table, key in found:
+            del table[key]
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of its things."""
+        return iter(list(self._things))
+
+    def render(self, output: Path | None = None, **options: object) -> Picture:
+        """Draws it for a display, into memory or into a picture or a video.
+
+        Options are those of `epipole render`, with underscores: display="lkg-portrait",
+        size=(640, 480), cues="shadow,fog", task={"shape": 0.5}, turntable=True. Other threads run
+        meanwhile, and Ctrl-C stops it. Raises ValueError for a bad option, and Error for a failure.
+        """
+        return run_render((), self._placed(), output, {"up": self._up, **options})
+
+    def advise(self, **options: object) -> dict[str, Any]:
+        """Says which depth cues to use, and why, as `epipole advise --json` does."""
+        return run_advise((), self._placed(), {"up": self._up, **options})
+
+    def serve(
+        self,
+        address: str = "tcp://127.0.0.1:5557",
+        *,
+        key: Path = "",
+        allow: Path | Sequence[Path] = (),
+        insecure: bool = False,
+    ) -> str:
+        """Offers it to displays, and returns the address. Changes reach them by publish().
+
+        Port 0 takes any free one. Beyond this machine it needs this host's `key` file and the
+        public ones to `allow`, from `epipole keys`, or else `insecure`.
+        """
+        self.close()
+        allowed = [allow] if isinstance(allow, (str, os.PathLike)) else allow
+        self._host = _core.Host(
+            address, os.fsencode(key), [os.fsencode(path) for path in allowed], insecure
+        )
+        self.publish()
+        return self._host.address
+
+    def publish(self, *, reframe: bool = False) -> int:
+        """Makes the scene as it stands the frame that displays get, and returns its number.
+
+        It never waits for a display. With `reframe`, they fit their camera and cues anew.
+        """
+        if self._host is None:
+            raise _core.Error("nothing is served; call serve() first")
+        if reframe:
+            self._host.reframe()
+        return self._host.publish(self._placed(), self._up)
+
+    def close(self) -> None:
+        """Stops serving."""
+        self._host = None
+
+    def __enter__(self) -> "Scene":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _repr_png_(self) -> bytes | None:
+        return self.render(size=(800, 600))._repr_png_() if self._things else None
+
+    def _placed(self) -> list[_core.Thing]:
+        # An empty scene is one empty thing, and not a missing input.
+        placed = [_core.Thing()]
+        transforms = dict(self._transforms)
+        for name, thing in list(self._things.items()):
+            group = name
+            while group:
+                if group in transforms:
+                    thing = thing.moved(transforms[group].ravel().tolist())
+                group = group.rpartition("/")[0]
+            placed.append(thing)
+        return placed
+
+    def _add(
+        self,
+        name: str,
+        kind: str,
+        positions: NDArray[np.float64],
+        indices: NDArray[np.uint32] | None,
+        color: ArrayLike | None,
+        colors: ArrayLike | None,
+        values: ArrayLike | None,
+        colormap: str,
+        color_range: tuple[float, float] | None,
+        *,
+        radius: ArrayLike | None = None,
+        normals: ArrayLike | None = None,
+        metallic: float | None = None,
+        roughness: float | None = None,
+        opacity: float = 1,
+    ) -> None:
+        if sum(given is not None for given in (color, colors, values)) > 1:
+            raise ValueError("give only one of color, colors and values")
+        count = len(positions)
+        rgb, scale = (None, 0.0) if colors is None else _arrays.colors(colors, count)
+        one_radius = radii = None
+        if radius is not None and np.ndim(radius) == 0:
+            one_radius = float(_arrays.numbers("radius", np.atleast_1d(radius), "1")[0])
+        elif radius is not None:
+            radii = _arrays.numbers("radius", radius, f"{count}", np.float32)
+        self._things[name] = _core.make(
+            kind, self._up, positions, indices, rgb, scale,
+            None if values is None else _arrays.numbers("values", values, f"{count}"),
+            None if normals is None
+            else _arrays.numbers("normals", normals, f"{count}, 3", np.float32),
+            radii, one_radius, colormap, color_range,
+            None if color is None else _arrays.color(color), metallic, roughness, opacity,
+        )

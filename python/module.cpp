@@ -1,0 +1,61 @@
+#include <chrono>
+
+#include "base/parallel.h"
+#include "binding.h"
+
+namespace epipole::python {
+
+py::str as_str(const std::string& text) {
+  return py::reinterpret_steal<py::str>(
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
+
+void warn_in_python(const std::string& text) {
+  // The user's line is two calls up.
+  py::module_::import("warnings").attr("warn")(as_str(text), py::handle(PyExc_UserWarning), 2);
+}
+
+void unlocked(const std::function<void(const Warn&)>& work) {
+  using Clock = std::chrono::steady_clock;
+  struct Signalled {};
+  std::vector<std::string> warnings;
+  try {
+    const py::gil_scoped_release released;
+    const Checkpoints checkpoints([next = Clock::now()]() mutable {
+      if (Clock::now() < next) return;
+      const py::gil_scoped_acquire acquired;
+      if (PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0) throw Signalled{};
+      next = Clock::now() + std::chrono::milliseconds(100);
+    });
+    work([&](const std::string& text) { warnings.push_back(text); });
+  } catch (...) {
+    if (PyErr_Occurred() == nullptr) throw;
+    throw py::error_already_set();
+  }
+  for (const std::string& text : warnings) warn_in_python(text);
+}
+
+}  // namespace epipole::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace epipole;
+  using namespace epipole::python;
+  module.attr("version") = EPIPOLE_VERSION;
+  // It lives as long as the process, as the translator does.
+  static const py::handle error =
+      py::exception<Error>(module, "Error", PyExc_RuntimeError).release();
+  error.attr("__doc__") =
+      "Bad input or a failure. The message names the file, the place and the cause.";
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const OptionError& fault) {
+      PyErr_SetObject(PyExc_ValueError, as_str(fault.what()).ptr());
+    } catch (const Error& fault) {
+      PyErr_SetObject(error.ptr(), as_str(fault.what()).ptr());
+    }
+  });
+  bind_things(module);
+  bind_jobs(module);
+}

@@ -1,0 +1,258 @@
+#include "io/data/columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/geometry.h"
+#include "base/text.h"
+
+namespace epipole {
+namespace {
+
+using Triple = PointColumns::Triple;
+
+const Table::Names x_names{"x",        "pos_x",    "position_x", "x_pos", "x_coord",
+                           "points:0", "points_0", "easting",    "east"};
+const Table::Names y_names{"y",        "pos_y",    "position_y", "y_pos", "y_coord",
+                           "points:1", "points_1", "northing",   "north"};
+const Table::Names z_names{"z",        "pos_z",     "position_z", "z_pos",  "z_coord", "points:2",
+                           "points_2", "elevation", "altitude",   "height", "elev",    "alt"};
+const Table::Names longitude_names{"longitude", "lon", "lng", "long"};
+const Table::Names latitude_names{"latitude", "lat"};
+const Table::Names source_names{"source", "from", "src", "node1", "node_1", "start_id"};
+const Table::Names target_names{"target", "to", "dst", "node2", "node_2", "end_id"};
+
+bool has_any(const std::vector<std::string>& keys, Table::Names names) {
+  return std::ranges::find_first_of(keys, names) != keys.end();
+}
+
+// What the first rows hold in one column.
+struct Sample {
+  std::vector<double> numbers;
+  std::size_t words = 0;
+
+  [[nodiscard]] bool is_numeric() const { return numbers.size() > 4 * words; }
+  [[nodiscard]] bool is_whole() const {
+    return std::ranges::all_of(numbers, [](double number) { return number == std::floor(number); });
+  }
+  [[nodiscard]] bool lies_within(double least, double most) const {
+    return std::ranges::all_of(numbers,
+                               [&](double number) { return number >= least && number <= most; });
+  }
+  [[nodiscard]] bool counts_rows() const {
+    return numbers.size() > 2 && is_whole() &&
+           std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) ==
+               numbers.end();
+  }
+};
+
+class Finder {
+ public:
+  Finder(const Table& table, const DataOptions& options, const Warn& warn)
+      : table_(table), options_(options), warn_(warn), samples_(table.width()) {
+    std::size_t rows = 0;
+    table.for_each_row([&](std::size_t line, Table::Cells cells) {
+      if (rows++ == 0 && counts_columns(cells)) return true;
+      for (std::size_t i = 0; i < samples_.size(); ++i) {
+        if (const auto number =
+                within(fmt::format("line {}", line), [&] { return table.number(cells[i]); })) {
+          samples_[i].numbers.push_back(*number);
+        } else if (!is_missing(cells[i])) {
+          ++samples_[i].words;
+        }
+      }
+      return rows < 200;
+    });
+  }
+
+  PointColumns find() {
+    if (!options_.columns.empty()) {
+      found_ = {named(options_.columns[0]), named(options_.columns[1])};
+      if (options_.columns.size() > 2) found_.z = named(options_.columns[2]);
+    } else if (!find_by_names()) {
+      find_by_places();
+    }
+    if (!table_.header().empty()) find_attributes();
+    if (options_.colour_by.empty()) return found_;
+    found_.rgb.reset();
+    found_.colour = found_.value = std::nullopt;
+    if (lower_case(options_.colour_by) == "none") return found_;
+    const std::size_t column = named(options_.colour_by);
+    (samples_[column].is_numeric() ? found_.value : found_.category) = column;
+    return found_;
+  }
+
+ private:
+  [[nodiscard]] std::size_t named(const std::string& name) const {
+    if (const Column column = table_.column({name_key(name)})) return *column;
+    const double number = parse_number(name).value_or(0);
+    if (number >= 1 && number <= static_cast<double>(table_.width()))
+      return static_cast<std::size_t>(number) - 1;
+    if (table_.header().empty())
+      fail<OptionError>("it has no header, so '{}' should be a column's number from 1 to {}", name,
+                        table_.width());
+    throw OptionError(unknown_name("column", name, table_.header()));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> other_numbers() const {
+    std::vector<std::size_t> columns;
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      if (samples_[i].is_numeric() &&
+          (!has_axes_ || (i != found_.x && i != found_.y && i != found_.z)))
+        columns.push_back(i);
+    }
+    return columns;
+  }
+
+  bool find_by_names() {
+    found_.in_degrees = !table_.column(x_names) && table_.column(longitude_names);
+    const Column x = table_.column(found_.in_degrees ? longitude_names : x_names);
+    const Column y = table_.column(found_.in_degrees ? latitude_names : y_names);
+    has_axes_ = x && y;
+    found_.in_degrees &= has_axes_;
+    if (!has_axes_) return false;
+    found_.x = *x;
+    found_.y = *y;
+    found_.z = table_.column(z_names);
+    if (!found_.z)
+      report(warn_, "no column is named z, so the points lie flat; --columns names all three");
+    return true;
+  }
+
+  [[nodiscard]] bool are_normals(const Triple& columns) const {
+    for (std::size_t i = 0; i < samples_[columns[0]].numbers.size(); ++i) {
+      double square = 0;
+      for (const std::size_t column : columns)
+        square += i < samples_[column].numbers.size() ? std::pow(samples_[column].numbers[i], 2)
+                                                      : infinity;
+      if (std::abs(square - 1) > 0.02) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool are_colours(const Triple& columns) const {
+    return std::ranges::all_of(columns,
+                               [&](std::size_t i) {
+                                 return samples_[i].is_whole() && samples_[i].lies_within(0, 255);
+                               }) ||
+           std::ranges::all_of(columns,
+                               [&](std::size_t i) { return samples_[i].lies_within(0, 1); });
+  }
+
+  void find_by_places() {
+    std::vector<std::size_t> numbers = other_numbers();
+    if (numbers.size() > 3 && samples_[numbers[0]].counts_rows()) {
+      found_.id = numbers[0];
+      numbers.erase(numbers.begin());
+      if (table_.header().empty())
+        report(warn_, "column {} counts the rows, and is not taken for x; --columns says otherwise",
+               *found_.id + 1);
+    }
+    if (numbers.size() < 3)
+      fail(
+          "it has no columns x, y and z, nor three of numbers; a table of edges needs the header "
+          "source,target");
+    if (!table_.header().empty() && numbers.size() > 3)
+      fail("any of {} could be x, y and z; name those with --columns",
+           fmt::join(table_.header(), ", "));
+    found_.x = numbers[0];
+    found_.y = numbers[1];
+    found_.z = numbers[2];
+    if (!found_.id && numbers[0] > 0) found_.id = 0;
+    std::span<const std::size_t> rest = std::span(numbers).subspan(3);
+    // Decimal commas would make two whole numbers of each coordinate.
+    if (table_.separator() == ',' && rest.size() >= 3 &&
+        !are_colours({rest[0], rest[1], rest[2]}) &&
+        std::ranges::all_of(numbers, [&](std::size_t i) { return samples_[i].is_whole(); }))
+      fail("its commas could part cells or decimals; add a header, or save it with semicolons");
+    if (rest.size() % 3 == 1) {
+      found_.value = rest[0];
+      rest = rest.subspan(1);
+    }
+    for (; rest.size() >= 3; rest = rest.subspan(3)) {
+      const Triple three{rest[0], rest[1], rest[2]};
+      if (!found_.normal && are_normals(three) && !are_colours(three)) {
+        found_.normal = three;
+      } else if (!found_.rgb && are_colours(three) &&
+                 !(are_normals(three) && !samples_[three[0]].is_whole())) {
+        found_.rgb = three;
+        found_.value.reset();
+      } else {
+        break;
+      }
+    }
+    if (!rest.empty())
+      report(warn_,
+             "it has no header, so the first three numbers are x, y and z, and those from column "
+             "{} on are unused",
+             rest[0] + 1);
+  }
+
+  [[nodiscard]] std::optional<Triple> triple(std::initializer_list<Table::Names> names) const {
+    Triple columns{};
+    for (std::size_t k = 0; k < 3; ++k) {
+      const Column column = table_.column(names.begin()[k]);
+      if (!column || !samples_[*column].is_numeric()) return std::nullopt;
+      columns[k] = *column;
+    }
+    return columns;
+  }
+
+  void find_attributes() {
+    const auto numeric = [&](Table::Names names) {
+      const Column column = table_.column(names);
+      return column && samples_[*column].is_numeric() ? column : std::nullopt;
+    };
+    if (const Column id = table_.column({"id", "node", "node_id", "name", "label", ""}))
+      found_.id = id;
+    found_.radius = numeric({"radius"});
+    found_.normal = triple({{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
+    found_.rgb = triple({{"red", "r"}, {"green", "g"}, {"blue", "b"}});
+    if (found_.rgb) return;
+    found_.value = numeric({"color", "colour"});
+    if (!found_.value) found_.colour = table_.column({"color", "colour"});
+    if (!found_.value && !found_.colour) found_.value = numeric({"value", "intensity", "scalar"});
+  }
+
+  const Table& table_;
+  const DataOptions& options_;
+  const Warn& warn_;
+  std::vector<Sample> samples_;
+  PointColumns found_;
+  bool has_axes_ = false;
+};
+
+}  // namespace
+
+bool heads_data(const std::vector<std::string>& keys, const DataOptions& options) {
+  if (has_any(keys, source_names) && has_any(keys, target_names)) return true;
+  if (!options.columns.empty() && !parse_number(options.columns[0]))
+    return has_any(keys, {name_key(options.columns[0])}) &&
+           has_any(keys, {name_key(options.columns[1])});
+  return (has_any(keys, x_names) && has_any(keys, y_names)) ||
+         (has_any(keys, longitude_names) && has_any(keys, latitude_names));
+}
+
+std::optional<std::array<std::size_t, 2>> find_edge_columns(const Table& table) {
+  const Column source = table.column(source_names);
+  const Column target = table.column(target_names);
+  if (!source || !target || table.column(x_names)) return std::nullopt;
+  return std::array{*source, *target};
+}
+
+PointColumns find_point_columns(const Table& table, const DataOptions& options, const Warn& warn) {
+  if (table.width() == 0) fail("it has no header with x, y and z, and no row of numbers");
+  return Finder(table, options, warn).find();
+}
+
+bool counts_columns(Table::Cells cells) {
+  if (!cells.empty() && cells[0].empty()) cells = cells.subspan(1);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i)) return false;
+  }
+  return true;
+}
+
+}  // namespace epipole

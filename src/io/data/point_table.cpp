@@ -1,0 +1,189 @@
+#include "io/data/point_table.h"
+
+#include <algorithm>
+
+#include "base/colour.h"
+#include "base/fail.h"
+#include "base/geometry.h"
+#include "base/text.h"
+#include "epipole/limits.h"
+#include "io/data/columns.h"
+#include "scene/colour_maps.h"
+
+namespace epipole {
+namespace {
+
+Table table_of(std::string_view text, const DataOptions& options) {
+  return {text, [&](const std::vector<std::string>& keys) { return heads_data(keys, options); }};
+}
+
+// A spreadsheet may write the id 7 as 7.0 in one table and not in the other.
+std::string node_key(std::string_view id) {
+  if (id.ends_with(".0") && parse_number(id)) id.remove_suffix(2);
+  return std::string(id);
+}
+
+// To metres east and north of the middle, which suits a town but not a continent.
+void project(std::vector<glm::dvec3>& positions) {
+  const glm::dvec3 middle = middle_of(positions);
+  constexpr double metres_in_degree = 6'371'000 * pi / 180;
+  for (glm::dvec3& point : positions) {
+    point.x = std::remainder(point.x - middle.x, 360) * metres_in_degree *
+              std::cos(glm::radians(middle.y));
+    point.y = (point.y - middle.y) * metres_in_degree;
+  }
+}
+
+class Reader {
+ public:
+  Reader(std::string_view text, const DataOptions& options, bool is_graph, const Warn& warn)
+      : table_(table_of(text, options)),
+        columns_(find_point_columns(table_, options, warn)),
+        is_graph_(is_graph),
+        warn_(warn) {}
+
+  PointTable read() {
+    std::size_t rows = 0;
+    std::size_t unread = 0;
+    std::size_t first_unread = 0;
+    std::size_t last_line = 0;
+    std::string cause;
+    try {
+      table_.for_each_row([&](std::size_t line, Table::Cells cells) {
+        last_line = line;
+        if (rows == 0 && table_.header().empty() && counts_columns(cells) &&
+            !std::exchange(has_counted_, true))
+          return true;
+        check_limit(++rows, limits::vertices, "points");
+        if (add(cells, rows - 1) || unread++ > 0) return true;
+        first_unread = line;
+        cause = fault_;
+        return true;
+      });
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).starts_with("line ")) throw;
+      fail("line {}: {}", last_line, error.what());
+    }
+    if (rows == 0) fail("there are no rows under the header");
+    if (2 * unread > rows)
+      fail("{} of its {} rows cannot be read; the first is line {}: {}", unread, rows, first_unread,
+           cause);
+    if (unread > 0)
+      report(warn_, "{} of {} rows cannot be read and are left out; the first is line {}: {}",
+             unread, rows, first_unread, cause);
+    if (has_counted_) report(warn_, "its first row, which counts from 0, is taken for a header");
+    if (columns_.in_degrees) project(result_.cloud.positions);
+    if (categories_.size() > 10)
+      report(warn_, "its {} categories share 10 colours", categories_.size());
+    return std::move(result_);
+  }
+
+ private:
+  double number(Table::Cells cells, std::size_t column) {
+    const std::optional<double> value = table_.number(cells[column]);
+    if (!value && fault_.empty())
+      fault_ = cells[column].empty()
+                   ? fmt::format("column {} is empty", column + 1)
+                   : fmt::format("'{}' is not a number", cells[column].substr(0, 40));
+    return value.value_or(0);
+  }
+
+  glm::dvec3 numbers(Table::Cells cells, const PointColumns::Triple& columns) {
+    return {number(cells, columns[0]), number(cells, columns[1]), number(cells, columns[2])};
+  }
+
+  glm::vec3 named_colour(std::string_view cell) {
+    const auto [entry, is_new] = named_colours_.try_emplace(std::string(cell), glm::vec3(0.5F));
+    try {
+      if (is_new && !is_missing(cell)) {
+        const glm::vec4 linear = parse_colour(cell);
+        entry->second = {srgb_from_linear(linear.r), srgb_from_linear(linear.g),
+                         srgb_from_linear(linear.b)};
+      }
+    } catch (const OptionError&) {
+      fail("'{}' is no colour such as #ff8800; --color-by takes its column as categories",
+           cell.substr(0, 40));
+    }
+    return entry->second;
+  }
+
+  bool add(Table::Cells cells, std::size_t row) {
+    fault_.clear();
+    if (cells.size() > table_.width())
+      fault_ = fmt::format(
+          "it has {} cells in place of {}{}", cells.size(), table_.width(),
+          table_.separator() == ',' ? "; with decimal commas, part cells by semicolons" : "");
+    // Where runs of spaces part the cells, a missing one shifts the rest.
+    if (table_.separator() == ' ' && cells.back().empty()) fault_ = "it has too few cells";
+    const glm::dvec3 position{number(cells, columns_.x), number(cells, columns_.y),
+                              columns_.z ? number(cells, *columns_.z) : 0};
+    const glm::dvec3 normal = columns_.normal ? numbers(cells, *columns_.normal) : glm::dvec3(0);
+    const glm::dvec3 rgb = columns_.rgb ? numbers(cells, *columns_.rgb) : glm::dvec3(0);
+    const double radius = columns_.radius ? number(cells, *columns_.radius) : 0;
+    const bool has_value = columns_.value && !is_missing(cells[*columns_.value]);
+    const double value = has_value ? number(cells, *columns_.value) : std::nan("");
+    if (radius < 0 || radius > 1e30) fault_ = "its radius is out of range";
+    if (!fault_.empty()) return false;
+
+    Cloud& cloud = result_.cloud;
+    if (is_graph_) {
+      const std::string id = columns_.id ? node_key(cells[*columns_.id]) : std::to_string(row);
+      if (!result_.nodes.try_emplace(id, static_cast<std::uint32_t>(cloud.positions.size())).second)
+        fail("the node '{}' is there twice", id);
+    }
+    cloud.positions.push_back(position);
+    if (columns_.normal) cloud.normals.emplace_back(normal);
+    if (columns_.radius) cloud.radii.push_back(static_cast<float>(radius));
+    if (columns_.value) cloud.values.push_back(value);
+    if (columns_.rgb) cloud.colours.emplace_back(rgb);
+    if (columns_.colour) cloud.colours.push_back(named_colour(cells[*columns_.colour]));
+    if (columns_.category) {
+      cloud.colours.push_back(category_colour(
+          categories_.try_emplace(lower_case(cells[*columns_.category]), categories_.size())
+              .first->second));
+    }
+    return true;
+  }
+
+  Table table_;
+  PointColumns columns_;
+  bool is_graph_;
+  const Warn& warn_;
+  PointTable result_;
+  /// Why the current row cannot be read.
+  std::string fault_;
+  bool has_counted_ = false;
+  std::unordered_map<std::string, glm::vec3> named_colours_;
+  std::unordered_map<std::string, std::size_t> categories_;
+};
+
+}  // namespace
+
+bool is_edge_table(std::string_view text) {
+  return find_edge_columns(table_of(text, {})).has_value();
+}
+
+PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
+                            const Warn& warn) {
+  return Reader(text, options, is_graph, warn).read();
+}
+
+void read_edge_table(std::string_view text, PointTable& points) {
+  const Table table = table_of(text, {});
+  const std::array<std::size_t, 2> columns = *find_edge_columns(table);
+  std::vector<std::uint32_t>& edges = points.cloud.edges;
+  table.for_each_row([&](std::size_t line, Table::Cells cells) {
+    std::array<std::uint32_t, 2> ends{};
+    for (std::size_t k = 0; k < 2; ++k) {
+      const auto node = points.nodes.find(node_key(cells[columns[k]]));
+      if (node == points.nodes.end())
+        fail("line {}: there is no node '{}'", line, cells[columns[k]].substr(0, 80));
+      ends[k] = node->second;
+    }
+    if (ends[0] != ends[1]) edges.insert(edges.end(), ends.begin(), ends.end());
+    check_limit(edges.size() / 2, limits::lines, "edges");
+    return true;
+  });
+}
+
+}  // namespace epipole

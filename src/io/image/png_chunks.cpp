@@ -1,0 +1,84 @@
+#include "io/image/png_chunks.h"
+
+#include <libdeflate.h>
+
+#include <fstream>
+
+#include "base/fail.h"
+#include "io/image/codecs.h"
+
+namespace epipole {
+namespace {
+
+constexpr std::string_view magic = "\x89PNG\r\n\x1A\n";
+constexpr std::string_view signature("Software\0Epipole", 16);
+
+void append_chunk(std::string& out, std::string_view type, std::string_view data) {
+  append_big_endian(out, data.size());
+  const std::size_t start = out.size();
+  out.append(type).append(data);
+  append_big_endian(out, libdeflate_crc32(0, &out[start], out.size() - start));
+}
+
+}  // namespace
+
+void append_big_endian(std::string& out, std::size_t value) {
+  for (int shift = 24; shift >= 0; shift -= 8) out += static_cast<char>(value >> shift);
+}
+
+std::uint32_t big_endian(std::string_view bytes) {
+  std::uint32_t value = 0;
+  for (const char byte : bytes.substr(0, 4)) value = value << 8U | static_cast<std::uint8_t>(byte);
+  return value;
+}
+
+std::string png_start(glm::ivec2 size, bool has_alpha, int pixels_in_metre) {
+  std::string header;
+  append_big_endian(header, size.x);
+  append_big_endian(header, size.y);
+  header += {8, has_alpha ? '\6' : '\2', 0, 0, 0};
+  // No colour profile: a viewer that converted colours would mix a lenticular picture's views.
+  std::string png(magic);
+  append_chunk(png, "IHDR", header);
+  append_chunk(png, "tEXt", signature);
+  if (pixels_in_metre > 0) {
+    std::string density;
+    for (int axis = 0; axis < 2; ++axis) append_big_endian(density, pixels_in_metre);
+    append_chunk(png, "pHYs", density + '\1');
+  }
+  return png;
+}
+
+void append_png_data(std::string& out, std::string_view data) {
+  constexpr std::size_t chunk = 1 << 20;
+  for (std::size_t at = 0; at < data.size(); at += chunk)
+    append_chunk(out, "IDAT", data.substr(at, chunk));
+}
+
+std::string png_end() {
+  std::string end;
+  append_chunk(end, "IEND", "");
+  return end;
+}
+
+std::string png_data_of(std::string_view file) {
+  if (!file.starts_with(magic) || !file.ends_with(png_end())) fail("it is damaged or cut short");
+  std::string data;
+  for (file.remove_prefix(magic.size()); !file.empty();) {
+    const std::size_t size = big_endian(file);
+    if (size + 12 > file.size() ||
+        libdeflate_crc32(0, &file[4], size + 4) != big_endian(file.substr(size + 8)))
+      fail("it is damaged");
+    if (file.substr(4, 4) == "IDAT") data += file.substr(8, size);
+    file.remove_prefix(size + 12);
+  }
+  return data;
+}
+
+bool is_own_png(const std::filesystem::path& path) {
+  std::string start(64, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find(signature) != std::string::npos;
+}
+
+}  // namespace epipole

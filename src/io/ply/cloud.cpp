@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <map>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "io/importers.h"
+#include "io/ply/reader.h"
+
+namespace epipole {
+namespace {
+
+using namespace ply;
+using Record = std::vector<std::vector<double>>;
+using Triple = std::optional<std::array<std::size_t, 3>>;
+
+// Where a vertex has what.
+class Layout {
+ public:
+  Layout(const Element& vertex, const DataOptions& options) {
+    for (std::size_t i = 0; i < vertex.properties.size(); ++i) {
+      const Property& property = vertex.properties[i];
+      if (property.length_type) continue;
+      places_.try_emplace(property.name, i);
+      places_.try_emplace(usual_name(property.name), i);
+      names_.push_back(property.name);
+    }
+    position_ = triple({"x", "y", "z"});
+    if (!position_) fail("its vertices need the properties x, y and z");
+    normal_ = triple({"nx", "ny", "nz"});
+    radius_ = first_of({"radius"});
+    if (options.colour_by.empty()) {
+      colour_ = triple({"red", "green", "blue"});
+      if (!colour_) value_ = first_of({"value", "intensity", "scalar_intensity", "scalar"});
+    } else if (lower_case(options.colour_by) != "none") {
+      value_ = places_[names_[find_name("property", options.colour_by, names_)]];
+    }
+    if (!colour_) return;
+    const Type type = vertex.properties[(*colour_)[0]].type;
+    colour_scale = type.size == 1 ? 255 : 0;
+  }
+
+  void add(const Record& record, Cloud& cloud) const {
+    const auto vector = [&](const Triple& at) {
+      return glm::dvec3(record[(*at)[0]][0], record[(*at)[1]][0], record[(*at)[2]][0]);
+    };
+    cloud.positions.push_back(vector(position_));
+    if (normal_) cloud.normals.emplace_back(vector(normal_));
+    if (colour_) cloud.colours.emplace_back(vector(colour_));
+    if (value_) cloud.values.push_back(record[*value_][0]);
+    if (radius_) cloud.radii.push_back(static_cast<float>(record[*radius_][0]));
+  }
+
+  float colour_scale = 0;
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> first_of(
+      std::initializer_list<const char*> names) const {
+    for (const char* name : names) {
+      if (places_.contains(name)) return places_.at(name);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Triple triple(const std::array<const char*, 3>& names) const {
+    if (!std::ranges::all_of(names, [&](const char* name) { return places_.contains(name); }))
+      return std::nullopt;
+    return std::array{places_.at(names[0]), places_.at(names[1]), places_.at(names[2])};
+  }
+
+  std::map<std::string, std::size_t> places_;
+  std::vector<std::string> names_;
+  Triple position_;
+  Triple normal_;
+  Triple colour_;
+  std::optional<std::size_t> value_;
+  std::optional<std::size_t> radius_;
+};
+
+void add_edge(const Element& element, const Record& record, std::size_t vertices, Cloud& cloud) {
+  for (const char* name : {"vertex1", "vertex2"}) {
+    const auto property = std::ranges::find(element.properties, name, &Property::name);
+    if (property == element.properties.end() || property->length_type)
+      fail("it has no property '{}'", name);
+    const double index = record[property - element.properties.begin()][0];
+    if (!(index >= 0 && index < static_cast<double>(vertices)))
+      fail("index {} is out of range for {} vertices", index, vertices);
+    cloud.edges.push_back(static_cast<std::uint32_t>(index));
+  }
+}
+
+}  // namespace
+
+std::optional<Cloud> import_ply_cloud(std::string_view bytes, const DataOptions& options) {
+  const Header header = take_header(bytes);
+  const auto vertex = std::ranges::find(header.elements, "vertex", &Element::name);
+  if (vertex == header.elements.end() || vertex->count == 0 ||
+      std::ranges::any_of(header.elements, [](const Element& element) {
+        return (element.name == "face" || element.name == "tristrips") && element.count > 0;
+      }))
+    return std::nullopt;
+  const Layout layout(*vertex, options);
+  Cloud cloud{.colour_scale = layout.colour_scale};
+  cloud.positions.reserve(std::min(vertex->count, bytes.size() / 3));
+  Body body(bytes, header.encoding);
+  body.for_each_record(header, [&](const Element& element, const Record& record) {
+    if (&element == &*vertex) layout.add(record, cloud);
+    if (element.name == "edge") add_edge(element, record, vertex->count, cloud);
+  });
+  return cloud;
+}
+
+}  // namespace epipole

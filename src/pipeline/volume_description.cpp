@@ -1,0 +1,45 @@
+#include "pipeline/volume_description.h"
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "pipeline/scene_setup.h"
+
+namespace epipole {
+
+std::string describe_volume(const RenderJob& job, const OutputNames& names, const Window& window,
+                            std::size_t frames) {
+  const DisplayModel& display = job.display.model();
+  const Volume& volume = *display.volume;
+  const auto in_model = [turn =
+                             glm::transpose(world_from_model(job.scene))](const glm::dvec3& world) {
+    const glm::dvec3 v = turn * world + 0.0;
+    return Json{v.x, v.y, v.z};
+  };
+  Json fields{{"version", 1},
+              {"layout", volume.rotates ? "rotating" : "stack"},
+              {"size", {display.view_size.x, display.view_size.y}},
+              {"frames", frames},
+              {"frame_rate", job.frame_rate},
+              {"pixel_size", 2 * window.half_height / display.view_size.y},
+              {"centre", in_model(window.centre)},
+              {"right", in_model(window.axes[0])},
+              {"up", in_model(window.axes[1])},
+              {"front", in_model(window.axes[2])}};
+  const double thickness = 2 * volume.depth * window.half_height / volume.slices;
+  if (!volume.rotates) fields["thickness"] = thickness;
+  for (int k = 0; k < volume.slices; ++k) {
+    Json& slice = fields["slices"].emplace_back(
+        Json{{"file", std::filesystem::path(names.name(0, k)).filename()}});
+    slice[volume.rotates ? "degrees" : "offset"] =
+        volume.rotates ? 180.0 * k / volume.slices : thickness * ((volume.slices - 1) / 2.0 - k);
+  }
+  std::string path = names.description();
+  check_output(path, {display.name});
+  within(path, [&] {
+    write_file(path, fields.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  });
+  return path;
+}
+
+}  // namespace epipole

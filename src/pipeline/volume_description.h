@@ -1,0 +1,13 @@
+#pragma once
+
+#include "display/display_model.h"
+#include "pipeline/output_names.h"
+
+namespace epipole {
+
+/// Writes the JSON that places a volume's slices, and returns its name. `window` is that of the
+/// first frame. See docs/displays.md. Throws Error.
+std::string describe_volume(const RenderJob& job, const OutputNames& names, const Window& window,
+                            std::size_t frames);
+
+}  // namespace epipole

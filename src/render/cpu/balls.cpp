@@ -1,0 +1,197 @@
+#include "render/cpu/balls.h"
+
+#include "base/geometry.h"
+#include "base/parallel.h"
+
+namespace epipole::cpu {
+namespace {
+
+constexpr std::uint32_t chunk_size = 16'384;
+constexpr int most_sides = 64;
+
+// Radii in pixels, as in gpu/shaders/ball.vert. Up to the first a ball is a square of its area, but
+// at least a pixel. Up to the second it is a disc.
+constexpr float largest_square = 0.8F;
+constexpr float largest_disc = 2;
+
+// The rows that a ball may cover lie within `reach` of `row`.
+struct Outline {
+  float row;
+  float reach;
+  float pixels;
+};
+
+Outline outline_of(const Stage& stage, const Line& line, std::uint32_t vertex) {
+  const SampleGrid& grid = stage.grid;
+  const Projected& middle = stage.projected[vertex];
+  const auto samples = static_cast<float>(grid.samples);
+  const float size = stage.radii[vertex] * -grid.scale.y;
+  const float reach = grid.perspective > 0 ? size * middle.nearness : size;
+  Outline outline{middle.y + line.row_shift * middle.parallax, reach, reach / samples};
+  if (outline.pixels <= largest_square) outline.reach = std::max(0.886F * reach, 0.5F * samples);
+  if (outline.pixels <= largest_disc) return outline;
+  const glm::vec3 position = stage.vertices[vertex].position;
+  const float lean =
+      (line.rise - position.y * grid.perspective) / (1 - position.z * grid.perspective);
+  outline.reach =
+      size * std::hypot(1.0F, lean) / (1 - (position.z + stage.radii[vertex]) * grid.perspective);
+  return outline;
+}
+
+void bin(const Stage& stage, const Line& line, int band_shift, BallBins::Chunk& chunk) {
+  const SampleGrid& grid = stage.grid;
+  const glm::vec2 size = grid.pixels * grid.samples;
+  const float band_of_row = 1.0F / static_cast<float>(grid.samples << band_shift);
+  const float widening = std::max(grid.scale.x / -grid.scale.y, 1.0F);
+  std::vector<std::int32_t> lists(std::size_t{3} * chunk_size);
+  std::int32_t* const first_bands = &lists[chunk_size];
+  std::int32_t* const last_bands = &lists[std::size_t{2} * chunk_size];
+  std::size_t kept = 0;
+  for (std::uint32_t vertex = chunk.range.first; vertex < chunk.range.end; ++vertex) {
+    if (!(stage.vertices[vertex].position.z + stage.radii[vertex] < stage.near_plane)) continue;
+    const Outline outline = outline_of(stage, line, vertex);
+    const Projected& middle = stage.projected[vertex];
+    const float x0 = middle.x + line.end_shifts[0] * middle.parallax;
+    const float x1 = middle.x + line.end_shifts[1] * middle.parallax;
+    // A large ball far to the side is drawn out.
+    const float margin = outline.reach * widening * (outline.pixels > largest_disc ? 12 : 1);
+    if (!(std::max(x0, x1) > -margin - 1 && std::min(x0, x1) < size.x + margin &&
+          outline.row + outline.reach > 0 && outline.row - outline.reach < size.y - 1))
+      continue;
+    lists[kept] = static_cast<std::int32_t>(vertex - chunk.range.first);
+    first_bands[kept] = static_cast<int>(
+        std::clamp(outline.row - outline.reach + 0.9F, 0.0F, size.y - 0.5F) * band_of_row);
+    last_bands[kept++] =
+        static_cast<int>(std::min(outline.row + outline.reach + 0.1F, size.y - 0.5F) * band_of_row);
+  }
+  chunk.sort(std::span(lists).first(kept), first_bands, last_bands,
+             ((grid.pixels.y - 1) >> band_shift) + 1);
+}
+
+void add_segment(const Projected& left, const Projected& right, TriangleId id, Segments& segments) {
+  const std::size_t at = segments.count++;
+  for (const auto& [ends, end] :
+       {std::pair{&segments.left, &left}, std::pair{&segments.right, &right}}) {
+    ends->x[at] = end->x;
+    ends->parallax[at] = end->parallax;
+    ends->nearness[at] = end->nearness;
+  }
+  segments.ids[at] = id;
+}
+
+// From the left, round by the front.
+const std::array<glm::vec2, most_sides + 1>& circle() {
+  static const auto corners = [] {
+    std::array<glm::vec2, most_sides + 1> list{};
+    for (int i = 0; i <= most_sides; ++i) {
+      const double angle = 2 * pi * (i % most_sides) / most_sides;
+      list[i] = {-std::cos(angle), std::sin(angle)};
+    }
+    return list;
+  }();
+  return corners;
+}
+
+}  // namespace
+
+void BallBins::fill(const Stage& stage, const Line& line, int band_shift) {
+  std::size_t count = 0;
+  for (const BallRange& range : stage.balls) {
+    for (std::uint32_t first = range.first; first < range.end; first += chunk_size) {
+      if (count == chunks.size()) chunks.emplace_back();
+      chunks[count++].range = {first, std::min(first + chunk_size, range.end), range.surface};
+    }
+  }
+  chunks.resize(count);
+  parallel_for(count, [&](std::size_t i) { bin(stage, line, band_shift, chunks[i]); });
+}
+
+void BallSlicer::collect(const Stage& stage, const Line& line, const BallBins& bins, int band,
+                         std::vector<Triangle>& triangles) {
+  flat_.clear();
+  flat_rows_.clear();
+  round_.clear();
+  std::size_t count = 0;
+  for (const BallBins::Chunk& chunk : bins.chunks) count += chunk.in_band(band).size();
+  const std::size_t stride = 1 + count / (most_triangles_in_band / 4);
+  for (const BallBins::Chunk& chunk : bins.chunks) {
+    const std::span<const std::uint16_t> members = chunk.in_band(band);
+    for (std::size_t i = 0; i < members.size(); i += stride) {
+      const std::uint32_t vertex = chunk.range.first + members[i];
+      const float radius = stage.radii[vertex];
+      // Its patch keeps a pixel that it shares with another ball from being shaded as one.
+      const std::uint32_t patch = vertex * 0x9E3779B1U >> 24U;
+      const auto id = static_cast<TriangleId>(triangles.size() << id_shift | patch);
+      triangles.push_back({{vertex, std::bit_cast<std::uint32_t>(radius), 0},
+                           chunk.range.surface << Triangle::surface_shift});
+      const auto [row, reach, pixels] = outline_of(stage, line, vertex);
+      if (pixels > largest_disc) {
+        round_.push_back({stage.vertices[vertex].position, radius, id, row - reach, row + reach});
+        continue;
+      }
+      const Projected& middle = stage.projected[vertex];
+      flat_.push_back({middle.x, middle.parallax, middle.nearness, id, row,
+                       pixels > largest_square ? reach : -reach});
+      flat_rows_.emplace_back(row - reach, row + reach);
+    }
+  }
+  cut_.resize(flat_.size() + 1);
+}
+
+void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segments) {
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < flat_rows_.size(); ++i) {
+    cut_[count] = i;
+    count += static_cast<std::size_t>(flat_rows_[i].x <= row) &
+             static_cast<std::size_t>(row < flat_rows_[i].y);
+  }
+  std::size_t most = count;
+  for (const Round& ball : round_) most += ball.top <= row && row < ball.bottom ? most_sides : 0;
+  segments.reserve(most);
+  const float widening = grid.scale.x / -grid.scale.y;
+  const float least = 0.5F * static_cast<float>(grid.samples);
+  for (const std::uint32_t index : std::span(cut_).first(count)) {
+    const Flat& ball = flat_[index];
+    const float across =
+        std::sqrt(std::max(ball.reach * ball.reach - (row - ball.row) * (row - ball.row), 0.0F));
+    const float half = ball.reach > 0 ? across * widening : std::max(-ball.reach * widening, least);
+    add_segment({ball.x - half, 0, ball.parallax, ball.nearness},
+                {ball.x + half, 0, ball.parallax, ball.nearness}, ball.id, segments);
+  }
+}
+
+void BallSlicer::slice_round(const SampleGrid& grid, const Line& line, float row,
+                             Segments& segments) const {
+  // The row's plane is y = through + lean * z.
+  const float through = (row - grid.offset.y) / grid.scale.y;
+  const float lean = line.rise - through * grid.perspective;
+  const float flattening = 1 / std::hypot(1.0F, lean);
+  for (const Round& ball : round_) {
+    if (row < ball.top || row >= ball.bottom) continue;
+    const float away = (through + lean * ball.middle.z - ball.middle.y) * flattening;
+    if (std::abs(away) >= ball.radius) continue;
+    const float radius = std::sqrt(ball.radius * ball.radius - away * away);
+    const float z = ball.middle.z - lean * away * flattening;
+    // Its sides stray from the circle by under a quarter of a sample, as far as so many can.
+    const float samples = radius * grid.scale.x / (1 - z * grid.perspective);
+    const int step = samples < 3 ? 8 : samples < 13 ? 4 : samples < 50 ? 2 : 1;
+    Projected last = grid.project({ball.middle.x - radius, 0, z});
+    for (int i = step; i <= most_sides; i += step) {
+      const glm::vec2 corner = circle()[i] * radius;
+      const Projected next = grid.project({ball.middle.x + corner.x, 0, z + corner.y * flattening});
+      const float growth = next.parallax - last.parallax;
+      if (next.x - last.x + std::max(line.end_shifts[0] * growth, line.end_shifts[1] * growth) > 0)
+        add_segment(last, next, ball.id, segments);
+      last = next;
+    }
+  }
+}
+
+void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Segments& segments) {
+  segments.count = 0;
+  if (flat_.empty() && round_.empty()) return;
+  slice_flat(stage.grid, static_cast<float>(sample_row), segments);
+  slice_round(stage.grid, line, static_cast<float>(sample_row), segments);
+}
+
+}  // namespace epipole::cpu

@@ -1,0 +1,120 @@
+#include "scene/cloud.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "base/colour.h"
+#include "base/fail.h"
+#include "base/geometry.h"
+#include "base/text.h"
+#include "scene/colour_maps.h"
+#include "scene/marks.h"
+
+namespace epipole {
+namespace {
+
+std::vector<glm::vec4> decoded(const std::vector<glm::vec3>& colours, float scale) {
+  if (scale == 0) {
+    for (const glm::vec3& colour : colours) scale = std::max({scale, colour.r, colour.g, colour.b});
+    scale = scale <= 1.001F ? 1 : scale <= 255 ? 255 : 65'535;
+  }
+  const SrgbTables& srgb = SrgbTables::get();
+  std::vector<glm::vec4> linear(colours.size());
+  std::ranges::transform(colours, linear.begin(), [&](glm::vec3 colour) {
+    const glm::u8vec3 bytes =
+        glm::clamp(is_finite(colour) ? colour * (255 / scale) : glm::vec3(128), 0.0F, 255.0F) +
+        0.5F;
+    return glm::vec4(srgb.decode({bytes.r, bytes.g, bytes.b}), 1);
+  });
+  return linear;
+}
+
+// The map's darkest `start` is left out.
+template <class Value>
+std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions& options,
+                              double start) {
+  glm::dvec2 range(infinity, -infinity);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (const double one = value(i); std::isfinite(one))
+      range = {std::min(range.x, one), std::max(range.y, one)};
+  }
+  range = options.colour_range.value_or(range);
+  const ColourMap map(options.colour_map);
+  std::vector<glm::vec4> colours(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double part =
+        range.x == range.y ? 0.5 + 0 * value(i) : (value(i) - range.x) / (range.y - range.x);
+    colours[i] = {map(start + (1 - start) * part), 1};
+  }
+  return colours;
+}
+
+std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options,
+                                  const glm::dvec3& up) {
+  const std::size_t count = cloud.positions.size();
+  if (lower_case(options.colour_by) == "none") return {};
+  if (!cloud.colours.empty()) return decoded(cloud.colours, cloud.colour_scale);
+  if (!cloud.values.empty())
+    return mapped(
+        count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
+  return mapped(
+      count, [&](std::size_t i) { return glm::dot(cloud.positions[i], up); }, options,
+      options.colour_range ? 0 : 0.25);
+}
+
+}  // namespace
+
+void validate(const DataOptions& options) {
+  if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)
+    fail<OptionError>("name three columns, for x, y and z, or two for flat data");
+  const ColourMap map(options.colour_map);
+  check_option(options.radius.value_or(1), 1e-20, 1e20, "the points' radius");
+  if (const auto range = options.colour_range;
+      range && (!is_finite(*range) || range->x == range->y))
+    fail<OptionError>("the range of colours needs two different numbers");
+}
+
+glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions) {
+  glm::dvec3 middle(0);
+  for (int k = 0; k < 3; ++k) {
+    std::vector<double> some;
+    for (std::size_t i = 0; i < positions.size(); i += 1 + positions.size() / 1000) {
+      if (is_finite(positions[i])) some.push_back(positions[i][k]);
+    }
+    std::ranges::sort(some);
+    if (!some.empty()) middle[k] = some[some.size() / 2];
+  }
+  return middle;
+}
+
+ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up) {
+  const glm::dvec3 middle = middle_of(cloud.positions);
+  Mesh points{.normals = std::move(cloud.normals),
+              .colours = colours_of(cloud, options, up),
+              .primitive = Primitive::points,
+              .radius = static_cast<float>(options.radius.value_or(0))};
+  if (!options.radius) points.radii = std::move(cloud.radii);
+  points.positions.resize(cloud.positions.size());
+  std::ranges::transform(cloud.positions, points.positions.begin(),
+                         [&](const glm::dvec3& point) { return point - middle; });
+
+  // Highlights on thousands of small balls would only glitter.
+  Material material{
+      .specular = glm::vec3(points.positions.size() > 10'000 && points.radii.empty() ? 0.2F : 1),
+      .roughness = 0.5F};
+  if (!points.colours.empty()) material.colour = glm::vec4(0.8F, 0.8F, 0.8F, 1);
+  Mesh edges{.indices = std::move(cloud.edges), .primitive = Primitive::lines};
+  if (!edges.indices.empty()) {
+    edges.positions = points.positions;
+    edges.colours = points.colours;
+    for (glm::vec4& colour : edges.colours)
+      colour = glm::mix(colour, glm::vec4(0.6F, 0.6F, 0.6F, 1), 0.5F);
+  }
+  const glm::dmat4 place = glm::translate(glm::dmat4(1), middle);
+  ModelData data;
+  data.add(std::move(points), material, place);
+  if (!edges.indices.empty()) data.add(std::move(edges), material, place);
+  return data;
+}
+
+}  // namespace epipole

@@ -1,0 +1,168 @@
+#include "scene/marks.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/parallel.h"
+#include "scene/bounds.h"
+
+namespace epipole {
+namespace {
+
+constexpr std::size_t neighbours = 16;
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+double diagonal_of(const std::vector<glm::vec3>& points) {
+  Box box;
+  for (const glm::vec3& point : points) {
+    if (is_finite(point)) box.add(point);
+  }
+  return glm::length(box.size());
+}
+
+// The squares of the distances to the nearest others, in units of `unit`, from the least up.
+std::array<float, neighbours> nearest_to(glm::vec3 probe, const std::vector<glm::vec3>& points,
+                                         std::size_t stride, float unit) {
+  std::array<float, neighbours> nearest{};
+  nearest.fill(1);
+  const float scale = 1 / unit;
+  for (std::size_t i = 0; i < points.size(); i += stride) {
+    const glm::vec3 offset = (points[i] - probe) * scale;
+    const float square = glm::dot(offset, offset);
+    if (square >= nearest.back() || square == 0) continue;
+    nearest.back() = square;
+    std::rotate(std::ranges::upper_bound(nearest.begin(), nearest.end() - 1, square),
+                nearest.end() - 1, nearest.end());
+  }
+  return nearest;
+}
+
+bool is_sound_line(const Mesh& mesh, std::size_t first) {
+  const auto end = [&](std::size_t i) {
+    return mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]];
+  };
+  return is_finite(end(first)) && is_finite(end(first + 1)) && end(first) != end(first + 1);
+}
+
+std::size_t repair_points(Mesh& mesh) {
+  const std::size_t given = corner_count(mesh);
+  if (!mesh.indices.empty() ||
+      !std::ranges::all_of(mesh.positions, [](glm::vec3 p) { return is_finite(p); })) {
+    std::vector<std::uint32_t> kept = std::exchange(mesh.indices, {});
+    if (kept.empty()) {
+      kept.resize(given);
+      std::iota(kept.begin(), kept.end(), 0);
+    }
+    std::erase_if(kept, [&](std::uint32_t i) { return !is_finite(mesh.positions[i]); });
+    const auto gather = [&]<class Value>(std::vector<Value>& values) {
+      std::vector<Value> picked(values.empty() ? 0 : kept.size());
+      for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = values[kept[i]];
+      values = std::move(picked);
+    };
+    gather(mesh.positions);
+    gather(mesh.normals);
+    gather(mesh.colours);
+    gather(mesh.radii);
+  }
+  if (!mesh.radii.empty()) mesh.radius = std::ranges::max(mesh.radii);
+  if (mesh.radius == 0 && !mesh.positions.empty()) {
+    mesh.radii.clear();
+    mesh.radius = usual_point_radius(mesh.positions);
+  }
+  return given - mesh.positions.size();
+}
+
+std::size_t repair_lines(Mesh& mesh) {
+  const std::size_t given = corner_count(mesh);
+  std::vector<std::uint32_t> kept;
+  std::vector<double> lengths;
+  for (std::uint32_t i = 0; i < given; i += 2) {
+    if (!is_sound_line(mesh, i)) continue;
+    for (const std::uint32_t k : {i, i + 1})
+      kept.push_back(mesh.indices.empty() ? k : mesh.indices[k]);
+    lengths.push_back(glm::distance(glm::dvec3(mesh.positions[kept.back()]),
+                                    glm::dvec3(mesh.positions[kept[kept.size() - 2]])));
+  }
+  mesh.indices = std::move(kept);
+  mesh.normals.clear();
+  if (mesh.indices.empty()) {
+    mesh.positions.clear();
+    return given / 2;
+  }
+  // No line uses them, and they would spoil the bounds.
+  std::ranges::replace_if(
+      mesh.positions, [](glm::vec3 p) { return !is_finite(p); },
+      glm::vec3(mesh.positions[mesh.indices[0]]));
+  if (mesh.radius == 0) {
+    // Side by side, they would cover about a tenth of the picture.
+    const double diagonal = diagonal_of(mesh.positions);
+    const double length = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+    mesh.radius = static_cast<float>(
+        std::clamp(diagonal * std::min(0.003, 0.02 * diagonal / length), 1e-30, 1e30));
+  }
+  return (given - mesh.indices.size()) / 2;
+}
+
+}  // namespace
+
+float usual_point_radius(const std::vector<glm::vec3>& points) {
+  const double diagonal = std::min(diagonal_of(points), 1e30);
+  if (diagonal < 1e-30) return 1;
+  const std::size_t probes = std::min<std::size_t>(points.size(), 64);
+  // Odd, so that it does not keep to one column of a grid.
+  const std::size_t stride = points.size() / 1'000'000 | 1U;
+  std::vector<double> spacings(probes);
+  std::vector<double> growths(probes);
+  parallel_for(probes, [&](std::size_t i) {
+    const double place = std::fmod(0.618034 * static_cast<double>(i + 1), 1.0);
+    const auto nearest =
+        nearest_to(points[static_cast<std::size_t>(place * static_cast<double>(points.size()))],
+                   points, stride, static_cast<float>(diagonal));
+    spacings[i] = std::sqrt(nearest[3]);
+    growths[i] = nearest[15] / nearest[3];
+  });
+  // Four times the neighbours lie within 2 times the distance on a surface, and 1.6 times in a
+  // volume.
+  const double dimension = std::log(16.0) / std::log(std::max(median(growths), 2.0));
+  const double spacing =
+      median(spacings) / std::pow(static_cast<double>(stride), 1 / std::clamp(dimension, 2.0, 3.0));
+  const double share = glm::mix(0.75, 0.2, glm::smoothstep(2.4, 2.8, dimension));
+  return static_cast<float>(diagonal * std::min(share * spacing, 0.012));
+}
+
+bool has_sound_mark(const Mesh& mesh) {
+  for (std::size_t i = 0; i < corner_count(mesh); i += corners_of(mesh.primitive)) {
+    if (mesh.primitive == Primitive::lines
+            ? is_sound_line(mesh, i)
+            : is_finite(mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]]))
+      return true;
+  }
+  return false;
+}
+
+std::size_t repair_marks(Mesh& mesh) {
+  mesh.uvs = {};
+  mesh.tangents = {};
+  const std::size_t dropped =
+      mesh.primitive == Primitive::points ? repair_points(mesh) : repair_lines(mesh);
+  if (mesh.positions.empty()) mesh = Mesh{};
+  if (std::ranges::all_of(mesh.normals, [](glm::vec3 n) { return n == glm::vec3(0); }))
+    mesh.normals = {};
+  for (glm::vec3& normal : mesh.normals) {
+    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
+    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
+    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
+    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0, 1, 0);
+  }
+  std::ranges::replace_if(
+      mesh.colours, [](glm::vec4 c) { return !is_finite(c); }, glm::vec4(0));
+  return dropped;
+}
+
+}  // namespace epipole

@@ -1,0 +1,16 @@
+#pragma once
+
+// Marks are points or lines. These are what mesh_repair.h does for them.
+
+#include "epipole/resources.h"
+
+namespace epipole {
+
+std::size_t repair_marks(Mesh& mesh);
+bool has_sound_mark(const Mesh& mesh);
+
+/// Large enough that the points of a surface close up, and small enough to see into those that
+/// fill a volume. There is at least one point, and all are finite.
+float usual_point_radius(const std::vector<glm::vec3>& points);
+
+}  // namespace epipole

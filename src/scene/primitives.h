@@ -1,0 +1,37 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "epipole/resources.h"
+
+namespace epipole {
+
+inline unsigned corners_of(Primitive primitive) {
+  return primitive == Primitive::triangles ? 3 : primitive == Primitive::lines ? 2 : 1;
+}
+
+inline std::size_t corner_count(const Mesh& mesh) {
+  return mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
+}
+
+/// 0 for a mesh of another kind.
+inline std::size_t count_of(Primitive primitive, const Mesh& mesh) {
+  return mesh.primitive == primitive ? corner_count(mesh) / corners_of(primitive) : 0;
+}
+
+inline float radius_of(const Mesh& mesh, std::size_t point) {
+  return mesh.radii.empty() ? mesh.radius : mesh.radii[point];
+}
+
+/// Balls stay round, and take the scale of the shortest axis that is not flattened, so that they
+/// stay within their mesh's box.
+inline double radius_scale(const glm::dmat4& matrix) {
+  double scale = 0;
+  for (int k = 0; k < 3; ++k) {
+    const double length = glm::length(glm::dvec3(matrix[k]));
+    if (length > 0 && (scale == 0 || length < scale)) scale = length;
+  }
+  return scale;
+}
+
+}  // namespace epipole

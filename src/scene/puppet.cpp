@@ -1,0 +1,123 @@
+#include "scene/puppet.h"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <set>
+
+#include "base/fail.h"
+
+namespace epipole {
+namespace {
+
+glm::dquat quaternion(const glm::dvec4& xyzw) {
+  return glm::normalize(glm::dquat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
+}
+
+void apply(const Puppet::Track& track, double seconds, Puppet::Node& node) {
+  using enum Puppet::Track::Path;
+  const std::vector<double> v = track.at(seconds);
+  if (track.path == weights) {
+    node.morph_weights = v;
+    return;
+  }
+  node.matrix.reset();
+  if (track.path == rotation) {
+    node.rotation = {v[0], v[1], v[2], v[3]};
+  } else {
+    (track.path == translation ? node.translation : node.scale) = {v[0], v[1], v[2]};
+  }
+}
+
+}  // namespace
+
+glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
+                   const glm::dvec3& scale) {
+  glm::dmat4 matrix = glm::mat4_cast(quaternion(rotation));
+  for (int k = 0; k < 3; ++k) matrix[k] *= scale[k];
+  matrix[3] = {translation, 1};
+  return matrix;
+}
+
+// Appendix C of the glTF 2.0 specification.
+std::vector<double> Puppet::Track::at(double seconds) const {
+  const bool is_spline = interpolation == Interpolation::cubic_spline;
+  // `part` is -1 for the tangent that comes in, and 1 for the one that goes out.
+  const auto key = [&](std::size_t index, int part = 0) {
+    return &values[width * (is_spline ? 3 * index + 1 + part : index)];
+  };
+  // Times are floats, which a frame that falls on a key must not miss by rounding.
+  const auto next = static_cast<std::size_t>(
+      std::ranges::upper_bound(times, static_cast<float>(seconds)) - times.begin());
+  const std::size_t last = next == 0 ? 0 : next - 1;
+  const float* const a = key(last);
+  std::vector<double> result(a, a + width);
+  if (next == 0 || next == times.size() || interpolation == Interpolation::step) return result;
+
+  const float* const b = key(next);
+  const double span = double{times[next]} - times[last];
+  const double t = std::max((seconds - times[last]) / span, 0.0);
+  if (path == Path::rotation && !is_spline) {
+    const glm::dquat turn =
+        glm::slerp(quaternion({a[0], a[1], a[2], a[3]}), quaternion({b[0], b[1], b[2], b[3]}), t);
+    return {turn.x, turn.y, turn.z, turn.w};
+  }
+  for (std::size_t k = 0; k < width; ++k) {
+    result[k] = std::lerp(double{a[k]}, double{b[k]}, is_spline ? t * t * (3 - 2 * t) : t);
+    if (is_spline)
+      result[k] += span * t * (t - 1) * ((t - 1) * key(last, 1)[k] + t * key(next, -1)[k]);
+  }
+  return result;
+}
+
+std::vector<glm::dmat4> Puppet::placed(const std::vector<Node>& posed) const {
+  std::vector<glm::dmat4> matrices(posed.size());
+  for (const int index : order) {
+    const Node& node = posed[index];
+    const glm::dmat4 local =
+        node.matrix.value_or(compose(node.translation, node.rotation, node.scale));
+    matrices[index] = node.parent < 0 ? local : matrices[node.parent] * local;
+  }
+  return matrices;
+}
+
+Puppet::Stance Puppet::stance_of(int node, const Skin* skin,
+                                 const std::vector<glm::dmat4>& model_from_nodes) {
+  if (skin == nullptr) return {model_from_nodes[node]};
+  Stance stance;
+  for (std::size_t i = 0; i < skin->joints.size(); ++i)
+    stance.joints.push_back(model_from_nodes[skin->joints[i]] * skin->inverse_binds[i]);
+  // Only the joints place a skinned mesh. Vertices stay relative to the first, for precision.
+  const glm::dvec4 origin(stance.joints.empty() ? glm::dvec3(0) : glm::dvec3(stance.joints[0][3]),
+                          0);
+  stance.model_from_node[3] += origin;
+  for (glm::dmat4& joint : stance.joints) joint[3] -= origin;
+  return stance;
+}
+
+void Model::pose(Scene& scene, const std::vector<std::size_t>& playing, double seconds) {
+  if (!std::isfinite(seconds)) fail("an animation's time is not finite");
+  for (const std::size_t clip : playing) {
+    if (!puppet || clip >= puppet->clips.size()) fail("the model has no animation {}", clip);
+  }
+  if (!puppet) return;
+  if (parts.size() < puppet->limbs.size()) fail("an animated model has lost some of its parts");
+  std::vector<Puppet::Node> nodes = puppet->nodes;
+  for (const std::size_t clip : playing) {
+    for (const Puppet::Track& track : puppet->clips[clip].tracks)
+      apply(track, seconds, nodes[track.node]);
+  }
+  const std::vector<glm::dmat4> matrices = puppet->placed(nodes);
+  std::set<const Deformable*> bent;
+  Puppet::Stance stance;
+  for (std::size_t i = 0; i < puppet->limbs.size(); ++i) {
+    const Puppet::Limb& limb = puppet->limbs[i];
+    if (i == 0 || limb.node != puppet->limbs[i - 1].node)
+      stance = Puppet::stance_of(limb.node, limb.skin.get(), matrices);
+    parts[i].model_from_mesh = stance.model_from_node * limb.node_from_mesh;
+    if (!limb.deformable || !bent.insert(limb.deformable.get()).second) continue;
+    scene.update(parts[i].mesh, deformed(limb.deformable->mesh, *limb.deformable,
+                                         nodes[limb.node].morph_weights, stance.joints));
+  }
+}
+
+}  // namespace epipole

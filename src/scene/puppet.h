@@ -1,0 +1,80 @@
+#pragma once
+
+#include "epipole/model.h"
+#include "scene/deformation.h"
+
+namespace epipole {
+
+/// `rotation` is x, y, z, w. Real files have some that are not of unit length.
+glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
+                   const glm::dvec3& scale);
+
+/// What moves a model's parts: glTF's nodes, skins and animations. Every number in it is in range.
+struct Puppet {
+  struct Node {
+    int parent = -1;
+    glm::dvec3 translation{0};
+    glm::dvec4 rotation{0, 0, 0, 1};
+    glm::dvec3 scale{1};
+    /// In place of those three, unless they are animated.
+    std::optional<glm::dmat4> matrix{};
+    std::vector<double> morph_weights{};
+  };
+
+  struct Skin {
+    std::vector<int> joints{};
+    /// For each of them.
+    std::vector<glm::dmat4> inverse_binds{};
+  };
+
+  struct Track {
+    enum class Path : std::uint8_t { translation, rotation, scale, weights };
+    enum class Interpolation : std::uint8_t { linear, step, cubic_spline };
+
+    int node = 0;
+    Path path = Path::translation;
+    Interpolation interpolation = Interpolation::linear;
+    /// Seconds, at least one and never falling.
+    std::vector<float> times{};
+    /// `width` numbers for each time; for a spline, between as many of its two tangents.
+    std::vector<float> values{};
+    std::size_t width = 3;
+
+    [[nodiscard]] std::vector<double> at(double seconds) const;
+  };
+
+  struct Clip {
+    std::string name{};
+    double seconds = 0;
+    std::vector<Track> tracks{};
+  };
+
+  /// How one of the model's parts hangs on a node.
+  struct Limb {
+    int node = 0;
+    glm::dmat4 node_from_mesh{1};
+    /// Either may be null.
+    std::shared_ptr<const Skin> skin{};
+    std::shared_ptr<const Deformable> deformable{};
+  };
+
+  /// Where a skinned mesh stands, and its joints from there.
+  struct Stance {
+    glm::dmat4 model_from_node{1};
+    std::vector<glm::dmat4> joints{};
+  };
+
+  std::vector<Node> nodes{};
+  /// All nodes, parents first.
+  std::vector<int> order{};
+  /// For each part.
+  std::vector<Limb> limbs{};
+  std::vector<Clip> clips{};
+
+  /// Model-from-node for each of `posed`, which are like `nodes`.
+  [[nodiscard]] std::vector<glm::dmat4> placed(const std::vector<Node>& posed) const;
+  static Stance stance_of(int node, const Skin* skin,
+                          const std::vector<glm::dmat4>& model_from_nodes);
+};
+
+}  // namespace epipole

@@ -1,0 +1,202 @@
+"""The command line, whose path is in EPIPOLE, gives the answers."""
+
+import io
+import json
+import os
+import pathlib
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import epipole
+
+ROOT = pathlib.Path(__file__).parents[2]
+CLOUD = np.random.default_rng(1).normal(size=(2000, 3))
+CORNERS = [[0, 0, 0], [2, 0, 0], [0, 2, 0], [0, 0, 2]]
+FACES = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
+QUICK = {"size": (80, 60), "cues": "none"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(*words):
+    result = subprocess.run([os.environ["EPIPOLE"], *words, "--json"], capture_output=True)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def read(path):
+    return np.asarray(Image.open(path).convert("RGBA"))
+
+
+def scene_of(points=CLOUD, **options):
+    scene = epipole.Scene()
+    scene.points("cloud", points, **options)
+    return scene
+
+
+def test_five_lines_give_the_command_lines_quilt():
+    np.savetxt("cloud.csv", CLOUD, delimiter=",")
+    report = command("render", "cloud.csv", "--display", "lkg-portrait", "-o", "cli.png")
+    picture = scene_of().render("own.png", display="lkg-portrait")
+    assert pathlib.Path("own.png").read_bytes() == pathlib.Path("cli.png").read_bytes()
+    assert picture.report["methods"] == report["methods"] and len(report["methods"]) > 3
+    assert np.array_equal(picture, read("cli.png"))
+
+
+def test_options_are_the_command_lines():
+    options = "--display anaglyph --size 90x70 --task shape=0.5 --task up=1 --no-tone-mapping"
+    more = "--background 0.1,0.2,0.3 --camera-azimuth-angle=-40 --set cone=3 --cues fog,shadow"
+    command("render", "demo:shapes", "-o", "cli.png", *options.split(), *more.split())
+    picture = epipole.render(
+        "demo:shapes", display="anaglyph", size=np.array([90, 70]), task={"shape": 0.5, "up": 1},
+        tone_mapping=False, background=(0.1, 0.2, 0.3), camera_azimuth_angle=np.float32(-40),
+        set={"cone": 3}, cues=["fog", "shadow"], hdri=None, turntable=False,
+    )
+    assert np.array_equal(picture.array, read("cli.png"))
+    assert np.array_equal(read(io.BytesIO(picture._repr_png_())), picture.array)
+    with pytest.raises(TypeError, match="did you mean 'camera_zoom_factor'"):
+        epipole.render("demo:shapes", camera_zoom_facter=2)
+    with pytest.raises(ValueError, match="did you mean 'anaglyph'"):
+        epipole.render("demo:shapes", display="anaglif")
+    with pytest.raises(epipole.Error, match="-gone.obj"):
+        epipole.render("-gone.obj")
+
+
+def test_a_loaded_model_stands_upright():
+    scene = epipole.Scene()
+    scene.load("shapes", "demo:shapes")
+    assert np.array_equal(scene.render(**QUICK), epipole.render("demo:shapes", **QUICK))
+    assert scene.advise(task="shape") == command("advise", "demo:shapes", "--task", "shape")
+
+
+def test_several_pictures_are_a_stack_or_a_video():
+    assert scene_of().render(turntable=True, frames=3, **QUICK).array.shape == (3, 60, 80, 4)
+    video = scene_of().render("v.mp4", turntable=True, frames=3, **QUICK)
+    assert video.outputs == ["v.mp4"] and "<video" in video._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        np.ndarray.tolist,
+        np.asfortranarray,
+        lambda a: np.repeat(a, 2, axis=0)[::2],
+        lambda a: a[::-1, ::-1].copy()[::-1, ::-1],
+        lambda a: np.frombuffer(b"\0" + a.tobytes(), a.dtype, offset=1).reshape(a.shape),
+        *[lambda a, t=t: a.astype(t) for t in "u1 i2 >i4 u8 f2 f4 >f8 g O".split()],
+    ],
+)
+def test_any_array_gives_the_same_picture(change):
+    pictures = []
+    for convert in (np.asarray, change):
+        scene = epipole.Scene()
+        corners, faces = convert(np.array(CORNERS)), convert(np.array(FACES))
+        scene.mesh("m", corners, faces, colors=convert(np.array(CORNERS) * 100))
+        scene.lines("l", corners, convert(np.array([[0, 3]])), radius=0.2)
+        pictures.append(scene.render(**QUICK).array)
+    assert np.array_equal(*pictures) and len(np.unique(pictures[0])) > 30
+
+
+def test_doubles_far_away_keep_their_precision():
+    near, far = (scene_of(CLOUD / 100 + offset).render(**QUICK).array for offset in (0, 6e6))
+    assert np.abs(near.astype(int) - far).mean() < 0.05
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda s: s.points("a", CLOUD.T), r"positions must have shape \(N, 3\), not \(3, 2000\)"),
+        (lambda s: s.points("a", [[1, 2, 3], [4]]), "positions"),
+        (lambda s: s.points("a", CLOUD * 1j), "positions must hold real numbers"),
+        (lambda s: s.points("a", CLOUD, values=[1, 2]), r"values must have shape \(2000\)"),
+        (lambda s: s.points("a", CLOUD, colors=CLOUD), "colors"),
+        (lambda s: s.points("a", CLOUD, radius=-1), "radius"),
+        (lambda s: s.points("a", CLOUD, colormap="jet"), "jet"),
+        (lambda s: s.points("a", CLOUD, edges=[[0, 2000]]), r"edges\[0\] has 2000"),
+        (lambda s: s.mesh("a", CORNERS, [[0, 1, 2], [0, 1, -1]]), r"faces\[1\] has -1"),
+        (lambda s: s.mesh("a", CORNERS, [[0, 1, 2**32 + 2]]), r"faces\[0\] has 4294967298"),
+        (lambda s: s.lines("a", CORNERS, [[0, 1.5]]), r"segments\[0\] has 1.5"),
+        (lambda s: s.transform("a", np.ones((4, 4))), "matrix"),
+    ],
+)
+def test_bad_arguments_are_named_and_change_nothing(call, message):
+    scene = epipole.Scene()
+    with pytest.raises(ValueError, match=message):
+        call(scene)
+    assert list(scene) == []
+
+
+def test_things_are_replaced_moved_and_removed():
+    camera = {"camera_position": (0, -20, 0), "camera_focal_point": (0, 0, 0), **QUICK}
+    expected = scene_of([[3, 0, 2]], radius=1, color="red").render(**camera)
+    scene = scene_of()
+    scene.points("arm/hand", CLOUD)
+    scene.points("arm/hand", [[1, 0, 0]], radius=1, color=(255, 0, 0))
+    scene.transform("arm/hand", [1, 0, 0])
+    scene.transform("arm", [[0, 0, -1, 3], [0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 1]])
+    scene.remove("cloud")
+    assert np.abs(scene.render(**camera).array.astype(int) - expected.array).max() <= 1
+    scene.remove("arm")
+    assert list(scene) == []
+    with pytest.raises(KeyError):
+        scene.remove("arm")
+
+
+def test_gaps_and_nothing_are_drawn():
+    scene = scene_of([])
+    scene.lines("path", [[0, 0, 0], [1, 0, 0], [np.nan] * 3, [1, 1, 0], [1, 1, 1], [2, 1, 1]])
+    assert scene.render(**QUICK).report["lines"] == 3
+    with pytest.warns(UserWarning, match="dropped 1"):
+        scene.points("cloud", np.ma.masked_equal(CORNERS + [[9, 9, 9]], 9))
+    assert scene.render(**QUICK).report["points"] == 4
+
+
+def test_a_display_gets_what_is_published():
+    with scene_of() as scene:
+        address = scene.serve("tcp://127.0.0.1:0")
+        scene.mesh("m", CORNERS, FACES)
+        scene.publish(reframe=True)
+        assert np.array_equal(epipole.render(address, size=(80, 60)), scene.render(size=(80, 60)))
+    with pytest.raises(epipole.Error, match="serve"):
+        scene.publish()
+
+
+def test_the_example_streams_moving_particles():
+    example = ROOT / "examples/particles.py"
+    assert len(example.read_text().splitlines()) < 30
+    words = [sys.executable, "-B", example, "tcp://127.0.0.1:0"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as host:
+        try:
+            address = host.stdout.readline().split()[-1]
+            report = command("render", address, "--frames=2", "--size=200x150", "-o", "%d.png")
+        finally:
+            host.kill()
+    assert report["points"] == 20_000
+    assert not np.array_equal(read("0.png"), read("1.png"))
+
+
+def test_other_threads_run_and_ctrl_c_stops_a_long_render():
+    def interrupt():
+        while not os.path.exists("0.png"):
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    scene = scene_of()
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        scene.render("%d.png", frames=100_000, turntable=True, **QUICK)
+    # Within one frame too: it would take far longer than the test is given.
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        scene_of(np.tile(CLOUD, (50, 1)), radius=3).render(display="lkg-go", aa=8, cues="none")
+    assert scene.render(**QUICK).array.shape == (60, 80, 4)
