@@ -11,7 +11,7 @@
 namespace epipole::app {
 namespace {
 
-struct Arguments {
+struct AdviceArguments {
   AdviceJob job;
   DisplayChoice display;
   bool json = false;
@@ -42,7 +42,7 @@ void print(Advice advice) {
 
 void add_advise_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("advise", "Say which depth cues to use, and why");
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AdviceArguments>();
   command.add_flag("--json", arguments->json, "Print the advice as one JSON object");
   add_advice_options(command, arguments->job, arguments->display);
   command.callback([arguments] {

@@ -12,7 +12,7 @@
 namespace epipole::app {
 namespace {
 
-struct Arguments {
+struct CompositeArguments {
   ar::CompositeJob job;
   bool window = false;
   bool caches = true;
@@ -85,7 +85,7 @@ void add_model_options(CLI::App& command, ar::CompositeJob& job) {
              [&] { job.retouching.removes_lighting = true; });
 }
 
-void add_light_options(CLI::App& command, Arguments& arguments) {
+void add_light_options(CLI::App& command, CompositeArguments& arguments) {
   ar::CompositeJob& job = arguments.job;
   Group group(command, "Light");
   const auto add_lamp_option = [&](const char* name, const char* help, double ar::Lamp::*field) {
@@ -128,7 +128,7 @@ void add_imitation_options(CLI::App& command, ar::Imitation& imitation) {
   group.number<int>("--seed", "N", "For the noise", imitation.seed);
 }
 
-Json to_json(const ar::CompositeReport& report) {
+Json report_of(const ar::CompositeReport& report) {
   Json times = Json::array();
   Json frames = Json::array();
   for (const auto& [pose, error, milliseconds] : report.frames) {
@@ -146,19 +146,25 @@ Json to_json(const ar::CompositeReport& report) {
           {"frames", frames}};
 }
 
-void composite(Arguments& arguments) {
+void composite(CompositeArguments& arguments) {
   ar::CompositeJob& job = arguments.job;
   if (arguments.caches) job.cache = cache_folder();
-  std::optional<PictureWindow> window;
+  // Whether the window is still open after so many seconds; empty without one.
+  std::function<bool(double)> is_open;
   if (arguments.window || (job.output.empty() && names_a_camera(job.footage))) {
     if (job.output.empty()) job.output = "none";
     // Opened late, so that a missing camera is named before a missing screen.
     if (names_a_camera(job.footage)) probe_video(job.footage);
-    window.emplace("Epipole");
-    job.on_picture = [&](const Image& picture, double seconds) { window->show(picture, seconds); };
+#if EPIPOLE_WINDOW
+    const auto window = std::make_shared<PictureWindow>("Epipole");
+    job.on_picture = std::bind_front(&PictureWindow::show, window.get());
+    is_open = std::bind_front(&PictureWindow::is_open, window);
+#else
+    fail("a window needs a build with EPIPOLE_WINDOW; name a file with -o");
+#endif
   }
   job.should_stop = [&, interrupted = stop_on_interrupt()] {
-    return interrupted() || (window && !window->is_open());
+    return interrupted() || (is_open && !is_open(0));
   };
   std::vector<std::string> assumptions;
   job.on_assumption = [&](const std::string& text) {
@@ -167,13 +173,13 @@ void composite(Arguments& arguments) {
   };
   const ar::CompositeReport report = run(job, print_warning);
   if (arguments.json) {
-    Json object = to_json(report);
+    Json object = report_of(report);
     object["assumptions"] = assumptions;
     print_json(object);
   } else {
     say_written(report.outputs);
   }
-  while (window && !job.frames && !job.should_stop()) window->is_open(0.1);
+  while (is_open && !job.frames && !job.should_stop()) is_open(0.1);
 }
 
 }  // namespace
@@ -181,7 +187,7 @@ void composite(Arguments& arguments) {
 void add_composite_command(CLI::App& ar) {
   CLI::App& command =
       *ar.add_subcommand("composite", "Set a model into a photo, a video or a live camera");
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompositeArguments>();
   ar::CompositeJob& job = arguments->job;
   command
       .add_option("-o,--output", job.output,

@@ -10,6 +10,12 @@ class App;
 
 namespace epipole::app {
 
+inline constexpr bool has_window = EPIPOLE_WINDOW != 0;
+inline constexpr bool has_ar = EPIPOLE_AR != 0;
+
+/// Adds a command that only says which CMake options this build was made without.
+void add_absent_command(CLI::App& parent, const std::string& name, const std::string& options);
+
 // Each adds a command that runs when the line has been parsed.
 void add_render_command(CLI::App& program);
 void add_join_command(CLI::App& program);

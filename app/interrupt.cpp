@@ -6,16 +6,16 @@
 namespace epipole::app {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> has_signal = false;
 
 }  // namespace
 
 ShouldStop stop_on_interrupt() {
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_handler = [](int /*signal*/) { has_signal = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  return [] { return interrupted.load(); };
+  return [] { return has_signal.load(); };
 }
 
 }  // namespace epipole::app

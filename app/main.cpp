@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "commands.h"
 #include "options/options.h"
@@ -23,9 +24,17 @@ int run(int count, char** words) {
   program.require_subcommand(1);
   program.get_formatter()->column_width(36);
   add_render_command(program);
-  add_view_command(program);
+  if constexpr (has_window) {
+    add_view_command(program);
+  } else {
+    add_absent_command(program, "view", "EPIPOLE_WINDOW");
+  }
   add_advise_command(program);
-  add_ar_command(program);
+  if constexpr (has_ar) {
+    add_ar_command(program);
+  } else {
+    add_absent_command(program, "ar", "EPIPOLE_AR");
+  }
   add_study_command(program);
   add_serve_command(program);
   add_record_command(program);
@@ -48,6 +57,12 @@ int run(int count, char** words) {
 }
 
 }  // namespace
+
+void add_absent_command(CLI::App& parent, const std::string& name, const std::string& options) {
+  parent.add_subcommand(name, "Not in this build")->prefix_command()->callback([name, options] {
+    fail("'{}' needs a build with {}", name, options);
+  });
+}
 
 void print_warning(const std::string& message) { complain("warning: " + message, 0); }
 

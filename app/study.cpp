@@ -49,6 +49,7 @@ void add_protocols_command(CLI::App& parent) {
   });
 }
 
+#if EPIPOLE_WINDOW && EPIPOLE_AR
 void add_run_command(CLI::App& parent) {
   CLI::App& command = *parent.add_subcommand("run", "Show a protocol's trials to one participant");
   const auto job = std::make_shared<study::RunJob>();
@@ -81,6 +82,7 @@ void add_run_command(CLI::App& parent) {
                report.answered < report.trials ? "; the same command goes on from there" : "");
   });
 }
+#endif
 
 void add_analyze_command(CLI::App& parent) {
   CLI::App& command =
@@ -153,7 +155,11 @@ void add_study_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("study", "Run and analyse perception studies");
   command.require_subcommand(1);
   add_protocols_command(command);
+#if EPIPOLE_WINDOW && EPIPOLE_AR
   add_run_command(command);
+#else
+  add_absent_command(command, "run", "EPIPOLE_WINDOW and EPIPOLE_AR");
+#endif
   add_analyze_command(command);
   add_simulate_command(command);
 }

@@ -11,7 +11,7 @@
 namespace epipole::app {
 namespace {
 
-struct Arguments {
+struct ViewArguments {
   ViewJob job;
   DisplayChoice display;
   bool json = false;
@@ -71,7 +71,7 @@ void add_window_options(CLI::App& command, WindowOptions& window) {
 void add_view_command(CLI::App& program) {
   CLI::App& command =
       *program.add_subcommand("view", "Show a scene live, in a window or a headset");
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ViewArguments>();
   ViewJob& job = arguments->job;
   command.add_flag("--true-scale", job.true_scale, "In a headset, show a metre as a metre");
   command.add_flag("--turntable", job.options.camera.turntable,

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(epipole-bench ${sources})
+epipole_unite(epipole-bench)
 target_link_libraries(epipole-bench PRIVATE epipole::ar epipole::viewer epipole::vision
   epipole_reference
   PkgConfig::epoxy CLI11::CLI11 meshoptimizer::meshoptimizer)

@@ -9,7 +9,10 @@ target_link_libraries(epipole-peer PRIVATE epipole::host fmt::fmt)
 
 add_library(epipole_reference STATIC tests/support/ray_caster.cpp tests/support/folder.cpp
   tests/support/process.cpp tests/support/drills.cpp tests/support/swarm.cpp
-  tests/support/virtual_screen.cpp tests/support/film_set.cpp)
+  tests/support/virtual_screen.cpp)
+if(EPIPOLE_AR)
+  target_sources(epipole_reference PRIVATE tests/support/film_set.cpp)
+endif()
 target_include_directories(epipole_reference PUBLIC tests)
 target_link_libraries(epipole_reference
   PUBLIC epipole_internal epipole_traffic embree TBB::tbb hwy::hwy)

@@ -3,6 +3,7 @@ find_package(pybind11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(epipole_python NO_EXTRAS ${sources})
+epipole_unite(epipole_python)
 target_link_libraries(epipole_python PRIVATE epipole_options)
 target_compile_definitions(epipole_python PRIVATE EPIPOLE_VERSION="${PROJECT_VERSION}")
 set_target_properties(epipole_python PROPERTIES OUTPUT_NAME _core

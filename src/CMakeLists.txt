@@ -4,13 +4,20 @@ function(epipole_library name)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp")
     list(APPEND sources ${found})
   endforeach()
+  if(NOT EPIPOLE_HEADSET)
+    list(FILTER sources EXCLUDE REGEX "/present/headset/[^/]+$")
+  endif()
   add_library(epipole_${name} STATIC ${sources})
+  epipole_unite(epipole_${name})
+  set_target_properties(epipole_${name} PROPERTIES EXPORT_NAME ${name})
   add_library(epipole::${name} ALIAS epipole_${name})
-  target_include_directories(epipole_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+  target_include_directories(epipole_${name} PRIVATE .
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_compile_features(epipole_${name} PUBLIC cxx_std_20)
   target_compile_options(epipole_${name} PRIVATE -fno-math-errno)
   target_link_libraries(epipole_${name} PUBLIC glm::glm
-    PRIVATE fmt::fmt nlohmann_json::nlohmann_json TBB::tbb meshoptimizer::meshoptimizer)
+    PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> TBB::tbb
+    meshoptimizer::meshoptimizer)
 endfunction()
 
 set(wire_folder "${PROJECT_BINARY_DIR}/wire")
@@ -23,7 +30,8 @@ target_include_directories(epipole_wire SYSTEM
 target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads)
 
 epipole_library(host base scene net)
-target_link_libraries(epipole_host PRIVATE epipole_wire)
+target_link_libraries(epipole_host PRIVATE $<BUILD_INTERFACE:epipole_wire> PkgConfig::network
+  Threads::Threads)
 epipole_embed(epipole_host base/embedded.h embedded_file data
   displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
@@ -46,6 +54,7 @@ set(EPIPOLE_SIMD_DEFINITIONS
 target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
 
 file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only shading may fuse operations by itself.
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
@@ -59,29 +68,36 @@ target_include_directories(epipole_internal INTERFACE .)
 target_link_libraries(epipole_internal
   INTERFACE epipole::render epipole_wire fmt::fmt nlohmann_json::nlohmann_json)
 
-if(NOT EPIPOLE_PROGRAM)
-  return()
+if(EPIPOLE_PROGRAM)
+  epipole_library(study study)
+  target_link_libraries(epipole_study PUBLIC epipole::render PRIVATE $<BUILD_INTERFACE:Boost::boost>)
 endif()
 
-epipole_library(vision vision)
-target_link_libraries(epipole_vision PUBLIC epipole::render
-  PRIVATE opencv_aruco opencv_calib3d opencv_core opencv_imgproc opencv_objdetect opencv_video)
-target_compile_definitions(epipole_vision PRIVATE EPIPOLE_FACE_CASCADE="${EPIPOLE_FACE_CASCADE}")
+if(EPIPOLE_WINDOW OR EPIPOLE_AR)
+  epipole_library(vision vision)
+  target_link_libraries(epipole_vision PUBLIC epipole::render
+    PRIVATE opencv_aruco opencv_calib3d opencv_core opencv_imgproc opencv_objdetect opencv_video)
+  target_compile_definitions(epipole_vision PRIVATE EPIPOLE_FACE_CASCADE="${EPIPOLE_FACE_CASCADE}")
+endif()
 
-epipole_library(ar ar)
-target_link_libraries(epipole_ar PUBLIC epipole::render
-  PRIVATE epipole::vision opencv_aruco opencv_core opencv_imgproc opencv_photo opencv_video embree
-  PkgConfig::network ${HARU_LIBRARY})
+if(EPIPOLE_AR)
+  epipole_library(ar ar)
+  target_link_libraries(epipole_ar PUBLIC epipole::render
+    PRIVATE epipole::vision opencv_aruco opencv_core opencv_imgproc opencv_photo opencv_video embree
+    PkgConfig::network ${HARU_LIBRARY})
+endif()
 
-epipole_library(viewer present)
-target_link_libraries(epipole_viewer PUBLIC epipole::render
-  PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
-target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE EPIPOLE_FONT="${EPIPOLE_FONT}")
+if(EPIPOLE_WINDOW)
+  epipole_library(viewer present)
+  target_link_libraries(epipole_viewer PUBLIC epipole::render
+    PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
+  target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE EPIPOLE_FONT="${EPIPOLE_FONT}"
+    EPIPOLE_HEADSET=$<BOOL:${EPIPOLE_HEADSET}>)
+endif()
 
-epipole_library(study study)
-target_link_libraries(epipole_study PUBLIC epipole::render PRIVATE Boost::boost)
-
-epipole_library(trials trials)
-target_link_libraries(epipole_trials PUBLIC epipole::study
-  PRIVATE epipole::ar epipole::viewer opencv_core PkgConfig::epoxy PkgConfig::viewer)
-target_compile_definitions(epipole_trials PRIVATE GLFW_INCLUDE_NONE)
+if(EPIPOLE_WINDOW AND EPIPOLE_AR)
+  epipole_library(trials trials)
+  target_link_libraries(epipole_trials PUBLIC epipole::study
+    PRIVATE epipole::ar epipole::viewer opencv_core PkgConfig::epoxy PkgConfig::viewer)
+  target_compile_definitions(epipole_trials PRIVATE GLFW_INCLUDE_NONE)
+endif()

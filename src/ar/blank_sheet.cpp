@@ -8,12 +8,12 @@ namespace epipole::ar {
 namespace {
 
 constexpr int fine = 512;
-constexpr int coarse = 64;
+constexpr int coarse_side = 64;
 
 }  // namespace
 
 BlankSheet::BlankSheet(const vision::Board& board)
-    : cover_({fine, fine}), paper_({coarse, coarse}) {
+    : cover_({fine, fine}), paper_({coarse_side, coarse_side}) {
   const double part = std::max(board.marker_side, board.square_side);
   extent_ = board.size() + 0.6 * part;
   // Distances to the print are in sides of a square or a marker.
@@ -30,7 +30,7 @@ BlankSheet::BlankSheet(const vision::Board& board)
   // Blur, sharpening and compression spread the print by some pixels.
   std::ranges::transform(distances, cover_.pixels().begin(),
                          [](float away) { return 1 - glm::smoothstep(0.15F, 0.27F, away); });
-  cv::resize(distances, is_bare_, {coarse, coarse}, 0, 0, cv::INTER_AREA);
+  cv::resize(distances, is_bare_, {coarse_side, coarse_side}, 0, 0, cv::INTER_AREA);
   for (float& value : is_bare_) value = value > 0.11F && value < 0.35F ? 1 : 0;
 }
 
@@ -38,14 +38,16 @@ void BlankSheet::update(const Image& frame, const vision::BoardPose& pose,
                         const vision::Lens& lens) {
   std::vector<glm::dvec2> places;
   std::vector<int> texels;
-  for (int i = 0; i < coarse * coarse; ++i) {
+  for (int i = 0; i < coarse_side * coarse_side; ++i) {
     const glm::dvec2 place =
-        ((glm::vec2(glm::ivec2(i % coarse, i / coarse)) + 0.5F) / float{coarse} - 0.5F) * extent_;
+        ((glm::vec2(glm::ivec2(i % coarse_side, i / coarse_side)) + 0.5F) / float{coarse_side} -
+         0.5F) *
+        extent_;
     if (is_bare_(i) == 0 || pose.seen({place, 0}).z <= 0) continue;
     places.push_back(place);
     texels.push_back(i);
   }
-  cv::Mat4f known(coarse, coarse, cv::Vec4f());
+  cv::Mat4f known(coarse_side, coarse_side, cv::Vec4f());
   std::vector<float> levels;
   const std::vector<glm::dvec2> pixels = vision::pixels_of(places, pose, lens);
   for (std::size_t i = 0; i < pixels.size(); ++i) {
@@ -63,7 +65,7 @@ void BlankSheet::update(const Image& frame, const vision::BoardPose& pose,
   cv::GaussianBlur(known, near, {}, 1.8);
   cv::GaussianBlur(known, far, {}, 8);
   const cv::Vec4f mean = cv::mean(known);
-  for (int i = 0; i < coarse * coarse; ++i) {
+  for (int i = 0; i < coarse_side * coarse_side; ++i) {
     const cv::Vec4f sum = near(i) + far(i) * 0.02F + mean * 1e-5F;
     paper_.pixels()[i] = glm::vec3(sum[0], sum[1], sum[2]) / sum[3];
   }

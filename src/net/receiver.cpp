@@ -8,7 +8,7 @@ namespace epipole {
 namespace {
 
 // For every_frame. Past this the host's backlog holds them.
-constexpr std::size_t most_waiting_frames = 8;
+constexpr std::size_t most_unread_frames = 8;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ struct Receiver::State {
       std::unique_lock lock(mutex);
       if (frame && !options.every_frame) waiting.clear();
       if (frame) waiting.push_back(std::move(*frame));
-      hungry = waiting.size() < most_waiting_frames;
+      hungry = waiting.size() < most_unread_frames;
       lock.unlock();
       if (frame) changed.notify_one();
     }

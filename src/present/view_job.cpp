@@ -21,7 +21,11 @@ void run(const ViewJob& job, const Warn& warn) {
   if (job.options.camera != CameraOptions{})
     report(warn,
            "a headset follows the head, so the camera's options and the turntable are unused");
+#if EPIPOLE_HEADSET
   present::show_in_headset(job, warn);
+#else
+  fail("a headset needs a build with EPIPOLE_HEADSET");
+#endif
 }
 
 }  // namespace epipole

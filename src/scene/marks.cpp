@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-constexpr std::size_t neighbours = 16;
+constexpr std::size_t nearest_count = 16;
 
 double median(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -27,9 +27,9 @@ double diagonal_of(const std::vector<glm::vec3>& points) {
 }
 
 // The squares of the distances to the nearest others, in units of `unit`, from the least up.
-std::array<float, neighbours> nearest_to(glm::vec3 probe, const std::vector<glm::vec3>& points,
-                                         std::size_t stride, float unit) {
-  std::array<float, neighbours> nearest{};
+std::array<float, nearest_count> nearest_to(glm::vec3 probe, const std::vector<glm::vec3>& points,
+                                            std::size_t stride, float unit) {
+  std::array<float, nearest_count> nearest{};
   nearest.fill(1);
   const float scale = 1 / unit;
   for (std::size_t i = 0; i < points.size(); i += stride) {

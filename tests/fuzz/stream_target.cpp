@@ -119,9 +119,3 @@ FuzzOutcome feed_stream(std::string_view input) {
 }
 
 }  // namespace epipole::test
-
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count) {
-  epipole::test::feed_stream({reinterpret_cast<const char*>(bytes), count});
-  return 0;
-}

@@ -1,4 +1,4 @@
-#include "present/openxr.h"
+#include "present/headset/openxr.h"
 
 #include <openxr/openxr_reflection.h>
 

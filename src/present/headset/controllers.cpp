@@ -1,4 +1,4 @@
-#include "present/controllers.h"
+#include "present/headset/controllers.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "present/headset/openxr.h"
 #include "present/navigator.h"
-#include "present/openxr.h"
 
 namespace epipole::present {
 

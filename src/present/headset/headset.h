@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/controllers.h"
+#include "present/headset/controllers.h"
 #include "present/window.h"
 
 namespace epipole::present {

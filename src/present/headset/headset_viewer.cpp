@@ -1,6 +1,6 @@
 #include "base/fail.h"
 #include "present/feed.h"
-#include "present/headset.h"
+#include "present/headset/headset.h"
 #include "present/viewer.h"
 
 namespace epipole::present {

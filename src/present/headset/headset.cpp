@@ -1,4 +1,4 @@
-#include "present/headset.h"
+#include "present/headset/headset.h"
 
 #include <epoxy/glx.h>
 

@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Asks the program for its commands, options and presets, so that it is never out of date.
+_epipole() {
+  local program=$1 word=$2 before=$3 given help words
+  local -a command=()
+  help=$("$program" --help)
+  for given in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    [[ $help == *Subcommands:* && $given == [a-z]* ]] || break
+    command+=("$given")
+    help=$("$program" "${command[@]}" --help 2>/dev/null)
+  done
+
+  if [[ $before == --display ]]; then
+    words=$("$program" displays | awk '/^[a-z]/ {print $1}')
+  elif [[ $word == -* ]]; then
+    words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
+  else
+    words=$(awk 'listed && /^  [a-z]/ {sub(/,$/, "", $1); print $1} /^Subcommands:/ {listed = 1}' <<<"$help")
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+complete -o default -F _epipole epipole

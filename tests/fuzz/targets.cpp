@@ -1,0 +1,94 @@
+#include "targets.h"
+
+#include <cmath>
+#include <fstream>
+
+#include "cues/fuzzy/rule_base.h"
+#include "display/display_model.h"
+#include "epipole/model.h"
+#include "epipole/recording.h"
+#include "epipole/study.h"
+#include "stream_target.h"
+#include "study/protocol.h"
+#include "support/folder.h"
+
+namespace epipole::test {
+namespace {
+
+std::string saved_as(const std::string& name, std::string_view bytes) {
+  static Folder folder;
+  return folder.write(name, bytes);
+}
+
+void feed_rules(std::string_view text) {
+  const fuzzy::RuleBase rules = fuzzy::parse_fcl(text);
+  const std::vector<double> inputs(rules.inputs.size(), 0.4);
+  for (std::size_t i = 0; i < rules.outputs.size(); ++i) {
+    if (std::isnan(defuzzify(rules.outputs[i], activate(rules, i, inputs))) &&
+        !std::isnan(rules.outputs[i].fallback))
+      std::abort();
+  }
+}
+
+void feed_model(const std::vector<std::string>& files) {
+  Scene scene;
+  for (Model& model : load_models(scene, files, {}, {0, 0, 1})) {
+    if (!model.animations.empty()) model.pose(scene, {0}, 0.3);
+    scene.clear();
+    model.draw(scene);
+    static_cast<void>(scene.finish());
+  }
+}
+
+// What follows a separator is a second table, which may be of edges.
+void feed_tables(std::string_view text) {
+  const std::size_t end = text.find(fuzz_separator);
+  std::vector<std::string> files{saved_as("a.csv", text.substr(0, end))};
+  if (end != std::string_view::npos)
+    files.push_back(saved_as("b.csv", text.substr(end + fuzz_separator.size())));
+  feed_model(files);
+}
+
+// The formats whose reading is ours, wholly or in part.
+void feed_any_model(std::string_view bytes) {
+  const char* const name = bytes.starts_with("ply")     ? "a.ply"
+                           : bytes.starts_with("{")     ? "a.gltf"
+                           : bytes.starts_with("solid") ? "a.stl"
+                           : bytes.starts_with("ATOM")  ? "a.pdb"
+                                                        : "a.obj";
+  feed_model({saved_as(name, bytes)});
+}
+
+void feed_recording(std::string_view bytes) {
+  Recording recording(saved_as("a.eprec", bytes));
+  for (std::size_t i = 0; i < recording.frame_count(); ++i) recording.read(i);
+}
+
+void feed_display_file(std::string_view text) {
+  const Display display(saved_as("display.json", text));
+  if (display.model().rig({}, 1).view_count() < 1 || display.picture_size().x < 1) std::abort();
+  static_cast<void>(display.name_suffix());
+}
+
+void feed_study_file(std::string_view text) {
+  if (text.starts_with("{")) {
+    static_cast<void>(study::read_protocol({saved_as("protocol.json", text)}).files());
+    return;
+  }
+  const study::Analysis analysis = run(study::AnalysisJob{{saved_as("results.csv", text)}});
+  as_text(analysis);
+  as_json(analysis);
+  as_html(analysis);
+}
+
+}  // namespace
+
+const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets() {
+  static const std::map<std::string, std::function<void(std::string_view)>> targets{
+      {"wire", feed_stream},         {"recording", feed_recording}, {"rules", feed_rules},
+      {"table", feed_tables},        {"model", feed_any_model},     {"study", feed_study_file},
+      {"display", feed_display_file}};
+  return targets;
+}
+
+}  // namespace epipole::test
