@@ -15,12 +15,25 @@ endif()
 target_sources(epipole-tests PRIVATE ${sources})
 epipole_unite(epipole-tests)
 add_dependencies(epipole-tests epipole)
-gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+# Debian's, for which its packages of pytest and NumPy are.
+set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "Runs the tests that are written in Python")
+function(epipole_pytest name path)
+  add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider
+    "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python;EPIPOLE=$<TARGET_FILE:epipole>;EPIPOLE_SHARED_DATA=${EPIPOLE_SHARED_DATA}")
+endfunction()
 
 if(EPIPOLE_PYTHON)
-  find_package(Python REQUIRED COMPONENTS Interpreter)
-  add_test(NAME Python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
-    "${CMAKE_CURRENT_SOURCE_DIR}/python")
-  set_tests_properties(Python PROPERTIES TIMEOUT 600
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;EPIPOLE=$<TARGET_FILE:epipole>")
+  epipole_pytest(Python python)
+endif()
+epipole_pytest(Product.Models product/test_models.py)
+# A sanitizer's own memory and libraries would get in the way of these.
+if(EPIPOLE_HEADSET AND EPIPOLE_AR AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  foreach(name Architecture Docs Formats Installation Limits)
+    string(TOLOWER ${name} file)
+    epipole_pytest(Product.${name} product/test_${file}.py)
+  endforeach()
 endif()

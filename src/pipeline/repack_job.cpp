@@ -24,7 +24,7 @@ struct Row {
   std::function<Image(std::size_t)> view{};
 };
 
-Row row_of_folder(const std::string& folder) {
+Row row_of_folder(const std::string& folder, const DisplayModel& display) {
   std::vector<std::string> files;
   std::error_code ignored;
   for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
@@ -40,7 +40,9 @@ Row row_of_folder(const std::string& folder) {
   for (const std::string& file : files) sorted[key(fs::path(file).filename()) + file] = file;
   std::ranges::transform(sorted, files.begin(), [](const auto& entry) { return entry.second; });
   const glm::ivec2 size = read_photo(files[0]).image.size();
-  return {files.size(), 1.0 * size.x / size.y, [=](std::size_t i) {
+  // Views of a display's own size were made for it, though its pixels may not be square.
+  return {files.size(), size == display.view_size ? display.aspect : 1.0 * size.x / size.y,
+          [=](std::size_t i) {
             Image view = read_photo(files[i]).image;
             if (view.size() != size)
               fail("{} has {}x{} pixels, but {} has {}x{}", files[i], view.width(), view.height(),
@@ -134,7 +136,7 @@ std::vector<std::string> run(const RepackJob& job, const Warn& warn) {
   const Slide quilt =
       is_folder ? Slide{}
                 : read_quilt(job.input, has_lenses ? std::optional(display.aspect) : std::nullopt);
-  const Row row = is_folder ? row_of_folder(job.input) : row_of(quilt);
+  const Row row = is_folder ? row_of_folder(job.input, display) : row_of(quilt);
   if (2 * row.count <= display.slopes.size())
     report(warn, "its {} views are repeated to make {}, so motion will be in steps", row.count,
            display.slopes.size());

@@ -30,8 +30,10 @@ TEST(CommandLine, EveryPresetDrawsSomething) {
   ASSERT_EQ(displays.size(), display_presets().size());
   const Frame frame = frame_of_file("demo:shapes");
   for (const Json& preset : displays) {
-    const Image picture =
-        render(frame, Display(preset["name"], {{"size", "12x10"}}), {.anti_aliasing = 1});
+    Pipeline pipeline(Display(preset["name"], {{"size", "12x10"}}),
+                      {.anti_aliasing = 1, .cues = {"none"}});
+    const std::vector<Image>& pictures = pipeline.render(frame);
+    const Image& picture = pictures[pictures.size() / 2];
     EXPECT_LT(std::ranges::count(picture.pixels(), picture.at(0, 0)), picture.pixels().size())
         << preset;
   }

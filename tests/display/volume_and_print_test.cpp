@@ -148,11 +148,11 @@ TEST(Repacking, GivesWhatWouldHaveBeenDrawn) {
   // Unpadded numbers sort by their value.
   std::filesystem::rename(folder.path("views/v_view02.png"), folder.path("views/v_view2.png"));
   EXPECT_EQ(made("repack views" + panel, "a.png"), native);
-  const Image quilt = made("repack views --display quilt" + views, "q_qs4x3a0.75.png");
+  const Image quilt = made("repack views --display quilt" + views, "q_qs4x3.png");
   EXPECT_EQ(quilt.at(3 * 60 + 30, 40), read_image(folder.path("views/v_view11.png")).at(30, 40));
-  EXPECT_EQ(made("repack q_qs4x3a0.75.png" + panel, "b.png"), native);
+  EXPECT_EQ(made("repack q_qs4x3.png" + panel, "b.png"), native);
   const Image pair =
-      made("repack q_qs4x3a0.75.png --display side-by-side --size 60x80 --input-cone 22", "c.png");
+      made("repack q_qs4x3.png --display side-by-side --size 60x80 --input-cone 22", "c.png");
   for (const auto& [x, name] : {std::pair{0, "views/v_view04.png"}, {60, "views/v_view07.png"}}) {
     const Image view = read_image(folder.path(name));
     EXPECT_TRUE(std::equal(view.row(40), view.row(41), &pair.at(x, 40)));

@@ -162,6 +162,37 @@ TEST(Protocol, ASceneBeyondTheCacheIsRefusedBeforeItIsFetched) {
   EXPECT_LT(pair.bytes, 10'000);
 }
 
+TEST(StreamLimits, OneDisplayTooManyIsRefused) {
+  Pair pair;
+  pair.session.ask();
+  for (std::size_t i = 0; i < limits::displays; ++i)
+    pair.server.handle(std::to_string(i), pair.to_host.front());
+  pair.publish(rich_frame());
+  EXPECT_THAT(error_of([&] { pair.pull(); }), HasSubstr("1024"));
+}
+
+TEST(StreamLimits, TooManyUsesOfLightsAreRefused) {
+  Frame frame = frame_of({{shapes::cube()}});
+  frame.draws.resize(101, frame.draws[0]);
+  std::vector<Light> lights(1000);
+  for (Draw& draw : frame.draws) {
+    lights[0].ambient.x += 0.001F;
+    draw.lights = std::make_shared<std::vector<Light>>(lights);
+  }
+  Pair pair;
+  EXPECT_THAT(error_of([&] { pair.publish(frame); }), HasSubstr("100000"));
+  frame.draws.pop_back();
+  pair.publish(frame);
+  EXPECT_EQ(pair.pull().value().frame.draws.size(), 100);
+}
+
+TEST(StreamLimits, AHugeResourceIsRefusedByItsName) {
+  ResourceStore store(limits::stream_cache_bytes);
+  EXPECT_EQ(store.lacks({.size = limits::resource_bytes}).size(), 1);
+  EXPECT_THAT(error_of([&] { store.lacks({.size = limits::resource_bytes + 1}); }),
+              HasSubstr("2000000000"));
+}
+
 TEST(Protocol, TheFuzzersCorpusIsReplayed) {
   FuzzOutcome total;
   for (const auto& entry :

@@ -123,14 +123,20 @@ Screened screen_obj(std::string bytes) {
   std::string text = plain_lines(std::move(bytes));
   join_continued_lines(text);
   std::array<std::size_t, 3> counts{};
+  bool has_faces = false;
   for_each_statement(text, [&](const std::string& keyword, std::string_view /*rest*/) {
     counts[0] += keyword == "v" ? 1 : 0;
     counts[1] += keyword == "vt" ? 1 : 0;
     counts[2] += keyword == "vn" ? 1 : 0;
+    has_faces = has_faces || keyword == "f";
   });
   if (counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
 
   Screened result{{}, origin_for(bounds_of(text, "v"))};
+  if (!has_faces)
+    fail(
+        "there are no triangles to draw, only points or lines; those are read from PLY, glTF and "
+        "tables");
   std::string& out = result.bytes;
   for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {
     if (keyword == "f" || keyword[0] == 'v') rest = without_comment(rest);

@@ -1,0 +1,58 @@
+"""What is installed or packaged works away from the source and the build."""
+
+import gzip
+import os
+import pathlib
+import subprocess
+
+BUILD = pathlib.Path(os.environ["EPIPOLE"]).parents[1]
+
+
+def run(*words):
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def build_user(root, target, *options):
+    run("cmake", "-S", root / "tests/product/user", "-B", "user", "-G", "Ninja", *options)
+    run("cmake", "--build", "user", "--target", target)
+    return run(f"user/{target}")
+
+
+def test_the_package_has_the_program_its_manual_and_its_completion(root):
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", os.getcwd())
+    [package] = pathlib.Path().glob("epipole_*.deb")
+    assert "libassimp" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, "root")
+    program = "root/usr/bin/epipole"
+    run(program, "render", "demo:shapes", "--display", "lkg-portrait", "--size", "30x40")
+    assert pathlib.Path("shapes_qs8x6a0.75.png").read_bytes().startswith(b"\x89PNG")
+
+    manual = gzip.decompress(pathlib.Path("root/usr/share/man/man1/epipole.1.gz").read_bytes())
+    assert b'.SS "epipole ar composite"' in manual and rb"\-\-turntable" in manual
+
+    def completed(*words):
+        script = (
+            'source root/usr/share/bash-completion/completions/epipole; COMP_WORDS=("$@"); '
+            'COMP_CWORD=$(($# - 1)); _epipole "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"'
+        )
+        return run("bash", "-c", script, "bash", program, *words).split()
+
+    assert completed("ren") == ["render"]
+    assert completed("study", "sim") == ["simulate"]
+    assert completed("render", "a.glb", "--turn") == ["--turntable"]
+    assert completed("render", "--display", "lkg-por") == ["lkg-portrait"]
+    assert completed("render", "mod") == []
+
+
+def test_a_project_finds_the_installed_library(root):
+    run("cmake", "--install", BUILD, "--prefix", "before")
+    os.rename("before", "moved")
+    assert build_user(root, "drawing", f"-DCMAKE_PREFIX_PATH={os.getcwd()}/moved") == "48 views\n"
+
+
+def test_a_project_fetches_the_core_without_the_other_packages(root):
+    absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("OpenCV", "embree", "Boost")]
+    source = f"-DFETCHCONTENT_SOURCE_DIR_EPIPOLE={root}"
+    assert build_user(root, "hosting", "-DFETCH_FROM=unused", source, *absent) == "12 triangles\n"
