@@ -1,9 +1,37 @@
+#include <atomic>
 #include <chrono>
+#include <thread>
 
 #include "base/parallel.h"
 #include "binding.h"
 
 namespace epipole::python {
+namespace {
+
+// Python ends a daemon thread that asks for the lock during shutdown, and that aborts C++ code. So
+// shutdown first stops all work, and waits for it.
+std::atomic<int> working = 0;
+std::atomic<std::thread::id> ending_thread;
+
+bool is_too_late() {
+  const std::thread::id ending = ending_thread;
+  return ending != std::thread::id() && ending != std::this_thread::get_id();
+}
+
+void stop_all_work() {
+  ending_thread = std::this_thread::get_id();
+  const py::gil_scoped_release released;
+  while (working > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+struct Busy {
+  Busy() { ++working; }
+  ~Busy() { --working; }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+};
+
+}  // namespace
 
 py::str as_str(const std::string& text) {
   return py::reinterpret_steal<py::str>(
@@ -20,8 +48,11 @@ void unlocked(const std::function<void(const Warn&)>& work) {
   struct Signalled {};
   std::vector<std::string> warnings;
   try {
+    if (is_too_late()) throw Signalled{};
+    const Busy counted;
     const py::gil_scoped_release released;
     const Checkpoints checkpoints([next = Clock::now()]() mutable {
+      if (is_too_late()) throw Signalled{};
       if (Clock::now() < next) return;
       const py::gil_scoped_acquire acquired;
       if (PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0) throw Signalled{};
@@ -29,6 +60,7 @@ void unlocked(const std::function<void(const Warn&)>& work) {
     });
     work([&](const std::string& text) { warnings.push_back(text); });
   } catch (...) {
+    if (is_too_late()) PyErr_SetNone(PyExc_SystemExit);
     if (PyErr_Occurred() == nullptr) throw;
     throw py::error_already_set();
   }
@@ -46,16 +78,16 @@ PYBIND11_MODULE(_core, module) {
       py::exception<Error>(module, "Error", PyExc_RuntimeError).release();
   error.attr("__doc__") =
       "Bad input or a failure. The message names the file, the place and the cause.";
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const OptionError& fault) {
       PyErr_SetObject(PyExc_ValueError, as_str(fault.what()).ptr());
     } catch (const Error& fault) {
       PyErr_SetObject(error.ptr(), as_str(fault.what()).ptr());
     }
   });
+  py::module_::import("atexit").attr("register")(py::cpp_function(stop_all_work));
   bind_things(module);
   bind_jobs(module);
 }

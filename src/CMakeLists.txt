@@ -46,6 +46,8 @@ epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/rende
   shading/formulas.h ${shaders})
 
 target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS -std=c++17)
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(EPIPOLE_SIMD_DEFINITIONS

@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-constexpr std::string_view style_sheet = R"(
+constexpr std::string_view advice_style = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #20242b; max-width: 66em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.5em; overflow-wrap: anywhere } h2 { font-size: 1.15em; margin-top: 2em }
 .pair { display: flex; gap: 1em } figure { margin: 0; flex: 1 } img { width: 100%; border-radius: 6px }
@@ -122,7 +122,7 @@ std::string describe_verdict(const MethodAdvice& method) {
 std::string advice_page(std::string_view title, const Advice& advice, const Image& before,
                         const Image& after) {
   return html_page(
-      fmt::format("Depth cues for {}", title), style_sheet,
+      fmt::format("Depth cues for {}", title), advice_style,
       fmt::format("<p>{} {}</p>\n<div class=\"pair\">{}{}</div>\n{}{}",
                   escaped(describe_scene(advice)), describe_budget(advice),
                   figure(before, "Before"),

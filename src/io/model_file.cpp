@@ -25,20 +25,27 @@ class Loader {
     if (lower_case(input_).starts_with("demo:"))
       return cache_model(scene, demo_scene(input_), warn);
     ModelData data =
-        names_a_table(input_) ? import_tables() : within(input_, [&] { return import_file(); });
+        names_a_table(input_) ? import_tables(warn) : within(input_, [&] { return import_file(); });
     Model model = within(input_, [&] { return cache_model(scene, std::move(data), collect_); });
-    for (const std::string& message : warnings_) report(warn, "{}: {}", input_, message);
+    pass_warnings_to(warn);
     return model;
   }
 
  private:
-  ModelData import_tables() {
+  void pass_warnings_to(const Warn& warn) {
+    for (const std::string& message : std::exchange(warnings_, {}))
+      report(warn, "{}: {}", input_, message);
+  }
+
+  ModelData import_tables(const Warn& warn) {
     PointTable points = within(input_, [&] {
       const std::string text = read_file(input_);
       if (is_edge_table(text))
         fail("it has edges; name the table of their nodes, with id, x, y and z, beside it");
       return read_point_table(text, options_, !edge_tables_.empty(), collect_);
     });
+    // A row that was left out may be why an edge finds no node.
+    pass_warnings_to(warn);
     for (const std::string& edges : edge_tables_)
       within(edges, [&] { read_edge_table(read_file(edges), points); });
     return model_of(std::move(points.cloud), options_, up_);
@@ -101,7 +108,11 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
   std::optional<std::size_t> nodes;
   for (const std::string& input : inputs) {
     const bool is_table = names_a_table(input);
-    if (has_several && is_table && within(input, [&] { return is_edge_table(read_file(input)); })) {
+    const Warn doubt = [&](const std::string& text) {
+      if (options.columns.empty()) report(warn, "{}: {}", input, text);
+    };
+    if (has_several && is_table &&
+        within(input, [&] { return is_edge_table(read_file(input), doubt); })) {
       (nodes ? files[*nodes].second : loose).push_back(input);
       continue;
     }

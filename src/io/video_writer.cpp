@@ -9,13 +9,16 @@
 namespace epipole {
 namespace {
 
-std::string gif_words(const VideoLayout& layout) {
+std::string gif_words(const VideoLayout& layout, double rate) {
+  // Players stretch delays of under two hundredths of a second.
+  const char* const thinning = rate > 50 ? "fps=50," : "";
   // One palette for all frames does not flicker, but ffmpeg holds them all until it has that.
   return fmt::format(
       "-filter_complex "
-      "split[a][b];[a]palettegen=stats_mode={}[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:new={"
+      "{}split[a][b];[a]palettegen=stats_mode={}[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:"
+      "new={"
       ":d} -loop 0 -f gif",
-      layout.is_short ? "full" : "single", !layout.is_short);
+      thinning, layout.is_short ? "full" : "single", !layout.is_short);
 }
 
 std::string pixel_words(const VideoLayout& layout, bool is_webm) {
@@ -37,7 +40,6 @@ std::string pixel_words(const VideoLayout& layout, bool is_webm) {
 // Parted by spaces.
 std::string codec_words(const std::string& extension, const std::string& sound,
                         const VideoLayout& layout) {
-  if (extension == ".gif") return gif_words(layout);
   const std::string mode =
       layout.stereo.empty() ? "" : " -metadata:s:v stereo_mode=" + layout.stereo;
   if (extension == ".mkv") return "-c:v ffv1 -pix_fmt bgr0 -c:a copy -f matroska" + mode;
@@ -76,7 +78,9 @@ VideoWriter::VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& fa
     std::ranges::copy(file_input(original), std::back_inserter(words));
     add("-map 0:v -map 1:a:0");
   }
-  add(codec_words(extension_of(path_), facts.sound, layout));
+  const std::string extension = extension_of(path_);
+  add(extension == ".gif" ? gif_words(layout, facts.rate)
+                          : codec_words(extension, facts.sound, layout));
   words.push_back("file:" + temporary_.string());
   ffmpeg_.emplace(words, Ffmpeg::Pipe::to_it);
 }

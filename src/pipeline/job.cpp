@@ -65,6 +65,7 @@ class Runner {
       report_.methods = engine_.advise(source_.frame()).taken_methods();
       if (index == 0) describe_first_frame();
       if (is_mine(index)) take(index);
+      if (outlet_->wants_sample(index)) outlet_->leave_sample(draw(index).front());
       if (++index == count_) break;
     }
     report_.is_complete = index == count_ || count_ == 0 || !stopped(job_.should_stop);

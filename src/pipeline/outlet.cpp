@@ -25,21 +25,6 @@ VideoLayout layout_of(const DisplayModel& display) {
   return layout;
 }
 
-// Another processor rounds a few pixels differently, and another job differs by far more.
-bool look_alike(const Image& a, const Image& b) {
-  if (a.size() != b.size()) return false;
-  std::size_t differing = 0;
-  for (std::size_t i = 0; i < a.pixels().size(); ++i) {
-    const Rgba8 p = a.pixels()[i];
-    const Rgba8 q = b.pixels()[i];
-    differing += std::max({std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b),
-                           std::abs(p.a - q.a)}) > 2
-                     ? 1
-                     : 0;
-  }
-  return differing * 2000 <= a.pixels().size();
-}
-
 }  // namespace
 
 std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names) {
@@ -108,6 +93,10 @@ void Outlet::check(std::size_t index, const std::vector<Image>& pictures) const 
       file);
 }
 
+void Outlet::leave_sample(const Image& sample) const {
+  write_image(pieces_.sample_file(job_.shard.index, job_.shard.count), sample);
+}
+
 void Outlet::feed_video(const Image& frame) {
   try {
     video_->write(frame);
@@ -122,7 +111,7 @@ void Outlet::write(std::size_t index, const std::vector<Image>& pictures) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (has_bands_) {
       within(files[i],
-             [&] { write_file(files[i], encode_png_band(pictures[i], pieces_.has_alpha)); });
+             [&] { write_file(files[i], encode_png_file(pictures[i], pieces_.has_alpha)); });
     } else {
       write_image(files[i], pictures[i], pieces_.pixels_in_metre);
     }

@@ -26,6 +26,13 @@ class Outlet {
   /// Throws unless that one looks like these.
   void check(std::size_t index, const std::vector<Image>& pictures) const;
 
+  /// Whether a shard should draw the one that all shards draw, by which join() tells jobs apart.
+  [[nodiscard]] bool wants_sample(std::size_t index) const {
+    return keeps_pieces_ && job_.shard.count > 1 && job_.options.cues.fps == 0 &&
+           index == (has_bands_ ? count_ / 2 : 0);
+  }
+  void leave_sample(const Image& sample) const;
+
   /// Each takes one in its turn: a new one, or one that it has.
   void put(std::size_t index, const std::vector<Image>& pictures);
   void keep(std::size_t index);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <set>
 
 #include "base/fail.h"
 #include "base/file.h"
@@ -25,6 +26,10 @@ constexpr const char* description_name = "/pieces.json";
 const std::vector<std::string> stereo_modes{"", "left_right", "right_left", "top_bottom",
                                             "bottom_top"};
 
+bool is_sample(const fs::path& path) {
+  return path.filename().string().starts_with("sample-") && path.extension() == ".png";
+}
+
 Image stacked(const std::vector<std::string>& bands, glm::ivec2 size) {
   Image picture(size);
   int y = 0;
@@ -39,7 +44,40 @@ Image stacked(const std::vector<std::string>& bands, glm::ivec2 size) {
   return picture;
 }
 
+void check_samples(const std::string& folder) {
+  std::set<std::string> samples;
+  std::error_code ignored;
+  for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
+    if (is_sample(path)) samples.insert(path);
+  }
+  Image first;
+  for (const std::string& sample : samples) {
+    if (first.empty()) {
+      first = read_image(sample);
+    } else if (!look_alike(first, read_image(sample))) {
+      fail(
+          "{} and {} differ, so those shards had other inputs or options; run them again alike, or "
+          "remove the sample of one that is replaced",
+          *samples.begin(), fs::path(sample).filename().string());
+    }
+  }
+}
+
 }  // namespace
+
+bool look_alike(const Image& a, const Image& b) {
+  if (a.size() != b.size()) return false;
+  std::size_t differing = 0;
+  for (std::size_t i = 0; i < a.pixels().size(); ++i) {
+    const Rgba8 p = a.pixels()[i];
+    const Rgba8 q = b.pixels()[i];
+    differing += std::max({std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b),
+                           std::abs(p.a - q.a)}) > 2
+                     ? 1
+                     : 0;
+  }
+  return differing * 2000 <= a.pixels().size();
+}
 
 bool is_whole_picture(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -70,6 +108,10 @@ Pieces Pieces::read(const std::string& output) {
 
 std::string Pieces::file(std::size_t index) const {
   return fmt::format("{}/{:06}.png", folder(), index);
+}
+
+std::string Pieces::sample_file(int shard, int shards) const {
+  return fmt::format("{}/sample-{}-of-{}.png", folder(), shard, shards);
 }
 
 void Pieces::begin() const {
@@ -121,7 +163,7 @@ void Pieces::remove() const {
   std::vector<fs::path> files{folder() + description_name};
   for (const fs::path& path : fs::directory_iterator(folder(), ignored)) {
     const std::string stem = path.stem().string();
-    if (stem.starts_with(".epipole-") ||
+    if (stem.starts_with(".epipole-") || is_sample(path) ||
         (path.extension() == ".png" && stem.size() >= 6 && parse_number(stem)))
       files.push_back(path);
   }
@@ -133,7 +175,9 @@ std::string join(const std::string& output) {
   fs::path path = fs::path(output).lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
   if (path.extension() == ".parts") path.replace_extension();
-  Pieces::read(path).join();
+  const Pieces pieces = Pieces::read(path);
+  check_samples(pieces.folder());
+  pieces.join();
   return path;
 }
 

@@ -22,6 +22,7 @@ struct Pieces {
 
   [[nodiscard]] std::string folder() const { return output + ".parts"; }
   [[nodiscard]] std::string file(std::size_t index) const;
+  [[nodiscard]] std::string sample_file(int shard, int shards) const;
   /// Makes the folder, and describes them there.
   void begin() const;
   [[nodiscard]] std::unique_ptr<VideoWriter> open_video() const;
@@ -29,6 +30,9 @@ struct Pieces {
   void join() const;
   void remove() const;
 };
+
+/// Another processor rounds a few pixels differently, and another job differs by far more.
+bool look_alike(const Image& a, const Image& b);
 
 /// Whether a PNG or JPEG file is there, to its end.
 bool is_whole_picture(const std::string& path);

@@ -74,7 +74,7 @@ void Gestures::zoom(double factor) {
       [&](const Viewpoint& camera, double usual) { return zoomed(camera, factor, usual); });
 }
 
-void Gestures::press(const Event& event, const Rect& picture) {
+void Gestures::press(const Input& event, const Rect& picture) {
   held_ = event;
   if (event.code != GLFW_MOUSE_BUTTON_LEFT) return;
   const bool is_double =
@@ -121,7 +121,7 @@ void Gestures::escape() {
                  !std::exchange(wishes_.full_screen, false);
 }
 
-void Gestures::key(const Event& event) {
+void Gestures::key(const Input& event) {
   const auto is = [&](int code) { return event.code == code ? 1.0 : 0.0; };
   const glm::dvec2 arrow(is(GLFW_KEY_RIGHT) - is(GLFW_KEY_LEFT),
                          is(GLFW_KEY_UP) - is(GLFW_KEY_DOWN));
@@ -204,23 +204,23 @@ void Gestures::character(int code) {
   }
 }
 
-void Gestures::take(const Event& event, const Rect& picture) {
+void Gestures::take(const Input& event, const Rect& picture) {
   switch (event.kind) {
-    case Event::Kind::press:
+    case Input::Kind::press:
       return press(event, picture);
-    case Event::Kind::release:
+    case Input::Kind::release:
       return held_.reset();
-    case Event::Kind::move:
+    case Input::Kind::move:
       if (held_) drag(event.place - std::exchange(held_->place, event.place), picture);
       return;
-    case Event::Kind::scroll:
+    case Input::Kind::scroll:
       if (mouse_gain() > 0) zoom(std::pow(zoom_step, event.notches * mouse_gain()));
       return;
-    case Event::Kind::key:
+    case Input::Kind::key:
       return key(event);
-    case Event::Kind::character:
+    case Input::Kind::character:
       return character(event.code);
-    case Event::Kind::drop:
+    case Input::Kind::drop:
       return session_.drop(event.paths);
   }
 }

@@ -33,14 +33,14 @@ class Gestures {
   Gestures(Session& session, Wishes& wishes) : session_(session), wishes_(wishes) {}
 
   /// `picture` is where the window shows that.
-  void take(const Event& event, const Rect& picture);
+  void take(const Input& event, const Rect& picture);
   [[nodiscard]] bool is_dragging() const { return held_.has_value(); }
 
  private:
-  void press(const Event& event, const Rect& picture);
+  void press(const Input& event, const Rect& picture);
   /// `pixels` are the pointer's, with y down.
   void drag(glm::dvec2 pixels, const Rect& picture);
-  void key(const Event& event);
+  void key(const Input& event);
   void character(int code);
   void escape();
   void zoom(double factor);
@@ -52,7 +52,7 @@ class Gestures {
   Session& session_;
   Wishes& wishes_;
   /// The press that began a drag, with the pointer's latest place.
-  std::optional<Event> held_;
+  std::optional<Input> held_;
   /// The last press: where, and when in seconds_now().
   glm::dvec2 clicked_place_{0};
   double clicked_at_ = -infinity;

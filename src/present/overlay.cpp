@@ -116,11 +116,11 @@ int Overlay::panel_width() const {
   return static_cast<int>(panel_units() * ImGui::GetIO().DisplayFramebufferScale.x);
 }
 
-bool Overlay::takes(const Event& event, const Wishes& wishes) const {
-  if (event.kind == Event::Kind::drop || !wishes.panel) return false;
+bool Overlay::takes(const Input& event, const Wishes& wishes) const {
+  if (event.kind == Input::Kind::drop || !wishes.panel) return false;
   const bool has_popup =
       ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
-  if (event.kind == Event::Kind::key || event.kind == Event::Kind::character)
+  if (event.kind == Input::Kind::key || event.kind == Input::Kind::character)
     return ImGui::GetIO().WantTextInput || has_popup;
   return has_popup || ImGui::IsAnyItemActive() ||
          event.place.x >= window_.area().high.x - panel_width();

@@ -16,7 +16,7 @@ class Overlay {
   /// In pixels, at the window's right edge.
   [[nodiscard]] int panel_width() const;
   /// Whether a widget has the event, so that it must not move the camera too.
-  [[nodiscard]] bool takes(const Event& event, const Wishes& wishes) const;
+  [[nodiscard]] bool takes(const Input& event, const Wishes& wishes) const;
 
   /// Makes sure that the widgets see a key, even if it is up again before the next frame.
   void press(int key) { pressed_.push_back(key); }

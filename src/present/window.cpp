@@ -84,13 +84,13 @@ DesktopWindow::~DesktopWindow() {
   glfwDestroyWindow(window_);
 }
 
-void DesktopWindow::note(GLFWwindow* window, Event event) {
+void DesktopWindow::note(GLFWwindow* window, Input event) {
   event.place = owner_of(window).pointer_;
   owner_of(window).events_.push_back(std::move(event));
 }
 
 void DesktopWindow::listen() {
-  using enum Event::Kind;
+  using enum Input::Kind;
   glfwSetWindowUserPointer(window_, this);
   glfwGetCursorPos(window_, &pointer_.x, &pointer_.y);
   glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { owner_of(window).stale_ = true; });
@@ -132,8 +132,8 @@ Rect DesktopWindow::area() const {
 bool DesktopWindow::is_closed() const { return glfwWindowShouldClose(window_) != 0; }
 
 bool DesktopWindow::is_dismissed() {
-  return is_closed() || std::ranges::any_of(events(), [](const Event& event) {
-           return event.kind == Event::Kind::key &&
+  return is_closed() || std::ranges::any_of(events(), [](const Input& event) {
+           return event.kind == Input::Kind::key &&
                   (event.code == GLFW_KEY_ESCAPE || event.code == GLFW_KEY_Q);
          });
 }

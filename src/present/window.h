@@ -12,7 +12,7 @@ struct GLFWwindow;
 namespace epipole::present {
 
 /// Something that the user did in a window.
-struct Event {
+struct Input {
   enum class Kind : std::uint8_t { press, release, move, scroll, key, character, drop };
 
   Kind kind = Kind::move;
@@ -57,7 +57,7 @@ class DesktopWindow {
   void make_current();
 
   /// Those that Desktop::take_events() has brought since the last call.
-  std::vector<Event> events() { return std::exchange(events_, {}); }
+  std::vector<Input> events() { return std::exchange(events_, {}); }
   [[nodiscard]] bool is_closed() const;
   /// For a window without controls: also whether its events, which this takes, have Esc or Q.
   bool is_dismissed();
@@ -85,7 +85,7 @@ class DesktopWindow {
 
   void open(const std::string& title, glm::ivec2 size, GLFWmonitor* monitor, GLFWwindow* shared);
   void listen();
-  static void note(GLFWwindow* window, Event event);
+  static void note(GLFWwindow* window, Input event);
   /// Halved until it is at most twice `size`, beyond which a blit would skip pixels.
   const Sheet& reduced(const Sheet& sheet, glm::ivec2 size);
 
@@ -93,7 +93,7 @@ class DesktopWindow {
   DesktopWindow* first_ = nullptr;
   std::shared_ptr<gpu::Context> context_;
   std::unique_ptr<Objects> objects_;
-  std::vector<Event> events_;
+  std::vector<Input> events_;
   glm::dvec2 pointer_{0};
   bool stale_ = true;
   Rect drawn_area_;

@@ -118,18 +118,18 @@ class Viewer {
   }
 
   void take_events() {
-    for (const Event& event : window_.events()) {
+    for (const Input& event : window_.events()) {
       const bool is_taken = !gestures_.is_dragging() && overlay_.takes(event, wishes_);
-      if (is_taken && event.kind == Event::Kind::key) overlay_.press(event.code);
+      if (is_taken && event.kind == Input::Kind::key) overlay_.press(event.code);
       if (!is_taken) gestures_.take(event, place_in(picture_room(), false));
       // A pointer that only crosses the picture changes nothing.
-      if (event.kind != Event::Kind::move || is_taken || was_taken_) owed_frames_ = settling_frames;
+      if (event.kind != Input::Kind::move || is_taken || was_taken_) owed_frames_ = settling_frames;
       was_taken_ = is_taken;
     }
     if (!full_) return;
-    for (const Event& event : full_->window.events()) {
+    for (const Input& event : full_->window.events()) {
       full_->gestures.take(event, place_in(full_->window.area(), true));
-      if (event.kind != Event::Kind::move) owed_frames_ = settling_frames;
+      if (event.kind != Input::Kind::move) owed_frames_ = settling_frames;
     }
     // On the only screen, it would hide the help.
     if (wishes_.help && desktop_.screens().size() == 1) wishes_.full_screen = false;

@@ -50,8 +50,8 @@ std::vector<Rect> Booth::views() const {
 void Booth::take_events(double seconds, Form& form, Stimulus* stimulus) {
   desktop_.take_events(seconds);
   if (window_->is_closed() || stopped(job_.should_stop)) throw Interruption{};
-  for (const Event& event : window_->events()) {
-    if (event.kind == Event::Kind::key && event.code == GLFW_KEY_ESCAPE) throw Interruption{};
+  for (const Input& event : window_->events()) {
+    if (event.kind == Input::Kind::key && event.code == GLFW_KEY_ESCAPE) throw Interruption{};
     const std::vector<Rect> all = views();
     const Rect view = std::ranges::min(all, {}, [&](const Rect& one) {
       return glm::distance(event.place, glm::dvec2(one.low + one.high) / 2.0);

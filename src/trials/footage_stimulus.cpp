@@ -41,8 +41,8 @@ bool FootageStimulus::read() {
   return true;
 }
 
-void FootageStimulus::take(const present::Event& event, glm::dvec2 /*place*/) {
-  if (event.kind != present::Event::Kind::key || viewpoints_.size() == 1) return;
+void FootageStimulus::take(const present::Input& event, glm::dvec2 /*place*/) {
+  if (event.kind != present::Input::Kind::key || viewpoints_.size() == 1) return;
   if (event.code != GLFW_KEY_UP && event.code != GLFW_KEY_DOWN && event.code != GLFW_KEY_SPACE)
     return;
   viewpoint_ =

@@ -11,7 +11,7 @@ class FootageStimulus : public Stimulus {
   /// For each viewpoint, the files from left to right. Up, Down and Space go through viewpoints.
   FootageStimulus(std::vector<std::vector<std::string>> viewpoints, double seconds);
 
-  void take(const present::Event& event, glm::dvec2 place) override;
+  void take(const present::Input& event, glm::dvec2 place) override;
   std::optional<present::Sheet> advance(double time, present::DesktopWindow& window) override;
   [[nodiscard]] double next_change() const override;
   [[nodiscard]] int dropped_frames() const override { return dropped_; }

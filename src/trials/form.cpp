@@ -23,8 +23,8 @@ void take_key(Form& form, int key, int modifiers) {
 
 }  // namespace
 
-void Form::take(const present::Event& event, glm::dvec2 place) {
-  using enum present::Event::Kind;
+void Form::take(const present::Input& event, glm::dvec2 place) {
+  using enum present::Input::Kind;
   if (!asks || is_confirmed) return;
   if (event.kind == key) take_key(*this, event.code, event.modifiers);
   if (event.kind == release) is_sliding = false;

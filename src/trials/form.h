@@ -44,7 +44,7 @@ struct Form {
   [[nodiscard]] bool can_confirm() const {
     return asks && (value || (range == 0 && !has_options()));
   }
-  void take(const present::Event& event, glm::dvec2 place);
+  void take(const present::Input& event, glm::dvec2 place);
 
   /// Whether the slider's handle is held.
   bool is_sliding = false;

@@ -42,8 +42,8 @@ void SceneStimulus::compare_with(SceneStimulus& reference, std::string& label) {
   label_ = &label;
 }
 
-void SceneStimulus::take(const present::Event& event, glm::dvec2 place) {
-  using enum present::Event::Kind;
+void SceneStimulus::take(const present::Input& event, glm::dvec2 place) {
+  using enum present::Input::Kind;
   if (event.kind == key && event.code == GLFW_KEY_R && reference_ != nullptr) {
     shows_reference_ = !shows_reference_;
     std::swap(*label_, other_label_);

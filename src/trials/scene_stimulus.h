@@ -18,7 +18,7 @@ class SceneStimulus : public Stimulus {
   /// R then swaps the two. It must outlive this.
   void compare_with(SceneStimulus& reference, std::string& label);
 
-  void take(const present::Event& event, glm::dvec2 place) override;
+  void take(const present::Input& event, glm::dvec2 place) override;
   std::optional<present::Sheet> advance(double time, present::DesktopWindow& window) override;
   [[nodiscard]] double next_change() const override;
   [[nodiscard]] int dropped_frames() const override { return dropped_; }

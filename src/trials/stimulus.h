@@ -13,7 +13,7 @@ class Stimulus {
   Stimulus& operator=(const Stimulus&) = delete;
 
   /// `place` is as in Form.
-  virtual void take(const present::Event& event, glm::dvec2 place) = 0;
+  virtual void take(const present::Input& event, glm::dvec2 place) = 0;
   /// Its picture, if that differs from the last. Throws Error.
   virtual std::optional<present::Sheet> advance(double time, present::DesktopWindow& window) = 0;
   /// When it next changes by itself; it may be infinity.

@@ -51,13 +51,15 @@ TEST_F(Data, GivesTheSamePointsHoweverATableIsSaved) {
   for (const char* text :
        {"\xEF\xBB\xBFX;Y;Z\r\n1,5;2;3\r\n4;-5,25;6\r\n;;\r\n7;8;9,5\r\n",
         "1.5 2 3\n4 -5.25 6\n7 8 9.5", "1,5\t2\t3\n4\t-5,25\t6\n7\t8\t9,5",
-        "Scan of 3 May, 2026\n\n\"Z (m)\",note,\"x\",\"y\"\n3,\"a, "
-        "b\",1.5,2\n6,,4,-5.25\n9.5,c,7,8\n",
+        ("Scan of 3 May, 2026\n\n\"Z (m)\",note,\"x\",\"y\"\n"
+         "3,\"a, b\",1.5,2\n6,,4,-5.25\n9.5,c,7,8\n"),
         "# made by a script\n# x y z\n1.5,2,3\n// half way\n4,-5.25,6\n7,8,9.5\n",
         "3\ncomment\nC 1.5 2 3\nH 4 -5.25 6\nO 7 8 9.5\n",
         ",0,1,2\n0,1.5,2,3\n1,4,-5.25,6\n2,7,8,9.5\n", "0,1,2\n1.5,2,3\n4,-5.25,6\n7,8,9.5\n",
         "a,b,c\n1.5,2,3\n4,-5.25,6\n7,8,9.5\n",
         "id,x,y,z,age\n1,1.5,2,3,40\n2,4,-5.25,6,50\n3,7,8,9.5,60\n",
+        "30,1.5,2,3\n10,4,-5.25,6\n21,7,8,9.5\n",
+        "id,x,y,z\na,1.5,2,3\nb,4,-5.25,6\nc,7,8,9.5\nTotal,12.5,4.75,18.5\n",
         "1,1.5,2,3\n2,4,-5.25,6\n3,7,8,9.5\n"}) {
     const Frame frame = table(text);
     EXPECT_EQ(points_of(frame), points_of(clean)) << text;
@@ -137,6 +139,21 @@ TEST_F(Data, JoinsNodesByTheirEdges) {
   EXPECT_THAT(error_of([&] { load({edges}); }), HasSubstr("name the table of their nodes"));
 }
 
+TEST_F(Data, SaysWhatItHasAssumed) {
+  table("x,y,z,value\n1,2,3,0.25 mg\n4,5,6,1 mg\n");
+  EXPECT_THAT(warnings, HasSubstr("'value' is left unused"));
+  table("10,0,0,0,0,0\n9,53,3,03,0,46\n");
+  EXPECT_THAT(warnings, HasSubstr("cells or decimals"));
+  const std::pair<std::string, std::string> nodes{"n.csv", "nr,x,y,z\n1,0,0,0\n0,1,0,0\n2,,1,0\n"};
+  for (const char* edges : {"u,v,weight\n0,1,0.5\n", "1,0,0.5\n"}) {
+    load({nodes, {"e.csv", edges}});
+    EXPECT_THAT(warnings, HasSubstr("e.csv: it is drawn as points"));
+  }
+  EXPECT_THROW(load({nodes, {"e.csv", "from,to\n0,2\n"}}), Error);
+  EXPECT_THAT(warnings, HasSubstr("line 4: column 2 is empty"));
+  EXPECT_THAT(warnings, HasSubstr("by their rows"));
+}
+
 TEST_F(Data, ShowsAtomsByTheirElement) {
   const std::string pdb =
       "ATOM      1  N   LYS A   1       3.000  10.000  10.500  1.00 15.00           N\n"
@@ -150,7 +167,12 @@ TEST_F(Data, ShowsAtomsByTheirElement) {
       "_atom_site.Cartn_y\n_atom_site.Cartn_z\n_atom_site.occupancy\n_atom_site.B_iso_or_equiv\n_"
       "atom_site.auth_seq_id\n"
       "ATOM 1 N N . LYS A 1 3 10 10.5 1 15 1\nATOM 2 O O . LYS A 1 2 10 9 1 15 1\n";
-  for (const Frame& frame : {load({{"m.pdb", pdb}}), load({{"m.cif", cif}})}) {
+  const std::string old =
+      "ATOM      1  N   LYS A   1       3.000  10.000  10.500  1.00 15.00      2LYZ 101\r"
+      "ATOM      2  O   LYS A   1       2.000  10.000   9.000  1.00 15.00      2LYZ 102\r";
+  EXPECT_THAT(error_of([&] { load({{"m.pdb", pdb + " " + pdb}}); }), HasSubstr("line 4"));
+  for (const Frame& frame :
+       {load({{"m.pdb", pdb}}), load({{"m.cif", cif}}), load({{"m.pdb", old}})}) {
     EXPECT_THAT(points_of(frame), ElementsAre(glm::dvec3(3, 10, 10.5), glm::dvec3(2, 10, 9)));
     // Bondi's radii.
     EXPECT_THAT(frame.draws[0].mesh->radii, ElementsAre(1.55F, 1.52F));

@@ -117,6 +117,8 @@ TEST_F(LongJobs, JoinTheBandsOfOnePicture) {
   succeed(job + "joined.png --shard 1/3");
   succeed(job + "joined.png --shard 3/3");
   EXPECT_THAT(run_program(folder, "join joined.png").err, HasSubstr("5 of 16 pieces are missing"));
+  succeed(job + "joined.png --shard 2/3 --background red");
+  EXPECT_THAT(run_program(folder, "join joined.png").err, HasSubstr("sample-2-of-3.png differ"));
   succeed(job + "joined.png --shard 2/3");
   succeed("join joined.png.parts/");
   EXPECT_TRUE(folder.read("joined.png") == folder.read("plain.png"));
@@ -134,7 +136,7 @@ TEST_F(LongJobs, JoinBandsWithoutDecodingThem) {
     for (int y = 0; y < 45; y += 20) {
       Image band({30'000, std::min(20, 45 - y)});
       std::copy_n(picture.row(y), band.pixels().size(), band.row(0));
-      files.push_back(folder.write(std::to_string(y), encode_png_band(band, has_alpha)));
+      files.push_back(folder.write(std::to_string(y), encode_png_file(band, has_alpha)));
     }
     join_png_bands(files, picture.size(), has_alpha, 0, folder.path("all.png"));
     EXPECT_TRUE(read_image(folder.path("all.png")) == picture);
@@ -175,6 +177,13 @@ TEST_F(LongJobs, WriteVideoThatPlayersUnderstand) {
     EXPECT_EQ(frames_of(name).at(2), read_image(folder.path("i2.png")));
   EXPECT_THAT(succeed("render demo:shapes --size 64x48 --turntable --frames 2 --fps 5 -o f.mp4"),
               HasSubstr("--frame-rate"));
+}
+
+TEST_F(LongJobs, KeepTheLengthOfAFastGif) {
+  succeed(
+      "render demo:shapes --turntable --cues none --size 40x30 --frame-rate 60 --frames 30 -o "
+      "a.gif");
+  EXPECT_NEAR(std::stod(probe("a.gif")["streams"][0]["duration"].get<std::string>()), 0.5, 0.03);
 }
 
 TEST_F(LongJobs, WiggleBackAndForth) {

@@ -54,7 +54,7 @@ def blocks_of(page, language):
 def commands_of(page):
     lines = "".join(blocks_of(page, "sh")).replace("\\\n", "").splitlines()
     lines = [re.sub(r" +#.*", "", line).strip() for line in lines]
-    return [line for line in lines if re.match(r"(build/bin/)?epipole |mpirun |\w+=", line)]
+    return [line for line in lines if re.match(r"(build/bin/)?epipole |mpirun |mkdir |\w+=", line)]
 
 
 def shell(script):
@@ -97,8 +97,7 @@ def make_files(script):
         pathlib.Path(name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, name)
     pathlib.Path("samples.csv").write_text("x,y,z,temperature\n0,0,0,1\n1,1,1,2\n")
-    for folder in ("frames", "slices", "photos"):
-        os.mkdir(folder)
+    os.mkdir("photos")
     first = []
     if "clip.mp4" in script or "tilted/" in script or "still.mp4" in script:
         make_footage()

@@ -200,3 +200,20 @@ def test_other_threads_run_and_ctrl_c_stops_a_long_render():
     with pytest.raises(KeyboardInterrupt):
         scene_of(np.tile(CLOUD, (50, 1)), radius=3).render(display="lkg-go", aa=8, cues="none")
     assert scene.render(**QUICK).array.shape == (60, 80, 4)
+
+
+def test_the_interpreter_ends_while_a_daemon_thread_draws():
+    script = """
+import epipole, threading
+scene = epipole.Scene()
+scene.points("a", [[0, 0, 0], [1, 1, 1]])
+drawn = threading.Event()
+def draw():
+    while True:
+        scene.render(size=(48, 48))
+        drawn.set()
+threading.Thread(target=draw, daemon=True).start()
+drawn.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.h"
 #include "base/geometry.h"
@@ -40,6 +41,10 @@ struct Sample {
   [[nodiscard]] bool lies_within(double least, double most) const {
     return std::ranges::all_of(numbers,
                                [&](double number) { return number >= least && number <= most; });
+  }
+  [[nodiscard]] bool could_be_ids() const {
+    return numbers.size() > 2 && is_whole() &&
+           std::set(numbers.begin(), numbers.end()).size() == numbers.size();
   }
   [[nodiscard]] bool counts_rows() const {
     return numbers.size() > 2 && is_whole() &&
@@ -141,15 +146,27 @@ class Finder {
                                [&](std::size_t i) { return samples_[i].lies_within(0, 1); });
   }
 
+  [[nodiscard]] bool are_whole(std::span<const std::size_t> columns) const {
+    return std::ranges::all_of(columns, [&](std::size_t i) { return samples_[i].is_whole(); });
+  }
+
+  void take_id_from(std::vector<std::size_t>& numbers) {
+    if (numbers.size() <= 3) return;
+    const Sample& first = samples_[numbers[0]];
+    const bool has_header = !table_.header().empty();
+    if (!first.counts_rows() &&
+        (has_header || !first.could_be_ids() || are_whole(std::span(numbers).subspan(1, 2))))
+      return;
+    found_.id = numbers[0];
+    numbers.erase(numbers.begin());
+    if (!has_header)
+      report(warn_, "column {} numbers the rows, and is not taken for x; --columns says otherwise",
+             *found_.id + 1);
+  }
+
   void find_by_places() {
     std::vector<std::size_t> numbers = other_numbers();
-    if (numbers.size() > 3 && samples_[numbers[0]].counts_rows()) {
-      found_.id = numbers[0];
-      numbers.erase(numbers.begin());
-      if (table_.header().empty())
-        report(warn_, "column {} counts the rows, and is not taken for x; --columns says otherwise",
-               *found_.id + 1);
-    }
+    take_id_from(numbers);
     if (numbers.size() < 3)
       fail(
           "it has no columns x, y and z, nor three of numbers; a table of edges needs the header "
@@ -163,10 +180,12 @@ class Finder {
     if (!found_.id && numbers[0] > 0) found_.id = 0;
     std::span<const std::size_t> rest = std::span(numbers).subspan(3);
     // Decimal commas would make two whole numbers of each coordinate.
-    if (table_.separator() == ',' && rest.size() >= 3 &&
-        !are_colours({rest[0], rest[1], rest[2]}) &&
-        std::ranges::all_of(numbers, [&](std::size_t i) { return samples_[i].is_whole(); }))
-      fail("its commas could part cells or decimals; add a header, or save it with semicolons");
+    if (table_.separator() == ',' && rest.size() >= 3 && are_whole(numbers)) {
+      const char* const doubt =
+          "its commas could part cells or decimals; add a header, or save it with semicolons";
+      if (!are_colours({rest[0], rest[1], rest[2]})) fail("{}", doubt);
+      report(warn_, "{}", doubt);
+    }
     if (rest.size() % 3 == 1) {
       found_.value = rest[0];
       rest = rest.subspan(1);
@@ -203,17 +222,23 @@ class Finder {
   void find_attributes() {
     const auto numeric = [&](Table::Names names) {
       const Column column = table_.column(names);
-      return column && samples_[*column].is_numeric() ? column : std::nullopt;
+      if (!column || samples_[*column].is_numeric()) return column;
+      if (samples_[*column].words > 0 && options_.colour_by.empty())
+        report(warn_, "the column '{}' is left unused, as it should hold plain numbers",
+               table_.header()[*column]);
+      return Column();
     };
-    if (const Column id = table_.column({"id", "node", "node_id", "name", "label", ""}))
+    if (const Column id = table_.column({"id", "node", "node_id", "key", "name", "label", ""}))
       found_.id = id;
     found_.radius = numeric({"radius"});
     found_.normal = triple({{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
     found_.rgb = triple({{"red", "r"}, {"green", "g"}, {"blue", "b"}});
     if (found_.rgb) return;
-    found_.value = numeric({"color", "colour"});
-    if (!found_.value) found_.colour = table_.column({"color", "colour"});
-    if (!found_.value && !found_.colour) found_.value = numeric({"value", "intensity", "scalar"});
+    if (const Column colour = table_.column({"color", "colour"})) {
+      (samples_[*colour].is_numeric() ? found_.value : found_.colour) = colour;
+    } else {
+      found_.value = numeric({"value", "intensity", "scalar"});
+    }
   }
 
   const Table& table_;
@@ -240,6 +265,17 @@ std::optional<std::array<std::size_t, 2>> find_edge_columns(const Table& table) 
   const Column target = table.column(target_names);
   if (!source || !target || table.column(x_names)) return std::nullopt;
   return std::array{*source, *target};
+}
+
+bool could_be_edges(const Table& table) {
+  if (table.width() < 2 || table.column(x_names) || table.column(longitude_names)) return false;
+  bool are_whole = true;
+  table.for_each_row([&](std::size_t line, Table::Cells cells) {
+    for (const std::string_view cell : cells.first(2))
+      are_whole = are_whole && cell.find_first_not_of("0123456789") == std::string_view::npos;
+    return are_whole && line < 1000;
+  });
+  return are_whole;
 }
 
 PointColumns find_point_columns(const Table& table, const DataOptions& options, const Warn& warn) {

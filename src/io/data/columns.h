@@ -34,6 +34,9 @@ bool heads_data(const std::vector<std::string>& keys, const DataOptions& options
 /// Those of its two ends, if it is a table of edges.
 std::optional<std::array<std::size_t, 2>> find_edge_columns(const Table& table);
 
+/// Whether it has no named coordinates, and its rows begin with what could be two nodes' numbers.
+bool could_be_edges(const Table& table);
+
 /// Throws Error if they are in doubt, and OptionError if the options name one that is not there.
 PointColumns find_point_columns(const Table& table, const DataOptions& options, const Warn& warn);
 

@@ -72,6 +72,8 @@ class Reader {
       report(warn_, "{} of {} rows cannot be read and are left out; the first is line {}: {}",
              unread, rows, first_unread, cause);
     if (has_counted_) report(warn_, "its first row, which counts from 0, is taken for a header");
+    if (is_graph_ && !columns_.id && table_.width() > 3)
+      report(warn_, "no column is named id, so edges name its nodes by their rows, from 0");
     if (columns_.in_degrees) project(result_.cloud.positions);
     if (categories_.size() > 10)
       report(warn_, "its {} categories share 10 colours", categories_.size());
@@ -114,7 +116,10 @@ class Reader {
           "it has {} cells in place of {}{}", cells.size(), table_.width(),
           table_.separator() == ',' ? "; with decimal commas, part cells by semicolons" : "");
     // Where runs of spaces part the cells, a missing one shifts the rest.
-    if (table_.separator() == ' ' && cells.back().empty()) fault_ = "it has too few cells";
+    if (table_.separator() == ' ' && cells.back().empty())
+      fault_ =
+          fmt::format("it has fewer cells than the {} of its header or first rows", table_.width());
+    if (cells[0].size() == 5 && lower_case(cells[0]) == "total") fault_ = "it holds totals";
     const glm::dvec3 position{number(cells, columns_.x), number(cells, columns_.y),
                               columns_.z ? number(cells, *columns_.z) : 0};
     const glm::dvec3 normal = columns_.normal ? numbers(cells, *columns_.normal) : glm::dvec3(0);
@@ -159,8 +164,12 @@ class Reader {
 
 }  // namespace
 
-bool is_edge_table(std::string_view text) {
-  return find_edge_columns(table_of(text, {})).has_value();
+bool is_edge_table(std::string_view text, const Warn& warn) {
+  const Table table = table_of(text, {});
+  if (find_edge_columns(table)) return true;
+  if (warn && could_be_edges(table))
+    warn("it is drawn as points; if it holds edges, give it the header source,target");
+  return false;
 }
 
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,

@@ -13,7 +13,8 @@ struct PointTable {
   std::unordered_map<std::string, std::uint32_t> nodes;
 };
 
-bool is_edge_table(std::string_view text);
+/// Warns of one that is not headed as such, but could be.
+bool is_edge_table(std::string_view text, const Warn& warn = {});
 
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
                             const Warn& warn);

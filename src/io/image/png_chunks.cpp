@@ -1,6 +1,6 @@
 #include "io/image/png_chunks.h"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 
 #include <fstream>
 
@@ -13,11 +13,15 @@ namespace {
 constexpr std::string_view magic = "\x89PNG\r\n\x1A\n";
 constexpr std::string_view signature("Software\0Epipole", 16);
 
+std::uint32_t crc_of(std::string_view bytes) {
+  return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
 void append_chunk(std::string& out, std::string_view type, std::string_view data) {
   append_big_endian(out, data.size());
   const std::size_t start = out.size();
   out.append(type).append(data);
-  append_big_endian(out, libdeflate_crc32(0, &out[start], out.size() - start));
+  append_big_endian(out, crc_of(std::string_view(out).substr(start)));
 }
 
 }  // namespace
@@ -67,7 +71,7 @@ std::string png_data_of(std::string_view file) {
   for (file.remove_prefix(magic.size()); !file.empty();) {
     const std::size_t size = big_endian(file);
     if (size + 12 > file.size() ||
-        libdeflate_crc32(0, &file[4], size + 4) != big_endian(file.substr(size + 8)))
+        crc_of(file.substr(4, size + 4)) != big_endian(file.substr(size + 8)))
       fail("it is damaged");
     if (file.substr(4, 4) == "IDAT") data += file.substr(8, size);
     file.remove_prefix(size + 12);

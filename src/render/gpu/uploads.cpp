@@ -32,7 +32,8 @@ Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
     if (is_new) fill(result.buffers.emplace_back(Object::Kind::buffer), GL_ARRAY_BUFFER, values);
     result.bindings[location] = result.buffers.back().id();
     glEnableVertexAttribArray(location);
-    glVertexAttribPointer(location, sizeof(Value) / sizeof(float), GL_FLOAT, GL_FALSE, 0, nullptr);
+    constexpr int bytes = sizeof(Value);
+    glVertexAttribPointer(location, bytes / 4, GL_FLOAT, GL_FALSE, 0, nullptr);
   };
   std::vector<glm::vec3> positions(mesh.positions.size());
   std::ranges::transform(mesh.positions, positions.begin(),

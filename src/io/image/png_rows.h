@@ -1,0 +1,31 @@
+#pragma once
+
+// A PNG file's rows, filtered and compressed in pieces that can be joined as they are.
+
+#include <string>
+#include <string_view>
+
+#include "epipole/image.h"
+
+namespace epipole {
+
+/// Deflate blocks that end on a byte and leave the stream open.
+struct PngRows {
+  /// Around the blocks: zlib's header, and an empty last block before the checksum.
+  static constexpr std::string_view opening = "\x78\x01";
+  static constexpr std::string_view closing{"\x03\x00", 2};
+
+  std::string bytes{};
+  std::uint32_t checksum = 1;
+  std::size_t plain_size = 0;
+
+  /// Adds to the checksum and the size, but not to the bytes.
+  void count_in(const PngRows& more);
+  /// What ends a stream of these.
+  [[nodiscard]] std::string ending() const;
+};
+
+/// A whole file, on all threads. Its first row depends on none above, so it can be a band too.
+std::string encode_png_file(const Image& image, bool has_alpha, int pixels_in_metre = 0);
+
+}  // namespace epipole
