@@ -40,9 +40,9 @@ bool time_whole_command(const Settings& settings) {
     });
   }
   std::filesystem::remove(output);
-  const bool met = median(times) < 1500 && memory < 400;
+  const bool met = median(times) < 700 && memory < 400;
   fmt::print(
-      "The whole bunny-quilt command: {:.2f} s and {:.0f} MB (targets 1.5 s and 400 MB){}\n\n",
+      "The whole bunny-quilt command: {:.2f} s and {:.0f} MB (targets 0.7 s and 400 MB){}\n\n",
       median(times) / 1000, memory, met ? "" : " MISSED");
   return met;
 }

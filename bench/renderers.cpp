@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/parallel.h"
 #include "baselines.h"
 #include "epipole/image_file.h"
 #include "epipole/shapes.h"
@@ -28,13 +29,13 @@ struct Workload {
 std::vector<Workload> workloads() {
   const std::string models = EPIPOLE_SHARED_DATA "/models/";
   const DisplaySettings paper{{"grid", "80x16"}, {"size", "56x56"}};
-  return {{"bunny-1080p", bunny, "monitor", {}, 1.5},
-          {"bunny-quilt", bunny, "lkg-portrait", {}, 12},
-          {"graces-quilt", models + "ThreeGraces.ply", "lkg-portrait", {}, 28},
-          {"helmet-quilt", models + "FlightHelmet/FlightHelmet.gltf", "lkg-portrait", {}, 12},
-          {"torus-80x16", "", "grid", paper, 10},
-          {"bunny-80x16", bunny, "grid", paper, 70},
-          {"bunny-hogels", bunny, "hogel", {}, 20}};
+  return {{"bunny-1080p", bunny, "monitor", {}, 2.5},
+          {"bunny-quilt", bunny, "lkg-portrait", {}, 22},
+          {"graces-quilt", models + "ThreeGraces.ply", "lkg-portrait", {}, 50},
+          {"helmet-quilt", models + "FlightHelmet/FlightHelmet.gltf", "lkg-portrait", {}, 25},
+          {"torus-80x16", "", "grid", paper, 20},
+          {"bunny-80x16", bunny, "grid", paper, 130},
+          {"bunny-hogels", bunny, "hogel", {}, 35}};
 }
 
 Frame load(const Workload& workload) {
@@ -80,6 +81,26 @@ Contestant epipole_contestant(const Frame& frame, const Display& display, Render
   };
 }
 
+// The least that any renderer must do.
+Contestant pixel_writer(glm::ivec2 size) {
+  return [image = std::make_shared<Image>(size)](double degrees) {
+    const Rgba8 colour{static_cast<std::uint8_t>(degrees / 2), 1, 2};
+    parallel_rows(image->height(),
+                  [&](int y) { std::fill_n(image->row(y), image->width(), colour); });
+  };
+}
+
+const char* mark_of(bool met) { return met ? "" : " MISSED"; }
+
+// The times are of Epipole, with anti-aliasing, on one thread, and of writing the pixels.
+bool print_own_times(const Workload& workload, const std::vector<double>& times) {
+  const double smoothing = times[1] / times[0];
+  const double gain = times[2] / times[0];
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}{} | {:.2f}{} |", workload.name, times[0], times[3],
+             smoothing, mark_of(smoothing <= 2), gain, mark_of(gain >= 1.8));
+  return smoothing <= 2 && gain >= 1.8;
+}
+
 bool compare(const Workload& workload, const Settings& settings, double allowance) {
   Frame frame = load(workload);
   const Display display(workload.display, workload.settings);
@@ -96,16 +117,19 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
     for (Draw& draw : frame.draws) draw.lights = lights;
   }
 
+  const glm::ivec2 canvas = display.picture_size();
+  RenderOptions one_thread = options;
+  one_thread.threads = 1;
   std::vector<Contestant> contestants{
       epipole_contestant(frame, display, options, 1, shot.bounds()),
-      epipole_contestant(frame, display, options, 2, shot.bounds())};
+      epipole_contestant(frame, display, options, 2, shot.bounds()),
+      epipole_contestant(frame, display, one_thread, 1, shot.bounds()), pixel_writer(canvas)};
   if (!settings.baselines) {
-    const auto times = race(settings.seconds, contestants);
-    fmt::print("| {} | {:.1f} | {:.1f} |\n", workload.name, times[0], times[1]);
-    return true;
+    const bool met = print_own_times(workload, race(settings.seconds, contestants));
+    fmt::print("\n");
+    return met;
   }
 
-  const glm::ivec2 canvas = display.picture_size();
   const auto opengl = make_opengl_loop(frame, style, canvas);
   const auto embree = make_embree_loop(frame, canvas);
   for (Baseline* baseline : {opengl.get(), embree.get()}) {
@@ -123,16 +147,16 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   }
   const auto times = race(settings.seconds, contestants);
   const double ours = times[0];
-  const double loop = times[2];
-  const double rays = times[3];
+  const double loop = times[4];
+  const double rays = times[5];
 
   // A ratio means nothing unless both drew the same picture.
   const double target = workload.target * allowance;
   const bool met = loop / ours >= target && rays > ours && agreement > 35;
-  fmt::print("| {} | {:.1f} | {:.1f} | {:.0f} | {:.1f} | {:.1f} | {:.3g}{} | {:.1f} | {:.0f} |\n",
-             workload.name, ours, times[1], loop, rays, loop / ours, target, met ? "" : " MISSED",
-             rays / ours, agreement);
-  return met;
+  const bool scales = print_own_times(workload, times);
+  fmt::print(" {:.0f} | {:.1f} | {:.3g}{} | {:.0f} | {:.1f} |\n", loop, loop / ours, target,
+             mark_of(met), agreement, rays / ours);
+  return met && scales;
 }
 
 }  // namespace
@@ -146,9 +170,9 @@ bool compare_renderers(const Settings& settings) {
   fmt::print("SIMD: {}. OpenGL: {}. Times are milliseconds a frame.\n\n", hwy::TargetName(simd),
              settings.baselines ? gpu::Context::headless()->name : "not run");
   fmt::print(
-      "| Workload | Epipole | with `--aa 2` | OpenGL loop | Embree | Times faster than OpenGL | "
-      "Target "
-      "| than Embree | dB against OpenGL |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+      "| Workload | Epipole | Writing the pixels | `--aa 2`, times as long | One thread, times as "
+      "long | OpenGL loop | Times faster | Target | dB between them | Times faster than Embree |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool met = true;
   for (const Workload& workload : workloads()) {
     if (!wanted(workload)) continue;

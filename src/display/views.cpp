@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
+
 namespace epipole {
 
-Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour) {
-  for (int view = 0; view < count; ++view) {
-    if (with_colour) colours.emplace_back(size);
-    if (with_depth) depths.emplace_back(size, no_depth);
-  }
+Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour)
+    : colours(with_colour ? count : 0), depths(with_depth ? count : 0) {
+  // Touching new pages is slow enough to share out.
+  parallel_rows(count, [&](int view) {
+    if (with_colour) colours[view] = Image(size);
+    if (with_depth) depths[view] = Raster<float>(size, no_depth);
+  });
 }
 
 void Views::take(const ViewRow& row) {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/geometry.h"
+#include "base/parallel.h"
 #include "scene/marks.h"
 #include "scene/primitives.h"
 
@@ -110,23 +111,23 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   constexpr std::size_t most_neighbours = 64;
 
   std::vector<glm::vec3> normals(mesh.indices.size());
-  std::vector<glm::vec4> neighbours;
   const Fans fans(mesh);
-  for (std::size_t i = 0; i < fans.size(); ++i) {
+  parallel_rows(static_cast<int>(fans.size()), [&](int i) {
     const auto fan = fans[i];
-    neighbours.clear();
+    std::array<glm::vec4, most_neighbours> neighbours;
+    std::size_t count = 0;
     for (std::size_t k = 0; k < fan.size(); k += 1 + fan.size() / most_neighbours) {
-      neighbours.emplace_back(faces[fan[k] / 3], corner_angle(mesh, fan[k]));
+      neighbours[count++] = {faces[fan[k] / 3], corner_angle(mesh, fan[k])};
     }
     for (const std::uint32_t corner : fan) {
       const glm::vec3 own = faces[corner / 3];
       glm::vec3 sum{0};
-      for (const glm::vec4& other : neighbours) {
+      for (const glm::vec4& other : std::span(neighbours).first(count)) {
         if (glm::dot(own, glm::vec3(other)) >= least_cosine) sum += glm::vec3(other) * other.w;
       }
       normals[corner] = (glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own) + 0.0F;
     }
-  }
+  });
   return normals;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 #include "base/fail.h"
@@ -52,8 +53,12 @@ void check_face(std::string_view rest, const std::array<std::size_t, 3>& counts)
       const std::string_view part = word.substr(0, word.find('/'));
       word.remove_prefix(std::min(part.size() + 1, word.size()));
       if (k > 0 && (part.empty() || counts[k] == 0)) continue;
-      const double index = std::abs(parse_number(part).value_or(0));
-      if (index < 1 || index > static_cast<double>(counts[k]) || index != std::floor(index)) {
+      const std::string_view digits =
+          part.substr(part.starts_with('-') || part.starts_with('+') ? 1 : 0);
+      const char* const end = digits.data() + digits.size();
+      std::size_t index = 0;
+      const bool is_whole = std::from_chars(digits.data(), end, index).ptr == end;
+      if (!is_whole || index < 1 || index > counts[k]) {
         fail("index {} is out of range for {} {}", part.substr(0, 40), counts[k], names[k]);
       }
     }

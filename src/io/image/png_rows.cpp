@@ -29,14 +29,16 @@ std::vector<std::uint8_t> filtered(const Image& image, int first, int end) {
 }
 
 PngRows deflated(std::vector<std::uint8_t> rows) {
-  std::vector<std::uint8_t> scratch(ISAL_DEF_LVL3_DEFAULT);
+  // Level 0, with a code fitted to a sample. In ISA-L 2.30, the bytes from levels 1 and 2 depend on
+  // the stream's address, and level 3 is twice as slow.
+  const auto sample = std::make_unique<isal_huff_histogram>();
+  const auto code = std::make_unique<isal_hufftables>();
+  isal_update_histogram(&rows[rows.size() / 2], static_cast<int>(rows.size() / 8), sample.get());
+  isal_create_hufftables(code.get(), sample.get());
   std::vector<std::uint8_t> packed(compressBound(rows.size()) + ISAL_DEF_MAX_HDR_SIZE);
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
-  // In ISA-L 2.30, the bytes from levels 1 and 2 depend on the stream's address.
-  stream->level = 3;
-  stream->level_buf = scratch.data();
-  stream->level_buf_size = scratch.size();
+  stream->hufftables = code.get();
   stream->flush = FULL_FLUSH;
   stream->next_in = rows.data();
   stream->avail_in = rows.size();

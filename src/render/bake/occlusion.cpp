@@ -17,50 +17,97 @@ constexpr std::array<float, 5> slopes{-0.7265F, -0.3249F, 0, 0.3249F, 0.7265F};
 // In units of the bounding sphere, about its centre.
 struct Probe {
   glm::vec3 position;
-  // For a ball, its diameter in x.
+  // 0 for a ball, which looks every way.
   glm::vec3 normal;
+  // Of a ball. What lies within it is a neighbour, and hides nothing.
+  float diameter;
+  bool two_sided;
   // For the front and the back: the weight of all directions, and of the open ones.
-  std::array<float, 2> sky{};
-  std::array<float, 2> open{};
+  glm::vec2 sky{0};
+  glm::vec2 open{0};
+
+  [[nodiscard]] bool is_ball() const { return normal == glm::vec3(0); }
+
+  // Of a two-sided face, the more open side is the one that will be seen.
+  [[nodiscard]] float open_sky() const {
+    const glm::vec2 part = open / (sky + 1e-9F);
+    // A point on an open surface sees half of all directions.
+    return is_ball() ? 2 * part[0] : two_sided ? std::max(part[0], part[1]) : part[0];
+  }
 };
 
-// The probe is in the coordinates of the maps' window.
-void look_through(const Views& maps, glm::vec3 position, glm::vec3 normal, bool two_sided,
-                  Probe& probe) {
-  constexpr float texel = 2.0F / map_side;
-  for (int side = 0; side < (two_sided ? 2 : 1); ++side, normal = -normal) {
-    const glm::vec3 start = position + normal * (0.9F * texel);
-    for (std::size_t view = 0; view < maps.depths.size(); ++view) {
-      const glm::vec2 lean(slopes[view % slopes.size()], slopes[view / slopes.size()]);
-      // The cosine, times the solid angle of the direction's cell.
-      const float length2 = 1 + glm::dot(lean, lean);
-      const float weight = glm::dot(normal, glm::vec3(lean, 1)) * (1 + lean.x * lean.x) *
-                           (1 + lean.y * lean.y) / (length2 * length2);
-      if (weight <= 0) continue;
-      const glm::vec2 at = ((glm::vec2(start) - lean * start.z) * glm::vec2(1, -1) + 1.0F) / texel;
-      const bool outside = !(at.x >= 0 && at.y >= 0 && at.x < map_side && at.y < map_side);
-      const bool open =
-          outside || maps.depths[view].at(static_cast<int>(at.x), static_cast<int>(at.y)) <
-                         start.z + texel / 2;
-      probe.sky[side] += weight;
-      probe.open[side] += open ? weight : 0;
+// Probes in the coordinates of the maps' window, as arrays that the compiler can vectorise.
+class ProbeBatch {
+ public:
+  static constexpr std::size_t most = 2048;
+
+  ProbeBatch(std::span<Probe> probes, const glm::mat3& turn) : probes_(probes) {
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      const glm::vec3 position = turn * probes[i].position;
+      const glm::vec3 normal = turn * probes[i].normal;
+      for (int k = 0; k < 3; ++k) {
+        position_[k][i] = position[k];
+        normal_[k][i] = normal[k];
+      }
+      even_weight_[i] = probes[i].is_ball() ? 1 : 0;
+      slack_[i] = probes[i].is_ball() ? probes[i].diameter + 2 * texel : texel / 2;
     }
   }
-}
 
-// A ball looks every way. Those within `lift` of it are its neighbours, and hide nothing.
-void look_around(const Views& maps, glm::vec3 position, float lift, Probe& probe) {
-  constexpr float texel = 2.0F / map_side;
-  for (std::size_t view = 0; view < maps.depths.size(); ++view) {
-    const glm::vec2 lean(slopes[view % slopes.size()], slopes[view / slopes.size()]);
-    const glm::vec2 at =
-        ((glm::vec2(position) - lean * position.z) * glm::vec2(1, -1) + 1.0F) / texel;
-    const glm::ivec2 place = glm::clamp(at, 0.0F, map_side - 1.0F);
-    // A point on an open surface sees half of all directions.
-    probe.sky[0] += 0.5F;
-    probe.open[0] += maps.depths[view].at(place.x, place.y) < position.z + lift + 2 * texel ? 1 : 0;
+  void look_through(const Raster<float>& map, glm::vec2 lean) {
+    // Times a normal: the cosine, times the solid angle of the direction's cell.
+    const float length2 = 1 + glm::dot(lean, lean);
+    const glm::vec3 way =
+        glm::vec3(lean, 1) * ((1 + lean.x * lean.x) * (1 + lean.y * lean.y) / (length2 * length2));
+    Field weights;
+    Field clearances;
+    std::array<int, most> columns;
+    std::array<int, most> rows;
+    const std::size_t count = probes_.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      weights[i] =
+          normal_[0][i] * way.x + normal_[1][i] * way.y + normal_[2][i] * way.z + even_weight_[i];
+      const float lift = std::copysign(0.9F * texel, weights[i]);
+      const auto start = [&](int k) { return position_[k][i] + normal_[k][i] * lift; };
+      // The 1 more makes truncation round down.
+      columns[i] = static_cast<int>((start(0) - lean.x * start(2) + 1) * (1 / texel) + 1) - 1;
+      rows[i] = static_cast<int>((lean.y * start(2) - start(1) + 1) * (1 / texel) + 1) - 1;
+      clearances[i] = start(2) + slack_[i];
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const bool inside = std::max<unsigned>(columns[i], rows[i]) < map_side;
+      clearances[i] -= inside ? map.at(columns[i], rows[i]) : no_depth;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const float open = 0.5F + std::copysign(0.5F, clearances[i]);
+      const float front = (std::abs(weights[i]) + weights[i]) / 2;
+      const float back = front - weights[i];
+      sky_[0][i] += front;
+      sky_[1][i] += back;
+      open_[0][i] += front * open;
+      open_[1][i] += back * open;
+    }
   }
-}
+
+  void add_to_probes() const {
+    for (std::size_t i = 0; i < probes_.size(); ++i) {
+      probes_[i].sky += glm::vec2(sky_[0][i], sky_[1][i]);
+      probes_[i].open += glm::vec2(open_[0][i], open_[1][i]);
+    }
+  }
+
+ private:
+  static constexpr float texel = 2.0F / map_side;
+  using Field = std::array<float, most>;
+
+  std::span<Probe> probes_;
+  std::array<Field, 3> position_;
+  std::array<Field, 3> normal_;
+  Field even_weight_;
+  Field slack_;
+  std::array<Field, 2> sky_{};
+  std::array<Field, 2> open_{};
+};
 
 }  // namespace
 
@@ -96,8 +143,6 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
   const double longest = edge_limit(receivers, radius);
   std::vector<OccludedMesh> result(receivers.size());
   std::vector<Probe> probes;
-  // 1 or 2, or 0 for a ball.
-  std::vector<char> sides;
   for (std::size_t i = 0; i < receivers.size(); ++i) {
     const Draw& draw = receivers[i];
     const Mesh& mesh = *(result[i].mesh = tessellate(draw, longest));
@@ -105,12 +150,14 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     const bool is_balls = mesh.primitive == Primitive::points;
     const double scale = 2 * radius_scale(draw.world_from_mesh) / unit;
     for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
-      probes.push_back(
-          {(transform_point(draw.world_from_mesh, mesh.positions[v]) - bounds.centre()) / unit,
-           is_balls ? glm::vec3(scale * radius_of(mesh, v), 0, 0)
-                    : glm::normalize(turn * mesh.normals[v])});
+      const glm::dvec3 place = transform_point(draw.world_from_mesh, mesh.positions[v]);
+      const glm::vec3 normal = is_balls ? glm::vec3(0) : glm::normalize(turn * mesh.normals[v]);
+      // Both bounds keep a texel's number within an int.
+      probes.push_back({glm::clamp((place - bounds.centre()) / unit, -1e4, 1e4),
+                        is_finite(normal) ? normal : glm::vec3(0),
+                        is_balls ? static_cast<float>(scale * radius_of(mesh, v)) : 0,
+                        draw.surface->material.two_sided});
     }
-    sides.resize(probes.size(), is_balls ? 0 : draw.surface->material.two_sided ? 2 : 1);
   }
 
   Views maps({map_side, map_side}, slopes.size() * slopes.size(), true, false);
@@ -122,24 +169,21 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     for (const float rise : slopes)
       rig.lines.push_back({window, rise, {slopes.begin(), slopes.end()}});
     renderer.draw(occluders, rig, {.all_two_sided = true}, maps);
-    const glm::mat3 turn = glm::transpose(window.axes);
-    parallel_rows(static_cast<int>(probes.size()), [&](int i) {
-      if (sides[i] == 0)
-        return look_around(maps, turn * probes[i].position, probes[i].normal.x, probes[i]);
-      look_through(maps, turn * probes[i].position, turn * probes[i].normal, sides[i] == 2,
-                   probes[i]);
+    parallel_for((probes.size() + ProbeBatch::most - 1) / ProbeBatch::most, [&](std::size_t i) {
+      const auto rest = std::span(probes).subspan(i * ProbeBatch::most);
+      ProbeBatch batch(rest.first(std::min(ProbeBatch::most, rest.size())),
+                       glm::transpose(window.axes));
+      for (std::size_t view = 0; view < maps.depths.size(); ++view)
+        batch.look_through(maps.depths[view],
+                           {slopes[view % slopes.size()], slopes[view / slopes.size()]});
+      batch.add_to_probes();
     });
   }
 
-  // Of a two-sided face, the more open side is the one that will be seen.
   auto probe = probes.begin();
   for (OccludedMesh& baked : result) {
     baked.open_sky.resize(baked.mesh->positions.size());
-    for (float& open : baked.open_sky) {
-      open = std::max(probe->open[0] / (probe->sky[0] + 1e-9F),
-                      probe->open[1] / (probe->sky[1] + 1e-9F));
-      ++probe;
-    }
+    for (float& open : baked.open_sky) open = (probe++)->open_sky();
     if (baked.mesh->primitive == Primitive::points) continue;
     for (int pass = 0; pass < 2; ++pass) smooth_over_triangles(*baked.mesh, baked.open_sky);
   }

@@ -83,17 +83,18 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
     wanted[i * wanted_count / runs.size()].add(
         {runs[i].first * grid.samples, runs[i].end * grid.samples});
   }
+  const ViewShift seen{slope * grid.scale.x, grid.pixels.x * grid.samples,
+                       std::span(wanted).first(wanted_count)};
   Extent covered;
   for (const Pass pass : {Pass::opaque, Pass::balls, Pass::masked, Pass::see_through}) {
     bool layered = false;
     for (int row = 0; row < grid.samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
-      covered.add(find_spans(segments, slope * grid.scale.x, grid.pixels.x * grid.samples,
-                             std::span(wanted).first(wanted_count), spans_));
       if (pass == Pass::opaque || pass == Pass::balls) {
-        fill_spans(spans_, rows.row(row));
+        covered.add(fill_spans(segments, seen, spans_, rows.row(row)));
       } else {
+        covered.add(find_spans(segments, seen, spans_));
         // Nothing is in front of this key, so no layer is shaded between the runs.
         fill_gaps(rows, grid.samples, runs, covered, std::numeric_limits<Key>::max());
         layers_.add(spans_, rows, row);

@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-HWY_INLINE Ints rounded(real value) { return hn::NearestInt(value.v); }
+HWY_INLINE Ints rounded(real value) { return rounded(value.v); }
 
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   const std::size_t count = fragments.count;

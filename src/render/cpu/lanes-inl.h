@@ -42,6 +42,10 @@ HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(df, values); }
 HWY_INLINE Ints to_ints(Floats values) { return hn::ConvertTo(di, values); }
 HWY_INLINE Ints bits_of(Floats values) { return hn::BitCast(di, values); }
 HWY_INLINE Floats from_bits(Ints values) { return hn::BitCast(df, values); }
+/// To the nearest, within 4 million of 0. The sum has no bits left for a fraction.
+HWY_INLINE Ints rounded(Floats values) {
+  return bits_of(values + splat(0x1.8p23F)) - bits_of(splat(0x1.8p23F));
+}
 
 HWY_INLINE Mask equal(Ints a, Ints b) { return hn::RebindMask(df, a == b); }
 HWY_INLINE Mask less(Ints a, Ints b) { return hn::RebindMask(df, a < b); }
@@ -60,12 +64,23 @@ HWY_INLINE Floats first_sample(Floats at, Floats count) {
   return hn::Ceil(clamp(at, hn::Zero(df), count));
 }
 
-/// Stores the chosen lanes without gaps, and may overwrite a whole vector's worth.
-HWY_INLINE void append(Floats values, Mask chosen, float* to) {
-  store(hn::Compress(values, chosen), to);
+/// The chosen lanes first, and any values after them.
+HWY_INLINE Floats compressed(Floats values, Mask chosen) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Highway's form zeroes the rest, for which AMD's cores wait on the register's old value.
+  return {_mm512_mask_compress_ps(values.raw, chosen.raw, values.raw)};
+#else
+  return hn::Compress(values, chosen);
+#endif
 }
-HWY_INLINE void append(Ints values, Mask chosen, std::int32_t* to) {
-  store(bits_of(hn::Compress(from_bits(values), chosen)), to);
+HWY_INLINE Ints compressed(Ints values, Mask chosen) {
+  return bits_of(compressed(from_bits(values), chosen));
+}
+
+/// Stores the chosen lanes without gaps, and may overwrite a whole vector's worth.
+template <class Vector, class Value>
+HWY_INLINE void append(Vector values, Mask chosen, Value* to) {
+  store(compressed(values, chosen), to);
 }
 
 /// Four 32-bit fields of one record for each lane.

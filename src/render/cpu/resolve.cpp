@@ -61,12 +61,12 @@ class Emitter {
     while (any(chosen)) {
       Mask mine = hn::And(chosen, in_run(ids));
       if (!any(mine)) {
-        enter_run(hn::GetLane(hn::Compress(ids, hn::RebindMask(di, chosen))));
+        enter_run(hn::GetLane(compressed(ids, chosen)));
         mine = hn::And(chosen, in_run(ids));
       }
       Fragments& queue = *queue_;
       const std::size_t at = queue.count;
-      const Ints columns = hn::Compress(hn::Iota(di, x), hn::RebindMask(di, mine));
+      const Ints columns = compressed(hn::Iota(di, x), mine);
       append(ids, mine, &queue.ids[at]);
       store(hn::MulAdd(to_floats(columns), splat(samples_), splat(offset.x)), &queue.x[at]);
       store(splat(static_cast<float>(rows_.y) * samples_ + offset.y), &queue.y[at]);

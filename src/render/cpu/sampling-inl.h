@@ -120,7 +120,7 @@ HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& textur
   // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
   for (std::size_t i = 0; i < footprint.count; ++i) {
     for (real& weight : footprint.quads[i].weights) {
-      const Ints fraction = hn::NearestInt((weight * 65'535.0F).v);
+      const Ints fraction = rounded((weight * 65'535.0F).v);
       weight = from_bits(fraction | hn::ShiftLeft<16>(fraction));
     }
   }

@@ -1,5 +1,8 @@
 #include "render/cpu/spans.h"
 
+#include <tuple>
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/spans.cpp"
 #include <hwy/foreach_target.h>
@@ -9,119 +12,87 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// Plain pointers, which the compiler keeps in registers across the vector stores.
-struct SpanFields {
-  std::int32_t* first;
-  std::int32_t* length;
-  float* nearness;
-  float* step;
-  TriangleId* ids;
-  float* next_nearness;
+// What a vector of segments covers in one view. A sample's nearness is always reckoned from its
+// span's start, so that it does not depend on which other spans there are.
+struct Cover {
+  Mask any_sample;
+  Ints first;
+  Ints length;
+  Floats nearness;
+  Floats step;
+  Ints ids;
 };
 
-HWY_INLINE SpanFields fields_of(Spans& spans) {
-  return {spans.first.data(), spans.length.data(), spans.nearness.data(),
-          spans.step.data(),  spans.ids.data(),    spans.next_nearness.data()};
-}
-
-HWY_INLINE std::size_t keep_wanted(const SpanFields& spans, std::size_t count,
-                                   std::span<const Extent> wanted) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const Ints first = load(spans.first + i);
-    const Ints length = load(spans.length + i);
-    Mask keep = hn::FirstN(df, 0);
-    for (const Extent& columns : wanted) {
-      keep = hn::Or(keep, hn::And(less(first, splat(columns.end)),
-                                  less(splat(columns.first), first + length)));
-    }
-    keep = hn::And(keep, hn::FirstN(df, std::min(lanes, count - i)));
-    append(first, keep, spans.first + kept);
-    append(length, keep, spans.length + kept);
-    append(load(spans.nearness + i), keep, spans.nearness + kept);
-    append(load(spans.step + i), keep, spans.step + kept);
-    append(load(spans.ids + i), keep, spans.ids + kept);
-    kept += hn::CountTrue(df, keep);
-  }
-  return kept;
-}
-
-Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
-                  Spans& spans) {
-  const std::size_t segment_count = segments.count;
-  spans.first.reserve(segment_count);
-  spans.length.reserve(segment_count);
-  spans.nearness.reserve(segment_count);
-  spans.step.reserve(segment_count);
-  spans.ids.reserve(segment_count);
-  spans.next_nearness.reserve(segment_count);
-  const SpanFields out = fields_of(spans);
-
-  const Floats columns = splat(static_cast<float>(width));
+// Calls visit(cover) for each vector of segments.
+template <class Visit>
+HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view, Visit visit) {
+  // Plain pointers, which the compiler keeps in registers across the vector stores.
+  const auto fields_of = [](const Segments::Ends& ends) {
+    return std::tuple(ends.x.data(), ends.parallax.data(), ends.nearness.data());
+  };
+  const auto [left_x, left_parallax, left_nearness] = fields_of(segments.left);
+  const auto [right_x, right_parallax, right_nearness] = fields_of(segments.right);
+  const TriangleId* const ids = segments.ids.data();
+  const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
   Floats rightmost = hn::Zero(df);
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < segment_count; i += lanes) {
-    const Floats left =
-        hn::MulAdd(splat(shift), load(&segments.left.parallax[i]), load(&segments.left.x[i]));
-    const Floats right =
-        hn::MulAdd(splat(shift), load(&segments.right.parallax[i]), load(&segments.right.x[i]));
+  for (std::size_t i = 0, count = segments.count; i < count; i += lanes) {
+    const Floats left = hn::MulAdd(splat(view.shift), load(left_parallax + i), load(left_x + i));
+    const Floats right = hn::MulAdd(splat(view.shift), load(right_parallax + i), load(right_x + i));
     const Floats first = first_sample(left, columns);
     const Floats end = first_sample(right, columns);
-    const Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, segment_count - i)));
+    Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, count - i)));
+    if (!view.wanted.empty()) {
+      Mask touches = hn::FirstN(df, 0);
+      for (const Extent& wanted : view.wanted) {
+        touches = hn::Or(touches, hn::And(first < splat(static_cast<float>(wanted.end)),
+                                          splat(static_cast<float>(wanted.first)) < end));
+      }
+      covers = hn::And(covers, touches);
+      if (!any(covers)) continue;
+    }
     leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
     rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
-
-    const Floats left_nearness = load(&segments.left.nearness[i]);
-    const Floats step = (load(&segments.right.nearness[i]) - left_nearness) / (right - left);
-    append(to_ints(first), covers, out.first + count);
-    append(to_ints(end - first), covers, out.length + count);
-    append(hn::MulAdd(first - left, step, left_nearness), covers, out.nearness + count);
-    append(step, covers, out.step + count);
-    append(load(&segments.ids[i]), covers, out.ids + count);
-    count += hn::CountTrue(df, covers);
+    const Floats nearness = load(left_nearness + i);
+    const Floats step = (load(right_nearness + i) - nearness) / (right - left);
+    visit(Cover{covers, rounded(first), rounded(end - first),
+                hn::MulAdd(first - left, step, nearness), step, load(ids + i)});
   }
-  if (!wanted.empty()) count = keep_wanted(out, count, wanted);
-  spans.count = count;
-  if (count == 0) return {};
-  return {static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),
-          static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, rightmost)))};
+  const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),
+                      static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, rightmost)))};
+  return extent.empty() ? Extent{} : extent;
 }
 
-// Drops the spans that have only `done` samples. A sample's nearness is always reckoned from its
-// span's start, so that it does not depend on which other spans there are.
-HWY_INLINE std::size_t advance(const SpanFields& spans, std::size_t count, int done) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const Ints length = load(spans.length + i);
-    const Mask longer =
-        hn::And(less(splat(done), length), hn::FirstN(df, std::min(lanes, count - i)));
-    const Floats step = load(spans.step + i);
-    const Floats nearness = load(spans.nearness + i);
-    append(load(spans.first + i), longer, spans.first + kept);
-    append(length, longer, spans.length + kept);
-    append(nearness, longer, spans.nearness + kept);
-    append(hn::MulAdd(splat(static_cast<float>(done)), step, nearness), longer,
-           spans.next_nearness + kept);
-    append(step, longer, spans.step + kept);
-    append(load(spans.ids + i), longer, spans.ids + kept);
-    kept += hn::CountTrue(df, longer);
-  }
-  return kept;
+HWY_INLINE void append_spans(const Cover& cover, Mask chosen, Spans& spans) {
+  const std::size_t at = spans.count;
+  append(cover.first, chosen, &spans.first[at]);
+  append(cover.length, chosen, &spans.length[at]);
+  append(cover.nearness, chosen, &spans.nearness[at]);
+  append(cover.step, chosen, &spans.step[at]);
+  append(cover.ids, chosen, &spans.ids[at]);
+  spans.count = at + hn::CountTrue(df, chosen);
+}
+
+Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans) {
+  spans.clear(segments.count);
+  return for_each_cover(
+      segments, view, [&](const Cover& cover) __attribute__((always_inline)) {
+        append_spans(cover, cover.any_sample, spans);
+      });
 }
 
 // Lanes run along the row. Aligned blocks let a load take its data from the store before it.
-HWY_INLINE void fill_long(int first, int done, int length, float nearness, float step,
-                          TriangleId id, Key* keys) {
+HWY_INLINE void fill_long(int first, int length, float nearness, float step, TriangleId id,
+                          Key* keys) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
-  for (int k = done; k < length; ++k) {
+  for (int k = 0; k < length; ++k) {
     keys[first + k] =
         std::max(keys[first + k], make_key(nearness + static_cast<float>(k) * step, id));
   }
 #else
   constexpr int block = lane_count / 2;
   const hn::Repartition<double, FloatTag> dd;
-  int x = (first + done) & -block;
+  int x = first & -block;
   Floats along = to_floats(hn::ShiftRight<1>(hn::Iota(di, 0)) + splat(x - first));
   for (; x < first + length; x += block, along = along + splat(float{block})) {
     const Mask inside = hn::And(along >= hn::Zero(df), along < splat(static_cast<float>(length)));
@@ -134,27 +105,69 @@ HWY_INLINE void fill_long(int first, int done, int length, float nearness, float
 #endif
 }
 
-void fill_spans(Spans& spans, Key* keys) {
-  const SpanFields in = fields_of(spans);
-  std::size_t count = spans.count;
-  // Dense meshes give mostly spans of a sample or two, for which vectors along the row would be
-  // nearly empty. Their first samples are peeled off for as long as that ends many of them.
-  int done = 0;
-  for (bool worth_peeling = count >= lanes; worth_peeling;) {
-    const float* const nearness = done == 0 ? in.nearness : in.next_nearness;
-    Key* const shifted = keys + done;
-    for (std::size_t i = 0; i < count; ++i) {
-      Key& key = shifted[in.first[i]];
-      key = std::max(key, make_key(nearness[i], in.ids[i]));
+// As doubles, as compilers turn the larger of two integers into a branch, which is hard to predict.
+HWY_INLINE void raise(Key& key, const Key& other) {
+#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
+  key = std::max(key, other);
+#else
+  const hn::Full64<double> one;
+  auto* const place = reinterpret_cast<double*>(&key);
+  hn::StoreU(
+      hn::Max(hn::LoadU(one, reinterpret_cast<const double*>(&other)), hn::LoadU(one, place)), one,
+      place);
+#endif
+}
+
+// Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
+// empty. Their samples are listed with lanes across spans, and applied one by one.
+struct SampleList {
+  static constexpr int longest_span = 8;
+  static constexpr std::size_t batch = 512;
+  template <class Value>
+  using Field = std::array<Value, batch + (longest_span + 1) * lanes>;
+
+  alignas(64) Field<std::int32_t> columns;
+  Field<float> nearness;
+  Field<TriangleId> ids;
+
+  HWY_INLINE void apply(std::size_t count, Key* keys) const {
+    alignas(64) Field<Key> made;
+    for (std::size_t i = 0; i < count; i += lanes) {
+      hn::StoreInterleaved2(from_bits(load(&ids[i])), load(&nearness[i]), df,
+                            reinterpret_cast<float*>(&made[i]));
     }
-    const std::size_t kept = advance(in, count, ++done);
-    worth_peeling = kept >= lanes && kept * 3 < count * 2;
-    count = kept;
+    for (std::size_t i = 0; i < count; ++i) raise(keys[columns[i]], made[i]);
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    fill_long(in.first[i], done, in.length[i], in.nearness[i], in.step[i], in.ids[i], keys);
+};
+
+Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys) {
+  spans.clear(segments.count);
+  SampleList samples;
+  std::size_t count = 0;
+  const Extent extent = for_each_cover(
+      segments, view, [&](const Cover& cover) __attribute__((always_inline)) {
+        const Mask is_long =
+            hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
+        if (any(is_long)) append_spans(cover, is_long, spans);
+        Mask left = hn::AndNot(is_long, cover.any_sample);
+        Ints along = splat(0);
+        do {
+          append(cover.first + along, left, &samples.columns[count]);
+          append(hn::MulAdd(to_floats(along), cover.step, cover.nearness), left,
+                 &samples.nearness[count]);
+          append(cover.ids, left, &samples.ids[count]);
+          count += hn::CountTrue(df, left);
+          along = along + splat(1);
+          left = hn::And(left, less(along, cover.length));
+        } while (any(left));
+        if (count >= SampleList::batch) samples.apply(std::exchange(count, 0), keys);
+      });
+  for (std::size_t i = 0; i < spans.count; ++i) {
+    fill_long(spans.first[i], spans.length[i], spans.nearness[i], spans.step[i], spans.ids[i],
+              keys);
   }
-  spans.count = 0;
+  samples.apply(count, keys);
+  return extent;
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE
@@ -166,12 +179,13 @@ namespace epipole::cpu {
 HWY_EXPORT(find_spans);
 HWY_EXPORT(fill_spans);
 
-Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
-                  Spans& spans) {
-  return HWY_DYNAMIC_DISPATCH(find_spans)(segments, shift, width, wanted, spans);
+Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans) {
+  return HWY_DYNAMIC_DISPATCH(find_spans)(segments, view, spans);
 }
 
-void fill_spans(Spans& spans, Key* keys) { HWY_DYNAMIC_DISPATCH(fill_spans)(spans, keys); }
+Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys) {
+  return HWY_DYNAMIC_DISPATCH(fill_spans)(segments, view, spans, keys);
+}
 
 }  // namespace epipole::cpu
 #endif

@@ -40,18 +40,29 @@ struct Spans {
   Buffer<float> nearness;  ///< At the first sample.
   Buffer<float> step;      ///< Of nearness, from one sample to the next.
   Buffer<TriangleId> ids;
-  Buffer<float> next_nearness;  ///< Scratch for fill_spans().
   std::size_t count = 0;
+
+  void clear(std::size_t room) {
+    count = 0;
+    for (Buffer<std::int32_t>* field : {&first, &length, &ids}) field->reserve(room);
+    for (Buffer<float>* field : {&nearness, &step}) field->reserve(room);
+  }
 };
 
-/// `shift` is how many samples a parallax of 1 moves a point in this view.
-/// If any columns are `wanted`, spans that touch none are left out. Returns an extent that holds
-/// the rest.
-Extent find_spans(const Segments& segments, float shift, int width, std::span<const Extent> wanted,
-                  Spans& spans);
+/// How one view sees a row's segments.
+struct ViewShift {
+  /// How many samples a parallax of 1 moves a point.
+  float shift = 0;
+  int width = 0;  ///< In samples.
+  /// If there are any, spans that touch none are left out.
+  std::span<const Extent> wanted{};
+};
 
-/// Raises each key to the largest among the spans on it, and uses the spans up.
+/// Returns the columns that hold them.
+Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans);
+
+/// The same, but it raises each key to the largest among the spans on it, and `spans` is scratch.
 /// `keys` is aligned, and padded to whole vectors.
-void fill_spans(Spans& spans, Key* keys);
+Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys);
 
 }  // namespace epipole::cpu

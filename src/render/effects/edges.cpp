@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "render/effects/effects.h"
@@ -19,8 +20,18 @@ std::vector<float> gaussian(float size) {
   return weights;
 }
 
-void add_scaled(const float* values, float weight, int count, float* sums) {
-  for (int x = 0; x < count; ++x) sums[x] += weight * values[x];
+// Sums the rows, which are as many as the weights, an odd number, and mirrored about the middle
+// one.
+void weigh(const std::vector<const float*>& rows, const std::vector<float>& weights, int count,
+           float* sums) {
+  const std::size_t middle = weights.size() / 2;
+  for (int x = 0; x < count; ++x) sums[x] = weights[middle] * rows[middle][x];
+  for (std::size_t k = 0; k < middle; ++k) {
+    const float* const one = rows[k];
+    const float* const other = rows[2 * middle - k];
+    const float weight = weights[k];
+    for (int x = 0; x < count; ++x) sums[x] += weight * (one[x] + other[x]);
+  }
 }
 
 // How much farther each pixel is than its surroundings.
@@ -45,17 +56,19 @@ Raster<float> find_recesses(const ViewPlanes& view, double part_of_diagonal) {
   Raster<float> recesses(view.colour.size());
   const int margin = static_cast<int>(across.size() / 2);
   parallel_rows(height, [&](int y) {
-    std::vector<float> rows(std::size_t{2} * (width + margin));
-    float* const column_sums = rows.data() + margin;
-    float* const blurred = column_sums + width + margin;
-    for (int k = 0; k < std::ssize(down); ++k) {
-      const int row = std::clamp(y + k - static_cast<int>(down.size() / 2), 0, height - 1);
-      add_scaled(farness.row(row), down[k], width, column_sums);
-    }
-    std::fill_n(rows.data(), margin, column_sums[0]);
+    std::vector<float> padded(width + 2 * margin);
+    float* const column_sums = padded.data() + margin;
+    std::vector<const float*> rows(down.size());
+    for (int k = 0; k < std::ssize(down); ++k)
+      rows[k] = farness.row(std::clamp(y + k - static_cast<int>(down.size() / 2), 0, height - 1));
+    weigh(rows, down, width, column_sums);
+    std::fill_n(padded.data(), margin, column_sums[0]);
     std::fill_n(column_sums + width, margin, column_sums[width - 1]);
-    for (int k = 0; k < std::ssize(across); ++k) add_scaled(&rows[k], across[k], width, blurred);
-    std::transform(farness.row(y), farness.row(y) + width, blurred, recesses.row(y), std::minus{});
+    rows.resize(across.size());
+    std::iota(rows.begin(), rows.end(), padded.data());
+    float* const out = recesses.row(y);
+    weigh(rows, across, width, out);
+    std::transform(farness.row(y), farness.row(y) + width, out, out, std::minus{});
   });
   return recesses;
 }
