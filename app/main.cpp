@@ -1,4 +1,7 @@
 #include <fmt/core.h>
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
 
 #include <CLI/CLI.hpp>
 
@@ -83,6 +86,11 @@ void print_json(const Json& object) {
 
 int main(int count, char** words) {
   using namespace epipole::app;
+#ifdef M_MMAP_THRESHOLD
+  // Freed pictures serve the next ones, as fresh pages from the system are slow to touch.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
   try {
     return run(count, words);
   } catch (const epipole::OptionError& error) {

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <charconv>
@@ -41,7 +41,8 @@ Box bounds_of(std::string_view text, std::string_view vertex_keyword) {
 }
 
 void append_point(std::string& out, std::string_view keyword, glm::vec3 point) {
-  fmt::format_to(std::back_inserter(out), "{} {} {} {}", keyword, point.x, point.y, point.z);
+  fmt::format_to(std::back_inserter(out), FMT_COMPILE("{} {} {} {}"), keyword, point.x, point.y,
+                 point.z);
 }
 
 // `counts` are the positions, texture coordinates and normals in the whole file.

@@ -1,10 +1,12 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/png_rows.h"
@@ -12,7 +14,11 @@
 namespace epipole {
 
 std::string encode_png(const Image& image, int pixels_in_metre) {
-  const bool has_alpha = std::ranges::any_of(image.pixels(), [](Rgba8 p) { return p.a < 255; });
+  std::atomic<bool> has_alpha = false;
+  parallel_rows(image.height(), [&](int y) {
+    if (std::any_of(image.row(y), image.row(y + 1), [](Rgba8 p) { return p.a < 255; }))
+      has_alpha = true;
+  });
   return encode_png_file(image, has_alpha, pixels_in_metre);
 }
 

@@ -13,14 +13,15 @@ using Corners = std::array<std::uint32_t, 3>;
 
 // Turns the corners so that the longest edge runs from the first to the second.
 double longest_edge_first(const Mesh& mesh, const glm::dmat3& linear, Corners& corners) {
-  std::array<double, 3> lengths{};
+  std::array<double, 3> squares{};
   for (std::size_t k = 0; k < 3; ++k) {
-    lengths[k] = glm::length(linear * (glm::dvec3(mesh.positions[corners[(k + 1) % 3]]) -
-                                       glm::dvec3(mesh.positions[corners[k]])));
+    const glm::dvec3 edge = linear * (glm::dvec3(mesh.positions[corners[(k + 1) % 3]]) -
+                                      glm::dvec3(mesh.positions[corners[k]]));
+    squares[k] = glm::dot(edge, edge);
   }
-  const auto longest = std::ranges::max_element(lengths);
-  std::ranges::rotate(corners, corners.begin() + (longest - lengths.begin()));
-  return *longest;
+  const auto longest = std::ranges::max_element(squares);
+  std::ranges::rotate(corners, corners.begin() + (longest - squares.begin()));
+  return std::sqrt(*longest);
 }
 
 std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "render/effects/effects.h"
+#include "render/effects/weighing.h"
 
 namespace epipole {
 namespace {
@@ -18,20 +19,6 @@ std::vector<float> gaussian(float size) {
   }
   for (float& weight : weights) weight /= sum;
   return weights;
-}
-
-// Sums the rows, which are as many as the weights, an odd number, and mirrored about the middle
-// one.
-void weigh(const std::vector<const float*>& rows, const std::vector<float>& weights, int count,
-           float* sums) {
-  const std::size_t middle = weights.size() / 2;
-  for (int x = 0; x < count; ++x) sums[x] = weights[middle] * rows[middle][x];
-  for (std::size_t k = 0; k < middle; ++k) {
-    const float* const one = rows[k];
-    const float* const other = rows[2 * middle - k];
-    const float weight = weights[k];
-    for (int x = 0; x < count; ++x) sums[x] += weight * (one[x] + other[x]);
-  }
 }
 
 // How much farther each pixel is than its surroundings.
@@ -61,13 +48,13 @@ Raster<float> find_recesses(const ViewPlanes& view, double part_of_diagonal) {
     std::vector<const float*> rows(down.size());
     for (int k = 0; k < std::ssize(down); ++k)
       rows[k] = farness.row(std::clamp(y + k - static_cast<int>(down.size() / 2), 0, height - 1));
-    weigh(rows, down, width, column_sums);
+    weigh_rows(rows, down, std::span(column_sums, width));
     std::fill_n(padded.data(), margin, column_sums[0]);
     std::fill_n(column_sums + width, margin, column_sums[width - 1]);
     rows.resize(across.size());
     std::iota(rows.begin(), rows.end(), padded.data());
     float* const out = recesses.row(y);
-    weigh(rows, across, width, out);
+    weigh_rows(rows, across, std::span(out, width));
     std::transform(farness.row(y), farness.row(y) + width, out, out, std::minus{});
   });
   return recesses;
