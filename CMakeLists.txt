@@ -30,6 +30,8 @@ if(EPIPOLE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+string(REGEX MATCH "fsanitize" EPIPOLE_IS_SANITIZED "${CMAKE_CXX_FLAGS}")
+
 include(cmake/Dependencies.cmake)
 include(cmake/BuildDependencies.cmake)
 include(cmake/Embed.cmake)

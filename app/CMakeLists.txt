@@ -1,6 +1,9 @@
 if(NOT EPIPOLE_PROGRAM AND NOT EPIPOLE_PYTHON)
   return()
 endif()
+if(EPIPOLE_IS_SANITIZED)
+  add_compile_options(-O0) # Nothing here takes time, but to compile.
+endif()
 # The options and the reports, which the Python module shares.
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(epipole_options STATIC ${sources})

@@ -64,6 +64,12 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-ffp-contract=fast")
 
+if(EPIPOLE_IS_SANITIZED)
+  # With these checks on each of their many temporaries, the kernels take minutes to compile.
+  set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=alignment,null,object-size,pointer-overflow -fno-sanitize-address-use-after-scope)
+endif()
+
 # For the project's own programs, which may include the headers in src/.
 add_library(epipole_internal INTERFACE)
 target_include_directories(epipole_internal INTERFACE .)

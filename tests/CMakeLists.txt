@@ -14,6 +14,8 @@ else()
 endif()
 target_sources(epipole-tests PRIVATE ${sources})
 epipole_unite(epipole-tests)
+# Optimising the tests themselves takes longer than it saves.
+target_compile_options(epipole-tests PRIVATE $<IF:$<BOOL:${EPIPOLE_IS_SANITIZED}>,-O0,-O1>)
 add_dependencies(epipole-tests epipole)
 gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
@@ -31,7 +33,7 @@ if(EPIPOLE_PYTHON)
 endif()
 epipole_pytest(Product.Models product/test_models.py)
 # A sanitizer's own memory and libraries would get in the way of these.
-if(EPIPOLE_HEADSET AND EPIPOLE_AR AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+if(EPIPOLE_HEADSET AND EPIPOLE_AR AND NOT EPIPOLE_IS_SANITIZED)
   foreach(name Architecture Docs Formats Installation Limits)
     string(TOLOWER ${name} file)
     epipole_pytest(Product.${name} product/test_${file}.py)

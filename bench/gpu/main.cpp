@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <glm/ext/matrix_transform.hpp>
+#include <random>
 
 #include "../baselines.h"
 #include "../timing.h"
@@ -23,6 +24,20 @@ Frame torus() {
   const auto mesh = scene.cache(shapes::torus(0.5F, 0.2F, 43, 17));
   scene.clear();
   scene.draw(mesh, glm::rotate(glm::dmat4(1), 1.0, {1, 0, 0}));
+  return scene.finish();
+}
+
+Frame cloud() {
+  Mesh mesh{.primitive = Primitive::points};
+  std::mt19937 engine(1);
+  std::normal_distribution<float> normal;
+  for (int i = 0; i < 1'000'000; ++i)
+    mesh.positions.push_back(
+        glm::normalize(glm::vec3{normal(engine), normal(engine), normal(engine)}));
+  Scene scene;
+  const auto points = scene.cache(std::move(mesh));
+  scene.clear();
+  scene.draw(points);
   return scene.finish();
 }
 
@@ -95,6 +110,7 @@ int main(int count, char** words) try {
   const Display panel("lenticular-9",
                       {{"panel", "3840x2160"}, {"views", "45"}, {"size", "820x455"}});
   met &= row(count > 1 ? "graces-4k-panel" : "torus-4k-panel", model, panel, 0, 8);
+  met &= row("million-points-quilt", cloud(), Display("lkg-portrait"), 0, 300);
   return met || context->is_software ? 0 : 1;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

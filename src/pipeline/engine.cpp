@@ -22,10 +22,6 @@ const RenderOptions& validated(const RenderOptions& options) {
   return options;
 }
 
-bool takes_double_frusta(const Display& display) {
-  return display.model().view_angle == 0 && display.picture_count() == 1;
-}
-
 const Frame& whole_motion_of(const Frame& frame) { return frame.motion ? *frame.motion : frame; }
 
 // Of what lies in front of the eyes.
@@ -36,6 +32,10 @@ DepthRange range_within(const Box& bounds, const Window& window) {
 }
 
 }  // namespace
+
+bool takes_double_frusta(const Display& display) {
+  return display.model().view_angle == 0 && display.picture_count() == 1;
+}
 
 Engine::Engine(Display display, const RenderOptions& options, Warn warn,
                std::shared_ptr<gpu::Context> context)

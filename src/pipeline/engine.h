@@ -28,6 +28,9 @@ struct Tracked {
   std::vector<Draw> hands{};
 };
 
+/// Whether RenderOptions::double_frustum applies to it.
+bool takes_double_frusta(const Display& display);
+
 /// What Pipeline does, with what a window or a headset needs besides.
 class Engine {
  public:

@@ -56,6 +56,8 @@ void Choices::switch_to(const Display& next) {
   if (onlooker) onlooker = first_onlooker(shown_display());
 }
 
+bool Choices::simulates() const { return onlooker && can_simulate(shown_display()); }
+
 const DisplayModel& Choices::shown_display() const {
   return quilt && !test_picture && !has_lenses(display) ? quilt->display : display.model();
 }

@@ -39,6 +39,8 @@ struct Choices {
   [[nodiscard]] bool shows_scene() const { return !test_picture && feed && feed->has_frame(); }
   /// That of the picture: a quilt's own, unless it is shown on a panel.
   [[nodiscard]] const DisplayModel& shown_display() const;
+  /// Whether an onlooker is wanted, and the shown display allows one.
+  [[nodiscard]] bool simulates() const;
   /// The user's camera as options, if there is one.
   [[nodiscard]] std::optional<CameraOptions> camera_options() const;
 };

@@ -97,12 +97,11 @@ void draw_display(Session& session, Wishes& wishes) {
   if (bool on = session.choices().test_picture; ImGui::Checkbox("Test picture", &on))
     session.choose([&](Choices& choices) { choices.test_picture = on; });
   ImGui::SameLine();
-  const bool possible = can_simulate(session.choices().shown_display());
-  ImGui::BeginDisabled(!possible);
-  if (bool on = possible && session.choices().onlooker; ImGui::Checkbox("Simulate", &on))
+  ImGui::BeginDisabled(!can_simulate(session.choices().shown_display()));
+  if (bool on = session.choices().simulates(); ImGui::Checkbox("Simulate", &on))
     toggle_simulation(session);
   ImGui::EndDisabled();
-  if (possible && session.choices().onlooker) draw_onlooker(session);
+  if (session.choices().simulates()) draw_onlooker(session);
   if (std::holds_alternative<LenticularPacking>(session.choices().display.model().packing))
     draw_calibration(session);
   if (session.advice() == nullptr) return;

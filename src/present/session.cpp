@@ -276,7 +276,7 @@ Studio::Take Session::take(bool resting) const {
   return {room_,
           face_.follows,
           turn,
-          {.sway = choices_.onlooker && can_simulate(choices_.shown_display()) ? Sway{} : sway(),
+          {.sway = choices_.simulates() ? Sway{} : sway(),
            .coarseness = coarsens ? coarsener_.level() : 0,
            .can_coarsen = coarsens && coarsener_.can_coarsen(),
            .resting = resting},

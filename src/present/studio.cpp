@@ -33,7 +33,7 @@ void Studio::prepare(const Choices& choices, const Take& take) {
   if (is_new) {
     // Double frusta are asked for with the first display, and apply to whichever can take them.
     RenderOptions options = options_;
-    options.double_frustum &= !engine_ || sized_.model().view_angle == 0;
+    options.double_frustum &= !engine_ || takes_double_frusta(sized_);
     warnings_.clear();
     engine_ = std::make_unique<Engine>(
         sized_, options,

@@ -102,7 +102,7 @@ class Viewer {
   void open_screen() {
     const Choices& choices = session_.choices();
     const std::vector<Screen> screens = desktop_.screens();
-    const bool is_simulated = choices.onlooker && can_simulate(choices.shown_display());
+    const bool is_simulated = choices.simulates();
     const Screen& screen = choose_screen(
         screens, job_.window.screen, is_simulated ? Display().model() : choices.display.model());
     if (!full_ || glfwGetWindowMonitor(full_->window.handle()) != screen.monitor) {

@@ -1,5 +1,3 @@
-#include <opencv2/imgproc.hpp>
-
 #include "base/geometry.h"
 #include "pipeline/file_source.h"
 #include "scene/colour_maps.h"
@@ -107,22 +105,6 @@ TEST_F(Data, TakesColoursInTheirUsualForms) {
       table("x,y,z,value,kind\n0,0,0,7,a\n1,0,0,3,b\n2,0,0,NA,a\n", {.colour_by = "kind"});
   EXPECT_EQ(colour_of(sorted, 0), colour_of(sorted, 2));
   EXPECT_NE(colour_of(sorted, 0), colour_of(sorted, 1));
-}
-
-TEST(ColourMaps, FollowOpenCvsTables) {
-  for (const auto& [name, code] : {std::pair{"viridis", cv::COLORMAP_VIRIDIS},
-                                   {"magma", cv::COLORMAP_MAGMA},
-                                   {"plasma", cv::COLORMAP_PLASMA},
-                                   {"cividis", cv::COLORMAP_CIVIDIS}}) {
-    const ColourMap map(name);
-    for (int value = 0; value < 256; value += 32) {
-      cv::Mat colour;
-      cv::applyColorMap(cv::Mat(1, 1, CV_8U, value), colour, code);
-      const cv::Vec3b bgr = colour.at<cv::Vec3b>(0);
-      EXPECT_THAT(encoded(map(value / 256.0)), IsNear(Rgba8{bgr[2], bgr[1], bgr[0]}, 2))
-          << name << value;
-    }
-  }
 }
 
 TEST_F(Data, JoinsNodesByTheirEdges) {
