@@ -12,6 +12,7 @@ constexpr std::uint32_t direction_cells = 6 * cells_per_side * cells_per_side;
 
 // Cells of a cube map. Two directions in one cell are at most 50 degrees apart.
 std::uint32_t direction_cell(const glm::dvec3& direction) {
+  if (direction == glm::dvec3(0)) return 0;  // Simplifying may leave a triangle with no area.
   const glm::dvec3 size = glm::abs(direction);
   const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
   std::uint32_t cell = 2 * axis + (direction[axis] < 0 ? 1 : 0);
