@@ -33,19 +33,21 @@ std::vector<glm::vec4> decoded(const std::vector<glm::vec3>& colours, float scal
 template <class Value>
 std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions& options,
                               double start) {
-  glm::dvec2 range(infinity, -infinity);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (const double one = value(i); std::isfinite(one))
-      range = {std::min(range.x, one), std::max(range.y, one)};
+  double least = infinity;
+  double most = -infinity;
+  for (std::size_t i = 0; i < count && !options.colour_range; ++i) {
+    const double one = value(i);
+    if (one < least && one > -infinity) least = one;
+    if (one > most && one < infinity) most = one;
   }
-  range = options.colour_range.value_or(range);
+  const glm::dvec2 range = options.colour_range.value_or(glm::dvec2(least, most));
+  const double scale = range.x == range.y ? 0 : (1 - start) / (range.y - range.x);
+  const double first = range.x == range.y ? (1 + start) / 2 : start;
   const ColourMap map(options.colour_map);
-  std::vector<glm::vec4> colours(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const double part =
-        range.x == range.y ? 0.5 + 0 * value(i) : (value(i) - range.x) / (range.y - range.x);
-    colours[i] = {map(start + (1 - start) * part), 1};
-  }
+  std::vector<glm::vec4> colours;
+  colours.reserve(count);
+  for (std::size_t i = 0; i < count; ++i)
+    colours.push_back(map(first + (value(i) - range.x) * scale));
   return colours;
 }
 
@@ -58,8 +60,9 @@ std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options
     return mapped(
         count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
   return mapped(
-      count, [&](std::size_t i) { return glm::dot(cloud.positions[i], up); }, options,
-      options.colour_range ? 0 : 0.25);
+      count,
+      [points = cloud.positions.data(), up](std::size_t i) { return glm::dot(points[i], up); },
+      options, options.colour_range ? 0 : 0.25);
 }
 
 }  // namespace
@@ -81,8 +84,9 @@ glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions) {
     for (std::size_t i = 0; i < positions.size(); i += 1 + positions.size() / 1000) {
       if (is_finite(positions[i])) some.push_back(positions[i][k]);
     }
-    std::ranges::sort(some);
-    if (!some.empty()) middle[k] = some[some.size() / 2];
+    const auto median = some.begin() + std::ssize(some) / 2;
+    std::ranges::nth_element(some, median);
+    if (!some.empty()) middle[k] = *median;
   }
   return middle;
 }
@@ -94,9 +98,9 @@ ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up
               .primitive = Primitive::points,
               .radius = static_cast<float>(options.radius.value_or(0))};
   if (!options.radius) points.radii = std::move(cloud.radii);
-  points.positions.resize(cloud.positions.size());
-  std::ranges::transform(cloud.positions, points.positions.begin(),
-                         [&](const glm::dvec3& point) { return point - middle; });
+  points.positions.reserve(cloud.positions.size());
+  for (const glm::dvec3& point : cloud.positions)
+    points.positions.emplace_back(point.x - middle.x, point.y - middle.y, point.z - middle.z);
 
   // Highlights on thousands of small balls would only glitter.
   Material material{

@@ -10,8 +10,6 @@
 namespace epipole {
 namespace {
 
-constexpr int step_count = 512;
-
 // Nine even samples of each. The first three are by Smith and van der Walt, cividis is by Nuñez,
 // Anderton and Renslow, and coolwarm is by Moreland.
 constexpr std::array<std::array<std::uint32_t, 9>, 5> samples{{
@@ -33,14 +31,11 @@ ColourMap::ColourMap(std::string_view name) {
       samples[find_name("colour map", name, {"viridis", "magma", "plasma", "cividis", "coolwarm"})];
   for (int i = 0; i <= step_count; ++i) {
     const int below = std::min(8 * i / step_count, 7);
-    steps_.push_back(linear_from_srgb(glm::mix(unpacked(own[below]), unpacked(own[below + 1]),
-                                               static_cast<float>(8.0 * i / step_count - below))));
+    const glm::vec3 colour = glm::mix(unpacked(own[below]), unpacked(own[below + 1]),
+                                      static_cast<float>(8.0 * i / step_count - below));
+    steps_.emplace_back(linear_from_srgb(colour), 1);
   }
-}
-
-glm::vec3 ColourMap::operator()(double part) const {
-  return std::isnan(part) ? glm::vec3(0.2F)
-                          : steps_[std::lround(std::clamp(part, 0.0, 1.0) * step_count)];
+  steps_.emplace_back(glm::vec3(0.2F), 1);
 }
 
 // Tableau 10.

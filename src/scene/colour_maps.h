@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 #include <string_view>
 #include <vector>
 
@@ -12,11 +15,16 @@ class ColourMap {
   /// Throws OptionError.
   explicit ColourMap(std::string_view name);
 
-  /// Linear. `part` is held to 0 to 1; what is not a number is grey.
-  [[nodiscard]] glm::vec3 operator()(double part) const;
+  /// Linear and opaque. `part` is held to 0 to 1; what is not a number is grey.
+  [[nodiscard]] const glm::vec4& operator()(double part) const {
+    if (std::isnan(part)) return steps_.back();
+    return steps_[(static_cast<int>(std::clamp(part, 0.0, 1.0) * 2 * step_count) + 1) / 2];
+  }
 
  private:
-  std::vector<glm::vec3> steps_;
+  static constexpr int step_count = 512;
+  /// And the grey after them.
+  std::vector<glm::vec4> steps_;
 };
 
 /// In sRGB from 0 to 1. The first ten are easy to tell apart, and then they come again.

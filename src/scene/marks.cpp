@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/parallel.h"
@@ -50,10 +51,19 @@ bool is_sound_line(const Mesh& mesh, std::size_t first) {
   return is_finite(end(first)) && is_finite(end(first + 1)) && end(first) != end(first + 1);
 }
 
+// With no early way out, so that it runs on whole vectors.
+template <class Value>
+bool all_finite(const std::vector<Value>& values) {
+  const std::span numbers(reinterpret_cast<const float*>(values.data()),
+                          values.size() * Value::length());
+  unsigned wrong = 0;
+  for (const float number : numbers) wrong |= std::isfinite(number) ? 0U : 1U;
+  return wrong == 0;
+}
+
 std::size_t repair_points(Mesh& mesh) {
   const std::size_t given = corner_count(mesh);
-  if (!mesh.indices.empty() ||
-      !std::ranges::all_of(mesh.positions, [](glm::vec3 p) { return is_finite(p); })) {
+  if (!mesh.indices.empty() || !all_finite(mesh.positions)) {
     std::vector<std::uint32_t> kept = std::exchange(mesh.indices, {});
     if (kept.empty()) {
       kept.resize(given);
@@ -160,8 +170,10 @@ std::size_t repair_marks(Mesh& mesh) {
     const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
     normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0, 1, 0);
   }
-  std::ranges::replace_if(
-      mesh.colours, [](glm::vec4 c) { return !is_finite(c); }, glm::vec4(0));
+  if (!all_finite(mesh.colours)) {
+    std::ranges::replace_if(
+        mesh.colours, [](glm::vec4 c) { return !is_finite(c); }, glm::vec4(0));
+  }
   return dropped;
 }
 
