@@ -46,8 +46,9 @@ epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/rende
   shading/formulas.h ${shaders})
 
 target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+# Clang cannot compile gemmi 0.5 as C++20. Its parser shifts and multiplies whatever bytes it finds.
 set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS -std=c++17)
+  COMPILE_OPTIONS "-std=c++17;-fwrapv")
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(EPIPOLE_SIMD_DEFINITIONS
