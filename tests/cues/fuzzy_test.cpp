@@ -130,6 +130,9 @@ TEST(Fcl, AnErrorNamesItsLineAndColumn) {
               HasSubstr("line 10, column 1: this comment is never closed"));
   EXPECT_THAT(fault("", "TERM t := (2, 0) (1, 1);"), HasSubstr("line 6, column 25"));
   EXPECT_THAT(fault("RULE 1 : IF " + std::string(100'000, '(')), HasSubstr("more than 64"));
+  // The line feed lies past the text's end.
+  EXPECT_THAT(error_of([] { fuzzy::parse_fcl(std::string_view("\r\n").substr(0, 1)); }),
+              HasSubstr("line 2, column 1"));
   const std::string whole = controller("TERM t := 1;", "RULE 1 : IF a IS on THEN out IS t;");
   for (std::size_t size = 0; size + 1 < whole.size(); ++size) {
     EXPECT_THAT(error_of([&] { fuzzy::parse_fcl(whole.substr(0, size)); }), HasSubstr("line "));

@@ -121,7 +121,7 @@ std::string Tokens::describe(std::size_t place) const {
   std::size_t line = 1;
   std::size_t column = 1;
   for (std::size_t i = 0; i < place; ++i, ++column) {
-    if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) {
+    if (text_[i] == '\n' || (text_[i] == '\r' && !text_.substr(i).starts_with("\r\n"))) {
       ++line;
       column = 0;
     }
