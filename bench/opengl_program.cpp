@@ -53,22 +53,24 @@ void main() {
   vec3 t = normalize(v_tangent.xyz - n * dot(n, v_tangent.xyz));
   n = normalize(mat3(t, cross(n, t) * v_tangent.w, n) * (texture(normal_map, v_uv).rgb * 2 - 1));
 #endif
-  Reflector surface = metallic_roughness(colour.rgb, METALLIC * packed_values.b,
-                                         ROUGHNESS * packed_values.g, vec3(0.04), n);
-  vec3 albedo = specular_albedo(surface, view);
+  float roughness = ROUGHNESS * packed_values.g;
+  Reflector surface =
+      metallic_roughness(colour.rgb, METALLIC * packed_values.b, roughness, vec3(0.04));
+  vec3 albedo = specular_albedo(surface, n, view);
   vec3 around = AMBIENT;
   vec3 mirror = AMBIENT;
 #if ENVIRONMENT
-  float alpha = surface.roughness * surface.roughness;
+  float alpha = roughness * roughness;
   vec2 place = octahedral(TURN * mix(mirrored(view, n), n, alpha * alpha));
-  mirror += textureLod(reflections, place, surface.roughness * 5).rgb * SCALE;
+  mirror += textureLod(reflections, place, roughness * 5).rgb * SCALE;
   vec3 m = TURN * n;
   around += max(C0 + C1 * m.x + C2 * m.y + C3 * m.z + C4 * (m.x * m.y) + C5 * (m.y * m.z) +
                 C6 * (m.x * m.z) + C7 * (m.x * m.x - m.y * m.y) + C8 * (3 * m.z * m.z - 1), 0);
 #endif
   vec3 diffuse = surface.diffuse * (1 - saturate(largest(albedo)));
   vec3 radiance = (diffuse * around + albedo * mirror) * packed_values.r +
-                  (diffuse * saturate(dot(n, TOWARDS)) + highlight(surface, view, TOWARDS)) * LIGHT;
+                  (diffuse * saturate(dot(n, TOWARDS)) +
+                   highlight(surface, n, view, TOWARDS)) * LIGHT;
   result = vec4(tone_map(radiance, 1), colour.a);
 })";
 

@@ -1,5 +1,7 @@
 #include "render/cpu/band_renderer.h"
 
+#include "base/colour.h"
+
 namespace epipole::cpu {
 namespace {
 
@@ -24,6 +26,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   balls_.collect(job.stage, job.line, job.ball_bins, band, band_.triangles);
   band_.find_runs(job.stage);
   resolver_.context = {&job.stage, &band_, job.line.rise};
+  resolver_.run = {};
   resolver_.shading = job.sink.wants_colour();
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
@@ -41,12 +44,16 @@ void BandRenderer::reserve(const LineJob& job) {
   const std::size_t pixels = stride * job.views.slopes.size();
   Canvas& canvas = resolver_.canvas;
   canvas.stride = static_cast<int>(stride);
+  canvas.background = job.stage.style->background;
+  canvas.blank = canvas.background.a > 0
+                     ? SrgbTables::get().encode(glm::vec3(canvas.background), 255)
+                     : Rgba8{0, 0, 0, 0};
   canvas.sums.reserve(pixels);
   canvas.colour.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   keys_.reserve(stride * grid.samples * grid.samples);
-  drawn_.resize(job.views.slopes.size());
+  summed_.resize(job.views.slopes.size());
 }
 
 void BandRenderer::draw_row(const LineJob& job, int y) {
@@ -59,13 +66,17 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
       } else {
         slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
       }
+      if (static_cast<Pass>(pass) == Pass::opaque && job.views.slopes.size() >= 8)
+        group_by_width(job.line, segments_[pass][row], spare_segments_);
       count += segments_[pass][row].count;
     }
   }
   std::ranges::fill(depth_, 0);
   for (auto first = runs_.begin(), end = first; first != runs_.end(); first = end) {
     while (end != runs_.end() && end->view == first->view) ++end;
-    drawn_[first->view] = count == 0 ? Extent{} : draw_view(job, {first, end}, y);
+    if (resolver_.shading)
+      clear(resolver_.canvas, {first->view, first->first, std::prev(end)->end});
+    summed_[first->view] = count == 0 ? Extent{} : draw_view(job, {first, end}, y);
   }
   for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
 }
@@ -86,6 +97,7 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
   const ViewShift seen{slope * grid.scale.x, grid.pixels.x * grid.samples,
                        std::span(wanted).first(wanted_count)};
   Extent covered;
+  bool has_sums = grid.samples > 1;
   for (const Pass pass : {Pass::opaque, Pass::balls, Pass::masked, Pass::see_through}) {
     bool layered = false;
     for (int row = 0; row < grid.samples; ++row) {
@@ -101,6 +113,7 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
         layered = true;
       }
     }
+    has_sums = has_sums || layered;
     // Without colour, what is at least half opaque counts as a surface.
     if (layered && (pass == Pass::masked || !resolver_.shading))
       layers_.cut_out(resolver_.context, rows);
@@ -109,25 +122,21 @@ Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, in
   }
   if (covered.empty()) return {};
   const Extent pixels{covered.first / grid.samples, (covered.end - 1) / grid.samples + 1};
-  fill_gaps(rows, grid.samples, runs, covered, 0);
+  if (!job.whole) fill_gaps(rows, grid.samples, runs, covered, 0);
   for (const Run& run : runs) {
     const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
     if (!part.empty()) resolver_.resolve(rows, part);
   }
-  return pixels;
+  return has_sums ? pixels : Extent{};
 }
 
 void BandRenderer::deliver(const LineJob& job, int y) {
   Canvas& canvas = resolver_.canvas;
-  const auto views = static_cast<int>(drawn_.size());
-  Run encoded{-1};
+  const auto views = static_cast<int>(summed_.size());
   for (const Run& run : runs_) {
     pixel_count_ += run.end - run.first;
-    // Two runs may share a vector, which can be encoded only once.
-    const int first = run.first & -int{most_lanes};
-    encoded = {run.view, run.view == encoded.view ? std::max(first, encoded.end) : first,
-               static_cast<int>(whole_vectors(run.end))};
-    if (resolver_.shading) encode(canvas, encoded, drawn_[run.view], job.stage.style->background);
+    const Extent summed = std::exchange(summed_[run.view], {});
+    if (resolver_.shading && !summed.empty()) encode(canvas, run.view, summed);
     if (depth_.empty()) continue;
     for (float& value :
          std::span(depth_).subspan(run.view * canvas.stride + run.first, run.end - run.first))

@@ -36,7 +36,7 @@ class BandRenderer {
  private:
   void reserve(const LineJob& job);
   void draw_row(const LineJob& job, int y);
-  /// `runs` are of one view. Returns the pixels that it drew into.
+  /// `runs` are of one view. Returns the pixels whose sums it may have added to.
   Extent draw_view(const LineJob& job, std::span<const Run> runs, int y);
   void deliver(const LineJob& job, int y);
 
@@ -46,10 +46,11 @@ class BandRenderer {
   BallSlicer balls_;
   /// For each pass, and each row of samples within the pixels.
   std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
+  Segments spare_segments_;
   Spans spans_;
   Buffer<Key> keys_;
   std::vector<Run> runs_;
-  std::vector<Extent> drawn_;
+  std::vector<Extent> summed_;
   std::vector<float> depth_;
   std::size_t pixel_count_ = 0;
 };

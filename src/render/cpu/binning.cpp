@@ -85,9 +85,9 @@ void bin_chunk(const Stage& stage, const Line& line, int band_shift, std::size_t
     keep = hn::AndNot(hn::And(left.off_left, right.off_left), keep);
     keep = hn::AndNot(hn::And(left.off_right, right.off_right), keep);
 
-    append(hn::Iota(di, static_cast<int>(i)), keep, &members[kept]);
-    append(to_ints((first_row + splat(0.5F)) * band_of_row), keep, &first_bands[kept]);
-    append(to_ints((end_row - splat(0.5F)) * band_of_row), keep, &last_bands[kept]);
+    append(counting_from(static_cast<int>(i)), keep, &members[kept]);
+    append(rounded(hn::Floor((first_row + splat(0.5F)) * band_of_row)), keep, &first_bands[kept]);
+    append(rounded(hn::Floor((end_row - splat(0.5F)) * band_of_row)), keep, &last_bands[kept]);
     kept += hn::CountTrue(df, keep);
   }
 

@@ -35,38 +35,64 @@ HWY_INLINE real high_half(Floats pairs) {
   return low_half(from_bits(hn::ShiftRight<16>(bits_of(pairs))));
 }
 
-HWY_INLINE Ints to_byte(real linear) { return rounded(encode_srgb(min(linear, 1.0F)) * 255.0F); }
+// The byte is the low end of the result, whose other bits are those of the rounding bias.
+HWY_INLINE Ints to_byte(real part) { return bits_of((part * 255.0F + rounding_bias).v); }
 
-HWY_INLINE Ints to_pixels(vec3 sum, real coverage, const glm::vec4& background) {
-  coverage = min(coverage, 1.0F);
-  const bool opaque = background.a > 0;
-  const vec3 colour = opaque ? sum + vec3(glm::vec3(background)) * (1.0F - coverage)
-                             : sum * (1.0F / max(coverage, 1e-5F));
-  return to_byte(colour.x) | hn::ShiftLeft<8>(to_byte(colour.y)) |
-         hn::ShiftLeft<16>(to_byte(colour.z)) |
-         hn::ShiftLeft<24>(opaque ? splat(255) : rounded(coverage * 255.0F));
+// `alpha` has its byte at the low end.
+HWY_INLINE Ints to_pixels(vec3 colour, Ints alpha) {
+  return (to_byte(encode_srgb(colour.x)) & splat(255)) |
+         hn::ShiftLeft<8>(to_byte(encode_srgb(colour.y)) & splat(255)) |
+         hn::ShiftLeft<16>(to_byte(encode_srgb(colour.z))) | hn::ShiftLeft<24>(alpha);
 }
 
-void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background) {
-  const std::size_t start = static_cast<std::size_t>(run.view) * canvas.stride;
-  auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
-  auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
-  const Ints blank = to_pixels(vec3(0.0F), 0.0F, background);
-  const Extent extent = drawn;
-  for (int x = run.first, end = run.end; x < end; x += lane_count) {
-    if (x >= extent.end || x + lane_count <= extent.first) {
-      store(blank, out + x);
+void clear(Canvas& canvas, const Run& run) {
+  auto* const out =
+      reinterpret_cast<std::int32_t*>(&canvas.colour[std::size_t{1} * run.view * canvas.stride]);
+  const Ints blank = splat(std::bit_cast<std::int32_t>(canvas.blank));
+  for (int x = run.first & -lane_count, end = run.end; x < end; x += lane_count)
+    store(blank, out + x);
+}
+
+void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
+  const std::size_t count = fragments.count;
+  auto* const out = reinterpret_cast<std::int32_t*>(canvas.colour.data());
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Ints pixels = to_pixels(
+        {load(&shades.colour[0][i]), load(&shades.colour[1][i]), load(&shades.colour[2][i])},
+        splat(255));
+    const std::int32_t* const places = &fragments.place[i];
+    if (i + lanes <= count && !any(hn::Not(equal(load(places), counting_from(places[0]))))) {
+      store(pixels, out + places[0]);
       continue;
     }
+    Indices values;
+    values.set(pixels);
+    for (std::size_t k = 0; k < std::min(lanes, count - i); ++k)
+      out[places[k]] = static_cast<std::int32_t>(values.values[k]);
+  }
+}
+
+void encode(Canvas& canvas, int view, const Extent& summed) {
+  const std::size_t start = static_cast<std::size_t>(view) * canvas.stride;
+  auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
+  auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
+  const glm::vec4 background = canvas.background;
+  for (int x = summed.first & -lane_count, end = summed.end; x < end; x += lane_count) {
     float* const pairs = sums + std::ptrdiff_t{2} * x;
     Floats red_green;
     Floats blue_coverage;
     load_pairs(pairs, red_green, blue_coverage);
+    const Mask drawn = hn::Not(equal(bits_of(red_green) | bits_of(blue_coverage), splat(0)));
+    if (!any(drawn)) continue;
     store(hn::Zero(df), pairs);
     store(hn::Zero(df), pairs + lanes);
-    store(to_pixels(vec3(low_half(red_green), high_half(red_green), low_half(blue_coverage)),
-                    high_half(blue_coverage), background),
-          out + x);
+    const vec3 sum(low_half(red_green), high_half(red_green), low_half(blue_coverage));
+    const real coverage = min(high_half(blue_coverage), 1.0F);
+    const bool opaque = background.a > 0;
+    const vec3 colour = opaque ? sum + vec3(glm::vec3(background)) * (1.0F - coverage)
+                               : sum * (1.0F / max(coverage, 1e-5F));
+    const Ints pixels = to_pixels(min(colour, vec3(1.0F)), opaque ? splat(255) : to_byte(coverage));
+    store(choose(drawn, pixels, load(out + x)), out + x);
   }
 }
 
@@ -77,14 +103,22 @@ HWY_AFTER_NAMESPACE();
 namespace epipole::cpu {
 
 HWY_EXPORT(accumulate);
+HWY_EXPORT(clear);
+HWY_EXPORT(paint);
 HWY_EXPORT(encode);
+
+void clear(Canvas& canvas, const Run& run) { HWY_DYNAMIC_DISPATCH(clear)(canvas, run); }
 
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   HWY_DYNAMIC_DISPATCH(accumulate)(fragments, shades, canvas);
 }
 
-void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background) {
-  HWY_DYNAMIC_DISPATCH(encode)(canvas, run, drawn, background);
+void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
+  HWY_DYNAMIC_DISPATCH(paint)(fragments, shades, canvas);
+}
+
+void encode(Canvas& canvas, int view, const Extent& summed) {
+  HWY_DYNAMIC_DISPATCH(encode)(canvas, view, summed);
 }
 
 }  // namespace epipole::cpu

@@ -17,6 +17,9 @@ struct Canvas {
   /// adds a sample. encode() clears them.
   Buffer<std::uint64_t> sums;
   Buffer<Rgba8> colour;
+  /// Linear. Alpha is 0 or 1.
+  glm::vec4 background{0};
+  Rgba8 blank{};  ///< The same as a pixel.
   /// Null, or the nearness of each pixel's nearest sample, with 0 for none.
   float* nearness = nullptr;
 
@@ -27,11 +30,16 @@ struct Canvas {
   }
 };
 
-/// Adds opaque fragments at their places.
+/// Gives the background to the whole vectors that hold a run.
+void clear(Canvas& canvas, const Run& run);
+
+/// Adds opaque fragments to the sums at their places.
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas);
 
-/// Turns the sums of whole vectors into sRGB over the background. `drawn` holds all of the view's
-/// pixels with samples.
-void encode(Canvas& canvas, const Run& run, const Extent& drawn, const glm::vec4& background);
+/// In place of that, for fragments that each fill a pixel: they go straight to its colour.
+void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas);
+
+/// Turns the sums that are not zero into sRGB over the background. `summed` holds all of those.
+void encode(Canvas& canvas, int view, const Extent& summed);
 
 }  // namespace epipole::cpu

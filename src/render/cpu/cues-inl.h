@@ -12,17 +12,16 @@ HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
 /// Ambient occlusion, and bumps for a surface without a normal map.
-HWY_NOINLINE inline void apply_details(const Stage& stage, const StagedSurface& surface,
-                                       const Hits& hits, MaterialPoint& point) {
+HWY_INLINE void apply_details(const Stage& stage, const StagedSurface& surface, Hits& hits) {
   const CornerValues details = load_corners(hits, stage.details);
   const real open = mix(1.0F, saturate(interpolate_w(hits, details)), surface.style.occlusion);
   // A material's own map already holds some of the same occlusion.
-  point.occlusion = min(point.occlusion, open);
+  hits.occlusion = min(hits.occlusion, open);
   if (surface.style.bump == 0 || has_map(surface, Slot::normal)) return;
 
   const vec3 slope = bump_slope(interpolate_xyz(hits, details));
   if (surface.pass == Pass::balls) {
-    point.normal = tilted(point.normal, slope * surface.style.bump);
+    hits.normal = tilted(hits.normal, slope * surface.style.bump);
     return;
   }
   // The heights' rise along two edges gives their gradient within the triangle (Mikkelsen, 2010).
@@ -34,8 +33,8 @@ HWY_NOINLINE inline void apply_details(const Stage& stage, const StagedSurface& 
   const vec3 pattern_area = cross(along1, along2);
   const real areas =
       dot(face, cross(hits.edge1, hits.edge2)) * sqrt(dot(pattern_area, pattern_area));
-  point.normal =
-      normalize(point.normal - gradient * (hits.side * surface.style.bump / sqrt(areas + 1e-36F)));
+  hits.normal =
+      normalize(hits.normal - gradient * (hits.side * surface.style.bump / sqrt(areas + 1e-36F)));
 }
 
 /// The four weights of a cubic B-spline, which leaves no steps along a shadow's edge.
@@ -45,29 +44,25 @@ HWY_INLINE std::array<real, 4> spline_weights(real t) {
           (s * 0.5F - 1.0F) * s * s + 2.0F / 3, t * t * t * (1.0F / 6)};
 }
 
-HWY_NOINLINE inline void apply_shadow(const Stage& stage, const StagedSurface& surface,
-                                      const Hits& hits, MaterialPoint& point) {
+HWY_INLINE void apply_shadow(const Stage& stage, const StagedSurface& surface, Hits& hits) {
   const ShadowMap& map = *stage.style->shadow;
   const glm::mat3 turn = stage.shadow_from_window;
   const auto side = static_cast<float>(map.depths.width());
   const auto perspective = static_cast<float>(map.window.perspective);
-  const vec3 normal = hits.normal * hits.side;
+  const vec3 normal = hits.untilted_normal;
   vec3 place = transformed(turn, hits.position) + glm::vec3(stage.shadow_from_window[3]);
   // Stepping off the surface by more than the filter's reach keeps it from shadowing itself.
   const real texel = (1.0F - place.z * perspective) * (2 / side);
   place = place + normalize(transformed(turn, normal)) * (texel * 2.5F);
   const real scale = side / 2 / max(1.0F - place.z * perspective, 1e-6F);
   // The map's margin is empty, so what lies outside it is lit.
-  const real x = min(max(place.x * scale + (side / 2 - 1.5F), 0.0F), side - 4);
-  const real y = min(max(side / 2 - 1.5F - place.y * scale, 0.0F), side - 4);
-  const Ints last = splat(map.depths.width() - 4);
-  const Ints column = index_within(x, last);
-  const Ints row = index_within(y, last);
+  const Cell column(place.x * scale + (side / 2 - 2), side - 4);
+  const Cell row(side / 2 - 2 - place.y * scale, side - 4);
   Indices offsets;
-  offsets.set(hn::ShiftLeft<2>(row * splat(map.depths.width()) + column));
+  offsets.set(hn::ShiftLeft<2>(row.index * splat(map.depths.width()) + column.index));
 
-  const auto across = spline_weights(x - real(to_floats(column)));
-  const auto down = spline_weights(y - real(to_floats(row)));
+  const auto across = spline_weights(column.part);
+  const auto down = spline_weights(row.part);
   real depth = place.z + texel * 1.5F;
   // Balls that overlap stand for one surface, and would mottle each other.
   if (surface.pass == Pass::balls) depth = depth + hits.radius * (2 * glm::length(turn[0]));
@@ -80,21 +75,20 @@ HWY_NOINLINE inline void apply_shadow(const Stage& stage, const StagedSurface& s
                                  pick(depth < nearest.w, across[3], 0.0F));
   }
   hidden = hidden * stage.style->shadow_strength;
-  point.lit = 1.0F - hidden;
+  hits.lit = 1.0F - hidden;
   // Much of the surrounding light comes from near the key light too.
   if (stage.style->lights_stand_for_environment) return;
-  point.occlusion =
-      point.occlusion * (1.0F - 0.5F * hidden * saturate(dot(normal, stage.key_direction)));
+  hits.occlusion =
+      hits.occlusion * (1.0F - 0.5F * hidden * saturate(dot(normal, stage.key_direction)));
 }
 
 /// Gooch shading, fog and proximity luminance, on a colour that is ready for the display.
 HWY_NOINLINE inline vec3 apply_colour_cues(const Stage& stage, const DrawStyle& style,
-                                           const Hits& hits, const MaterialPoint& point,
-                                           vec3 colour) {
+                                           const Hits& hits, vec3 base_colour, vec3 colour) {
   if (style.gooch > 0) {
     const vec3 tone =
-        gooch(min(point.colour, vec3(1.0F)), point.normal, hits.view, stage.key_direction);
-    colour = mix(colour, tone * (point.occlusion * (0.5F + 0.5F * point.lit)), style.gooch);
+        gooch(min(base_colour, vec3(1.0F)), hits.normal, hits.view, stage.key_direction);
+    colour = mix(colour, tone * (hits.occlusion * (0.5F + 0.5F * hits.lit)), style.gooch);
   }
   const DepthRange range = stage.style->range;
   const real farness = max((static_cast<float>(range.near) - hits.position.z) *

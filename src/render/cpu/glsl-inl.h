@@ -53,6 +53,8 @@ HWY_INLINE Mask operator<(real a, real b) { return a.v < b.v; }
 HWY_INLINE real pick(Mask mask, real yes, real no) { return hn::IfThenElse(mask, yes.v, no.v); }
 HWY_INLINE real min(real a, real b) { return hn::Min(a.v, b.v); }
 HWY_INLINE real max(real a, real b) { return hn::Max(a.v, b.v); }
+/// Unlike max() and min() on some targets, this turns NaN into 0.
+HWY_INLINE real up_to(real a, real most) { return min(hn::IfThenElseZero(0.0F < a, a.v), most); }
 HWY_INLINE real abs(real a) { return hn::Abs(a.v); }
 HWY_INLINE real sqrt(real a) { return hn::Sqrt(a.v); }
 HWY_INLINE real floor(real a) { return hn::Floor(a.v); }

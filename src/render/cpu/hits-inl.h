@@ -16,18 +16,24 @@ namespace epipole::cpu::HWY_NAMESPACE {
 struct Hits {
   /// For each corner: the vertex's offset in bytes, in any of the stage's arrays.
   std::array<Indices, 3> corners;
+  vec3 view;
+  /// On the side that is seen. Maps and bumps go on to tilt it.
+  vec3 normal;
+  /// The parts of the surroundings and of the key light that reach the point.
+  real occlusion;
+  real lit;
+
+  // The rest is set only where the surface needs the place.
+  vec3 untilted_normal;
+  vec3 position;
+  /// 1 on a front face, and -1 on a back face.
+  real side;
   /// The weights of corners 1 and 2, and how they change over a fragment's width and height.
   vec2 weights;
   vec2 weights_across;
   vec2 weights_down;
   vec3 edge1;
   vec3 edge2;
-  vec3 position;
-  /// Of the front, whichever side is seen.
-  vec3 normal;
-  vec3 view;
-  /// 1 on a front face, and -1 on a back face.
-  real side;
   /// Of a ball.
   real radius;
 };
@@ -48,23 +54,24 @@ HWY_INLINE CornerValues load_corners(const Hits& hits, const std::vector<Record>
 HWY_INLINE vec3 xyz(const Fields& fields) { return {fields.x, fields.y, fields.z}; }
 
 template <class Value>
-HWY_INLINE Value interpolate(const Hits& hits, Value a, Value b, Value c) {
-  return a + (b - a) * hits.weights.x + (c - a) * hits.weights.y;
+HWY_INLINE Value interpolate(vec2 weights, Value a, Value b, Value c) {
+  return a * (1.0F - weights.x - weights.y) + b * weights.x + c * weights.y;
 }
 
 HWY_INLINE vec3 interpolate_xyz(const Hits& hits, const CornerValues& values) {
-  return interpolate(hits, xyz(values.at[0]), xyz(values.at[1]), xyz(values.at[2]));
+  return interpolate(hits.weights, xyz(values.at[0]), xyz(values.at[1]), xyz(values.at[2]));
 }
 
 HWY_INLINE real interpolate_w(const Hits& hits, const CornerValues& values) {
-  return interpolate<real>(hits, values.at[0].w, values.at[1].w, values.at[2].w);
+  return interpolate<real>(hits.weights, values.at[0].w, values.at[1].w, values.at[2].w);
 }
 
+/// They are far longer than 1.
 HWY_INLINE vec3 unpack_normals(Floats packed) {
   const Ints bits = bits_of(packed);
-  return {to_floats(hn::ShiftRight<22>(bits)),
-          to_floats(hn::ShiftRight<22>(hn::ShiftLeft<10>(bits))),
-          to_floats(hn::ShiftRight<22>(hn::ShiftLeft<20>(bits)))};
+  const Ints top = splat(-(1 << 22));
+  return {to_floats(bits & top), to_floats(hn::ShiftLeft<10>(bits) & top),
+          to_floats(hn::ShiftLeft<20>(bits))};
 }
 
 HWY_INLINE Fields load_triangles(const ShadingContext& context, const Fragments& fragments,
@@ -82,15 +89,14 @@ struct Ray {
 
 HWY_INLINE Ray ray_of(const ShadingContext& context, const Fragments& fragments, std::size_t at) {
   const SampleGrid& grid = context.stage->grid;
-  const glm::vec2 sample_size = 1.0F / grid.scale;
-  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * sample_size.x,
-                     (real(load(&fragments.y[at])) - grid.offset.y) * sample_size.y);
+  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * grid.sample_size.x,
+                     (real(load(&fragments.y[at])) - grid.offset.y) * grid.sample_size.y);
   return {through, vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective};
 }
 
 /// In place of the next two, for balls.
-HWY_NOINLINE inline void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
-                                        std::size_t at, Hits& hits) {
+HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
+                               std::size_t at, Hits& hits) {
   const Fields ball = load_triangles(context, fragments, at);
   for (Indices& corner : hits.corners) corner.set(hn::ShiftLeft<4>(bits_of(ball.x)));
   const Fields vertex = load_records(context.stage->vertices.data(), hits.corners[0]);
@@ -109,6 +115,8 @@ HWY_NOINLINE inline void find_ball_hits(const ShadingContext& context, const Fra
   hits.side = 1.0F;
   if (fragments.surface->has_normals)
     hits.normal = turned_to(normalize(unpack_normals(vertex.w)), hits.view);
+  hits.untilted_normal = hits.normal;
+  hits.occlusion = hits.lit = 1.0F;
 }
 
 HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fragments,
@@ -119,39 +127,53 @@ HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fra
   hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
 }
 
-HWY_NOINLINE inline void find_hits(const ShadingContext& context, const Fragments& fragments,
-                                   std::size_t at, Hits& hits) {
+HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
+                          Hits& hits) {
   const CornerValues vertices = load_corners(hits, context.stage->vertices);
   const vec3 first = xyz(vertices.at[0]);
-  hits.edge1 = xyz(vertices.at[1]) - first;
-  hits.edge2 = xyz(vertices.at[2]) - first;
+  const vec3 edge1 = xyz(vertices.at[1]) - first;
+  const vec3 edge2 = xyz(vertices.at[2]) - first;
 
   // Shearing the ray upright leaves a problem in the plane.
-  const SampleGrid& grid = context.stage->grid;
-  const glm::vec2 sample_size = 1.0F / grid.scale;
   const auto [through, lean] = ray_of(context, fragments, at);
   const vec2 to_ray = through + lean * first.z - vec2(first.x, first.y);
-  const vec2 e1 = vec2(hits.edge1.x, hits.edge1.y) - lean * hits.edge1.z;
-  const vec2 e2 = vec2(hits.edge2.x, hits.edge2.y) - lean * hits.edge2.z;
+  const vec2 e1 = vec2(edge1.x, edge1.y) - lean * edge1.z;
+  const vec2 e2 = vec2(edge2.x, edge2.y) - lean * edge2.z;
   const real area = e1.x * e2.y - e2.x * e1.y;
-  hits.side = pick(area < 0.0F, -1.0F, 1.0F);
-  const real per_area = hits.side / max(abs(area), 1e-30F);
+  const real side = pick(area < 0.0F, -1.0F, 1.0F);
+  const real per_area = side / max(abs(area), 1e-30F);
   // A pixel's centre may lie a little outside the triangle that one of its samples hit.
-  hits.weights = vec2(min(max((to_ray.x * e2.y - to_ray.y * e2.x) * per_area, -1.0F), 2.0F),
-                      min(max((to_ray.y * e1.x - to_ray.x * e1.y) * per_area, -1.0F), 2.0F));
+  const vec2 weights(min(max((to_ray.x * e2.y - to_ray.y * e2.x) * per_area, -1.0F), 2.0F),
+                     min(max((to_ray.y * e1.x - to_ray.x * e1.y) * per_area, -1.0F), 2.0F));
 
-  hits.position = first + hits.edge1 * hits.weights.x + hits.edge2 * hits.weights.y;
-  hits.view = normalize(vec3(lean.x, lean.y, 1.0F));
-  hits.normal =
-      normalize(interpolate(hits, unpack_normals(vertices.at[0].w),
-                            unpack_normals(vertices.at[1].w), unpack_normals(vertices.at[2].w)));
+  const real view_z = 1.0F / sqrt(lean.x * lean.x + (lean.y * lean.y + 1.0F));
+  hits.view = vec3(lean.x * view_z, lean.y * view_z, view_z);
+  const vec3 normal =
+      interpolate(weights, unpack_normals(vertices.at[0].w), unpack_normals(vertices.at[1].w),
+                  unpack_normals(vertices.at[2].w));
+  hits.normal = normal * side;
+  hits.occlusion = hits.lit = 1.0F;
+  if (!fragments.surface->needs_place) return;
+
+  hits.side = side;
+  hits.weights = weights;
+  hits.edge1 = edge1;
+  hits.edge2 = edge2;
+  hits.position = first + edge1 * weights.x + edge2 * weights.y;
   if (!fragments.surface->textured) return;
   // With anti-aliasing, textures are as sharp as supersampling would have left them.
+  const SampleGrid& grid = context.stage->grid;
   const float samples = static_cast<float>(grid.samples) * (grid.samples > 1 ? 0.75F : 1);
   const real spread = (1.0F - hits.position.z * grid.perspective) * per_area *
                       sqrt(real(load(&fragments.weight[at]))) * samples;
-  hits.weights_across = vec2(e2.y, -e1.y) * (spread * sample_size.x);
-  hits.weights_down = vec2(-e2.x, e1.x) * (spread * sample_size.y);
+  hits.weights_across = vec2(e2.y, -e1.y) * (spread * grid.sample_size.x);
+  hits.weights_down = vec2(-e2.x, e1.x) * (spread * grid.sample_size.y);
+}
+
+/// A step of its own, as it would double the chain of slow operations in the last.
+HWY_INLINE void finish_hits(const StagedSurface& surface, Hits& hits) {
+  hits.normal = normalize(hits.normal);
+  if (surface.needs_place) hits.untilted_normal = hits.normal;
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

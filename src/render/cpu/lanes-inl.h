@@ -33,18 +33,20 @@ inline constexpr int lane_count = static_cast<int>(lanes);
 
 HWY_INLINE Floats splat(float value) { return hn::Set(df, value); }
 HWY_INLINE Ints splat(std::int32_t value) { return hn::Set(di, value); }
+/// Highway's Iota builds its lanes in memory one by one, unless it starts from a constant.
+HWY_INLINE Ints counting_from(int first) { return hn::Iota(di, 0) + splat(first); }
 HWY_INLINE Floats load(const float* from) { return hn::LoadU(df, from); }
 HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(di, from); }
 HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, df, to); }
 HWY_INLINE void store(Ints values, std::int32_t* to) { hn::StoreU(values, di, to); }
 HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(df, values); }
-/// Rounds towards zero.
-HWY_INLINE Ints to_ints(Floats values) { return hn::ConvertTo(di, values); }
 HWY_INLINE Ints bits_of(Floats values) { return hn::BitCast(di, values); }
 HWY_INLINE Floats from_bits(Ints values) { return hn::BitCast(df, values); }
-/// To the nearest, within 4 million of 0. The sum has no bits left for a fraction.
+/// Added to a number within 4 million of 0, it leaves no bits for a fraction.
+inline constexpr float rounding_bias = 0x1.8p23F;
+/// To the nearest, within that range.
 HWY_INLINE Ints rounded(Floats values) {
-  return bits_of(values + splat(0x1.8p23F)) - bits_of(splat(0x1.8p23F));
+  return bits_of(values + splat(rounding_bias)) - bits_of(splat(rounding_bias));
 }
 
 HWY_INLINE Mask equal(Ints a, Ints b) { return hn::RebindMask(df, a == b); }

@@ -16,10 +16,10 @@ struct Arrival {
   real strength;
 };
 
-HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, const MaterialPoint& point) {
-  const real unshadowed = light.occluded ? point.occlusion : light.shadowed ? point.lit : 1.0F;
+HWY_INLINE Arrival arrival(const StagedLight& light, const Hits& hits) {
+  const real unshadowed = light.occluded ? hits.occlusion : light.shadowed ? hits.lit : 1.0F;
   if (light.kind == LightKind::directional) return {light.towards, unshadowed};
-  const vec3 offset = vec3(light.position) - position;
+  const vec3 offset = vec3(light.position) - hits.position;
   const vec3 direction = normalize(offset);
   return {direction,
           distance_falloff(max(dot(offset, offset), 1e-12F), light.inverse_range2) *
@@ -27,26 +27,36 @@ HWY_INLINE Arrival arrival(const StagedLight& light, vec3 position, const Materi
               unshadowed};
 }
 
-HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 normal) {
-  if (stage.environment == nullptr || stage.style->lights_stand_for_environment) return vec3(0.0F);
-  return sample_irradiance(*stage.environment, transformed(stage.environment_from_window, normal)) *
-         stage.style->environment->intensity;
+HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 n) {
+  const auto c = [&](std::size_t i) __attribute__((always_inline)) {
+    return vec3(stage.irradiance[i]);
+  };
+  return max(c(0) + c(3) * n.z + (c(1) + c(7) * n.x + c(4) * n.y + c(6) * n.z) * n.x +
+                 (c(2) + c(8) * n.y + c(5) * n.z) * n.y,
+             vec3(0.0F));
 }
 
-HWY_NOINLINE inline void aim_reflection(const Stage& stage, vec3 view, vec3 normal, real roughness,
-                                        Footprint& footprint) {
-  if (stage.environment == nullptr) return;
+// Steps towards what an environment adds to a reflection.
+
+HWY_INLINE void find_blur(const Stage& stage, real roughness, Levels& blur) {
+  find_levels(stage.environment->reflections, roughness * (FilteredEnvironment::levels - 1.0F),
+              blur);
+}
+
+HWY_INLINE vec2 aim_reflection(const Stage& stage, vec3 view, vec3 normal, real alpha) {
   // A rough lobe leans from the mirror direction towards the normal.
-  const real alpha = roughness * roughness;
-  const vec3 direction = mix(mirrored(view, normal), normal, alpha * alpha);
-  find_footprint(stage.environment->reflections,
-                 octahedral(transformed(stage.environment_from_window, direction)),
-                 roughness * (FilteredEnvironment::levels - 1.0F), hn::FirstN(df, 0), footprint);
+  const real lean = alpha * alpha;
+  const vec3 direction = normal * mix(2.0F * dot(normal, view), 1.0F, lean) + view * (lean - 1.0F);
+  return octahedral(transformed(stage.environment_from_window, direction));
+}
+
+HWY_INLINE void place_reflection(const Stage& stage, const Levels& blur, vec2 aim,
+                                 Footprint& footprint) {
+  find_footprint(stage.environment->reflections, blur, aim, hn::FirstN(df, 0), footprint);
 }
 
 HWY_INLINE vec3 reflected_light(const Stage& stage, const Footprint& footprint) {
-  if (stage.environment == nullptr) return vec3(0.0F);
-  return sample_reflection(*stage.environment, footprint) * stage.style->environment->intensity;
+  return sample_reflection(*stage.environment, stage.style->environment->intensity, footprint);
 }
 
 /// What a reflector sends to the eye, apart from its diffuse colour.
@@ -56,19 +66,17 @@ struct Gathered {
   vec3 direct;  ///< The lights' irradiance.
 };
 
-HWY_INLINE Gathered gather(const Stage& stage, const LightSet& lights, const Hits& hits,
-                           const Reflector& reflector, const Footprint& reflection,
-                           const MaterialPoint& point) {
-  const vec3 albedo = specular_albedo(reflector, hits.view);
-  const vec3 around = reflected_light(stage, reflection) + lights.ambient;
-  Gathered sum{around * albedo * point.occlusion, albedo, vec3(0.0F)};
+HWY_INLINE Gathered gather(const LightSet& lights, const Hits& hits, vec3 normal,
+                           const Reflector& reflector, vec3 reflected) {
+  const vec3 albedo = specular_albedo(reflector, normal, hits.view);
+  Gathered sum{(reflected + lights.ambient) * albedo * hits.occlusion, albedo, vec3(0.0F)};
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position, point);
-    sum.direct = sum.direct + vec3(light.diffuse) *
-                                  (saturate(dot(reflector.normal, from.direction)) * from.strength);
-    if (light.specular == glm::vec3(0)) continue;
-    sum.specular = sum.specular +
-                   highlight(reflector, hits.view, from.direction) * light.specular * from.strength;
+    const Arrival from = arrival(light, hits);
+    sum.direct =
+        sum.direct + vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
+    if (!light.highlights) continue;
+    sum.specular = sum.specular + highlight(reflector, normal, hits.view, from.direction) *
+                                      light.specular * from.strength;
   }
   return sum;
 }
@@ -78,60 +86,64 @@ struct Radiance {
   vec3 through;  ///< The part of the light from behind that passes.
 };
 
-// Out of line, to keep the common case small.
-HWY_NOINLINE inline void add_clearcoat(const Stage& stage, const StagedSurface& surface,
-                                       const Hits& hits, const MaterialPoint& point,
-                                       Radiance& radiance) {
-  const Reflector coat =
-      metallic_roughness(vec3(0.0F), 0.0F, surface.source->material.clearcoat_roughness,
-                         vec3(0.04F), hits.normal * hits.side);
-  Footprint reflection;
-  aim_reflection(stage, hits.view, coat.normal, coat.roughness, reflection);
+HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                              real clearcoat, Radiance& radiance) {
+  const real roughness = surface.source->material.clearcoat_roughness;
+  const Reflector coat = metallic_roughness(vec3(0.0F), 0.0F, roughness, vec3(0.04F));
+  vec3 reflected(0.0F);
+  if (stage.environment != nullptr) {
+    Levels blur;
+    Footprint footprint;
+    find_blur(stage, roughness, blur);
+    place_reflection(stage, blur,
+                     aim_reflection(stage, hits.view, hits.untilted_normal, coat.alpha), footprint);
+    reflected = reflected_light(stage, footprint);
+  }
   const Gathered on_coat =
-      gather(stage, stage.light_sets[surface.light_set], hits, coat, reflection, point);
-  const real passing = 1.0F - on_coat.specular_albedo.x * point.clearcoat;
-  radiance = {radiance.leaving * passing + on_coat.specular * point.clearcoat,
+      gather(stage.light_sets[surface.light_set], hits, hits.untilted_normal, coat, reflected);
+  const real passing = 1.0F - on_coat.specular_albedo.x * clearcoat;
+  radiance = {radiance.leaving * passing + on_coat.specular * clearcoat,
               radiance.through * passing};
 }
 
-HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSurface& surface,
-                                             const Hits& hits, const MaterialPoint& point) {
-  const Material& material = surface.source->material;
-  const LightSet& lights = stage.light_sets[surface.light_set];
+HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
+                                  const Finish& finish) {
   const float contrast = (material.refractive_index - 1) / (material.refractive_index + 1);
-  const Reflector reflector =
-      metallic_roughness(point.colour, point.metallic, point.roughness,
-                         min(point.specular * (contrast * contrast), vec3(1.0F)), point.normal);
-  const Gathered light = gather(stage, lights, hits, reflector, point.reflection, point);
-
-  const vec3 entering = reflector.diffuse * (1.0F - saturate(largest(light.specular_albedo)));
-  const vec3 through = entering * point.transmission;
-  vec3 diffuse = entering - through;
-  if (material.sheen != glm::vec3(0)) {
-    diffuse =
-        with_sheen(diffuse, point.sheen, material.sheen_roughness, facing(point.normal, hits.view));
-  }
-  const vec3 around = (surrounding_light(stage, point.normal) + lights.ambient) * point.occlusion;
-  Radiance radiance{diffuse * (around + light.direct) + light.specular + point.emissive, through};
-  if (material.clearcoat > 0) add_clearcoat(stage, surface, hits, point, radiance);
-  return radiance;
+  return metallic_roughness(paint.colour, paint.metallic, paint.roughness,
+                            min(finish.specular * (contrast * contrast), vec3(1.0F)));
 }
 
-HWY_INLINE Radiance light_blinn_phong(const Stage& stage, const StagedSurface& surface,
-                                      const Hits& hits, const MaterialPoint& point) {
+HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSurface& surface,
+                                             const Hits& hits, const Reflector& reflector,
+                                             const Finish& finish, vec3 reflected) {
   const Material& material = surface.source->material;
   const LightSet& lights = stage.light_sets[surface.light_set];
-  vec3 sum = point.emissive + (point.colour * surrounding_light(stage, point.normal) +
-                               material.ambient * lights.ambient) *
-                                  point.occlusion;
+  const Gathered light = gather(lights, hits, hits.normal, reflector, reflected);
+  const vec3 entering = reflector.diffuse * (1.0F - saturate(largest(light.specular_albedo)));
+  const vec3 through = entering * finish.transmission;
+  vec3 diffuse = entering - through;
+  if (surface.has_sheen)
+    diffuse =
+        with_sheen(diffuse, finish.sheen, material.sheen_roughness, facing(hits.normal, hits.view));
+  const vec3 around = (surrounding_light(stage, hits.normal) + lights.ambient) * hits.occlusion;
+  return {diffuse * (around + light.direct) + light.specular + finish.emissive, through};
+}
+
+HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surface,
+                                  const Hits& hits, vec3 colour, const Finish& finish) {
+  const Material& material = surface.source->material;
+  const LightSet& lights = stage.light_sets[surface.light_set];
+  vec3 sum = finish.emissive +
+             (colour * surrounding_light(stage, hits.normal) + material.ambient * lights.ambient) *
+                 hits.occlusion;
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits.position, point);
-    const real shine = blinn_phong(point.normal, hits.view, from.direction, material.shininess);
-    sum = sum + (point.colour * light.diffuse * saturate(dot(point.normal, from.direction)) +
-                 point.specular * light.specular * shine) *
+    const Arrival from = arrival(light, hits);
+    const real shine = blinn_phong(hits.normal, hits.view, from.direction, material.shininess);
+    sum = sum + (colour * light.diffuse * saturate(dot(hits.normal, from.direction)) +
+                 finish.specular * light.specular * shine) *
                     from.strength;
   }
-  return {sum, vec3(0.0F)};
+  return sum;
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -14,23 +14,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-struct MaterialPoint {
+/// What most maps and vertex colours change.
+struct Paint {
   vec3 colour;
   real alpha;
+  real metallic;
+  real roughness;
+};
+
+/// What only the rare maps change.
+struct Finish {
   vec3 emissive;
   vec3 specular;
   vec3 sheen;
-  real metallic;
-  real roughness;
-  real occlusion;
-  /// The part of the key light that is not shadowed.
-  real lit;
   real transmission;
   real clearcoat;
-  /// On the side that is seen.
-  vec3 normal;
-  /// Where the environment is mirrored; see aim_reflection().
-  Footprint reflection;
 };
 
 /// One map's coordinates: at corner 0, and from there to the other two corners.
@@ -57,48 +55,56 @@ HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
 /// Reads a surface's maps at the hits. Most have one size and mapping, and so one footprint.
 class MapReader {
  public:
-  HWY_INLINE MapReader(const Stage& stage, const StagedSurface& surface, const Hits& hits)
-      : stage_(stage), surface_(surface), hits_(hits) {
-    if (surface.textured) mappings_ = load_corners(hits, stage.mappings);
+  /// Before any other call.
+  HWY_INLINE void begin(const Stage& stage, const StagedSurface& surface, const Hits& hits) {
+    stage_ = &stage;
+    surface_ = &surface;
+    hits_ = &hits;
+    mappings_ = load_corners(hits, stage.mappings);
+    placed_for_ = slot_count;
   }
 
   /// The fields of Mapping.
   [[nodiscard]] HWY_INLINE const CornerValues& mappings() const { return mappings_; }
 
   [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
-    const TextureMap& map = surface_.source->material.map(slot);
+    const TextureMap& map = surface_->source->material.map(slot);
     if (map.uv_set == 0) return map_uvs(mappings_, map.transform);
-    return map_uvs(load_corners(hits_, stage_.second_uvs), map.transform);
+    return map_uvs(load_corners(*hits_, stage_->second_uvs), map.transform);
   }
 
-  HWY_INLINE Texel read(Slot slot) {
-    const auto index = static_cast<std::size_t>(slot);
-    if (surface_.footprint_of[index] != placed_for_) place(slot);
-    return sample_texture(*surface_.atlases[index], footprint_);
+  /// read() does this by itself if need be.
+  HWY_INLINE void aim(Slot slot) {
+    if (surface_->footprint_of[static_cast<std::size_t>(slot)] != placed_for_) place(slot);
+  }
+
+  HWY_NOINLINE Texel read(Slot slot) {
+    aim(slot);
+    return sample_texture(*surface_->atlases[static_cast<std::size_t>(slot)], footprint_);
   }
 
  private:
   HWY_NOINLINE void place(Slot slot) {
     const auto index = static_cast<std::size_t>(slot);
     const UvTriangle uv = uvs(slot);
-    const glm::vec2 size = surface_.atlases[index]->size;
-    const vec2 across = uv.edge1 * hits_.weights_across.x + uv.edge2 * hits_.weights_across.y;
-    const vec2 down = uv.edge1 * hits_.weights_down.x + uv.edge2 * hits_.weights_down.y;
+    const glm::vec2 size = surface_->atlases[index]->size;
+    const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
+    const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
     const real width2 =
         max(across.x * across.x * (size.x * size.x) + across.y * across.y * (size.y * size.y),
             down.x * down.x * (size.x * size.x) + down.y * down.y * (size.y * size.y));
-    find_texture_footprint(*surface_.atlases[index], *surface_.source->textures[index],
-                           uv.first + uv.edge1 * hits_.weights.x + uv.edge2 * hits_.weights.y,
+    find_texture_footprint(*surface_->atlases[index], *surface_->source->textures[index],
+                           uv.first + uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y,
                            width2, footprint_);
-    placed_for_ = surface_.footprint_of[index];
+    placed_for_ = surface_->footprint_of[index];
   }
 
   CornerValues mappings_;
   Footprint footprint_;
-  const Stage& stage_;
-  const StagedSurface& surface_;
-  const Hits& hits_;
-  std::size_t placed_for_ = slot_count;
+  const Stage* stage_;
+  const StagedSurface* surface_;
+  const Hits* hits_;
+  std::size_t placed_for_;
 };
 
 HWY_INLINE vec3 linear_rgb(const Texel& texel) {
@@ -131,12 +137,12 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
 }
 
 HWY_INLINE vec3 read_normal(const StagedSurface& surface, const Hits& hits, MapReader& maps) {
-  const Material& material = surface.source->material;
+  const vec3 local = maps.read(Slot::normal).rgb * 2.0F - vec3(1.0F);
   vec3 tangent;
   real handedness;
   if (surface.has_tangents) {
     const auto& at = maps.mappings().at;
-    tangent = interpolate(hits, unpack_normals(at[0].z), unpack_normals(at[1].z),
+    tangent = interpolate(hits.weights, unpack_normals(at[0].z), unpack_normals(at[1].z),
                           unpack_normals(at[2].z));
     handedness = at[0].w;
   } else {
@@ -146,10 +152,9 @@ HWY_INLINE vec3 read_normal(const StagedSurface& surface, const Hits& hits, MapR
     tangent = (hits.edge2 * uv.edge1.y - hits.edge1 * uv.edge2.y) * handedness;
   }
   tangent = normalize(tangent - hits.normal * dot(tangent, hits.normal));
-  const vec3 bitangent = cross(hits.normal, tangent) * handedness;
-  const vec3 local = maps.read(Slot::normal).rgb * 2.0F - vec3(1.0F);
-  return normalize((tangent * local.x + bitangent * local.y) *
-                       (material.normal_scale * (1 + surface.style.bump)) +
+  const float depth = surface.source->material.normal_scale * (1 + surface.style.bump);
+  return normalize(tangent * (local.x * hits.side * depth) +
+                   cross(hits.normal, tangent) * (local.y * handedness * depth) +
                    hits.normal * local.z);
 }
 
@@ -160,56 +165,34 @@ HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
          surface.footprint_of[i] == surface.footprint_of[j];
 }
 
-// Out of line, to keep the common case small.
-HWY_NOINLINE inline void apply_rare_maps(const StagedSurface& surface, MapReader& maps,
-                                         MaterialPoint& point) {
+HWY_INLINE void read_finish(const StagedSurface& surface, MapReader& maps, Finish& finish) {
+  const Material& material = surface.source->material;
+  finish = {material.emissive, material.specular, material.sheen, material.transmission,
+            material.clearcoat};
+  if (!surface.has_rare_maps) return;
   for (const auto& [slot, value] :
-       {std::pair{Slot::emissive, &point.emissive}, std::pair{Slot::specular, &point.specular},
-        std::pair{Slot::sheen, &point.sheen}}) {
+       {std::pair{Slot::emissive, &finish.emissive}, std::pair{Slot::specular, &finish.specular},
+        std::pair{Slot::sheen, &finish.sheen}}) {
     if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
   }
-  for (const auto& [slot, value] : {std::pair{Slot::transmission, &point.transmission},
-                                    std::pair{Slot::clearcoat, &point.clearcoat}}) {
+  for (const auto& [slot, value] : {std::pair{Slot::transmission, &finish.transmission},
+                                    std::pair{Slot::clearcoat, &finish.clearcoat}}) {
     if (has_map(surface, slot)) *value = *value * maps.read(slot).rgb.x;
   }
 }
 
-HWY_INLINE void apply_maps(const StagedSurface& surface, const Hits& hits, MapReader& maps,
-                           MaterialPoint& point) {
-  vec3 packed(1.0F);
-  if (has_map(surface, Slot::metallic_roughness)) {
-    packed = maps.read(Slot::metallic_roughness).rgb;
-    point.roughness = point.roughness * packed.y;
-    point.metallic = point.metallic * packed.z;
-  }
-  if (has_map(surface, Slot::occlusion)) {
-    if (!same_map(surface, Slot::occlusion, Slot::metallic_roughness)) {
-      packed = maps.read(Slot::occlusion).rgb;
-    }
-    point.occlusion = mix(1.0F, packed.x, surface.source->material.occlusion_strength);
-  }
-  if (has_map(surface, Slot::normal)) point.normal = read_normal(surface, hits, maps) * hits.side;
-  if (surface.has_rare_maps) apply_rare_maps(surface, maps, point);
-}
-
-HWY_NOINLINE inline void read_material(const Stage& stage, const StagedSurface& surface,
-                                       const Hits& hits, MaterialPoint& point) {
+/// The maps of roughness, metal and occlusion, which are often one.
+HWY_INLINE void read_packed(const StagedSurface& surface, MapReader& maps, Paint& paint,
+                            Hits& hits) {
   const Material& material = surface.source->material;
-  MapReader maps(stage, surface, hits);
-  const Texel colour = read_colour(stage, surface, hits, maps);
-  point.colour = colour.rgb;
-  point.alpha = colour.alpha;
-  point.emissive = material.emissive;
-  point.specular = material.specular;
-  point.sheen = material.sheen;
-  point.metallic = material.metallic;
-  point.roughness = material.roughness;
-  point.occlusion = 1.0F;
-  point.lit = 1.0F;
-  point.transmission = material.transmission;
-  point.clearcoat = material.clearcoat;
-  point.normal = hits.normal * hits.side;
-  if (surface.textured) apply_maps(surface, hits, maps, point);
+  vec3 packed = has_map(surface, Slot::metallic_roughness) ? maps.read(Slot::metallic_roughness).rgb
+                                                           : vec3(1.0F);
+  paint.roughness = packed.y * material.roughness;
+  paint.metallic = packed.z * material.metallic;
+  if (!has_map(surface, Slot::occlusion)) return;
+  if (!same_map(surface, Slot::occlusion, Slot::metallic_roughness))
+    packed = maps.read(Slot::occlusion).rgb;
+  hits.occlusion = mix(1.0F, packed.x, material.occlusion_strength);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

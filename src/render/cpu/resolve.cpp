@@ -1,5 +1,7 @@
 #include "render/cpu/resolve.h"
 
+#include <utility>
+
 #include "epipole/limits.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -51,107 +53,120 @@ HWY_INLINE void take_row(Key* keys, int count, Samples* samples) {
   }
 }
 
-class Emitter {
- public:
-  HWY_INLINE Emitter(Resolver& resolver, const KeyRows& rows, int samples)
-      : resolver_(resolver), rows_(rows), samples_(static_cast<float>(samples)) {}
-
-  // Queues the chosen lanes of the pixels from `x` on, each at `offset` samples within its pixel.
-  HWY_INLINE void emit(Mask chosen, Ints ids, int x, glm::vec2 offset, float weight) {
-    while (any(chosen)) {
-      Mask mine = hn::And(chosen, in_run(ids));
-      if (!any(mine)) {
-        enter_run(hn::GetLane(compressed(ids, chosen)));
-        mine = hn::And(chosen, in_run(ids));
-      }
-      Fragments& queue = *queue_;
-      const std::size_t at = queue.count;
-      const Ints columns = compressed(hn::Iota(di, x), mine);
-      append(ids, mine, &queue.ids[at]);
-      store(hn::MulAdd(to_floats(columns), splat(samples_), splat(offset.x)), &queue.x[at]);
-      store(splat(static_cast<float>(rows_.y) * samples_ + offset.y), &queue.y[at]);
-      store(splat(rows_.slope), &queue.slope[at]);
-      store(splat(weight), &queue.weight[at]);
-      store(columns + splat(rows_.view * resolver_.canvas.stride), &queue.place[at]);
-      queue.count = at + hn::CountTrue(df, mine);
-      if (queue.full()) resolver_.flush(queue);
-      chosen = hn::AndNot(mine, chosen);
-    }
-  }
-
- private:
-  [[nodiscard]] HWY_INLINE Mask in_run(Ints ids) const {
-    return hn::AndNot(less(ids, splat(run_.first)), less(ids, splat(run_.end)));
-  }
-
-  HWY_INLINE void enter_run(TriangleId id) {
-    run_ = resolver_.context.band->run_of(id);
-    const auto index =
-        static_cast<std::size_t>(run_.surface - resolver_.context.stage->surfaces.data());
-    queue_ = &resolver_.queues[index % Resolver::queue_count];
-    if (queue_->surface == run_.surface) return;
-    resolver_.flush(*queue_);
-    queue_->surface = run_.surface;
-  }
-
-  Resolver& resolver_;
-  KeyRows rows_;
-  float samples_;
-  Band::Run run_{};
-  Fragments* queue_ = nullptr;
+// One fragment for each of a vector of pixels.
+struct Pieces {
+  Ints ids;
+  Ints places;
+  Floats x;
+  Floats y;
+  Floats weight;
 };
 
-// Pixels whose samples all lie on one patch, and spread in depth by under three pixels' widths.
-HWY_INLINE Mask find_smooth(const SampleGrid& grid, const Samples* samples, int count,
-                            Floats& nearest) {
-  Floats farthest = samples[0].nearness;
-  Ints differences = splat(0);
-  for (int k = 1; k < count; ++k) {
-    nearest = hn::Max(nearest, samples[k].nearness);
-    farthest = hn::Min(farthest, samples[k].nearness);
-    differences = differences | (samples[k].ids ^ samples[0].ids);
+HWY_INLINE Mask in_run(const Band::Run& run, Ints ids) {
+  return hn::AndNot(less(ids, splat(run.first)), less(ids, splat(run.end)));
+}
+
+// `Whole` fragments all have one row and one weight.
+template <bool Whole>
+HWY_INLINE void enqueue(const Pieces& pieces, Mask chosen, float slope, Resolver& resolver) {
+  Fragments& queue = *resolver.queue;
+  const std::size_t at = queue.count;
+  append(pieces.ids, chosen, &queue.ids[at]);
+  append(pieces.places, chosen, &queue.place[at]);
+  append(pieces.x, chosen, &queue.x[at]);
+  store(Whole ? pieces.y : compressed(pieces.y, chosen), &queue.y[at]);
+  store(Whole ? pieces.weight : compressed(pieces.weight, chosen), &queue.weight[at]);
+  store(splat(slope), &queue.slope[at]);
+  queue.count = at + hn::CountTrue(df, chosen);
+  if (HWY_UNLIKELY(queue.full())) resolver.flush_batch(queue);
+}
+
+template <bool Whole>
+HWY_INLINE void emit(const Pieces& pieces, Mask chosen, float slope, Resolver& resolver) {
+  while (any(chosen)) {
+    if (HWY_UNLIKELY(!any(hn::And(chosen, in_run(resolver.run, pieces.ids)))))
+      resolver.enter_run(hn::GetLane(compressed(pieces.ids, chosen)));
+    const Mask mine = hn::And(chosen, in_run(resolver.run, pieces.ids));
+    chosen = hn::AndNot(mine, chosen);
+    enqueue<Whole>(pieces, mine, slope, resolver);
   }
-  const float depth = 3 * static_cast<float>(grid.samples) / std::abs(grid.scale.y);
+}
+
+// Takes each pixel's first sample that is left, and the others that lie on its patch at about its
+// depth. They become one fragment at their middle. Returns the pixels that had any.
+HWY_INLINE Mask take_piece(const Stage& stage, Samples* samples, int side, Pieces& pieces) {
+  const int count = side * side;
+  const Floats zero = hn::Zero(df);
+  Samples first = samples[count - 1];
+  for (int k = count - 2; k >= 0; --k) {
+    const Mask left = samples[k].nearness > zero;
+    first = {hn::IfThenElse(left, samples[k].nearness, first.nearness),
+             choose(left, samples[k].ids, first.ids)};
+  }
+  const Mask found = first.nearness > zero;
+  if (!any(found)) return found;
+
+  const SampleGrid& grid = stage.grid;
+  const float depth = -3 * static_cast<float>(side) * grid.sample_size.y;  // Three pixels' widths.
   const Floats tolerance =
-      grid.perspective > 0 ? farthest * splat(depth * grid.perspective) : splat(depth);
-  return hn::And(hn::And(farthest > hn::Zero(df), nearest - farthest < tolerance),
-                 equal(differences & splat(int{Triangle::patch_mask}), splat(0)));
+      grid.perspective > 0 ? first.nearness * splat(depth * grid.perspective) : splat(depth);
+  const bool singly = stage.style->shades_every_sample;
+  Floats taken = zero;
+  Floats x = zero;
+  Floats y = zero;
+  for (int k = 0; k < count; ++k) {
+    Mask joins =
+        hn::And(hn::And(samples[k].nearness > zero,
+                        hn::Abs(samples[k].nearness - first.nearness) <= tolerance),
+                equal((samples[k].ids ^ first.ids) & splat(int{Triangle::patch_mask}), splat(0)));
+    if (singly) joins = hn::And(joins, taken == zero);
+    samples[k].nearness = hn::IfThenZeroElse(joins, samples[k].nearness);
+    const glm::vec2 place = glm::ivec2(k % side, k / side);
+    taken = hn::IfThenElse(joins, taken + splat(1.0F), taken);
+    x = hn::IfThenElse(joins, x + splat(place.x), x);
+    y = hn::IfThenElse(joins, y + splat(place.y), y);
+  }
+  const Floats share = splat(1.0F) / taken;
+  pieces = {first.ids, pieces.places, hn::MulAdd(x, share, pieces.x),
+            hn::MulAdd(y, share, pieces.y), taken * splat(1 / static_cast<float>(count))};
+  return found;
 }
 
 // `Side` is the count of samples along a pixel's side where that is known, and otherwise 0.
 template <int Side>
-HWY_INLINE void resolve_with(Resolver& resolver, const KeyRows& rows, Extent pixels) {
-  const SampleGrid& grid = resolver.context.stage->grid;
-  const int side = Side > 0 ? Side : grid.samples;
+HWY_NOINLINE void resolve_with(Resolver& resolver, const KeyRows rows, const Extent pixels) {
+  const Stage& stage = *resolver.context.stage;
+  const int side = Side > 0 ? Side : stage.grid.samples;
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
-  const float centre = static_cast<float>(side - 1) / 2;
-  const Mask may_be_smooth =
-      hn::FirstN(df, resolver.context.stage->style->shades_every_sample ? 0 : lanes);
-  Emitter emitter(resolver, rows, side);
+  const int start = rows.view * resolver.canvas.stride;
   // Aligned vectors are quicker, unless they take one more for a short run.
   const int first = pixels.end - pixels.first <= lane_count
                         ? std::min(pixels.first, resolver.canvas.stride - lane_count)
-                        : pixels.first / lane_count * lane_count;
+                        : pixels.first & -lane_count;
   for (int x = first; x < pixels.end; x += lane_count) {
     std::array<Samples, most * most> samples;
     for (int row = 0; row < side; ++row) {
       take_row(rows.row(row) + std::ptrdiff_t{x} * side, side,
                &samples[std::size_t{1} * row * side]);
     }
-    Floats nearest = samples[0].nearness;
-    const Mask smooth =
-        Side == 1 ? nearest > hn::Zero(df)
-                  : hn::And(may_be_smooth, find_smooth(grid, samples.data(), side * side, nearest));
     if (resolver.canvas.nearness != nullptr) {
-      float* const out = resolver.canvas.nearness + (rows.view * resolver.canvas.stride + x);
-      store(hn::Max(load(out), nearest), out);
+      float* const out = resolver.canvas.nearness + (start + x);
+      Floats nearest = load(out);
+      for (int k = 0; k < side * side; ++k) nearest = hn::Max(nearest, samples[k].nearness);
+      store(nearest, out);
     }
     if (!resolver.shading) continue;
-    emitter.emit(smooth, samples[0].ids, x, {centre, centre}, 1);
-    if (Side != 1 && any(hn::AndNot(smooth, nearest > hn::Zero(df)))) {
-      for (int k = 0; k < side * side; ++k) {
-        emitter.emit(hn::AndNot(smooth, samples[k].nearness > hn::Zero(df)), samples[k].ids, x,
-                     glm::ivec2(k % side, k / side), 1 / static_cast<float>(side * side));
+    const Pieces corners{samples[0].ids, counting_from(start + x),
+                         to_floats(counting_from(x)) * splat(static_cast<float>(side)),
+                         splat(static_cast<float>(rows.y * side)), splat(1.0F)};
+    if constexpr (Side == 1) {
+      emit<true>(corners, samples[0].nearness > hn::Zero(df), rows.slope, resolver);
+    } else {
+      for (;;) {
+        Pieces pieces = corners;
+        const Mask found = take_piece(stage, samples.data(), side, pieces);
+        if (!any(found)) break;
+        emit<false>(pieces, found, rows.slope, resolver);
       }
     }
   }
@@ -180,11 +195,30 @@ void Resolver::resolve(const KeyRows& rows, const Extent& pixels) {
   HWY_DYNAMIC_DISPATCH(resolve_keys)(*this, rows, pixels);
 }
 
-void Resolver::flush(Fragments& queue) {
-  if (queue.count == 0) return;
-  shade(context, queue, shades);
-  accumulate(queue, shades, canvas);
-  queue.count = 0;
+void Resolver::enter_run(TriangleId id) {
+  run = context.band->run_of(id);
+  queue =
+      &queues[static_cast<std::size_t>(run.surface - context.stage->surfaces.data()) % queue_count];
+  if (queue->surface == run.surface) return;
+  flush(*queue);
+  queue->surface = run.surface;
+}
+
+void Resolver::flush(Fragments& fragments) {
+  if (fragments.count == 0) return;
+  shade(context, fragments, shades);
+  (context.stage->grid.samples == 1 ? paint : accumulate)(fragments, shades, canvas);
+  fragments.count = 0;
+}
+
+void Resolver::flush_batch(Fragments& fragments) {
+  const std::size_t rest = std::exchange(fragments.count, Fragments::batch) - Fragments::batch;
+  flush(fragments);
+  const auto keep = [](auto&... fields) {
+    (std::copy_n(&fields[Fragments::batch], most_lanes, fields.begin()), ...);
+  };
+  keep(fragments.ids, fragments.x, fragments.y, fragments.slope, fragments.weight, fragments.place);
+  fragments.count = rest;
 }
 
 }  // namespace epipole::cpu

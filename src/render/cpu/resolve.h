@@ -28,12 +28,19 @@ struct Resolver {
   std::array<Fragments, queue_count> queues;
   Shades shades;
 
-  /// Gives one fragment to a pixel inside a smooth patch, and one to each sample of other pixels.
-  /// `pixels` holds all that have keys.
+  /// The run that the last fragment was in, and its queue. A new band must empty `run`.
+  Band::Run run{};
+  Fragments* queue = nullptr;
+
+  /// Gives a pixel one fragment for each smooth patch that it shows. `pixels` holds all that have
+  /// keys.
   void resolve(const KeyRows& rows, const Extent& pixels);
+  void enter_run(TriangleId id);
 
   /// Shades a queue's fragments into the canvas.
-  void flush(Fragments& queue);
+  void flush(Fragments& fragments);
+  /// The same for a full queue, which keeps what would not fill a vector.
+  void flush_batch(Fragments& fragments);
 };
 
 }  // namespace epipole::cpu

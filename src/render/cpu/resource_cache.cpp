@@ -1,5 +1,6 @@
 #include "render/cpu/resource_cache.h"
 
+#include "render/cpu/enclosure.h"
 #include "render/cpu/patches.h"
 #include "scene/bounds.h"
 
@@ -7,6 +8,11 @@ namespace epipole::cpu {
 
 const Box& ResourceCache::bounds(const std::shared_ptr<const Mesh>& mesh) {
   return bounds_.get(mesh, bounds_of);
+}
+
+const std::optional<Box>& ResourceCache::opening(const std::shared_ptr<const Mesh>& mesh) {
+  return openings_.get(mesh,
+                       [&](const Mesh& source) { return find_opening(source, bounds(mesh)); });
 }
 
 const BoxTree& ResourceCache::tree(const std::shared_ptr<const Mesh>& mesh) {
@@ -32,6 +38,7 @@ const FilteredEnvironment& ResourceCache::filtered(
 void ResourceCache::sweep() {
   bounds_.sweep();
   patches_.sweep();
+  openings_.sweep();
   trees_.sweep();
   for (auto& cache : mip_maps_) cache.sweep();
   environments_.sweep();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/derived_cache.h"
 #include "base/geometry.h"
 #include "render/cpu/culling.h"
@@ -13,6 +15,7 @@ class ResourceCache {
  public:
   const Box& bounds(const std::shared_ptr<const Mesh>& mesh);
   const std::vector<std::uint8_t>& patches(const std::shared_ptr<const Mesh>& mesh);
+  const std::optional<Box>& opening(const std::shared_ptr<const Mesh>& mesh);
   const BoxTree& tree(const std::shared_ptr<const Mesh>& mesh);
   const Atlas& mip_maps(const std::shared_ptr<const Texture>& texture, TexelKind kind);
   const FilteredEnvironment& filtered(const std::shared_ptr<const Environment>& environment);
@@ -23,6 +26,7 @@ class ResourceCache {
  private:
   DerivedCache<Mesh, Box> bounds_;
   DerivedCache<Mesh, std::vector<std::uint8_t>> patches_;
+  DerivedCache<Mesh, std::optional<Box>> openings_;
   DerivedCache<Mesh, BoxTree> trees_;
   std::array<DerivedCache<Texture, Atlas>, 3> mip_maps_;
   DerivedCache<Environment, FilteredEnvironment> environments_;

@@ -26,50 +26,75 @@ struct Footprint {
   std::size_t count;
 };
 
-/// Clamping after the conversion keeps even NaN within bounds.
-HWY_INLINE Ints index_within(real value, Ints most) {
-  return hn::Min(hn::Max(to_ints(value.v), splat(0)), most);
-}
+/// The one or two levels of an atlas that some samples read.
+struct Levels {
+  struct Level {
+    vec2 size;
+    /// The index of its border's first texel.
+    Ints corner;
+    real share;
+  };
 
-/// The weights add up to `share`.
-HWY_INLINE void place_quad(const Atlas& atlas, Ints level, vec2 place, real share, Mask blocky,
-                           Quad& quad) {
-  const Ints width = hn::Max(splat(atlas.size.x) >> level, splat(1));
-  const Ints height = hn::Max(splat(atlas.size.y) >> level, splat(1));
-  const real x = place.x * real(to_floats(width)) + 0.5F;
-  const real y = place.y * real(to_floats(height)) + 0.5F;
-  const Ints column = index_within(x, width);
-  const Ints row = index_within(y, height);
-  real right = x - real(to_floats(column));
-  real down = y - real(to_floats(row));
-  if (any(blocky)) {
-    right = pick(blocky, floor(right + 0.5F), right);
-    down = pick(blocky, floor(down + 0.5F), down);
+  std::array<Level, 2> at;
+  std::size_t count;
+};
+
+/// The nearest whole number from 0 to `most`, and the distance from half a step before that.
+/// Anything out of range, even NaN, stays within bounds.
+struct Cell {
+  Ints index;
+  real part;
+
+  HWY_INLINE Cell(real value, real most) {
+    value = up_to(value, most);
+    index = rounded(value.v);
+    part = value + 0.5F - real(to_floats(index));
   }
+};
 
+HWY_INLINE Levels::Level level_of(const Atlas& atlas, Ints level, real share) {
   // As in Atlas::index().
-  const Ints above = hn::Max(level - splat(1), splat(0));
+  const Ints above = level - splat(1);
   const Ints corner = splat(atlas.size.x + (atlas.size.y + 2) * atlas.stride) -
-                      (splat(atlas.size.x) >> above) + above + above + above;
-  quad.indices.set(row * splat(atlas.stride) + column +
-                   choose(less(splat(0), level), corner, splat(0)));
-  const real lower_share = down * share;
-  const real upper_share = share - lower_share;
-  quad.weights = {upper_share - upper_share * right, upper_share * right,
-                  lower_share - lower_share * right, lower_share * right};
+                      (splat(atlas.size.x) >> hn::Max(above, splat(0))) + above + above + above;
+  return {{to_floats(hn::Max(splat(atlas.size.x) >> level, splat(1))),
+           to_floats(hn::Max(splat(atlas.size.y) >> level, splat(1)))},
+          choose(less(splat(0), level), corner, splat(0)),
+          share};
 }
 
-/// `place` is from 0 to 1, and `detail` is a level with a fraction. Lanes of `blocky` take one
-/// texel.
-HWY_INLINE void find_footprint(const Atlas& atlas, vec2 place, real detail, Mask blocky,
+/// `detail` is a level with a fraction.
+HWY_INLINE void find_levels(const Atlas& atlas, real detail, Levels& levels) {
+  const auto last = static_cast<float>(atlas.levels - 1);
+  detail = up_to(detail, last);
+  const real finer = floor(detail);
+  levels.at[0] = level_of(atlas, rounded(finer.v), 1.0F - (detail - finer));
+  levels.count = any(finer < detail) ? 2 : 1;
+  if (levels.count == 2)
+    levels.at[1] = level_of(atlas, rounded(min(finer + 1.0F, last).v), detail - finer);
+}
+
+/// `place` is from 0 to 1. Lanes of `blocky` take one texel.
+HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 place, Mask blocky,
                                Footprint& footprint) {
-  const Ints last = splat(atlas.levels - 1);
-  const Ints level = index_within(detail, last);
-  const real coarser = min(detail, to_floats(last)) - real(to_floats(level));
-  place_quad(atlas, level, place, 1.0F - coarser, blocky, footprint.quads[0]);
-  footprint.count = any(0.0F < coarser) ? 2 : 1;
-  if (footprint.count == 1) return;
-  place_quad(atlas, hn::Min(level + splat(1), last), place, coarser, blocky, footprint.quads[1]);
+  footprint.count = levels.count;
+  for (std::size_t i = 0; i < levels.count; ++i) {
+    const Levels::Level& level = levels.at[i];
+    const Cell column(place.x * level.size.x, level.size.x);
+    const Cell row(place.y * level.size.y, level.size.y);
+    real right = column.part;
+    real down = row.part;
+    if (any(blocky)) {
+      right = pick(blocky, floor(right + 0.5F), right);
+      down = pick(blocky, floor(down + 0.5F), down);
+    }
+    Quad& quad = footprint.quads[i];
+    quad.indices.set(row.index * splat(atlas.stride) + column.index + level.corner);
+    const real lower_share = down * level.share;
+    const real upper_share = level.share - lower_share;
+    quad.weights = {upper_share - upper_share * right, upper_share * right,
+                    lower_share - lower_share * right, lower_share * right};
+  }
 }
 
 /// Calls add(texels, weight) for each texel of a footprint.
@@ -114,8 +139,9 @@ struct Texel {
 /// `width2` is the square of a fragment's width in texels of level 0.
 HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, vec2 uv,
                                        real width2, Footprint& footprint) {
-  find_footprint(atlas, vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)),
-                 0.5F * rough_log2(max(width2, 1.0F)),
+  Levels levels;
+  find_levels(atlas, 0.5F * rough_log2(max(width2, 1.0F)), levels);
+  find_footprint(atlas, levels, vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)),
                  texture.smooth ? hn::FirstN(df, 0) : width2 < 1.0F, footprint);
   // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
   for (std::size_t i = 0; i < footprint.count; ++i) {
@@ -158,7 +184,7 @@ HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) 
           channel(hn::ShiftRight<16>(green_alpha))};
 }
 
-HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment,
+HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment, float intensity,
                                   const Footprint& footprint) {
   vec3 sum(0.0F);
   for_each_texel(environment.reflections, footprint, [&](Ints texel, real weight) {
@@ -166,15 +192,7 @@ HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment,
     const real unit = from_bits((hn::ShiftRight<4>(texel) & splat(31 << 23)) | splat(96 << 23));
     sum = sum + vec3(field<0, 9>(texel), field<9, 9>(texel), field<18, 9>(texel)) * (unit * weight);
   });
-  return sum * (glm::vec3(0x1p7F, 0x1p-2F, 0x1p-11F) * environment.scale);
-}
-
-HWY_INLINE vec3 sample_irradiance(const FilteredEnvironment& environment, vec3 n) {
-  const auto& c = environment.irradiance;
-  const vec3 sum = vec3(c[0]) + vec3(c[1]) * n.x + vec3(c[2]) * n.y + vec3(c[3]) * n.z +
-                   vec3(c[4]) * (n.x * n.y) + vec3(c[5]) * (n.y * n.z) + vec3(c[6]) * (n.x * n.z) +
-                   vec3(c[7]) * (n.x * n.x - n.y * n.y) + vec3(c[8]) * (3.0F * n.z * n.z - 1.0F);
-  return max(sum, vec3(0.0F));
+  return sum * (glm::vec3(0x1p7F, 0x1p-2F, 0x1p-11F) * (environment.scale * intensity));
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -26,98 +26,208 @@ HWY_INLINE real coverage(const Material& material, real alpha) {
   return pick(alpha < material.alpha_cutoff - 1e-5F, 0.0F, 1.0F);
 }
 
-// The spare lanes of the last vector must name a real triangle.
-HWY_INLINE void pad(Fragments& fragments) {
-  store(splat(fragments.ids[0]), &fragments.ids[fragments.count]);
-}
+constexpr std::size_t group_size = 8;
 
-HWY_NOINLINE Radiance light(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                            const MaterialPoint& point) {
-  const Shading shading = surface.source->material.shading;
-  if (surface.style.backdrop)
-    return {point.colour * (point.occlusion * (0.6F + 0.4F * point.lit)), vec3(0.0F)};
-  if (shading == Shading::unlit) return {point.colour, vec3(0.0F)};
-  return shading == Shading::blinn_phong ? light_blinn_phong(stage, surface, hits, point)
-                                         : light_metallic_roughness(stage, surface, hits, point);
-}
+// A value for each vector of a group, or one for all that is found only once.
+template <class Value>
+struct Varying {
+  explicit Varying(bool varying) : varies(varying) {}
+  HWY_INLINE Value& operator[](std::size_t i) { return values[varies ? i : 0]; }
 
-HWY_NOINLINE void develop(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                          const MaterialPoint& point, const Radiance& radiance, std::size_t at,
-                          Shades& shades) {
-  const Material& material = surface.source->material;
-  const Style& style = *stage.style;
-  vec3 colour = radiance.leaving;
-  if (material.shading != Shading::unlit) {
-    colour = min(colour * style.exposure, vec3(1e6F));
-    const real toe = material.shading == Shading::blinn_phong ? 0.0F : 1.0F - point.transmission;
-    if (style.tone_mapping) colour = tone_map(colour, toe);
+  std::array<Value, group_size> values;
+  bool varies;
+};
+
+// Shading is one long chain of dependent operations. Taking each step for a group of vectors lets
+// the processor overlap their chains. A plain material touches few of the fields, which keeps the
+// group in the first cache.
+class Shader {
+ public:
+  HWY_INLINE Shader(const ShadingContext& context, Fragments& fragments)
+      : context_(context),
+        stage_(*context.stage),
+        fragments_(fragments),
+        surface_(*fragments.surface),
+        material_(surface_.source->material),
+        paints_(surface_.textured || surface_.has_colours),
+        finishes_(surface_.has_rare_maps),
+        reflectors_(paints_.varies),
+        blurs_(has_map(surface_, Slot::metallic_roughness)) {
+    // The spare lanes of the last vector must name a real triangle.
+    if (fragments.count % lanes != 0)
+      store(splat(fragments.ids[0]), &fragments.ids[fragments.count]);
   }
-  colour = saturate_rgb(colour);
-  if (surface.style.changes_colour()) {
-    // Clear glass has no colour of its own to change, and what lies behind it has been changed.
-    colour = mix(saturate_rgb(apply_colour_cues(stage, surface.style, hits, point, colour)), colour,
-                 point.transmission);
+
+  // Finds the next group's hits and base colours. False if there is none.
+  HWY_NOINLINE bool next_group() {
+    first_ += count_ * lanes;
+    if (first_ >= fragments_.count) return false;
+    count_ = std::min(group_size, (fragments_.count - first_ + lanes - 1) / lanes);
+    if (surface_.pass == Pass::balls) {
+      for (std::size_t i = 0; i < count_; ++i)
+        find_ball_hits(context_, fragments_, at(i), hits_[i]);
+    } else {
+      for (std::size_t i = 0; i < count_; ++i) find_corners(context_, fragments_, at(i), hits_[i]);
+      for (std::size_t i = 0; i < count_; ++i) find_hits(context_, fragments_, at(i), hits_[i]);
+      for (std::size_t i = 0; i < count_; ++i) finish_hits(surface_, hits_[i]);
+    }
+    for (std::size_t i = 0; surface_.textured && i < count_; ++i) {
+      maps_[i].begin(stage_, surface_, hits_[i]);
+      if (has_map(surface_, Slot::colour)) maps_[i].aim(Slot::colour);
+    }
+    for (std::size_t i = 0, count = due(paints_); i < count; ++i) {
+      const Texel colour = read_colour(stage_, surface_, hits_[i], maps_[i]);
+      paints_[i].colour = colour.rgb;
+      paints_[i].alpha = colour.alpha;
+    }
+    return true;
   }
-  if (surface.pass == Pass::see_through) {
-    const real alpha = coverage(material, point.alpha);
-    const vec3 through = min(saturate_rgb(radiance.through), vec3(1.0F) - colour);
-    store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at);
-    store(alpha.v, &shades.alpha[at]);
-    colour = colour * alpha;
+
+  HWY_INLINE void store_alpha(Shades& shades) {
+    for (std::size_t i = 0; i < count_; ++i)
+      store(coverage(material_, paints_[i].alpha).v, &shades.alpha[at(i)]);
   }
-  store_rgb(colour, shades.colour, at);
-}
+
+  HWY_NOINLINE void read_material() {
+    for (std::size_t i = 0, count = due(paints_); i < count; ++i)
+      read_packed(surface_, maps_[i], paints_[i], hits_[i]);
+    for (std::size_t i = 0; has_map(surface_, Slot::normal) && i < count_; ++i)
+      hits_[i].normal = read_normal(surface_, hits_[i], maps_[i]);
+    for (std::size_t i = 0, count = due(finishes_); i < count; ++i)
+      read_finish(surface_, maps_[i], finishes_[i]);
+  }
+
+  HWY_NOINLINE void apply_shape_cues() {
+    for (std::size_t i = 0; surface_.has_details && i < count_; ++i)
+      apply_details(stage_, surface_, hits_[i]);
+    for (std::size_t i = 0; stage_.style->shadow != nullptr && i < count_; ++i)
+      apply_shadow(stage_, surface_, hits_[i]);
+  }
+
+  HWY_INLINE void light() {
+    if (surface_.style.backdrop || material_.shading != Shading::metallic_roughness) {
+      light_simply();
+      return;
+    }
+    find_reflections();
+    light_physically();
+    if (material_.clearcoat > 0) add_clearcoats();
+  }
+
+  HWY_NOINLINE void develop(Shades& shades) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      vec3 colour = radiances_[i].leaving;
+      if (material_.shading != Shading::unlit) colour = exposed(colour, finishes_[i]);
+      colour = saturate_rgb(colour);
+      if (surface_.style.changes_colour()) {
+        // Clear glass has no colour of its own to change, and what lies behind it has been changed.
+        colour = mix(saturate_rgb(apply_colour_cues(stage_, surface_.style, hits_[i],
+                                                    paints_[i].colour, colour)),
+                     colour, finishes_[i].transmission);
+      }
+      if (surface_.pass == Pass::see_through) {
+        const real alpha = coverage(material_, paints_[i].alpha);
+        const vec3 through = min(saturate_rgb(radiances_[i].through), vec3(1.0F) - colour);
+        store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at(i));
+        store(alpha.v, &shades.alpha[at(i)]);
+        colour = colour * alpha;
+      }
+      store_rgb(colour, shades.colour, at(i));
+    }
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE std::size_t at(std::size_t i) const { return first_ + i * lanes; }
+
+  // How many of its values this group must find.
+  template <class Value>
+  [[nodiscard]] HWY_INLINE std::size_t due(const Varying<Value>& value) const {
+    return value.varies ? count_ : first_ == 0 ? 1 : 0;
+  }
+
+  HWY_NOINLINE void light_simply() {
+    for (std::size_t i = 0; i < count_; ++i) {
+      vec3 colour = paints_[i].colour;
+      if (surface_.style.backdrop) {
+        colour = colour * (hits_[i].occlusion * (0.6F + 0.4F * hits_[i].lit));
+      } else if (material_.shading == Shading::blinn_phong) {
+        colour = light_blinn_phong(stage_, surface_, hits_[i], colour, finishes_[i]);
+      }
+      radiances_[i] = {colour, vec3(0.0F)};
+    }
+  }
+
+  // Leaves the environment's reflections as the radiances.
+  HWY_NOINLINE void find_reflections() {
+    for (std::size_t i = 0, count = due(reflectors_); i < count; ++i)
+      reflectors_[i] = reflector_of(material_, paints_[i], finishes_[i]);
+    if (stage_.environment == nullptr) {
+      for (std::size_t i = 0; i < count_; ++i) radiances_[i].leaving = vec3(0.0F);
+      return;
+    }
+    for (std::size_t i = 0, count = due(blurs_); i < count; ++i)
+      find_blur(stage_, paints_[i].roughness, blurs_[i]);
+    std::array<vec2, group_size> aims;
+    for (std::size_t i = 0; i < count_; ++i)
+      aims[i] = aim_reflection(stage_, hits_[i].view, hits_[i].normal, reflectors_[i].alpha);
+    for (std::size_t i = 0; i < count_; ++i)
+      place_reflection(stage_, blurs_[i], aims[i], mirrors_[i]);
+    for (std::size_t i = 0; i < count_; ++i)
+      radiances_[i].leaving = reflected_light(stage_, mirrors_[i]);
+  }
+
+  HWY_NOINLINE void light_physically() {
+    for (std::size_t i = 0; i < count_; ++i) {
+      radiances_[i] = light_metallic_roughness(stage_, surface_, hits_[i], reflectors_[i],
+                                               finishes_[i], radiances_[i].leaving);
+    }
+  }
+
+  HWY_NOINLINE void add_clearcoats() {
+    for (std::size_t i = 0; i < count_; ++i)
+      add_clearcoat(stage_, surface_, hits_[i], finishes_[i].clearcoat, radiances_[i]);
+  }
+
+  [[nodiscard]] HWY_INLINE vec3 exposed(vec3 radiance, const Finish& finish) const {
+    radiance = min(radiance * stage_.style->exposure, vec3(1e6F));
+    if (!stage_.style->tone_mapping) return radiance;
+    if (material_.shading != Shading::blinn_phong)
+      radiance = tone_toe(radiance, 1.0F - finish.transmission);
+    const Mask bright = 0.76F < largest(radiance);
+    if (!any(bright)) return radiance;
+    const vec3 dimmed = tone_shoulder(radiance);
+    return {pick(bright, dimmed.x, radiance.x), pick(bright, dimmed.y, radiance.y),
+            pick(bright, dimmed.z, radiance.z)};
+  }
+
+  const ShadingContext& context_;
+  const Stage& stage_;
+  const Fragments& fragments_;
+  const StagedSurface& surface_;
+  const Material& material_;
+  std::size_t first_ = 0;  // In fragments.
+  std::size_t count_ = 0;  // In vectors.
+  Varying<Paint> paints_;
+  Varying<Finish> finishes_;
+  Varying<Reflector> reflectors_;
+  Varying<Levels> blurs_;
+  std::array<Hits, group_size> hits_;
+  std::array<MapReader, group_size> maps_;
+  std::array<Footprint, group_size> mirrors_;
+  std::array<Radiance, group_size> radiances_;
+};
 
 void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) {
-  const Stage& stage = *context.stage;
-  const StagedSurface& surface = *fragments.surface;
-  pad(fragments);
-  // Shading is one long chain of dependent operations. Taking each step for several vectors lets
-  // the processor overlap their chains.
-  constexpr std::size_t group = 8;
-  std::array<Hits, group> hits;
-  std::array<MaterialPoint, group> points;
-  std::array<Radiance, group> radiances;
-  for (std::size_t first = 0; first < fragments.count; first += group * lanes) {
-    const std::size_t count = std::min(group, (fragments.count - first + lanes - 1) / lanes);
-    const auto each = [count](const auto& step) {
-      for (std::size_t i = 0; i < count; ++i) step(i);
-    };
-    if (surface.pass == Pass::balls) {
-      each([&](std::size_t i) { find_ball_hits(context, fragments, first + i * lanes, hits[i]); });
-    } else {
-      each([&](std::size_t i) { find_corners(context, fragments, first + i * lanes, hits[i]); });
-      each([&](std::size_t i) { find_hits(context, fragments, first + i * lanes, hits[i]); });
-    }
-    each([&](std::size_t i) { read_material(stage, surface, hits[i], points[i]); });
-    if (surface.has_details)
-      each([&](std::size_t i) { apply_details(stage, surface, hits[i], points[i]); });
-    if (stage.style->shadow != nullptr)
-      each([&](std::size_t i) { apply_shadow(stage, surface, hits[i], points[i]); });
-    if (surface.source->material.shading == Shading::metallic_roughness) {
-      each([&](std::size_t i) {
-        aim_reflection(stage, hits[i].view, points[i].normal, points[i].roughness,
-                       points[i].reflection);
-      });
-    }
-    each([&](std::size_t i) { radiances[i] = light(stage, surface, hits[i], points[i]); });
-    each([&](std::size_t i) {
-      develop(stage, surface, hits[i], points[i], radiances[i], first + i * lanes, shades);
-    });
+  for (Shader shader(context, fragments); shader.next_group();) {
+    shader.read_material();
+    shader.apply_shape_cues();
+    shader.light();
+    shader.develop(shades);
   }
 }
 
 void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades) {
-  const StagedSurface& surface = *fragments.surface;
-  pad(fragments);
-  for (std::size_t at = 0; at < fragments.count; at += lanes) {
-    Hits hits;
-    find_corners(context, fragments, at, hits);
-    find_hits(context, fragments, at, hits);
-    MapReader maps(*context.stage, surface, hits);
-    const real alpha = read_colour(*context.stage, surface, hits, maps).alpha;
-    store(coverage(surface.source->material, alpha).v, &shades.alpha[at]);
-  }
+  for (Shader shader(context, fragments); shader.next_group();) shader.store_alpha(shades);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

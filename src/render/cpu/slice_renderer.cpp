@@ -34,9 +34,9 @@ class SliceRenderer final : public Renderer {
         const Window& window = rig.lines[first].window;
         while (end < rig.lines.size() && rig.lines[end].window == window) ++end;
         const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
-        const Sight sight = sight_of(std::span(rig.lines).subspan(first, end - first),
-                                     first_views[first], rig.view_size, stencil);
-        stage_geometry(frame, surfaces, window, rig.view_size, sight, cache_, stage_);
+        const auto lines = std::span(rig.lines).subspan(first, end - first);
+        const Sight sight = sight_of(lines, first_views[first], rig.view_size, stencil);
+        stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
         effort.triangles += stage_.triangles.size();
         parallel_for(end - first, [&](std::size_t i) {
           draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i],

@@ -101,7 +101,7 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   std::size_t count = 0;
   for (int i = first / lane_count * lane_count; i < end; i += lane_count) {
     const Block& block = blocks[i / lane_count];
-    const Ints index = hn::Iota(di, i);
+    const Ints index = counting_from(i);
     const Mask cut = hn::And(hn::And(block.top.row <= row, row < block.bottom.row),
                              hn::AndNot(less(index, splat(first)), less(index, splat(end))));
     if (!any(cut)) continue;
@@ -131,6 +131,35 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   segments.count = count;
 }
 
+HWY_INLINE Point load_end(const Segments::Ends& ends, std::size_t at) {
+  return {load(&ends.x[at]), hn::Zero(df), load(&ends.parallax[at]), load(&ends.nearness[at])};
+}
+
+void group_by_width(const Line& line, Segments& segments, Segments& spare) {
+  constexpr float endless = std::numeric_limits<float>::infinity();
+  constexpr std::array<float, 8> bounds{-endless, 1, 2, 3, 4, 6, 8, endless};
+  const std::size_t total = segments.count;
+  spare.reserve(total);
+  std::size_t count = 0;
+  for (std::size_t group = 1; group < bounds.size() && count < total; ++group) {
+    for (std::size_t i = 0; i < total; i += lanes) {
+      const Point left = load_end(segments.left, i);
+      const Point right = load_end(segments.right, i);
+      const Floats growth = right.parallax - left.parallax;
+      const Floats width =
+          right.x - left.x +
+          hn::Max(splat(line.end_shifts[0]) * growth, splat(line.end_shifts[1]) * growth);
+      const Mask chosen =
+          hn::And(hn::And(splat(bounds[group - 1]) < width, width <= splat(bounds[group])),
+                  hn::FirstN(df, std::min(lanes, total - i)));
+      if (any(chosen))
+        count = append_segments(left, right, load(&segments.ids[i]), chosen, count, spare);
+    }
+  }
+  spare.count = count;
+  std::swap(segments, spare);
+}
+
 }  // namespace epipole::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -139,6 +168,7 @@ namespace epipole::cpu {
 
 HWY_EXPORT(sort_corners);
 HWY_EXPORT(slice);
+HWY_EXPORT(group_by_width);
 
 void sort_corners(const Stage& stage, const Line& line, Band& band) {
   HWY_DYNAMIC_DISPATCH(sort_corners)(stage, line, band);
@@ -146,6 +176,10 @@ void sort_corners(const Stage& stage, const Line& line, Band& band) {
 
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments) {
   HWY_DYNAMIC_DISPATCH(slice)(band, line, pass, sample_row, segments);
+}
+
+void group_by_width(const Line& line, Segments& segments, Segments& spare) {
+  HWY_DYNAMIC_DISPATCH(group_by_width)(line, segments, spare);
 }
 
 }  // namespace epipole::cpu

@@ -35,4 +35,8 @@ void sort_corners(const Stage& stage, const Line& line, Band& band);
 
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments);
 
+/// Puts segments of like width together, so that the lanes of a vector have equally many samples
+/// to list. It pays from a few views on. `spare` is scratch.
+void group_by_width(const Line& line, Segments& segments, Segments& spare);
+
 }  // namespace epipole::cpu

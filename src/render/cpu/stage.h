@@ -70,6 +70,7 @@ struct StagedLight {
   float inverse_range2;
   float spot_scale;
   float spot_offset;
+  bool highlights;  ///< Whether `specular` is not black.
   bool shadowed;
   bool occluded = false;
 };
@@ -96,6 +97,9 @@ struct StagedSurface {
   bool has_second_uvs = false;
   bool has_colours = false;
   bool has_details = false;
+  bool has_sheen = false;
+  /// Whether shading needs more of a hit than its normal and its view.
+  bool needs_place = false;
   /// Always, but for balls.
   bool has_normals = true;
 };
@@ -107,6 +111,7 @@ struct SampleGrid {
   /// Sample coordinates are window coordinates * scale + offset.
   glm::vec2 scale{1};
   glm::vec2 offset{0};
+  glm::vec2 sample_size{1};  ///< 1 / scale.
   float perspective = 0;
   /// For parallel rays: nearness - z.
   float nearness_offset = 0;
@@ -146,6 +151,9 @@ struct Stage {
   std::vector<LightSet> light_sets;
   const FilteredEnvironment* environment = nullptr;
   glm::mat3 environment_from_window{1};
+  /// The environment's diffuse light, as in FilteredEnvironment::irradiance, but with its
+  /// intensity, and for these terms of a normal in the window: 1, x, y, z, xy, yz, xz, x^2, y^2.
+  std::array<glm::vec3, 9> irradiance{};
   /// Towards the style's key light.
   glm::vec3 key_direction{0, 1, 0};
   /// To the coordinates of the shadow map's window.

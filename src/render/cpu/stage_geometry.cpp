@@ -21,6 +21,7 @@ struct PlacedDraw {
   const Box* bounds;
   const std::vector<float>* open_sky;
   std::size_t first_vertex;
+  Box opening{};  // In the mesh. If there is one, only the triangles level with it are two-sided.
 };
 
 // Some of the draws' vertices or triangles, laid end to end.
@@ -128,12 +129,37 @@ void place_triangles(const PlacedDraw& draw, std::size_t first, std::size_t end,
   }
 }
 
+// A row's plane that misses a mesh's opening cuts the mesh in closed loops, which hide their backs.
+// `rises` are the least and greatest of the lines.
+void hide_backs(const PlacedDraw& draw, glm::vec2 rises, const Stage& stage,
+                std::span<Triangle> triangles) {
+  const auto rows_of = [shifts = rises * stage.grid.scale.y](const Projected& point) {
+    return point.y + shifts * point.parallax;
+  };
+  glm::vec2 top(infinity);
+  glm::vec2 bottom(-infinity);
+  for (int i = 0; i < 8; ++i) {
+    const glm::vec2 rows =
+        rows_of(stage.grid.project(transform_point(draw.window_from_mesh, draw.opening.corner(i))));
+    top = glm::min(top, rows - 1.0F);
+    bottom = glm::max(bottom, rows + 1.0F);
+  }
+  for (Triangle& triangle : triangles) {
+    const auto row = [&](std::size_t k) { return rows_of(stage.projected[triangle.corners[k]]); };
+    if (glm::all(glm::lessThan(glm::max(row(0), glm::max(row(1), row(2))), top)) ||
+        glm::all(glm::greaterThan(glm::min(row(0), glm::min(row(1), row(2))), bottom)))
+      triangle.flags &= ~Triangle::two_sided;
+  }
+}
+
 SampleGrid make_grid(const Window& window, glm::ivec2 view_size, int samples, const Box& bounds) {
   const glm::dvec2 half = glm::dvec2(view_size * samples) / 2.0;
+  const glm::vec2 scale(half.x / window.aspect, -half.y);
   return {.pixels = view_size,
           .samples = samples,
-          .scale = {half.x / window.aspect, -half.y},
+          .scale = scale,
           .offset = half - 0.5,
+          .sample_size = 1.0F / scale,
           .perspective = static_cast<float>(window.perspective),
           .nearness_offset = nearness_offset_for(bounds)};
 }
@@ -175,8 +201,10 @@ void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window
 }
 
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
-                    const Window& window, glm::ivec2 view_size, const Sight& sight,
+                    std::span<const ViewLine> lines, glm::ivec2 view_size, const Sight& sight,
                     ResourceCache& cache, Stage& stage) {
+  const Window& window = lines.front().window;
+  const double nearest = std::min((1 - window.near_fraction) / window.perspective, 4 * farthest);
   std::vector<std::uint32_t> order(frame.draws.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return surface_of_draw[i]; });
@@ -193,7 +221,8 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   for (const std::uint32_t i : order) {
     const Draw& draw = frame.draws[i];
     const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
-    bounds.add(cache.bounds(draw.mesh).transformed(matrix));
+    const Box box = cache.bounds(draw.mesh).transformed(matrix);
+    bounds.add(box);
     find_part(draw.mesh, matrix, window, stage.style->culling ? &sight : nullptr, cache, part);
     if (part.vertices.empty()) continue;
     if (part.triangles.empty()) {
@@ -202,15 +231,21 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     }
     vertices.add(draws.size(), part.vertices);
     triangles.add(draws.size(), part.triangles);
+    const bool two_sided = draw.surface->material.two_sided || stage.style->all_two_sided;
+    std::optional<Box> opening;
+    if (two_sided && stage.surfaces[surface_of_draw[i]].pass == Pass::opaque &&
+        box.high.z < nearest)
+      opening = cache.opening(draw.mesh);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
     const std::uint32_t flags =
         surface_of_draw[i] << Triangle::surface_shift |
-        (draw.surface->material.two_sided || stage.style->all_two_sided ? Triangle::two_sided : 0) |
+        (two_sided && !(opening && opening->empty()) ? Triangle::two_sided : 0) |
         ((i * 157) & Triangle::patch_mask);
     draws.push_back(
         {draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
          samples > 1 && !part.triangles.empty() ? cache.patches(draw.mesh).data() : nullptr,
-         &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(), vertex_count});
+         &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(), vertex_count,
+         opening.value_or(Box{})});
     vertex_count += draw.mesh->positions.size();
   }
 
@@ -221,12 +256,15 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     place_vertices(draws[draw], draws[draw].first_vertex, first, end, stage);
     place_attributes(draws[draw], draws[draw].first_vertex, first, end, stage);
   });
+  const auto [lowest, highest] = std::ranges::minmax_element(lines, {}, &ViewLine::rise);
+  const glm::vec2 rises(lowest->rise, highest->rise);
   triangles.for_each_share(
       [&](std::size_t draw, std::size_t first, std::size_t end, std::size_t place) {
         place_triangles(draws[draw], first, end, &stage.triangles[place]);
+        if (!draws[draw].opening.empty())
+          hide_backs(draws[draw], rises, stage, {&stage.triangles[place], end - first});
       });
 
-  const double nearest = std::min((1 - window.near_fraction) / window.perspective, 4 * farthest);
   stage.near_plane = static_cast<float>(nearest);
   if (window.perspective > 0 && bounds.high.z > nearest)
     clip_to_near_plane(stage.near_plane, stage);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "render/cpu/staging.h"
@@ -36,6 +37,7 @@ void add_light(const Light& light, double scale, const Window& window, const Lig
            light.range > 0 ? static_cast<float>(unit2 / (light.range * light.range)) : 0,
        .spot_scale = spot ? ramp : 0,
        .spot_offset = spot ? -outer * ramp : 1,
+       .highlights = diffuse * light.specular != glm::vec3(0),
        .shadowed = light.kind == key.kind && light.direction == key.direction &&
                    light.position == key.position});
 }
@@ -48,6 +50,41 @@ LightSet stage_lights(const std::vector<Light>& lights, const Window& window, co
   for (const Light& light : lights)
     add_light(light, style.scene_light_scale, window, style.key, set);
   return set;
+}
+
+std::array<glm::vec3, 9> irradiance_in_window(const Stage& stage) {
+  std::array<glm::vec3, 9> terms{};
+  const auto& c = stage.environment->irradiance;
+  const glm::mat3 turn = stage.environment_from_window;
+  for (int k = 0; k < 3; ++k) {
+    // A channel is a constant + linear . n + n . square n, and z^2 is 1 - x^2 - y^2.
+    const glm::vec3 linear = glm::vec3(c[1][k], c[2][k], c[3][k]) * turn;
+    const glm::mat3 square =
+        glm::transpose(turn) *
+        glm::mat3(c[7][k], c[4][k], c[6][k], 0, -c[7][k], c[5][k], 0, 0, 3 * c[8][k]) * turn;
+    const std::array channel{c[0][k] - c[8][k] + square[2][2],
+                             linear.x,
+                             linear.y,
+                             linear.z,
+                             square[0][1] + square[1][0],
+                             square[1][2] + square[2][1],
+                             square[0][2] + square[2][0],
+                             square[0][0] - square[2][2],
+                             square[1][1] - square[2][2]};
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      terms[i][k] = channel[i] * stage.style->environment->intensity;
+  }
+  return terms;
+}
+
+bool needs_place(const Stage& stage, const StagedSurface& surface) {
+  const auto is_near = [](const StagedLight& light) {
+    return light.kind != LightKind::directional;
+  };
+  return surface.textured || surface.has_colours || surface.has_details ||
+         surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
+         stage.style->shadow != nullptr ||
+         std::ranges::any_of(stage.light_sets[surface.light_set].lights, is_near);
 }
 
 auto sampling_of(const Surface& surface, std::size_t slot) {
@@ -76,6 +113,7 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
       source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
   surface.has_colours = !draw.mesh->colours.empty();
   surface.has_normals = !draw.mesh->normals.empty();
+  surface.has_sheen = source.material.sheen != glm::vec3(0);
   surface.style = style;
   surface.has_details = style.open_sky != nullptr || style.bump > 0;
   return surface;
@@ -92,6 +130,9 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
     stage.environment_from_window =
         turn_about_y(-style.environment->rotation - style.environment_turn) * window.axes;
   }
+  stage.irradiance = {};
+  if (style.environment && !style.lights_stand_for_environment)
+    stage.irradiance = irradiance_in_window(stage);
 
   const glm::dvec3 towards_key = style.key.kind == LightKind::directional
                                      ? -style.key.direction
@@ -125,6 +166,7 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }
   }
+  for (StagedSurface& surface : stage.surfaces) surface.needs_place = needs_place(stage, surface);
   return surface_of_draw;
 }
 

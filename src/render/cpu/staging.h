@@ -18,8 +18,9 @@ void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window
 
 /// Then fills its grid, vertices and triangles, reusing their memory. With culling, it leaves
 /// out triangles that are out of sight, and the vertices that only those use hold anything.
+/// The lines share one window.
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
-                    const Window& window, glm::ivec2 view_size, const Sight& sight,
+                    std::span<const ViewLine> lines, glm::ivec2 view_size, const Sight& sight,
                     ResourceCache& cache, Stage& stage);
 
 /// Cuts away what lies at a z above `nearest`. Triangles stay sorted by surface.

@@ -3,13 +3,17 @@
 // Directions are unit vectors that point away from the surface. Light is scaled so that a white
 // matt surface that faces a light of 1 has a radiance of 1.
 
-/// How a surface reflects at one point.
+/// How a material reflects, whichever way it is seen.
 struct Reflector {
   vec3 diffuse;
   vec3 head_on;  ///< Specular reflectance along the normal.
   real grazing;
-  real roughness;
-  vec3 normal;
+  real alpha;  ///< The square of the roughness, with a floor.
+  /// For specular_albedo(): the most, the weight and the bias of its Fresnel term; the albedo
+  /// without that term, and what it adds.
+  vec3 fit;
+  vec3 least_albedo;
+  vec3 albedo_gain;
 };
 
 FORMULA real saturate(real x) { return min(max(x, 0.0F), 1.0F); }
@@ -26,44 +30,43 @@ FORMULA real facing(vec3 normal, vec3 view) { return min(max(dot(normal, view), 
 FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(normal, view)) - view; }
 
 /// glTF's metallic-roughness model. `dielectric` is the head-on reflectance of the non-metal.
-FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric,
-                                     vec3 normal) {
+FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric) {
   Reflector surface;
   surface.diffuse = colour * (1.0F - metallic);
   surface.head_on = mix(dielectric, colour, metallic);
   // Nothing real reflects under 2%, so less than that stands for a surface without highlights.
   surface.grazing = max(saturate(50.0F * largest(dielectric)), metallic);
-  surface.roughness = roughness;
-  surface.normal = normal;
+  // On a perfect mirror, a light without size would fall between the pixels.
+  surface.alpha = max(roughness * roughness, 0.01F);
+  real smoothness = 1.0F - roughness;
+  surface.fit = vec3(smoothness * smoothness, 1.04F * smoothness, 0.0042F - 0.0066F * roughness);
+  real total = 1.0F - 0.55F * roughness;
+  vec3 regained = vec3(1.0F) + surface.head_on * (1.0F / total - 1.0F);
+  surface.least_albedo = surface.head_on * regained * total;
+  surface.albedo_gain = (vec3(surface.grazing) - surface.head_on) * regained;
   return surface;
 }
 
 /// GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's cosine.
-FORMULA vec3 highlight(Reflector surface, vec3 view, vec3 light) {
-  vec3 halfway = normalize(view + light);
-  real n_h = saturate(dot(surface.normal, halfway));
-  real n_l = saturate(dot(surface.normal, light));
-  real n_v = facing(surface.normal, view);
-  // On a perfect mirror, a light without size would fall between the pixels.
-  real alpha = max(surface.roughness * surface.roughness, 0.01F);
-  real alpha2 = alpha * alpha;
-  real spread = n_h * n_h * (alpha2 - 1.0F) + 1.0F;
-  real masking = mix(2.0F * n_l * n_v, n_l + n_v, alpha);
-  vec3 fresnel =
-      mix(surface.head_on, vec3(surface.grazing), pow5(1.0F - saturate(dot(view, halfway))));
-  return fresnel * (0.5F * alpha2 * n_l / (spread * spread * masking));
+/// The halfway vector is left as view + light, whose square is `span`, so one division serves.
+FORMULA vec3 highlight(Reflector surface, vec3 normal, vec3 view, vec3 light) {
+  real span = max(2.0F + 2.0F * dot(view, light), 1e-6F);
+  real n_h = max(dot(normal, view) + dot(normal, light), 0.0F);
+  real n_l = saturate(dot(normal, light));
+  real n_v = facing(normal, view);
+  real alpha2 = surface.alpha * surface.alpha;
+  real spread = max(n_h * n_h * (alpha2 - 1.0F) + span, alpha2 * span);
+  real masking = mix(2.0F * n_l * n_v, n_l + n_v, surface.alpha);
+  vec3 fresnel = mix(surface.head_on, vec3(surface.grazing), pow5(1.0F - 0.5F * sqrt(span)));
+  return fresnel * (0.5F * alpha2 * n_l * span * span / (spread * spread * masking));
 }
 
 /// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
 /// the energy of multiple scattering put back.
-FORMULA vec3 specular_albedo(Reflector surface, vec3 view) {
-  real smoothness = 1.0F - surface.roughness;
-  real edge = min(smoothness * smoothness, pow5(1.0F - facing(surface.normal, view))) * smoothness +
-              0.0425F - 0.0275F * surface.roughness;
-  real bias = max(1.04F * edge - 0.04F + 0.022F * surface.roughness, 0.0F);
-  real total = 1.0F - 0.55F * surface.roughness;
-  vec3 once = surface.head_on * (total - bias) + vec3(bias * surface.grazing);
-  return once * (vec3(1.0F) + surface.head_on * (1.0F / total - 1.0F));
+FORMULA vec3 specular_albedo(Reflector surface, vec3 normal, vec3 view) {
+  real fresnel = min(surface.fit.x, pow5(1.0F - facing(normal, view)));
+  return surface.least_albedo +
+         surface.albedo_gain * max(fresnel * surface.fit.y + surface.fit.z, 0.0F);
 }
 
 /// Cloth's sheen, approximated as a matt layer that thickens towards the silhouette.
@@ -101,15 +104,20 @@ FORMULA vec2 octahedral(vec3 direction) {
 /// Khronos PBR Neutral. Its toe takes away the 4% that a non-metal reflects of white surroundings;
 /// ours are about half as bright. `toe` is 0 where there is no such reflection, and for glass,
 /// where it is all that there is to see.
-FORMULA vec3 tone_map(vec3 radiance, real toe) {
-  real least = min(radiance.x, min(radiance.y, radiance.z));
-  vec3 colour =
-      radiance - vec3(0.5F * toe * pick(least < 0.08F, least - 6.25F * least * least, 0.04F));
+FORMULA vec3 tone_toe(vec3 radiance, real toe) {
+  real least = min(min(radiance.x, 0.08F), min(radiance.y, radiance.z));
+  return radiance - vec3(0.5F * toe * (least - 6.25F * least * least));
+}
+
+/// Leaves colours up to 0.76 as they are.
+FORMULA vec3 tone_shoulder(vec3 colour) {
   real peak = max(largest(colour), 0.76F);
   real new_peak = 1.0F - 0.0576F / (peak - 0.52F);
   real whiteness = 1.0F - 1.0F / (0.15F * (peak - new_peak) + 1.0F);
   return mix(colour * (new_peak / peak), vec3(new_peak), whiteness);
 }
+
+FORMULA vec3 tone_map(vec3 radiance, real toe) { return tone_shoulder(tone_toe(radiance, toe)); }
 
 /// Polynomial fits of the sRGB curves, within 0.04 of an 8-bit step.
 FORMULA real decode_srgb(real c) {

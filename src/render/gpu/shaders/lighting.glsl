@@ -42,12 +42,12 @@ vec3 surrounding_light(vec3 normal) {
                  irradiance[8] * (3.0 * n.z * n.z - 1.0), 0.0);
 }
 
-vec3 reflected_light(Reflector surface) {
+vec3 reflected_light(vec3 normal, float roughness) {
 #if ENVIRONMENT
-  float alpha = surface.roughness * surface.roughness;
-  vec3 direction = mix(mirrored(view, surface.normal), surface.normal, alpha * alpha);
+  float alpha = roughness * roughness;
+  vec3 direction = mix(mirrored(view, normal), normal, alpha * alpha);
   return textureLod(reflections, octahedral(environment_from_window * direction),
-                    surface.roughness * 5.0).rgb * reflection_scale;
+                    roughness * 5.0).rgb * reflection_scale;
 #else
   return vec3(0);
 #endif
@@ -57,30 +57,30 @@ struct Gathered {
   vec3 specular, albedo, direct;
 };
 
-Gathered gather(Reflector surface, Point point) {
-  vec3 albedo = specular_albedo(surface, view);
-  Gathered sum = Gathered((reflected_light(surface) + ambient_light) * albedo * point.occlusion,
-                          albedo, vec3(0));
+Gathered gather(Reflector surface, vec3 normal, float roughness, Point point) {
+  vec3 albedo = specular_albedo(surface, normal, view);
+  vec3 around = reflected_light(normal, roughness) + ambient_light;
+  Gathered sum = Gathered(around * albedo * point.occlusion, albedo, vec3(0));
   for (int i = light_range.x; i < light_range.y; ++i) {
     Arrival from = arrival(i, point.lit);
-    sum.direct += from.diffuse * saturate(dot(surface.normal, from.direction));
-    sum.specular += highlight(surface, view, from.direction) * from.specular;
+    sum.direct += from.diffuse * saturate(dot(normal, from.direction));
+    sum.specular += highlight(surface, normal, view, from.direction) * from.specular;
   }
   return sum;
 }
 
 vec3 light_metallic_roughness(Point point, out vec3 through) {
   Reflector surface = metallic_roughness(point.colour.rgb, point.metallic, point.roughness,
-                                         min(point.specular * dielectric, 1.0), point.normal);
-  Gathered light = gather(surface, point);
+                                         min(point.specular * dielectric, 1.0));
+  Gathered light = gather(surface, point.normal, point.roughness, point);
   vec3 entering = surface.diffuse * (1.0 - saturate(largest(light.albedo)));
   through = entering * point.transmission;
   vec3 diffuse = with_sheen(entering - through, point.sheen, sheen_roughness, facing(point.normal, view));
   vec3 around = (surrounding_light(point.normal) + ambient_light) * point.occlusion;
   vec3 leaving = diffuse * (around + light.direct) + light.specular + point.emissive;
 #if CLEARCOAT
-  Gathered coat = gather(metallic_roughness(vec3(0), 0.0, clearcoat_roughness, vec3(0.04),
-                                            normalize(front_normal) * side), point);
+  Gathered coat = gather(metallic_roughness(vec3(0), 0.0, clearcoat_roughness, vec3(0.04)),
+                         normalize(front_normal) * side, clearcoat_roughness, point);
   float passing = 1.0 - coat.albedo.x * point.clearcoat;
   leaving = leaving * passing + coat.specular * point.clearcoat;
   through *= passing;
