@@ -1,6 +1,7 @@
 #include "display/packer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/colour.h"
 #include "base/fail.h"
@@ -8,6 +9,28 @@
 #include "display/printing.h"
 
 namespace epipole {
+namespace {
+
+// In blocks of 4 x 4, which compilers turn into a few shuffles. `size` is that of `in`.
+void transpose(const Rgba8* in, std::ptrdiff_t stride, glm::ivec2 size, Rgba8* out) {
+  const glm::ivec2 blocks = size & ~3;
+  for (int x = 0; x < blocks.x; x += 4) {
+    for (int y = 0; y < blocks.y; y += 4) {
+      glm::mat4 block;
+      for (int k = 0; k < 4; ++k)
+        std::memcpy(&block[k], in + (y + k) * stride + x, sizeof(block[k]));
+      block = glm::transpose(block);
+      for (int k = 0; k < 4; ++k)
+        std::memcpy(static_cast<void*>(out + (x + k) * size.y + y), &block[k], sizeof(block[k]));
+    }
+  }
+  for (int x = 0; x < size.x; ++x) {
+    for (int y = x < blocks.x ? blocks.y : 0; y < size.y; ++y)
+      out[x * size.y + y] = in[y * stride + x];
+  }
+}
+
+}  // namespace
 
 Packer::Packer(const DisplayModel& display) : display_(display), region_(display.drawn_part()) {
   check_limit(region_.area(), limits::picture_pixels, "pixels in a picture that is held whole");
@@ -24,6 +47,18 @@ void Packer::begin(const Window& window, const DepthRange& range) {
 }
 
 bool Packer::wants_depth() const { return std::holds_alternative<DepthPacking>(display_.packing); }
+
+void Packer::expect(int line, int first_view, const Run& run, int y) {
+  std::span<Rgba8> pixels;
+  if (const auto* tiles = std::get_if<TilePacking>(&display_.packing)) {
+    pixels = place(run, tiles->corners[first_view + run.view] + glm::ivec2(0, y)).pixels;
+  } else if (const auto* hogels = std::get_if<HogelPacking>(&display_.packing)) {
+    // The views of a line share a row, so each fetches a part of it.
+    pixels = place(run, {run.view * display_.view_size.x, y * hogels->rays.y + line}).pixels;
+  }
+  for (std::size_t x = 0; x < pixels.size(); x += 64 / sizeof(Rgba8))
+    __builtin_prefetch(&pixels[x], 1, 2);
+}
 
 void Packer::take(const ViewRow& row) {
   std::visit([&](const auto& packing) { pack(packing, row); }, display_.packing);
@@ -125,9 +160,7 @@ void Packer::pack(const HogelPacking& packing, const ViewRow& row) {
   const std::ptrdiff_t stride = row.stride;
   const int rays = packing.rays.x;
   if (row.runs.empty() && !display_.region) {
-    for (int x = 0, width = display_.view_size.x; x < width; ++x) {
-      for (int ray = 0; ray < rays; ++ray) *out++ = colour[ray * stride + x];
-    }
+    transpose(colour, stride, {display_.view_size.x, rays}, out);
     return;
   }
   row.for_each_run(display_.view_size.x, [&, region = region_](const Run run) {

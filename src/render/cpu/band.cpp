@@ -1,5 +1,7 @@
 #include "render/cpu/band.h"
 
+#include <span>
+
 #include "base/fail.h"
 
 namespace epipole::cpu {
@@ -19,6 +21,17 @@ void Band::find_runs(const Stage& stage) {
     std::fill(pass_starts.begin() + static_cast<int>(surface.pass) + 1, pass_starts.end(),
               end - triangles.begin());
     first = end;
+  }
+}
+
+void Band::gather_faces(const Stage& stage) {
+  faces.reserve(triangles.size());
+  const Vertex* const vertices = stage.vertices.data();
+  const std::size_t first_ball = pass_starts[static_cast<std::size_t>(Pass::balls)];
+  Face* face = faces.data();
+  for (const Triangle& triangle : std::span(triangles).first(first_ball)) {
+    const auto& [a, b, c] = triangle.corners;
+    *face++ = {triangle, {vertices[a], vertices[b], vertices[c]}};
   }
 }
 

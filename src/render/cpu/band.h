@@ -22,15 +22,29 @@ struct Band {
     [[nodiscard]] bool holds(TriangleId id) const { return id >= first && id < end; }
   };
 
+  /// All that shading first needs of a triangle, in one line of the cache.
+  struct alignas(64) Face {
+    Triangle triangle;
+    std::array<Vertex, 3> vertices;
+  };
+
   std::vector<Triangle> triangles;
+  /// For each of those.
+  Buffer<Face> faces;
   std::vector<Run> runs;
   /// Indices into `triangles`.
   std::array<std::size_t, pass_count + 1> pass_starts{};
   /// The triangles' corners from top to bottom, in a layout that is private to slicing.cpp.
   Buffer<float> corners;
 
+  /// Fills `faces` from `triangles`.
+  void gather_faces(const Stage& stage);
   /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.
   void find_runs(const Stage& stage);
+  [[nodiscard]] bool has_layers() const {
+    return pass_starts[static_cast<std::size_t>(Pass::masked)] <
+           pass_starts[static_cast<std::size_t>(Pass::balls)];
+  }
   [[nodiscard]] const Run& run_of(TriangleId id) const;
 };
 

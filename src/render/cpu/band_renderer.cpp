@@ -28,6 +28,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   resolver_.context = {&job.stage, &band_, job.line.rise};
   resolver_.run = {};
   resolver_.shading = job.sink.wants_colour();
+  if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
     if (!job.stencil.wants_row(y)) continue;
@@ -52,7 +53,10 @@ void BandRenderer::reserve(const LineJob& job) {
   canvas.colour.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
-  keys_.reserve(stride * grid.samples * grid.samples);
+  const std::size_t view_keys = stride * grid.samples * grid.samples;
+  // As many views as leave their keys in the first cache.
+  views_at_once_ = std::clamp<std::size_t>(1024 / view_keys, 1, most_views_at_once);
+  keys_.reserve(view_keys * views_at_once_);
   summed_.resize(job.views.slopes.size());
 }
 
@@ -72,62 +76,89 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
     }
   }
   std::ranges::fill(depth_, 0);
-  for (auto first = runs_.begin(), end = first; first != runs_.end(); first = end) {
-    while (end != runs_.end() && end->view == first->view) ++end;
-    if (resolver_.shading)
-      clear(resolver_.canvas, {first->view, first->first, std::prev(end)->end});
-    summed_[first->view] = count == 0 ? Extent{} : draw_view(job, {first, end}, y);
+  for (std::span<const Run> rest = runs_; !rest.empty();) {
+    const std::size_t views = take_views(job, y, rest);
+    if (count > 0) draw_views(job, y, views);
   }
   for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
 }
 
-Extent BandRenderer::draw_view(const LineJob& job, std::span<const Run> runs, int y) {
+std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const Run>& runs) {
   const SampleGrid& grid = job.stage.grid;
-  const int view = runs.front().view;
-  const float slope = job.views.slopes[view];
-  const KeyRows rows{view, slope, y, keys_.data(),
-                     std::ptrdiff_t{resolver_.canvas.stride} * grid.samples};
-  // Spans are tried against each of these, so many runs share one.
-  std::array<Extent, 12> wanted{};
-  const std::size_t wanted_count = job.whole ? 0 : std::min(runs.size(), wanted.size());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    wanted[i * wanted_count / runs.size()].add(
-        {runs[i].first * grid.samples, runs[i].end * grid.samples});
+  std::size_t count = 0;
+  for (; count < views_at_once_ && !runs.empty(); ++count) {
+    const int view = runs.front().view;
+    std::size_t end = 1;
+    while (end < runs.size() && runs[end].view == view) ++end;
+    auto& [own, wanted] = wanted_[count];
+    own = runs.first(end);
+    runs = runs.subspan(end);
+    const std::size_t extents = job.whole ? 0 : std::min(own.size(), wanted.size());
+    std::fill_n(wanted.begin(), extents, Extent{});
+    for (std::size_t i = 0; extents > 0 && i < own.size(); ++i)
+      wanted[i * extents / own.size()].add(
+          {own[i].first * grid.samples, own[i].end * grid.samples});
+    shifts_[count] = {
+        job.views.slopes[view] * grid.scale.x, grid.pixels.x * grid.samples,
+        std::span(wanted).first(extents),
+        static_cast<int>(count) * resolver_.canvas.stride * grid.samples * grid.samples};
+    if (!resolver_.shading) continue;
+    job.sink.expect(job.index, job.first_view, {view, own.front().first, own.back().end}, y);
+    clear(resolver_.canvas, {view, own.front().first, own.back().end});
   }
-  const ViewShift seen{slope * grid.scale.x, grid.pixels.x * grid.samples,
-                       std::span(wanted).first(wanted_count)};
-  Extent covered;
-  bool has_sums = grid.samples > 1;
-  for (const Pass pass : {Pass::opaque, Pass::balls, Pass::masked, Pass::see_through}) {
+  return count;
+}
+
+void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
+  const int samples = job.stage.grid.samples;
+  const std::ptrdiff_t stride = std::ptrdiff_t{resolver_.canvas.stride} * samples;
+  for (const Pass pass : {Pass::opaque, Pass::balls}) {
+    for (int row = 0; row < samples; ++row) {
+      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
+      if (segments.count > 0)
+        fill_spans(segments, std::span(shifts_).first(count), spans_, &keys_[row * stride]);
+    }
+  }
+  const bool has_layers = band_.has_layers();
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::span<const Run> runs = wanted_[i].runs;
+    const int view = runs.front().view;
+    const KeyRows rows{view, job.views.slopes[view], y, &keys_[shifts_[i].first_key], stride};
+    if (has_layers) draw_layers(rows, runs, shifts_[i]);
+    const Extent covered = shifts_[i].covered;
+    if (covered.empty()) continue;
+    const Extent pixels =
+        samples == 1 ? covered : Extent{covered.first / samples, (covered.end - 1) / samples + 1};
+    if (!job.whole) fill_gaps(rows, samples, runs, covered, 0);
+    for (const Run& run : runs) {
+      const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
+      if (!part.empty()) resolver_.resolve(rows, part);
+    }
+    if (has_layers || samples > 1) summed_[view] = pixels;
+  }
+}
+
+void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
+  const int samples = resolver_.context.stage->grid.samples;
+  for (const Pass pass : {Pass::masked, Pass::see_through}) {
     bool layered = false;
-    for (int row = 0; row < grid.samples; ++row) {
+    for (int row = 0; row < samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
-      if (pass == Pass::opaque || pass == Pass::balls) {
-        covered.add(fill_spans(segments, seen, spans_, rows.row(row)));
-      } else {
-        covered.add(find_spans(segments, seen, spans_));
-        // Nothing is in front of this key, so no layer is shaded between the runs.
-        fill_gaps(rows, grid.samples, runs, covered, std::numeric_limits<Key>::max());
-        layers_.add(spans_, rows, row);
-        layered = true;
-      }
+      find_spans(segments, seen, spans_);
+      // Nothing is in front of this key, so no layer is shaded between the runs.
+      fill_gaps(rows, samples, runs, seen.covered, std::numeric_limits<Key>::max());
+      layers_.add(spans_, rows, row);
+      layered = true;
     }
-    has_sums = has_sums || layered;
+    if (!layered) continue;
     // Without colour, what is at least half opaque counts as a surface.
-    if (layered && (pass == Pass::masked || !resolver_.shading))
+    if (pass == Pass::masked || !resolver_.shading) {
       layers_.cut_out(resolver_.context, rows);
-    if (layered && pass == Pass::see_through && resolver_.shading)
+    } else {
       layers_.blend(resolver_.context, rows, resolver_.canvas);
+    }
   }
-  if (covered.empty()) return {};
-  const Extent pixels{covered.first / grid.samples, (covered.end - 1) / grid.samples + 1};
-  if (!job.whole) fill_gaps(rows, grid.samples, runs, covered, 0);
-  for (const Run& run : runs) {
-    const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
-    if (!part.empty()) resolver_.resolve(rows, part);
-  }
-  return has_sums ? pixels : Extent{};
 }
 
 void BandRenderer::deliver(const LineJob& job, int y) {

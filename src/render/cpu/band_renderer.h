@@ -34,10 +34,20 @@ class BandRenderer {
   std::size_t take_pixel_count() { return std::exchange(pixel_count_, 0); }
 
  private:
+  static constexpr std::size_t most_views_at_once = 16;
+
+  struct Wanted {
+    std::span<const Run> runs;
+    /// In samples. Spans are tried against each of these, so many runs share one.
+    std::array<Extent, 12> extents;
+  };
+
   void reserve(const LineJob& job);
   void draw_row(const LineJob& job, int y);
-  /// `runs` are of one view. Returns the pixels whose sums it may have added to.
-  Extent draw_view(const LineJob& job, std::span<const Run> runs, int y);
+  /// Moves the next few views from `runs` to `wanted_` and `shifts_`. Returns how many.
+  std::size_t take_views(const LineJob& job, int y, std::span<const Run>& runs);
+  void draw_views(const LineJob& job, int y, std::size_t count);
+  void draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen);
   void deliver(const LineJob& job, int y);
 
   Resolver resolver_;
@@ -50,6 +60,10 @@ class BandRenderer {
   Spans spans_;
   Buffer<Key> keys_;
   std::vector<Run> runs_;
+  std::size_t views_at_once_ = 1;
+  std::array<Wanted, most_views_at_once> wanted_;
+  std::array<ViewShift, most_views_at_once> shifts_;
+  /// For each view, the pixels whose sums may not be zero.
   std::vector<Extent> summed_;
   std::vector<float> depth_;
   std::size_t pixel_count_ = 0;

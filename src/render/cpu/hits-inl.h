@@ -119,17 +119,17 @@ HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& f
   hits.occlusion = hits.lit = 1.0F;
 }
 
-HWY_INLINE void find_corners(const ShadingContext& context, const Fragments& fragments,
-                             std::size_t at, Hits& hits) {
-  const Fields triangle = load_triangles(context, fragments, at);
-  hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
-  hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
-  hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
+/// Leaves the faces' offsets as the first corners.
+HWY_INLINE void find_faces(const Fragments& fragments, std::size_t at, Hits& hits) {
+  hits.corners[0].set(hn::ShiftLeft<6>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
 }
 
 HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
                           Hits& hits) {
-  const CornerValues vertices = load_corners(hits, context.stage->vertices);
+  const Band::Face& face = context.band->faces[0];
+  const CornerValues vertices{{load_records(&face.vertices[0], hits.corners[0]),
+                               load_records(&face.vertices[1], hits.corners[0]),
+                               load_records(&face.vertices[2], hits.corners[0])}};
   const vec3 first = xyz(vertices.at[0]);
   const vec3 edge1 = xyz(vertices.at[1]) - first;
   const vec3 edge2 = xyz(vertices.at[2]) - first;
@@ -171,9 +171,15 @@ HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragme
 }
 
 /// A step of its own, as it would double the chain of slow operations in the last.
-HWY_INLINE void finish_hits(const StagedSurface& surface, Hits& hits) {
+HWY_INLINE void finish_hits(const ShadingContext& context, const StagedSurface& surface,
+                            Hits& hits) {
   hits.normal = normalize(hits.normal);
-  if (surface.needs_place) hits.untilted_normal = hits.normal;
+  if (!surface.needs_place) return;
+  hits.untilted_normal = hits.normal;
+  const Fields triangle = load_records(&context.band->faces[0].triangle, hits.corners[0]);
+  hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
+  hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
+  hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -67,9 +67,9 @@ class Shader {
       for (std::size_t i = 0; i < count_; ++i)
         find_ball_hits(context_, fragments_, at(i), hits_[i]);
     } else {
-      for (std::size_t i = 0; i < count_; ++i) find_corners(context_, fragments_, at(i), hits_[i]);
+      for (std::size_t i = 0; i < count_; ++i) find_faces(fragments_, at(i), hits_[i]);
       for (std::size_t i = 0; i < count_; ++i) find_hits(context_, fragments_, at(i), hits_[i]);
-      for (std::size_t i = 0; i < count_; ++i) finish_hits(surface_, hits_[i]);
+      for (std::size_t i = 0; i < count_; ++i) finish_hits(context_, surface_, hits_[i]);
     }
     for (std::size_t i = 0; surface_.textured && i < count_; ++i) {
       maps_[i].begin(stage_, surface_, hits_[i]);

@@ -25,7 +25,8 @@ struct Cover {
 
 // Calls visit(cover) for each vector of segments.
 template <class Visit>
-HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view, Visit visit) {
+HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view, int first_key,
+                                 Visit visit) {
   // Plain pointers, which the compiler keeps in registers across the vector stores.
   const auto fields_of = [](const Segments::Ends& ends) {
     return std::tuple(ends.x.data(), ends.parallax.data(), ends.nearness.data());
@@ -55,7 +56,7 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view,
     rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
     const Floats nearness = load(left_nearness + i);
     const Floats step = (load(right_nearness + i) - nearness) / (right - left);
-    visit(Cover{covers, rounded(first), rounded(end - first),
+    visit(Cover{covers, rounded(first) + splat(first_key), rounded(end - first),
                 hn::MulAdd(first - left, step, nearness), step, load(ids + i)});
   }
   const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),
@@ -73,12 +74,12 @@ HWY_INLINE void append_spans(const Cover& cover, Mask chosen, Spans& spans) {
   spans.count = at + hn::CountTrue(df, chosen);
 }
 
-Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans) {
+void find_spans(const Segments& segments, ViewShift& view, Spans& spans) {
   spans.clear(segments.count);
-  return for_each_cover(
-      segments, view, [&](const Cover& cover) __attribute__((always_inline)) {
+  view.covered.add(for_each_cover(
+      segments, view, 0, [&](const Cover& cover) __attribute__((always_inline)) {
         append_spans(cover, cover.any_sample, spans);
-      });
+      }));
 }
 
 // Lanes run along the row. Aligned blocks let a load take its data from the store before it.
@@ -140,34 +141,37 @@ struct SampleList {
   }
 };
 
-Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys) {
+void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
   spans.clear(segments.count);
   SampleList samples;
   std::size_t count = 0;
-  const Extent extent = for_each_cover(
-      segments, view, [&](const Cover& cover) __attribute__((always_inline)) {
-        const Mask is_long =
-            hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
-        if (any(is_long)) append_spans(cover, is_long, spans);
-        Mask left = hn::AndNot(is_long, cover.any_sample);
-        Ints along = splat(0);
-        do {
-          append(cover.first + along, left, &samples.columns[count]);
-          append(hn::MulAdd(to_floats(along), cover.step, cover.nearness), left,
-                 &samples.nearness[count]);
-          append(cover.ids, left, &samples.ids[count]);
-          count += hn::CountTrue(df, left);
-          along = along + splat(1);
-          left = hn::And(left, less(along, cover.length));
-        } while (any(left));
-        if (count >= SampleList::batch) samples.apply(std::exchange(count, 0), keys);
-      });
-  for (std::size_t i = 0; i < spans.count; ++i) {
-    fill_long(spans.first[i], spans.length[i], spans.nearness[i], spans.step[i], spans.ids[i],
-              keys);
+  const auto list = [&](const Cover& cover) __attribute__((always_inline)) {
+    const Mask is_long =
+        hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
+    if (any(is_long)) append_spans(cover, is_long, spans);
+    Mask left = hn::AndNot(is_long, cover.any_sample);
+    Ints along = splat(0);
+    Floats nearness = cover.nearness;
+    for (;;) {
+      append(cover.first + along, left, &samples.columns[count]);
+      append(nearness, left, &samples.nearness[count]);
+      append(cover.ids, left, &samples.ids[count]);
+      count += hn::CountTrue(df, left);
+      along = along + splat(1);
+      left = hn::And(left, less(along, cover.length));
+      if (!any(left)) break;
+      nearness = hn::MulAdd(to_floats(along), cover.step, cover.nearness);
+    }
+    if (count >= SampleList::batch) samples.apply(std::exchange(count, 0), keys);
+  };
+  for (ViewShift& view : views) {
+    view.covered.add(for_each_cover(segments, view, view.first_key, list));
+    for (std::size_t i = 0; i < spans.count; ++i)
+      fill_long(spans.first[i], spans.length[i], spans.nearness[i], spans.step[i], spans.ids[i],
+                keys);
+    spans.count = 0;
   }
   samples.apply(count, keys);
-  return extent;
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE
@@ -179,12 +183,12 @@ namespace epipole::cpu {
 HWY_EXPORT(find_spans);
 HWY_EXPORT(fill_spans);
 
-Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans) {
-  return HWY_DYNAMIC_DISPATCH(find_spans)(segments, view, spans);
+void find_spans(const Segments& segments, ViewShift& view, Spans& spans) {
+  HWY_DYNAMIC_DISPATCH(find_spans)(segments, view, spans);
 }
 
-Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys) {
-  return HWY_DYNAMIC_DISPATCH(fill_spans)(segments, view, spans, keys);
+void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
+  HWY_DYNAMIC_DISPATCH(fill_spans)(segments, views, spans, keys);
 }
 
 }  // namespace epipole::cpu

@@ -56,13 +56,16 @@ struct ViewShift {
   int width = 0;  ///< In samples.
   /// If there are any, spans that touch none are left out.
   std::span<const Extent> wanted{};
+  /// Where its row begins among the keys: at a whole vector.
+  int first_key = 0;
+  /// Grows to hold the spans that are found.
+  Extent covered{};
 };
 
-/// Returns the columns that hold them.
-Extent find_spans(const Segments& segments, const ViewShift& view, Spans& spans);
+void find_spans(const Segments& segments, ViewShift& view, Spans& spans);
 
-/// The same, but it raises each key to the largest among the spans on it, and `spans` is scratch.
-/// `keys` is aligned, and padded to whole vectors.
-Extent fill_spans(const Segments& segments, const ViewShift& view, Spans& spans, Key* keys);
+/// Raises each key to the largest among the spans on it. Small views go faster several at a time.
+/// `spans` is scratch. `keys` is aligned, and padded to whole vectors.
+void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys);
 
 }  // namespace epipole::cpu
