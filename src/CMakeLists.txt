@@ -61,9 +61,9 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only shading may fuse operations by itself.
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-  "-fno-strict-aliasing;-ffp-contract=off")
+  "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
-  "-fno-strict-aliasing;-ffp-contract=fast")
+  "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
 
 if(EPIPOLE_IS_SANITIZED)
   # With these checks on each of their many temporaries, the kernels take minutes to compile.

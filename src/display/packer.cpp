@@ -56,8 +56,7 @@ void Packer::expect(int line, int first_view, const Run& run, int y) {
     // The views of a line share a row, so each fetches a part of it.
     pixels = place(run, {run.view * display_.view_size.x, y * hogels->rays.y + line}).pixels;
   }
-  for (std::size_t x = 0; x < pixels.size(); x += 64 / sizeof(Rgba8))
-    __builtin_prefetch(&pixels[x], 1, 2);
+  prefetch(pixels);
 }
 
 void Packer::take(const ViewRow& row) {

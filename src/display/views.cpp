@@ -15,6 +15,15 @@ Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour)
   });
 }
 
+void Views::expect(int /*line*/, int first_view, const Run& run, int y) {
+  const auto fetch = [&](auto& rasters) {
+    if (!rasters.empty())
+      prefetch(std::span(&rasters[first_view + run.view].at(run.first, y), run.end - run.first));
+  };
+  fetch(colours);
+  fetch(depths);
+}
+
 void Views::take(const ViewRow& row) {
   const auto keep = [&](const auto* rows, auto& rasters) {
     if (rasters.empty()) return;

@@ -42,6 +42,13 @@ struct ViewRow {
   }
 };
 
+/// Starts to bring pixels that will soon be written into the cache.
+template <class Pixel>
+void prefetch(std::span<Pixel> pixels) {
+  for (std::size_t x = 0; x < pixels.size(); x += 64 / sizeof(Pixel))
+    __builtin_prefetch(&pixels[x], 1, 2);
+}
+
 /// Where a renderer delivers its rows while they are still in cache.
 class ViewSink {
  public:
@@ -66,6 +73,7 @@ class Views final : public ViewSink {
 
   [[nodiscard]] bool wants_depth() const override { return !depths.empty(); }
   [[nodiscard]] bool wants_colour() const override { return !colours.empty(); }
+  void expect(int line, int first_view, const Run& run, int y) override;
   void take(const ViewRow& row) override;
 
   std::vector<Image> colours;

@@ -168,10 +168,7 @@ void BandRenderer::deliver(const LineJob& job, int y) {
     pixel_count_ += run.end - run.first;
     const Extent summed = std::exchange(summed_[run.view], {});
     if (resolver_.shading && !summed.empty()) encode(canvas, run.view, summed);
-    if (depth_.empty()) continue;
-    for (float& value :
-         std::span(depth_).subspan(run.view * canvas.stride + run.first, run.end - run.first))
-      value = value > 0 ? job.stage.grid.z_of(value) : no_depth;
+    if (!depth_.empty()) find_depths(canvas, run, job.stage.grid);
   }
   job.sink.take({job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(),
                  canvas.nearness, job.whole ? std::span<const Run>() : runs_});

@@ -96,6 +96,18 @@ void encode(Canvas& canvas, int view, const Extent& summed) {
   }
 }
 
+void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid) {
+  float* const row = canvas.nearness + std::ptrdiff_t{run.view} * canvas.stride;
+  for (int x = run.first & -lane_count, end = run.end; x < end; x += lane_count) {
+    const real nearness = load(row + x);
+    const real z = grid.perspective > 0 ? (1.0F - 1.0F / nearness) / grid.perspective
+                                        : nearness - grid.nearness_offset;
+    const Mask inside =
+        hn::AndNot(less(counting_from(x), splat(run.first)), less(counting_from(x), splat(end)));
+    store(pick(inside, pick(0.0F < nearness, z, no_depth), nearness).v, row + x);
+  }
+}
+
 }  // namespace epipole::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -106,6 +118,7 @@ HWY_EXPORT(accumulate);
 HWY_EXPORT(clear);
 HWY_EXPORT(paint);
 HWY_EXPORT(encode);
+HWY_EXPORT(find_depths);
 
 void clear(Canvas& canvas, const Run& run) { HWY_DYNAMIC_DISPATCH(clear)(canvas, run); }
 
@@ -119,6 +132,10 @@ void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
 
 void encode(Canvas& canvas, int view, const Extent& summed) {
   HWY_DYNAMIC_DISPATCH(encode)(canvas, view, summed);
+}
+
+void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid) {
+  HWY_DYNAMIC_DISPATCH(find_depths)(canvas, run, grid);
 }
 
 }  // namespace epipole::cpu

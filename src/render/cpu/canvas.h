@@ -42,4 +42,7 @@ void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas);
 /// Turns the sums that are not zero into sRGB over the background. `summed` holds all of those.
 void encode(Canvas& canvas, int view, const Extent& summed);
 
+/// Replaces the nearness of a run's pixels by their z.
+void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid);
+
 }  // namespace epipole::cpu

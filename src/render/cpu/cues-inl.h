@@ -11,14 +11,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// Ambient occlusion, and bumps for a surface without a normal map.
-HWY_INLINE void apply_details(const Stage& stage, const StagedSurface& surface, Hits& hits) {
-  const CornerValues details = load_corners(hits, stage.details);
-  const real open = mix(1.0F, saturate(interpolate_w(hits, details)), surface.style.occlusion);
+HWY_INLINE void apply_occlusion(const Stage& stage, const StagedSurface& surface, Hits& hits) {
+  const real open = saturate(interpolate_w(hits, load_corners(hits, stage.details)));
   // A material's own map already holds some of the same occlusion.
-  hits.occlusion = min(hits.occlusion, open);
-  if (surface.style.bump == 0 || has_map(surface, Slot::normal)) return;
+  hits.occlusion = min(hits.occlusion, mix(1.0F, open, surface.style.occlusion));
+}
 
+/// For a surface without a normal map.
+HWY_INLINE void add_bumps(const Stage& stage, const StagedSurface& surface, Hits& hits) {
+  const CornerValues details = load_corners(hits, stage.details);
   const vec3 slope = bump_slope(interpolate_xyz(hits, details));
   if (surface.pass == Pass::balls) {
     hits.normal = tilted(hits.normal, slope * surface.style.bump);
@@ -44,42 +45,53 @@ HWY_INLINE std::array<real, 4> spline_weights(real t) {
           (s * 0.5F - 1.0F) * s * s + 2.0F / 3, t * t * t * (1.0F / 6)};
 }
 
-HWY_INLINE void apply_shadow(const Stage& stage, const StagedSurface& surface, Hits& hits) {
+/// The 4 x 4 texels of the shadow map around a point, and the point's own depth there.
+struct ShadowProbe {
+  Indices offsets;
+  vec2 part;
+  real depth;
+};
+
+HWY_INLINE void aim_shadow(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                           ShadowProbe& probe) {
   const ShadowMap& map = *stage.style->shadow;
   const glm::mat3 turn = stage.shadow_from_window;
   const auto side = static_cast<float>(map.depths.width());
   const auto perspective = static_cast<float>(map.window.perspective);
-  const vec3 normal = hits.untilted_normal;
+  const float scaling = glm::length(turn[0]);
   vec3 place = transformed(turn, hits.position) + glm::vec3(stage.shadow_from_window[3]);
   // Stepping off the surface by more than the filter's reach keeps it from shadowing itself.
   const real texel = (1.0F - place.z * perspective) * (2 / side);
-  place = place + normalize(transformed(turn, normal)) * (texel * 2.5F);
+  place = place + transformed(turn, hits.untilted_normal) * (texel * (2.5F / scaling));
   const real scale = side / 2 / max(1.0F - place.z * perspective, 1e-6F);
   // The map's margin is empty, so what lies outside it is lit.
   const Cell column(place.x * scale + (side / 2 - 2), side - 4);
   const Cell row(side / 2 - 2 - place.y * scale, side - 4);
-  Indices offsets;
-  offsets.set(hn::ShiftLeft<2>(row.index * splat(map.depths.width()) + column.index));
-
-  const auto across = spline_weights(column.part);
-  const auto down = spline_weights(row.part);
-  real depth = place.z + texel * 1.5F;
+  probe.offsets.set(hn::ShiftLeft<2>(row.index * splat(map.depths.width()) + column.index));
+  probe.part = {column.part, row.part};
+  probe.depth = place.z + texel * 1.5F;
   // Balls that overlap stand for one surface, and would mottle each other.
-  if (surface.pass == Pass::balls) depth = depth + hits.radius * (2 * glm::length(turn[0]));
+  if (surface.pass == Pass::balls) probe.depth = probe.depth + hits.radius * (2 * scaling);
+}
+
+HWY_INLINE void apply_shadow(const Stage& stage, const ShadowProbe& probe, Hits& hits) {
+  const auto across = spline_weights(probe.part.x);
+  const auto down = spline_weights(probe.part.y);
   real hidden = 0.0F;
   for (int k = 0; k < 4; ++k) {
-    const Fields nearest = load_records(map.depths.row(k), offsets);
-    hidden = hidden + down[k] * (pick(depth < nearest.x, across[0], 0.0F) +
-                                 pick(depth < nearest.y, across[1], 0.0F) +
-                                 pick(depth < nearest.z, across[2], 0.0F) +
-                                 pick(depth < nearest.w, across[3], 0.0F));
+    const Fields nearest = load_records(stage.style->shadow->depths.row(k), probe.offsets);
+    hidden = hidden + down[k] * (pick(probe.depth < nearest.x, across[0], 0.0F) +
+                                 pick(probe.depth < nearest.y, across[1], 0.0F) +
+                                 pick(probe.depth < nearest.z, across[2], 0.0F) +
+                                 pick(probe.depth < nearest.w, across[3], 0.0F));
   }
   hidden = hidden * stage.style->shadow_strength;
   hits.lit = 1.0F - hidden;
   // Much of the surrounding light comes from near the key light too.
   if (stage.style->lights_stand_for_environment) return;
   hits.occlusion =
-      hits.occlusion * (1.0F - 0.5F * hidden * saturate(dot(normal, stage.key_direction)));
+      hits.occlusion *
+      (1.0F - 0.5F * hidden * saturate(dot(hits.untilted_normal, stage.key_direction)));
 }
 
 /// Gooch shading, fog and proximity luminance, on a colour that is ready for the display.

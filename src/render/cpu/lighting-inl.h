@@ -59,31 +59,22 @@ HWY_INLINE vec3 reflected_light(const Stage& stage, const Footprint& footprint) 
   return sample_reflection(*stage.environment, stage.style->environment->intensity, footprint);
 }
 
-/// What a reflector sends to the eye, apart from its diffuse colour.
-struct Gathered {
-  vec3 specular;
-  vec3 specular_albedo;
-  vec3 direct;  ///< The lights' irradiance.
-};
-
-HWY_INLINE Gathered gather(const LightSet& lights, const Hits& hits, vec3 normal,
-                           const Reflector& reflector, vec3 reflected) {
-  const vec3 albedo = specular_albedo(reflector, normal, hits.view);
-  Gathered sum{(reflected + lights.ambient) * albedo * hits.occlusion, albedo, vec3(0.0F)};
+/// Adds each light's irradiance, and its highlight.
+HWY_INLINE void add_lights(const LightSet& lights, const Hits& hits, vec3 normal,
+                           const Reflector& reflector, vec3& irradiance, vec3& specular) {
   for (const StagedLight& light : lights.lights) {
     const Arrival from = arrival(light, hits);
-    sum.direct =
-        sum.direct + vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
+    irradiance =
+        irradiance + vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
     if (!light.highlights) continue;
-    sum.specular = sum.specular + highlight(reflector, normal, hits.view, from.direction) *
-                                      light.specular * from.strength;
+    specular = specular + highlight(reflector, normal, hits.view, from.direction) * light.specular *
+                              from.strength;
   }
-  return sum;
 }
 
 struct Radiance {
   vec3 leaving;
-  vec3 through;  ///< The part of the light from behind that passes.
+  real through;  ///< The part of the light from behind that passes, but for the diffuse colour.
 };
 
 HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, const Hits& hits,
@@ -99,11 +90,13 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, 
                      aim_reflection(stage, hits.view, hits.untilted_normal, coat.alpha), footprint);
     reflected = reflected_light(stage, footprint);
   }
-  const Gathered on_coat =
-      gather(stage.light_sets[surface.light_set], hits, hits.untilted_normal, coat, reflected);
-  const real passing = 1.0F - on_coat.specular_albedo.x * clearcoat;
-  radiance = {radiance.leaving * passing + on_coat.specular * clearcoat,
-              radiance.through * passing};
+  const LightSet& lights = stage.light_sets[surface.light_set];
+  const vec3 albedo = specular_albedo(coat, hits.untilted_normal, hits.view);
+  vec3 specular = (reflected + lights.ambient) * albedo * hits.occlusion;
+  vec3 unused(0.0F);
+  add_lights(lights, hits, hits.untilted_normal, coat, unused, specular);
+  const real passing = 1.0F - albedo.x * clearcoat;
+  radiance = {radiance.leaving * passing + specular * clearcoat, radiance.through * passing};
 }
 
 HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
@@ -116,17 +109,19 @@ HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
 HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSurface& surface,
                                              const Hits& hits, const Reflector& reflector,
                                              const Finish& finish, vec3 reflected) {
-  const Material& material = surface.source->material;
   const LightSet& lights = stage.light_sets[surface.light_set];
-  const Gathered light = gather(lights, hits, hits.normal, reflector, reflected);
-  const vec3 entering = reflector.diffuse * (1.0F - saturate(largest(light.specular_albedo)));
-  const vec3 through = entering * finish.transmission;
-  vec3 diffuse = entering - through;
-  if (surface.has_sheen)
-    diffuse =
-        with_sheen(diffuse, finish.sheen, material.sheen_roughness, facing(hits.normal, hits.view));
-  const vec3 around = (surrounding_light(stage, hits.normal) + lights.ambient) * hits.occlusion;
-  return {diffuse * (around + light.direct) + light.specular + finish.emissive, through};
+  const vec3 albedo = specular_albedo(reflector, hits.normal, hits.view);
+  vec3 specular = (reflected + lights.ambient) * albedo * hits.occlusion + finish.emissive;
+  vec3 irradiance = (surrounding_light(stage, hits.normal) + lights.ambient) * hits.occlusion;
+  add_lights(lights, hits, hits.normal, reflector, irradiance, specular);
+  const real entering = max(1.0F - largest(albedo), 0.0F);
+  const real through = entering * finish.transmission;
+  vec3 diffuse = reflector.diffuse * (entering - through);
+  if (surface.has_sheen) {
+    diffuse = with_sheen(diffuse, finish.sheen, surface.source->material.sheen_roughness,
+                         facing(hits.normal, hits.view));
+  }
+  return {diffuse * irradiance + specular, through};
 }
 
 HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surface,

@@ -62,7 +62,8 @@ class Shader {
   HWY_NOINLINE bool next_group() {
     first_ += count_ * lanes;
     if (first_ >= fragments_.count) return false;
-    count_ = std::min(group_size, (fragments_.count - first_ + lanes - 1) / lanes);
+    count_ = std::min(surface_.textured ? group_size / 2 : group_size,
+                      (fragments_.count - first_ + lanes - 1) / lanes);
     if (surface_.pass == Pass::balls) {
       for (std::size_t i = 0; i < count_; ++i)
         find_ball_hits(context_, fragments_, at(i), hits_[i]);
@@ -99,9 +100,14 @@ class Shader {
 
   HWY_NOINLINE void apply_shape_cues() {
     for (std::size_t i = 0; surface_.has_details && i < count_; ++i)
-      apply_details(stage_, surface_, hits_[i]);
-    for (std::size_t i = 0; stage_.style->shadow != nullptr && i < count_; ++i)
-      apply_shadow(stage_, surface_, hits_[i]);
+      apply_occlusion(stage_, surface_, hits_[i]);
+    if (surface_.style.bump > 0 && !has_map(surface_, Slot::normal)) {
+      for (std::size_t i = 0; i < count_; ++i) add_bumps(stage_, surface_, hits_[i]);
+    }
+    if (stage_.style->shadow == nullptr) return;
+    std::array<ShadowProbe, group_size> probes;
+    for (std::size_t i = 0; i < count_; ++i) aim_shadow(stage_, surface_, hits_[i], probes[i]);
+    for (std::size_t i = 0; i < count_; ++i) apply_shadow(stage_, probes[i], hits_[i]);
   }
 
   HWY_INLINE void light() {
@@ -127,7 +133,9 @@ class Shader {
       }
       if (surface_.pass == Pass::see_through) {
         const real alpha = coverage(material_, paints_[i].alpha);
-        const vec3 through = min(saturate_rgb(radiances_[i].through), vec3(1.0F) - colour);
+        const vec3 through = min(saturate_rgb(paints_[i].colour * ((1.0F - paints_[i].metallic) *
+                                                                   radiances_[i].through)),
+                                 vec3(1.0F) - colour);
         store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at(i));
         store(alpha.v, &shades.alpha[at(i)]);
         colour = colour * alpha;
@@ -153,7 +161,7 @@ class Shader {
       } else if (material_.shading == Shading::blinn_phong) {
         colour = light_blinn_phong(stage_, surface_, hits_[i], colour, finishes_[i]);
       }
-      radiances_[i] = {colour, vec3(0.0F)};
+      radiances_[i] = {colour, 0.0F};
     }
   }
 
@@ -189,13 +197,13 @@ class Shader {
   }
 
   [[nodiscard]] HWY_INLINE vec3 exposed(vec3 radiance, const Finish& finish) const {
-    radiance = min(radiance * stage_.style->exposure, vec3(1e6F));
+    radiance = radiance * stage_.style->exposure;
     if (!stage_.style->tone_mapping) return radiance;
     if (material_.shading != Shading::blinn_phong)
       radiance = tone_toe(radiance, 1.0F - finish.transmission);
     const Mask bright = 0.76F < largest(radiance);
     if (!any(bright)) return radiance;
-    const vec3 dimmed = tone_shoulder(radiance);
+    const vec3 dimmed = tone_shoulder(min(radiance, vec3(1e6F)));
     return {pick(bright, dimmed.x, radiance.x), pick(bright, dimmed.y, radiance.y),
             pick(bright, dimmed.z, radiance.z)};
   }

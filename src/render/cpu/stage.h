@@ -123,10 +123,6 @@ struct SampleGrid {
             static_cast<float>(-position.z * q),
             static_cast<float>(perspective > 0 ? q : position.z + nearness_offset)};
   }
-
-  [[nodiscard]] float z_of(float nearness) const {
-    return perspective > 0 ? (1 - 1 / nearness) / perspective : nearness - nearness_offset;
-  }
 };
 
 struct Stage {

@@ -2,15 +2,13 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "render/cpu/placing.h"
 #include "render/cpu/staging.h"
 #include "render/renderer.h"
 #include "scene/primitives.h"
 
 namespace epipole::cpu {
 namespace {
-
-// Window coordinates are held within this, so that products of two stay finite as floats.
-constexpr double farthest = 1e12;
 
 struct PlacedDraw {
   const Mesh* mesh;
@@ -66,16 +64,9 @@ void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first,
                     Stage& stage) {
   const Mesh& mesh = *draw.mesh;
   const glm::dmat4 matrix = draw.window_from_mesh;
-  const glm::mat3 turn = normal_matrix(matrix);
-  const SampleGrid grid = stage.grid;
-  for (std::size_t i = first; i < end; ++i) {
-    // Doubles, so that a model far from the origin keeps all the precision that it came with.
-    const glm::vec3 position =
-        glm::clamp(transform_point(matrix, mesh.positions[i]), -farthest, farthest);
-    stage.vertices[base + i] = {position,
-                                mesh.normals.empty() ? 0 : pack_normal(turn * mesh.normals[i])};
-    stage.projected[base + i] = grid.project(position);
-  }
+  place_corners(matrix, stage.grid, std::span(mesh.positions).subspan(first, end - first),
+                mesh.normals.empty() ? nullptr : &mesh.normals[first],
+                &stage.vertices[base + first], &stage.projected[base + first]);
   if (mesh.primitive != Primitive::points) return;
   const double scale = radius_scale(matrix);
   for (std::size_t i = first; i < end; ++i)

@@ -1,5 +1,8 @@
 #include "render/effects/weighing.h"
 
+#include <algorithm>
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/effects/weighing.cpp"
 #include <hwy/foreach_target.h>
@@ -10,23 +13,32 @@ namespace epipole::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Returns the first column that no whole vector reaches.
+// Four sums at once keep the multipliers busy. Vectors that would pass the end overlap instead.
 template <class Tag>
-HWY_INLINE std::size_t weigh_from(std::size_t x, Tag tag, std::span<const float* const> rows,
-                                  std::span<const float> weights, std::span<float> sums) {
-  for (; x + hn::Lanes(tag) <= sums.size(); x += hn::Lanes(tag)) {
-    auto sum = hn::Zero(tag);
-    for (std::size_t k = 0; k < rows.size(); ++k)
-      sum = hn::MulAdd(hn::Set(tag, weights[k]), hn::LoadU(tag, rows[k] + x), sum);
-    hn::StoreU(sum, tag, &sums[x]);
+HWY_INLINE void weigh_with(Tag tag, std::span<const float* const> rows,
+                           std::span<const float> weights, std::span<float> sums) {
+  const std::size_t step = hn::Lanes(tag);
+  const std::size_t last = sums.size() - step;
+  for (std::size_t first = 0; first < sums.size(); first += 4 * step) {
+    const std::array at{std::min(first, last), std::min(first + step, last),
+                        std::min(first + 2 * step, last), std::min(first + 3 * step, last)};
+    std::array sum{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      for (std::size_t i = 0; i < 4; ++i)
+        sum[i] = hn::MulAdd(hn::Set(tag, weights[k]), hn::LoadU(tag, rows[k] + at[i]), sum[i]);
+    }
+    for (std::size_t i = 0; i < 4; ++i) hn::StoreU(sum[i], tag, &sums[at[i]]);
   }
-  return x;
 }
 
 void weigh_rows(std::span<const float* const> rows, std::span<const float> weights,
                 std::span<float> sums) {
-  const std::size_t rest = weigh_from(0, hn::ScalableTag<float>(), rows, weights, sums);
-  weigh_from(rest, hn::CappedTag<float, 1>(), rows, weights, sums);
+  const hn::ScalableTag<float> widest;
+  if (sums.size() >= hn::Lanes(widest)) {
+    weigh_with(widest, rows, weights, sums);
+  } else {
+    weigh_with(hn::CappedTag<float, 1>(), rows, weights, sums);
+  }
 }
 
 }  // namespace epipole::HWY_NAMESPACE

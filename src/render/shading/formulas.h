@@ -57,8 +57,9 @@ FORMULA vec3 highlight(Reflector surface, vec3 normal, vec3 view, vec3 light) {
   real alpha2 = surface.alpha * surface.alpha;
   real spread = max(n_h * n_h * (alpha2 - 1.0F) + span, alpha2 * span);
   real masking = mix(2.0F * n_l * n_v, n_l + n_v, surface.alpha);
-  vec3 fresnel = mix(surface.head_on, vec3(surface.grazing), pow5(1.0F - 0.5F * sqrt(span)));
-  return fresnel * (0.5F * alpha2 * n_l * span * span / (spread * spread * masking));
+  real lobe = 0.5F * alpha2 * n_l * span * span / (spread * spread * masking);
+  real fresnel = lobe * pow5(1.0F - 0.5F * sqrt(span));
+  return surface.head_on * (lobe - fresnel) + vec3(surface.grazing * fresnel);
 }
 
 /// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
