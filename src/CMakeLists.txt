@@ -60,6 +60,7 @@ file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only shading may fuse operations by itself.
+# Nothing reads the floating-point flags, so loops with choices may be spread over lanes.
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS

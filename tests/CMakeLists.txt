@@ -16,6 +16,7 @@ target_sources(epipole-tests PRIVATE ${sources})
 epipole_unite(epipole-tests)
 # Optimising the tests themselves takes longer than it saves.
 target_compile_options(epipole-tests PRIVATE $<IF:$<BOOL:${EPIPOLE_IS_SANITIZED}>,-O0,-O1>)
+target_compile_definitions(epipole-tests PRIVATE EPIPOLE_IS_SANITIZED=$<BOOL:${EPIPOLE_IS_SANITIZED}>)
 add_dependencies(epipole-tests epipole)
 gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 

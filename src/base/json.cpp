@@ -17,9 +17,7 @@ void check_depth(const Json& value, int depth) {
 }  // namespace
 
 Json parse_json_object(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    fail("the text is UTF-16; save it as UTF-8");
-  }
+  refuse_utf16(text);
   try {
     Json value = Json::parse(text, nullptr, true, true);
     if (!value.is_object()) fail("expected a JSON object, found {}", value.type_name());

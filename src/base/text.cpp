@@ -48,6 +48,24 @@ std::string_view without_utf8_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+void refuse_utf16(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    fail("the text is UTF-16; save it as UTF-8");
+}
+
+std::string plain_lines(std::string text) {
+  refuse_utf16(text);
+  text.erase(0, text.size() - without_utf8_mark(text).size());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] == '\n') continue;
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+  if (!text.ends_with('\n')) text += '\n';
+  return text;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (;;) {

@@ -15,6 +15,12 @@ std::string_view trim(std::string_view text);
 /// Without the byte order mark that Windows programs put first.
 std::string_view without_utf8_mark(std::string_view text);
 
+/// Throws Error if it begins with either of UTF-16's marks.
+void refuse_utf16(std::string_view text);
+
+/// Without a UTF-8 mark, with "\n" for every line end, and with one at the end. Refuses UTF-16.
+std::string plain_lines(std::string text);
+
 /// The trimmed pieces between any of the separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

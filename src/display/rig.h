@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/glm.hpp>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct DepthRange {
   double near = 0;
   double far = 0;
 
+  /// What turns a distance behind `near` into a part of the range. Finite even for a flat scene.
+  [[nodiscard]] double per_depth() const { return 1 / std::max(near - far, 1e-3); }
   bool operator==(const DepthRange&) const = default;
 };
 

@@ -5,7 +5,6 @@
 
 #include "base/fail.h"
 #include "epipole/limits.h"
-#include "pipeline/stopwatch.h"
 #include "scene/compare.h"
 
 namespace epipole {
@@ -97,17 +96,18 @@ cues::Situation Engine::situation_of(const Frame& frame) {
           .lights = std::move(lights),
           .moving = options_.camera.turntable || options_.cues.motion_frames > 1,
           .turntable = options_.camera.turntable,
-          .interactive = options_.cues.interactive || steering_,
+          .interactive = options_.cues.interactive || audience().steers,
           .orthographic = options_.camera.orthographic,
           .overlay = options_.background.a == 0,
-          .in_window = steering_.has_value(),
-          .follows_face = steering_ && steering_->follows_face,
+          .in_window = audience().steers,
+          .follows_face = audience().follows_face,
           .has_lines = solids_.had_lines()};
 }
 
 double Engine::try_out(const cues::Plan& plan, int number) {
   // A scene that turns needs a new shadow map for every frame.
-  const bool turns = options_.camera.turntable || steering_ || has(plan.methods, Method::rocking);
+  const bool turns =
+      options_.camera.turntable || audience().steers || has(plan.methods, Method::rocking);
   // Other plans come between, and each that bakes must meet a change.
   if (has(plan.methods, Method::shadow) || has(plan.methods, Method::ambient_occlusion))
     ++baking_trials_;
@@ -118,18 +118,13 @@ double Engine::try_out(const cues::Plan& plan, int number) {
 void Engine::choose_methods(
     const Warn& warn,
     const std::function<double(cues::Plan, const cues::Planner::Measure&)>& price) {
-  const auto trial = std::bind_front(&Engine::try_out, this);
-  Stopwatch stopwatch(trial);
-  const auto measure = [&](const cues::Plan& plan) {
-    return steering_ ? steering_->costs.estimate(plan, trial) : stopwatch.measure(plan);
-  };
+  Stopwatch stopwatch(std::bind_front(&Engine::try_out, this));
+  const auto measure = [&](const cues::Plan& plan) { return cost_of(plan, stopwatch); };
   std::tie(plan_, advice_) = planner_.plan(
       first_, director_->objects(), *situation_,
       [&](const cues::Plan& plan) { return price ? price(plan, measure) : measure(plan); }, warn);
   if (has(plan_.methods, Method::reference_objects))
     advice_.reference_height = reference_height(director_->floor());
-  for (std::size_t i = 0; steering_ && i < cues::method_count; ++i)
-    advice_.methods[i].cost = steering_->costs.cost_of(i);
 }
 
 void Engine::finish_shot(const Frame& moment, const CameraOptions* camera) {
@@ -155,20 +150,21 @@ void Engine::fit(const Warn& warn) {
   situation_.emplace(situation_of(first_));
   choose_methods(warn);
   finish_shot(first_, plan_.strength(Method::perspective) < 1 ? &options_.camera : nullptr);
-  if (steering_) {
-    steering_->is_behind = steering_->camera.has_value();
-  } else if (advice_.budget && advice_.budget->planned > advice_.budget->target) {
-    double milliseconds = advice_.budget->planned;
-    for (int round = 0; round < 6 && governor_->shed(milliseconds); ++round)
-      milliseconds = Stopwatch(std::bind_front(&Engine::try_out, this)).measure(plan_);
-  }
+  finish_fitting();
   settled_ = true;
+}
+
+void Engine::finish_fitting() {
+  if (!advice_.budget || advice_.budget->planned <= advice_.budget->target) return;
+  double milliseconds = advice_.budget->planned;
+  for (int round = 0; round < 6 && governor_->shed(milliseconds); ++round)
+    milliseconds = Stopwatch(std::bind_front(&Engine::try_out, this)).measure(plan_);
 }
 
 void Engine::reframe() {
   settled_ = false;
   director_.reset();
-  if (steering_) steering_->costs = {};
+  forget_costs();
 }
 
 void Engine::settle(const Frame& frame) {
@@ -182,10 +178,10 @@ void Engine::settle(const Frame& frame) {
     return;
   changing_ = true;
   later_ = frame;
-  if (steering_) steering_->costs = {};
+  forget_costs();
   // Shadows and occlusion cost far more once they must be made again for every frame.
   if (governor_) fit({});
-  if (!steering_) first_ = later_ = {};
+  if (!audience().steers) first_ = later_ = {};
 }
 
 double Engine::draw(Frame frame, const Order& order) {
@@ -222,8 +218,8 @@ double Engine::draw(Frame frame, const Order& order) {
   if (!live_) painter.pictures();
   work_ = {effort.triangles, effort.pixels, dropped};
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-  return governor_ || steering_ ? std::max(time.count(), painter.device_milliseconds())
-                                : time.count();
+  return governor_ || audience().steers ? std::max(time.count(), painter.device_milliseconds())
+                                        : time.count();
 }
 
 void Engine::advance(const Frame& frame, double turn, const Tracked* tracked) {

@@ -2,13 +2,13 @@
 
 #include <tbb/task_arena.h>
 
-#include "pipeline/cost_book.h"
 #include "pipeline/director.h"
 #include "pipeline/easels.h"
 #include "pipeline/framing.h"
 #include "pipeline/governor.h"
 #include "pipeline/handling.h"
 #include "pipeline/lighting.h"
+#include "pipeline/stopwatch.h"
 #include "render/detail.h"
 #include "render/gpu/gpu.h"
 #include "scene/solids.h"
@@ -31,13 +31,14 @@ struct Tracked {
 /// Whether RenderOptions::double_frustum applies to it.
 bool takes_double_frusta(const Display& display);
 
-/// What Pipeline does, with what a window or a headset needs besides.
+/// Frames a scene, chooses its depth cues, and draws it, for a Pipeline, a job or a headset.
 class Engine {
  public:
   /// `context` is a window's, or null. With one, pictures stay on the GPU unless they are asked
   /// for.
   Engine(Display display, const RenderOptions& options, Warn warn,
          std::shared_ptr<gpu::Context> context = nullptr);
+  virtual ~Engine() = default;
 
   /// The result lasts as long as the engine.
   Painter& render(const Frame& frame, double turn, const Tracked* tracked = nullptr);
@@ -51,28 +52,6 @@ class Engine {
   /// painters go.
   void restrict_to(const Rect& part);
 
-  // The rest is for a window, which must call steer() first. Cues are still chosen for the options'
-  // camera, so that they stay as they are while the user moves about.
-
-  /// Keeps the scene and what was baked for it. Cues are chosen again, and earlier painters may go.
-  /// Throws OptionError or Error, and has then changed nothing.
-  void steer(const Display& display, const CueOptions& cues, const CameraOptions& camera,
-             bool follows_face);
-  /// Takes a camera with a position and a target, or nothing for the options' own. Unless it has
-  /// `arrived`, depth and fog are only estimated.
-  void aim(const std::optional<CameraOptions>& camera, bool arrived);
-  /// Under a frame rate, the plan follows the time of the frames that are neither coarse nor plain.
-  Easels::Easel& paint(const Frame& given, double turn, const Handling& handling);
-  /// Fills in the costs of all the advice's methods that suit the scene. It takes many frames'
-  /// time.
-  void measure_costs();
-  /// The camera as it stands, without turn or sway.
-  [[nodiscard]] Viewpoint camera(const Frame& frame) const;
-  /// That camera with its focal plane through what a view showed last at `place`, which runs from 0
-  /// to 1 from the top left. Nothing if that is the background.
-  std::optional<Viewpoint> camera_focused_on(const Frame& frame, int view, glm::dvec2 place);
-  /// Whether a frame rate could still be kept by giving up a method.
-  [[nodiscard]] bool can_shed_methods() const;
   [[nodiscard]] const cues::Plan& plan() const { return plan_; }
 
   [[nodiscard]] Framing framing() const { return framing_; }
@@ -82,7 +61,7 @@ class Engine {
   [[nodiscard]] const Advice& advice() const { return advice_; }
   [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
- private:
+ protected:
   /// One frame to draw. A trial is drawn whole, so that it shows what a frame can cost.
   struct Order {
     const cues::Plan& plan;
@@ -91,17 +70,20 @@ class Engine {
     Handling handling{};
     bool trial = false;
   };
-  /// What steer() and aim() have been told.
-  struct Steering {
+  struct Audience {
+    bool steers = false;
     bool follows_face = false;
-    std::optional<CameraOptions> camera{};
-    bool has_arrived = true;
-    /// Whether the shot is still that of another camera.
-    bool is_behind = false;
-    CostBook costs{};
-    /// Whether the load has risen or fallen since the plan was chosen, if either.
-    std::optional<bool> has_load_risen{};
   };
+
+  // Where a SteeredEngine differs.
+  [[nodiscard]] virtual Audience audience() const { return {}; }
+  /// In milliseconds a frame.
+  virtual double cost_of(const cues::Plan& plan, Stopwatch& stopwatch) {
+    return stopwatch.measure(plan);
+  }
+  virtual void forget_costs() {}
+  /// Once the plan and the shot stand. It leaves out draws if even that plan is too slow.
+  virtual void finish_fitting();
 
   void set_up_easels();
   Frame drawable(const Frame& frame);
@@ -114,8 +96,6 @@ class Engine {
   void choose_methods(
       const Warn& warn,
       const std::function<double(cues::Plan, const cues::Planner::Measure&)>& price = {});
-  /// Only gives methods up, or only adds some, so that none comes and goes as others are traded.
-  void follow_load(const Frame& frame, bool has_risen);
   /// For the plan's perspective and floors. `camera` is null to keep that of the shot.
   void finish_shot(const Frame& moment, const CameraOptions* camera);
   void fit(const Warn& warn);
@@ -134,7 +114,6 @@ class Engine {
   std::optional<Easels> easels_;
   /// That of the last frame.
   Easels::Easel* easel_ = nullptr;
-  std::optional<Steering> steering_;
   LightingDesk lighting_;
   LevelsOfDetail detail_;
   Solids solids_;

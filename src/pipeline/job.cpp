@@ -144,11 +144,12 @@ class Runner {
   }
 
   const std::vector<Image>& draw(std::size_t index) {
+    if (last_drawn_ == index) return painter_->pictures();
     if (!bands_.empty()) engine_.restrict_to(bands_[index]);
     engine_.set_frame_number(static_cast<int>(index % timeline_->frames()));
-    const std::vector<Image>& pictures =
-        engine_.render(source_.frame(), timeline_->turn(index)).pictures();
-    if (std::exchange(has_drawn_, true)) return pictures;
+    painter_ = &engine_.render(source_.frame(), timeline_->turn(index));
+    const std::vector<Image>& pictures = painter_->pictures();
+    if (std::exchange(last_drawn_, index)) return pictures;
     report_.framing = engine_.framing();
     Viewpoint& camera = report_.framing.viewpoint;
     const glm::dmat3 model_from_world = glm::transpose(world_from_model(job_.scene));
@@ -207,7 +208,8 @@ class Runner {
   std::vector<bool> kept_;
   std::size_t to_draw_ = 0;
   std::size_t drawn_ = 0;
-  bool has_drawn_ = false;
+  std::optional<std::size_t> last_drawn_;
+  Painter* painter_ = nullptr;
   std::string description_;
   RenderReport report_;
 };

@@ -35,7 +35,7 @@ void Studio::prepare(const Choices& choices, const Take& take) {
     RenderOptions options = options_;
     options.double_frustum &= !engine_ || takes_double_frusta(sized_);
     warnings_.clear();
-    engine_ = std::make_unique<Engine>(
+    engine_ = std::make_unique<SteeredEngine>(
         sized_, options,
         [this](const std::string& text) {
           if (warnings_.size() < 1000 && warnings_.insert(text).second) report(warn_, "{}", text);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "pipeline/steered_engine.h"
 #include "present/choices.h"
 
 namespace epipole::present {
@@ -40,7 +41,9 @@ class Studio {
   [[nodiscard]] bool is_simulated() const { return is_simulated_; }
 
   /// Null unless it drew a scene last.
-  [[nodiscard]] Engine* engine() const { return painter_ == nullptr ? nullptr : engine_.get(); }
+  [[nodiscard]] SteeredEngine* engine() const {
+    return painter_ == nullptr ? nullptr : engine_.get();
+  }
   [[nodiscard]] RendererKind renderer() const { return options_.renderer; }
 
  private:
@@ -66,7 +69,7 @@ class Studio {
 
   Display named_;
   Display sized_ = named_;
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<SteeredEngine> engine_;
   Brief brief_;
 
   const DisplayModel* display_ = nullptr;

@@ -119,13 +119,19 @@ TEST(Grids, TheTopLeftTileIsTheTopLeftCamera) {
 
 TEST(Hogels, SlicesAreTheSameRaysTransposed) {
   const Frame frame = frame_of_file("demo:shapes");
-  const DisplaySettings settings{{"size", "4x3"}, {"grid", "30x20"}};
-  const Image hogels = render(frame, Display("hogel", settings));
-  const Image slices = render(frame, Display("hogel-slices", settings));
-  ASSERT_EQ(hogels.size(), glm::ivec2(120, 60));
-  for (int y = 0; y < 60; ++y) {
-    for (int x = 0; x < 120; ++x)
-      ASSERT_EQ(hogels.at(x, y), slices.at(x % 4 * 30 + x / 4, y % 3 * 20 + y / 3));
+  // Rows are transposed in blocks of 4 x 4, which these sizes fill or not.
+  for (const int rays : {3, 4, 9}) {
+    for (const int across : {30, 32}) {
+      const DisplaySettings settings{{"size", std::to_string(rays) + "x3"},
+                                     {"grid", std::to_string(across) + "x20"}};
+      const Image hogels = render(frame, Display("hogel", settings));
+      const Image slices = render(frame, Display("hogel-slices", settings));
+      ASSERT_EQ(hogels.size(), glm::ivec2(rays * across, 60));
+      for (int y = 0; y < 60; ++y) {
+        for (int x = 0; x < rays * across; ++x)
+          ASSERT_EQ(hogels.at(x, y), slices.at(x % rays * across + x / rays, y % 3 * 20 + y / 3));
+      }
+    }
   }
 }
 

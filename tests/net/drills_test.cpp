@@ -5,25 +5,14 @@
 namespace epipole::test {
 namespace {
 
-// A sanitizer's own records then grow with every allocation, and hide the host's memory.
-#ifdef __has_feature
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define EPIPOLE_IS_SANITIZED
-#endif
-#endif
-#ifdef EPIPOLE_IS_SANITIZED
-constexpr bool is_sanitized = true;
-#else
-constexpr bool is_sanitized = false;
-#endif
-
 // run_drill() throws unless the display comes back. How soon it does is the benchmark's matter.
 DrillResult survive(Fault fault) {
   const DrillResult result = run_drill(fault);
   EXPECT_GT(result.frames, 5);
   EXPECT_EQ(result.torn_frames, 0);
   // The host makes 2 MB of new meshes a second, so keeping them for a display would show.
-  if (!is_sanitized) {
+  // A sanitizer's own records grow with every allocation, and would hide that.
+  if constexpr (EPIPOLE_IS_SANITIZED == 0) {
     EXPECT_LT(result.resident_bytes[1] - result.resident_bytes[0], 8e6);
   }
   return result;

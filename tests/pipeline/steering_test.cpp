@@ -1,4 +1,4 @@
-#include "pipeline/engine.h"
+#include "pipeline/steered_engine.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -87,7 +87,7 @@ glm::dvec2 place_seen(double z, const Sway& sway) {
   Frame frame = frame_of({{square(0.05F, static_cast<float>(z)), unlit({1, 1, 1})}});
   frame.viewpoint = {{0, 0, 4}, {0, 0, 0}, {0, 1, 0}, glm::degrees(2 * std::atan(0.25))};
   const Display display("monitor", {{"size", "400x400"}});
-  Engine engine(display, {.background = {0, 0, 0, 1}}, {});
+  SteeredEngine engine(display, {.background = {0, 0, 0, 1}}, {});
   engine.steer(display, {"none"}, {}, true);
   const Image& picture = engine.paint(frame, 0, {sway}).painter->pictures()[0];
   glm::dvec3 sum(0);
@@ -119,7 +119,7 @@ TEST(Steering, ACoarseFrameHasFewerPixelsAndTheNextFineOneIsAsRenderGivesIt) {
   const Display display("side-by-side", {{"size", "400x300"}});
   const CameraOptions camera{.position = {{5, 4, 3}}, .target = {{0, 0.5, 0}}};
   const CueOptions cues{"ground,shadow,fog"};
-  Engine engine(display, {}, {});
+  SteeredEngine engine(display, {}, {});
   engine.steer(display, cues, {}, false);
   engine.aim(camera, false);
   EXPECT_EQ(engine.paint(frame, 0, {.coarseness = 3}).painter->pictures()[0].size(),
@@ -132,7 +132,7 @@ TEST(Steering, ACoarseFrameHasFewerPixelsAndTheNextFineOneIsAsRenderGivesIt) {
 TEST(Steering, AFrameRateIsKeptFromCostsThatAreMeasuredOnce) {
   const Frame frame = frame_of_file("demo:shapes");
   const Display display("monitor", {{"size", "64x64"}});
-  Engine engine(display, {}, {});
+  SteeredEngine engine(display, {}, {});
   const auto advice_at = [&](double fps) {
     engine.steer(display, {.fps = fps}, {}, false);
     return engine.advise(frame);

@@ -114,6 +114,30 @@ TEST(Shading, AMirrorBallShowsEachDirectionAndAMattOneItsCosineLobe) {
   });
 }
 
+// Against a sum over all directions, for light that has only terms up to the second degree.
+TEST(Shading, MattLightFollowsATurnedEnvironment) {
+  const auto radiance = [](glm::vec3 d) {
+    return 0.5F + 0.1F * d +
+           0.3F * glm::vec3(d.x * d.y + d.z * d.z, d.y * d.z - d.x * d.x, d.x * d.z);
+  };
+  Style style = lit_by(radiance);
+  style.environment_turn = 70;
+  const Image ball = draw_flat(frame_of({{shapes::sphere(1), matt()}}), style);
+  for (const glm::ivec2 pixel : {glm::ivec2(16, 16), {5, 9}, {27, 12}, {14, 29}, {20, 3}}) {
+    const glm::vec2 at = (glm::vec2(pixel) + 0.5F) / 16.0F - 1.0F;
+    const glm::vec3 normal = glm::mat3(rotated(-70, {0, 1, 0})) *
+                             glm::vec3(at.x, -at.y, std::sqrt(1 - glm::dot(at, at)));
+    glm::vec4 sum(0);
+    for (int i = 0; i < 200 * 100; ++i) {
+      const glm::vec3 d =
+          lat_long_direction((glm::vec2(i % 200, i / 200) + 0.5F) / glm::vec2(200, 100));
+      sum += glm::vec4(radiance(d), 1) * std::max(glm::dot(d, normal), 0.0F) *
+             std::sqrt(1 - d.y * d.y);
+    }
+    EXPECT_THAT(ball.at(pixel.x, pixel.y), IsNear(encoded(glm::vec3(sum) / sum.w), 1));
+  }
+}
+
 TEST(Shading, ASmallSunKeepsItsEnergy) {
   HdrImage map({1024, 512}, glm::vec3(0));
   map.at(700, 180) = glm::vec3(70'000);

@@ -31,8 +31,7 @@ std::size_t number_length(std::string_view text) {
 }  // namespace
 
 Tokens::Tokens(std::string_view text) : text_(text) {
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
-    fail("the text is UTF-16; save it as UTF-8");
+  refuse_utf16(text_);
   text_ = without_utf8_mark(text_);
   advance();
 }

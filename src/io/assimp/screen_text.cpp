@@ -94,21 +94,6 @@ void for_each_statement(std::string_view text,
   }
 }
 
-std::string plain_lines(std::string text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    fail("the text is UTF-16; save it as UTF-8");
-  }
-  text.erase(0, text.size() - without_utf8_mark(text).size());
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] == '\n') continue;
-    text[kept++] = text[i] == '\r' ? '\n' : text[i];
-  }
-  text.resize(kept);
-  if (!text.ends_with('\n')) text += '\n';
-  return text;
-}
-
 std::optional<double> parse_coordinate(std::string_view word) {
   if (const auto value = parse_number(word)) return value;
   std::string text = lower_case(word);
@@ -172,7 +157,7 @@ Screened screen_stl(std::string bytes) {
   const std::size_t size = header + count * record;
   // A binary file may begin with "solid" too, but only text is free of zero bytes.
   if (size == bytes.size() || bytes.substr(0, 1000).find('\0') != std::string::npos) {
-    if (bytes.starts_with("\xFF\xFE")) plain_lines(bytes);
+    if (size != bytes.size()) refuse_utf16(bytes);
     check_limit(count, limits::triangles, "triangles");
     if (bytes.size() < size) fail("the file is cut short: {} of {} bytes", bytes.size(), size);
     if (count == 0) fail("there are no triangles to draw");

@@ -34,9 +34,6 @@ std::string screen_mtl(std::string bytes, std::set<std::string>& names);
 void for_each_statement(std::string_view text,
                         const std::function<void(const std::string&, std::string_view)>& visit);
 
-/// Without a UTF-8 mark, with "\n" for every line end, and with one at the end.
-std::string plain_lines(std::string text);
-
 /// Like parse_number(), but also takes a decimal comma, and gives NaN for "nan" and "inf".
 std::optional<double> parse_coordinate(std::string_view word);
 

@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "io/assimp/screening.h"
 #include "io/data/atoms.h"
 #include "io/importers.h"
 

@@ -61,7 +61,7 @@ std::string usual_name(std::string name) {
 
 Header take_header(std::string_view& bytes) {
   bytes = without_utf8_mark(bytes);
-  if (bytes.starts_with("\xFF\xFE")) plain_lines(std::string(bytes));
+  refuse_utf16(bytes);
   bytes = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
   if (lower_case(bytes.substr(0, 3)) != "ply")
     fail("this is not a PLY file: it does not begin with 'ply'");

@@ -103,9 +103,9 @@ HWY_NOINLINE inline vec3 apply_colour_cues(const Stage& stage, const DrawStyle& 
     colour = mix(colour, tone * (hits.occlusion * (0.5F + 0.5F * hits.lit)), style.gooch);
   }
   const DepthRange range = stage.style->range;
-  const real farness = max((static_cast<float>(range.near) - hits.position.z) *
-                               static_cast<float>(1 / std::max(range.near - range.far, 1e-3)),
-                           0.0F);
+  const real farness = max(
+      (static_cast<float>(range.near) - hits.position.z) * static_cast<float>(range.per_depth()),
+      0.0F);
   const glm::vec4 background = stage.style->background;
   const vec3 distant = background.a > 0 ? glm::vec3(background) : glm::vec3(0.133F);
   if (style.proximity > 0) colour = proximity_luminance(colour, distant, farness, style.proximity);

@@ -10,9 +10,12 @@ namespace {
 
 // The box around the edges that no other triangle runs along the opposite way.
 Box rim_of(const Mesh& mesh) {
-  std::vector<std::uint32_t> places(mesh.positions.size());
+  // Places are compared by their bytes, and adding 0 turns -0 into 0.
+  std::vector<glm::vec3> positions = mesh.positions;
+  for (glm::vec3& position : positions) position += 0.0F;
+  std::vector<std::uint32_t> places(positions.size());
   std::vector<std::uint64_t> balances(
-      meshopt_generateVertexRemap(places.data(), nullptr, places.size(), mesh.positions.data(),
+      meshopt_generateVertexRemap(places.data(), nullptr, places.size(), positions.data(),
                                   places.size(), sizeof(glm::vec3)));
   // Around an inner vertex, each neighbour is added once and taken away once.
   const auto scrambled = [](std::uint64_t place) {

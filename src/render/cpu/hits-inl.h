@@ -74,13 +74,6 @@ HWY_INLINE vec3 unpack_normals(Floats packed) {
           to_floats(hn::ShiftLeft<20>(bits))};
 }
 
-HWY_INLINE Fields load_triangles(const ShadingContext& context, const Fragments& fragments,
-                                 std::size_t at) {
-  Indices offsets;
-  offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
-  return load_records(context.band->triangles.data(), offsets);
-}
-
 /// The ray is through + lean * z.
 struct Ray {
   vec2 through;
@@ -94,10 +87,12 @@ HWY_INLINE Ray ray_of(const ShadingContext& context, const Fragments& fragments,
   return {through, vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective};
 }
 
-/// In place of the next two, for balls.
+/// In place of the next three, for balls.
 HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
                                std::size_t at, Hits& hits) {
-  const Fields ball = load_triangles(context, fragments, at);
+  Indices offsets;
+  offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
+  const Fields ball = load_records(context.band->triangles.data(), offsets);
   for (Indices& corner : hits.corners) corner.set(hn::ShiftLeft<4>(bits_of(ball.x)));
   const Fields vertex = load_records(context.stage->vertices.data(), hits.corners[0]);
   const vec3 middle = xyz(vertex);

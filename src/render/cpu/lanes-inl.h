@@ -66,15 +66,35 @@ HWY_INLINE Floats first_sample(Floats at, Floats count) {
   return hn::Ceil(clamp(at, hn::Zero(df), count));
 }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+
 /// The chosen lanes first, and any values after them.
 HWY_INLINE Floats compressed(Floats values, Mask chosen) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   // Highway's form zeroes the rest, for which AMD's cores wait on the register's old value.
   return {_mm512_mask_compress_ps(values.raw, chosen.raw, values.raw)};
-#else
-  return hn::Compress(values, chosen);
-#endif
 }
+
+#else
+
+/// For each mask's bits. Highway 1.0's own table is a local, which GCC copies for every call.
+alignas(32) inline constexpr auto chosen_lanes = [] {
+  std::array<std::array<std::int32_t, lanes>, 1U << lanes> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (int lane = 0, count = 0; lane < lane_count; ++lane) {
+      if ((bits >> lane & 1U) != 0) table[bits][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+HWY_INLINE Floats compressed(Floats values, Mask chosen) {
+  std::array<std::uint8_t, 8> bits;
+  hn::StoreMaskBits(df, chosen, bits.data());
+  return hn::TableLookupLanes(values, hn::SetTableIndices(df, chosen_lanes[bits[0]].data()));
+}
+
+#endif
+
 HWY_INLINE Ints compressed(Ints values, Mask chosen) {
   return bits_of(compressed(from_bits(values), chosen));
 }

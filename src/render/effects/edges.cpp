@@ -27,7 +27,7 @@ Raster<float> find_recesses(const ViewPlanes& view, double part_of_diagonal) {
   const int width = view.colour.width();
   const int height = view.colour.height();
   const auto near = static_cast<float>(view.range.near);
-  const auto scale = static_cast<float>(1 / std::max(view.range.near - view.range.far, 1e-3));
+  const auto scale = static_cast<float>(view.range.per_depth());
   // The background lies a little behind everything, so that the farthest things have edges too.
   constexpr float background = 1.1F;
   Raster<float> farness(view.colour.size());

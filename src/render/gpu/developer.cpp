@@ -15,7 +15,7 @@ Cover& Developer::use(Step step, const Rig& rig, const DepthRange& range, const 
   program.use();
   sheet.layout.describe_to(program);
   program.set("depths", sheet.depths);
-  program.set("air", glm::vec2(range.near, 1 / std::max(range.near - range.far, 1e-3)));
+  program.set("air", glm::vec2(range.near, range.per_depth()));
   program.set("perspective", window.perspective);
   program.set("widest_parallax",
               std::max({-window.parallax(range.near), window.parallax(range.far), 1e-3}));

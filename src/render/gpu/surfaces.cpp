@@ -8,8 +8,7 @@ namespace {
 void set_cues(const Style& style, const DrawStyle& look, Program& program) {
   program.set("exposure", style.exposure);
   program.set("tone_mapping", style.tone_mapping);
-  program.set("air",
-              glm::vec2(style.range.near, 1 / std::max(style.range.near - style.range.far, 1e-3)));
+  program.set("air", glm::vec2(style.range.near, style.range.per_depth()));
   program.set("distant_colour",
               style.background.a > 0 ? glm::vec3(style.background) : glm::vec3(0.133F));
   for (const auto& [name, strength] : {std::pair{"texture_strength", look.texture},

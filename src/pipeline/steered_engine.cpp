@@ -1,41 +1,52 @@
-// The part of Engine that only a window uses.
+#include "pipeline/steered_engine.h"
 
 #include <algorithm>
 
 #include "base/fail.h"
-#include "pipeline/engine.h"
 
 namespace epipole {
 
 using cues::Method;
 
-void Engine::steer(const Display& display, const CueOptions& cues, const CameraOptions& camera,
-                   bool follows_face) {
+void SteeredEngine::steer(const Display& display, const CueOptions& cues,
+                          const CameraOptions& camera, bool follows_face) {
   validate(camera);
   planner_ = cues::Planner(cues);
   options_.cues = cues;
   options_.camera = camera;
-  if (!steering_) steering_ = Steering{};
-  steering_->follows_face = follows_face;
+  audience_.follows_face = follows_face;
   settled_ = false;
   if (&display.model() == &display_.model()) return;
   // A change of size alone is left to the load, or dragging the window's edge would take minutes.
-  if (display.model().name != display_.model().name) steering_->costs = {};
+  if (display.model().name != display_.model().name) costs_ = {};
   shot_.reset();
   situation_.reset();
   display_ = display;
   set_up_easels();
 }
 
-void Engine::aim(const std::optional<CameraOptions>& camera, bool arrived) {
-  if (camera == steering_->camera && (steering_->has_arrived || !arrived)) return;
+void SteeredEngine::aim(const std::optional<CameraOptions>& camera, bool arrived) {
+  if (camera == camera_ && (has_arrived_ || !arrived)) return;
   if (!camera) settled_ = false;
-  steering_->camera = camera;
-  steering_->has_arrived = arrived;
-  steering_->is_behind = camera.has_value();
+  camera_ = camera;
+  has_arrived_ = arrived;
+  is_behind_ = camera.has_value();
 }
 
-void Engine::follow_load(const Frame& frame, bool has_risen) {
+double SteeredEngine::cost_of(const cues::Plan& plan, Stopwatch& /*stopwatch*/) {
+  return costs_.estimate(plan, std::bind_front(&SteeredEngine::try_out, this));
+}
+
+void SteeredEngine::report_costs() {
+  for (std::size_t i = 0; i < cues::method_count; ++i) advice_.methods[i].cost = costs_.cost_of(i);
+}
+
+void SteeredEngine::finish_fitting() {
+  report_costs();
+  is_behind_ = camera_.has_value();
+}
+
+void SteeredEngine::follow_load(const Frame& frame, bool has_risen) {
   const cues::MethodSet before = plan_.methods;
   choose_methods({}, [&](cues::Plan plan, const cues::Planner::Measure& measure) {
     constexpr double beyond_any_budget = 1e12;
@@ -43,20 +54,21 @@ void Engine::follow_load(const Frame& frame, bool has_risen) {
     if (!has_risen) plan.methods |= before;
     return measure(plan);
   });
+  report_costs();
   if (plan_.methods != before) finish_shot(frame, nullptr);
 }
 
-Easels::Easel& Engine::paint(const Frame& given, double turn, const Handling& handling) {
+Easels::Easel& SteeredEngine::paint(const Frame& given, double turn, const Handling& handling) {
   const Frame frame = drawable(given);
   arena_.execute([&] {
     settle(frame);
-    if (const auto change = std::exchange(steering_->has_load_risen, {}); change && settled_)
+    if (const auto change = std::exchange(has_load_risen_, {}); change && settled_)
       follow_load(frame, *change);
-    if (std::exchange(steering_->is_behind, false)) {
-      if (steering_->has_arrived && director_) {
-        finish_shot(frame, &*steering_->camera);
+    if (std::exchange(is_behind_, false)) {
+      if (has_arrived_ && director_) {
+        finish_shot(frame, &*camera_);
       } else {
-        shot_->follow(*steering_->camera);
+        shot_->follow(*camera_);
       }
     }
     if (handling.plain) {
@@ -71,35 +83,36 @@ Easels::Easel& Engine::paint(const Frame& given, double turn, const Handling& ha
     if (!can_shed_methods() && (!handling.can_coarsen || work_.dropped_draws > 0))
       governor_->note(milliseconds_);
     if (handling.coarseness == 0 && work_.dropped_draws == 0 &&
-        steering_->costs.note(plan_.methods, milliseconds_, 1000 / options_.cues.fps))
-      steering_->has_load_risen = milliseconds_ > 1000 / options_.cues.fps;
+        costs_.note(plan_.methods, milliseconds_, 1000 / options_.cues.fps))
+      has_load_risen_ = milliseconds_ > 1000 / options_.cues.fps;
   });
   return *easel_;
 }
 
-void Engine::measure_costs() {
+void SteeredEngine::measure_costs() {
   arena_.execute([&] {
-    const auto trial = std::bind_front(&Engine::try_out, this);
+    const auto trial = std::bind_front(&SteeredEngine::try_out, this);
     for (std::size_t i = 0; i < advice_.methods.size(); ++i) {
       MethodAdvice& method = advice_.methods[i];
       cues::Plan plan = plan_;
       if (method.verdict != Verdict::unsuitable) plan.methods.set(i);
-      steering_->costs.estimate(plan, trial);
-      method.cost = steering_->costs.cost_of(i);
+      costs_.estimate(plan, trial);
+      method.cost = costs_.cost_of(i);
     }
   });
 }
 
-bool Engine::can_shed_methods() const {
+bool SteeredEngine::can_shed_methods() const {
   return governor_ &&
          std::ranges::count(advice_.methods, Verdict::chosen, &MethodAdvice::verdict) > 0;
 }
 
-Viewpoint Engine::camera(const Frame& frame) const {
+Viewpoint SteeredEngine::camera(const Frame& frame) const {
   return shot_->camera_of(shot_->window(frame, 0));
 }
 
-std::optional<Viewpoint> Engine::camera_focused_on(const Frame& frame, int view, glm::dvec2 place) {
+std::optional<Viewpoint> SteeredEngine::camera_focused_on(const Frame& frame, int view,
+                                                          glm::dvec2 place) {
   if (!director_) return std::nullopt;
   const std::size_t across = rig_.lines[0].slopes.size();
   ViewLine line = rig_.lines[view / across];
