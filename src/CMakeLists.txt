@@ -65,6 +65,10 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
+  set_property(SOURCE render/cpu/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)
+endif()
 
 if(EPIPOLE_IS_SANITIZED)
   # With these checks on each of their many temporaries, the kernels take minutes to compile.

@@ -22,14 +22,15 @@ struct Hits {
   /// The parts of the surroundings and of the key light that reach the point.
   real occlusion;
   real lit;
+  /// 1 on a front face, and -1 on a back face.
+  real side;
+  /// Of corners 1 and 2.
+  vec2 weights;
 
   // The rest is set only where the surface needs the place.
   vec3 untilted_normal;
   vec3 position;
-  /// 1 on a front face, and -1 on a back face.
-  real side;
-  /// The weights of corners 1 and 2, and how they change over a fragment's width and height.
-  vec2 weights;
+  /// How the weights change over a fragment's width and height.
   vec2 weights_across;
   vec2 weights_down;
   vec3 edge1;
@@ -87,7 +88,7 @@ HWY_INLINE Ray ray_of(const ShadingContext& context, const Fragments& fragments,
   return {through, vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective};
 }
 
-/// In place of the next three, for balls.
+/// In place of all the steps below, for balls.
 HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
                                std::size_t at, Hits& hits) {
   Indices offsets;
@@ -114,67 +115,82 @@ HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& f
   hits.occlusion = hits.lit = 1.0F;
 }
 
-/// Leaves the faces' offsets as the first corners.
-HWY_INLINE void find_faces(const Fragments& fragments, std::size_t at, Hits& hits) {
-  hits.corners[0].set(hn::ShiftLeft<6>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
+/// What the steps towards a hit on a triangle hand on.
+struct Approach {
+  Indices faces;  ///< Offsets in bytes.
+  Ray ray;
+  std::array<Floats, 3> packed_normals;
+  /// Shearing the ray upright leaves a problem in the plane. These are from the first corner.
+  vec2 to_ray;
+  vec2 edge1;
+  vec2 edge2;
+  real per_area;
+};
+
+HWY_INLINE void aim_rays(const ShadingContext& context, const Fragments& fragments, std::size_t at,
+                         Approach& approach, Hits& hits) {
+  approach.faces.set(hn::ShiftLeft<6>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
+  approach.ray = ray_of(context, fragments, at);
+  const vec2 lean = approach.ray.lean;
+  const real view_z = 1.0F / sqrt(lean.x * lean.x + (lean.y * lean.y + 1.0F));
+  hits.view = vec3(lean.x * view_z, lean.y * view_z, view_z);
+  hits.occlusion = hits.lit = 1.0F;
 }
 
-HWY_INLINE void find_hits(const ShadingContext& context, const Fragments& fragments, std::size_t at,
-                          Hits& hits) {
+HWY_INLINE void shear_faces(const ShadingContext& context, const StagedSurface& surface,
+                            Approach& approach, Hits& hits) {
   const Band::Face& face = context.band->faces[0];
-  const CornerValues vertices{{load_records(&face.vertices[0], hits.corners[0]),
-                               load_records(&face.vertices[1], hits.corners[0]),
-                               load_records(&face.vertices[2], hits.corners[0])}};
+  const CornerValues vertices{{load_records(&face.vertices[0], approach.faces),
+                               load_records(&face.vertices[1], approach.faces),
+                               load_records(&face.vertices[2], approach.faces)}};
   const vec3 first = xyz(vertices.at[0]);
   const vec3 edge1 = xyz(vertices.at[1]) - first;
   const vec3 edge2 = xyz(vertices.at[2]) - first;
-
-  // Shearing the ray upright leaves a problem in the plane.
-  const auto [through, lean] = ray_of(context, fragments, at);
-  const vec2 to_ray = through + lean * first.z - vec2(first.x, first.y);
-  const vec2 e1 = vec2(edge1.x, edge1.y) - lean * edge1.z;
-  const vec2 e2 = vec2(edge2.x, edge2.y) - lean * edge2.z;
-  const real area = e1.x * e2.y - e2.x * e1.y;
-  const real side = pick(area < 0.0F, -1.0F, 1.0F);
-  const real per_area = side / max(abs(area), 1e-30F);
-  // A pixel's centre may lie a little outside the triangle that one of its samples hit.
-  const vec2 weights(min(max((to_ray.x * e2.y - to_ray.y * e2.x) * per_area, -1.0F), 2.0F),
-                     min(max((to_ray.y * e1.x - to_ray.x * e1.y) * per_area, -1.0F), 2.0F));
-
-  const real view_z = 1.0F / sqrt(lean.x * lean.x + (lean.y * lean.y + 1.0F));
-  hits.view = vec3(lean.x * view_z, lean.y * view_z, view_z);
-  const vec3 normal =
-      interpolate(weights, unpack_normals(vertices.at[0].w), unpack_normals(vertices.at[1].w),
-                  unpack_normals(vertices.at[2].w));
-  hits.normal = normal * side;
-  hits.occlusion = hits.lit = 1.0F;
-  if (!fragments.surface->needs_place) return;
-
-  hits.side = side;
-  hits.weights = weights;
+  const vec2 lean = approach.ray.lean;
+  for (std::size_t k = 0; k < 3; ++k) approach.packed_normals[k] = vertices.at[k].w;
+  approach.to_ray = approach.ray.through + lean * first.z - vec2(first.x, first.y);
+  approach.edge1 = vec2(edge1.x, edge1.y) - lean * edge1.z;
+  approach.edge2 = vec2(edge2.x, edge2.y) - lean * edge2.z;
+  if (!surface.needs_place) return;
+  hits.position = first;
   hits.edge1 = edge1;
   hits.edge2 = edge2;
-  hits.position = first + edge1 * weights.x + edge2 * weights.y;
+}
+
+HWY_INLINE void find_weights(Approach& approach, Hits& hits) {
+  const auto area_of = [](const vec2& a, const vec2& b) { return a.x * b.y - b.x * a.y; };
+  const real area = area_of(approach.edge1, approach.edge2);
+  hits.side = pick(area < 0.0F, -1.0F, 1.0F);
+  approach.per_area = hits.side / max(abs(area), 1e-30F);
+  // A pixel's centre may lie a little outside the triangle that one of its samples hit.
+  const auto weight = [&](real part) { return min(max(part * approach.per_area, -1.0F), 2.0F); };
+  hits.weights = vec2(weight(area_of(approach.to_ray, approach.edge2)),
+                      weight(area_of(approach.edge1, approach.to_ray)));
+}
+
+/// Leaves them far longer than 1.
+HWY_INLINE void find_normals(const Approach& approach, Hits& hits) {
+  const auto& [a, b, c] = approach.packed_normals;
+  hits.normal = interpolate(hits.weights, unpack_normals(a), unpack_normals(b), unpack_normals(c)) *
+                hits.side;
+}
+
+HWY_INLINE void find_places(const ShadingContext& context, const Fragments& fragments,
+                            std::size_t at, const Approach& approach, Hits& hits) {
+  const Fields triangle = load_records(&context.band->faces[0].triangle, approach.faces);
+  hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
+  hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
+  hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
+  hits.untilted_normal = hits.normal;
+  hits.position = hits.position + hits.edge1 * hits.weights.x + hits.edge2 * hits.weights.y;
   if (!fragments.surface->textured) return;
   // With anti-aliasing, textures are as sharp as supersampling would have left them.
   const SampleGrid& grid = context.stage->grid;
   const float samples = static_cast<float>(grid.samples) * (grid.samples > 1 ? 0.75F : 1);
-  const real spread = (1.0F - hits.position.z * grid.perspective) * per_area *
+  const real spread = (1.0F - hits.position.z * grid.perspective) * approach.per_area *
                       sqrt(real(load(&fragments.weight[at]))) * samples;
-  hits.weights_across = vec2(e2.y, -e1.y) * (spread * grid.sample_size.x);
-  hits.weights_down = vec2(-e2.x, e1.x) * (spread * grid.sample_size.y);
-}
-
-/// A step of its own, as it would double the chain of slow operations in the last.
-HWY_INLINE void finish_hits(const ShadingContext& context, const StagedSurface& surface,
-                            Hits& hits) {
-  hits.normal = normalize(hits.normal);
-  if (!surface.needs_place) return;
-  hits.untilted_normal = hits.normal;
-  const Fields triangle = load_records(&context.band->faces[0].triangle, hits.corners[0]);
-  hits.corners[0].set(hn::ShiftLeft<4>(bits_of(triangle.x)));
-  hits.corners[1].set(hn::ShiftLeft<4>(bits_of(triangle.y)));
-  hits.corners[2].set(hn::ShiftLeft<4>(bits_of(triangle.z)));
+  hits.weights_across = vec2(approach.edge2.y, -approach.edge1.y) * (spread * grid.sample_size.x);
+  hits.weights_down = vec2(-approach.edge2.x, approach.edge1.x) * (spread * grid.sample_size.y);
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

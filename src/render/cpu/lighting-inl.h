@@ -59,17 +59,20 @@ HWY_INLINE vec3 reflected_light(const Stage& stage, const Footprint& footprint) 
   return sample_reflection(*stage.environment, stage.style->environment->intensity, footprint);
 }
 
-/// Adds each light's irradiance, and its highlight.
-HWY_INLINE void add_lights(const LightSet& lights, const Hits& hits, vec3 normal,
-                           const Reflector& reflector, vec3& irradiance, vec3& specular) {
-  for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits);
-    irradiance =
-        irradiance + vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
-    if (!light.highlights) continue;
-    specular = specular + highlight(reflector, normal, hits.view, from.direction) * light.specular *
-                              from.strength;
-  }
+/// What lights and surroundings have given a point so far.
+struct Glow {
+  vec3 irradiance;
+  vec3 highlights;
+};
+
+HWY_INLINE void add_light(const StagedLight& light, const Hits& hits, const vec3& normal,
+                          const Reflector& reflector, Glow& glow) {
+  const Arrival from = arrival(light, hits);
+  glow.irradiance = glow.irradiance +
+                    vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
+  if (!light.highlights) return;
+  glow.highlights = glow.highlights + highlight(reflector, normal, hits.view, from.direction) *
+                                          (vec3(light.specular) * from.strength);
 }
 
 struct Radiance {
@@ -92,11 +95,11 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, 
   }
   const LightSet& lights = stage.light_sets[surface.light_set];
   const vec3 albedo = specular_albedo(coat, hits.untilted_normal, hits.view);
-  vec3 specular = (reflected + lights.ambient) * albedo * hits.occlusion;
-  vec3 unused(0.0F);
-  add_lights(lights, hits, hits.untilted_normal, coat, unused, specular);
+  Glow glow{vec3(0.0F), (reflected + lights.ambient) * albedo * hits.occlusion};
+  for (const StagedLight& light : lights.lights)
+    add_light(light, hits, hits.untilted_normal, coat, glow);
   const real passing = 1.0F - albedo.x * clearcoat;
-  radiance = {radiance.leaving * passing + specular * clearcoat, radiance.through * passing};
+  radiance = {radiance.leaving * passing + glow.highlights * clearcoat, radiance.through * passing};
 }
 
 HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
@@ -106,14 +109,11 @@ HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
                             min(finish.specular * (contrast * contrast), vec3(1.0F)));
 }
 
-HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSurface& surface,
-                                             const Hits& hits, const Reflector& reflector,
-                                             const Finish& finish, vec3 reflected) {
-  const LightSet& lights = stage.light_sets[surface.light_set];
+/// `mirrored` is all that the specular lobe sees of the surroundings.
+HWY_INLINE Radiance light_metallic_roughness(const StagedSurface& surface, const Hits& hits,
+                                             const Reflector& reflector, const Finish& finish,
+                                             const Glow& glow, const vec3& mirrored) {
   const vec3 albedo = specular_albedo(reflector, hits.normal, hits.view);
-  vec3 specular = (reflected + lights.ambient) * albedo * hits.occlusion + finish.emissive;
-  vec3 irradiance = (surrounding_light(stage, hits.normal) + lights.ambient) * hits.occlusion;
-  add_lights(lights, hits, hits.normal, reflector, irradiance, specular);
   const real entering = max(1.0F - largest(albedo), 0.0F);
   const real through = entering * finish.transmission;
   vec3 diffuse = reflector.diffuse * (entering - through);
@@ -121,7 +121,7 @@ HWY_INLINE Radiance light_metallic_roughness(const Stage& stage, const StagedSur
     diffuse = with_sheen(diffuse, finish.sheen, surface.source->material.sheen_roughness,
                          facing(hits.normal, hits.view));
   }
-  return {diffuse * irradiance + specular, through};
+  return {diffuse * glow.irradiance + glow.highlights + mirrored * albedo, through};
 }
 
 HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surface,

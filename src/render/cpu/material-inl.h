@@ -38,10 +38,12 @@ struct UvTriangle {
   vec2 edge2;
 };
 
-HWY_INLINE UvTriangle map_uvs(const CornerValues& uvs, const glm::mat3x2& m) {
+HWY_INLINE UvTriangle plain_uvs(const CornerValues& uvs) {
   const auto at = [&](std::size_t k) { return vec2(uvs.at[k].x, uvs.at[k].y); };
-  const UvTriangle plain{at(0), at(1) - at(0), at(2) - at(0)};
-  if (m == TextureMap{}.transform) return plain;
+  return {at(0), at(1) - at(0), at(2) - at(0)};
+}
+
+HWY_INLINE UvTriangle transformed(const glm::mat3x2& m, const UvTriangle& plain) {
   const auto turned = [&](vec2 uv) {
     return vec2(m[0].x, m[0].y) * uv.x + vec2(m[1].x, m[1].y) * uv.y;
   };
@@ -68,35 +70,54 @@ class MapReader {
   [[nodiscard]] HWY_INLINE const CornerValues& mappings() const { return mappings_; }
 
   [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
+    if (surface_->has_plain_uvs) return plain_uvs(mappings_);
     const TextureMap& map = surface_->source->material.map(slot);
-    if (map.uv_set == 0) return map_uvs(mappings_, map.transform);
-    return map_uvs(load_corners(*hits_, stage_->second_uvs), map.transform);
+    return transformed(
+        map.transform,
+        plain_uvs(map.uv_set == 0 ? mappings_ : load_corners(*hits_, stage_->second_uvs)));
   }
 
-  /// read() does this by itself if need be.
-  HWY_INLINE void aim(Slot slot) {
-    if (surface_->footprint_of[static_cast<std::size_t>(slot)] != placed_for_) place(slot);
+  [[nodiscard]] HWY_INLINE const Atlas& atlas(Slot slot) const {
+    return *surface_->atlases[static_cast<std::size_t>(slot)];
   }
 
-  HWY_NOINLINE Texel read(Slot slot) {
-    aim(slot);
-    return sample_texture(*surface_->atlases[static_cast<std::size_t>(slot)], footprint_);
+  [[nodiscard]] HWY_INLINE bool is_aimed(Slot slot) const {
+    return surface_->footprint_of[static_cast<std::size_t>(slot)] == placed_for_;
   }
 
- private:
-  HWY_NOINLINE void place(Slot slot) {
-    const auto index = static_cast<std::size_t>(slot);
+  // The first and last steps of aiming, for those who take each step for several readers.
+
+  [[nodiscard]] HWY_INLINE Spot spot(Slot slot) const {
     const UvTriangle uv = uvs(slot);
-    const glm::vec2 size = surface_->atlases[index]->size;
+    const glm::vec2 size2 = glm::vec2(atlas(slot).size) * glm::vec2(atlas(slot).size);
     const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
     const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
-    const real width2 =
-        max(across.x * across.x * (size.x * size.x) + across.y * across.y * (size.y * size.y),
-            down.x * down.x * (size.x * size.x) + down.y * down.y * (size.y * size.y));
-    find_texture_footprint(*surface_->atlases[index], *surface_->source->textures[index],
-                           uv.first + uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y,
-                           width2, footprint_);
+    return {uv.first + uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y,
+            max(across.x * across.x * size2.x + across.y * across.y * size2.y,
+                down.x * down.x * size2.x + down.y * down.y * size2.y)};
+  }
+
+  HWY_INLINE void place(Slot slot, const Spot& where, const Levels& levels) {
+    const auto index = static_cast<std::size_t>(slot);
+    find_texture_footprint(atlas(slot), *surface_->source->textures[index], where, levels,
+                           footprint_);
     placed_for_ = surface_->footprint_of[index];
+  }
+
+  HWY_INLINE Texel read(Slot slot) {
+    if (!is_aimed(slot)) aim(slot);
+    return sample_texture(atlas(slot), footprint_);
+  }
+
+  /// The same, in less code.
+  HWY_NOINLINE Texel read_rare(Slot slot) { return read(slot); }
+
+ private:
+  HWY_NOINLINE void aim(Slot slot) {
+    const Spot where = spot(slot);
+    Levels levels;
+    find_levels(atlas(slot), detail_of(where), levels);
+    place(slot, where, levels);
   }
 
   CornerValues mappings_;
@@ -136,8 +157,14 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   return colour;
 }
 
-HWY_INLINE vec3 read_normal(const StagedSurface& surface, const Hits& hits, MapReader& maps) {
-  const vec3 local = maps.read(Slot::normal).rgb * 2.0F - vec3(1.0F);
+/// Along the surface, the way that u grows.
+struct Tangent {
+  vec3 direction;
+  real handedness;
+};
+
+HWY_INLINE Tangent find_tangent(const StagedSurface& surface, const Hits& hits,
+                                const MapReader& maps) {
   vec3 tangent;
   real handedness;
   if (surface.has_tangents) {
@@ -146,16 +173,22 @@ HWY_INLINE vec3 read_normal(const StagedSurface& surface, const Hits& hits, MapR
                           unpack_normals(at[2].z));
     handedness = at[0].w;
   } else {
-    // The way that u grows on this triangle. Green points up the picture, against v.
+    // That of the triangle. Green points up the picture, against v.
     const UvTriangle uv = maps.uvs(Slot::normal);
     handedness = pick(uv.edge1.x * uv.edge2.y < uv.edge2.x * uv.edge1.y, 1.0F, -1.0F);
     tangent = (hits.edge2 * uv.edge1.y - hits.edge1 * uv.edge2.y) * handedness;
   }
-  tangent = normalize(tangent - hits.normal * dot(tangent, hits.normal));
+  return {normalize(tangent - hits.normal * dot(tangent, hits.normal)), handedness};
+}
+
+/// Not of unit length.
+HWY_INLINE vec3 mapped_normal(const StagedSurface& surface, const Hits& hits,
+                              const Tangent& tangent, const vec3& texel) {
+  const vec3 local = texel * 2.0F - vec3(1.0F);
   const float depth = surface.source->material.normal_scale * (1 + surface.style.bump);
-  return normalize(tangent * (local.x * hits.side * depth) +
-                   cross(hits.normal, tangent) * (local.y * handedness * depth) +
-                   hits.normal * local.z);
+  return tangent.direction * (local.x * hits.side * depth) +
+         cross(hits.normal, tangent.direction) * (local.y * tangent.handedness * depth) +
+         hits.normal * local.z;
 }
 
 HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
@@ -173,11 +206,11 @@ HWY_INLINE void read_finish(const StagedSurface& surface, MapReader& maps, Finis
   for (const auto& [slot, value] :
        {std::pair{Slot::emissive, &finish.emissive}, std::pair{Slot::specular, &finish.specular},
         std::pair{Slot::sheen, &finish.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read(slot));
+    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read_rare(slot));
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &finish.transmission},
                                     std::pair{Slot::clearcoat, &finish.clearcoat}}) {
-    if (has_map(surface, slot)) *value = *value * maps.read(slot).rgb.x;
+    if (has_map(surface, slot)) *value = *value * maps.read_rare(slot).rgb.x;
   }
 }
 
@@ -191,7 +224,7 @@ HWY_INLINE void read_packed(const StagedSurface& surface, MapReader& maps, Paint
   paint.metallic = packed.z * material.metallic;
   if (!has_map(surface, Slot::occlusion)) return;
   if (!same_map(surface, Slot::occlusion, Slot::metallic_roughness))
-    packed = maps.read(Slot::occlusion).rgb;
+    packed = maps.read_rare(Slot::occlusion).rgb;
   hits.occlusion = mix(1.0F, packed.x, material.occlusion_strength);
 }
 

@@ -136,13 +136,21 @@ struct Texel {
   real alpha;
 };
 
-/// `width2` is the square of a fragment's width in texels of level 0.
-HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, vec2 uv,
-                                       real width2, Footprint& footprint) {
-  Levels levels;
-  find_levels(atlas, 0.5F * rough_log2(max(width2, 1.0F)), levels);
-  find_footprint(atlas, levels, vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)),
-                 texture.smooth ? hn::FirstN(df, 0) : width2 < 1.0F, footprint);
+/// Where a texture is read.
+struct Spot {
+  vec2 uv;
+  /// The square of a fragment's width in texels of level 0.
+  real width2;
+};
+
+/// The level that suits it, with a fraction.
+HWY_INLINE real detail_of(const Spot& spot) { return 0.5F * rough_log2(max(spot.width2, 1.0F)); }
+
+HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, const Spot& spot,
+                                       const Levels& levels, Footprint& footprint) {
+  find_footprint(atlas, levels,
+                 vec2(wrapped(spot.uv.x, texture.wrap_u), wrapped(spot.uv.y, texture.wrap_v)),
+                 texture.smooth ? hn::FirstN(df, 0) : spot.width2 < 1.0F, footprint);
   // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
   for (std::size_t i = 0; i < footprint.count; ++i) {
     for (real& weight : footprint.quads[i].weights) {

@@ -27,6 +27,8 @@ HWY_INLINE real coverage(const Material& material, real alpha) {
 }
 
 constexpr std::size_t group_size = 8;
+// Maps take so much room that no more fit the first cache.
+constexpr std::size_t textured_group_size = std::min(group_size, 64 / lanes);
 
 // A value for each vector of a group, or one for all that is found only once.
 template <class Value>
@@ -62,20 +64,15 @@ class Shader {
   HWY_NOINLINE bool next_group() {
     first_ += count_ * lanes;
     if (first_ >= fragments_.count) return false;
-    count_ = std::min(surface_.textured ? group_size / 2 : group_size,
+    count_ = std::min(surface_.textured ? textured_group_size : group_size,
                       (fragments_.count - first_ + lanes - 1) / lanes);
     if (surface_.pass == Pass::balls) {
       for (std::size_t i = 0; i < count_; ++i)
         find_ball_hits(context_, fragments_, at(i), hits_[i]);
     } else {
-      for (std::size_t i = 0; i < count_; ++i) find_faces(fragments_, at(i), hits_[i]);
-      for (std::size_t i = 0; i < count_; ++i) find_hits(context_, fragments_, at(i), hits_[i]);
-      for (std::size_t i = 0; i < count_; ++i) finish_hits(context_, surface_, hits_[i]);
+      hit_triangles();
     }
-    for (std::size_t i = 0; surface_.textured && i < count_; ++i) {
-      maps_[i].begin(stage_, surface_, hits_[i]);
-      if (has_map(surface_, Slot::colour)) maps_[i].aim(Slot::colour);
-    }
+    if (surface_.textured) aim_maps();
     for (std::size_t i = 0, count = due(paints_); i < count; ++i) {
       const Texel colour = read_colour(stage_, surface_, hits_[i], maps_[i]);
       paints_[i].colour = colour.rgb;
@@ -92,8 +89,7 @@ class Shader {
   HWY_NOINLINE void read_material() {
     for (std::size_t i = 0, count = due(paints_); i < count; ++i)
       read_packed(surface_, maps_[i], paints_[i], hits_[i]);
-    for (std::size_t i = 0; has_map(surface_, Slot::normal) && i < count_; ++i)
-      hits_[i].normal = read_normal(surface_, hits_[i], maps_[i]);
+    if (has_map(surface_, Slot::normal)) read_normals();
     for (std::size_t i = 0, count = due(finishes_); i < count; ++i)
       read_finish(surface_, maps_[i], finishes_[i]);
   }
@@ -153,6 +149,45 @@ class Shader {
     return value.varies ? count_ : first_ == 0 ? 1 : 0;
   }
 
+  HWY_NOINLINE void hit_triangles() {
+    std::array<Approach, group_size> approaches;
+    for (std::size_t i = 0; i < count_; ++i)
+      aim_rays(context_, fragments_, at(i), approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count_; ++i)
+      shear_faces(context_, surface_, approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count_; ++i) find_weights(approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count_; ++i) find_normals(approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count_; ++i) hits_[i].normal = normalize(hits_[i].normal);
+    for (std::size_t i = 0; surface_.needs_place && i < count_; ++i)
+      find_places(context_, fragments_, at(i), approaches[i], hits_[i]);
+  }
+
+  // At the first map, whose footprint the others mostly share.
+  HWY_NOINLINE void aim_maps() {
+    auto slot = Slot::colour;
+    while (!has_map(surface_, slot)) slot = static_cast<Slot>(static_cast<int>(slot) + 1);
+    std::array<Spot, group_size> spots;
+    std::array<real, group_size> details;
+    std::array<Levels, group_size> levels;
+    for (std::size_t i = 0; i < count_; ++i) maps_[i].begin(stage_, surface_, hits_[i]);
+    for (std::size_t i = 0; i < count_; ++i) spots[i] = maps_[i].spot(slot);
+    for (std::size_t i = 0; i < count_; ++i) details[i] = detail_of(spots[i]);
+    for (std::size_t i = 0; i < count_; ++i)
+      find_levels(maps_[i].atlas(slot), details[i], levels[i]);
+    for (std::size_t i = 0; i < count_; ++i) maps_[i].place(slot, spots[i], levels[i]);
+  }
+
+  HWY_NOINLINE void read_normals() {
+    std::array<Tangent, group_size> tangents;
+    std::array<vec3, group_size> texels;
+    for (std::size_t i = 0; i < count_; ++i)
+      tangents[i] = find_tangent(surface_, hits_[i], maps_[i]);
+    for (std::size_t i = 0; i < count_; ++i) texels[i] = maps_[i].read(Slot::normal).rgb;
+    for (std::size_t i = 0; i < count_; ++i)
+      hits_[i].normal = mapped_normal(surface_, hits_[i], tangents[i], texels[i]);
+    for (std::size_t i = 0; i < count_; ++i) hits_[i].normal = normalize(hits_[i].normal);
+  }
+
   HWY_NOINLINE void light_simply() {
     for (std::size_t i = 0; i < count_; ++i) {
       vec3 colour = paints_[i].colour;
@@ -185,9 +220,21 @@ class Shader {
   }
 
   HWY_NOINLINE void light_physically() {
+    const LightSet& lights = stage_.light_sets[surface_.light_set];
+    std::array<Glow, group_size> glows;
     for (std::size_t i = 0; i < count_; ++i) {
-      radiances_[i] = light_metallic_roughness(stage_, surface_, hits_[i], reflectors_[i],
-                                               finishes_[i], radiances_[i].leaving);
+      glows[i].irradiance =
+          (surrounding_light(stage_, hits_[i].normal) + lights.ambient) * hits_[i].occlusion;
+      glows[i].highlights = finishes_[i].emissive;
+    }
+    for (const StagedLight& light : lights.lights) {
+      for (std::size_t i = 0; i < count_; ++i)
+        add_light(light, hits_[i], hits_[i].normal, reflectors_[i], glows[i]);
+    }
+    for (std::size_t i = 0; i < count_; ++i) {
+      radiances_[i] =
+          light_metallic_roughness(surface_, hits_[i], reflectors_[i], finishes_[i], glows[i],
+                                   (radiances_[i].leaving + lights.ambient) * hits_[i].occlusion);
     }
   }
 

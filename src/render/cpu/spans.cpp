@@ -37,27 +37,39 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view,
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
   Floats rightmost = hn::Zero(df);
-  for (std::size_t i = 0, count = segments.count; i < count; i += lanes) {
-    const Floats left = hn::MulAdd(splat(view.shift), load(left_parallax + i), load(left_x + i));
-    const Floats right = hn::MulAdd(splat(view.shift), load(right_parallax + i), load(right_x + i));
-    const Floats first = first_sample(left, columns);
-    const Floats end = first_sample(right, columns);
-    Mask covers = hn::And(first < end, hn::FirstN(df, std::min(lanes, count - i)));
-    if (!view.wanted.empty()) {
-      Mask touches = hn::FirstN(df, 0);
-      for (const Extent& wanted : view.wanted) {
-        touches = hn::Or(touches, hn::And(first < splat(static_cast<float>(wanted.end)),
-                                          splat(static_cast<float>(wanted.first)) < end));
+  // Finding some before visiting any keeps the visits' branches from waiting on the divisions.
+  std::array<Cover, 16> found;
+  for (std::size_t i = 0, count = segments.count; i < count;) {
+    Cover* cover = found.data();
+    for (const std::size_t stop = std::min(count, i + found.size() * lanes); i < stop; i += lanes) {
+      const Floats left = hn::MulAdd(splat(view.shift), load(left_parallax + i), load(left_x + i));
+      const Floats right =
+          hn::MulAdd(splat(view.shift), load(right_parallax + i), load(right_x + i));
+      const Floats first = first_sample(left, columns);
+      const Floats end = first_sample(right, columns);
+      Mask covers = first < end;
+      if (HWY_UNLIKELY(count - i < lanes)) covers = hn::And(covers, hn::FirstN(df, count - i));
+      if (!view.wanted.empty()) {
+        Mask touches = hn::FirstN(df, 0);
+        for (const Extent& wanted : view.wanted) {
+          touches = hn::Or(touches, hn::And(first < splat(static_cast<float>(wanted.end)),
+                                            splat(static_cast<float>(wanted.first)) < end));
+        }
+        covers = hn::And(covers, touches);
+        if (!any(covers)) continue;
       }
-      covers = hn::And(covers, touches);
-      if (!any(covers)) continue;
+      leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
+      rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
+      const Floats nearness = load(left_nearness + i);
+      const Floats step = (load(right_nearness + i) - nearness) / (right - left);
+      cover->any_sample = covers;
+      cover->first = rounded(first) + splat(first_key);
+      cover->length = rounded(end - first);
+      cover->nearness = hn::MulAdd(first - left, step, nearness);
+      cover->step = step;
+      cover++->ids = load(ids + i);
     }
-    leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
-    rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
-    const Floats nearness = load(left_nearness + i);
-    const Floats step = (load(right_nearness + i) - nearness) / (right - left);
-    visit(Cover{covers, rounded(first) + splat(first_key), rounded(end - first),
-                hn::MulAdd(first - left, step, nearness), step, load(ids + i)});
+    for (const Cover* next = found.data(); next != cover; ++next) visit(*next);
   }
   const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),
                       static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, rightmost)))};
@@ -137,6 +149,7 @@ struct SampleList {
       hn::StoreInterleaved2(from_bits(load(&ids[i])), load(&nearness[i]), df,
                             reinterpret_cast<float*>(&made[i]));
     }
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) raise(keys[columns[i]], made[i]);
   }
 };

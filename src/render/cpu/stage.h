@@ -93,6 +93,8 @@ struct StagedSurface {
   bool textured = false;
   /// Of the slots from Slot::emissive on.
   bool has_rare_maps = false;
+  /// Whether all maps take the first coordinates as they are.
+  bool has_plain_uvs = true;
   bool has_tangents = false;
   bool has_second_uvs = false;
   bool has_colours = false;

@@ -104,7 +104,9 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
                                             texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
     surface.has_rare_maps |= static_cast<Slot>(slot) >= Slot::emissive;
-    surface.has_second_uvs |= source.material.maps[slot].uv_set == 1;
+    const TextureMap& map = source.material.maps[slot];
+    surface.has_second_uvs |= map.uv_set == 1;
+    surface.has_plain_uvs &= map.uv_set == 0 && map.transform == TextureMap{}.transform;
     std::uint8_t& first = surface.footprint_of[slot];
     while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot))
       ++first;
