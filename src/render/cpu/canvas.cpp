@@ -56,20 +56,23 @@ void clear(Canvas& canvas, const Run& run) {
 void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   const std::size_t count = fragments.count;
   auto* const out = reinterpret_cast<std::int32_t*>(canvas.colour.data());
+  alignas(64) Fragments::Field<std::int32_t> pixels;
   for (std::size_t i = 0; i < count; i += lanes) {
-    const Ints pixels = to_pixels(
-        {load(&shades.colour[0][i]), load(&shades.colour[1][i]), load(&shades.colour[2][i])},
-        splat(255));
-    const std::int32_t* const places = &fragments.place[i];
-    if (i + lanes <= count && !any(hn::Not(equal(load(places), counting_from(places[0]))))) {
-      store(pixels, out + places[0]);
-      continue;
-    }
-    Indices values;
-    values.set(pixels);
-    for (std::size_t k = 0; k < std::min(lanes, count - i); ++k)
-      out[places[k]] = static_cast<std::int32_t>(values.values[k]);
+    store(to_pixels(
+              {load(&shades.colour[0][i]), load(&shades.colour[1][i]), load(&shades.colour[2][i])},
+              splat(255)),
+          &pixels[i]);
   }
+  const std::int32_t* const places = fragments.place.data();
+  std::size_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    if (hn::AllTrue(df, equal(load(places + i), counting_from(places[i])))) {
+      store(load(&pixels[i]), out + places[i]);
+    } else {
+      for (std::size_t k = i; k < i + lanes; ++k) out[places[k]] = pixels[k];
+    }
+  }
+  for (; i < count; ++i) out[places[i]] = pixels[i];
 }
 
 void encode(Canvas& canvas, int view, const Extent& summed) {

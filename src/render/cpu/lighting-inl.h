@@ -43,11 +43,11 @@ HWY_INLINE void find_blur(const Stage& stage, real roughness, Levels& blur) {
               blur);
 }
 
-HWY_INLINE vec2 aim_reflection(const Stage& stage, vec3 view, vec3 normal, real alpha) {
+HWY_INLINE vec3 aim_reflection(const Stage& stage, vec3 view, vec3 normal, real alpha) {
   // A rough lobe leans from the mirror direction towards the normal.
   const real lean = alpha * alpha;
   const vec3 direction = normal * mix(2.0F * dot(normal, view), 1.0F, lean) + view * (lean - 1.0F);
-  return octahedral(transformed(stage.environment_from_window, direction));
+  return transformed(stage.environment_from_window, direction);
 }
 
 HWY_INLINE void place_reflection(const Stage& stage, const Levels& blur, vec2 aim,
@@ -90,7 +90,8 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, 
     Footprint footprint;
     find_blur(stage, roughness, blur);
     place_reflection(stage, blur,
-                     aim_reflection(stage, hits.view, hits.untilted_normal, coat.alpha), footprint);
+                     octahedral(aim_reflection(stage, hits.view, hits.untilted_normal, coat.alpha)),
+                     footprint);
     reflected = reflected_light(stage, footprint);
   }
   const LightSet& lights = stage.light_sets[surface.light_set];

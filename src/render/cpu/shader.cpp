@@ -117,27 +117,11 @@ class Shader {
   }
 
   HWY_NOINLINE void develop(Shades& shades) {
-    for (std::size_t i = 0; i < count_; ++i) {
-      vec3 colour = radiances_[i].leaving;
-      if (material_.shading != Shading::unlit) colour = exposed(colour, finishes_[i]);
-      colour = saturate_rgb(colour);
-      if (surface_.style.changes_colour()) {
-        // Clear glass has no colour of its own to change, and what lies behind it has been changed.
-        colour = mix(saturate_rgb(apply_colour_cues(stage_, surface_.style, hits_[i],
-                                                    paints_[i].colour, colour)),
-                     colour, finishes_[i].transmission);
-      }
-      if (surface_.pass == Pass::see_through) {
-        const real alpha = coverage(material_, paints_[i].alpha);
-        const vec3 through = min(saturate_rgb(paints_[i].colour * ((1.0F - paints_[i].metallic) *
-                                                                   radiances_[i].through)),
-                                 vec3(1.0F) - colour);
-        store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at(i));
-        store(alpha.v, &shades.alpha[at(i)]);
-        colour = colour * alpha;
-      }
-      store_rgb(colour, shades.colour, at(i));
-    }
+    if (material_.shading != Shading::unlit) expose();
+    if (surface_.style.changes_colour()) change_colours();
+    if (surface_.pass == Pass::see_through) let_through(shades);
+    for (std::size_t i = 0, first = first_, count = count_; i < count; ++i)
+      store_rgb(saturate_rgb(radiances_[i].leaving), shades.colour, first + i * lanes);
   }
 
  private:
@@ -210,9 +194,11 @@ class Shader {
     }
     for (std::size_t i = 0, count = due(blurs_); i < count; ++i)
       find_blur(stage_, paints_[i].roughness, blurs_[i]);
+    std::array<vec3, group_size> directions;
     std::array<vec2, group_size> aims;
     for (std::size_t i = 0; i < count_; ++i)
-      aims[i] = aim_reflection(stage_, hits_[i].view, hits_[i].normal, reflectors_[i].alpha);
+      directions[i] = aim_reflection(stage_, hits_[i].view, hits_[i].normal, reflectors_[i].alpha);
+    for (std::size_t i = 0; i < count_; ++i) aims[i] = octahedral(directions[i]);
     for (std::size_t i = 0; i < count_; ++i)
       place_reflection(stage_, blurs_[i], aims[i], mirrors_[i]);
     for (std::size_t i = 0; i < count_; ++i)
@@ -243,16 +229,48 @@ class Shader {
       add_clearcoat(stage_, surface_, hits_[i], finishes_[i].clearcoat, radiances_[i]);
   }
 
-  [[nodiscard]] HWY_INLINE vec3 exposed(vec3 radiance, const Finish& finish) const {
-    radiance = radiance * stage_.style->exposure;
-    if (!stage_.style->tone_mapping) return radiance;
-    if (material_.shading != Shading::blinn_phong)
-      radiance = tone_toe(radiance, 1.0F - finish.transmission);
-    const Mask bright = 0.76F < largest(radiance);
-    if (!any(bright)) return radiance;
-    const vec3 dimmed = tone_shoulder(min(radiance, vec3(1e6F)));
-    return {pick(bright, dimmed.x, radiance.x), pick(bright, dimmed.y, radiance.y),
-            pick(bright, dimmed.z, radiance.z)};
+  HWY_INLINE void expose() {
+    const real exposure = stage_.style->exposure;
+    const bool maps_tones = stage_.style->tone_mapping;
+    const real toe = maps_tones && material_.shading != Shading::blinn_phong ? 1.0F : 0.0F;
+    real peak = 0.0F;
+    for (std::size_t i = 0; i < count_; ++i) {
+      const vec3 colour =
+          tone_toe(radiances_[i].leaving * exposure, toe - toe * finishes_[i].transmission);
+      radiances_[i].leaving = colour;
+      peak = max(peak, up_to(largest(colour), 1.0F));
+    }
+    if (!maps_tones || !any(0.76F < peak)) return;
+    for (std::size_t i = 0; i < count_; ++i) {
+      vec3& colour = radiances_[i].leaving;
+      const Mask bright = 0.76F < largest(colour);
+      const vec3 dimmed = tone_shoulder(min(colour, vec3(1e6F)));
+      colour = {pick(bright, dimmed.x, colour.x), pick(bright, dimmed.y, colour.y),
+                pick(bright, dimmed.z, colour.z)};
+    }
+  }
+
+  HWY_NOINLINE void change_colours() {
+    for (std::size_t i = 0; i < count_; ++i) {
+      const vec3 colour = saturate_rgb(radiances_[i].leaving);
+      // Clear glass has no colour of its own to change, and what lies behind it has been changed.
+      radiances_[i].leaving = mix(saturate_rgb(apply_colour_cues(stage_, surface_.style, hits_[i],
+                                                                 paints_[i].colour, colour)),
+                                  colour, finishes_[i].transmission);
+    }
+  }
+
+  HWY_NOINLINE void let_through(Shades& shades) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      const vec3 colour = saturate_rgb(radiances_[i].leaving);
+      const real alpha = coverage(material_, paints_[i].alpha);
+      const vec3 through = min(
+          saturate_rgb(paints_[i].colour * ((1.0F - paints_[i].metallic) * radiances_[i].through)),
+          vec3(1.0F) - colour);
+      store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at(i));
+      store(alpha.v, &shades.alpha[at(i)]);
+      radiances_[i].leaving = colour * alpha;
+    }
   }
 
   const ShadingContext& context_;
