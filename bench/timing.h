@@ -45,10 +45,12 @@ inline std::vector<double> race(double seconds, const std::vector<Contestant>& c
     std::vector<std::vector<double>> times(contestants.size());
     for (int round = 0; round < rounds; ++round) {
       for (std::size_t i = 0; i < contestants.size(); ++i) {
-        for (double left = seconds * 1000 / (turns * rounds); left > 0; left -= times[i].back()) {
+        double left = seconds * 1000 / (turns * rounds);
+        while (left > 0) {
           // A frame of several seconds averages the load by itself.
           if (round > 0 && times[i].front() > 1500) break;
           times[i].push_back(milliseconds([&] { contestants[i](360.0 * turn / turns); }));
+          left -= times[i].back();
         }
       }
     }

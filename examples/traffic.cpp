@@ -22,7 +22,8 @@ Mesh make_terrain(std::uint32_t cells) {
   const std::uint32_t row = cells + 1;
   Mesh land{.crease_angle = 180};
   for (std::uint32_t i = 0; i < row * row; ++i) {
-    const glm::dvec2 place = (glm::dvec2(i % row, i / row) / double(cells) - 0.5) * side;
+    const glm::dvec2 place =
+        (glm::dvec2(i % row, i / row) / static_cast<double>(cells) - 0.5) * side;
     const glm::vec3 point = land.positions.emplace_back(on_ground(place));
     const auto dryness = static_cast<float>(point.y + 4 * glm::simplex(place / 30.0));
     const glm::vec3 grass = glm::mix(glm::vec3(0.035, 0.11, 0.035), glm::vec3(0.16, 0.25, 0.06),

@@ -25,7 +25,8 @@ std::vector<Value> copy_of(const Array& array) {
       PyBuffer_IsContiguous(info.view(), 'C') == 0 || bytes % sizeof(Value) != 0)
     throw py::type_error("the array is not regular");
   const auto* const first = static_cast<const Value*>(info.ptr);
-  return {first, first + bytes / sizeof(Value)};
+  const std::size_t count = bytes / sizeof(Value);
+  return {first, first + count};
 }
 
 SceneOptions standing_on(const std::string& up) {

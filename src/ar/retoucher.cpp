@@ -51,7 +51,7 @@ std::array<uchar, 256> mapping_between(Histogram from, Histogram to, bool is_hue
     const double rank =
         (from[i] + (i > 0 ? from[i - 1] : 0)) / 2 / std::max(from.back(), 1.0) * to.back();
     mapping[(i + from_start) % 256] = static_cast<uchar>(
-        std::lower_bound(to.begin(), to.end(), std::max(rank, 0.5)) - to.begin() + to_start);
+        std::ranges::lower_bound(to, std::max(rank, 0.5)) - to.begin() + to_start);
   }
   return mapping;
 }

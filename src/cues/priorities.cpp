@@ -78,6 +78,7 @@ void CueRules::bind_variables() {
 std::vector<CueAdvice> CueRules::prioritise(const PerTask& tasks, glm::dvec2 distances,
                                             const PerCue& suitability) const {
   std::vector<CueAdvice> advice;
+  advice.reserve(cue_count);
   for (std::size_t cue = 0; cue < cue_count; ++cue)
     advice.push_back({cue_names()[cue], 0, suitability[cue]});
   std::vector<double> sources(tasks.begin(), tasks.end());

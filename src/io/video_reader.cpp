@@ -125,6 +125,7 @@ VideoReader::VideoReader(std::string path, const Options& options)
 bool VideoReader::read(Image& frame) {
   std::FILE* const pipe = ffmpeg_.output();
   glm::ivec2 size(0);
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): ffmpeg's sizes fit an int.
   if (std::fscanf(pipe, "P7 WIDTH %d HEIGHT %d DEPTH 4 MAXVAL 255 TUPLTYPE %*s ENDHDR", &size.x,
                   &size.y) == 2 &&
       std::fgetc(pipe) == '\n') {

@@ -40,7 +40,7 @@ struct Host::State {
       net::start_without_signals([this](const std::stop_token& stop) { encode(stop); });
 
   void note_failure() {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     failure = std::current_exception();
   }
 
@@ -64,7 +64,7 @@ struct Host::State {
       lock.unlock();
       try {
         net::EncodedFrame frame = encoder.encode(next.frame, next.stamp);
-        const std::lock_guard again(mutex);
+        const std::scoped_lock again(mutex);
         encoded.push_back(std::move(frame));
         doorbell.ring();
       } catch (const std::exception&) {

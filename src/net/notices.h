@@ -22,7 +22,7 @@ inline double seconds_since(Clock::time_point start) {
 class Notices {
  public:
   void post(const std::string& text) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::erase_if(recent_, [](const auto& entry) { return seconds_since(entry.second) > 10; });
     if (std::max(recent_.size(), waiting_.size()) >= 20) return;
     if (recent_.emplace(text, Clock::now()).second) waiting_.push_back(text);

@@ -28,7 +28,7 @@ struct Receiver::State {
     try {
       follow(stop);
     } catch (const std::exception& error) {
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       failure = error.what();
       changed.notify_one();
     }

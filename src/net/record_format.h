@@ -16,7 +16,7 @@ struct FileHeader {
   std::uint32_t version = recording_version;
 };
 
-enum class RecordKind : std::uint64_t { resource = 1, frame = 2, end = 3 };
+enum class RecordKind : std::uint64_t { invalid = 0, resource = 1, frame = 2, end = 3 };
 
 /// `name.size` bytes follow it.
 struct RecordHeader {

@@ -38,7 +38,7 @@ void add_face(Mesh& mesh, const std::vector<glm::vec3>& corners,
 
 // A face that looks up, or down if `y` is negative. Its corners are counter-clockwise from above.
 void add_cap(Mesh& mesh, std::vector<glm::vec3> corners, float y, float radius) {
-  if (y < 0) std::reverse(corners.begin(), corners.end());
+  if (y < 0) std::ranges::reverse(corners);
   std::vector<glm::vec2> uvs;
   for (glm::vec3& corner : corners) {
     corner.y = y;

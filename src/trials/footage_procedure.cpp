@@ -153,6 +153,7 @@ class FootageProcedure : public Procedure {
 
   static std::vector<std::vector<std::string>> paired(const Reels& reels, bool is_real_on_left) {
     std::vector<std::vector<std::string>> viewpoints;
+    viewpoints.reserve(reels.real.size());
     for (std::size_t i = 0; i < reels.real.size(); ++i) {
       viewpoints.push_back(is_real_on_left ? std::vector{reels.real[i], reels.made[i]}
                                            : std::vector{reels.made[i], reels.real[i]});

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <numbers>
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "base/text.h"
@@ -141,7 +142,7 @@ Board board_of(const cv::FileNode& top) {
     const Quad quad = quad_of(marker);
     const double side = glm::distance(quad[0], quad[1]);
     if (side < 1e-3 || side > 10 ||
-        std::abs(glm::distance(quad[1], quad[3]) / side - std::sqrt(2)) > 0.1)
+        std::abs(glm::distance(quad[1], quad[3]) / side - std::numbers::sqrt2) > 0.1)
       fail("marker {} is not a square of 0.001 to 10 metres", id);
     if (!board.markers.emplace(id, quad).second) fail("marker {} is given twice", id);
     board.marker_side = side;

@@ -123,8 +123,8 @@ TEST_F(Compositing, TheShadowFallsAwayFromTheLampAndHidingTheMarkerLeavesBlankPa
   job.lamp = {60, 45, 1};
   const Image picture = pictures()[0];
   EXPECT_LT(at(picture, {-0.08, -0.01, 0}).g, encoded(set.paper).g - 40);
-  for (double x = -0.08; x < 0.09; x += 0.005)
-    EXPECT_THAT(at(picture, {x, -0.11, 0}), IsNear(encoded(set.paper), 3));
+  for (int step = -16; step < 18; ++step)
+    EXPECT_THAT(at(picture, {0.005 * step, -0.11, 0}), IsNear(encoded(set.paper), 3));
 }
 
 TEST_F(Compositing, InLosslessVideoOnlyVirtualPixelsGetNoiseWhichIsNewInEachFrame) {

@@ -224,9 +224,9 @@ TEST(Boards, APdfPrintsAtTrueSizeWhenAnotherProgramDrawsIt) {
   EXPECT_LE(glm::distance(glm::dvec2(page.size()), {2100, 2970}), 2);
   const auto row = std::span(page.row(200), page.width());
   const auto is_ink = [](Rgba8 pixel) { return pixel.g < 128; };
-  EXPECT_NEAR(
-      std::find_if(row.rbegin(), row.rend(), is_ink).base() - std::ranges::find_if(row, is_ink),
-      1750, 2);
+  EXPECT_NEAR(std::ranges::find_if(row.rbegin(), row.rend(), is_ink).base() -
+                  std::ranges::find_if(row, is_ink),
+              1750, 2);
   EXPECT_EQ(track(folder.path("page.png"), usual_board, "").lost_frames, 0);
   EXPECT_THAT(run_program(folder, "ar marker charuco:5x7:0.06:0.04:6x6_250").err,
               HasSubstr("300 by 420 mm, which a4 paper cannot hold"));

@@ -205,11 +205,9 @@ TEST_P(AgainstFuzzylite, AgreesOnAThousandInputs) {
   }
   Folder folder;
   ASSERT_EQ(
-      std::system(
-          fmt::format(
-              "fuzzylite -i '{}/data/rules/{}.fcl' -if fcl -o '{}' -of fld -d '{}' -decimals 6",
-              EPIPOLE_SOURCE_DIR, GetParam(), folder.path("out.fld"), folder.write("in.fld", text))
-              .c_str()),
+      run_shell(fmt::format(
+          "fuzzylite -i '{}/data/rules/{}.fcl' -if fcl -o '{}' -of fld -d '{}' -decimals 6",
+          EPIPOLE_SOURCE_DIR, GetParam(), folder.path("out.fld"), folder.write("in.fld", text))),
       0);
   const auto expected = read_rows(folder.path("out.fld"));
   ASSERT_EQ(expected.size(), inputs.size());

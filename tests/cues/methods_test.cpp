@@ -1,5 +1,6 @@
 // Each depth method against its formula, or in a scene whose answer is known.
 
+#include <numbers>
 #include "base/colour.h"
 #include "epipole/shapes.h"
 #include "pipeline/director.h"
@@ -153,7 +154,8 @@ TEST(Methods, BoundariesDarkenTheFartherSideByUnsharpMasking) {
   const Image image = after_effect(enhance_boundaries, 0.6F);
   // The kernel is 2% of the diagonal: 10 pixels, with a standard deviation of 2.5.
   for (int x = 190; x < 212; ++x) {
-    const double nearer_share = x < 200 ? 0 : 0.5 * std::erfc((x + 0.5 - 200) / 2.5 / std::sqrt(2));
+    const double nearer_share =
+        x < 200 ? 0 : 0.5 * std::erfc((x + 0.5 - 200) / 2.5 / std::numbers::sqrt2);
     EXPECT_NEAR(image.at(x, 150).g, 100 * (1 - 4 * 0.2 * nearer_share), 1.6) << x;
   }
   EXPECT_EQ(after_effect(enhance_boundaries, 1), Image({400, 300}, {100, 100, 100}));

@@ -49,6 +49,7 @@ TEST_F(Data, GivesTheSamePointsHoweverATableIsSaved) {
   for (const char* text :
        {"\xEF\xBB\xBFX;Y;Z\r\n1,5;2;3\r\n4;-5,25;6\r\n;;\r\n7;8;9,5\r\n",
         "1.5 2 3\n4 -5.25 6\n7 8 9.5", "1,5\t2\t3\n4\t-5,25\t6\n7\t8\t9,5",
+        // NOLINTNEXTLINE(readability-redundant-parentheses): they show that no comma is missing.
         ("Scan of 3 May, 2026\n\n\"Z (m)\",note,\"x\",\"y\"\n"
          "3,\"a, b\",1.5,2\n6,,4,-5.25\n9.5,c,7,8\n"),
         "# made by a script\n# x y z\n1.5,2,3\n// half way\n4,-5.25,6\n7,8,9.5\n",

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <numbers>
 #include "base/json.h"
 #include "epipole/image_file.h"
 #include "epipole/job.h"
@@ -186,7 +187,7 @@ TEST_F(Gltf, TextureTransform) {
 
 TEST_F(Gltf, PunctualLights) {
   json["extensions"]["KHR_lights_punctual"]["lights"] = {
-      {{"type", "spot"}, {"intensity", 3.14159265}, {"spot", {{"outerConeAngle", 0.5}}}}};
+      {{"type", "spot"}, {"intensity", std::numbers::pi}, {"spot", {{"outerConeAngle", 0.5}}}}};
   json["nodes"][0].update(
       {{"translation", {1, 2, 3}}, {"extensions", {{"KHR_lights_punctual", {{"light", 0}}}}}});
   const Light light = load().draws[0].lights->at(0);
@@ -252,9 +253,7 @@ TEST(GltfFiles, CompressedCopiesLookLikeTheirOriginals) {
        {engine, assimp_models + "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb"}) {
     for (const char* flags : {"", "-c", "-cc -mi"}) {
       const std::string packed = folder.path("packed.glb");
-      ASSERT_EQ(
-          std::system(fmt::format("gltfpack -i '{}' -o '{}' {}", source, packed, flags).c_str()),
-          0);
+      ASSERT_EQ(run_shell(fmt::format("gltfpack -i '{}' -o '{}' {}", source, packed, flags)), 0);
       EXPECT_GT(reference::psnr(render(frame_of_file(source), small),
                                 render(frame_of_file(packed), small)),
                 35)

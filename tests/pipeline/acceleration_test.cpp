@@ -54,8 +54,9 @@ void change_something(Random& random, Frame& frame) {
   if (kind == 1) any().mesh = any().mesh;
   if (kind == 2) frame.draws.pop_back();
   if (kind != 3) return;
-  const Draw twin = any();
-  frame.draws.emplace_back(twin).world_from_mesh = moved(random.point(1));
+  Draw twin = any();
+  twin.world_from_mesh = moved(random.point(1));
+  frame.draws.push_back(twin);
 }
 
 // Returns the parts of the pixels and of the triangles that were still drawn.

@@ -20,8 +20,7 @@ constexpr const char* with_headset = EPIPOLE_SOURCE_DIR "/scripts/with-headset";
 
 // The first time, this installs it.
 bool has_monado() {
-  const int status = std::system(fmt::format("'{}' '{}' --version", with_headset, program).c_str());
-  return WEXITSTATUS(status) != 77;
+  return run_shell(fmt::format("'{}' '{}' --version", with_headset, program)) != 77;
 }
 
 Pose pose_of(const Json& pose) {

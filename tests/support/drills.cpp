@@ -60,11 +60,10 @@ class Network {
 
  private:
   static void remove() {
-    std::ignore = std::system(
+    run_shell(
         fmt::format("PATH=$PATH:/usr/sbin:/sbin; for side in host display; do ip netns delete "
                     "epipole-{}-$side; done 2>/dev/null",
-                    getpid())
-            .c_str());
+                    getpid()));
   }
 };
 

@@ -31,6 +31,12 @@ std::string built_program(const std::string& name) {
   return std::filesystem::path(EPIPOLE_PROGRAM).replace_filename(name);
 }
 
+int run_shell(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests write these commands themselves.
+  const int status = std::system(command.c_str());
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 Process::Process(std::vector<std::string> words, const std::string& folder) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();

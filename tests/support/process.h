@@ -17,6 +17,9 @@ void wait_until(const std::string& what, const std::function<bool()>& done);
 /// One of the programs that are built beside `epipole`.
 std::string built_program(const std::string& name);
 
+/// The exit status, or -1 after a signal.
+int run_shell(const std::string& command);
+
 /// A child that is killed with the object, or with its parent.
 class Process {
  public:

@@ -166,8 +166,7 @@ Outcome run_program(const Folder& folder, const std::string& arguments) {
   const std::string command =
       fmt::format("cd '{}' && '{}' {} >'{}' 2>'{}'", folder.path(), EPIPOLE_PROGRAM, arguments,
                   streams.path("out"), streams.path("err"));
-  const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
+  return {run_shell(command), streams.read("out"), streams.read("err")};
 }
 
 void for_each_simd_target(const std::function<void()>& work) {

@@ -10,7 +10,7 @@
 #include "display/views.h"
 #include "epipole/pipeline.h"
 #include "render/renderer.h"
-#include "support/folder.h"
+#include "support/process.h"
 
 namespace epipole {
 
@@ -77,6 +77,7 @@ Image render(const Frame& frame, const Display& display, const RenderOptions& op
 /// The sRGB bytes of a linear colour, computed from the standard's formula.
 Rgba8 encoded(glm::vec3 linear);
 
+// NOLINTNEXTLINE(readability-identifier-naming): like GoogleMock's own.
 MATCHER_P2(IsNear, expected, steps, "") {
   return std::abs(arg.r - expected.r) <= steps && std::abs(arg.g - expected.g) <= steps &&
          std::abs(arg.b - expected.b) <= steps && std::abs(arg.a - expected.a) <= steps;

@@ -1,3 +1,4 @@
+#include <numbers>
 #include "io/video_reader.h"
 #include "support/process.h"
 #include "support/support.h"
@@ -160,7 +161,7 @@ TEST(Smoothing, SteadiesNoiseAndLagsLittleInMotion) {
   for (int i = 0; i < 300; ++i)
     squares += std::pow(
         filter.smooth(Face{{i == 0 ? 0 : random.number(-1, 1), 0}, 100}, 1.0 / 30)->centre.x, 2);
-  const double noise = 1 / std::sqrt(3.0);
+  const double noise = std::numbers::inv_sqrt3;
   EXPECT_LT(std::sqrt(squares / 300), noise / 2);
   // At its cut-off for rest it would lag by 80 pixels.
   double lag = 0;

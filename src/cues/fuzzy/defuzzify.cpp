@@ -67,7 +67,7 @@ std::vector<double> corners_of(std::span<const Activation> activations, glm::dve
   for (int i = 1; curved && i < 1000; ++i) xs.push_back(std::lerp(range.x, range.y, i / 1000.0));
   for (double& x : xs) x = std::clamp(x, range.x, range.y);
   std::ranges::sort(xs);
-  xs.erase(std::unique(xs.begin(), xs.end()), xs.end());
+  xs.erase(std::ranges::unique(xs).begin(), xs.end());
   return xs;
 }
 
@@ -124,7 +124,7 @@ double outermost_maximum(const std::vector<glm::dvec2>& points, bool leftmost) {
   for (const glm::dvec2& point : points) highest = std::max(highest, point.y);
   const auto on_top = [&](const glm::dvec2& point) { return point.y > highest - 1e-9; };
   return leftmost ? std::ranges::find_if(points, on_top)->x
-                  : std::find_if(points.rbegin(), points.rend(), on_top)->x;
+                  : std::ranges::find_if(points.rbegin(), points.rend(), on_top)->x;
 }
 
 double halve_area(const std::vector<Piece>& pieces, double half) {

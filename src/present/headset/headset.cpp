@@ -32,7 +32,7 @@ XrGraphicsBindingOpenGLXlibKHR current_binding() {
   GLXFBConfig* const configs = glXChooseFBConfig(binding.xDisplay, screen, wanted.data(), &count);
   if (configs == nullptr) fail("the window's OpenGL configuration cannot be found");
   binding.glxFBConfig = configs[0];
-  XFree(configs);
+  XFree(static_cast<void*>(configs));
   glXGetFBConfigAttrib(binding.xDisplay, binding.glxFBConfig, GLX_VISUAL_ID, &visual);
   binding.visualid = visual;
   return binding;

@@ -14,9 +14,8 @@ Box rim_of(const Mesh& mesh) {
   std::vector<glm::vec3> positions = mesh.positions;
   for (glm::vec3& position : positions) position += 0.0F;
   std::vector<std::uint32_t> places(positions.size());
-  std::vector<std::uint64_t> balances(
-      meshopt_generateVertexRemap(places.data(), nullptr, places.size(), positions.data(),
-                                  places.size(), sizeof(glm::vec3)));
+  std::vector<std::uint64_t> balances(meshopt_generateVertexRemap(
+      places.data(), nullptr, places.size(), positions.data(), places.size(), sizeof(glm::vec3)));
   // Around an inner vertex, each neighbour is added once and taken away once.
   const auto scrambled = [](std::uint64_t place) {
     place = (place + 1) * 0x9E3779B97F4A7C15U;
@@ -72,7 +71,7 @@ bool faces_outwards(const Mesh& mesh, const Box& bounds, const Box& slab, int ax
   const auto placed = [&, scale = static_cast<double>(side) /
                                   bounds.size()](const glm::dvec3& position) {
     const glm::dvec3 cell = (position - bounds.low) * scale;
-    return glm::dvec3(cell[axis] + 0.3137, cell[(axis + 1) % 3] + 0.5772, cell[(axis + 2) % 3]);
+    return glm::dvec3(cell[axis] + 0.3137, cell[(axis + 1) % 3] + 0.5931, cell[(axis + 2) % 3]);
   };
   std::vector<Crossing> crossings;
   std::size_t tries = 0;
@@ -90,7 +89,9 @@ bool faces_outwards(const Mesh& mesh, const Box& bounds, const Box& slab, int ax
   std::size_t folds = 0;
   for (std::size_t i = 0; i + 1 < crossings.size(); ++i) {
     const int x = crossings[i].ray % (side + 1);
-    if ((x >= slab_first && x <= slab_last) || (inside += crossings[i].inwards) >= 0) continue;
+    if (x >= slab_first && x <= slab_last) continue;
+    inside += crossings[i].inwards;
+    if (inside >= 0) continue;
     // Scans have a few folds that are far thinner than a triangle.
     if (crossings[i + 1].depth - crossings[i].depth > 0.25F || ++folds > crossings.size() / 20'000)
       return false;
