@@ -172,6 +172,39 @@ TEST(Methods, ASmoothedEdgeKeepsNoSeamOfTheOldBackground) {
   EXPECT_EQ(image.at(199, 9).g, (40 + 80) / 2);
 }
 
+// The effects work in strips of rows and in vectors along them, and neither may leave a seam.
+TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
+  Random random(8);
+  for_each_simd_target([&] {
+    for (const auto effect : {enhance_boundaries, add_halos}) {
+      const glm::ivec2 size(random.whole(130, 300), random.whole(130, 300));
+      Image colour(size);
+      Image turned_colour({size.y, size.x});
+      Raster<float> depth(size);
+      Raster<float> turned_depth(turned_colour.size());
+      for (int x = 0; x < size.x; ++x) {
+        const float z =
+            random.whole(0, 1) == 0 ? no_depth : static_cast<float>(random.whole(-1, 1));
+        for (int y = 0; y < size.y; ++y) {
+          const auto byte = [&] { return static_cast<std::uint8_t>(random.whole(0, 255)); };
+          turned_colour.at(y, x) = colour.at(x, y) = {byte(), byte(), byte(), byte()};
+          turned_depth.at(y, x) = depth.at(x, y) = z + 0.001F * static_cast<float>(x);
+        }
+      }
+      const Image before = colour;
+      effect({colour, depth, {.aspect = 1.0 * size.x / size.y}, {2, -1}}, 1);
+      effect({turned_colour, turned_depth, {.aspect = 1.0 * size.y / size.x}, {2, -1}}, 1);
+      EXPECT_NE(colour, before);
+      int unlike = 0;
+      for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x)
+          unlike += testing::Value(turned_colour.at(y, x), IsNear(colour.at(x, y), 1)) ? 0 : 1;
+      }
+      EXPECT_EQ(unlike, 0);
+    }
+  });
+}
+
 TEST(Methods, HalosLightOnlyARimBehindAStep) {
   const Image image = after_effect(add_halos, -1);
   EXPECT_EQ(image.at(199, 9).g, 100);

@@ -45,8 +45,10 @@ void Darkroom::deliver(const Rig& rig, const Stencil& stencil, ViewSink& sink) c
       const auto gather = [&]<class Pixel>(const std::vector<Raster<Pixel>>& rasters, int views) {
         std::vector<Pixel> rows;
         rows.reserve(static_cast<std::size_t>(views) * width);
-        for (int i = 0; i < views; ++i)
+        for (int i = 0; i < views; ++i) {
+          if (i + 1 < views) prefetch(std::span(rasters[first + i + 1].row(y), width));
           rows.insert(rows.end(), rasters[first + i].row(y), rasters[first + i].row(y) + width);
+        }
         return rows;
       };
       sink.take({line, first, count, y, width, gather(developed_, count).data(),

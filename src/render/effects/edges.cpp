@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "render/cpu/buffer.h"
+#include "render/cpu/recesses.h"
 #include "render/effects/effects.h"
 #include "render/effects/weighing.h"
 
@@ -21,77 +23,89 @@ std::vector<float> gaussian(float size) {
   return weights;
 }
 
-// How much farther each pixel is than its surroundings.
+// Finds how much farther each pixel is than its surroundings, for the rows from `first` to `last`.
 // That is -ΔD of Eq. 3.21, with D from 0 at the nearest surface to 1 at the farthest.
-Raster<float> find_recesses(const ViewPlanes& view, double part_of_diagonal) {
+class RecessFinder {
+ public:
+  RecessFinder(const ViewPlanes& view, double part_of_diagonal, int first, int last)
+      : across_(gaussian(view.pixels_for(part_of_diagonal).x)),
+        down_(gaussian(view.pixels_for(part_of_diagonal).y)),
+        top_(std::max(first - radius_of(down_), 0)),
+        farness_({view.depth.width(),
+                  std::min(last + radius_of(down_) + 1, view.depth.height()) - top_}),
+        column_sums_(view.depth.width() + across_.size()),
+        rows_(down_.size()),
+        shifted_sums_(across_.size()) {
+    const auto near = static_cast<float>(view.range.near);
+    const auto scale = static_cast<float>(view.range.per_depth());
+    // The background lies a little behind everything, so that the farthest things have edges too.
+    std::transform(view.depth.row(top_), view.depth.row(top_) + farness_.pixels().size(),
+                   farness_.row(0),
+                   [=](float depth) { return std::min((near - depth) * scale, 1.1F); });
+    std::iota(shifted_sums_.begin(), shifted_sums_.end(), column_sums_.data());
+  }
+
+  void find(int y, float* recesses) {
+    const int width = farness_.width();
+    const int margin = radius_of(across_);
+    for (int k = 0; k < std::ssize(down_); ++k)
+      rows_[k] =
+          farness_.row(std::clamp(y - top_ + k - radius_of(down_), 0, farness_.height() - 1));
+    float* const sums = &column_sums_[margin];
+    weigh_rows(rows_, down_, std::span(sums, width));
+    std::fill_n(sums - margin, margin, sums[0]);
+    std::fill_n(sums + width, margin, sums[width - 1]);
+    weigh_rows(shifted_sums_, across_, std::span(recesses, width));
+    const float* const own = farness_.row(y - top_);
+    std::transform(own, own + width, recesses, recesses, std::minus{});
+  }
+
+ private:
+  static int radius_of(const std::vector<float>& kernel) {
+    return static_cast<int>(kernel.size() / 2);
+  }
+
+  std::vector<float> across_;
+  std::vector<float> down_;
+  int top_;
+  Raster<float> farness_;
+  std::vector<float> column_sums_;
+  std::vector<const float*> rows_;
+  std::vector<const float*> shifted_sums_;
+};
+
+// Works in strips of rows, which stay in the cache from their depths to their colours.
+void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::RecessChange change) {
   const int width = view.colour.width();
   const int height = view.colour.height();
-  const auto near = static_cast<float>(view.range.near);
-  const auto scale = static_cast<float>(view.range.per_depth());
-  // The background lies a little behind everything, so that the farthest things have edges too.
-  constexpr float background = 1.1F;
-  Raster<float> farness(view.colour.size());
-  parallel_rows(height, [&](int y) {
-    const float* const depth = view.depth.row(y);
-    float* const out = farness.row(y);
-    for (int x = 0; x < width; ++x) out[x] = std::min((near - depth[x]) * scale, background);
-  });
+  const int tall = std::max(64, static_cast<int>(2 * view.pixels_for(part_of_diagonal).y));
+  const int strips = (height + tall - 1) / tall;
+  const auto within = [&](int y) { return std::clamp(y, 0, height - 1); };
+  // The rows above and below each strip, from before its neighbours change them.
+  Image borders({width, 2 * strips});
+  for (int i = 0; i < 2 * strips; ++i)
+    std::copy_n(view.colour.row(within(i / 2 * tall + (i % 2 == 0 ? -1 : tall))), width,
+                borders.row(i));
 
-  const glm::vec2 size = view.pixels_for(part_of_diagonal);
-  const std::vector<float> across = gaussian(size.x);
-  const std::vector<float> down = gaussian(size.y);
-  Raster<float> recesses(view.colour.size());
-  const int margin = static_cast<int>(across.size() / 2);
-  parallel_rows(height, [&](int y) {
-    std::vector<float> padded(width + 2 * margin);
-    float* const column_sums = padded.data() + margin;
-    std::vector<const float*> rows(down.size());
-    for (int k = 0; k < std::ssize(down); ++k)
-      rows[k] = farness.row(std::clamp(y + k - static_cast<int>(down.size() / 2), 0, height - 1));
-    weigh_rows(rows, down, std::span(column_sums, width));
-    std::fill_n(padded.data(), margin, column_sums[0]);
-    std::fill_n(column_sums + width, margin, column_sums[width - 1]);
-    rows.resize(across.size());
-    std::iota(rows.begin(), rows.end(), padded.data());
-    float* const out = recesses.row(y);
-    weigh_rows(rows, across, std::span(out, width));
-    std::transform(farness.row(y), farness.row(y) + width, out, out, std::minus{});
-  });
-  return recesses;
-}
-
-glm::vec4 numbers_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
-
-// Sets each recessed pixel to change(its channels from 0 to 255, its recess).
-template <class Change>
-void change_recesses(const ViewPlanes& view, double part_of_diagonal, Change change) {
-  constexpr float least = 1e-3F;
-  const Raster<float> recesses = find_recesses(view, part_of_diagonal);
-  const Image before = view.colour;
-  const std::ptrdiff_t width = before.width();
-  parallel_rows(before.height(), [&](int y) {
-    for (int x = 0; x < width; ++x) {
-      const float* const recess = &recesses.at(x, y);
-      if (std::abs(*recess) <= least) continue;
-      const Rgba8* const pixel = &before.at(x, y);
-      glm::vec4 colour = numbers_of(*pixel);
-      if (*recess > 0) {
-        colour = change(colour, *recess);
-      } else if (x > 0 && y > 0 && x + 1 < width && y + 1 < before.height()) {
-        // A smoothed edge has the nearer depth but some of the farther colour, which must change
-        // too.
-        const std::ptrdiff_t step =
-            std::ranges::max({std::ptrdiff_t{1}, std::ptrdiff_t{-1}, width, -width}, {},
-                             [&](std::ptrdiff_t k) { return recess[k]; });
-        if (recess[step] <= least) continue;
-        const glm::vec4 far = numbers_of(pixel[step]);
-        const glm::vec4 near = numbers_of(pixel[-step]);
-        const float share =
-            glm::dot(colour - near, far - near) / (glm::dot(far - near, far - near) + 1);
-        colour += (change(far, recess[step]) - far) * std::clamp(share, 0.0F, 1.0F);
-      }
-      const glm::u8vec4 bytes(glm::clamp(colour, 0.0F, 255.0F) + 0.5F);
-      view.colour.at(x, y) = {bytes.r, bytes.g, bytes.b, bytes.a};
+  parallel_for(strips, [&](std::size_t index) {
+    const auto strip = static_cast<int>(index);
+    const int first = strip * tall;
+    const int end = std::min(first + tall, height);
+    RecessFinder finder(view, part_of_diagonal, first - 1, end);
+    const glm::ivec2 three_rows(width + 1 + cpu::most_lanes, 3);
+    Image colours(three_rows);
+    Raster<float> recesses(three_rows);
+    std::array<cpu::RecessRow, 3> rows{};
+    for (int y = first - 1; y <= end; ++y) {
+      const int slot = (y + 1) % 3;
+      const bool is_own = y >= first && y < end;
+      std::copy_n(is_own ? view.colour.row(y) : borders.row(2 * strip + (y == end ? 1 : 0)), width,
+                  &colours.at(1, slot));
+      finder.find(within(y), &recesses.at(1, slot));
+      rows = {rows[1], rows[2], {&colours.at(1, slot), &recesses.at(1, slot)}};
+      if (y > first)
+        cpu::change_recesses(rows, y > 1 && y < height, change,
+                             std::span(view.colour.row(y - 1), width));
     }
   });
 }
@@ -99,20 +113,11 @@ void change_recesses(const ViewPlanes& view, double part_of_diagonal, Change cha
 }  // namespace
 
 void enhance_boundaries(const ViewPlanes& view, float strength) {
-  change_recesses(view, Effects::boundary_width, [&](glm::vec4 colour, float recess) {
-    // Eq. 3.23 subtracts, which would turn dark colours black; scaling keeps their hue.
-    return glm::vec4(glm::vec3(colour) * (1 - strength * std::min(4 * recess, 0.6F)), colour.a);
-  });
+  change_view(view, Effects::boundary_width, {cpu::RecessChange::Kind::darken, strength});
 }
 
 void add_halos(const ViewPlanes& view, float strength) {
-  change_recesses(view, Effects::halo_width, [&](glm::vec4 colour, float recess) {
-    const float light = strength * 0.8F * glm::smoothstep(0.008F, 0.2F, recess);
-    const float under = colour.a / 255 * (1 - light);
-    if (light == 0) return colour;
-    return glm::vec4((glm::vec3(colour) * under + 255 * light) / (under + light),
-                     255 * (under + light));
-  });
+  change_view(view, Effects::halo_width, {cpu::RecessChange::Kind::light, strength});
 }
 
 }  // namespace epipole

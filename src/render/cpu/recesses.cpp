@@ -1,0 +1,118 @@
+#include "render/cpu/recesses.h"
+
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/recesses.cpp"
+#include <hwy/foreach_target.h>
+
+#include "render/cpu/glsl-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+constexpr float least_recess = 1e-3F;
+
+// From 0 to 255.
+struct Channels {
+  vec3 rgb;
+  real alpha;
+};
+
+HWY_INLINE Ints load_pixels(const Rgba8* from) {
+  return load(reinterpret_cast<const std::int32_t*>(from));
+}
+
+HWY_INLINE Channels channels_of(Ints pixels) {
+  const Ints byte = splat(255);
+  return {{to_floats(pixels & byte), to_floats(hn::ShiftRight<8>(pixels) & byte),
+           to_floats(hn::ShiftRight<16>(pixels) & byte)},
+          to_floats(hn::ShiftRight<24>(pixels) & byte)};
+}
+
+HWY_INLINE Ints byte_of(real channel) { return rounded(up_to(channel, 255.0F).v); }
+
+HWY_INLINE Channels changed(const Channels& colour, real recess, RecessChange change) {
+  if (change.kind == RecessChange::Kind::darken) {
+    // Eq. 3.23 subtracts, which would turn dark colours black; scaling keeps their hue.
+    return {colour.rgb * (1.0F - change.strength * min(4.0F * recess, 0.6F)), colour.alpha};
+  }
+  const real ramp = saturate((recess - 0.008F) * (1 / (0.2F - 0.008F)));
+  const real light = change.strength * 0.8F * ramp * ramp * (3.0F - 2.0F * ramp);
+  const real cover = light + colour.alpha * (1.0F / 255) * (1.0F - light);
+  return {mix(colour.rgb, vec3(255.0F), light / max(cover, 1e-30F)), 255.0F * cover};
+}
+
+// The most recessed of four neighbours, and the one opposite it.
+struct Step {
+  real recess;
+  Ints far;
+  Ints near;
+};
+
+HWY_INLINE Step find_step(const std::array<RecessRow, 3>& rows, int x) {
+  Step step{0.0F, splat(0), splat(0)};
+  for (const auto [dx, dy] : {std::array{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+    const real recess = load(rows[1 + dy].recesses + x + dx);
+    const Mask deeper = step.recess < recess;
+    step = {max(step.recess, recess),
+            choose(deeper, load_pixels(rows[1 + dy].colours + x + dx), step.far),
+            choose(deeper, load_pixels(rows[1 - dy].colours + x - dx), step.near)};
+  }
+  return step;
+}
+
+void change_recesses(const std::array<RecessRow, 3>& rows, bool is_inner, RecessChange change,
+                     std::span<Rgba8> out) {
+  const auto width = static_cast<int>(out.size());
+  for (int x = 0; x < width; x += lane_count) {
+    const real recess = load(rows[1].recesses + x);
+    if (!any(least_recess < abs(recess))) continue;
+    // A smoothed edge has the nearer depth but some of the farther colour, which must change too.
+    const Step step = find_step(rows, x);
+    const Mask inside = hn::And(less(splat(0), counting_from(x)),
+                                less(counting_from(x + 1), splat(is_inner ? width : 0)));
+    const Mask on_edge =
+        hn::And(inside, hn::And(recess < -least_recess, least_recess < step.recess));
+    const Mask recessed = least_recess < recess;
+    if (!any(hn::Or(recessed, on_edge))) continue;
+
+    const Ints pixels = load_pixels(rows[1].colours + x);
+    const Channels own = channels_of(pixels);
+    const Channels far = channels_of(choose(on_edge, step.far, pixels));
+    real share = pick(recessed, 1.0F, 0.0F);
+    if (any(on_edge)) {
+      const Channels near = channels_of(step.near);
+      const Channels way{far.rgb - near.rgb, far.alpha - near.alpha};
+      const real along = dot(own.rgb - near.rgb, way.rgb) + (own.alpha - near.alpha) * way.alpha;
+      share = pick(on_edge,
+                   saturate(along / (dot(way.rgb, way.rgb) + way.alpha * way.alpha + 1.0F)), share);
+    }
+    const Channels after = changed(far, pick(on_edge, step.recess, recess), change);
+    const vec3 rgb = own.rgb + (after.rgb - far.rgb) * share;
+    const Ints result = byte_of(rgb.x) | hn::ShiftLeft<8>(byte_of(rgb.y)) |
+                        hn::ShiftLeft<16>(byte_of(rgb.z)) |
+                        hn::ShiftLeft<24>(byte_of(own.alpha + (after.alpha - far.alpha) * share));
+    if (x + lane_count <= width) {
+      store(result, reinterpret_cast<std::int32_t*>(&out[x]));
+    } else {
+      std::memcpy(static_cast<void*>(&out[x]), &result, (width - x) * sizeof(Rgba8));
+    }
+  }
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace epipole::cpu {
+
+HWY_EXPORT(change_recesses);
+
+void change_recesses(const std::array<RecessRow, 3>& rows, bool is_inner, RecessChange change,
+                     std::span<Rgba8> out) {
+  HWY_DYNAMIC_DISPATCH(change_recesses)(rows, is_inner, change, out);
+}
+
+}  // namespace epipole::cpu
+#endif
