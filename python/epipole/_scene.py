@@ -1,6 +1,7 @@
 """Named things, and what can be done with them all."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -223,13 +224,17 @@ class Scene:
         # An empty scene is one empty thing, and not a missing input.
         placed = [_core.Thing()]
         transforms = dict(self._transforms)
+        unused = set(transforms)
         for name, thing in list(self._things.items()):
             group = name
             while group:
                 if group in transforms:
                     thing = thing.moved(transforms[group].ravel().tolist())
+                    unused.discard(group)
                 group = group.rpartition("/")[0]
             placed.append(thing)
+        for name in sorted(unused):
+            warnings.warn(f"the transform of {name!r} moves nothing of that name", stacklevel=3)
         return placed
 
     def _add(

@@ -56,8 +56,8 @@ void refuse_utf16(std::string_view text) {
 std::string plain_lines(std::string text) {
   refuse_utf16(text);
   text.erase(0, text.size() - without_utf8_mark(text).size());
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t i = kept; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] == '\n') continue;
     text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }

@@ -214,7 +214,7 @@ double Engine::draw(Frame frame, const Order& order) {
     style.draws.resize(frame.draws.size());
   }
   const Effort effort = painter.paint(frame, rig_, style, effects_of(plan), shot_->whole_range(),
-                                      options_.accelerations.reuse && !trial);
+                                      options_.accelerations.reuse && expects_frames_ && !trial);
   if (!live_) painter.pictures();
   work_ = {effort.triangles, effort.pixels, dropped};
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;

@@ -46,6 +46,8 @@ class Engine {
   void reframe();
   /// Replaces the options' motion_frames, before the first frame.
   void set_motion_frames(int count) { options_.cues.motion_frames = count; }
+  /// Saves keeping what a second frame could be drawn over.
+  void expect_one_frame() { expects_frames_ = false; }
   /// Where in the cycle of rocking the next frame stands.
   void set_frame_number(int number) { frames_drawn_ = number; }
   /// From now on it draws only this part of the picture, with the same framing and cues. Earlier
@@ -110,6 +112,7 @@ class Engine {
   /// Framing and baking use it, whichever renderer draws the picture.
   std::shared_ptr<Renderer> renderer_ = make_slice_renderer();
   bool live_;
+  bool expects_frames_ = true;
   std::shared_ptr<gpu::Context> context_;
   std::optional<Easels> easels_;
   /// That of the last frame.

@@ -87,6 +87,7 @@ class Runner {
       count_ = job_.all_frames ? recorded : std::min(count_, recorded);
     }
     if (!bands_.empty()) engine_.restrict_to(bands_[0]);
+    if (!bands_.empty() || count_ == 1) engine_.expect_one_frame();
     outlet_.emplace(job_, names_, count_, !bands_.empty());
     for (std::size_t i = 0; i < count_; ++i) {
       const bool is_kept = job_.resume && is_mine(i) && outlet_->has(i);

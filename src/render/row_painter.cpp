@@ -23,7 +23,7 @@ class RowPainter final : public Painter {
     Effort effort;
     if (!stencil_.blots || !stencil_.blots->empty()) {
       packer_.begin(rig.lines[0].window, range);
-      effort = darkroom_.draw(*renderer_, frame, rig, style, effects, stencil_, packer_);
+      effort = darkroom_.draw(*renderer_, frame, rig, style, effects, stencil_, reuse, packer_);
       pictures_ = &packer_.finish();
     }
     if (reuse) tracker_.remember(frame, rig, style);

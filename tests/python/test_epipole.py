@@ -152,6 +152,13 @@ def test_things_are_replaced_moved_and_removed():
         scene.remove("arm")
 
 
+def test_a_transform_of_a_mistyped_name_is_a_warning():
+    scene = scene_of()
+    scene.transform("clod", [1, 0, 0])
+    with pytest.warns(UserWarning, match="'clod' moves nothing"):
+        scene.render(**QUICK)
+
+
 def test_gaps_and_nothing_are_drawn():
     scene = scene_of([])
     scene.lines("path", [[0, 0, 0], [1, 0, 0], [np.nan] * 3, [1, 1, 0], [1, 1, 1], [2, 1, 1]])

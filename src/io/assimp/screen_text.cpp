@@ -29,20 +29,15 @@ glm::dvec3 take_point(std::string_view& rest) {
   return point;
 }
 
-Box bounds_of(std::string_view text, std::string_view vertex_keyword) {
-  Box bounds;
-  std::size_t count = 0;
-  for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {
-    if (keyword != vertex_keyword) return;
-    check_limit(++count, limits::vertices, "vertices");
-    if (const glm::dvec3 point = take_point(rest); is_finite(point)) bounds.add(point);
-  });
-  return bounds;
+void add_vertex(std::string_view rest, std::size_t count, Box& bounds) {
+  check_limit(count, limits::vertices, "vertices");
+  if (const glm::dvec3 point = take_point(rest); is_finite(point)) bounds.add(point);
 }
 
 void append_point(std::string& out, std::string_view keyword, glm::vec3 point) {
-  fmt::format_to(std::back_inserter(out), FMT_COMPILE("{} {} {} {}"), keyword, point.x, point.y,
-                 point.z);
+  std::array<char, 64> text;  // A float takes at most 17.
+  out.append(keyword).append(text.data(), fmt::format_to(text.data(), FMT_COMPILE(" {} {} {}"),
+                                                         point.x, point.y, point.z));
 }
 
 // `counts` are the positions, texture coordinates and normals in the whole file.
@@ -115,21 +110,23 @@ Screened screen_obj(std::string bytes) {
   join_continued_lines(text);
   std::array<std::size_t, 3> counts{};
   bool has_faces = false;
-  for_each_statement(text, [&](const std::string& keyword, std::string_view /*rest*/) {
-    counts[0] += keyword == "v" ? 1 : 0;
+  Box bounds;
+  for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
+    if (keyword == "v") add_vertex(rest, ++counts[0], bounds);
     counts[1] += keyword == "vt" ? 1 : 0;
     counts[2] += keyword == "vn" ? 1 : 0;
     has_faces = has_faces || keyword == "f";
   });
   if (counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
 
-  Screened result{{}, origin_for(bounds_of(text, "v"))};
+  Screened result{{}, origin_for(bounds)};
   if (!has_faces)
     fail(
         "there are no triangles to draw, only points or lines; those are read from PLY, glTF and "
         "tables");
   std::string& out = result.bytes;
-  for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {
+  out.reserve(text.size());
+  for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
     if (keyword == "f" || keyword[0] == 'v') rest = without_comment(rest);
     if (keyword == "usemtl") result.materials.emplace(rest);
     if (keyword == "f") check_face(rest, counts);
@@ -166,7 +163,12 @@ Screened screen_stl(std::string bytes) {
   }
 
   const std::string text = plain_lines(std::move(bytes));
-  Screened result{"solid model\n", origin_for(bounds_of(text, "vertex"))};
+  Box bounds;
+  std::size_t vertices = 0;
+  for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
+    if (keyword == "vertex") add_vertex(rest, ++vertices, bounds);
+  });
+  Screened result{"solid model\n", origin_for(bounds)};
   std::size_t corners = 0;
   std::string last;
   for_each_statement(text, [&](const std::string& keyword, std::string_view rest) {

@@ -7,7 +7,8 @@
 namespace epipole {
 
 Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
-                      const Effects& effects, const Stencil& stencil, ViewSink& sink) {
+                      const Effects& effects, const Stencil& stencil, bool keeps_views,
+                      ViewSink& sink) {
   if (!effects.any()) return renderer.draw(frame, rig, style, sink, stencil);
   if (!views_ || std::ssize(views_->colours) != rig.view_count() ||
       views_->colours[0].size() != rig.view_size) {
@@ -19,20 +20,22 @@ Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, co
   std::vector<const Window*> windows;
   for (const ViewLine& line : rig.lines)
     windows.resize(windows.size() + line.slopes.size(), &line.window);
-  developed_.resize(windows.size());
+  copies_.resize(windows.size());
+  std::vector<Image>& developed = keeps_views ? copies_ : views_->colours;
   parallel_for(windows.size(), [&](std::size_t i) {
-    developed_[i] = views_->colours[i];
+    if (keeps_views) copies_[i] = views_->colours[i];
     if (stencil.crop(static_cast<int>(i), rig.view_size).empty()) return;
-    const ViewPlanes view{developed_[i], views_->depths[i], *windows[i], style.range};
+    const ViewPlanes view{developed[i], views_->depths[i], *windows[i], style.range};
     if (effects.boundaries > 0) enhance_boundaries(view, effects.boundaries);
     if (effects.halos > 0) add_halos(view, effects.halos);
     if (effects.depth_of_field > 0) blur_by_depth(view, effects.depth_of_field);
   });
-  deliver(rig, {stencil.crops}, sink);
+  deliver(developed, rig, {stencil.crops}, sink);
   return effort;
 }
 
-void Darkroom::deliver(const Rig& rig, const Stencil& stencil, ViewSink& sink) const {
+void Darkroom::deliver(const std::vector<Image>& colours, const Rig& rig, const Stencil& stencil,
+                       ViewSink& sink) const {
   const int width = rig.view_size.x;
   int first = 0;
   for (int line = 0; line < std::ssize(rig.lines); ++line) {
@@ -51,7 +54,7 @@ void Darkroom::deliver(const Rig& rig, const Stencil& stencil, ViewSink& sink) c
         }
         return rows;
       };
-      sink.take({line, first, count, y, width, gather(developed_, count).data(),
+      sink.take({line, first, count, y, width, gather(colours, count).data(),
                  gather(views_->depths, sink.wants_depth() ? count : 0).data(), runs});
     });
     first += count;

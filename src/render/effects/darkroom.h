@@ -10,16 +10,18 @@ namespace epipole {
 /// It keeps the views' memory from frame to frame.
 class Darkroom {
  public:
-  /// With no effects, rows go straight to the sink. Blots need the effects of the call before.
+  /// With no effects, rows go straight to the sink. Blots need a call before with the same effects,
+  /// and with `keeps_views`.
   Effort draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
-              const Effects& effects, const Stencil& stencil, ViewSink& sink);
+              const Effects& effects, const Stencil& stencil, bool keeps_views, ViewSink& sink);
 
  private:
-  void deliver(const Rig& rig, const Stencil& stencil, ViewSink& sink) const;
+  void deliver(const std::vector<Image>& colours, const Rig& rig, const Stencil& stencil,
+               ViewSink& sink) const;
 
-  /// As drawn, so that the next frame can be drawn over them.
+  /// If they are kept as drawn, for the next frame to be drawn over, copies are developed.
   std::unique_ptr<Views> views_;
-  std::vector<Image> developed_;
+  std::vector<Image> copies_;
 };
 
 }  // namespace epipole
