@@ -52,6 +52,7 @@ int run(int count, char** words) {
   } catch (const CLI::Success& request) {
     return program.exit(request);
   } catch (const CLI::ParseError& error) {
+    if (count > 1 && std::string_view(words[1]) == "help") return program.exit(CLI::CallForHelp());
     if (count > 1) return complain(explain(program, error), wrong_command_line);
     std::fputs(program.help().c_str(), stderr);
     return wrong_command_line;

@@ -11,7 +11,12 @@ _epipole() {
   done
 
   if [[ $before == --display ]]; then
-    words=$("$program" displays | awk '/^[a-z]/ {print $1}')
+    words=$("$program" displays | awk 'NR > 1 && /^[a-z]/ {print $1}')
+    [[ ${command[0]:-} != view ]] || words+=" looking-glass"
+  elif [[ $before == --cues ]]; then
+    words="auto none all $("$program" methods | awk '{print $1}')"
+  elif [[ $before == --task ]]; then
+    words=$(awk '$1 == "--task" {sub(/.*  /, ""); gsub(/,| or/, ""); print}' <<<"$help")
   elif [[ $word == -* ]]; then
     words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
   else

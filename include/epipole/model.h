@@ -35,6 +35,7 @@ struct Model {
   void pose(Scene& scene, const std::vector<std::size_t>& playing, double seconds);
 
   /// Binds and draws every part, inside a frame of the scene that the model was loaded into.
+  /// Throws Error as the scene's instructions do.
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 

@@ -103,6 +103,7 @@ struct Material {
   Shading shading = Shading::metallic_roughness;
   /// Base or diffuse colour, with alpha.
   glm::vec4 colour{0.6F, 0.57F, 0.52F, 1};
+  /// Linear radiance that is added whatever the light, where 1 is white.
   glm::vec3 emissive{0};
   /// Blinn-Phong: the highlight's colour. Metallic-roughness: scales a non-metal's reflectance.
   glm::vec3 specular{1};
@@ -163,8 +164,8 @@ struct Light {
 /// Light from all directions. The map is latitude-longitude, with -z at its centre and +y on top.
 struct Environment {
   HdrImage map{};
-  float intensity = 1;
-  float rotation = 0;  ///< About +y.
+  float intensity = 1;  ///< Multiplies the map's radiance.
+  float rotation = 0;   ///< About +y.
 };
 
 /// A first-person camera. 3D displays put their focal plane through the target.

@@ -8,7 +8,7 @@
 
 namespace epipole {
 
-/// Before it is turned, it faces -z with y up.
+/// In metres. Before it is turned, it faces -z with y up.
 struct Pose {
   glm::dvec3 position{0};
   glm::dquat orientation{1, 0, 0, 0};

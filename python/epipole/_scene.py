@@ -1,5 +1,7 @@
 """Named things, and what can be done with them all."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Iterator, Sequence
@@ -126,13 +128,18 @@ class Scene:
         )
 
     def load(self, name: str, inputs: Path | Sequence[Path], **options: object) -> None:
-        """Adds a model or a table, stood upright.
+        """Adds a model or a table, stood upright and in one pose.
 
         Options are those of the command line for inputs, such as up="z", color_by="speed", or
         animation="Walk" and time=0.5.
         """
         _checked(name)
         self._things[name] = _core.load(words_of(options, inputs), self._up)
+        if options.get("animation", "none") != "none" and "time" not in options:
+            warnings.warn(
+                "load() takes one pose, at `time`; epipole.render() plays a file's animation",
+                stacklevel=2,
+            )
 
     def transform(self, name: str, matrix: ArrayLike) -> None:
         """Places a thing or a group by an affine 4x4 matrix, or by an offset of three numbers.
@@ -211,7 +218,7 @@ class Scene:
         """Stops serving."""
         self._host = None
 
-    def __enter__(self) -> "Scene":
+    def __enter__(self) -> Scene:
         return self
 
     def __exit__(self, *_: object) -> None:

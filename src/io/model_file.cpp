@@ -31,7 +31,14 @@ class Loader {
     return model;
   }
 
+  [[nodiscard]] bool has_used_options() const { return has_used_options_; }
+
  private:
+  ModelData styled(Cloud cloud) {
+    has_used_options_ = true;
+    return model_of(std::move(cloud), options_, up_);
+  }
+
   void pass_warnings_to(const Warn& warn) {
     for (const std::string& message : std::exchange(warnings_, {}))
       report(warn, "{}: {}", input_, message);
@@ -48,7 +55,7 @@ class Loader {
     pass_warnings_to(warn);
     for (const std::string& edges : edge_tables_)
       within(edges, [&] { read_edge_table(read_file(edges), points); });
-    return model_of(std::move(points.cloud), options_, up_);
+    return styled(std::move(points.cloud));
   }
 
   ModelData import_file() {
@@ -56,15 +63,14 @@ class Loader {
     const std::string extension = extension_of(path);
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
     if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
-      return model_of(import_molecule(read_file(path), extension.ends_with("cif"), collect_),
-                      options_, up_);
+      return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
     if (is_among(extension, {".obj", ".ply", ".stl", ".fbx"})) {
       std::string bytes = read_file(path);
       std::optional<Cloud> cloud =
           extension == ".ply" ? import_ply_cloud(bytes, options_) : std::nullopt;
       if (!cloud) return import_with_assimp(path, std::move(bytes), collect_);
       std::string().swap(bytes);
-      return model_of(std::move(*cloud), options_, up_);
+      return styled(std::move(*cloud));
     }
     if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
                                  !std::filesystem::exists(path, ignored))
@@ -81,6 +87,7 @@ class Loader {
   const std::vector<std::string>& edge_tables_;
   const DataOptions& options_;
   glm::dvec3 up_;
+  bool has_used_options_ = false;
   /// They wait for success, so that a refusal is one line.
   std::vector<std::string> warnings_;
   Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
@@ -123,8 +130,14 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
 
   std::vector<Model> models;
   models.reserve(files.size());
-  for (const auto& [input, edge_tables] : files)
-    models.push_back(Loader(input, edge_tables, options, up).load(scene, warn));
+  bool is_heeded = options == DataOptions{} || options == DataOptions{.colour_by = "none"};
+  for (const auto& [input, edge_tables] : files) {
+    Loader loader(input, edge_tables, options, up);
+    models.push_back(loader.load(scene, warn));
+    is_heeded |= loader.has_used_options();
+  }
+  if (!is_heeded)
+    report(warn, "no table, cloud or molecule is read here, so the options for data are unused");
   return models;
 }
 

@@ -64,6 +64,10 @@ Table::Table(std::string_view text, const IsHeader& is_header) : text_(without_u
   if (text_.substr(0, 4096).find('\0') != std::string_view::npos || text_.starts_with("PK\3\4"))
     fail("this is not UTF-8 text; save the table as CSV UTF-8");
   if (!find_header(is_header)) find_numbers();
+  if (!header_.empty() && has_row_names()) {
+    header_.insert(header_.begin(), "");
+    ++width_;
+  }
   find_decimal_marks();
 }
 
@@ -133,6 +137,28 @@ void Table::find_numbers() {
   });
   first_line_ = start;
   width_ = std::max(width_, header_.size());
+}
+
+// R's write.table puts a quoted name before each row, and none above those. Without the quotes, it
+// could as well be the last column that has no name.
+bool Table::has_row_names() const {
+  std::size_t rows = 0;
+  bool fits = false;
+  const std::string_view sample = text_.substr(0, sampled_bytes);
+  const auto holds = [&](const std::string& part) {
+    return sample.find(part) != std::string::npos;
+  };
+  const auto is_bare_number = [&](std::string_view cell) {
+    return is_numeric(cell) && holds(separator_ + std::string(cell));
+  };
+  for_each_row([&](std::size_t /*line*/, Cells cells) {
+    if (filled(cells) == 0) return true;
+    fits = cells.size() == width_ + 1 &&
+           (rows > 0 || (holds(fmt::format("\"{}\"{}", cells[0], separator_)) &&
+                         std::ranges::any_of(cells.subspan(1), is_bare_number)));
+    return fits && ++rows < 10;
+  });
+  return fits;
 }
 
 void Table::find_decimal_marks() {

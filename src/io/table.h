@@ -42,6 +42,7 @@ class Table {
  private:
   bool find_header(const IsHeader& is_header);
   void find_numbers();
+  [[nodiscard]] bool has_row_names() const;
   void find_decimal_marks();
 
   std::string_view text_;

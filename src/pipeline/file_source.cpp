@@ -33,8 +33,9 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
     for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
   }
   choose_animations(moves || options.time);
-  if (options.time && seconds_ == 0 && !models_.empty())
-    report(warn, "no animation plays, so the time is unused");
+  if (options.time && seconds_ == 0) report(warn, "no animation plays, so the time is unused");
+  if (options.hdri.empty() && options.hdri_rotation != 0)
+    report(warn, "no map is given, so its rotation is unused");
   if (!moves || seconds_ == 0) return;
 
   Frame motion = posed(0);
@@ -75,6 +76,8 @@ void FileScene::choose_animations(bool plays_first) {
     }
   }
   if (is_found) return;
+  if (models_.empty())
+    fail<OptionError>("only a model's file has animations to choose; a host chooses its own");
   if (known.empty())
     fail<OptionError>("there is no animation '{}', as no input has any", options_.animation);
   throw OptionError(unknown_name("animation", options_.animation, known));

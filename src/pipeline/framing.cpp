@@ -38,7 +38,7 @@ std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line
                                         Renderer& renderer) {
   const glm::ivec2 size(160, 160);
   Views views(size, static_cast<int>(line.slopes.size()), true, false);
-  renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0}, views);
+  renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0, .least_alpha = 0.05F}, views);
   DepthRange range{-infinity, infinity};
   for (const Raster<float>& depths : views.depths) {
     for (const float z : depths.pixels()) {

@@ -4,8 +4,10 @@
 #include <glm/matrix.hpp>
 
 #include "base/fail.h"
+#include "base/file.h"
 #include "pipeline/engine.h"
 #include "pipeline/outlet.h"
+#include "pipeline/quilt_picture.h"
 #include "pipeline/source.h"
 #include "pipeline/timeline.h"
 #include "pipeline/volume_description.h"
@@ -94,13 +96,7 @@ class Runner {
       kept_.push_back(is_kept);
       to_draw_ += is_mine(i) && !is_kept ? 1 : 0;
     }
-    if (const std::string suffix = job_.display.name_suffix();
-        names_.is_video() && suffix.starts_with("_qs") &&
-        names_.name(0, 0).find("_qs") == std::string::npos)
-      report(warn_,
-             "players learn a quilt's layout from its name, which should end in {}; '-o .mp4' "
-             "names it so",
-             suffix);
+    warn_of_quilt_name();
     if (job_.on_progress) job_.on_progress(0, to_draw_);
   }
 
@@ -130,8 +126,20 @@ class Runner {
       report(warn_, "studio lighting leaves the map unused");
     if (job_.options.lighting == Lighting::scene && !frame.environment && !frame.draws.empty() &&
         frame.draws.front().lights->empty()) {
-      report(warn_, "the scene has no lights of its own, so it will be black");
+      report(warn_,
+             "the scene has no lights of its own, so it will be black but for its depth cues");
     }
+  }
+
+  void warn_of_quilt_name() const {
+    const std::string suffix = job_.display.name_suffix();
+    if (!suffix.starts_with("_qs") || !names_.writes()) return;
+    const std::string name = std::filesystem::path(names_.name(0, 0)).filename();
+    if (!names_quilt(name, job_.display.model()).value_or(!names_.is_video()))
+      report(warn_,
+             "players learn a quilt's layout from its name, which should end in {}; '-o {}' "
+             "names it so",
+             suffix, extension_of(name));
   }
 
   void describe_first_frame() {

@@ -1,6 +1,8 @@
 #include "pipeline/output_names.h"
 
 #include "base/fail.h"
+#include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "display/display_model.h"
 #include "io/image/codecs.h"
@@ -17,6 +19,14 @@ namespace {
 // Nothing, or an extension alone.
 bool is_default(const std::string& output) {
   return output.empty() || (output.starts_with('.') && output.find_last_of("./") == 0);
+}
+
+// Whether a volume's description would replace a file of another kind.
+bool is_other_file(const std::string& description) {
+  if (std::error_code ignored; !fs::is_regular_file(description, ignored)) return false;
+  const Json fields =
+      Json::parse(within(description, [&] { return read_file(description); }), nullptr, false);
+  return !fields.contains("slices") || !fields.contains("pixel_size");
 }
 
 }  // namespace
@@ -46,7 +56,8 @@ OutputNames::OutputNames(const RenderJob& job, bool takes_video)
     after_ = job.display.name_suffix();
     // A model's texture often has the model's own name, and must not be written over.
     std::error_code ignored;
-    while (!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0)))
+    while ((!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) ||
+           (job.display.model().volume && is_other_file(description())))
       before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
     return;
   }
@@ -59,6 +70,8 @@ OutputNames::OutputNames(const RenderJob& job, bool takes_video)
                       job.all_frames || job.fits_frames ? "several" : std::to_string(job.frames));
   }
   check_output(name(0, 0), {});
+  if (job.display.model().volume && is_other_file(description()))
+    fail("{}: the slices' description would replace this file; choose another name", description());
 }
 
 void OutputNames::check_format(const RenderJob& job, bool takes_video) const {

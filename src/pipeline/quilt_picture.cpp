@@ -40,6 +40,16 @@ std::string text_of(glm::ivec2 pair) { return fmt::format("{}x{}", pair.x, pair.
 
 }  // namespace
 
+std::optional<bool> names_quilt(const std::string& path, const DisplayModel& quilt) {
+  try {
+    const QuiltName name = parse_name(std::filesystem::path(path).stem());
+    return name.grid == parse_name(quilt.name_suffix).grid &&
+           std::abs(name.aspect.value_or(quilt.aspect) / quilt.aspect - 1) < 0.02;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 Slide read_quilt(const std::string& path, std::optional<double> usual_aspect) {
   return quilt_of(path, read_image(path), usual_aspect);
 }

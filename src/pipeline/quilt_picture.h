@@ -19,6 +19,9 @@ Slide read_quilt(const std::string& path, std::optional<double> usual_aspect = {
 /// The same for a picture from that file.
 Slide quilt_of(const std::string& path, Image picture, std::optional<double> usual_aspect);
 
+/// Whether a file's name gives this quilt's layout, or nothing if it gives none that is clear.
+std::optional<bool> names_quilt(const std::string& path, const DisplayModel& quilt);
+
 /// For a lenticular display, its own picture of the quilt's views, with black bars if their shapes
 /// differ. Any other display gets the quilt as it is.
 Slide slide_for(const DisplayModel& display, const Slide& quilt);

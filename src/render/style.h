@@ -75,7 +75,9 @@ struct Style {
   bool all_two_sided = false;
   /// For patterns that no mip map smooths. Otherwise a pixel inside a face may be shaded once.
   bool shades_every_sample = false;
-  /// Leaves out the triangles that no wanted pixel can show. The views are the same either way.
+  /// A see-through surface has a depth where it is at least this opaque. Only the CPU heeds it.
+  float least_alpha = 0.5F;
+  /// Leaves out the triangles that no wanted pixel can show, and the backs of closed meshes.
   bool culling = true;
 
   [[nodiscard]] DrawStyle of_draw(std::size_t index) const {

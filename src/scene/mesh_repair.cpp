@@ -8,6 +8,7 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "scene/fans.h"
 #include "scene/marks.h"
 #include "scene/primitives.h"
 
@@ -60,35 +61,6 @@ void drop_unused_vertices(Mesh& mesh) {
   renumber(mesh, new_from_old, count);
 }
 
-// The corners that stand on each distinct position, whatever their other attributes.
-class Fans {
- public:
-  explicit Fans(const Mesh& mesh) : corners_(mesh.indices.size()) {
-    std::vector<glm::vec3> positions = mesh.positions;
-    for (glm::vec3& position : positions) position += 0.0F;  // Makes -0 equal to 0 as bytes.
-    Indices place(positions.size());
-    starts_.assign(
-        meshopt_generateVertexRemap(place.data(), nullptr, positions.size(), positions.data(),
-                                    positions.size(), sizeof(glm::vec3)) +
-            1,
-        0);
-    for (const std::uint32_t index : mesh.indices) ++starts_[place[index]];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (auto corner = static_cast<std::uint32_t>(corners_.size()); corner-- > 0;) {
-      corners_[--starts_[place[mesh.indices[corner]]]] = corner;
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-  [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t i) const {
-    return std::span(corners_).subspan(starts_[i], starts_[i + 1] - starts_[i]);
-  }
-
- private:
-  Indices starts_;
-  Indices corners_;
-};
-
 // Weighting by angle makes the result independent of how faces were cut into triangles.
 float corner_angle(const Mesh& mesh, std::uint32_t corner) {
   const std::uint32_t first = corner - corner % 3;
@@ -111,7 +83,7 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   constexpr std::size_t most_neighbours = 64;
 
   std::vector<glm::vec3> normals(mesh.indices.size());
-  const Fans fans(mesh);
+  const Fans fans(mesh, Places(mesh));
   parallel_rows(static_cast<int>(fans.size()), [&](int i) {
     const auto fan = fans[i];
     std::array<glm::vec4, most_neighbours> neighbours;

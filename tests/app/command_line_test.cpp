@@ -65,6 +65,50 @@ TEST(CommandLine, ADefaultNameNeverReplacesSomeoneElsesPicture) {
   EXPECT_EQ(read_file(folder.path("shapes.png")), "a texture");
 }
 
+TEST(CommandLine, AVolumesDescriptionReplacesOnlyAnEarlierOne) {
+  Folder folder;
+  folder.write("shapes.json", R"({"mine": 1})");
+  const std::string command = "render demo:shapes --display volume --size 9x9 --set slices=2";
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(run_program(folder, command).status, 0);
+  EXPECT_THAT(run_program(folder, command + " -o shapes.png").err, HasSubstr("would replace"));
+  EXPECT_THAT(folder.names(),
+              ElementsAre("shapes.json", "shapes_render.json", "shapes_render_slice00.png",
+                          "shapes_render_slice01.png"));
+  EXPECT_EQ(read_file(folder.path("shapes.json")), R"({"mine": 1})");
+}
+
+TEST(CommandLine, WarnsOfUnusedOptionsAndOfANameWithAnotherQuiltsLayout) {
+  Folder folder;
+  folder.write("points.csv", "x,y,z\n0,0,0\n1,1,1\n");
+  const auto messages = [&](const std::string& words) {
+    return run_program(folder, "render --size 9x12 --cues none " + words).err;
+  };
+  for (const std::string option : {"--colormap magma", "--point-radius 1", "--hdri-rotation 9"})
+    EXPECT_THAT(messages("demo:shapes " + option), HasSubstr("unused")) << option;
+  EXPECT_THAT(messages("demo:shapes points.csv --colormap magma"), Not(HasSubstr("warning")));
+  EXPECT_THAT(messages("demo:shapes --color red"), Not(HasSubstr("warning")));
+  const std::string quilt = "demo:shapes --display lkg-portrait -o ";
+  for (const std::string name : {"a_qs5x9a0.75.png", "a_qs8x6a1.png"})
+    EXPECT_THAT(messages(quilt + name), HasSubstr("should end in _qs8x6a0.75")) << name;
+  for (const std::string name : {"a_qs8x6a0.75.png", "a_qs8x6.png", "a.png"})
+    EXPECT_THAT(messages(quilt + name), Not(HasSubstr("warning"))) << name;
+}
+
+TEST(CommandLine, AFaintModelIsFramedLikeAnOpaqueOne) {
+  Folder folder;
+  folder.write("a.obj",
+               "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n");
+  std::vector<Json> cameras;
+  for (const std::string opacity : {"1", "0.3"}) {
+    folder.write("a.mtl", "newmtl a\nKd 1 1 1\nd " + opacity + "\n");
+    const Outcome outcome =
+        run_program(folder, "render a.obj --display anaglyph --size 40x40 --cues none --json");
+    EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
+    cameras.push_back(Json::parse(outcome.out)["camera"]);
+  }
+  EXPECT_EQ(cameras[0], cameras[1]);
+}
+
 TEST(CommandLine, UpTurnsTheModelAndBackgroundIsExact) {
   Folder folder;
   folder.write("y.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n");

@@ -43,6 +43,9 @@ def test_the_package_has_the_program_its_manual_and_its_completion(root):
     assert completed("study", "sim") == ["simulate"]
     assert completed("render", "a.glb", "--turn") == ["--turntable"]
     assert completed("render", "--display", "lkg-por") == ["lkg-portrait"]
+    assert completed("render", "--display", "na") == []
+    assert completed("render", "--cues", "sha") == ["shadow"]
+    assert completed("advise", "--task", "p") == ["positions", "paths", "points", "presence"]
     assert completed("render", "mod") == []
 
 

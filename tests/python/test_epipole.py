@@ -159,6 +159,12 @@ def test_a_transform_of_a_mistyped_name_is_a_warning():
         scene.render(**QUICK)
 
 
+def test_an_animation_that_load_cannot_play_is_a_warning():
+    path = "/usr/share/assimp/models/glTF2/simple_skin/simple_skin.gltf"
+    with pytest.warns(UserWarning, match="one pose"):
+        scene_of().load("skin", path, animation="0")
+
+
 def test_gaps_and_nothing_are_drawn():
     scene = scene_of([])
     scene.lines("path", [[0, 0, 0], [1, 0, 0], [np.nan] * 3, [1, 1, 0], [1, 1, 1], [2, 1, 1]])

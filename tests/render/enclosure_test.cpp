@@ -58,6 +58,30 @@ TEST(Enclosure, IsNotFoundWhereBacksMayShowAnywhere) {
       globe(), [](glm::vec3 point) { return std::abs(point.x + point.y + point.z) > 1.6F; })));
 }
 
+// Adds a tetrahedron with a corner on the globe's `vertex`, or at `gap` times as far out.
+Mesh with_speck(std::size_t vertex, float gap, glm::vec3 size, bool is_inside_out) {
+  Mesh mesh = globe();
+  const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+  const glm::vec3 corner = mesh.positions[vertex] * gap;
+  for (const glm::vec3 step : {glm::vec3(0), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+    mesh.positions.push_back(corner + step * size);
+  for (const std::uint32_t k : {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3})
+    mesh.indices.push_back(first + k);
+  if (is_inside_out) std::reverse(mesh.indices.end() - 12, mesh.indices.end());
+  return mesh;
+}
+
+TEST(Enclosure, APieceThatIsInsideOutIsFoundHoweverSmallOrThin) {
+  Random random(5);
+  for (int i = 0; i < 20; ++i) {
+    const std::size_t vertex = random.whole(0, 2000);
+    const float gap = i % 2 == 0 ? 1 : 1.2F;
+    const glm::vec3 size(1e-3, i % 4 < 2 ? 1e-3 : 0.9, 1e-3);
+    EXPECT_TRUE(opening_of(with_speck(vertex, gap, size, false))) << i;
+    EXPECT_FALSE(opening_of(with_speck(vertex, gap, size, true))) << i;
+  }
+}
+
 // A mask that cuts nothing away keeps every back, and so gives the answer.
 TEST(Enclosure, LeavingBacksOutChangesNoDepth) {
   Random random(11);

@@ -152,7 +152,7 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
       layered = true;
     }
     if (!layered) continue;
-    // Without colour, what is at least half opaque counts as a surface.
+    // Without colour, what is opaque enough counts as a surface.
     if (pass == Pass::masked || !resolver_.shading) {
       layers_.cut_out(resolver_.context, rows);
     } else {

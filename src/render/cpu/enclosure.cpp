@@ -1,21 +1,18 @@
 #include "render/cpu/enclosure.h"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <tuple>
+
+#include "base/disjoint_sets.h"
+#include "scene/fans.h"
 
 namespace epipole::cpu {
 namespace {
 
 // The box around the edges that no other triangle runs along the opposite way.
-Box rim_of(const Mesh& mesh) {
-  // Places are compared by their bytes, and adding 0 turns -0 into 0.
-  std::vector<glm::vec3> positions = mesh.positions;
-  for (glm::vec3& position : positions) position += 0.0F;
-  std::vector<std::uint32_t> places(positions.size());
-  std::vector<std::uint64_t> balances(meshopt_generateVertexRemap(
-      places.data(), nullptr, places.size(), positions.data(), places.size(), sizeof(glm::vec3)));
+Box rim_of(const Mesh& mesh, const Places& numbered) {
+  const std::vector<std::uint32_t>& places = numbered.of_vertex;
+  std::vector<std::uint64_t> balances(numbered.count);
   // Around an inner vertex, each neighbour is added once and taken away once.
   const auto scrambled = [](std::uint64_t place) {
     place = (place + 1) * 0x9E3779B97F4A7C15U;
@@ -99,6 +96,58 @@ bool faces_outwards(const Mesh& mesh, const Box& bounds, const Box& slab, int ax
   return true;
 }
 
+// Joins the triangles across each edge that just two of them share, so that solids which touch at
+// a corner or along an edge stay apart.
+DisjointSets pieces_of(const Mesh& mesh, const Places& places) {
+  constexpr std::size_t most = 64;  // Each pair in a fan is tried, so larger ones are left out.
+  const Fans fans(mesh, places);
+  DisjointSets pieces(mesh.indices.size() / 3);
+  std::array<std::uint32_t, most> after{};
+  std::array<std::uint32_t, most> before{};
+  for (std::size_t place = 0; place < fans.size(); ++place) {
+    const auto fan = fans[place];
+    if (fan.size() > most) continue;
+    for (std::size_t i = 0; i < fan.size(); ++i) {
+      const std::uint32_t* const corners = &mesh.indices[fan[i] - fan[i] % 3];
+      after[i] = places.of_vertex[corners[(fan[i] + 1) % 3]];
+      before[i] = places.of_vertex[corners[(fan[i] + 2) % 3]];
+    }
+    const auto arriving = std::span(before).first(fan.size());
+    for (std::size_t i = 0; i < fan.size(); ++i) {
+      const bool is_done = after[i] < place && fans[after[i]].size() <= most;
+      if (is_done || std::ranges::count(arriving, after[i]) != 1) continue;
+      pieces.join(fan[i] / 3, fan[std::ranges::find(arriving, after[i]) - arriving.begin()] / 3);
+    }
+  }
+  return pieces;
+}
+
+// However small or thin, such a piece has a negative volume.
+bool has_inside_out_piece(const Mesh& mesh, const Places& places, const Box& slab, int axis) {
+  DisjointSets pieces = pieces_of(mesh, places);
+  const std::size_t triangles = mesh.indices.size() / 3;
+  std::vector<double> volumes(triangles);
+  std::vector<bool> leaves_slab(triangles);
+  for (std::size_t i = 0; i < triangles; ++i) {
+    const std::size_t piece = pieces.root(i);
+    // Measuring from the slab closes an open piece there.
+    glm::dvec3 origin = mesh.positions[mesh.indices[3 * piece]];
+    if (!slab.empty()) origin[axis] = slab.centre()[axis];
+    glm::dmat3 corners;
+    for (int k = 0; k < 3; ++k) {
+      const glm::dvec3 corner = mesh.positions[mesh.indices[3 * i + k]];
+      if (corner[axis] < slab.low[axis] || corner[axis] > slab.high[axis])
+        leaves_slab[piece] = true;
+      corners[k] = corner - origin;
+    }
+    volumes[piece] += glm::determinant(corners);
+  }
+  for (std::size_t i = 0; i < triangles; ++i) {
+    if (volumes[i] < 0 && leaves_slab[i]) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<Box> find_opening(const Mesh& mesh, const Box& bounds) {
@@ -106,7 +155,8 @@ std::optional<Box> find_opening(const Mesh& mesh, const Box& bounds) {
   if (mesh.indices.size() < 3 * worth_a_search ||
       glm::any(glm::equal(bounds.size(), glm::dvec3(0))))
     return std::nullopt;
-  const Box rim = rim_of(mesh);
+  const Places places(mesh);
+  const Box rim = rim_of(mesh, places);
   Box slab;
   int axis = 0;
   if (!rim.empty()) {
@@ -117,7 +167,9 @@ std::optional<Box> find_opening(const Mesh& mesh, const Box& bounds) {
     slab.low[axis] = rim.low[axis];
     slab.high[axis] = rim.high[axis];
   }
-  return faces_outwards(mesh, bounds, slab, axis) ? std::optional(slab) : std::nullopt;
+  if (!faces_outwards(mesh, bounds, slab, axis) || has_inside_out_piece(mesh, places, slab, axis))
+    return std::nullopt;
+  return slab;
 }
 
 }  // namespace epipole::cpu

@@ -44,7 +44,7 @@ void Layers::cut_out(const ShadingContext& context, const KeyRows& rows) {
     for (std::size_t i = 0; i < fragments_.count; ++i) {
       const Layer& layer = layers_[first + i];
       Key& key = rows.row(layer.row)[layer.column];
-      key = std::max(key, shades_.alpha[i] >= 0.5F ? layer.key : 0);
+      key = std::max(key, shades_.alpha[i] >= context.stage->style->least_alpha ? layer.key : 0);
     }
   });
   layers_.clear();
@@ -74,7 +74,7 @@ void Layers::blend_sample(std::int32_t head, const Stage& stage, std::size_t pix
   for (const Layer* layer : stack_) {
     colour += through * layer->colour;
     through *= layer->through;
-    if (canvas.nearness != nullptr && layer->alpha >= 0.5F) {
+    if (canvas.nearness != nullptr && layer->alpha >= stage.style->least_alpha) {
       canvas.nearness[pixel] = std::max(canvas.nearness[pixel], nearness_of(layer->key));
     }
   }

@@ -224,8 +224,8 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     triangles.add(draws.size(), part.triangles);
     const bool two_sided = draw.surface->material.two_sided || stage.style->all_two_sided;
     std::optional<Box> opening;
-    if (two_sided && stage.surfaces[surface_of_draw[i]].pass == Pass::opaque &&
-        box.high.z < nearest)
+    if (two_sided && stage.style->culling &&
+        stage.surfaces[surface_of_draw[i]].pass == Pass::opaque && box.high.z < nearest)
       opening = cache.opening(draw.mesh);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
     const std::uint32_t flags =
