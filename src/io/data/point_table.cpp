@@ -113,7 +113,8 @@ class Reader {
     fault_.clear();
     if (cells.size() > table_.width())
       fault_ = fmt::format(
-          "it has {} cells in place of {}{}", cells.size(), table_.width(),
+          "it has {} cells in place of {}{}{}", cells.size(), table_.width(),
+          table_.header().empty() ? "" : "; the header must name every column",
           table_.separator() == ',' ? "; with decimal commas, part cells by semicolons" : "");
     // Where runs of spaces part the cells, a missing one shifts the rest.
     if (table_.separator() == ' ' && cells.back().empty())
