@@ -47,18 +47,7 @@ OutputNames::OutputNames(const RenderJob& job, bool takes_video)
   check_format(job, takes_video);
   if (is_video_) pictures_ = 1;
   if (is_default(job.output)) {
-    before_ = stem_of(job.scene);
-    // A host may go on until the disk is full.
-    if (several && !is_video_ && !(job.all_frames && has_host(job.scene))) {
-      before_ += '_';
-      frame_digits_ = 4;
-    }
-    after_ = job.display.name_suffix();
-    // A model's texture often has the model's own name, and must not be written over.
-    std::error_code ignored;
-    while ((!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) ||
-           (job.display.model().volume && is_other_file(description())))
-      before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
+    name_after_input(job, several);
     return;
   }
 
@@ -72,6 +61,21 @@ OutputNames::OutputNames(const RenderJob& job, bool takes_video)
   check_output(name(0, 0), {});
   if (job.display.model().volume && is_other_file(description()))
     fail("{}: the slices' description would replace this file; choose another name", description());
+}
+
+void OutputNames::name_after_input(const RenderJob& job, bool several) {
+  before_ = stem_of(job.scene);
+  // A host may go on until the disk is full.
+  if (several && !is_video_ && !(job.all_frames && has_host(job.scene))) {
+    before_ += '_';
+    frame_digits_ = 4;
+  }
+  after_ = job.display.name_suffix();
+  // A model's texture often has the model's own name, and must not be written over.
+  std::error_code ignored;
+  while ((!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) ||
+         (job.display.model().volume && is_other_file(description())))
+    before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
 }
 
 void OutputNames::check_format(const RenderJob& job, bool takes_video) const {

@@ -24,6 +24,7 @@ class OutputNames {
   [[nodiscard]] std::string description() const;
 
  private:
+  void name_after_input(const RenderJob& job, bool several);
   void check_format(const RenderJob& job, bool takes_video) const;
   void parse(std::string_view pattern);
 
