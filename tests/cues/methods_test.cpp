@@ -177,18 +177,18 @@ TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
   Random random(8);
   for_each_simd_target([&] {
     for (const auto effect : {enhance_boundaries, add_halos}) {
-      const glm::ivec2 size(random.whole(130, 300), random.whole(130, 300));
+      const glm::ivec2 size{random.whole(130, 300), random.whole(130, 300)};
       Image colour(size);
       Image turned_colour({size.y, size.x});
       Raster<float> depth(size);
       Raster<float> turned_depth(turned_colour.size());
       for (int x = 0; x < size.x; ++x) {
-        const float z =
-            random.whole(0, 1) == 0 ? no_depth : static_cast<float>(random.whole(-1, 1));
+        // Unlike depths, as rounding would decide between two neighbours that are equally far.
+        const auto z = static_cast<float>(random.number(-1, 1));
         for (int y = 0; y < size.y; ++y) {
           const auto byte = [&] { return static_cast<std::uint8_t>(random.whole(0, 255)); };
           turned_colour.at(y, x) = colour.at(x, y) = {byte(), byte(), byte(), byte()};
-          turned_depth.at(y, x) = depth.at(x, y) = z + 0.001F * static_cast<float>(x);
+          turned_depth.at(y, x) = depth.at(x, y) = z;
         }
       }
       const Image before = colour;
