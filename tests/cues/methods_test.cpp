@@ -184,7 +184,7 @@ TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
       Raster<float> turned_depth(turned_colour.size());
       for (int x = 0; x < size.x; ++x) {
         // Unlike depths, as rounding would decide between two neighbours that are equally far.
-        const auto z = static_cast<float>(random.number(-1, 1));
+        const float z = x % 13 < 4 ? no_depth : static_cast<float>(random.number(-1, 1));
         for (int y = 0; y < size.y; ++y) {
           const auto byte = [&] { return static_cast<std::uint8_t>(random.whole(0, 255)); };
           turned_colour.at(y, x) = colour.at(x, y) = {byte(), byte(), byte(), byte()};
