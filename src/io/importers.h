@@ -20,6 +20,10 @@ ModelData import_with_assimp(const std::filesystem::path& path, std::string byte
 /// Nothing if the PLY file has faces.
 std::optional<Cloud> import_ply_cloud(std::string_view bytes, const DataOptions& options);
 
+/// Nothing if the OBJ file has faces, lines or points.
+std::optional<Cloud> import_obj_cloud(std::string_view bytes, const DataOptions& options,
+                                      const Warn& warn);
+
 /// The atoms of a PDB or an mmCIF file, in ångströms.
 Cloud import_molecule(std::string_view text, bool is_cif, const Warn& warn);
 

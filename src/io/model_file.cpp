@@ -66,8 +66,9 @@ class Loader {
       return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
     if (is_among(extension, {".obj", ".ply", ".stl", ".fbx"})) {
       std::string bytes = read_file(path);
-      std::optional<Cloud> cloud =
-          extension == ".ply" ? import_ply_cloud(bytes, options_) : std::nullopt;
+      std::optional<Cloud> cloud;
+      if (extension == ".ply") cloud = import_ply_cloud(bytes, options_);
+      if (extension == ".obj") cloud = import_obj_cloud(bytes, options_, collect_);
       if (!cloud) return import_with_assimp(path, std::move(bytes), collect_);
       std::string().swap(bytes);
       return styled(std::move(*cloud));

@@ -12,6 +12,8 @@ namespace epipole {
 namespace {
 
 constexpr std::size_t nearest_count = 16;
+// The largest usual radius of points, as a part of their diagonal.
+constexpr double largest_point_share = 0.012;
 
 double median(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -19,12 +21,16 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-double diagonal_of(const std::vector<glm::vec3>& points) {
+Box finite_bounds(const std::vector<glm::vec3>& points) {
   Box box;
   for (const glm::vec3& point : points) {
     if (is_finite(point)) box.add(point);
   }
-  return glm::length(box.size());
+  return box;
+}
+
+double diagonal_of(const std::vector<glm::vec3>& points) {
+  return glm::length(finite_bounds(points).size());
 }
 
 // The squares of the distances to the nearest others, in units of `unit`, from the least up.
@@ -45,10 +51,23 @@ std::array<float, nearest_count> nearest_to(glm::vec3 probe, const std::vector<g
 }
 
 bool is_sound_line(const Mesh& mesh, std::size_t first) {
-  const auto end = [&](std::size_t i) {
-    return mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]];
-  };
-  return is_finite(end(first)) && is_finite(end(first + 1)) && end(first) != end(first + 1);
+  const glm::vec3 from = corner_at(mesh, first);
+  const glm::vec3 to = corner_at(mesh, first + 1);
+  return is_finite(from) && is_finite(to) && from != to;
+}
+
+double length_of_lines(const Mesh& mesh) {
+  double length = 0;
+  for (std::size_t i = 0; i < 2 * count_of(Primitive::lines, mesh); i += 2) {
+    if (is_sound_line(mesh, i))
+      length += glm::distance(glm::dvec3(corner_at(mesh, i)), glm::dvec3(corner_at(mesh, i + 1)));
+  }
+  return length;
+}
+
+// Side by side, lines of that length in all would cover about a tenth of the picture.
+double usual_line_radius(double diagonal, double length) {
+  return diagonal * std::min(0.003, 0.02 * diagonal / length);
 }
 
 // With no early way out, so that it runs on whole vectors.
@@ -91,13 +110,10 @@ std::size_t repair_points(Mesh& mesh) {
 std::size_t repair_lines(Mesh& mesh) {
   const std::size_t given = corner_count(mesh);
   std::vector<std::uint32_t> kept;
-  std::vector<double> lengths;
   for (std::uint32_t i = 0; i < given; i += 2) {
     if (!is_sound_line(mesh, i)) continue;
     for (const std::uint32_t k : {i, i + 1})
       kept.push_back(mesh.indices.empty() ? k : mesh.indices[k]);
-    lengths.push_back(glm::distance(glm::dvec3(mesh.positions[kept.back()]),
-                                    glm::dvec3(mesh.positions[kept[kept.size() - 2]])));
   }
   mesh.indices = std::move(kept);
   mesh.normals.clear();
@@ -110,11 +126,8 @@ std::size_t repair_lines(Mesh& mesh) {
       mesh.positions, [](glm::vec3 p) { return !is_finite(p); },
       glm::vec3(mesh.positions[mesh.indices[0]]));
   if (mesh.radius == 0) {
-    // Side by side, they would cover about a tenth of the picture.
-    const double diagonal = diagonal_of(mesh.positions);
-    const double length = std::accumulate(lengths.begin(), lengths.end(), 0.0);
-    mesh.radius = static_cast<float>(
-        std::clamp(diagonal * std::min(0.003, 0.02 * diagonal / length), 1e-30, 1e30));
+    mesh.radius = static_cast<float>(std::clamp(
+        usual_line_radius(diagonal_of(mesh.positions), length_of_lines(mesh)), 1e-30, 1e30));
   }
   return (given - mesh.indices.size()) / 2;
 }
@@ -143,14 +156,39 @@ float usual_point_radius(const std::vector<glm::vec3>& points) {
   const double spacing =
       median(spacings) / std::pow(static_cast<double>(stride), 1 / std::clamp(dimension, 2.0, 3.0));
   const double share = glm::mix(0.75, 0.2, glm::smoothstep(2.4, 2.8, dimension));
-  return static_cast<float>(diagonal * std::min(share * spacing, 0.012));
+  return static_cast<float>(diagonal * std::min(share * spacing, largest_point_share));
+}
+
+void size_marks(ModelData& data) {
+  const auto is_marks = [](const Mesh& mesh) { return mesh.primitive != Primitive::triangles; };
+  if (data.parts.size() < 2 || std::ranges::none_of(data.meshes, is_marks)) return;
+  std::vector<std::pair<Box, double>> extents;
+  extents.reserve(data.meshes.size());
+  for (const Mesh& mesh : data.meshes)
+    extents.emplace_back(finite_bounds(mesh.positions), length_of_lines(mesh));
+  Box whole;
+  double length = 0;
+  for (const ModelData::Part& part : data.parts) {
+    const auto& [box, own_length] = extents[part.mesh];
+    whole.add(box.transformed(part.model_from_mesh));
+    length += own_length * radius_scale(part.model_from_mesh);
+  }
+  const double diagonal = glm::length(whole.size());
+  for (const ModelData::Part& part : data.parts) {
+    Mesh& mesh = data.meshes[part.mesh];
+    const Box& box = extents[part.mesh].first;
+    const bool is_lone = mesh.primitive == Primitive::points && box.low == box.high;
+    if (!is_lone && mesh.primitive != Primitive::lines) continue;
+    const double radius =
+        (is_lone ? largest_point_share * diagonal : usual_line_radius(diagonal, length)) /
+        radius_scale(part.model_from_mesh);
+    if (radius > 1e-30 && radius < 1e30) mesh.radius = static_cast<float>(radius);
+  }
 }
 
 bool has_sound_mark(const Mesh& mesh) {
   for (std::size_t i = 0; i < corner_count(mesh); i += corners_of(mesh.primitive)) {
-    if (mesh.primitive == Primitive::lines
-            ? is_sound_line(mesh, i)
-            : is_finite(mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]]))
+    if (mesh.primitive == Primitive::lines ? is_sound_line(mesh, i) : is_finite(corner_at(mesh, i)))
       return true;
   }
   return false;

@@ -2,7 +2,7 @@
 
 // Marks are points or lines. These are what mesh_repair.h does for them.
 
-#include "epipole/resources.h"
+#include "scene/model_data.h"
 
 namespace epipole {
 
@@ -12,5 +12,8 @@ bool has_sound_mark(const Mesh& mesh);
 /// Large enough that the points of a surface close up, and small enough to see into those that
 /// fill a volume. There is at least one point, and all are finite.
 float usual_point_radius(const std::vector<glm::vec3>& points);
+
+/// Gives the lines of a model's meshes one thickness, and a lone point a size, that suit the whole.
+void size_marks(ModelData& data);
 
 }  // namespace epipole

@@ -31,9 +31,7 @@ void renumber(Mesh& mesh, const Indices& new_from_old, std::size_t count) {
 
 // Doubles, because the area of a very small or very large triangle leaves a float's range.
 glm::dvec3 area_vector(const Mesh& mesh, std::size_t first_corner) {
-  const auto position = [&](std::size_t corner) {
-    return glm::dvec3(mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]]);
-  };
+  const auto position = [&](std::size_t corner) { return glm::dvec3(corner_at(mesh, corner)); };
   const glm::dvec3 a = position(first_corner);
   return glm::cross(position(first_corner + 1) - a, position(first_corner + 2) - a);
 }

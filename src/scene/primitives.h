@@ -14,6 +14,10 @@ inline std::size_t corner_count(const Mesh& mesh) {
   return mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
 }
 
+inline glm::vec3 corner_at(const Mesh& mesh, std::size_t corner) {
+  return mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]];
+}
+
 /// 0 for a mesh of another kind.
 inline std::size_t count_of(Primitive primitive, const Mesh& mesh) {
   return mesh.primitive == primitive ? corner_count(mesh) / corners_of(primitive) : 0;

@@ -154,6 +154,81 @@ TEST_F(MeshFiles, DegenerateAndNonFiniteTrianglesAreCounted) {
               testing::ElementsAre(HasSubstr("dropped 2 degenerate or non-finite triangles")));
 }
 
+TEST_F(MeshFiles, ObjLinesAndPointsKeepTheirPlacesAndColours) {
+  const Frame frame = load("a.obj",
+                           "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 1 1 0 0 0 1\nv 0 1 1 1 1 0\nvt 0 0\n"
+                           "f 1 2 3\nL 1/1 2/1 \\\n -2/1 4/1 # a path\r\np 2 4\n");
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_EQ(frame.triangle_count(), 1);
+  ASSERT_EQ(frame.line_count(), 3);
+  const Mesh& path = *frame.draws.at(1).mesh;
+  const std::vector<glm::vec3> places{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 1}};
+  const std::vector<glm::vec3> colours{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}};
+  for (std::size_t end = 0; end < 6; ++end) {
+    EXPECT_EQ(path.positions[path.indices[end]], places[(end + 1) / 2]);
+    EXPECT_LT(glm::distance(glm::vec3(path.colours[path.indices[end]]), colours[(end + 1) / 2]),
+              1e-6);
+  }
+  EXPECT_THAT(frame.draws.at(2).mesh->positions, testing::ElementsAre(places[1], places[3]));
+  EXPECT_THAT(refusal("a.obj", obj() + "l 1 9\n"), HasSubstr("line 9: index 9 is out of range"));
+  EXPECT_THAT(refusal("a.obj", obj() + "l 1"), HasSubstr("cut short"));
+}
+
+TEST_F(MeshFiles, LinesAndALonePointAreSizedByTheWholeModel) {
+  const Frame frame = load("a.obj",
+                           "v 0 0 0\nv 0.003 0.004 0\nv 0.0001 0 0\n"
+                           "o long\nl 1 2\no short\nl 1 3\no dot\np 3\n");
+  EXPECT_FLOAT_EQ(frame.draws.at(0).mesh->radius, 0.003F * 0.005F);
+  EXPECT_FLOAT_EQ(frame.draws.at(1).mesh->radius, 0.003F * 0.005F);
+  EXPECT_FLOAT_EQ(frame.draws.at(2).mesh->radius, 0.012F * 0.005F);
+}
+
+TEST_F(MeshFiles, AnObjOfVerticesIsTheSameCloudAsAPly) {
+  const std::string rows = "0 0 0 255 0 0\n1 0 0 0 128 0\n0 1 0.5 0 0 255\n";
+  const Image expected =
+      picture("a.ply",
+              "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+              "property float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\n"
+              "end_header\n" +
+                  rows);
+  EXPECT_EQ(picture("a.obj", std::regex_replace(rows, std::regex("(.+)\n"), "V $1\r\n")), expected);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("its 3 vertices are drawn as points")));
+
+  const std::string pair = "v 0 0 0\nv 1 0 0\nvn 0 1 0\n";
+  EXPECT_EQ(load("a.obj", pair + "vn 0 0 1\n").draws.at(0).mesh->normals.at(1), glm::vec3(0, 0, 1));
+  EXPECT_THAT(load("a.obj", pair).draws.at(0).mesh->normals, testing::IsEmpty());
+  EXPECT_THAT(warnings.back(), HasSubstr("normals do not pair"));
+  EXPECT_THAT(refusal("a.obj", pair + "cstype bezier\ndeg 1\ncurv 0 1 1 2\nend\n"),
+              HasSubstr("free-form"));
+}
+
+TEST_F(MeshFiles, FbxHasLines) {
+  const Frame frame = load("a.fbx", R"(; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+}
+Objects: {
+  Geometry: 1, "Geometry::path", "Line" {
+    Points: *9 {
+      a: 0,0,0,100,0,0,100,200,0
+    }
+    PointsIndex: *3 {
+      a: 0,1,-3
+    }
+  }
+  Model: 2, "Model::path", "Line" {
+    Version: 232
+  }
+}
+Connections: {
+  C: "OO",1,2
+  C: "OO",2,0
+}
+)");
+  EXPECT_EQ(frame.line_count(), 2);
+  EXPECT_LT(glm::distance(Subject(frame, false).bounds().high, {1, 2, 0}), 0.02);
+}
+
 const std::string textured_square =
     "mtllib My Paints.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
     "usemtl paint\nf -4/1 -3/2 -2/3 -1/4\n";

@@ -15,9 +15,6 @@ REFUSED = {
     "glTF2/BoxTextured-glTF-techniqueWebGL/": "requires the extension KHR_technique_webgl",
     "glTF2/TestNoRootNode/": "no triangles",
     "OBJ/box_UTF16BE.obj": "UTF-16",
-    "OBJ/point_cloud.obj": "only points or lines",
-    "OBJ/testline.obj": "only points or lines",
-    "OBJ/testpoints.obj": "only points or lines",
     # The rest are not well formed.
     "FBX/transparentTest.fbx": "damaged",
     "OBJ/number_formats.obj": "'3.1+e2' is not a number",

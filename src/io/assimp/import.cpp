@@ -18,7 +18,9 @@
 #include "io/assimp/materials.h"
 #include "io/assimp/screening.h"
 #include "io/importers.h"
+#include "scene/marks.h"
 #include "scene/mesh_repair.h"
+#include "scene/primitives.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -104,15 +106,15 @@ Screened screen(const std::string& extension, std::string bytes) {
   return {std::move(bytes)};
 }
 
-// STL has only facet normals, which would leave curved surfaces faceted.
-Mesh read_mesh(const aiMesh& source, bool keep_normals, std::size_t& skipped) {
-  Mesh mesh;
+// Those of one kind among its faces. STL has only facet normals, which would leave curved surfaces
+// faceted.
+Mesh read_mesh(const aiMesh& source, Primitive primitive, bool keep_normals) {
+  Mesh mesh{.primitive = primitive};
   for (unsigned i = 0; i < source.mNumFaces; ++i) {
     const aiFace& face = source.mFaces[i];
-    if (face.mNumIndices == 3)
-      mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+    if (face.mNumIndices == corners_of(primitive))
+      mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + face.mNumIndices);
   }
-  skipped += source.mNumFaces - mesh.indices.size() / 3;
   if (mesh.indices.empty()) return mesh;
   for (unsigned i = 0; i < source.mNumVertices; ++i) {
     mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
@@ -131,7 +133,7 @@ Mesh read_mesh(const aiMesh& source, bool keep_normals, std::size_t& skipped) {
     colour = {linear_from_srgb(glm::vec3(colour) / (bytes ? 255.0F : 1.0F)), 1};
   }
   validate(mesh);
-  weld(mesh);
+  if (primitive == Primitive::triangles) weld(mesh);
   return mesh;
 }
 
@@ -154,9 +156,32 @@ glm::dmat4 metres_from_fbx(const aiScene& scene) {
   return {axes * (unit > 0 ? unit / 100.0 : 0.01)};
 }
 
-void add_parts(const aiScene& scene, const glm::dmat4& model_from_file, ModelData& data) {
+// For each of the scene's meshes, a part for each kind of primitive in it, still to be placed.
+using Pieces = std::vector<std::vector<ModelData::Part>>;
+
+Pieces add_meshes(const aiScene& scene, bool keep_normals, ModelData& data) {
   // Vertex colours stand in for the default clay's own.
-  std::map<unsigned, std::size_t> white_twins;
+  std::map<std::size_t, std::size_t> white_twins;
+  Pieces pieces(scene.mNumMeshes);
+  for (unsigned i = 0; i < scene.mNumMeshes; ++i) {
+    for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
+      Mesh mesh = read_mesh(*scene.mMeshes[i], primitive, keep_normals);
+      if (mesh.indices.empty()) continue;
+      std::size_t material = scene.mMeshes[i]->mMaterialIndex;
+      if (!mesh.colours.empty() && data.materials[material].colour == Material{}.colour) {
+        const auto [twin, added] = white_twins.try_emplace(material, data.materials.size());
+        if (added) data.materials.push_back({.colour = glm::vec4(1), .two_sided = true});
+        material = twin->second;
+      }
+      pieces[i].push_back({data.meshes.size(), material});
+      data.meshes.push_back(std::move(mesh));
+    }
+  }
+  return pieces;
+}
+
+void add_parts(const aiScene& scene, const Pieces& pieces, const glm::dmat4& model_from_file,
+               ModelData& data) {
   std::vector<std::pair<const aiNode*, glm::dmat4>> open{{scene.mRootNode, model_from_file}};
   for (std::size_t at = 0; at < open.size(); ++at) {
     const aiNode& node = *open[at].first;
@@ -164,15 +189,8 @@ void add_parts(const aiScene& scene, const glm::dmat4& model_from_file, ModelDat
         open[at].second * glm::dmat4(glm::transpose(glm::make_mat4(&node.mTransformation.a1)));
     for (unsigned i = 0; i < node.mNumChildren; ++i) open.emplace_back(node.mChildren[i], matrix);
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
-      const unsigned mesh = node.mMeshes[i];
-      std::size_t material = scene.mMeshes[mesh]->mMaterialIndex;
-      if (!data.meshes[mesh].colours.empty() &&
-          data.materials[material].colour == Material{}.colour) {
-        const auto [twin, added] = white_twins.try_emplace(material, data.materials.size());
-        if (added) data.materials.push_back({.colour = glm::vec4(1), .two_sided = true});
-        material = twin->second;
-      }
-      data.parts.push_back({mesh, material, matrix});
+      for (const ModelData::Part& piece : pieces[node.mMeshes[i]])
+        data.parts.push_back({piece.mesh, piece.material, matrix});
       check_limit(data.parts.size(), limits::draws, "parts");
     }
   }
@@ -194,16 +212,12 @@ ModelData import_with_assimp(const fs::path& path, std::string bytes, const Warn
   files->warn_of_missing(screened.materials);
 
   ModelData data;
-  std::size_t skipped = 0;
-  for (unsigned i = 0; i < scene->mNumMeshes; ++i) {
-    data.meshes.push_back(read_mesh(*scene->mMeshes[i], extension != ".stl", skipped));
-  }
-  if (skipped > 0) report(warn, "{} points or lines are left out", skipped);
   read_assimp_materials(*scene, path, data, warn);
-  add_parts(*scene,
+  add_parts(*scene, add_meshes(*scene, extension != ".stl", data),
             extension == ".fbx" ? metres_from_fbx(*scene)
                                 : glm::translate(glm::dmat4(1), screened.origin),
             data);
+  size_marks(data);
   return data;
 }
 
