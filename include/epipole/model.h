@@ -30,8 +30,9 @@ struct Model {
   /// For the library's own use.
   std::shared_ptr<const Puppet> puppet{};
 
-  /// Moves the parts and updates their meshes, outside a frame, to a moment of some of its
-  /// animations. Each is held at its ends; with none it comes to rest. Throws Error.
+  /// Moves the parts and `lights`, and updates the meshes, outside a frame, to a moment of some of
+  /// its animations. Each is held at its ends; with none it comes to rest. Cached copies of the
+  /// lights are the caller's to update. Throws Error.
   void pose(Scene& scene, const std::vector<std::size_t>& playing, double seconds);
 
   /// Binds and draws every part, inside a frame of the scene that the model was loaded into.

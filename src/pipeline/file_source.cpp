@@ -46,8 +46,10 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
   for (int i = 1; i <= moments; ++i) {
     const Frame moment = posed(seconds_ * i / moments);
     for (std::size_t k = 0; k < moment.draws.size(); ++k) {
-      if (k >= first.size() || !same_draw(first[k], moment.draws[k]))
-        motion.draws.push_back(moment.draws[k]);
+      const Draw& draw = moment.draws[k];
+      if (k >= first.size() || !same_thing(first[k], draw) ||
+          first[k].world_from_mesh != draw.world_from_mesh)
+        motion.draws.push_back(draw);
     }
   }
   motion_ = std::make_shared<Frame>(std::move(motion));
@@ -84,8 +86,10 @@ void FileScene::choose_animations(bool plays_first) {
 }
 
 Frame FileScene::posed(double time) {
+  auto handle = lights_.begin();
   for (std::size_t i = 0; i < models_.size(); ++i) {
     if (!playing_[i].empty()) models_[i].pose(scene_, playing_[i], time);
+    for (const Light& light : models_[i].lights) scene_.update(*handle++, light);
   }
   scene_.clear();
   if (environment_) scene_.activate(environment_);

@@ -79,6 +79,8 @@ class Runner {
  private:
   void begin() {
     warn_of_lighting(source_.frame());
+    if (job_.loop && source_.animation_seconds() == 0 && !job_.options.camera.turntable)
+      report(warn_, "no animation plays, so --loop is unused");
     timeline_.emplace(job_, source_.animation_seconds(), names_.is_video());
     // A stream brings its own motion.
     engine_.set_motion_frames(has_stream(job_.scene) ? 0 : timeline_->frames());

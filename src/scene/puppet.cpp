@@ -38,6 +38,11 @@ glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
   return matrix;
 }
 
+void place_light(const glm::dmat4& model_from_node, Light& light) {
+  light.position = model_from_node[3];
+  if (glm::dvec3(model_from_node[2]) != glm::dvec3(0)) light.direction = -model_from_node[2];
+}
+
 // Appendix C of the glTF 2.0 specification.
 std::vector<double> Puppet::Track::at(double seconds) const {
   const bool is_spline = interpolation == Interpolation::cubic_spline;
@@ -107,6 +112,11 @@ void Model::pose(Scene& scene, const std::vector<std::size_t>& playing, double s
       apply(track, seconds, nodes[track.node]);
   }
   const std::vector<glm::dmat4> matrices = puppet->placed(nodes);
+  // If a program has taken some away, the rest no longer pair with their nodes.
+  if (lights.size() >= puppet->light_nodes.size()) {
+    for (std::size_t i = 0; i < puppet->light_nodes.size(); ++i)
+      place_light(matrices[puppet->light_nodes[i]], lights[i]);
+  }
   std::set<const Deformable*> bent;
   Puppet::Stance stance;
   for (std::size_t i = 0; i < puppet->limbs.size(); ++i) {

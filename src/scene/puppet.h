@@ -9,7 +9,11 @@ namespace epipole {
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
                    const glm::dvec3& scale);
 
-/// What moves a model's parts: glTF's nodes, skins and animations. Every number in it is in range.
+/// It shines along its node's -z, and keeps its direction while the node is scaled to nothing.
+void place_light(const glm::dmat4& model_from_node, Light& light);
+
+/// What moves a model's parts and lights: glTF's nodes, skins and animations. Every number in it is
+/// in range.
 struct Puppet {
   struct Node {
     int parent = -1;
@@ -70,6 +74,8 @@ struct Puppet {
   /// For each part.
   std::vector<Limb> limbs{};
   std::vector<Clip> clips{};
+  /// For each light.
+  std::vector<int> light_nodes{};
 
   /// Model-from-node for each of `posed`, which are like `nodes`.
   [[nodiscard]] std::vector<glm::dmat4> placed(const std::vector<Node>& posed) const;

@@ -83,7 +83,8 @@ TEST(CommandLine, WarnsOfUnusedOptionsAndOfANameWithAnotherQuiltsLayout) {
   const auto messages = [&](const std::string& words) {
     return run_program(folder, "render --size 9x12 --cues none " + words).err;
   };
-  for (const std::string option : {"--colormap magma", "--point-radius 1", "--hdri-rotation 9"})
+  for (const std::string option :
+       {"--colormap magma", "--point-radius 1", "--hdri-rotation 9", "--loop"})
     EXPECT_THAT(messages("demo:shapes " + option), HasSubstr("unused")) << option;
   EXPECT_THAT(messages("demo:shapes points.csv --colormap magma"), Not(HasSubstr("warning")));
   EXPECT_THAT(messages("demo:shapes --color red"), Not(HasSubstr("warning")));

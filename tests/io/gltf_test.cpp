@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "epipole/image_file.h"
 #include "epipole/job.h"
+#include "pipeline/file_source.h"
 #include "pipeline/fitting.h"
 #include "support/compare.h"
 #include "support/support.h"
@@ -305,6 +306,22 @@ TEST_F(Gltf, MorphsAndThenSkins) {
   primitive()["attributes"]["WEIGHTS_0"] = accessor(weights, "VEC4", 5126, 4);
   animate("scale", "LINEAR", {1, 1, 1, 9, 9, 9}, 3, 2);
   EXPECT_EQ(corner_at(2), glm::dvec3(2, -2, 8));
+}
+
+TEST_F(Gltf, LightsMoveWithTheirNodes) {
+  json["extensions"]["KHR_lights_punctual"]["lights"] = {{{"type", "point"}}};
+  json["nodes"].push_back({{"children", {2}}});
+  json["nodes"].push_back(
+      {{"translation", {0, 0, 2}}, {"extensions", {{"KHR_lights_punctual", {{"light", 0}}}}}});
+  json["scenes"][0]["nodes"].push_back(1);
+  // Half a turn about y, from the first second to the third.
+  animate("rotation", "LINEAR", {0, 0, 0, 1, 0, 1, 0, 0}, 4, 1);
+  load();
+  const Frame frame = FileScene({.inputs = {folder.path("model.gltf")}}, true, {}).at(2);
+  const Light light = frame.draws.at(0).lights->at(0);
+  EXPECT_LT(glm::distance(light.position, {2, 0, 0}), 1e-6);
+  EXPECT_LT(glm::distance(light.direction, {-1, 0, 0}), 1e-6);
+  EXPECT_EQ(frame.motion->draws.size(), 1);
 }
 
 TEST_F(Gltf, StandsStillIfItsAnimationIsBroken) {

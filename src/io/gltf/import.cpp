@@ -7,6 +7,7 @@
 #include "io/gltf/nodes.h"
 #include "io/gltf/primitives.h"
 #include "io/importers.h"
+#include "scene/marks.h"
 
 namespace epipole {
 namespace {
@@ -19,9 +20,8 @@ Light read_light(const tinygltf::Light& source, const glm::dmat4& model_from_nod
                                                : LightKind::directional,
               // From lux or candela to the radiance of a white surface.
               .intensity = static_cast<float>(source.intensity / pi),
-              .position = model_from_node[3],
-              .direction = -model_from_node[2],
               .range = source.range};
+  place_light(model_from_node, light);
   if (source.color.size() == 3) light.colour = {source.color[0], source.color[1], source.color[2]};
   light.outer_angle = std::min(static_cast<float>(glm::degrees(source.spot.outerConeAngle)), 90.0F);
   light.inner_angle =
@@ -45,6 +45,7 @@ class Importer {
       for (const Piece& piece : pieces_of(mesh, -1, {}, {})) data_.parts.push_back(piece.part);
     }
     materials_.finish();
+    size_marks(data_);
     if (!puppet_->clips.empty()) data_.puppet = puppet_;
     return std::move(data_);
   }
@@ -64,6 +65,7 @@ class Importer {
       data_.lights.push_back(
           read_light(item(model.lights, light["light"], "light"), model_from_nodes[index]));
       check_limit(data_.lights.size(), limits::active_lights, "lights");
+      puppet_->light_nodes.push_back(index);
     }
     if (node.mesh < 0) return;
 
