@@ -6,6 +6,7 @@
 
 #include "base/disjoint_sets.h"
 #include "scene/bounds.h"
+#include "scene/fans.h"
 #include "scene/mesh_repair.h"
 
 namespace epipole {
@@ -28,9 +29,8 @@ std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* open
   const std::size_t count = mesh.positions.size();
   if (mesh.colours.empty() && open_sky == nullptr) return mesh.positions;
   // Vertices on a seam must still coincide.
-  std::vector<std::uint32_t> place(count);
-  std::vector<std::optional<glm::vec3>> raised(meshopt_generateVertexRemap(
-      place.data(), nullptr, count, mesh.positions.data(), count, sizeof(glm::vec3)));
+  const auto [place, place_count] = Places(mesh);
+  std::vector<std::optional<glm::vec3>> raised(place_count);
   // Heights count from each piece's mean shade, so that a plain piece keeps its size.
   DisjointSets pieces(raised.size());
   for (std::size_t i = 0; i < mesh.indices.size(); ++i)

@@ -125,6 +125,37 @@ TEST(Accelerations, LevelsOfDetailSaveTrianglesAndStayAbove40Decibels) {
   }
 }
 
+// Two coloured slopes with a wavy ridge. Mirroring leaves the second one's ridge at x = -0.
+Mesh roof(float second_ridge) {
+  constexpr std::uint32_t side = 33;
+  Mesh mesh;
+  for (const float sign : {1.0F, -1.0F}) {
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+      const glm::vec2 at = glm::vec2(glm::uvec2(i % side, i / side)) / (side - 1.0F);
+      const auto here = static_cast<std::uint32_t>(mesh.positions.size());
+      mesh.positions.emplace_back(sign < 0 && at.x == 0 ? second_ridge : sign * at.x, at.y,
+                                  0.01F * std::sin(9 * at.y) - at.x);
+      mesh.colours.emplace_back(glm::vec3(0.5F + 0.1F * sign * at.y * at.y), 1);
+      if (at.x == 0 || at.y == 0) continue;
+      const auto [a, b] = sign > 0 ? std::pair(1U, side) : std::pair(side, 1U);
+      mesh.indices.insert(mesh.indices.end(),
+                          {here, here - a, here - a - b, here, here - a - b, here - b});
+    }
+  }
+  return mesh;
+}
+
+TEST(Accelerations, LevelsOfDetailKeepASeamAtMinusZeroClosed) {
+  const auto triangles = [](float second_ridge) {
+    Pipeline simple(Display("monitor", {{"size", "16x16"}}),
+                    {.cues = {.methods = "none"}, .accelerations = {.levels_of_detail = true}});
+    simple.render(frame_of({{roof(second_ridge)}}));
+    return simple.work().triangles;
+  };
+  EXPECT_LT(triangles(0.0F), 2000);
+  EXPECT_EQ(triangles(-0.0F), triangles(0.0F));
+}
+
 Frame ranked_frame() {
   Frame frame = frame_of(std::vector<Part>(8, {shapes::sphere(0.4F, 24)}));
   for (int i = 0; i < 8; ++i) {
