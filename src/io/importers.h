@@ -20,7 +20,7 @@ ModelData import_with_assimp(const std::filesystem::path& path, std::string byte
 /// Nothing if the PLY file has faces.
 std::optional<Cloud> import_ply_cloud(std::string_view bytes, const DataOptions& options);
 
-/// Nothing if the OBJ file has faces, lines or points.
+/// Nothing if the OBJ file has faces, lines, or points with materials.
 std::optional<Cloud> import_obj_cloud(std::string_view bytes, const DataOptions& options,
                                       const Warn& warn);
 

@@ -5,6 +5,14 @@
 
 namespace epipole {
 
+inline Box finite_bounds(const std::vector<glm::vec3>& points) {
+  Box box;
+  for (const glm::vec3& point : points) {
+    if (is_finite(point)) box.add(point);
+  }
+  return box;
+}
+
 inline Box bounds_of(const Mesh& mesh) {
   Box box;
   for (const glm::vec3& position : mesh.positions) box.add(position);

@@ -21,14 +21,6 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-Box finite_bounds(const std::vector<glm::vec3>& points) {
-  Box box;
-  for (const glm::vec3& point : points) {
-    if (is_finite(point)) box.add(point);
-  }
-  return box;
-}
-
 double diagonal_of(const std::vector<glm::vec3>& points) {
   return glm::length(finite_bounds(points).size());
 }
@@ -54,15 +46,6 @@ bool is_sound_line(const Mesh& mesh, std::size_t first) {
   const glm::vec3 from = corner_at(mesh, first);
   const glm::vec3 to = corner_at(mesh, first + 1);
   return is_finite(from) && is_finite(to) && from != to;
-}
-
-double length_of_lines(const Mesh& mesh) {
-  double length = 0;
-  for (std::size_t i = 0; i < 2 * count_of(Primitive::lines, mesh); i += 2) {
-    if (is_sound_line(mesh, i))
-      length += glm::distance(glm::dvec3(corner_at(mesh, i)), glm::dvec3(corner_at(mesh, i + 1)));
-  }
-  return length;
 }
 
 // Side by side, lines of that length in all would cover about a tenth of the picture.
@@ -159,6 +142,16 @@ float usual_point_radius(const std::vector<glm::vec3>& points) {
   return static_cast<float>(diagonal * std::min(share * spacing, largest_point_share));
 }
 
+double length_of_lines(const Mesh& mesh, const glm::dmat3& linear) {
+  double length = 0;
+  for (std::size_t i = 0; i < 2 * count_of(Primitive::lines, mesh); i += 2) {
+    if (is_sound_line(mesh, i))
+      length += glm::length(linear *
+                            (glm::dvec3(corner_at(mesh, i + 1)) - glm::dvec3(corner_at(mesh, i))));
+  }
+  return length;
+}
+
 void size_marks(ModelData& data) {
   const auto is_marks = [](const Mesh& mesh) { return mesh.primitive != Primitive::triangles; };
   if (data.parts.size() < 2 || std::ranges::none_of(data.meshes, is_marks)) return;
@@ -182,7 +175,9 @@ void size_marks(ModelData& data) {
     const double radius =
         (is_lone ? largest_point_share * diagonal : usual_line_radius(diagonal, length)) /
         radius_scale(part.model_from_mesh);
-    if (radius > 1e-30 && radius < 1e30) mesh.radius = static_cast<float>(radius);
+    // A mesh that stands several times suits its largest.
+    if (radius > 1e-30 && radius < (mesh.radius > 0 ? mesh.radius : 1e30))
+      mesh.radius = static_cast<float>(radius);
   }
 }
 

@@ -13,6 +13,9 @@ bool has_sound_mark(const Mesh& mesh);
 /// fill a volume. There is at least one point, and all are finite.
 float usual_point_radius(const std::vector<glm::vec3>& points);
 
+/// Of the sound ones, once scaled by `linear`. 0 for a mesh of another kind.
+double length_of_lines(const Mesh& mesh, const glm::dmat3& linear = glm::dmat3(1));
+
 /// Gives the lines of a model's meshes one thickness, and a lone point a size, that suit the whole.
 void size_marks(ModelData& data);
 

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "epipole/image_file.h"
+#include "pipeline/file_source.h"
 #include "pipeline/fitting.h"
 #include "support/compare.h"
 #include "support/support.h"
@@ -197,9 +198,38 @@ TEST_F(MeshFiles, AnObjOfVerticesIsTheSameCloudAsAPly) {
   const std::string pair = "v 0 0 0\nv 1 0 0\nvn 0 1 0\n";
   EXPECT_EQ(load("a.obj", pair + "vn 0 0 1\n").draws.at(0).mesh->normals.at(1), glm::vec3(0, 0, 1));
   EXPECT_THAT(load("a.obj", pair).draws.at(0).mesh->normals, testing::IsEmpty());
-  EXPECT_THAT(warnings.back(), HasSubstr("normals do not pair"));
+  EXPECT_THAT(warnings, testing::Contains(HasSubstr("1 normals do not pair with its 2")));
   EXPECT_THAT(refusal("a.obj", pair + "cstype bezier\ndeg 1\ncurv 0 1 1 2\nend\n"),
               HasSubstr("free-form"));
+  load("a.obj", obj() + "cstype bezier\n");
+  EXPECT_THAT(warnings.back(), HasSubstr("free-form"));
+}
+
+TEST_F(MeshFiles, AnObjCloudHasTheVerticesThatItsPointsNameAndIsColouredByAnAxis) {
+  const std::string path = folder.write(
+      "a.obj", "v 0 0 0 1 0 0\nv 5 0 0 1 0 0\np -2\nv 0 4 0 1 0 0\nv 9 9 9 1 0 0\np 3\n");
+  const Frame frame = load_frame({.inputs = {path}, .data = {.colour_by = "Y", .radius = 0.5}}, {});
+  const Draw& draw = frame.draws.at(0);
+  ASSERT_EQ(draw.mesh->positions.size(), 2);
+  EXPECT_EQ(transform_point(draw.world_from_mesh, draw.mesh->positions[0]), glm::dvec3(0));
+  EXPECT_EQ(transform_point(draw.world_from_mesh, draw.mesh->positions[1]), glm::dvec3(0, 4, 0));
+  EXPECT_EQ(draw.mesh->radius, 0.5F);
+  // The ends of viridis.
+  EXPECT_THAT(encoded(draw.mesh->colours[0]), IsNear(Rgba8{68, 1, 84}, 4));
+  EXPECT_THAT(encoded(draw.mesh->colours[1]), IsNear(Rgba8{253, 231, 37}, 4));
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0\np 1,1\n"), HasSubstr("line 2: '1,1' is not an index"));
+}
+
+TEST_F(MeshFiles, AnObjVertexWithoutAColourIsWhiteAndShiftsNoOther) {
+  for (const std::string full : {"1", "255"}) {
+    const Frame frame =
+        load("a.obj", fmt::format("v 0 0 0\nv 1 0 0 {0} 0 0\nv 0 1 0 0 0 {0}\nf 1 2 3\n", full));
+    std::vector<Rgba8> colours;
+    for (const glm::vec4& colour : frame.draws.at(0).mesh->colours)
+      colours.push_back(encoded(colour));
+    EXPECT_THAT(colours,
+                testing::ElementsAre(Rgba8{255, 255, 255}, Rgba8{255, 0, 0}, Rgba8{0, 0, 255}));
+  }
 }
 
 TEST_F(MeshFiles, FbxHasLines) {

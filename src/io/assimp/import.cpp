@@ -99,8 +99,8 @@ class Files final : public Assimp::IOSystem {
   bool incomplete_ = false;
 };
 
-Screened screen(const std::string& extension, std::string bytes) {
-  if (extension == ".obj") return screen_obj(std::move(bytes));
+Screened screen(const std::string& extension, std::string bytes, const Warn& warn) {
+  if (extension == ".obj") return screen_obj(std::move(bytes), warn);
   if (extension == ".stl") return screen_stl(std::move(bytes));
   if (extension == ".ply") return screen_ply(bytes);
   return {std::move(bytes)};
@@ -126,9 +126,7 @@ Mesh read_mesh(const aiMesh& source, Primitive primitive, bool keep_normals) {
     if (source.HasVertexColors(0))
       mesh.colours.emplace_back(glm::make_vec3(&source.mColors[0][i].r), 1);
   }
-  // Some exporters write 0 to 255 where 0 to 1 is usual.
-  const bool bytes =
-      std::ranges::any_of(mesh.colours, [](glm::vec4 c) { return c.r + c.g + c.b > 6; });
+  const bool bytes = std::ranges::any_of(mesh.colours, is_in_bytes);
   for (glm::vec4& colour : mesh.colours) {
     colour = {linear_from_srgb(glm::vec3(colour) / (bytes ? 255.0F : 1.0F)), 1};
   }
@@ -200,7 +198,7 @@ void add_parts(const aiScene& scene, const Pieces& pieces, const glm::dmat4& mod
 
 ModelData import_with_assimp(const fs::path& path, std::string bytes, const Warn& warn) {
   const std::string extension = extension_of(path);
-  const Screened screened = screen(extension, std::move(bytes));
+  const Screened screened = screen(extension, std::move(bytes), warn);
   Assimp::Importer importer;
   auto* const files = new Files(path, screened.bytes, warn);
   importer.SetIOHandler(files);  // Takes ownership.

@@ -1,51 +1,12 @@
 #include <algorithm>
-#include <charconv>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "epipole/limits.h"
+#include "io/assimp/obj_text.h"
 #include "io/assimp/screening.h"
-#include "io/importers.h"
 
 namespace epipole {
 namespace {
-
-std::string_view without_comment(std::string_view rest) {
-  return trim(rest.substr(0, rest.find('#')));
-}
-
-bool is_element(std::string_view keyword) {
-  return keyword == "f" || keyword == "l" || keyword == "p";
-}
-
-// From the end, where a mesh has one at once.
-bool has_elements(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const std::size_t start = bytes.find_last_of("\r\n") + 1;
-    std::string_view line = bytes.substr(start);
-    if (is_element(lower_case(take_word(line)))) return true;
-    bytes = bytes.substr(0, start == 0 ? 0 : start - 1);
-  }
-  return false;
-}
-
-std::string whole_lines(std::string bytes) {
-  std::string text = plain_lines(std::move(bytes));
-  for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) {
-    // A comment may end in a Windows folder's name.
-    const std::size_t start = text.rfind('\n', at) + 1;
-    if (text[start] != '#') text.replace(at, 2, "  ");
-    at += 2;
-  }
-  return text;
-}
-
-// Of what follows a vertex's position. One number would be a weight, which means nothing here.
-std::optional<glm::dvec3> colour_in(std::string_view rest) {
-  std::string_view third = rest;
-  for (int k = 0; k < 2; ++k) take_word(third);
-  return trim(third).empty() ? std::nullopt : std::optional(take_point(rest));
-}
 
 // Checks their indices. `counts` are the positions, texture coordinates and normals in the whole
 // file.
@@ -56,15 +17,7 @@ int count_corners(std::string_view rest, const std::array<std::size_t, 3>& count
     for (std::size_t k = 0; k < 3 && !word.empty(); ++k) {
       const std::string_view part = word.substr(0, word.find('/'));
       word.remove_prefix(std::min(part.size() + 1, word.size()));
-      if (k > 0 && (part.empty() || counts[k] == 0)) continue;
-      const std::string_view digits =
-          part.substr(part.starts_with('-') || part.starts_with('+') ? 1 : 0);
-      const char* const end = digits.data() + digits.size();
-      std::size_t index = 0;
-      const bool is_whole = std::from_chars(digits.data(), end, index).ptr == end;
-      if (!is_whole || index < 1 || index > counts[k]) {
-        fail("index {} is out of range for {} {}", part.substr(0, 40), counts[k], names[k]);
-      }
+      if (k == 0 || (!part.empty() && counts[k] > 0)) obj::checked_index(part, counts[k], names[k]);
     }
   }
   return corners;
@@ -94,32 +47,53 @@ void append_element(std::string& out, std::string_view keyword, std::string_view
   }
 }
 
-}  // namespace
-
-Screened screen_obj(std::string bytes) {
-  const std::string text = whole_lines(std::move(bytes));
+struct Survey {
   std::array<std::size_t, 3> counts{};
   Box bounds;
-  for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
-    if (keyword == "v") add_vertex(rest, ++counts[0], bounds);
-    counts[1] += keyword == "vt" ? 1 : 0;
-    counts[2] += keyword == "vn" ? 1 : 0;
-  });
-  if (counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
+  /// On the scale of the vertices' colours, if any has one.
+  std::optional<glm::dvec3> white;
+  bool has_free_forms = false;
+};
 
-  Screened result{{}, origin_for(bounds)};
-  std::string& out = result.bytes;
-  out.reserve(text.size());
+Survey survey_of(std::string_view text) {
+  Survey survey;
   for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
-    if (is_element(keyword) || keyword[0] == 'v') rest = without_comment(rest);
+    survey.counts[1] += keyword == "vt" ? 1 : 0;
+    survey.counts[2] += keyword == "vn" ? 1 : 0;
+    survey.has_free_forms |= keyword == "cstype";
+    if (keyword != "v") return;
+    rest = obj::without_comment(rest);
+    add_vertex(rest, ++survey.counts[0], survey.bounds);
+    const auto colour = obj::colour_in(rest);
+    if (colour && survey.white != glm::dvec3(255))
+      survey.white = glm::dvec3(is_in_bytes(*colour) ? 255 : 1);
+  });
+  return survey;
+}
+
+}  // namespace
+
+Screened screen_obj(std::string bytes, const Warn& warn) {
+  const std::string text = obj::whole_lines(std::move(bytes));
+  const Survey survey = survey_of(text);
+  if (survey.counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
+  if (survey.has_free_forms) report(warn, "its free-form curves and surfaces are left out");
+
+  // assimp refuses a file of under 16 bytes.
+  Screened result{std::string(16, '\n'), origin_for(survey.bounds)};
+  std::string& out = result.bytes;
+  out.reserve(text.size() + out.size());
+  for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
+    const bool is_element = keyword == "f" || keyword == "l" || keyword == "p";
+    if (is_element || keyword[0] == 'v') rest = obj::without_comment(rest);
     if (keyword == "usemtl") result.materials.emplace(rest);
-    if (is_element(keyword)) {
-      append_element(out, keyword, rest, counts);
+    if (is_element) {
+      append_element(out, keyword, rest, survey.counts);
     } else if (keyword == "v") {
       // assimp skips a vertex with a count of numbers that it does not expect, which would shift
-      // all later indices.
+      // all later indices. One without a colour would shift all later colours.
       append_point(out, keyword, take_point(rest) - result.origin);
-      if (const auto colour = colour_in(rest)) append_point(out, "", *colour);
+      if (survey.white) append_point(out, "", obj::colour_in(rest).value_or(*survey.white));
     } else if (keyword == "vn") {
       append_point(out, keyword, take_point(rest));
     } else {
@@ -128,36 +102,6 @@ Screened screen_obj(std::string bytes) {
     out += '\n';
   });
   return result;
-}
-
-std::optional<Cloud> import_obj_cloud(std::string_view bytes, const DataOptions& options,
-                                      const Warn& warn) {
-  if (has_elements(bytes)) return std::nullopt;
-  if (!options.colour_by.empty() && lower_case(options.colour_by) != "none")
-    fail<OptionError>("an OBJ's vertices have no property '{}' to colour by", options.colour_by);
-  Cloud cloud;
-  for_each_statement(whole_lines(std::string(bytes)),
-                     [&](std::string_view keyword, std::string_view rest) {
-                       if (keyword == "cstype")
-                         fail("free-form curves and surfaces are not read; export a mesh");
-                       rest = without_comment(rest);
-                       if (keyword == "vn") cloud.normals.emplace_back(take_point(rest));
-                       if (keyword != "v") return;
-                       cloud.positions.push_back(take_point(rest));
-                       check_limit(cloud.positions.size(), limits::vertices, "vertices");
-                       if (const auto colour = colour_in(rest)) cloud.colours.emplace_back(*colour);
-                     });
-  const std::size_t count = cloud.positions.size();
-  if (count == 0) fail("it has no vertices, or is not an OBJ file");
-  // A mesh that is cut before its faces looks the same.
-  report(warn, "it has no faces, so its {} vertices are drawn as points", count);
-  for (const auto& [name, values] :
-       {std::pair{"normals", &cloud.normals}, std::pair{"colours", &cloud.colours}}) {
-    if (values->empty() || values->size() == count) continue;
-    report(warn, "its {} {} do not pair with them, and are left out", values->size(), name);
-    values->clear();
-  }
-  return cloud;
 }
 
 }  // namespace epipole

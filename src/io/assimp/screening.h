@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "epipole/error.h"
 #include "io/assimp/statements.h"
 
 namespace epipole {
@@ -18,7 +19,10 @@ struct Screened {
   std::set<std::string> materials{};
 };
 
-Screened screen_obj(std::string bytes);
+/// Some exporters write colours from 0 to 255, where 0 to 1 is usual.
+inline bool is_in_bytes(const glm::dvec3& colour) { return colour.r + colour.g + colour.b > 6; }
+
+Screened screen_obj(std::string bytes, const Warn& warn);
 Screened screen_stl(std::string bytes);
 Screened screen_ply(std::string_view bytes);
 

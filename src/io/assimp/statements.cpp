@@ -48,7 +48,7 @@ glm::dvec3 take_point(std::string_view& rest) {
   return point;
 }
 
-void add_vertex(std::string_view rest, std::size_t count, Box& bounds) {
+void add_vertex(std::string_view& rest, std::size_t count, Box& bounds) {
   check_limit(count, limits::vertices, "vertices");
   if (const glm::dvec3 point = take_point(rest); is_finite(point)) bounds.add(point);
 }

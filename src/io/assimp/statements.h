@@ -21,8 +21,8 @@ std::optional<double> parse_coordinate(std::string_view word);
 /// Removes the three numbers at the start of `rest`. Throws Error.
 glm::dvec3 take_point(std::string_view& rest);
 
-/// Grows `bounds` by the point in `rest`, which is the file's vertex number `count`. Throws Error.
-void add_vertex(std::string_view rest, std::size_t count, Box& bounds);
+/// Takes the file's vertex number `count` like that, and grows `bounds` by it.
+void add_vertex(std::string_view& rest, std::size_t count, Box& bounds);
 
 void append_point(std::string& out, std::string_view keyword, glm::vec3 point);
 
