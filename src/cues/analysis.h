@@ -24,7 +24,8 @@ struct Situation {
   /// Whether it is in our own window, and if so whether a camera follows the user's face there.
   bool in_window = false;
   bool follows_face = false;
-  /// Whether the scene had lines, before they were made rods of triangles.
+  /// Whether the scene had more lines than a few loose edges, before they were made rods of
+  /// triangles.
   bool has_lines = false;
 };
 

@@ -80,7 +80,7 @@ class Runner {
   void begin() {
     warn_of_lighting(source_.frame());
     if (job_.loop && source_.animation_seconds() == 0 && !job_.options.camera.turntable)
-      report(warn_, "no animation plays, so --loop is unused");
+      report(warn_, "--loop is unused, as it needs an animation and --frames or a video");
     timeline_.emplace(job_, source_.animation_seconds(), names_.is_video());
     // A stream brings its own motion.
     engine_.set_motion_frames(has_stream(job_.scene) ? 0 : timeline_->frames());

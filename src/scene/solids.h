@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/derived_cache.h"
 #include "epipole/scene.h"
 
@@ -12,13 +14,20 @@ class Solids {
   /// Nothing is thinner than a pixel where the scene is about `rows` pixels high. Throws Error past
   /// the limits.
   Frame apply(const Frame& frame, int rows, bool with_points);
-  /// Of the last frame.
-  [[nodiscard]] bool had_lines() const { return had_lines_; }
+  /// Whether the last frame had lines that are, all together, longer than its surfaces are wide.
+  /// The few loose edges that modellers leave in a mesh are not.
+  [[nodiscard]] bool had_paths() const;
 
  private:
+  /// A mesh, and the first three columns of its draw's matrix.
+  using Stretch = std::pair<std::shared_ptr<const Mesh>, std::array<double, 9>>;
+
   DerivedCache<Mesh, std::shared_ptr<const Mesh>> meshes_;
+  /// Those of the last frame that are scaled unevenly, and so are made after scaling.
+  std::map<Stretch, std::shared_ptr<const Mesh>> stretched_;
+  /// Its draws, if it had lines.
+  std::vector<Draw> with_lines_;
   int rows_ = 0;
-  bool had_lines_ = false;
 };
 
 }  // namespace epipole

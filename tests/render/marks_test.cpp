@@ -1,8 +1,11 @@
 // Points and lines. The answers come from rays and spheres, worked out here.
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include "base/geometry.h"
 #include "epipole/recording.h"
 #include "epipole/shapes.h"
+#include "scene/solids.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -109,6 +112,39 @@ TEST(Lines, AreRodsOfTheirRadius) {
   int rows = 0;
   for (int y = 0; y < 100; ++y) rows += image.at(50, y).r > 180 ? 1 : 0;
   EXPECT_NEAR(rows, 25, 1);
+}
+
+TEST(Lines, StayRoundUnderAnUnevenScaleAndTakeNoTexture) {
+  const Display display("monitor", {{"size", "100x100"}});
+  const Mesh given{.positions = {{-1, 0, 1}, {0, 1, 0}, {0, 1, 0}, {1, -1, -1}},
+                   .primitive = Primitive::lines,
+                   .radius = 0.1F};
+  Pipeline pipeline(display, {.camera = {.position = {{3, 4, 40}}, .target = glm::dvec3(0)},
+                              .cues = {.methods = "none"}});
+  Frame frame = frame_of({{given, {}, glm::dmat4(1), {{Slot::colour, plain_texture({0, 0, 90})}}}});
+  for (const glm::dvec3 scale : {glm::dvec3(6, 1, 1), {1, 5, 2}, {4, 0, 1}, {400, 1, 1}}) {
+    Mesh baked = given;
+    for (glm::vec3& position : baked.positions) position *= glm::vec3(scale);
+    frame.draws[0].world_from_mesh = glm::scale(glm::dmat4(1), scale);
+    const Image picture = pipeline.render(frame).front();
+    EXPECT_EQ(picture, pipeline.render(frame_of({{baked}})).front());
+    EXPECT_GT(std::ranges::count_if(picture.pixels(), [](Rgba8 pixel) { return pixel.r > 100; }),
+              20);
+  }
+}
+
+TEST(Lines, MakePathsTheTaskUnlessTheyAreAFewLooseEdges) {
+  const auto had_paths = [](float length, bool with_surface) {
+    std::vector<Part> parts{
+        {{.positions = {{0, 0, 0}, {length, 0, 0}}, .primitive = Primitive::lines}}};
+    if (with_surface) parts.push_back({square()});
+    Solids solids;
+    solids.apply(frame_of(parts), 100, false);
+    return solids.had_paths();
+  };
+  EXPECT_TRUE(had_paths(2, false));
+  EXPECT_FALSE(had_paths(2, true));
+  EXPECT_TRUE(had_paths(3, true));
 }
 
 TEST(Marks, TakeEveryDepthMethodAlikeOnBothRenderers) {
