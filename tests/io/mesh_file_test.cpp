@@ -172,6 +172,8 @@ TEST_F(MeshFiles, ObjLinesAndPointsKeepTheirPlacesAndColours) {
   }
   EXPECT_THAT(frame.draws.at(2).mesh->positions, testing::ElementsAre(places[1], places[3]));
   EXPECT_THAT(refusal("a.obj", obj() + "l 1 9\n"), HasSubstr("line 9: index 9 is out of range"));
+  EXPECT_THAT(refusal("a.obj", "v 1 1 1\nl -1 -2\n" + obj()),
+              HasSubstr("line 2: index -2 is out of range"));
   EXPECT_THAT(refusal("a.obj", obj() + "l 1"), HasSubstr("cut short"));
 }
 
@@ -201,7 +203,9 @@ TEST_F(MeshFiles, AnObjOfVerticesIsTheSameCloudAsAPly) {
   EXPECT_THAT(warnings, testing::Contains(HasSubstr("1 normals do not pair with its 2")));
   EXPECT_THAT(refusal("a.obj", pair + "cstype bezier\ndeg 1\ncurv 0 1 1 2\nend\n"),
               HasSubstr("free-form"));
-  load("a.obj", obj() + "cstype bezier\n");
+  const Frame mixed =
+      load("a.obj", obj() + "lod 1 2\ncstype bezier\ncurv 0 1 1 2\nparm u 1 2\nend\n");
+  EXPECT_EQ(mixed.draws.size(), 1);
   EXPECT_THAT(warnings.back(), HasSubstr("free-form"));
 }
 

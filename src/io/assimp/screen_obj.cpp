@@ -8,16 +8,32 @@
 namespace epipole {
 namespace {
 
-// Checks their indices. `counts` are the positions, texture coordinates and normals in the whole
-// file.
-int count_corners(std::string_view rest, const std::array<std::size_t, 3>& counts) {
+// assimp knows others by their first letter, and would take `parm` for points and `lod` for a line.
+constexpr std::array<std::string_view, 5> passed_keywords{"vt", "usemtl", "mtllib", "o", "g"};
+
+// Of positions, texture coordinates and normals.
+struct Counts {
+  std::array<std::size_t, 3> all{};
+  /// What a negative index may reach back over.
+  std::array<std::size_t, 3> so_far{};
+};
+
+void tally(std::string_view keyword, std::array<std::size_t, 3>& counts) {
+  counts[0] += keyword == "v" ? 1 : 0;
+  counts[1] += keyword == "vt" ? 1 : 0;
+  counts[2] += keyword == "vn" ? 1 : 0;
+}
+
+// Checks their indices.
+int count_corners(std::string_view rest, const Counts& counts) {
   constexpr std::array<std::string_view, 3> names{"vertices", "texture coordinates", "normals"};
   int corners = 0;
   for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++corners) {
     for (std::size_t k = 0; k < 3 && !word.empty(); ++k) {
       const std::string_view part = word.substr(0, word.find('/'));
       word.remove_prefix(std::min(part.size() + 1, word.size()));
-      if (k == 0 || (!part.empty() && counts[k] > 0)) obj::checked_index(part, counts[k], names[k]);
+      if (k > 0 && (part.empty() || counts.all[k] == 0)) continue;
+      obj::checked_index(part, (part.starts_with('-') ? counts.so_far : counts.all)[k], names[k]);
     }
   }
   return corners;
@@ -34,7 +50,7 @@ void append_line(std::string& out, std::string_view rest) {
 }
 
 void append_element(std::string& out, std::string_view keyword, std::string_view rest,
-                    const std::array<std::size_t, 3>& counts) {
+                    const Counts& counts) {
   const int corners = count_corners(rest, counts);
   if (keyword == "f" && corners < 3)
     fail("a face has only {} corners; is the file cut short?", corners);
@@ -58,12 +74,11 @@ struct Survey {
 Survey survey_of(std::string_view text) {
   Survey survey;
   for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
-    survey.counts[1] += keyword == "vt" ? 1 : 0;
-    survey.counts[2] += keyword == "vn" ? 1 : 0;
+    tally(keyword, survey.counts);
     survey.has_free_forms |= keyword == "cstype";
     if (keyword != "v") return;
     rest = obj::without_comment(rest);
-    add_vertex(rest, ++survey.counts[0], survey.bounds);
+    add_vertex(rest, survey.counts[0], survey.bounds);
     const auto colour = obj::colour_in(rest);
     if (colour && survey.white != glm::dvec3(255))
       survey.white = glm::dvec3(is_in_bytes(*colour) ? 255 : 1);
@@ -83,12 +98,15 @@ Screened screen_obj(std::string bytes, const Warn& warn) {
   Screened result{std::string(16, '\n'), origin_for(survey.bounds)};
   std::string& out = result.bytes;
   out.reserve(text.size() + out.size());
+  Counts counts{survey.counts};
   for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
+    tally(keyword, counts.so_far);
+    if (keyword == "fo") keyword = "f";  // Its old name.
     const bool is_element = keyword == "f" || keyword == "l" || keyword == "p";
     if (is_element || keyword[0] == 'v') rest = obj::without_comment(rest);
     if (keyword == "usemtl") result.materials.emplace(rest);
     if (is_element) {
-      append_element(out, keyword, rest, survey.counts);
+      append_element(out, keyword, rest, counts);
     } else if (keyword == "v") {
       // assimp skips a vertex with a count of numbers that it does not expect, which would shift
       // all later indices. One without a colour would shift all later colours.
@@ -96,7 +114,7 @@ Screened screen_obj(std::string bytes, const Warn& warn) {
       if (survey.white) append_point(out, "", obj::colour_in(rest).value_or(*survey.white));
     } else if (keyword == "vn") {
       append_point(out, keyword, take_point(rest));
-    } else {
+    } else if (std::ranges::count(passed_keywords, keyword) > 0) {
       out.append(keyword).append(" ").append(rest);
     }
     out += '\n';
