@@ -100,6 +100,8 @@ TEST_F(MeshFiles, EveryFormatAndWayOfSavingGivesOnePicture) {
       EXPECT_GT(likeness(name, variant), 55) << variant;
     }
   }
+  for (const char* group : {"g C:\\parts\\ \n", "g a\fv 9 9 9\n"})
+    EXPECT_GT(likeness("a.obj", group + obj()), 55) << group;
   EXPECT_GT(likeness("a.ply", binary_ply(false)), 55);
   EXPECT_GT(likeness("a.ply", binary_ply(true)), 55);
   EXPECT_THAT(warnings, testing::IsEmpty());

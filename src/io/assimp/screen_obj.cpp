@@ -115,7 +115,10 @@ Screened screen_obj(std::string bytes, const Warn& warn) {
     } else if (keyword == "vn") {
       append_point(out, keyword, take_point(rest));
     } else if (std::ranges::count(passed_keywords, keyword) > 0) {
-      out.append(keyword).append(" ").append(rest);
+      // assimp ends a line at these, and would read what follows unchecked. A last backslash would
+      // swallow the next line.
+      rest = rest.substr(0, rest.find_first_of(std::string_view("\0\f", 2)));
+      out.append(keyword).append(" ").append(rest.substr(0, rest.find_last_not_of('\\') + 1));
     }
     out += '\n';
   });
