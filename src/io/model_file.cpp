@@ -36,6 +36,11 @@ class Loader {
  private:
   ModelData styled(Cloud cloud) {
     has_used_options_ = true;
+    if ((options_.colour_range || options_.colour_map != DataOptions{}.colour_map) &&
+        !uses_colour_map(cloud, options_)) {
+      report(collect_,
+             "the colour map and its range are unused; name a column of numbers to colour by");
+    }
     return model_of(std::move(cloud), options_, up_);
   }
 

@@ -67,6 +67,10 @@ std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options
 
 }  // namespace
 
+bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
+  return cloud.colours.empty() && lower_case(options.colour_by) != "none";
+}
+
 void validate(const DataOptions& options) {
   if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)
     fail<OptionError>("name three columns, for x, y and z, or two for flat data");

@@ -22,6 +22,9 @@ struct Cloud {
 /// Throws OptionError.
 void validate(const DataOptions& options);
 
+/// Not if it has colours of its own, or is to have none.
+bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
+
 /// The middle of most of the finite positions, even if a few lie far from the rest.
 glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions);
 

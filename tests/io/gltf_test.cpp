@@ -230,6 +230,17 @@ TEST_F(Gltf, FaultsAreNamed) {
 
 const Display small("monitor", {{"size", "120x120"}});
 
+TEST_F(Gltf, FaultsGoByTheFilesOwnNumbers) {
+  json["materials"].push_back({{"alphaMode", "MASK"}, {"alphaCutoff", 1e30}});
+  primitive()["material"] = 1;
+  EXPECT_THAT(refusal(), HasSubstr("material 1: a material's alpha cutoff"));
+  primitive()["material"] = 0;
+  json["extensions"]["KHR_lights_punctual"]["lights"] = {{{"type", "point"}},
+                                                         {{"type", "point"}, {"intensity", -1}}};
+  json["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 1;
+  EXPECT_THAT(refusal(), HasSubstr("light 1: a light's intensity"));
+}
+
 TEST(GltfFiles, BinaryEmbeddedAndSpecularGlossinessCopiesAgree) {
   const std::string stem = assimp_models + "glTF2/BoxTextured-glTF";
   const Image plain = render(frame_of_file(stem + "-Binary/BoxTextured.glb"), small);

@@ -238,6 +238,35 @@ TEST_F(MeshFiles, AnObjVertexWithoutAColourIsWhiteAndShiftsNoOther) {
   }
 }
 
+TEST_F(MeshFiles, ADarkPartOfAnObjHasTheColourScaleOfTheWholeFile) {
+  const Frame frame = load("a.obj",
+                           "v 0 0 0 200 0 0\nv 1 0 0 200 0 0\nv 0 1 0 200 0 0\n"
+                           "v 0 0 1 1 2 1\nv 1 0 1 1 2 1\nv 0 1 1 1 2 1\n"
+                           "o bright\nf 1 2 3\no dark\nf 4 5 6\n");
+  EXPECT_EQ(encoded(frame.draws.at(0).mesh->colours.at(0)), (Rgba8{200, 0, 0}));
+  EXPECT_EQ(encoded(frame.draws.at(1).mesh->colours.at(0)), (Rgba8{1, 2, 1}));
+}
+
+TEST_F(MeshFiles, AnObjFaceMayGoByItsOldKeyword) {
+  EXPECT_EQ(load("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nFO 1 2 3\n").triangle_count(), 1);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+}
+
+TEST_F(MeshFiles, AColourMapThatColoursNothingIsAWarning) {
+  const std::string path = folder.write("a.obj", "v 0 0 0 1 0 0\nv 1 1 0 0 1 0\np 1 2\n");
+  const auto warnings_with = [&](const DataOptions& data) {
+    std::vector<std::string> said;
+    load_frame({.inputs = {path}, .data = data},
+               [&](const std::string& text) { said.push_back(text); });
+    return said;
+  };
+  const auto unused = testing::ElementsAre(HasSubstr("the colour map and its range are unused"));
+  EXPECT_THAT(warnings_with({.colour_map = "magma"}), unused);
+  EXPECT_THAT(warnings_with({.colour_by = "None", .colour_range = {{0, 2}}}), unused);
+  EXPECT_THAT(warnings_with({.colour_by = "y", .colour_map = "magma"}), testing::IsEmpty());
+  EXPECT_THAT(warnings_with({.radius = 0.1}), testing::IsEmpty());
+}
+
 TEST_F(MeshFiles, FbxHasLines) {
   const Frame frame = load("a.fbx", R"(; FBX 7.4.0 project file
 FBXHeaderExtension: {

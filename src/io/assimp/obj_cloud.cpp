@@ -14,8 +14,9 @@ bool is_cloud(std::string_view bytes) {
     const std::size_t start = bytes.find_last_of("\r\n") + 1;
     std::string_view line = without_utf8_mark(bytes.substr(start));
     const std::string keyword = lower_case(take_word(line));
-    if (keyword == "f" || keyword == "l" || (keyword == "mtllib" && has_points)) return false;
-    has_points |= keyword == "p";
+    const obj::Element element = obj::element_of(keyword);
+    if (element > obj::Element::point || (keyword == "mtllib" && has_points)) return false;
+    has_points |= element == obj::Element::point;
     bytes = bytes.substr(0, start == 0 ? 0 : start - 1);
   }
   return true;

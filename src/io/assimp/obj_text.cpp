@@ -18,6 +18,11 @@ std::string whole_lines(std::string bytes) {
   return text;
 }
 
+Element element_of(std::string_view keyword) {
+  if (keyword == "f" || keyword == "fo") return Element::face;  // The second is its old name.
+  return keyword == "l" ? Element::line : keyword == "p" ? Element::point : Element::none;
+}
+
 std::string_view without_comment(std::string_view rest) {
   return trim(rest.substr(0, rest.find('#')));
 }

@@ -9,6 +9,11 @@ namespace epipole::obj {
 /// Like plain_lines(), with continued lines joined.
 std::string whole_lines(std::string bytes);
 
+enum class Element : std::uint8_t { none, point, line, face };
+
+/// What a statement draws. `keyword` is in lower case.
+Element element_of(std::string_view keyword);
+
 std::string_view without_comment(std::string_view rest);
 
 /// Of what follows a vertex's position. One number would be a weight, which means nothing here.

@@ -49,25 +49,28 @@ void append_line(std::string& out, std::string_view rest) {
     out.append("l ").append(from).append(" ").append(to).append("\n");
 }
 
-void append_element(std::string& out, std::string_view keyword, std::string_view rest,
+void append_element(std::string& out, obj::Element element, std::string_view rest,
                     const Counts& counts) {
   const int corners = count_corners(rest, counts);
-  if (keyword == "f" && corners < 3)
+  if (element == obj::Element::face && corners < 3)
     fail("a face has only {} corners; is the file cut short?", corners);
-  if (keyword == "l" && corners < 2)
+  if (element == obj::Element::line && corners < 2)
     fail("a line has only {} of its two ends; is the file cut short?", corners);
-  if (keyword == "l") {
+  if (element == obj::Element::line) {
     append_line(out, rest);
   } else {
-    out.append(keyword).append(" ").append(rest);
+    out.append(element == obj::Element::face ? "f " : "p ").append(rest);
   }
 }
 
 struct Survey {
   std::array<std::size_t, 3> counts{};
+  std::vector<glm::dvec3> positions;
   Box bounds;
-  /// On the scale of the vertices' colours, if any has one.
-  std::optional<glm::dvec3> white;
+  /// For each position, unless none has one.
+  std::vector<std::optional<glm::vec3>> colours;
+  /// One scale holds for the whole file, or a dark part would pass for a bright one.
+  float white = 1;
   bool has_free_forms = false;
 };
 
@@ -78,12 +81,24 @@ Survey survey_of(std::string_view text) {
     survey.has_free_forms |= keyword == "cstype";
     if (keyword != "v") return;
     rest = obj::without_comment(rest);
-    add_vertex(rest, survey.counts[0], survey.bounds);
+    survey.positions.push_back(add_vertex(rest, survey.counts[0], survey.bounds));
     const auto colour = obj::colour_in(rest);
-    if (colour && survey.white != glm::dvec3(255))
-      survey.white = glm::dvec3(is_in_bytes(*colour) ? 255 : 1);
+    if (colour || !survey.colours.empty()) survey.colours.resize(survey.counts[0]);
+    if (!colour) return;
+    survey.colours.back() = *colour;
+    if (is_in_bytes(*colour)) survey.white = 255;
   });
   return survey;
+}
+
+// assimp skips a vertex with a count of numbers that it does not expect, which would shift all
+// later indices. One without a colour would shift all later colours.
+void append_vertex(std::string& out, const Survey& survey, std::size_t index,
+                   const glm::dvec3& origin) {
+  append_point(out, "v", survey.positions[index] - origin);
+  if (survey.colours.empty()) return;
+  const glm::vec3 colour = survey.colours[index].value_or(glm::vec3(survey.white));
+  append_point(out, "", colour / survey.white);
 }
 
 }  // namespace
@@ -101,17 +116,13 @@ Screened screen_obj(std::string bytes, const Warn& warn) {
   Counts counts{survey.counts};
   for_each_statement(text, [&](std::string_view keyword, std::string_view rest) {
     tally(keyword, counts.so_far);
-    if (keyword == "fo") keyword = "f";  // Its old name.
-    const bool is_element = keyword == "f" || keyword == "l" || keyword == "p";
-    if (is_element || keyword[0] == 'v') rest = obj::without_comment(rest);
+    const obj::Element element = obj::element_of(keyword);
+    if (element != obj::Element::none || keyword[0] == 'v') rest = obj::without_comment(rest);
     if (keyword == "usemtl") result.materials.emplace(rest);
-    if (is_element) {
-      append_element(out, keyword, rest, counts);
+    if (element != obj::Element::none) {
+      append_element(out, element, rest, counts);
     } else if (keyword == "v") {
-      // assimp skips a vertex with a count of numbers that it does not expect, which would shift
-      // all later indices. One without a colour would shift all later colours.
-      append_point(out, keyword, take_point(rest) - result.origin);
-      if (survey.white) append_point(out, "", obj::colour_in(rest).value_or(*survey.white));
+      append_vertex(out, survey, counts.so_far[0] - 1, result.origin);
     } else if (keyword == "vn") {
       append_point(out, keyword, take_point(rest));
     } else if (std::ranges::count(passed_keywords, keyword) > 0) {

@@ -48,9 +48,11 @@ glm::dvec3 take_point(std::string_view& rest) {
   return point;
 }
 
-void add_vertex(std::string_view& rest, std::size_t count, Box& bounds) {
+glm::dvec3 add_vertex(std::string_view& rest, std::size_t count, Box& bounds) {
   check_limit(count, limits::vertices, "vertices");
-  if (const glm::dvec3 point = take_point(rest); is_finite(point)) bounds.add(point);
+  const glm::dvec3 point = take_point(rest);
+  if (is_finite(point)) bounds.add(point);
+  return point;
 }
 
 void append_point(std::string& out, std::string_view keyword, glm::vec3 point) {

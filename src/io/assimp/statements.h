@@ -22,7 +22,7 @@ std::optional<double> parse_coordinate(std::string_view word);
 glm::dvec3 take_point(std::string_view& rest);
 
 /// Takes the file's vertex number `count` like that, and grows `bounds` by it.
-void add_vertex(std::string_view& rest, std::size_t count, Box& bounds);
+glm::dvec3 add_vertex(std::string_view& rest, std::size_t count, Box& bounds);
 
 void append_point(std::string& out, std::string_view keyword, glm::vec3 point);
 

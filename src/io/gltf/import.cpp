@@ -8,6 +8,7 @@
 #include "io/gltf/primitives.h"
 #include "io/importers.h"
 #include "scene/marks.h"
+#include "scene/validate.h"
 
 namespace epipole {
 namespace {
@@ -64,6 +65,7 @@ class Importer {
     if (light.contains("light") && glm::dvec3(model_from_nodes[index][2]) != glm::dvec3(0)) {
       data_.lights.push_back(
           read_light(item(model.lights, light["light"], "light"), model_from_nodes[index]));
+      within("light " + light["light"].dump(), [&] { validate(data_.lights.back()); });
       check_limit(data_.lights.size(), limits::active_lights, "lights");
       puppet_->light_nodes.push_back(index);
     }

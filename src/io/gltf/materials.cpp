@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/validate.h"
+
 namespace epipole::gltf {
 namespace {
 
@@ -163,6 +165,7 @@ const MaterialReader::Entry& MaterialReader::read(int index) {
     } else {
       read_layers(source, material, entry);
     }
+    validate(material);  // Later, only our own number for it is known.
   });
   data_.materials.push_back(material);
   return entry;
