@@ -26,7 +26,7 @@ struct Situation {
   bool follows_face = false;
   /// Whether the scene had more lines than a few loose edges, before they were made rods of
   /// triangles.
-  bool has_lines = false;
+  bool has_paths = false;
 };
 
 struct Analysis {

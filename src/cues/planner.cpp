@@ -31,7 +31,7 @@ namespace cues {
 namespace {
 
 const char* usual_task(const Frame& frame, const Objects& objects, const Situation& situation) {
-  if (situation.has_lines) return "paths";
+  if (situation.has_paths) return "paths";
   if (frame.point_count() > 0) return "points";
   return objects.list.size() == 1 ? "shape" : "positions";
 }
@@ -41,7 +41,7 @@ const char* usual_task(const Frame& frame, const Objects& objects, const Situati
 PerMethod<double> with_marks(PerMethod<double> profits, const Frame& frame,
                              const Situation& situation) {
   const std::size_t points = frame.point_count();
-  if (points == 0 && !situation.has_lines) return profits;
+  if (points == 0 && !situation.has_paths) return profits;
   const double halos = std::exchange(profits[Method::halos], 0);
   profits[Method::boundary_enhancement] += halos;
   if (points > 0 && points <= 10'000) profits[Method::ambient_occlusion] += halos;

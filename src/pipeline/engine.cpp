@@ -101,7 +101,7 @@ cues::Situation Engine::situation_of(const Frame& frame) {
           .overlay = options_.background.a == 0,
           .in_window = audience().steers,
           .follows_face = audience().follows_face,
-          .has_lines = solids_.had_paths()};
+          .has_paths = solids_.had_paths()};
 }
 
 double Engine::try_out(const cues::Plan& plan, int number) {

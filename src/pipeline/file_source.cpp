@@ -47,9 +47,7 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
     const Frame moment = posed(seconds_ * i / moments);
     for (std::size_t k = 0; k < moment.draws.size(); ++k) {
       const Draw& draw = moment.draws[k];
-      if (k >= first.size() || !same_thing(first[k], draw) ||
-          first[k].world_from_mesh != draw.world_from_mesh)
-        motion.draws.push_back(draw);
+      if (k >= first.size() || !same_thing_and_place(first[k], draw)) motion.draws.push_back(draw);
     }
   }
   motion_ = std::make_shared<Frame>(std::move(motion));

@@ -27,7 +27,12 @@ constexpr float shade_error = 0.02F;
 // meshoptimizer sees only shape. Raising each point by its shade makes it keep colours too.
 std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* open_sky, float error) {
   const std::size_t count = mesh.positions.size();
-  if (mesh.colours.empty() && open_sky == nullptr) return mesh.positions;
+  if (mesh.colours.empty() && open_sky == nullptr) {
+    // It finds seams by their bits, and adding 0 turns -0 into that.
+    std::vector<glm::vec3> plain = mesh.positions;
+    for (glm::vec3& position : plain) position += 0.0F;
+    return plain;
+  }
   // Vertices on a seam must still coincide.
   const auto [place, place_count] = Places(mesh);
   std::vector<std::optional<glm::vec3>> raised(place_count);

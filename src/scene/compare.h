@@ -17,9 +17,12 @@ inline bool same_thing(const Draw& a, const Draw& b) {
          same_value(a.surface, b.surface);
 }
 
+inline bool same_thing_and_place(const Draw& a, const Draw& b) {
+  return a.world_from_mesh == b.world_from_mesh && same_thing(a, b);
+}
+
 inline bool same_draw(const Draw& a, const Draw& b) {
-  return a.world_from_mesh == b.world_from_mesh && same_thing(a, b) &&
-         same_value(a.lights, b.lights);
+  return same_thing_and_place(a, b) && same_value(a.lights, b.lights);
 }
 
 inline bool same_frame(const Frame& a, const Frame& b) {

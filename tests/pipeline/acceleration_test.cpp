@@ -146,14 +146,18 @@ Mesh roof(float second_ridge) {
 }
 
 TEST(Accelerations, LevelsOfDetailKeepASeamAtMinusZeroClosed) {
-  const auto triangles = [](float second_ridge) {
+  const auto triangles = [](float second_ridge, bool is_coloured) {
+    Mesh mesh = roof(second_ridge);
+    if (!is_coloured) mesh.colours.clear();
     Pipeline simple(Display("monitor", {{"size", "16x16"}}),
                     {.cues = {.methods = "none"}, .accelerations = {.levels_of_detail = true}});
-    simple.render(frame_of({{roof(second_ridge)}}));
+    simple.render(frame_of({{mesh}}));
     return simple.work().triangles;
   };
-  EXPECT_LT(triangles(0.0F), 2000);
-  EXPECT_EQ(triangles(-0.0F), triangles(0.0F));
+  for (const bool is_coloured : {true, false}) {
+    EXPECT_LT(triangles(0.0F, is_coloured), 2000);
+    EXPECT_EQ(triangles(-0.0F, is_coloured), triangles(0.0F, is_coloured));
+  }
 }
 
 Frame ranked_frame() {
