@@ -56,7 +56,7 @@ void main() {
   float roughness = ROUGHNESS * packed_values.g;
   Reflector surface =
       metallic_roughness(colour.rgb, METALLIC * packed_values.b, roughness, vec3(0.04));
-  vec3 albedo = specular_albedo(surface, n, view);
+  vec3 albedo = specular_albedo(surface, dot(n, view));
   vec3 around = AMBIENT;
   vec3 mirror = AMBIENT;
 #if ENVIRONMENT
@@ -70,7 +70,7 @@ void main() {
   vec3 diffuse = surface.diffuse * (1 - saturate(largest(albedo)));
   vec3 radiance = (diffuse * around + albedo * mirror) * packed_values.r +
                   (diffuse * saturate(dot(n, TOWARDS)) +
-                   highlight(surface, n, view, TOWARDS)) * LIGHT;
+                   highlight(surface, dot(n, view), n, view, TOWARDS)) * LIGHT;
   result = vec4(tone_map(radiance, 1), colour.a);
 })";
 

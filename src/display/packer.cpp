@@ -73,15 +73,16 @@ const std::vector<Image>& Packer::finish() {
   return pictures_;
 }
 
-Packer::Stretch Packer::place(const Run& run, glm::ivec2 start, int picture) {
-  const Rect part =
-      Rect{{run.first, 0}, {run.end, 1}}.moved(start).within(region_).moved(-region_.low);
-  if (part.empty()) return {};
-  return {part.low.x + region_.low.x - start.x,
-          {&pictures_[picture].at(part.low.x, part.low.y), part.area()}};
+inline Packer::Stretch Packer::place(const Run& run, glm::ivec2 start, int picture) {
+  const glm::ivec2 at = start - region_.low;
+  const int first = std::max(run.first, -at.x);
+  const int end = std::min(run.end, region_.high.x - start.x);
+  if (first >= end || !region_.has_row(start.y)) return {};
+  return {first,
+          {&pictures_[picture].at(at.x + first, at.y), static_cast<std::size_t>(end - first)}};
 }
 
-void Packer::copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture) {
+inline void Packer::copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture) {
   const Stretch out = place(run, {corner.x, corner.y + row.y}, picture);
   std::copy_n(row.colours_of(run) + out.first, out.pixels.size(), out.pixels.begin());
 }

@@ -141,6 +141,11 @@ LineStencil::LineStencil(const ViewLine& line, int first_view, glm::ivec2 view_s
 }
 
 void LineStencil::find_runs(int y, std::vector<Run>& runs) const {
+  if (stencil_.whole()) {
+    runs.resize(line_.slopes.size());
+    for (int view = 0; view < std::ssize(runs); ++view) runs[view] = {view, 0, view_size_.x};
+    return;
+  }
   runs.clear();
   std::vector<Blot> blots;
   std::ranges::copy_if(blots_, std::back_inserter(blots),

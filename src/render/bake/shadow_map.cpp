@@ -75,7 +75,7 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
 
 std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
                                   const Box& receivers) {
-  // In texels, as apply_shadow() has them: its filter's reach past a texel's edge, its step off the
+  // In texels, as the shaders have them: its filter's reach past a texel's edge, its step off the
   // surface, and its lean towards the light.
   constexpr double reach = 1.55;
   constexpr double step = 2.55;

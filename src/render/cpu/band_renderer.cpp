@@ -46,18 +46,22 @@ void BandRenderer::reserve(const LineJob& job) {
   Canvas& canvas = resolver_.canvas;
   canvas.stride = static_cast<int>(stride);
   canvas.background = job.stage.style->background;
-  canvas.blank = canvas.background.a > 0
-                     ? SrgbTables::get().encode(glm::vec3(canvas.background), 255)
-                     : Rgba8{0, 0, 0, 0};
+  const Rgba8 blank = canvas.background.a > 0
+                          ? SrgbTables::get().encode(glm::vec3(canvas.background), 255)
+                          : Rgba8{0, 0, 0, 0};
+  if (std::exchange(canvas.blank, blank) != blank || blank_pixels_ < pixels) {
+    canvas.colour.reserve(pixels);
+    std::fill_n(canvas.colour.data(), pixels, blank);
+    blank_pixels_ = pixels;
+  }
   canvas.sums.reserve(pixels);
-  canvas.colour.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
   // As many views as leave their keys in the first cache.
   views_at_once_ = std::clamp<std::size_t>(1024 / view_keys, 1, most_views_at_once);
   keys_.reserve(view_keys * views_at_once_);
-  summed_.resize(job.views.slopes.size());
+  covered_.resize(job.views.slopes.size());
 }
 
 void BandRenderer::draw_row(const LineJob& job, int y) {
@@ -102,9 +106,8 @@ std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const 
         job.views.slopes[view] * grid.scale.x, grid.pixels.x * grid.samples,
         std::span(wanted).first(extents),
         static_cast<int>(count) * resolver_.canvas.stride * grid.samples * grid.samples};
-    if (!resolver_.shading) continue;
-    job.sink.expect(job.index, job.first_view, {view, own.front().first, own.back().end}, y);
-    clear(resolver_.canvas, {view, own.front().first, own.back().end});
+    if (resolver_.shading)
+      job.sink.expect(job.index, job.first_view, {view, own.front().first, own.back().end}, y);
   }
   return count;
 }
@@ -132,10 +135,12 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
     if (!job.whole) fill_gaps(rows, samples, runs, covered, 0);
     for (const Run& run : runs) {
       const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
-      if (!part.empty()) resolver_.resolve(rows, part);
+      if (!part.empty()) parts_.push_back({rows, part});
     }
-    if (has_layers || samples > 1) summed_[view] = pixels;
+    covered_[view] = pixels;
   }
+  resolver_.resolve(parts_);
+  parts_.clear();
 }
 
 void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
@@ -163,15 +168,17 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
 
 void BandRenderer::deliver(const LineJob& job, int y) {
   Canvas& canvas = resolver_.canvas;
-  const auto views = static_cast<int>(summed_.size());
+  const auto views = static_cast<int>(covered_.size());
+  if (resolver_.shading && (job.stage.grid.samples > 1 || band_.has_layers()))
+    encode(canvas, covered_);
   for (const Run& run : runs_) {
     pixel_count_ += run.end - run.first;
-    const Extent summed = std::exchange(summed_[run.view], {});
-    if (resolver_.shading && !summed.empty()) encode(canvas, run.view, summed);
     if (!depth_.empty()) find_depths(canvas, run, job.stage.grid);
   }
   job.sink.take({job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(),
                  canvas.nearness, job.whole ? std::span<const Run>() : runs_});
+  if (resolver_.shading) clear(canvas, covered_);
+  std::ranges::fill(covered_, Extent{});
 }
 
 }  // namespace epipole::cpu

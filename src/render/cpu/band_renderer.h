@@ -63,8 +63,11 @@ class BandRenderer {
   std::size_t views_at_once_ = 1;
   std::array<Wanted, most_views_at_once> wanted_;
   std::array<ViewShift, most_views_at_once> shifts_;
-  /// For each view, the pixels whose sums may not be zero.
-  std::vector<Extent> summed_;
+  std::vector<KeyedPixels> parts_;
+  /// For each view, the pixels of this row that may show more than background.
+  std::vector<Extent> covered_;
+  /// Between rows, so many of the canvas's colours are blank.
+  std::size_t blank_pixels_ = 0;
   std::vector<float> depth_;
   std::size_t pixel_count_ = 0;
 };

@@ -45,38 +45,37 @@ HWY_INLINE Ints to_pixels(vec3 colour, Ints alpha) {
          hn::ShiftLeft<16>(to_byte(encode_srgb(colour.z))) | hn::ShiftLeft<24>(alpha);
 }
 
-void clear(Canvas& canvas, const Run& run) {
-  auto* const out =
-      reinterpret_cast<std::int32_t*>(&canvas.colour[std::size_t{1} * run.view * canvas.stride]);
+void clear(Canvas& canvas, std::span<const Extent> extents) {
+  auto* out = reinterpret_cast<std::int32_t*>(canvas.colour.data());
   const Ints blank = splat(std::bit_cast<std::int32_t>(canvas.blank));
-  for (int x = run.first & -lane_count, end = run.end; x < end; x += lane_count)
-    store(blank, out + x);
+  for (const Extent extent : extents) {
+    for (int x = extent.first & -lane_count; x < extent.end; x += lane_count) store(blank, out + x);
+    out += canvas.stride;
+  }
 }
 
 void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   const std::size_t count = fragments.count;
   auto* const out = reinterpret_cast<std::int32_t*>(canvas.colour.data());
+  const std::int32_t* const places = fragments.place.data();
   alignas(64) Fragments::Field<std::int32_t> pixels;
+  // Earlier pixels are put in their places while the square roots of later ones are found.
+  constexpr std::size_t lag = 4 * lanes;
+  std::size_t done = 0;
   for (std::size_t i = 0; i < count; i += lanes) {
     store(to_pixels(
               {load(&shades.colour[0][i]), load(&shades.colour[1][i]), load(&shades.colour[2][i])},
               splat(255)),
           &pixels[i]);
+    asm("" : "+m"(pixels));
+    if (i < lag) continue;
+    for (std::size_t k = 0; k < lanes; ++k, ++done) out[places[done]] = pixels[done];
   }
-  const std::int32_t* const places = fragments.place.data();
-  std::size_t i = 0;
-  for (; i + lanes <= count; i += lanes) {
-    if (hn::AllTrue(df, equal(load(places + i), counting_from(places[i])))) {
-      store(load(&pixels[i]), out + places[i]);
-    } else {
-      for (std::size_t k = i; k < i + lanes; ++k) out[places[k]] = pixels[k];
-    }
-  }
-  for (; i < count; ++i) out[places[i]] = pixels[i];
+  for (; done < count; ++done) out[places[done]] = pixels[done];
 }
 
-void encode(Canvas& canvas, int view, const Extent& summed) {
-  const std::size_t start = static_cast<std::size_t>(view) * canvas.stride;
+HWY_INLINE void encode_view(Canvas& canvas, std::size_t view, const Extent& summed) {
+  const std::size_t start = view * canvas.stride;
   auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
   auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
   const glm::vec4 background = canvas.background;
@@ -97,6 +96,11 @@ void encode(Canvas& canvas, int view, const Extent& summed) {
     const Ints pixels = to_pixels(min(colour, vec3(1.0F)), opaque ? splat(255) : to_byte(coverage));
     store(choose(drawn, pixels, load(out + x)), out + x);
   }
+}
+
+void encode(Canvas& canvas, std::span<const Extent> extents) {
+  for (std::size_t view = 0; view < extents.size(); ++view)
+    encode_view(canvas, view, extents[view]);
 }
 
 void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid) {
@@ -123,7 +127,9 @@ HWY_EXPORT(paint);
 HWY_EXPORT(encode);
 HWY_EXPORT(find_depths);
 
-void clear(Canvas& canvas, const Run& run) { HWY_DYNAMIC_DISPATCH(clear)(canvas, run); }
+void clear(Canvas& canvas, std::span<const Extent> extents) {
+  HWY_DYNAMIC_DISPATCH(clear)(canvas, extents);
+}
 
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   HWY_DYNAMIC_DISPATCH(accumulate)(fragments, shades, canvas);
@@ -133,8 +139,8 @@ void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   HWY_DYNAMIC_DISPATCH(paint)(fragments, shades, canvas);
 }
 
-void encode(Canvas& canvas, int view, const Extent& summed) {
-  HWY_DYNAMIC_DISPATCH(encode)(canvas, view, summed);
+void encode(Canvas& canvas, std::span<const Extent> extents) {
+  HWY_DYNAMIC_DISPATCH(encode)(canvas, extents);
 }
 
 void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid) {

@@ -30,8 +30,8 @@ struct Canvas {
   }
 };
 
-/// Gives the background to the whole vectors that hold a run.
-void clear(Canvas& canvas, const Run& run);
+/// Gives the background to the whole vectors that hold each view's extent.
+void clear(Canvas& canvas, std::span<const Extent> extents);
 
 /// Adds opaque fragments to the sums at their places.
 void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas);
@@ -39,8 +39,9 @@ void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas
 /// In place of that, for fragments that each fill a pixel: they go straight to its colour.
 void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas);
 
-/// Turns the sums that are not zero into sRGB over the background. `summed` holds all of those.
-void encode(Canvas& canvas, int view, const Extent& summed);
+/// Turns the sums that are not zero into sRGB over the background. Each view's extent holds all of
+/// its own.
+void encode(Canvas& canvas, std::span<const Extent> extents);
 
 /// Replaces the nearness of a run's pixels by their z.
 void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid);

@@ -7,7 +7,7 @@ namespace epipole::cpu {
 /// Rays that are known to hit given triangles of one surface, gathered from any views of a row so
 /// that shading runs on full vectors.
 struct Fragments {
-  static constexpr std::size_t batch = 256;
+  static constexpr std::size_t batch = 1024;
   template <class Value>
   using Field = std::array<Value, batch + 2 * most_lanes>;
 
@@ -19,8 +19,6 @@ struct Fragments {
   Field<std::int32_t> place{};  ///< Where the result goes; the shader does not read it.
   std::size_t count = 0;
   const StagedSurface* surface = nullptr;
-
-  [[nodiscard]] bool full() const { return count >= batch; }
 };
 
 /// The results for a batch of fragments, from 0 to 1, tone mapped and linear.

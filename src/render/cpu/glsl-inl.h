@@ -30,6 +30,7 @@ struct vec2 {
 
   vec2() = default;
   HWY_INLINE vec2(real a, real b) : x(a), y(b) {}
+  HWY_INLINE vec2(const glm::vec2& uniform) : x(uniform.x), y(uniform.y) {}
 };
 
 struct vec3 {

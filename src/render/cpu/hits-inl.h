@@ -22,12 +22,12 @@ struct Hits {
   /// The parts of the surroundings and of the key light that reach the point.
   real occlusion;
   real lit;
+
+  // The rest is set only where the surface needs the place.
   /// 1 on a front face, and -1 on a back face.
   real side;
   /// Of corners 1 and 2.
   vec2 weights;
-
-  // The rest is set only where the surface needs the place.
   vec3 untilted_normal;
   vec3 position;
   /// How the weights change over a fragment's width and height.
@@ -81,16 +81,37 @@ struct Ray {
   vec2 lean;
 };
 
-HWY_INLINE Ray ray_of(const ShadingContext& context, const Fragments& fragments, std::size_t at) {
-  const SampleGrid& grid = context.stage->grid;
-  const vec2 through((real(load(&fragments.x[at])) - grid.offset.x) * grid.sample_size.x,
-                     (real(load(&fragments.y[at])) - grid.offset.y) * grid.sample_size.y);
-  return {through, vec2(load(&fragments.slope[at]), context.rise) - through * grid.perspective};
-}
+/// The rays of one row of a line's views.
+class RayFan {
+ public:
+  HWY_INLINE explicit RayFan(const ShadingContext& context)
+      : sample_size_(context.stage->grid.sample_size),
+        origin_(-context.stage->grid.offset * context.stage->grid.sample_size),
+        rise_(context.rise),
+        perspective_(context.stage->grid.perspective) {}
+
+  /// Also gives the way back along the ray.
+  HWY_INLINE void aim(const Fragments& fragments, std::size_t at, Ray& ray, vec3& view) const {
+    const real x = real(load(&fragments.x[at])) * sample_size_.x + origin_.x;
+    const real y = real(load(&fragments.y[at])) * sample_size_.y + origin_.y;
+    const real lean_x = real(load(&fragments.slope[at])) - x * perspective_;
+    const real lean_y = rise_ - y * perspective_;
+    const real view_z = 1.0F / sqrt(lean_x * lean_x + (lean_y * lean_y + 1.0F));
+    ray.through = vec2(x, y);
+    ray.lean = vec2(lean_x, lean_y);
+    view = vec3(lean_x * view_z, lean_y * view_z, view_z);
+  }
+
+ private:
+  vec2 sample_size_;
+  vec2 origin_;
+  real rise_;
+  real perspective_;
+};
 
 /// In place of all the steps below, for balls.
-HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& fragments,
-                               std::size_t at, Hits& hits) {
+HWY_INLINE void find_ball_hits(const ShadingContext& context, const RayFan& fan,
+                               const Fragments& fragments, std::size_t at, Hits& hits) {
   Indices offsets;
   offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
   const Fields ball = load_records(context.band->triangles.data(), offsets);
@@ -98,12 +119,12 @@ HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& f
   const Fields vertex = load_records(context.stage->vertices.data(), hits.corners[0]);
   const vec3 middle = xyz(vertex);
   const SampleGrid& grid = context.stage->grid;
-  const Ray ray = ray_of(context, fragments, at);
+  Ray ray;
+  fan.aim(fragments, at, ray, hits.view);
   const vec2 offset = ray.through + ray.lean * middle.z - vec2(middle.x, middle.y);
   hits.radius = ball.y;
   const real pixels = hits.radius * (std::abs(grid.scale.y) / static_cast<float>(grid.samples)) /
                       (1.0F - middle.z * grid.perspective);
-  hits.view = normalize(vec3(ray.lean.x, ray.lean.y, 1.0F));
   hits.normal =
       ball_normal(vec3(offset.x, offset.y, 0.0F) * (1.0F / hits.radius), hits.view, pixels);
   hits.position = middle + hits.normal * hits.radius;
@@ -112,7 +133,6 @@ HWY_INLINE void find_ball_hits(const ShadingContext& context, const Fragments& f
   if (fragments.surface->has_normals)
     hits.normal = turned_to(normalize(unpack_normals(vertex.w)), hits.view);
   hits.untilted_normal = hits.normal;
-  hits.occlusion = hits.lit = 1.0F;
 }
 
 /// What the steps towards a hit on a triangle hand on.
@@ -120,59 +140,63 @@ struct Approach {
   Indices faces;  ///< Offsets in bytes.
   Ray ray;
   std::array<Floats, 3> packed_normals;
-  /// Shearing the ray upright leaves a problem in the plane. These are from the first corner.
-  vec2 to_ray;
+  /// Shearing the ray upright leaves a problem in the plane. There, twice the area that the ray
+  /// makes with the edge across from each corner.
+  vec3 areas;
+  /// In that plane, from the first corner. Only where the surface needs the place.
   vec2 edge1;
   vec2 edge2;
   real per_area;
 };
 
-HWY_INLINE void aim_rays(const ShadingContext& context, const Fragments& fragments, std::size_t at,
+HWY_INLINE void aim_rays(const RayFan& fan, const Fragments& fragments, std::size_t at,
                          Approach& approach, Hits& hits) {
   approach.faces.set(hn::ShiftLeft<6>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
-  approach.ray = ray_of(context, fragments, at);
-  const vec2 lean = approach.ray.lean;
-  const real view_z = 1.0F / sqrt(lean.x * lean.x + (lean.y * lean.y + 1.0F));
-  hits.view = vec3(lean.x * view_z, lean.y * view_z, view_z);
-  hits.occlusion = hits.lit = 1.0F;
+  fan.aim(fragments, at, approach.ray, hits.view);
 }
 
-HWY_INLINE void shear_faces(const ShadingContext& context, const StagedSurface& surface,
-                            Approach& approach, Hits& hits) {
-  const Band::Face& face = context.band->faces[0];
-  const CornerValues vertices{{load_records(&face.vertices[0], approach.faces),
-                               load_records(&face.vertices[1], approach.faces),
-                               load_records(&face.vertices[2], approach.faces)}};
-  const vec3 first = xyz(vertices.at[0]);
-  const vec3 edge1 = xyz(vertices.at[1]) - first;
-  const vec3 edge2 = xyz(vertices.at[2]) - first;
-  const vec2 lean = approach.ray.lean;
-  for (std::size_t k = 0; k < 3; ++k) approach.packed_normals[k] = vertices.at[k].w;
-  approach.to_ray = approach.ray.through + lean * first.z - vec2(first.x, first.y);
-  approach.edge1 = vec2(edge1.x, edge1.y) - lean * edge1.z;
-  approach.edge2 = vec2(edge2.x, edge2.y) - lean * edge2.z;
-  if (!surface.needs_place) return;
-  hits.position = first;
-  hits.edge1 = edge1;
-  hits.edge2 = edge2;
-}
-
-HWY_INLINE void find_weights(Approach& approach, Hits& hits) {
+template <bool NeedsPlace>
+HWY_INLINE void shear_faces(const Band::Face* faces, Approach& approach, Hits& hits) {
+  const auto& [first, second, third] = faces->vertices;
+  const CornerValues vertices{{load_records(&first, approach.faces),
+                               load_records(&second, approach.faces),
+                               load_records(&third, approach.faces)}};
+  const auto sheared = [&](std::size_t k) __attribute__((always_inline)) {
+    const Fields& vertex = vertices.at[k];
+    approach.packed_normals[k] = vertex.w;
+    return vec2(vertex.x, vertex.y) - approach.ray.through - approach.ray.lean * vertex.z;
+  };
   const auto area_of = [](const vec2& a, const vec2& b) { return a.x * b.y - b.x * a.y; };
-  const real area = area_of(approach.edge1, approach.edge2);
-  hits.side = pick(area < 0.0F, -1.0F, 1.0F);
-  approach.per_area = hits.side / max(abs(area), 1e-30F);
-  // A pixel's centre may lie a little outside the triangle that one of its samples hit.
-  const auto weight = [&](real part) { return min(max(part * approach.per_area, -1.0F), 2.0F); };
-  hits.weights = vec2(weight(area_of(approach.to_ray, approach.edge2)),
-                      weight(area_of(approach.edge1, approach.to_ray)));
+  const vec2 a = sheared(0);
+  const vec2 b = sheared(1);
+  const vec2 c = sheared(2);
+  approach.areas = {area_of(b, c), area_of(c, a), area_of(a, b)};
+  if constexpr (NeedsPlace) {
+    approach.edge1 = b - a;
+    approach.edge2 = c - a;
+    hits.position = xyz(vertices.at[0]);
+    hits.edge1 = xyz(vertices.at[1]) - xyz(vertices.at[0]);
+    hits.edge2 = xyz(vertices.at[2]) - xyz(vertices.at[0]);
+  }
 }
 
-/// Leaves them far longer than 1.
-HWY_INLINE void find_normals(const Approach& approach, Hits& hits) {
+/// Leaves the normals far longer than 1.
+template <bool NeedsPlace>
+HWY_INLINE void find_weights_and_normals(Approach& approach, Hits& hits) {
+  const real area = approach.areas.x + approach.areas.y + approach.areas.z;
+  const real side = pick(area < 0.0F, -1.0F, 1.0F);
+  const real per_area = side / max(abs(area), 1e-30F);
+  // A pixel's centre may lie a little outside the triangle that one of its samples hit.
+  const auto weight = [&](real part) { return min(max(part * per_area, -1.0F), 2.0F); };
+  const vec2 weights(weight(approach.areas.y), weight(approach.areas.z));
   const auto& [a, b, c] = approach.packed_normals;
-  hits.normal = interpolate(hits.weights, unpack_normals(a), unpack_normals(b), unpack_normals(c)) *
-                hits.side;
+  hits.normal =
+      interpolate(weights, unpack_normals(a), unpack_normals(b), unpack_normals(c)) * side;
+  if constexpr (NeedsPlace) {
+    hits.side = side;
+    hits.weights = vec2(weights.x, weights.y);
+    approach.per_area = per_area;
+  }
 }
 
 HWY_INLINE void find_places(const ShadingContext& context, const Fragments& fragments,

@@ -105,6 +105,15 @@ HWY_INLINE void append(Vector values, Mask chosen, Value* to) {
   store(compressed(values, chosen), to);
 }
 
+/// The same value, which the compiler now cannot tell from what a loop writes. Its vectors are then
+/// read where they lie, not copied to the stack for want of registers.
+template <class Value>
+HWY_INLINE const Value& in_memory(const Value& value) {
+  const Value* address = &value;
+  asm("" : "+r"(address) : : "memory");
+  return *address;
+}
+
 /// Four 32-bit fields of one record for each lane.
 struct Fields {
   Floats x;
@@ -137,9 +146,11 @@ HWY_INLINE Fields load_record(const void* from) {
 }
 
 template <class Load>
-HWY_INLINE Fields transposed(const Load& record_of_lane) {
+HWY_INLINE Fields load_untransposed(const Load& record_of_lane) {
   return record_of_lane(0);
 }
+
+HWY_INLINE Fields transposed(const Fields& records) { return records; }
 
 #else
 
@@ -170,11 +181,13 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Load& record_of_lane) {
 }
 
 template <class Load>
-HWY_INLINE Fields transposed(const Load& record_of_lane) {
-  const Floats a = load_blocks<0>(df, record_of_lane);
-  const Floats b = load_blocks<1>(df, record_of_lane);
-  const Floats c = load_blocks<2>(df, record_of_lane);
-  const Floats d = load_blocks<3>(df, record_of_lane);
+HWY_INLINE Fields load_untransposed(const Load& record_of_lane) {
+  return {load_blocks<0>(df, record_of_lane), load_blocks<1>(df, record_of_lane),
+          load_blocks<2>(df, record_of_lane), load_blocks<3>(df, record_of_lane)};
+}
+
+HWY_INLINE Fields transposed(const Fields& records) {
+  const auto& [a, b, c, d] = records;
   const Floats xy_ac = hn::InterleaveLower(df, a, c);
   const Floats xy_bd = hn::InterleaveLower(df, b, d);
   const Floats zw_ac = hn::InterleaveUpper(df, a, c);
@@ -188,7 +201,8 @@ HWY_INLINE Fields transposed(const Load& record_of_lane) {
 /// Loads 16 bytes for each lane and transposes them, which is much faster than four gathers.
 template <class Address>
 HWY_INLINE Fields load_records(const Address& address_of_lane) {
-  return transposed([&](std::size_t lane) { return load_record(address_of_lane(lane)); });
+  return transposed(
+      load_untransposed([&](std::size_t lane) { return load_record(address_of_lane(lane)); }));
 }
 
 /// `offsets` count bytes.
@@ -197,13 +211,28 @@ HWY_INLINE Fields load_records(const void* base, const Indices& offsets) {
       [&](std::size_t lane) { return static_cast<const char*>(base) + offsets.values[lane]; });
 }
 
+/// Each field's largest value among the records at one offset from several bases.
+HWY_INLINE Fields largest_of_records(const std::array<const float*, 4>& bases,
+                                     const Indices& offsets) {
+  const auto records_at = [&](const void* base) __attribute__((always_inline)) {
+    return load_untransposed([&](std::size_t lane) {
+      return load_record(static_cast<const char*>(base) + offsets.values[lane]);
+    });
+  };
+  const auto larger = [](const Fields& a, const Fields& b) __attribute__((always_inline)) {
+    return Fields{hn::Max(a.x, b.x), hn::Max(a.y, b.y), hn::Max(a.z, b.z), hn::Max(a.w, b.w)};
+  };
+  return transposed(larger(larger(records_at(bases[0]), records_at(bases[1])),
+                           larger(records_at(bases[2]), records_at(bases[3]))));
+}
+
 /// For each lane, two neighbours from `upper` and the two below them from `lower`.
 HWY_INLINE Fields load_quads(const std::uint32_t* upper, const std::uint32_t* lower,
                              const Indices& indices) {
   asm("" : "+r"(lower));  // Keeps it a pointer of its own, which saves an addition for each lane.
-  return transposed([&](std::size_t lane) {
+  return transposed(load_untransposed([&](std::size_t lane) {
     return load_halves(upper + indices.values[lane], lower + indices.values[lane]);
-  });
+  }));
 }
 
 /// The even and the odd values of the two vectors' worth at `from`.

@@ -7,6 +7,7 @@
 #endif
 
 #include "render/cpu/material-inl.h"
+#include "render/cpu/reflections-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -16,63 +17,62 @@ struct Arrival {
   real strength;
 };
 
+HWY_INLINE real unshadowed(const StagedLight& light, const Hits& hits) {
+  // Without branches, which would otherwise stay in the loops over hits.
+  return max(hits.*(light.occluded ? &Hits::occlusion : &Hits::lit),
+             light.occluded || light.shadowed ? 0.0F : 1.0F);
+}
+
 HWY_INLINE Arrival arrival(const StagedLight& light, const Hits& hits) {
-  const real unshadowed = light.occluded ? hits.occlusion : light.shadowed ? hits.lit : 1.0F;
-  if (light.kind == LightKind::directional) return {light.towards, unshadowed};
+  if (light.kind == LightKind::directional) return {light.towards, unshadowed(light, hits)};
   const vec3 offset = vec3(light.position) - hits.position;
   const vec3 direction = normalize(offset);
   return {direction,
           distance_falloff(max(dot(offset, offset), 1e-12F), light.inverse_range2) *
               spot_falloff(dot(direction, light.towards), light.spot_scale, light.spot_offset) *
-              unshadowed};
+              unshadowed(light, hits)};
 }
 
-HWY_INLINE vec3 surrounding_light(const Stage& stage, vec3 n) {
-  const auto c = [&](std::size_t i) __attribute__((always_inline)) {
-    return vec3(stage.irradiance[i]);
-  };
-  return max(c(0) + c(3) * n.z + (c(1) + c(7) * n.x + c(4) * n.y + c(6) * n.z) * n.x +
-                 (c(2) + c(8) * n.y + c(5) * n.z) * n.y,
-             vec3(0.0F));
-}
+/// The diffuse light of the environment and of an even ambient light together.
+class Surroundings {
+ public:
+  HWY_INLINE Surroundings(const Stage& stage, const glm::vec3& ambient) : ambient_(ambient) {
+    for (std::size_t i = 1; i < terms_.size(); ++i) terms_[i] = stage.irradiance[i];
+    terms_[0] = stage.irradiance[0] + ambient;
+  }
 
-// Steps towards what an environment adds to a reflection.
+  [[nodiscard]] HWY_INLINE vec3 light_on(vec3 n) const {
+    const auto& c = terms_;
+    return max(c[0] + c[3] * n.z + (c[1] + c[7] * n.x + c[4] * n.y + c[6] * n.z) * n.x +
+                   (c[2] + c[8] * n.y + c[5] * n.z) * n.y,
+               ambient_);
+  }
 
-HWY_INLINE void find_blur(const Stage& stage, real roughness, Levels& blur) {
-  find_levels(stage.environment->reflections, roughness * (FilteredEnvironment::levels - 1.0F),
-              blur);
-}
-
-HWY_INLINE vec3 aim_reflection(const Stage& stage, vec3 view, vec3 normal, real alpha) {
-  // A rough lobe leans from the mirror direction towards the normal.
-  const real lean = alpha * alpha;
-  const vec3 direction = normal * mix(2.0F * dot(normal, view), 1.0F, lean) + view * (lean - 1.0F);
-  return transformed(stage.environment_from_window, direction);
-}
-
-HWY_INLINE void place_reflection(const Stage& stage, const Levels& blur, vec2 aim,
-                                 Footprint& footprint) {
-  find_footprint(stage.environment->reflections, blur, aim, hn::FirstN(df, 0), footprint);
-}
-
-HWY_INLINE vec3 reflected_light(const Stage& stage, const Footprint& footprint) {
-  return sample_reflection(*stage.environment, stage.style->environment->intensity, footprint);
-}
+ private:
+  std::array<vec3, 9> terms_;
+  vec3 ambient_;
+};
 
 /// What lights and surroundings have given a point so far.
 struct Glow {
   vec3 irradiance;
   vec3 highlights;
+  /// Between the normal and the view.
+  real cosine;
 };
 
-HWY_INLINE void add_light(const StagedLight& light, const Hits& hits, const vec3& normal,
-                          const Reflector& reflector, Glow& glow) {
-  const Arrival from = arrival(light, hits);
-  glow.irradiance = glow.irradiance +
-                    vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
-  if (!light.highlights) return;
-  glow.highlights = glow.highlights + highlight(reflector, normal, hits.view, from.direction) *
-                                          (vec3(light.specular) * from.strength);
+template <bool Highlights>
+HWY_INLINE void add_light(const StagedLight& light, const Arrival& from, const vec3 normal,
+                          const vec3& view, const Reflector& reflector, Glow& glow) {
+  const vec3 irradiance =
+      glow.irradiance +
+      vec3(light.diffuse) * (saturate(dot(normal, from.direction)) * from.strength);
+  if constexpr (Highlights) {
+    glow.highlights =
+        glow.highlights + highlight(reflector, glow.cosine, normal, view, from.direction) *
+                              (vec3(light.specular) * from.strength);
+  }
+  glow.irradiance = irradiance;
 }
 
 struct Radiance {
@@ -80,25 +80,28 @@ struct Radiance {
   real through;  ///< The part of the light from behind that passes, but for the diffuse colour.
 };
 
-HWY_INLINE void add_clearcoat(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                              real clearcoat, Radiance& radiance) {
+HWY_INLINE void add_clearcoat(const Stage& stage, const Mirror& mirror,
+                              const StagedSurface& surface, const Hits& hits, real clearcoat,
+                              Radiance& radiance) {
   const real roughness = surface.source->material.clearcoat_roughness;
   const Reflector coat = metallic_roughness(vec3(0.0F), 0.0F, roughness, vec3(0.04F));
-  vec3 reflected(0.0F);
-  if (stage.environment != nullptr) {
-    Levels blur;
-    Footprint footprint;
-    find_blur(stage, roughness, blur);
-    place_reflection(stage, blur,
-                     octahedral(aim_reflection(stage, hits.view, hits.untilted_normal, coat.alpha)),
-                     footprint);
-    reflected = reflected_light(stage, footprint);
-  }
   const LightSet& lights = stage.light_sets[surface.light_set];
-  const vec3 albedo = specular_albedo(coat, hits.untilted_normal, hits.view);
-  Glow glow{vec3(0.0F), (reflected + lights.ambient) * albedo * hits.occlusion};
-  for (const StagedLight& light : lights.lights)
-    add_light(light, hits, hits.untilted_normal, coat, glow);
+  const vec3 normal = hits.untilted_normal;
+  const real cosine = dot(normal, hits.view);
+  vec3 reflected = lights.ambient;
+  if (stage.environment != nullptr) {
+    Blur blur;
+    Footprint footprint;
+    mirror.find_blur(roughness, blur);
+    mirror.place(blur, mirror.aim(hits.view, normal, cosine, coat.alpha), footprint);
+    reflected = mirror.read(footprint, reflected);
+  }
+  const vec3 albedo = specular_albedo(coat, cosine);
+  Glow glow{vec3(0.0F), reflected * albedo * hits.occlusion, cosine};
+  for (const StagedLight& light : lights.lights) {
+    if (light.highlights)
+      add_light<true>(light, arrival(light, hits), normal, hits.view, coat, glow);
+  }
   const real passing = 1.0F - albedo.x * clearcoat;
   radiance = {radiance.leaving * passing + glow.highlights * clearcoat, radiance.through * passing};
 }
@@ -111,27 +114,27 @@ HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
 }
 
 /// `mirrored` is all that the specular lobe sees of the surroundings.
-HWY_INLINE Radiance light_metallic_roughness(const StagedSurface& surface, const Hits& hits,
-                                             const Reflector& reflector, const Finish& finish,
-                                             const Glow& glow, const vec3& mirrored) {
-  const vec3 albedo = specular_albedo(reflector, hits.normal, hits.view);
+template <bool Sheen>
+HWY_INLINE Radiance light_metallic_roughness(const Material& material, const Reflector& reflector,
+                                             const Finish& finish, const Glow& glow,
+                                             const vec3& mirrored) {
+  const vec3 albedo = specular_albedo(reflector, glow.cosine);
   const real entering = max(1.0F - largest(albedo), 0.0F);
   const real through = entering * finish.transmission;
   vec3 diffuse = reflector.diffuse * (entering - through);
-  if (surface.has_sheen) {
-    diffuse = with_sheen(diffuse, finish.sheen, surface.source->material.sheen_roughness,
-                         facing(hits.normal, hits.view));
-  }
+  if constexpr (Sheen)
+    diffuse = with_sheen(diffuse, finish.sheen, material.sheen_roughness, facing(glow.cosine));
   return {diffuse * glow.irradiance + glow.highlights + mirrored * albedo, through};
 }
 
 HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surface,
-                                  const Hits& hits, vec3 colour, const Finish& finish) {
+                                  const Hits& hits, vec3 colour, const Finish& finish,
+                                  const Surroundings& surroundings) {
   const Material& material = surface.source->material;
   const LightSet& lights = stage.light_sets[surface.light_set];
-  vec3 sum = finish.emissive +
-             (colour * surrounding_light(stage, hits.normal) + material.ambient * lights.ambient) *
-                 hits.occlusion;
+  vec3 sum = finish.emissive + (colour * (surroundings.light_on(hits.normal) - lights.ambient) +
+                                material.ambient * lights.ambient) *
+                                   hits.occlusion;
   for (const StagedLight& light : lights.lights) {
     const Arrival from = arrival(light, hits);
     const real shine = blinn_phong(hits.normal, hits.view, from.direction, material.shininess);

@@ -62,35 +62,54 @@ struct Pieces {
   Floats weight;
 };
 
-HWY_INLINE Mask in_run(const Band::Run& run, Ints ids) {
-  return hn::AndNot(less(ids, splat(run.first)), less(ids, splat(run.end)));
-}
+// Adds fragments to the queue of the latest run. It holds that queue's count in a register, and
+// does not ask whether a vector has any, as a processor cannot foresee that.
+class Emitter {
+ public:
+  HWY_INLINE explicit Emitter(Resolver& resolver) : resolver_(resolver) { follow(); }
 
-// `Whole` fragments all have one row and one weight.
-template <bool Whole>
-HWY_INLINE void enqueue(const Pieces& pieces, Mask chosen, float slope, Resolver& resolver) {
-  Fragments& queue = *resolver.queue;
-  const std::size_t at = queue.count;
-  append(pieces.ids, chosen, &queue.ids[at]);
-  append(pieces.places, chosen, &queue.place[at]);
-  append(pieces.x, chosen, &queue.x[at]);
-  store(Whole ? pieces.y : compressed(pieces.y, chosen), &queue.y[at]);
-  store(Whole ? pieces.weight : compressed(pieces.weight, chosen), &queue.weight[at]);
-  store(splat(slope), &queue.slope[at]);
-  queue.count = at + hn::CountTrue(df, chosen);
-  if (HWY_UNLIKELY(queue.full())) resolver.flush_batch(queue);
-}
-
-template <bool Whole>
-HWY_INLINE void emit(const Pieces& pieces, Mask chosen, float slope, Resolver& resolver) {
-  while (any(chosen)) {
-    if (HWY_UNLIKELY(!any(hn::And(chosen, in_run(resolver.run, pieces.ids)))))
-      resolver.enter_run(hn::GetLane(compressed(pieces.ids, chosen)));
-    const Mask mine = hn::And(chosen, in_run(resolver.run, pieces.ids));
-    chosen = hn::AndNot(mine, chosen);
-    enqueue<Whole>(pieces, mine, slope, resolver);
+  // `Whole` fragments all have one row and one weight.
+  template <bool Whole>
+  HWY_INLINE void emit(const Pieces& pieces, Mask chosen, Floats slope) {
+    for (;;) {
+      const Mask mine =
+          hn::And(chosen, hn::AndNot(less(pieces.ids, first_), less(pieces.ids, end_)));
+      append(pieces.ids, mine, &queue_->ids[count_]);
+      append(pieces.places, mine, &queue_->place[count_]);
+      append(pieces.x, mine, &queue_->x[count_]);
+      store(Whole ? pieces.y : compressed(pieces.y, mine), &queue_->y[count_]);
+      store(Whole ? pieces.weight : compressed(pieces.weight, mine), &queue_->weight[count_]);
+      store(slope, &queue_->slope[count_]);
+      count_ += hn::CountTrue(df, mine);
+      if (HWY_UNLIKELY(count_ >= Fragments::batch)) {
+        finish();
+        resolver_.flush_batch(*queue_);
+        follow();
+      }
+      chosen = hn::AndNot(mine, chosen);
+      if (HWY_LIKELY(!any(chosen))) return;
+      finish();
+      resolver_.enter_run(hn::GetLane(compressed(pieces.ids, chosen)));
+      follow();
+    }
   }
-}
+
+  HWY_INLINE void finish() { queue_->count = count_; }
+
+ private:
+  HWY_INLINE void follow() {
+    queue_ = resolver_.queue;
+    count_ = queue_->count;
+    first_ = splat(resolver_.run.first);
+    end_ = splat(resolver_.run.end);
+  }
+
+  Ints first_;
+  Ints end_;
+  Resolver& resolver_;
+  Fragments* queue_ = nullptr;
+  std::size_t count_ = 0;
+};
 
 // Takes each pixel's first sample that is left, and the others that lie on its patch at about its
 // depth. They become one fragment at their middle. Returns the pixels that had any.
@@ -134,7 +153,8 @@ HWY_INLINE Mask take_piece(const Stage& stage, Samples* samples, int side, Piece
 
 // `Side` is the count of samples along a pixel's side where that is known, and otherwise 0.
 template <int Side>
-HWY_NOINLINE void resolve_with(Resolver& resolver, const KeyRows rows, const Extent pixels) {
+HWY_INLINE void resolve_part(const Resolver& resolver, const KeyRows rows, const Extent pixels,
+                             Emitter& emitter) {
   const Stage& stage = *resolver.context.stage;
   const int side = Side > 0 ? Side : stage.grid.samples;
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
@@ -143,43 +163,53 @@ HWY_NOINLINE void resolve_with(Resolver& resolver, const KeyRows rows, const Ext
   const int first = pixels.end - pixels.first <= lane_count
                         ? std::min(pixels.first, resolver.canvas.stride - lane_count)
                         : pixels.first & -lane_count;
+  float* const nearness = resolver.canvas.nearness;
+  const bool shading = resolver.shading;
   for (int x = first; x < pixels.end; x += lane_count) {
     std::array<Samples, most * most> samples;
     for (int row = 0; row < side; ++row) {
       take_row(rows.row(row) + std::ptrdiff_t{x} * side, side,
                &samples[std::size_t{1} * row * side]);
     }
-    if (resolver.canvas.nearness != nullptr) {
-      float* const out = resolver.canvas.nearness + (start + x);
+    if (nearness != nullptr) {
+      float* const out = nearness + (start + x);
       Floats nearest = load(out);
       for (int k = 0; k < side * side; ++k) nearest = hn::Max(nearest, samples[k].nearness);
       store(nearest, out);
     }
-    if (!resolver.shading) continue;
+    if (!shading) continue;
     const Pieces corners{samples[0].ids, counting_from(start + x),
                          to_floats(counting_from(x)) * splat(static_cast<float>(side)),
                          splat(static_cast<float>(rows.y * side)), splat(1.0F)};
     if constexpr (Side == 1) {
-      emit<true>(corners, samples[0].nearness > hn::Zero(df), rows.slope, resolver);
+      emitter.emit<true>(corners, samples[0].nearness > hn::Zero(df), splat(rows.slope));
     } else {
       for (;;) {
         Pieces pieces = corners;
         const Mask found = take_piece(stage, samples.data(), side, pieces);
         if (!any(found)) break;
-        emit<false>(pieces, found, rows.slope, resolver);
+        emitter.emit<false>(pieces, found, splat(rows.slope));
       }
     }
   }
 }
 
-void resolve_keys(Resolver& resolver, const KeyRows& rows, const Extent& pixels) {
+template <int Side>
+HWY_NOINLINE void resolve_with(Resolver& resolver, std::span<const KeyedPixels> parts) {
+  Emitter emitter(resolver);
+  for (const KeyedPixels& part : parts)
+    resolve_part<Side>(resolver, part.rows, part.pixels, emitter);
+  emitter.finish();
+}
+
+void resolve_keys(Resolver& resolver, std::span<const KeyedPixels> parts) {
   const int side = resolver.context.stage->grid.samples;
   if (side == 1) {
-    resolve_with<1>(resolver, rows, pixels);
+    resolve_with<1>(resolver, parts);
   } else if (side == 2) {
-    resolve_with<2>(resolver, rows, pixels);
+    resolve_with<2>(resolver, parts);
   } else {
-    resolve_with<0>(resolver, rows, pixels);
+    resolve_with<0>(resolver, parts);
   }
 }
 
@@ -191,8 +221,8 @@ namespace epipole::cpu {
 
 HWY_EXPORT(resolve_keys);
 
-void Resolver::resolve(const KeyRows& rows, const Extent& pixels) {
-  HWY_DYNAMIC_DISPATCH(resolve_keys)(*this, rows, pixels);
+void Resolver::resolve(std::span<const KeyedPixels> parts) {
+  HWY_DYNAMIC_DISPATCH(resolve_keys)(*this, parts);
 }
 
 void Resolver::enter_run(TriangleId id) {

@@ -16,6 +16,12 @@ struct KeyRows {
   [[nodiscard]] Key* row(int index) const { return keys + index * stride; }
 };
 
+/// Some pixels of one view, which hold all of its keys within their vectors.
+struct KeyedPixels {
+  KeyRows rows;
+  Extent pixels;
+};
+
 /// Turns keys into fragments, and holds those by surface until they fill a batch.
 struct Resolver {
   /// A surface takes the queue at its index modulo this, and flushes any other that it finds there.
@@ -30,11 +36,10 @@ struct Resolver {
 
   /// The run that the last fragment was in, and its queue. A new band must empty `run`.
   Band::Run run{};
-  Fragments* queue = nullptr;
+  Fragments* queue = queues.data();
 
-  /// Gives a pixel one fragment for each smooth patch that it shows. `pixels` holds all that have
-  /// keys.
-  void resolve(const KeyRows& rows, const Extent& pixels);
+  /// Gives a pixel one fragment for each smooth patch that it shows.
+  void resolve(std::span<const KeyedPixels> parts);
   void enter_run(TriangleId id);
 
   /// Shades a queue's fragments into the canvas.

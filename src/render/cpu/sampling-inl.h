@@ -1,4 +1,4 @@
-// Filtered reads of textures and environments.
+// Filtered reads of textures.
 #if defined(EPIPOLE_RENDER_CPU_SAMPLING_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_RENDER_CPU_SAMPLING_INL_H
 #undef EPIPOLE_RENDER_CPU_SAMPLING_INL_H
@@ -8,7 +8,7 @@
 
 #include "epipole/resources.h"
 #include "render/cpu/glsl-inl.h"
-#include "render/shading/environment.h"
+#include "render/shading/atlas.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -74,6 +74,13 @@ HWY_INLINE void find_levels(const Atlas& atlas, real detail, Levels& levels) {
     levels.at[1] = level_of(atlas, rounded(min(finer + 1.0F, last).v), detail - finer);
 }
 
+/// For a place that is `part` of the way to the right and down. They add up to `share`.
+HWY_INLINE std::array<real, 4> bilinear_weights(vec2 part, real share) {
+  const real lower = part.y * share;
+  const real upper = share - lower;
+  return {upper - upper * part.x, upper * part.x, lower - lower * part.x, lower * part.x};
+}
+
 /// `place` is from 0 to 1. Lanes of `blocky` take one texel.
 HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 place, Mask blocky,
                                Footprint& footprint) {
@@ -90,10 +97,7 @@ HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 pl
     }
     Quad& quad = footprint.quads[i];
     quad.indices.set(row.index * splat(atlas.stride) + column.index + level.corner);
-    const real lower_share = down * level.share;
-    const real upper_share = level.share - lower_share;
-    quad.weights = {upper_share - upper_share * right, upper_share * right,
-                    lower_share - lower_share * right, lower_share * right};
+    quad.weights = bilinear_weights(vec2(right, down), level.share);
   }
 }
 
@@ -190,17 +194,6 @@ HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) 
   };
   return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
           channel(hn::ShiftRight<16>(green_alpha))};
-}
-
-HWY_INLINE vec3 sample_reflection(const FilteredEnvironment& environment, float intensity,
-                                  const Footprint& footprint) {
-  vec3 sum(0.0F);
-  for_each_texel(environment.reflections, footprint, [&](Ints texel, real weight) {
-    // The shared exponent goes straight into a float's, which makes this 2^(exponent - 31).
-    const real unit = from_bits((hn::ShiftRight<4>(texel) & splat(31 << 23)) | splat(96 << 23));
-    sum = sum + vec3(field<0, 9>(texel), field<9, 9>(texel), field<18, 9>(texel)) * (unit * weight);
-  });
-  return sum * (glm::vec3(0x1p7F, 0x1p-2F, 0x1p-11F) * (environment.scale * intensity));
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

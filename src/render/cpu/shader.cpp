@@ -6,6 +6,7 @@
 
 #include "render/cpu/cues-inl.h"
 #include "render/cpu/lighting-inl.h"
+#include "render/cpu/shadows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -15,6 +16,10 @@ HWY_INLINE void store_rgb(vec3 colour, std::array<Fragments::Field<float>, 3>& p
   store(colour.x.v, &planes[0][at]);
   store(colour.y.v, &planes[1][at]);
   store(colour.z.v, &planes[2][at]);
+}
+
+HWY_INLINE vec3 load_rgb(const std::array<Fragments::Field<float>, 3>& planes, std::size_t at) {
+  return {load(&planes[0][at]), load(&planes[1][at]), load(&planes[2][at])};
 }
 
 HWY_INLINE vec3 saturate_rgb(vec3 colour) { return min(max(colour, vec3(0.0F)), vec3(1.0F)); }
@@ -36,6 +41,14 @@ struct Varying {
   explicit Varying(bool varying) : varies(varying) {}
   HWY_INLINE Value& operator[](std::size_t i) { return values[varies ? i : 0]; }
 
+  // For a loop, which can keep this in registers.
+  struct View {
+    const Value* first;
+    std::size_t step;
+    HWY_INLINE const Value& operator[](std::size_t i) const { return first[i * step]; }
+  };
+  [[nodiscard]] HWY_INLINE View view() const { return {values.data(), varies ? 1U : 0U}; }
+
   std::array<Value, group_size> values;
   bool varies;
 };
@@ -51,6 +64,11 @@ class Shader {
         fragments_(fragments),
         surface_(*fragments.surface),
         material_(surface_.source->material),
+        lights_(stage_.light_sets[surface_.light_set]),
+        fan_(context),
+        surroundings_(stage_, lights_.ambient),
+        mirror_(stage_),
+        shadow_(stage_),
         paints_(surface_.textured || surface_.has_colours),
         finishes_(surface_.has_rare_maps),
         reflectors_(paints_.varies),
@@ -68,10 +86,15 @@ class Shader {
                       (fragments_.count - first_ + lanes - 1) / lanes);
     if (surface_.pass == Pass::balls) {
       for (std::size_t i = 0; i < count_; ++i)
-        find_ball_hits(context_, fragments_, at(i), hits_[i]);
+        find_ball_hits(context_, fan_, fragments_, at(i), hits_[i]);
+    } else if (surface_.needs_place) {
+      hit_triangles<true>();
     } else {
-      hit_triangles();
+      hit_triangles<false>();
     }
+    // Only what needs the place lowers them.
+    for (std::size_t i = 0; (first_ == 0 || surface_.needs_place) && i < count_; ++i)
+      hits_[i].occlusion = hits_[i].lit = 1.0F;
     if (surface_.textured) aim_maps();
     for (std::size_t i = 0, count = due(paints_); i < count; ++i) {
       const Texel colour = read_colour(stage_, surface_, hits_[i], maps_[i]);
@@ -102,8 +125,11 @@ class Shader {
     }
     if (stage_.style->shadow == nullptr) return;
     std::array<ShadowProbe, group_size> probes;
-    for (std::size_t i = 0; i < count_; ++i) aim_shadow(stage_, surface_, hits_[i], probes[i]);
-    for (std::size_t i = 0; i < count_; ++i) apply_shadow(stage_, probes[i], hits_[i]);
+    const ShadowReader& shadow = in_memory(shadow_);
+    const bool is_ball = surface_.pass == Pass::balls;
+    const std::size_t count = count_;
+    for (std::size_t i = 0; i < count; ++i) shadow.aim(hits_[i], is_ball, probes[i]);
+    for (std::size_t i = 0; i < count; ++i) shadow.apply(probes[i], hits_[i]);
   }
 
   HWY_INLINE void light() {
@@ -117,11 +143,9 @@ class Shader {
   }
 
   HWY_NOINLINE void develop(Shades& shades) {
-    if (material_.shading != Shading::unlit) expose();
-    if (surface_.style.changes_colour()) change_colours();
+    expose(shades);
+    if (surface_.style.changes_colour()) change_colours(shades);
     if (surface_.pass == Pass::see_through) let_through(shades);
-    for (std::size_t i = 0, first = first_, count = count_; i < count; ++i)
-      store_rgb(saturate_rgb(radiances_[i].leaving), shades.colour, first + i * lanes);
   }
 
  private:
@@ -133,17 +157,22 @@ class Shader {
     return value.varies ? count_ : first_ == 0 ? 1 : 0;
   }
 
+  template <bool NeedsPlace>
   HWY_NOINLINE void hit_triangles() {
+    const std::size_t count = count_;
+    const std::size_t first = first_;
+    const Fragments& fragments = fragments_;
+    const Band::Face* const faces = context_.band->faces.data();
+    const RayFan& fan = in_memory(fan_);
     std::array<Approach, group_size> approaches;
-    for (std::size_t i = 0; i < count_; ++i)
-      aim_rays(context_, fragments_, at(i), approaches[i], hits_[i]);
-    for (std::size_t i = 0; i < count_; ++i)
-      shear_faces(context_, surface_, approaches[i], hits_[i]);
-    for (std::size_t i = 0; i < count_; ++i) find_weights(approaches[i], hits_[i]);
-    for (std::size_t i = 0; i < count_; ++i) find_normals(approaches[i], hits_[i]);
-    for (std::size_t i = 0; i < count_; ++i) hits_[i].normal = normalize(hits_[i].normal);
-    for (std::size_t i = 0; surface_.needs_place && i < count_; ++i)
-      find_places(context_, fragments_, at(i), approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      aim_rays(fan, fragments, first + i * lanes, approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count; ++i) shear_faces<NeedsPlace>(faces, approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      find_weights_and_normals<NeedsPlace>(approaches[i], hits_[i]);
+    for (std::size_t i = 0; i < count; ++i) hits_[i].normal = normalize(hits_[i].normal);
+    for (std::size_t i = 0; NeedsPlace && i < count; ++i)
+      find_places(context_, fragments, first + i * lanes, approaches[i], hits_[i]);
   }
 
   // At the first map, whose footprint the others mostly share.
@@ -178,98 +207,127 @@ class Shader {
       if (surface_.style.backdrop) {
         colour = colour * (hits_[i].occlusion * (0.6F + 0.4F * hits_[i].lit));
       } else if (material_.shading == Shading::blinn_phong) {
-        colour = light_blinn_phong(stage_, surface_, hits_[i], colour, finishes_[i]);
+        colour = light_blinn_phong(stage_, surface_, hits_[i], colour, finishes_[i], surroundings_);
       }
       radiances_[i] = {colour, 0.0F};
     }
   }
 
-  // Leaves the environment's reflections as the radiances.
+  // Leaves what the specular lobes see of the surroundings as the radiances.
   HWY_NOINLINE void find_reflections() {
     for (std::size_t i = 0, count = due(reflectors_); i < count; ++i)
       reflectors_[i] = reflector_of(material_, paints_[i], finishes_[i]);
+    const std::size_t count = count_;
+    const vec3 ambient = lights_.ambient;
     if (stage_.environment == nullptr) {
-      for (std::size_t i = 0; i < count_; ++i) radiances_[i].leaving = vec3(0.0F);
+      for (std::size_t i = 0; i < count; ++i) {
+        glows_[i].cosine = dot(hits_[i].normal, hits_[i].view);
+        radiances_[i].leaving = ambient;
+      }
       return;
     }
-    for (std::size_t i = 0, count = due(blurs_); i < count; ++i)
-      find_blur(stage_, paints_[i].roughness, blurs_[i]);
+    const Mirror& mirror = in_memory(mirror_);
+    for (std::size_t i = 0, end = due(blurs_); i < end; ++i)
+      mirror.find_blur(paints_[i].roughness, blurs_[i]);
+    const auto reflectors = reflectors_.view();
+    const auto blurs = blurs_.view();
     std::array<vec3, group_size> directions;
-    std::array<vec2, group_size> aims;
-    for (std::size_t i = 0; i < count_; ++i)
-      directions[i] = aim_reflection(stage_, hits_[i].view, hits_[i].normal, reflectors_[i].alpha);
-    for (std::size_t i = 0; i < count_; ++i) aims[i] = octahedral(directions[i]);
-    for (std::size_t i = 0; i < count_; ++i)
-      place_reflection(stage_, blurs_[i], aims[i], mirrors_[i]);
-    for (std::size_t i = 0; i < count_; ++i)
-      radiances_[i].leaving = reflected_light(stage_, mirrors_[i]);
+    std::array<Footprint, group_size> footprints;
+    for (std::size_t i = 0; i < count; ++i) {
+      const real cosine = dot(hits_[i].normal, hits_[i].view);
+      directions[i] = mirror.aim(hits_[i].view, hits_[i].normal, cosine, reflectors[i].alpha);
+      glows_[i].cosine = cosine;
+    }
+    for (std::size_t i = 0; i < count; ++i) mirror.place(blurs[i], directions[i], footprints[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      radiances_[i].leaving = mirror.read(footprints[i], ambient);
   }
 
   HWY_NOINLINE void light_physically() {
-    const LightSet& lights = stage_.light_sets[surface_.light_set];
-    std::array<Glow, group_size> glows;
-    for (std::size_t i = 0; i < count_; ++i) {
-      glows[i].irradiance =
-          (surrounding_light(stage_, hits_[i].normal) + lights.ambient) * hits_[i].occlusion;
-      glows[i].highlights = finishes_[i].emissive;
+    const auto finishes = finishes_.view();
+    const Surroundings& surroundings = in_memory(surroundings_);
+    for (std::size_t i = 0, count = count_; i < count; ++i) {
+      glows_[i].irradiance = surroundings.light_on(hits_[i].normal) * hits_[i].occlusion;
+      glows_[i].highlights = finishes[i].emissive;
     }
-    for (const StagedLight& light : lights.lights) {
-      for (std::size_t i = 0; i < count_; ++i)
-        add_light(light, hits_[i], hits_[i].normal, reflectors_[i], glows[i]);
+    for (const StagedLight& light : lights_.lights) {
+      if (light.kind == LightKind::directional) {
+        light.highlights ? add_lights<true, true>(light) : add_lights<true, false>(light);
+      } else {
+        light.highlights ? add_lights<false, true>(light) : add_lights<false, false>(light);
+      }
     }
-    for (std::size_t i = 0; i < count_; ++i) {
+    surface_.has_sheen ? sum_light<true>() : sum_light<false>();
+  }
+
+  template <bool Directional, bool Highlights>
+  HWY_NOINLINE void add_lights(const StagedLight& source) {
+    const StagedLight light = source;
+    const auto reflectors = reflectors_.view();
+    for (std::size_t i = 0, count = count_; i < count; ++i) {
+      const Hits& hits = hits_[i];
+      const Arrival from =
+          Directional ? Arrival{light.towards, unshadowed(light, hits)} : arrival(light, hits);
+      add_light<Highlights>(light, from, hits.normal, hits.view, reflectors[i], glows_[i]);
+    }
+  }
+
+  template <bool Sheen>
+  HWY_INLINE void sum_light() {
+    const auto reflectors = reflectors_.view();
+    const auto finishes = finishes_.view();
+    for (std::size_t i = 0, count = count_; i < count; ++i) {
       radiances_[i] =
-          light_metallic_roughness(surface_, hits_[i], reflectors_[i], finishes_[i], glows[i],
-                                   (radiances_[i].leaving + lights.ambient) * hits_[i].occlusion);
+          light_metallic_roughness<Sheen>(material_, reflectors[i], finishes[i], glows_[i],
+                                          radiances_[i].leaving * hits_[i].occlusion);
     }
   }
 
   HWY_NOINLINE void add_clearcoats() {
     for (std::size_t i = 0; i < count_; ++i)
-      add_clearcoat(stage_, surface_, hits_[i], finishes_[i].clearcoat, radiances_[i]);
+      add_clearcoat(stage_, mirror_, surface_, hits_[i], finishes_[i].clearcoat, radiances_[i]);
   }
 
-  HWY_INLINE void expose() {
-    const real exposure = stage_.style->exposure;
-    const bool maps_tones = stage_.style->tone_mapping;
+  HWY_INLINE void expose(Shades& shades) {
+    const bool is_lit = material_.shading != Shading::unlit;
+    const real exposure = is_lit ? stage_.style->exposure : 1;
+    const bool maps_tones = is_lit && stage_.style->tone_mapping;
     const real toe = maps_tones && material_.shading != Shading::blinn_phong ? 1.0F : 0.0F;
-    real peak = 0.0F;
-    for (std::size_t i = 0; i < count_; ++i) {
-      const vec3 colour =
-          tone_toe(radiances_[i].leaving * exposure, toe - toe * finishes_[i].transmission);
-      radiances_[i].leaving = colour;
-      peak = max(peak, up_to(largest(colour), 1.0F));
-    }
-    if (!maps_tones || !any(0.76F < peak)) return;
-    for (std::size_t i = 0; i < count_; ++i) {
-      vec3& colour = radiances_[i].leaving;
-      const Mask bright = 0.76F < largest(colour);
-      const vec3 dimmed = tone_shoulder(min(colour, vec3(1e6F)));
-      colour = {pick(bright, dimmed.x, colour.x), pick(bright, dimmed.y, colour.y),
-                pick(bright, dimmed.z, colour.z)};
+    const real shoulder = maps_tones ? 0.76F : std::numeric_limits<float>::infinity();
+    const auto finishes = finishes_.view();
+    for (std::size_t i = 0, first = first_, count = count_; i < count; ++i) {
+      vec3 colour =
+          tone_toe(radiances_[i].leaving * exposure, toe - toe * finishes[i].transmission);
+      if (const Mask bright = shoulder < largest(colour); HWY_UNLIKELY(any(bright))) {
+        const vec3 dimmed = tone_shoulder(min(colour, vec3(1e6F)));
+        colour = {pick(bright, dimmed.x, colour.x), pick(bright, dimmed.y, colour.y),
+                  pick(bright, dimmed.z, colour.z)};
+      }
+      store_rgb(saturate_rgb(colour), shades.colour, first + i * lanes);
     }
   }
 
-  HWY_NOINLINE void change_colours() {
+  HWY_NOINLINE void change_colours(Shades& shades) {
     for (std::size_t i = 0; i < count_; ++i) {
-      const vec3 colour = saturate_rgb(radiances_[i].leaving);
+      const vec3 colour = load_rgb(shades.colour, at(i));
+      const vec3 changed = saturate_rgb(
+          apply_colour_cues(stage_, surface_.style, hits_[i], paints_[i].colour, colour));
       // Clear glass has no colour of its own to change, and what lies behind it has been changed.
-      radiances_[i].leaving = mix(saturate_rgb(apply_colour_cues(stage_, surface_.style, hits_[i],
-                                                                 paints_[i].colour, colour)),
-                                  colour, finishes_[i].transmission);
+      store_rgb(saturate_rgb(mix(changed, colour, finishes_[i].transmission)), shades.colour,
+                at(i));
     }
   }
 
   HWY_NOINLINE void let_through(Shades& shades) {
     for (std::size_t i = 0; i < count_; ++i) {
-      const vec3 colour = saturate_rgb(radiances_[i].leaving);
+      const vec3 colour = load_rgb(shades.colour, at(i));
       const real alpha = coverage(material_, paints_[i].alpha);
       const vec3 through = min(
           saturate_rgb(paints_[i].colour * ((1.0F - paints_[i].metallic) * radiances_[i].through)),
           vec3(1.0F) - colour);
       store_rgb(mix(vec3(1.0F), through, alpha), shades.through, at(i));
       store(alpha.v, &shades.alpha[at(i)]);
-      radiances_[i].leaving = colour * alpha;
+      store_rgb(colour * alpha, shades.colour, at(i));
     }
   }
 
@@ -278,15 +336,20 @@ class Shader {
   const Fragments& fragments_;
   const StagedSurface& surface_;
   const Material& material_;
+  const LightSet& lights_;
+  const RayFan fan_;
+  const Surroundings surroundings_;
+  const Mirror mirror_;
+  const ShadowReader shadow_;
   std::size_t first_ = 0;  // In fragments.
   std::size_t count_ = 0;  // In vectors.
   Varying<Paint> paints_;
   Varying<Finish> finishes_;
   Varying<Reflector> reflectors_;
-  Varying<Levels> blurs_;
+  Varying<Blur> blurs_;
   std::array<Hits, group_size> hits_;
   std::array<MapReader, group_size> maps_;
-  std::array<Footprint, group_size> mirrors_;
+  std::array<Glow, group_size> glows_;
   std::array<Radiance, group_size> radiances_;
 };
 

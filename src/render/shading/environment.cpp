@@ -174,14 +174,22 @@ HdrImage blur(const std::vector<HdrImage>& pyramid, int level) {
   return result;
 }
 
+constexpr float most_rgb9e5 = 65000;
+
 // Three 9-bit mantissas, worth 2^(exponent - 24) each, below a 5-bit exponent.
 std::uint32_t pack_rgb9e5(glm::vec3 colour) {
-  colour = glm::min(colour, 65000.0F);
   int exponent = 0;
   std::frexp(std::max({colour.r, colour.g, colour.b, 0x1p-16F}), &exponent);
   const glm::uvec3 mantissas(glm::min(colour * std::ldexp(1.0F, 9 - exponent) + 0.5F, 511.0F));
   return mantissas.r | mantissas.g << 9U | mantissas.b << 18U |
          static_cast<std::uint32_t>(exponent + 15) << 27U;
+}
+
+WideTexel pack_wide(const glm::vec3& colour) {
+  // The floor keeps out denormal numbers, which are slow.
+  const glm::uvec3 bits = glm::floatBitsToUint(glm::max(colour, 0x1p-32F));
+  const std::uint32_t blue = (bits.b + 0x8000U) >> 16U;
+  return {((bits.r + 0x8000U - blue) & 0xFFFF0000U) | blue, glm::uintBitsToFloat(bits.g)};
 }
 
 }  // namespace
@@ -192,6 +200,7 @@ FilteredEnvironment filter_environment(const HdrImage& map) {
   while (pyramid.back().width() > 8) pyramid.push_back(halve(pyramid.back()));
 
   FilteredEnvironment result{Atlas({side, side}, FilteredEnvironment::levels)};
+  result.wide_reflections.resize(result.reflections.texels.size());
   result.irradiance = irradiance_of(pyramid[2]);
   const glm::vec3 mean = result.irradiance[0];
   result.scale = std::max({mean.r, mean.g, mean.b, 1e-20F});
@@ -200,8 +209,10 @@ FilteredEnvironment filter_environment(const HdrImage& map) {
     for (int y = -1; y <= blurred.height(); ++y) {
       for (int x = -1; x <= blurred.width(); ++x) {
         const glm::ivec2 at = wrap_octahedral({x, y}, blurred.width());
-        result.reflections.texels[result.reflections.index(level, x, y)] =
-            pack_rgb9e5(blurred.at(at.x, at.y) / result.scale);
+        const std::size_t index = result.reflections.index(level, x, y);
+        const glm::vec3 texel = glm::min(blurred.at(at.x, at.y) / result.scale, most_rgb9e5);
+        result.reflections.texels[index] = pack_rgb9e5(texel);
+        result.wide_reflections[index] = pack_wide(texel);
       }
     }
   }

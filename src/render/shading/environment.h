@@ -7,6 +7,12 @@
 
 namespace epipole {
 
+struct WideTexel {
+  /// As a float this is red, within 0.4%. Its low half is the high half of blue's float.
+  std::uint32_t red_blue;
+  float green;
+};
+
 /// An environment map, convolved for image-based lighting.
 struct FilteredEnvironment {
   static constexpr int levels = 6;
@@ -14,6 +20,8 @@ struct FilteredEnvironment {
   /// Octahedral maps, as in formulas.h. Level i is blurred for a roughness of i / (levels - 1).
   /// Texels are RGB9E5, to be multiplied by `scale`.
   Atlas reflections;
+  /// The same texels at the same indices, in a form that a CPU filters with half the work.
+  std::vector<WideTexel> wide_reflections{};
   float scale = 1;
   /// A white matt surface's radiance, as coefficients of these terms of its unit normal:
   /// 1, x, y, z, xy, yz, xz, x^2 - y^2, 3z^2 - 1.

@@ -25,7 +25,8 @@ FORMULA real pow5(real x) {
 
 FORMULA real largest(vec3 colour) { return max(colour.x, max(colour.y, colour.z)); }
 
-FORMULA real facing(vec3 normal, vec3 view) { return min(max(dot(normal, view), 0.02F), 1.0F); }
+/// Here and below, `cosine` is between the normal and the view.
+FORMULA real facing(real cosine) { return min(max(cosine, 0.02F), 1.0F); }
 
 FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(normal, view)) - view; }
 
@@ -49,11 +50,11 @@ FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness,
 
 /// GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's cosine.
 /// The halfway vector is left as view + light, whose square is `span`, so one division serves.
-FORMULA vec3 highlight(Reflector surface, vec3 normal, vec3 view, vec3 light) {
+FORMULA vec3 highlight(Reflector surface, real cosine, vec3 normal, vec3 view, vec3 light) {
   real span = max(2.0F + 2.0F * dot(view, light), 1e-6F);
-  real n_h = max(dot(normal, view) + dot(normal, light), 0.0F);
+  real n_h = max(cosine + dot(normal, light), 0.0F);
   real n_l = saturate(dot(normal, light));
-  real n_v = facing(normal, view);
+  real n_v = facing(cosine);
   real alpha2 = surface.alpha * surface.alpha;
   real spread = max(n_h * n_h * (alpha2 - 1.0F) + span, alpha2 * span);
   real masking = mix(2.0F * n_l * n_v, n_l + n_v, surface.alpha);
@@ -64,8 +65,8 @@ FORMULA vec3 highlight(Reflector surface, vec3 normal, vec3 view, vec3 light) {
 
 /// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
 /// the energy of multiple scattering put back.
-FORMULA vec3 specular_albedo(Reflector surface, vec3 normal, vec3 view) {
-  real fresnel = min(surface.fit.x, pow5(1.0F - facing(normal, view)));
+FORMULA vec3 specular_albedo(Reflector surface, real cosine) {
+  real fresnel = min(surface.fit.x, pow5(1.0F - facing(cosine)));
   return surface.least_albedo +
          surface.albedo_gain * max(fresnel * surface.fit.y + surface.fit.z, 0.0F);
 }

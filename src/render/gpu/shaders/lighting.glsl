@@ -58,13 +58,14 @@ struct Gathered {
 };
 
 Gathered gather(Reflector surface, vec3 normal, float roughness, Point point) {
-  vec3 albedo = specular_albedo(surface, normal, view);
+  float cosine = dot(normal, view);
+  vec3 albedo = specular_albedo(surface, cosine);
   vec3 around = reflected_light(normal, roughness) + ambient_light;
   Gathered sum = Gathered(around * albedo * point.occlusion, albedo, vec3(0));
   for (int i = light_range.x; i < light_range.y; ++i) {
     Arrival from = arrival(i, point.lit);
     sum.direct += from.diffuse * saturate(dot(normal, from.direction));
-    sum.specular += highlight(surface, normal, view, from.direction) * from.specular;
+    sum.specular += highlight(surface, cosine, normal, view, from.direction) * from.specular;
   }
   return sum;
 }
@@ -75,7 +76,8 @@ vec3 light_metallic_roughness(Point point, out vec3 through) {
   Gathered light = gather(surface, point.normal, point.roughness, point);
   vec3 entering = surface.diffuse * (1.0 - saturate(largest(light.albedo)));
   through = entering * point.transmission;
-  vec3 diffuse = with_sheen(entering - through, point.sheen, sheen_roughness, facing(point.normal, view));
+  vec3 diffuse = with_sheen(entering - through, point.sheen, sheen_roughness,
+                            facing(dot(point.normal, view)));
   vec3 around = (surrounding_light(point.normal) + ambient_light) * point.occlusion;
   vec3 leaving = diffuse * (around + light.direct) + light.specular + point.emissive;
 #if CLEARCOAT
