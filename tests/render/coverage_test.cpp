@@ -55,6 +55,52 @@ TEST(Coverage, AClosedShellAroundTheEyesHasNoCracks) {
   });
 }
 
+// Long lines sort their segments by width, and fill the narrow ones by a loop of their own.
+TEST(Coverage, AViewOfALongLineIsTheSameAsThatViewAlone) {
+  const std::vector<float> slopes{-0.6F, -0.4F, -0.3F, -0.1F, 0, 0.05F, 0.2F, 0.45F, 0.6F};
+  for_each_simd_target([&] {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+      Random random(seed);
+      const Frame frame =
+          frame_of({{crumpled_sheet(seed, std::array{12, 40, 260}[seed / 2]), {.two_sided = true}},
+                    {shapes::sphere(0.7F, 8 << seed / 2), {}, moved(random.point(0.6))}});
+      const Window window{.perspective = seed % 2 == 0 ? 0.2 : 0};
+      const Style style{.samples = 1 + static_cast<int>(seed % 3),
+                        .lights = {{.direction = {1, -1, -1}}}};
+      const auto renderer = make_slice_renderer();
+      const glm::ivec2 size(64 - 3 * (seed % 2), 12);
+      Views all(size, 9, true);
+      renderer->draw(frame, {size, {{window, 0, slopes}}}, style, all);
+      for (std::size_t i = 0; i < slopes.size(); ++i) {
+        Views alone(size, 1, true);
+        renderer->draw(frame, {size, {{window, 0, {slopes[i]}}}}, style, alone);
+        EXPECT_TRUE(all.depths[i] == alone.depths[0]) << seed << ' ' << i;
+        EXPECT_EQ(all.colours[i], alone.colours[0]) << seed << ' ' << i;
+      }
+    }
+  });
+}
+
+TEST(Coverage, NothingOfAnEarlierPictureStays) {
+  const auto used = make_slice_renderer();
+  Random random(3);
+  for (int i = 0; i < 12; ++i) {
+    const Frame frame = frame_of({{shapes::sphere(0.4F, 8), unlit({1, 0, 0}, i % 3 == 0 ? 0.5F : 1),
+                                   moved(random.point(0.6))}});
+    const Rig rig{{random.whole(9, 70), 8},
+                  {{{}, 0, std::vector<float>(random.whole(1, 9), 0.1F)}}};
+    const Style style{.samples = 1 + i % 2,
+                      .background = i % 5 < 2
+                                        ? glm::vec4(0)
+                                        : glm::vec4(0, 0.2F * (i / 4 % 2 == 0 ? 1 : 2), 0, 1)};
+    Views again(rig.view_size, rig.view_count(), false);
+    Views fresh(rig.view_size, rig.view_count(), false);
+    used->draw(frame, rig, style, again);
+    make_slice_renderer()->draw(frame, rig, style, fresh);
+    EXPECT_EQ(again.colours, fresh.colours) << i;
+  }
+}
+
 TEST(Coverage, AnyNumberOfThreadsGivesTheSameBytes) {
   const Frame frame = frame_of_file("demo:terrain");
   const tbb::global_control most(tbb::global_control::max_allowed_parallelism, 7);

@@ -1,3 +1,5 @@
+#include <glm/gtc/packing.hpp>
+
 #include "base/geometry.h"
 #include "epipole/shapes.h"
 #include "render/shading/environment.h"
@@ -143,6 +145,34 @@ TEST(Shading, ASmallSunKeepsItsEnergy) {
   map.at(700, 180) = glm::vec3(70'000);
   const double solid_angle = 2 * pi / 1024 * pi / 512 * std::sin(180.5 / 512 * pi);
   EXPECT_NEAR(filter_environment(map).irradiance[0].g / (70'000 * solid_angle / (4 * pi)), 1, 0.05);
+}
+
+// White metal that faces the viewer shows the middle of the octahedral maps, and nothing else.
+TEST(Shading, EachRoughnessBlendsItsTwoLevelsOfTheEnvironment) {
+  HdrImage map({128, 64});
+  for (int i = 0; i < 128 * 64; ++i) {
+    const float z = lat_long_direction((glm::vec2(i % 128, i / 128) + 0.5F) / glm::vec2(128, 64)).z;
+    map.pixels()[i] = {std::pow(std::max(z, 0.0F), 200), 0.5F - 0.45F * z, 0.9F * z * z * z * z};
+  }
+  const FilteredEnvironment filtered = filter_environment(map);
+  const auto middle_of = [&](int level) {
+    const Atlas& atlas = filtered.reflections;
+    const int half = atlas.level_size(level).x / 2;
+    glm::vec3 sum(0);
+    for (int k = 0; k < 4; ++k)
+      sum += glm::unpackF3x9_E1x5(atlas.texels[atlas.index(level, half - k % 2, half - k / 2)]);
+    return sum * filtered.scale / 4.0F;
+  };
+  const Style style{.tone_mapping = false,
+                    .environment = std::make_shared<Environment>(Environment{map})};
+  for (const float level : {0.0F, 0.5F, 1.0F, 1.7F, 2.2F, 3.5F, 4.9F, 5.0F}) {
+    const auto finer = static_cast<int>(level);
+    const glm::vec3 expected =
+        glm::mix(middle_of(finer), middle_of(std::min(finer + 1, 5)), glm::fract(level));
+    const Frame frame =
+        frame_of({{square(), {.colour = glm::vec4(1), .metallic = 1, .roughness = level / 5}}});
+    EXPECT_THAT(draw_flat(frame, style).at(9, 9), IsNear(encoded(expected), 1)) << level;
+  }
 }
 
 TEST(Shading, ToneMappingKeepsColoursAndRollsOffHighlights) {

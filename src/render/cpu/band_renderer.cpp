@@ -75,7 +75,8 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
         slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
       }
       if (static_cast<Pass>(pass) == Pass::opaque && job.views.slopes.size() >= 8)
-        group_by_width(job.line, segments_[pass][row], spare_segments_);
+        group_by_width(job.line, job.stage.grid.pixels.x * samples, segments_[pass][row],
+                       spare_segments_);
       count += segments_[pass][row].count;
     }
   }

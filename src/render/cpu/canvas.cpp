@@ -74,11 +74,12 @@ void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
   for (; done < count; ++done) out[places[done]] = pixels[done];
 }
 
-HWY_INLINE void encode_view(Canvas& canvas, std::size_t view, const Extent& summed) {
+template <bool Opaque>
+HWY_INLINE void encode_view(Canvas& canvas, std::size_t view, const Extent& summed,
+                            const vec3& background) {
   const std::size_t start = view * canvas.stride;
   auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
   auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
-  const glm::vec4 background = canvas.background;
   for (int x = summed.first & -lane_count, end = summed.end; x < end; x += lane_count) {
     float* const pairs = sums + std::ptrdiff_t{2} * x;
     Floats red_green;
@@ -90,17 +91,22 @@ HWY_INLINE void encode_view(Canvas& canvas, std::size_t view, const Extent& summ
     store(hn::Zero(df), pairs + lanes);
     const vec3 sum(low_half(red_green), high_half(red_green), low_half(blue_coverage));
     const real coverage = min(high_half(blue_coverage), 1.0F);
-    const bool opaque = background.a > 0;
-    const vec3 colour = opaque ? sum + vec3(glm::vec3(background)) * (1.0F - coverage)
-                               : sum * (1.0F / max(coverage, 1e-5F));
-    const Ints pixels = to_pixels(min(colour, vec3(1.0F)), opaque ? splat(255) : to_byte(coverage));
+    const vec3 colour =
+        Opaque ? sum + background * (1.0F - coverage) : sum * (1.0F / max(coverage, 1e-5F));
+    const Ints pixels = to_pixels(min(colour, vec3(1.0F)), Opaque ? splat(255) : to_byte(coverage));
     store(choose(drawn, pixels, load(out + x)), out + x);
   }
 }
 
 void encode(Canvas& canvas, std::span<const Extent> extents) {
-  for (std::size_t view = 0; view < extents.size(); ++view)
-    encode_view(canvas, view, extents[view]);
+  const vec3 background = glm::vec3(canvas.background);
+  for (std::size_t view = 0; view < extents.size(); ++view) {
+    if (canvas.background.a > 0) {
+      encode_view<true>(canvas, view, extents[view], background);
+    } else {
+      encode_view<false>(canvas, view, extents[view], background);
+    }
+  }
 }
 
 void find_depths(Canvas& canvas, const Run& run, const SampleGrid& grid) {

@@ -7,6 +7,7 @@ namespace epipole::cpu {
 /// Rays that are known to hit given triangles of one surface, gathered from any views of a row so
 /// that shading runs on full vectors.
 struct Fragments {
+  /// Long turns keep spans and shading from taking the first cache from each other.
   static constexpr std::size_t batch = 1024;
   template <class Value>
   using Field = std::array<Value, batch + 2 * most_lanes>;

@@ -74,6 +74,11 @@ HWY_INLINE Floats compressed(Floats values, Mask chosen) {
   return {_mm512_mask_compress_ps(values.raw, chosen.raw, values.raw)};
 }
 
+/// The numbers of the chosen lanes first, and any values after them.
+HWY_INLINE Ints lanes_in(Mask chosen) {
+  return bits_of(compressed(from_bits(hn::Iota(di, 0)), chosen));
+}
+
 #else
 
 /// For each mask's bits. Highway 1.0's own table is a local, which GCC copies for every call.
@@ -87,10 +92,14 @@ alignas(32) inline constexpr auto chosen_lanes = [] {
   return table;
 }();
 
-HWY_INLINE Floats compressed(Floats values, Mask chosen) {
+HWY_INLINE Ints lanes_in(Mask chosen) {
   std::array<std::uint8_t, 8> bits;
   hn::StoreMaskBits(df, chosen, bits.data());
-  return hn::TableLookupLanes(values, hn::SetTableIndices(df, chosen_lanes[bits[0]].data()));
+  return load(chosen_lanes[bits[0]].data());
+}
+
+HWY_INLINE Floats compressed(Floats values, Mask chosen) {
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(df, lanes_in(chosen)));
 }
 
 #endif

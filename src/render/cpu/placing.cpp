@@ -19,16 +19,33 @@ void place_corners(const glm::dmat4& window_from_mesh, const SampleGrid& stage_g
   const SampleGrid grid = stage_grid;
   constexpr std::size_t block = 256;
   std::array<std::uint32_t, block> packed{};
+  std::array<std::array<float, block>, 3> axes;
+  std::array<std::array<float, block>, 4> fields;
+  constexpr auto limit = static_cast<float>(farthest);
   for (std::size_t first = 0; first < positions.size(); first += block) {
     const std::size_t count = std::min(block, positions.size() - first);
     for (std::size_t i = 0; normals != nullptr && i < count; ++i)
       packed[i] = pack_normal(turn * normals[first + i]);
+    for (int k = 0; k < 3; ++k) {
+      for (std::size_t i = 0; i < count; ++i) {
+        // Doubles, so that a model far from the origin keeps all the precision that it came with.
+        const glm::vec3& from = positions[first + i];
+        const double sum =
+            matrix[0][k] * from.x + matrix[1][k] * from.y + matrix[2][k] * from.z + matrix[3][k];
+        const auto rounded = static_cast<float>(sum);
+        axes[k][i] = std::min(std::max(rounded, -limit), limit);
+      }
+    }
     for (std::size_t i = 0; i < count; ++i) {
-      // Doubles, so that a model far from the origin keeps all the precision that it came with.
-      const glm::vec3 position =
-          glm::clamp(transform_point(matrix, positions[first + i]), -farthest, farthest);
-      vertices[first + i] = {position, packed[i]};
-      projected[first + i] = grid.project(position);
+      const Projected point = grid.project({axes[0][i], axes[1][i], axes[2][i]});
+      fields[0][i] = point.x;
+      fields[1][i] = point.y;
+      fields[2][i] = point.parallax;
+      fields[3][i] = point.nearness;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      vertices[first + i] = {{axes[0][i], axes[1][i], axes[2][i]}, packed[i]};
+      projected[first + i] = {fields[0][i], fields[1][i], fields[2][i], fields[3][i]};
     }
   }
 }

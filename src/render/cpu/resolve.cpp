@@ -34,17 +34,14 @@ HWY_INLINE void take_row(Key* keys, int count, Samples* samples) {
     samples[0] = take_keys(keys);
     return;
   }
-#if HWY_TARGET != HWY_SCALAR
   if (count == 2) {
-    const Samples left = take_keys(keys);
-    const Samples right = take_keys(keys + lanes);
-    samples[0] = {hn::ConcatEven(df, right.nearness, left.nearness),
-                  hn::ConcatEven(di, right.ids, left.ids)};
-    samples[1] = {hn::ConcatOdd(df, right.nearness, left.nearness),
-                  hn::ConcatOdd(di, right.ids, left.ids)};
+    const Fields pairs = load_records([&](std::size_t lane) { return keys + 2 * lane; });
+    samples[0] = {pairs.y, bits_of(pairs.x)};
+    samples[1] = {pairs.w, bits_of(pairs.z)};
+    for (std::size_t k = 0; k < 4; ++k)
+      store(hn::Zero(df), reinterpret_cast<float*>(keys) + k * lanes);
     return;
   }
-#endif
   for (int k = 0; k < count; ++k) {
     std::array<Key, lanes> picked{};
     for (std::size_t lane = 0; lane < lanes; ++lane)
@@ -59,8 +56,12 @@ struct Pieces {
   Ints places;
   Floats x;
   Floats y;
+  /// With anti-aliasing, a tally until the fragments are flushed.
   Floats weight;
 };
+
+// Three counts of a fragment's samples: how many, and the sums of their columns and their rows.
+constexpr int tally_bits = 10;
 
 // Adds fragments to the queue of the latest run. It holds that queue's count in a register, and
 // does not ask whether a vector has any, as a processor cannot foresee that.
@@ -68,7 +69,7 @@ class Emitter {
  public:
   HWY_INLINE explicit Emitter(Resolver& resolver) : resolver_(resolver) { follow(); }
 
-  // `Whole` fragments all have one row and one weight.
+  // All have one row, and `Whole` ones one weight.
   template <bool Whole>
   HWY_INLINE void emit(const Pieces& pieces, Mask chosen, Floats slope) {
     for (;;) {
@@ -77,7 +78,7 @@ class Emitter {
       append(pieces.ids, mine, &queue_->ids[count_]);
       append(pieces.places, mine, &queue_->place[count_]);
       append(pieces.x, mine, &queue_->x[count_]);
-      store(Whole ? pieces.y : compressed(pieces.y, mine), &queue_->y[count_]);
+      store(pieces.y, &queue_->y[count_]);
       store(Whole ? pieces.weight : compressed(pieces.weight, mine), &queue_->weight[count_]);
       store(slope, &queue_->slope[count_]);
       count_ += hn::CountTrue(df, mine);
@@ -111,50 +112,69 @@ class Emitter {
   std::size_t count_ = 0;
 };
 
-// Takes each pixel's first sample that is left, and the others that lie on its patch at about its
-// depth. They become one fragment at their middle. Returns the pixels that had any.
-HWY_INLINE Mask take_piece(const Stage& stage, Samples* samples, int side, Pieces& pieces) {
-  const int count = side * side;
-  const Floats zero = hn::Zero(df);
-  Samples first = samples[count - 1];
-  for (int k = count - 2; k >= 0; --k) {
-    const Mask left = samples[k].nearness > zero;
-    first = {hn::IfThenElse(left, samples[k].nearness, first.nearness),
-             choose(left, samples[k].ids, first.ids)};
-  }
-  const Mask found = first.nearness > zero;
-  if (!any(found)) return found;
+// Which samples of a pixel may be shaded as one.
+struct Likeness {
+  // In nearness, two may differ by `part` of the first's plus `least`: three pixels' widths.
+  Floats part;
+  Floats least;
+  bool never;
 
-  const SampleGrid& grid = stage.grid;
-  const float depth = -3 * static_cast<float>(side) * grid.sample_size.y;  // Three pixels' widths.
-  const Floats tolerance =
-      grid.perspective > 0 ? first.nearness * splat(depth * grid.perspective) : splat(depth);
-  const bool singly = stage.style->shades_every_sample;
-  Floats taken = zero;
-  Floats x = zero;
-  Floats y = zero;
-  for (int k = 0; k < count; ++k) {
-    Mask joins =
-        hn::And(hn::And(samples[k].nearness > zero,
-                        hn::Abs(samples[k].nearness - first.nearness) <= tolerance),
-                equal((samples[k].ids ^ first.ids) & splat(int{Triangle::patch_mask}), splat(0)));
-    if (singly) joins = hn::And(joins, taken == zero);
-    samples[k].nearness = hn::IfThenZeroElse(joins, samples[k].nearness);
-    const glm::vec2 place = glm::ivec2(k % side, k / side);
-    taken = hn::IfThenElse(joins, taken + splat(1.0F), taken);
-    x = hn::IfThenElse(joins, x + splat(place.x), x);
-    y = hn::IfThenElse(joins, y + splat(place.y), y);
+  HWY_INLINE explicit Likeness(const Stage& stage) : never(stage.style->shades_every_sample) {
+    const SampleGrid& grid = stage.grid;
+    const float depth = -3 * static_cast<float>(grid.samples) * grid.sample_size.y;
+    part = splat(depth * grid.perspective);
+    least = splat(grid.perspective > 0 ? 0 : depth);
   }
-  const Floats share = splat(1.0F) / taken;
-  pieces = {first.ids, pieces.places, hn::MulAdd(x, share, pieces.x),
-            hn::MulAdd(y, share, pieces.y), taken * splat(1 / static_cast<float>(count))};
-  return found;
+};
+
+// Takes each pixel's first sample that is `left`, and the others that lie on its patch at about its
+// depth. They become one fragment.
+HWY_INLINE void take_piece(const Likeness& likeness, const Samples* samples, Mask* left, int side,
+                           Pieces& pieces) {
+  const int count = side * side;
+  Floats nearness = samples[count - 1].nearness;
+  Floats ids = from_bits(samples[count - 1].ids);
+  for (int k = count - 2; k >= 0; --k) {
+    nearness = hn::IfThenElse(left[k], samples[k].nearness, nearness);
+    ids = hn::IfThenElse(left[k], from_bits(samples[k].ids), ids);
+  }
+  const Floats tolerance = hn::MulAdd(nearness, likeness.part, likeness.least);
+  Ints sums = splat(0);
+  for (int k = 0; k < count; ++k) {
+    Mask joins = hn::And(
+        left[k], equal(hn::ShiftLeft<32 - id_shift>(samples[k].ids ^ bits_of(ids)), splat(0)));
+    joins = hn::And(joins, hn::Abs(samples[k].nearness - nearness) <= tolerance);
+    if (likeness.never) joins = hn::And(joins, equal(sums, splat(0)));
+    left[k] = hn::AndNot(joins, left[k]);
+    sums = sums + (bits_of(hn::VecFromMask(df, joins)) &
+                   splat(1 + (k % side << tally_bits) + (k / side << 2 * tally_bits)));
+  }
+  pieces.ids = bits_of(ids);
+  pieces.weight = from_bits(sums);
+}
+
+// Moves each fragment from its pixel's first sample to the middle of its own, and weighs it. That
+// is cheaper here, on full vectors.
+void settle_tallies(Fragments& fragments, int side) {
+  const Ints low = splat((1 << tally_bits) - 1);
+  const Floats per_sample = splat(1 / static_cast<float>(side * side));
+  for (std::size_t i = 0, count = fragments.count; i < count; i += lanes) {
+    const Ints sums = bits_of(load(&fragments.weight[i]));
+    // The spare lanes of the last vector may hold anything.
+    const Floats taken = to_floats(hn::Max(sums & low, splat(1)));
+    const Floats share = splat(1.0F) / taken;
+    const Floats columns = to_floats(hn::ShiftRight<tally_bits>(sums) & low);
+    const Floats rows = to_floats(hn::ShiftRight<2 * tally_bits>(sums));
+    store(hn::MulAdd(columns, share, load(&fragments.x[i])), &fragments.x[i]);
+    store(hn::MulAdd(rows, share, load(&fragments.y[i])), &fragments.y[i]);
+    store(taken * per_sample, &fragments.weight[i]);
+  }
 }
 
 // `Side` is the count of samples along a pixel's side where that is known, and otherwise 0.
 template <int Side>
-HWY_INLINE void resolve_part(const Resolver& resolver, const KeyRows rows, const Extent pixels,
-                             Emitter& emitter) {
+HWY_INLINE void resolve_part(const Resolver& resolver, const Likeness& likeness, const KeyRows rows,
+                             const Extent pixels, Emitter& emitter) {
   const Stage& stage = *resolver.context.stage;
   const int side = Side > 0 ? Side : stage.grid.samples;
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
@@ -184,10 +204,14 @@ HWY_INLINE void resolve_part(const Resolver& resolver, const KeyRows rows, const
     if constexpr (Side == 1) {
       emitter.emit<true>(corners, samples[0].nearness > hn::Zero(df), splat(rows.slope));
     } else {
+      std::array<Mask, most * most> left;
+      for (int k = 0; k < side * side; ++k) left[k] = samples[k].nearness > hn::Zero(df);
       for (;;) {
-        Pieces pieces = corners;
-        const Mask found = take_piece(stage, samples.data(), side, pieces);
+        Mask found = left[0];
+        for (int k = 1; k < side * side; ++k) found = hn::Or(found, left[k]);
         if (!any(found)) break;
+        Pieces pieces = corners;
+        take_piece(likeness, samples.data(), left.data(), side, pieces);
         emitter.emit<false>(pieces, found, splat(rows.slope));
       }
     }
@@ -196,9 +220,10 @@ HWY_INLINE void resolve_part(const Resolver& resolver, const KeyRows rows, const
 
 template <int Side>
 HWY_NOINLINE void resolve_with(Resolver& resolver, std::span<const KeyedPixels> parts) {
+  const Likeness likeness(*resolver.context.stage);
   Emitter emitter(resolver);
   for (const KeyedPixels& part : parts)
-    resolve_part<Side>(resolver, part.rows, part.pixels, emitter);
+    resolve_part<Side>(resolver, likeness, part.rows, part.pixels, emitter);
   emitter.finish();
 }
 
@@ -220,6 +245,7 @@ HWY_AFTER_NAMESPACE();
 namespace epipole::cpu {
 
 HWY_EXPORT(resolve_keys);
+HWY_EXPORT(settle_tallies);
 
 void Resolver::resolve(std::span<const KeyedPixels> parts) {
   HWY_DYNAMIC_DISPATCH(resolve_keys)(*this, parts);
@@ -236,8 +262,10 @@ void Resolver::enter_run(TriangleId id) {
 
 void Resolver::flush(Fragments& fragments) {
   if (fragments.count == 0) return;
+  const int side = context.stage->grid.samples;
+  if (side > 1) HWY_DYNAMIC_DISPATCH(settle_tallies)(fragments, side);
   shade(context, fragments, shades);
-  (context.stage->grid.samples == 1 ? paint : accumulate)(fragments, shades, canvas);
+  (side == 1 ? paint : accumulate)(fragments, shades, canvas);
   fragments.count = 0;
 }
 

@@ -93,6 +93,7 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   const auto first = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass)]);
   const auto end = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass) + 1]);
   segments.count = 0;
+  segments.narrow_widths.clear();
   if (first == end) return;
   segments.reserve(2 * static_cast<std::size_t>(end - first));
 
@@ -135,27 +136,62 @@ HWY_INLINE Point load_end(const Segments::Ends& ends, std::size_t at) {
   return {load(&ends.x[at]), hn::Zero(df), load(&ends.parallax[at]), load(&ends.nearness[at])};
 }
 
-void group_by_width(const Line& line, Segments& segments, Segments& spare) {
-  constexpr float endless = std::numeric_limits<float>::infinity();
-  constexpr std::array<float, 8> bounds{-endless, 1, 2, 3, 4, 6, 8, endless};
-  const std::size_t total = segments.count;
-  spare.reserve(total);
-  std::size_t count = 0;
-  for (std::size_t group = 1; group < bounds.size() && count < total; ++group) {
-    for (std::size_t i = 0; i < total; i += lanes) {
-      const Point left = load_end(segments.left, i);
-      const Point right = load_end(segments.right, i);
-      const Floats growth = right.parallax - left.parallax;
-      const Floats width =
-          right.x - left.x +
-          hn::Max(splat(line.end_shifts[0]) * growth, splat(line.end_shifts[1]) * growth);
-      const Mask chosen =
-          hn::And(hn::And(splat(bounds[group - 1]) < width, width <= splat(bounds[group])),
-                  hn::FirstN(df, std::min(lanes, total - i)));
-      if (any(chosen))
-        count = append_segments(left, right, load(&segments.ids[i]), chosen, count, spare);
-    }
+// The most that any view sees of each of a vector of segments, or infinity if one may see it cross
+// an end of the row.
+HWY_INLINE Floats widths_of(const Line& line, float columns, const Point& left,
+                            const Point& right) {
+  Floats width = hn::Zero(df);
+  Mask is_inside = hn::FirstN(df, lanes);
+  for (const float shift : line.end_shifts) {
+    const Floats from = hn::MulAdd(splat(shift), left.parallax, left.x);
+    const Floats to = hn::MulAdd(splat(shift), right.parallax, right.x);
+    width = hn::Max(width, to - from);
+    is_inside = hn::And(is_inside, hn::And(hn::And(from > splat(-1.0F), to > splat(-1.0F)),
+                                           hn::Max(from, to) <= splat(columns)));
   }
+  // The margin is for the rounding of four ends, in the end views and those between.
+  return hn::IfThenElse(is_inside, width + splat(columns * 0x1p-21F), hn::Inf(df));
+}
+
+void group_by_width(const Line& line, int columns, Segments& segments, Segments& spare) {
+  const std::size_t total = segments.count;
+  const Floats row_end = splat(static_cast<float>(columns));
+  spare.reserve(total + lanes);
+  spare.narrow_widths.clear();
+  segments.widths.reserve(total);
+  float* const widths = segments.widths.data();
+  for (std::size_t i = 0; i < total; i += lanes)
+    store(widths_of(line, static_cast<float>(columns), load_end(segments.left, i),
+                    load_end(segments.right, i)),
+          widths + i);
+  store(hn::Zero(df), widths + total);
+
+  std::size_t count = 0;
+  float least = 0;
+  const auto take_up_to = [&](float most) __attribute__((always_inline)) {
+    for (std::size_t i = 0; i < total; i += lanes) {
+      const Mask chosen = hn::And(splat(least) < load(widths + i), load(widths + i) <= splat(most));
+      if (!any(chosen)) continue;
+      count = append_segments(load_end(segments.left, i), load_end(segments.right, i),
+                              load(&segments.ids[i]), chosen, count, spare);
+    }
+    least = most;
+  };
+  for (const int most : {1, 2, 3, 4, 6, longest_narrow_span}) {
+    if (count == total) break;
+    const std::size_t before = count;
+    take_up_to(static_cast<float>(most));
+    if (count == before) continue;
+    spare.narrow_widths.resize(before / lanes);
+    spare.narrow_widths.resize((count + lanes - 1) / lanes, static_cast<std::uint8_t>(most));
+  }
+  const bool has_rest = count < total;
+  // Segments that run backwards over the whole row fill the last narrow vector, and show nowhere.
+  const Floats zero = hn::Zero(df);
+  append_segments({row_end, zero, zero, zero}, {zero, zero, zero, zero}, splat(0),
+                  hn::FirstN(df, lanes), count, spare);
+  count = spare.narrow_widths.size() * lanes;
+  if (has_rest) take_up_to(std::numeric_limits<float>::infinity());
   spare.count = count;
   std::swap(segments, spare);
 }
@@ -178,8 +214,8 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   HWY_DYNAMIC_DISPATCH(slice)(band, line, pass, sample_row, segments);
 }
 
-void group_by_width(const Line& line, Segments& segments, Segments& spare) {
-  HWY_DYNAMIC_DISPATCH(group_by_width)(line, segments, spare);
+void group_by_width(const Line& line, int columns, Segments& segments, Segments& spare) {
+  HWY_DYNAMIC_DISPATCH(group_by_width)(line, columns, segments, spare);
 }
 
 }  // namespace epipole::cpu

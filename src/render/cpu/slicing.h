@@ -4,6 +4,9 @@
 
 namespace epipole::cpu {
 
+/// In samples. A longer span is filled with lanes along the row.
+inline constexpr int longest_narrow_span = 8;
+
 /// The cut through the scene along one row of samples, which all views of a line share.
 /// A view sees a segment only if its left end lands to the left of its right end, which culls back
 /// faces. A two-sided triangle gives a segment for each way round that some view sees.
@@ -19,6 +22,11 @@ struct Segments {
   Ends right;
   Buffer<TriangleId> ids;
   std::size_t count = 0;
+  /// For each vector of narrow segments, the most samples that one covers in any view. They come
+  /// first, and stay within the row in every view.
+  std::vector<std::uint8_t> narrow_widths;
+  /// Scratch for group_by_width().
+  Buffer<float> widths;
 
   /// Growing loses the contents.
   void reserve(std::size_t most) {
@@ -36,7 +44,7 @@ void sort_corners(const Stage& stage, const Line& line, Band& band);
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments);
 
 /// Puts segments of like width together, so that the lanes of a vector have equally many samples
-/// to list. It pays from a few views on. `spare` is scratch.
-void group_by_width(const Line& line, Segments& segments, Segments& spare);
+/// to list. It pays from a few views on. The row has `columns` samples. `spare` is scratch.
+void group_by_width(const Line& line, int columns, Segments& segments, Segments& spare);
 
 }  // namespace epipole::cpu

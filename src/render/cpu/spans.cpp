@@ -1,13 +1,10 @@
 #include "render/cpu/spans.h"
 
-#include <tuple>
-#include <utility>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/spans.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/lanes-inl.h"
+#include "render/cpu/sample_list-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -23,28 +20,44 @@ struct Cover {
   Ints ids;
 };
 
-// Calls visit(cover) for each vector of segments.
+// Plain pointers, which the compiler keeps in registers across the vector stores.
+struct EndFields {
+  const float* x;
+  const float* parallax;
+  const float* nearness;
+
+  [[nodiscard]] HWY_INLINE Floats seen_at(Floats shift, std::size_t i) const {
+    return hn::MulAdd(shift, load(parallax + i), load(x + i));
+  }
+};
+
+HWY_INLINE EndFields fields_of(const Segments::Ends& ends) {
+  return {ends.x.data(), ends.parallax.data(), ends.nearness.data()};
+}
+
+HWY_INLINE Extent extent_of(Floats firsts, Floats ends) {
+  const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, firsts))),
+                      static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, ends)))};
+  return extent.empty() ? Extent{} : extent;
+}
+
+// Calls visit(cover) for each vector of the segments from `start` on.
 template <class Visit>
-HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view, int first_key,
-                                 Visit visit) {
-  // Plain pointers, which the compiler keeps in registers across the vector stores.
-  const auto fields_of = [](const Segments::Ends& ends) {
-    return std::tuple(ends.x.data(), ends.parallax.data(), ends.nearness.data());
-  };
-  const auto [left_x, left_parallax, left_nearness] = fields_of(segments.left);
-  const auto [right_x, right_parallax, right_nearness] = fields_of(segments.right);
+HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, const ViewShift view,
+                                 int first_key, Visit visit) {
+  const EndFields left_ends = fields_of(segments.left);
+  const EndFields right_ends = fields_of(segments.right);
   const TriangleId* const ids = segments.ids.data();
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
   Floats rightmost = hn::Zero(df);
   // Finding some before visiting any keeps the visits' branches from waiting on the divisions.
   std::array<Cover, 16> found;
-  for (std::size_t i = 0, count = segments.count; i < count;) {
+  for (std::size_t i = start, count = segments.count; i < count;) {
     Cover* cover = found.data();
     for (const std::size_t stop = std::min(count, i + found.size() * lanes); i < stop; i += lanes) {
-      const Floats left = hn::MulAdd(splat(view.shift), load(left_parallax + i), load(left_x + i));
-      const Floats right =
-          hn::MulAdd(splat(view.shift), load(right_parallax + i), load(right_x + i));
+      const Floats left = left_ends.seen_at(splat(view.shift), i);
+      const Floats right = right_ends.seen_at(splat(view.shift), i);
       const Floats first = first_sample(left, columns);
       const Floats end = first_sample(right, columns);
       Mask covers = first < end;
@@ -60,8 +73,8 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view,
       }
       leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
       rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
-      const Floats nearness = load(left_nearness + i);
-      const Floats step = (load(right_nearness + i) - nearness) / (right - left);
+      const Floats nearness = load(left_ends.nearness + i);
+      const Floats step = (load(right_ends.nearness + i) - nearness) / (right - left);
       cover->any_sample = covers;
       cover->first = rounded(first) + splat(first_key);
       cover->length = rounded(end - first);
@@ -71,9 +84,7 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, const ViewShift view,
     }
     for (const Cover* next = found.data(); next != cover; ++next) visit(*next);
   }
-  const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, leftmost))),
-                      static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, rightmost)))};
-  return extent.empty() ? Extent{} : extent;
+  return extent_of(leftmost, rightmost);
 }
 
 HWY_INLINE void append_spans(const Cover& cover, Mask chosen, Spans& spans) {
@@ -89,7 +100,7 @@ HWY_INLINE void append_spans(const Cover& cover, Mask chosen, Spans& spans) {
 void find_spans(const Segments& segments, ViewShift& view, Spans& spans) {
   spans.clear(segments.count);
   view.covered.add(for_each_cover(
-      segments, view, 0, [&](const Cover& cover) __attribute__((always_inline)) {
+      segments, 0, view, 0, [&](const Cover& cover) __attribute__((always_inline)) {
         append_spans(cover, cover.any_sample, spans);
       }));
 }
@@ -118,73 +129,87 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
 #endif
 }
 
-// As doubles, as compilers turn the larger of two integers into a branch, which is hard to predict.
-HWY_INLINE void raise(Key& key, const Key& other) {
-#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
-  key = std::max(key, other);
-#else
-  const hn::Full64<double> one;
-  auto* const place = reinterpret_cast<double*>(&key);
-  hn::StoreU(
-      hn::Max(hn::LoadU(one, reinterpret_cast<const double*>(&other)), hn::LoadU(one, place)), one,
-      place);
-#endif
+// Lists the samples that for_each_cover() would find, but with no clamping, and no branch that
+// depends on the view.
+HWY_INLINE Extent list_narrow(const Segments& segments, const ViewShift& view,
+                              SampleList& samples) {
+  const EndFields left_ends = fields_of(segments.left);
+  const EndFields right_ends = fields_of(segments.right);
+  const TriangleId* const all_ids = segments.ids.data();
+  const Floats shift = splat(view.shift);
+  const Ints unbias = splat(view.first_key) - bits_of(splat(rounding_bias));
+  Floats leftmost = splat(static_cast<float>(view.width));
+  Floats rightmost = hn::Zero(df);
+  const auto list = [&](std::size_t i, int most) __attribute__((always_inline)) {
+    const Floats left = left_ends.seen_at(shift, i);
+    const Floats right = right_ends.seen_at(shift, i);
+    const Floats first = hn::Ceil(left);
+    const Floats step =
+        (load(right_ends.nearness + i) - load(left_ends.nearness + i)) / (right - left);
+    const Floats nearness = hn::MulAdd(first - left, step, load(left_ends.nearness + i));
+    const Ints ids = load(all_ids + i);
+    Ints columns = bits_of(first + splat(rounding_bias)) + unbias;
+    leftmost = hn::Min(leftmost, first);
+    rightmost = hn::Max(rightmost, right);
+    samples.add(columns, nearness, ids, first < right);
+    Floats along = hn::Zero(df);
+    for (int k = 1; k < most; ++k) {
+      along = along + splat(1.0F);
+      columns = columns + splat(1);
+      samples.add(columns, hn::MulAdd(along, step, nearness), ids, first + along < right);
+    }
+  };
+  // Those of one sample are most of a dense mesh, and have a tighter loop.
+  const std::span<const std::uint8_t> widths = segments.narrow_widths;
+  const std::size_t thin_end = (std::ranges::upper_bound(widths, 1) - widths.begin()) * lanes;
+  std::size_t i = 0;
+  for (; i < thin_end; samples.make_room()) {
+    for (const std::size_t stop = std::min(thin_end, i + samples.room()); i < stop; i += lanes)
+      list(i, 1);
+  }
+  for (; i < widths.size() * lanes; i += lanes, samples.make_room()) list(i, widths[i / lanes]);
+  return extent_of(leftmost, hn::Ceil(rightmost));
 }
 
-// Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
-// empty. Their samples are listed with lanes across spans, and applied one by one.
-struct SampleList {
-  static constexpr int longest_span = 8;
-  static constexpr std::size_t batch = 512;
-  template <class Value>
-  using Field = std::array<Value, batch + (longest_span + 1) * lanes>;
-
-  alignas(64) Field<std::int32_t> columns;
-  Field<float> nearness;
-  Field<TriangleId> ids;
-
-  HWY_INLINE void apply(std::size_t count, Key* keys) const {
-    alignas(64) Field<Key> made;
-    for (std::size_t i = 0; i < count; i += lanes) {
-      hn::StoreInterleaved2(from_bits(load(&ids[i])), load(&nearness[i]), df,
-                            reinterpret_cast<float*>(&made[i]));
-    }
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) raise(keys[columns[i]], made[i]);
-  }
-};
+HWY_NOINLINE void fill_narrow(const Segments& segments, std::span<ViewShift> views, Key* keys) {
+  SampleList::Room room;
+  SampleList samples(room, keys);
+  for (ViewShift& view : views) view.covered.add(list_narrow(segments, view, samples));
+  samples.apply();
+}
 
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
+  // Few segments touch a part of a row, and only for_each_cover() skips the others.
+  const std::size_t narrow =
+      views.front().wanted.empty() ? segments.narrow_widths.size() * lanes : 0;
+  if (narrow > 0) fill_narrow(segments, views, keys);
+  if (narrow == segments.count) return;
   spans.clear(segments.count);
-  SampleList samples;
-  std::size_t count = 0;
+  SampleList::Room room;
+  SampleList samples(room, keys);
   const auto list = [&](const Cover& cover) __attribute__((always_inline)) {
-    const Mask is_long =
-        hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
+    const Mask is_long = hn::And(cover.any_sample, less(splat(longest_narrow_span), cover.length));
     if (any(is_long)) append_spans(cover, is_long, spans);
     Mask left = hn::AndNot(is_long, cover.any_sample);
     Ints along = splat(0);
     Floats nearness = cover.nearness;
     for (;;) {
-      append(cover.first + along, left, &samples.columns[count]);
-      append(nearness, left, &samples.nearness[count]);
-      append(cover.ids, left, &samples.ids[count]);
-      count += hn::CountTrue(df, left);
+      samples.add(cover.first + along, nearness, cover.ids, left);
       along = along + splat(1);
       left = hn::And(left, less(along, cover.length));
       if (!any(left)) break;
       nearness = hn::MulAdd(to_floats(along), cover.step, cover.nearness);
     }
-    if (count >= SampleList::batch) samples.apply(std::exchange(count, 0), keys);
+    samples.make_room();
   };
   for (ViewShift& view : views) {
-    view.covered.add(for_each_cover(segments, view, view.first_key, list));
+    view.covered.add(for_each_cover(segments, narrow, view, view.first_key, list));
     for (std::size_t i = 0; i < spans.count; ++i)
       fill_long(spans.first[i], spans.length[i], spans.nearness[i], spans.step[i], spans.ids[i],
                 keys);
     spans.count = 0;
   }
-  samples.apply(count, keys);
+  samples.apply();
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -65,6 +65,7 @@ struct ViewShift {
 void find_spans(const Segments& segments, ViewShift& view, Spans& spans);
 
 /// Raises each key to the largest among the spans on it. Small views go faster several at a time.
+/// All or none of them have wanted extents.
 /// `spans` is scratch. `keys` is aligned, and padded to whole vectors.
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys);
 

@@ -133,6 +133,8 @@ struct Stage {
 
   std::vector<Projected> projected;
   std::vector<Vertex> vertices;
+  /// Scratch for each vertex, while the geometry is staged.
+  std::vector<std::uint8_t> sides;
   /// Each of these is as long as `vertices`, or empty if no surface uses it.
   std::vector<Mapping> mappings;
   std::vector<glm::vec4> second_uvs;

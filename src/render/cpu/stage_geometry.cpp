@@ -120,10 +120,10 @@ void place_triangles(const PlacedDraw& draw, std::size_t first, std::size_t end,
   }
 }
 
-// A row's plane that misses a mesh's opening cuts the mesh in closed loops, which hide their backs.
+// Marks each vertex that is above a mesh's opening in all lines with 1, and below it with 2.
 // `rises` are the least and greatest of the lines.
-void hide_backs(const PlacedDraw& draw, glm::vec2 rises, const Stage& stage,
-                std::span<Triangle> triangles) {
+void mark_sides(const PlacedDraw& draw, glm::vec2 rises, std::size_t first, std::size_t end,
+                Stage& stage) {
   const auto rows_of = [shifts = rises * stage.grid.scale.y](const Projected& point) {
     return point.y + shifts * point.parallax;
   };
@@ -135,11 +135,21 @@ void hide_backs(const PlacedDraw& draw, glm::vec2 rises, const Stage& stage,
     top = glm::min(top, rows - 1.0F);
     bottom = glm::max(bottom, rows + 1.0F);
   }
+  const Projected* const projected = &stage.projected[draw.first_vertex];
+  std::uint8_t* const sides = &stage.sides[draw.first_vertex];
+  for (std::size_t i = first; i < end; ++i) {
+    const glm::vec2 rows = rows_of(projected[i]);
+    const glm::ivec2 above(glm::lessThan(rows, top));
+    const glm::ivec2 below(glm::greaterThan(rows, bottom));
+    sides[i] = static_cast<std::uint8_t>((above.x & above.y) | (below.x & below.y) << 1);
+  }
+}
+
+// A row's plane that misses a mesh's opening cuts the mesh in closed loops, which hide their backs.
+void hide_backs(const std::uint8_t* sides, std::span<Triangle> triangles) {
   for (Triangle& triangle : triangles) {
-    const auto row = [&](std::size_t k) { return rows_of(stage.projected[triangle.corners[k]]); };
-    if (glm::all(glm::lessThan(glm::max(row(0), glm::max(row(1), row(2))), top)) ||
-        glm::all(glm::greaterThan(glm::min(row(0), glm::min(row(1), row(2))), bottom)))
-      triangle.flags &= ~Triangle::two_sided;
+    const auto& [a, b, c] = triangle.corners;
+    triangle.flags &= (sides[a] & sides[b] & sides[c]) != 0 ? ~Triangle::two_sided : ~0U;
   }
 }
 
@@ -161,6 +171,7 @@ void resize_vertices(std::size_t count, Stage& stage) {
   };
   stage.projected.resize(count);
   stage.vertices.resize(count);
+  stage.sides.resize(count);
   stage.radii.resize(stage.balls.empty() ? 0 : count);
   stage.mappings.resize(count_if_any(&StagedSurface::textured));
   stage.second_uvs.resize(count_if_any(&StagedSurface::has_second_uvs));
@@ -243,17 +254,18 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   stage.grid = make_grid(window, view_size, samples, bounds);
   resize_vertices(vertex_count, stage);
   stage.triangles.resize(triangles.count());
+  const auto [lowest, highest] = std::ranges::minmax_element(lines, {}, &ViewLine::rise);
+  const glm::vec2 rises(lowest->rise, highest->rise);
   vertices.for_each_share([&](std::size_t draw, std::size_t first, std::size_t end, std::size_t) {
     place_vertices(draws[draw], draws[draw].first_vertex, first, end, stage);
     place_attributes(draws[draw], draws[draw].first_vertex, first, end, stage);
+    if (!draws[draw].opening.empty()) mark_sides(draws[draw], rises, first, end, stage);
   });
-  const auto [lowest, highest] = std::ranges::minmax_element(lines, {}, &ViewLine::rise);
-  const glm::vec2 rises(lowest->rise, highest->rise);
   triangles.for_each_share(
       [&](std::size_t draw, std::size_t first, std::size_t end, std::size_t place) {
         place_triangles(draws[draw], first, end, &stage.triangles[place]);
         if (!draws[draw].opening.empty())
-          hide_backs(draws[draw], rises, stage, {&stage.triangles[place], end - first});
+          hide_backs(stage.sides.data(), {&stage.triangles[place], end - first});
       });
 
   stage.near_plane = static_cast<float>(nearest);

@@ -130,11 +130,11 @@ FORMULA real decode_srgb(real c) {
   return pick(c < 0.04045F, c * (1.0F / 12.92F), curve);
 }
 
+/// In powers of the root. Parting the even from the odd ones lets both be summed while it is found.
 FORMULA real encode_srgb(real linear) {
-  real s = sqrt(linear);
-  real curve = ((-0.9477699F * s + 3.419066F) * s - 5.0037227F) * s + 3.8988307F;
-  curve = ((curve * s - 1.8996117F) * s + 1.5752922F) * s - 0.04223308F;
-  return pick(linear < 0.0031308F, 12.92F * linear, curve);
+  real even = ((-0.9477699F * linear - 5.0037227F) * linear - 1.8996117F) * linear - 0.04223308F;
+  real odd = (3.419066F * linear + 3.8988307F) * linear + 1.5752922F;
+  return pick(linear < 0.0031308F, 12.92F * linear, even + odd * sqrt(linear));
 }
 
 // Depth methods, from the thesis that docs/depth-cues.md names. `farness` runs from 0 to 1 across

@@ -1,0 +1,84 @@
+// Raises keys one at a time, for spans too short to fill a vector.
+#if defined(EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H
+#undef EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H
+#else
+#define EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H
+#endif
+
+#include "render/cpu/lanes-inl.h"
+#include "render/cpu/spans.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+// As doubles, as compilers turn the larger of two integers into a branch, which is hard to predict.
+HWY_INLINE void raise(Key& key, const Key& other) {
+#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
+  key = std::max(key, other);
+#else
+  const hn::Full64<double> one;
+  auto* const place = reinterpret_cast<double*>(&key);
+  hn::StoreU(
+      hn::Max(hn::LoadU(one, reinterpret_cast<const double*>(&other)), hn::LoadU(one, place)), one,
+      place);
+#endif
+}
+
+// Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
+// empty. Their samples are listed with lanes across spans, and applied one by one. Every lane makes
+// a key, and only the places of the chosen ones are packed, which is cheaper than packing the keys.
+class SampleList {
+ public:
+  // Apart from the list, whose counts can then stay in registers.
+  struct Room {
+    static constexpr std::size_t batch = 512;
+    template <class Value>
+    using Field = std::array<Value, batch + (longest_narrow_span + 1) * lanes>;
+
+    alignas(64) Field<Key> made;
+    Field<std::int32_t> columns;
+    Field<std::int32_t> chosen;
+  };
+
+  HWY_INLINE SampleList(Room& room, Key* keys) : room_(room), keys_(keys) {}
+
+  HWY_INLINE void add(Ints columns, Floats nearness, Ints ids, Mask chosen) {
+    store(columns, &room_.columns[size_]);
+    hn::StoreInterleaved2(from_bits(ids), nearness, df,
+                          reinterpret_cast<float*>(&room_.made[size_]));
+    store(lanes_in(chosen) + place_, &room_.chosen[count_]);
+    count_ += hn::CountTrue(df, chosen);
+    size_ += lanes;
+    place_ = place_ + splat(lane_count);
+  }
+
+  [[nodiscard]] HWY_INLINE std::size_t room() const { return Room::batch - size_; }
+
+  // Leaves room for the longest narrow spans.
+  HWY_INLINE void make_room() {
+    if (HWY_UNLIKELY(size_ >= Room::batch)) apply();
+  }
+
+  HWY_INLINE void apply() {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count_; ++i) {
+      const std::int32_t place = room_.chosen[i];
+      raise(keys_[room_.columns[place]], room_.made[place]);
+    }
+    count_ = size_ = 0;
+    place_ = splat(0);
+  }
+
+ private:
+  Ints place_ = splat(0);
+  Room& room_;
+  Key* keys_;
+  std::size_t size_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
