@@ -136,9 +136,10 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
     if (!job.whole) fill_gaps(rows, samples, runs, covered, 0);
     for (const Run& run : runs) {
       const Extent part{std::max(run.first, pixels.first), std::min(run.end, pixels.end)};
-      if (!part.empty()) parts_.push_back({rows, part});
+      if (part.empty()) continue;
+      parts_.push_back({rows, part});
+      covered_[view].add(part);
     }
-    covered_[view] = pixels;
   }
   resolver_.resolve(parts_);
   parts_.clear();

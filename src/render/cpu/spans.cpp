@@ -179,9 +179,8 @@ HWY_NOINLINE void fill_narrow(const Segments& segments, std::span<ViewShift> vie
 }
 
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
-  // Few segments touch a part of a row, and only for_each_cover() skips the others.
-  const std::size_t narrow =
-      views.front().wanted.empty() ? segments.narrow_widths.size() * lanes : 0;
+  // Narrow spans are quicker filled than tried against the wanted extents.
+  const std::size_t narrow = segments.narrow_widths.size() * lanes;
   if (narrow > 0) fill_narrow(segments, views, keys);
   if (narrow == segments.count) return;
   spans.clear(segments.count);

@@ -54,7 +54,7 @@ struct ViewShift {
   /// How many samples a parallax of 1 moves a point.
   float shift = 0;
   int width = 0;  ///< In samples.
-  /// If there are any, spans that touch none are left out.
+  /// If there are any, spans that touch none may be left out.
   std::span<const Extent> wanted{};
   /// Where its row begins among the keys: at a whole vector.
   int first_key = 0;
@@ -65,7 +65,6 @@ struct ViewShift {
 void find_spans(const Segments& segments, ViewShift& view, Spans& spans);
 
 /// Raises each key to the largest among the spans on it. Small views go faster several at a time.
-/// All or none of them have wanted extents.
 /// `spans` is scratch. `keys` is aligned, and padded to whole vectors.
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys);
 
