@@ -61,6 +61,9 @@ struct Accelerations {
   /// Simplifies meshes by a small part of a pixel. By default it is on with a frame rate only,
   /// as simplifying takes longer than drawing one frame.
   std::optional<bool> levels_of_detail{};
+  /// Reads textures once for all views of a line of eight or more. Only the CPU renderer does so.
+  /// The picture differs a little, mostly where a surface is seen at a slant.
+  bool sharing = true;
 };
 
 struct RenderOptions {

@@ -32,7 +32,7 @@ def words_of(options: Mapping[str, object], inputs: Path | Sequence[Path] = ()) 
         if isinstance(value, (bool, np.bool_)):
             if value:
                 words.append(flag)
-            elif name in ("lod", "culling", "reuse", "tone_mapping"):
+            elif name in ("lod", "culling", "reuse", "sharing", "tone_mapping"):
                 words.append("--no-" + flag[2:])
         elif isinstance(value, Mapping):
             words += [f"{flag}={key}={_text(key, part)}" for key, part in value.items()]

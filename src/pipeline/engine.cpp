@@ -79,7 +79,8 @@ Style Engine::style_for(const Frame& frame, const Window& window, double turn) {
               .exposure = options_.exposure,
               .tone_mapping = options_.tone_mapping,
               .range = shot_->range(),
-              .culling = options_.accelerations.culling};
+              .culling = options_.accelerations.culling,
+              .sharing = options_.accelerations.sharing};
   lighting_.apply(options_.lighting, frame, shot_->bounds(), window, turn, style);
   return style;
 }

@@ -133,6 +133,7 @@ void add(Line& line, const RenderOptions& options) {
   if (speed.levels_of_detail) line.word(*speed.levels_of_detail ? "--lod" : "--no-lod");
   line.flag("--no-culling", !speed.culling);
   line.flag("--no-reuse", !speed.reuse);
+  line.flag("--no-sharing", !speed.sharing);
 }
 
 void add(Line& line, const WindowOptions& window) {

@@ -135,18 +135,7 @@ TEST(AntiAliasing, EdgesAreThoseOfSupersampling) {
        {square(0.4F, 0.8F), unlit({0, 0, 1}, 0.5F), rotated(20, {0, 0, 1})}},
       {{.direction = {-1, -2, -3}}});
   for (const int n : {2, 3, 4, 8}) {
-    const Image fine = draw_flat(frame, {}, 50 * n);
-    Image mean({50, 50});
-    for (int i = 0; i < 50 * 50; ++i) {
-      glm::vec3 sum{0};
-      for (int k = 0; k < n * n; ++k) {
-        const Rgba8 p = fine.at(i % 50 * n + k % n, i / 50 * n + k / n);
-        const glm::vec3 c = glm::vec3(p.r, p.g, p.b) / 255.0F;
-        sum += glm::mix(glm::pow((c + 0.055F) / 1.055F, glm::vec3(2.4F)), c / 12.92F,
-                        glm::lessThan(c, glm::vec3(0.04045F)));
-      }
-      mean.pixels()[i] = encoded(sum / static_cast<float>(n * n));
-    }
+    const Image mean = shrunk(draw_flat(frame, {}, 50 * n), n);
     for_each_simd_target(
         [&] { EXPECT_GT(reference::psnr(mean, draw_flat(frame, {.samples = n}, 50)), 48) << n; });
     EXPECT_LT(reference::psnr(mean, draw_flat(frame, {}, 50)), 36);

@@ -161,6 +161,22 @@ Rgba8 encoded(glm::vec3 linear) {
   return {byte(linear.r), byte(linear.g), byte(linear.b)};
 }
 
+Image shrunk(const Image& fine, int side) {
+  Image mean(fine.size() / side);
+  for (int i = 0; i < mean.width() * mean.height(); ++i) {
+    glm::vec3 sum{0};
+    for (int k = 0; k < side * side; ++k) {
+      const Rgba8 p =
+          fine.at(i % mean.width() * side + k % side, i / mean.width() * side + k / side);
+      const glm::vec3 c = glm::vec3(p.r, p.g, p.b) / 255.0F;
+      sum += glm::mix(glm::pow((c + 0.055F) / 1.055F, glm::vec3(2.4F)), c / 12.92F,
+                      glm::lessThan(c, glm::vec3(0.04045F)));
+    }
+    mean.pixels()[i] = encoded(sum / static_cast<float>(side * side));
+  }
+  return mean;
+}
+
 Outcome run_program(const Folder& folder, const std::string& arguments) {
   const Folder streams;
   const std::string command =

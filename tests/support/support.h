@@ -76,6 +76,8 @@ Image render(const Frame& frame, const Display& display, const RenderOptions& op
 
 /// The sRGB bytes of a linear colour, computed from the standard's formula.
 Rgba8 encoded(glm::vec3 linear);
+/// Each pixel is the mean, in linear light, of `side` x `side`.
+Image shrunk(const Image& fine, int side);
 
 // NOLINTNEXTLINE(readability-identifier-naming): like GoogleMock's own.
 MATCHER_P2(IsNear, expected, steps, "") {

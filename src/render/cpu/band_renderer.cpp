@@ -17,6 +17,12 @@ void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Exte
   }
 }
 
+// Fewer views would not pay for the cells, and finer anti-aliasing asks for the best picture.
+bool shares_surfaces(const LineJob& job) {
+  return job.stage.style->sharing && job.sink.wants_colour() && job.views.slopes.size() >= 8 &&
+         job.stage.grid.samples <= 2;
+}
+
 }  // namespace
 
 void BandRenderer::draw(const LineJob& job, int band) {
@@ -29,6 +35,10 @@ void BandRenderer::draw(const LineJob& job, int band) {
   resolver_.run = {};
   resolver_.shading = job.sink.wants_colour();
   if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
+  if (shares_surfaces(job)) {
+    cells_.begin_band(job.stage, band_, job.views);
+    resolver_.context.cells = &cells_;
+  }
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
     if (!job.stencil.wants_row(y)) continue;
@@ -66,6 +76,7 @@ void BandRenderer::reserve(const LineJob& job) {
 
 void BandRenderer::draw_row(const LineJob& job, int y) {
   const int samples = job.stage.grid.samples;
+  cells_.begin_row(y * samples);
   std::size_t count = 0;
   for (std::size_t pass = 0; pass < pass_count; ++pass) {
     for (int row = 0; row < samples; ++row) {
@@ -86,6 +97,7 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
     if (count > 0) draw_views(job, y, views);
   }
   for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
+  layers_.blend(resolver_.context, y, resolver_.canvas);
 }
 
 std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const Run>& runs) {
@@ -163,7 +175,7 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
     if (pass == Pass::masked || !resolver_.shading) {
       layers_.cut_out(resolver_.context, rows);
     } else {
-      layers_.blend(resolver_.context, rows, resolver_.canvas);
+      layers_.stack(resolver_.context, rows, resolver_.canvas);
     }
   }
 }

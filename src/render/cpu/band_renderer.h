@@ -7,6 +7,7 @@
 #include "render/cpu/balls.h"
 #include "render/cpu/binning.h"
 #include "render/cpu/layers.h"
+#include "render/cpu/shared_cells.h"
 
 namespace epipole::cpu {
 
@@ -52,6 +53,7 @@ class BandRenderer {
 
   Resolver resolver_;
   Layers layers_;
+  SharedCells cells_;
   Band band_;
   BallSlicer balls_;
   /// For each pass, and each row of samples within the pixels.

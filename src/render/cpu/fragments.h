@@ -32,11 +32,15 @@ struct Shades {
   Fragments::Field<float> alpha{};
 };
 
+class SharedCells;
+
 /// What shading reads besides the fragments.
 struct ShadingContext {
   const Stage* stage = nullptr;
   const Band* band = nullptr;
   float rise = 0;
+  /// Null if each view reads the surface for itself.
+  SharedCells* cells = nullptr;
 };
 
 /// Both may write to the fragments' padding.

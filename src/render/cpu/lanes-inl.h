@@ -220,6 +220,21 @@ HWY_INLINE Fields load_records(const void* base, const Indices& offsets) {
       [&](std::size_t lane) { return static_cast<const char*>(base) + offsets.values[lane]; });
 }
 
+/// For each lane, the record at its offset in bytes, plus `along` times the record after that.
+HWY_INLINE Fields load_along(const void* base, const std::int32_t* offsets, Floats along) {
+  const auto records_at = [&](std::size_t skip) __attribute__((always_inline)) {
+    return load_untransposed([&](std::size_t lane) {
+      return load_record(static_cast<const char*>(base) + skip +
+                         static_cast<std::uint32_t>(offsets[lane]));
+    });
+  };
+  const Fields start = records_at(0);
+  const Fields step = records_at(16);
+  const Fields parts = transposed({along, along, along, along});
+  return transposed({hn::MulAdd(step.x, parts.x, start.x), hn::MulAdd(step.y, parts.y, start.y),
+                     hn::MulAdd(step.z, parts.z, start.z), hn::MulAdd(step.w, parts.w, start.w)});
+}
+
 /// Each field's largest value among the records at one offset from several bases.
 HWY_INLINE Fields largest_of_records(const std::array<const float*, 4>& bases,
                                      const Indices& offsets) {

@@ -106,11 +106,14 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const Mirror& mirror,
   radiance = {radiance.leaving * passing + glow.highlights * clearcoat, radiance.through * passing};
 }
 
-HWY_INLINE Reflector reflector_of(const Material& material, const Paint& paint,
-                                  const Finish& finish) {
+/// The head-on reflectance of what is not metal.
+HWY_INLINE vec3 dielectric_of(const Material& material, const Finish& finish) {
   const float contrast = (material.refractive_index - 1) / (material.refractive_index + 1);
-  return metallic_roughness(paint.colour, paint.metallic, paint.roughness,
-                            min(finish.specular * (contrast * contrast), vec3(1.0F)));
+  return min(finish.specular * (contrast * contrast), vec3(1.0F));
+}
+
+HWY_INLINE Reflector reflector_of(const Paint& paint, const vec3& dielectric) {
+  return metallic_roughness(paint.colour, paint.metallic, paint.roughness, dielectric);
 }
 
 /// `mirrored` is all that the specular lobe sees of the surroundings.

@@ -104,6 +104,13 @@ class MapReader {
     placed_for_ = surface_->footprint_of[index];
   }
 
+  /// For the common maps that it is aimed at.
+  HWY_INLINE void prefetch_maps() const {
+    for (const Slot slot : {Slot::colour, Slot::metallic_roughness, Slot::normal}) {
+      if (has_map(*surface_, slot) && is_aimed(slot)) prefetch(atlas(slot), footprint_);
+    }
+  }
+
   HWY_INLINE Texel read(Slot slot) {
     if (!is_aimed(slot)) aim(slot);
     return sample_texture(atlas(slot), footprint_);
@@ -198,11 +205,13 @@ HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
          surface.footprint_of[i] == surface.footprint_of[j];
 }
 
+HWY_INLINE Finish finish_of(const Material& material) {
+  return {material.emissive, material.specular, material.sheen, material.transmission,
+          material.clearcoat};
+}
+
 HWY_INLINE void read_finish(const StagedSurface& surface, MapReader& maps, Finish& finish) {
-  const Material& material = surface.source->material;
-  finish = {material.emissive, material.specular, material.sheen, material.transmission,
-            material.clearcoat};
-  if (!surface.has_rare_maps) return;
+  finish = finish_of(surface.source->material);
   for (const auto& [slot, value] :
        {std::pair{Slot::emissive, &finish.emissive}, std::pair{Slot::specular, &finish.specular},
         std::pair{Slot::sheen, &finish.sheen}}) {

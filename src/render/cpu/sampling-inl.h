@@ -6,6 +6,8 @@
 #define EPIPOLE_RENDER_CPU_SAMPLING_INL_H
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "epipole/resources.h"
 #include "render/cpu/glsl-inl.h"
 #include "render/shading/atlas.h"
@@ -98,6 +100,17 @@ HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 pl
     Quad& quad = footprint.quads[i];
     quad.indices.set(row.index * splat(atlas.stride) + column.index + level.corner);
     quad.weights = bilinear_weights(vec2(right, down), level.share);
+  }
+}
+
+/// Asks for the texels of every second lane, whose neighbours mostly lie beside them.
+HWY_INLINE void prefetch(const Atlas& atlas, const Footprint& footprint) {
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    for (std::size_t lane = 0; lane < lanes; lane += 2) {
+      const std::uint32_t* const upper = &atlas.texels[footprint.quads[i].indices.values[lane]];
+      hwy::Prefetch(upper);
+      hwy::Prefetch(upper + atlas.stride);
+    }
   }
 }
 

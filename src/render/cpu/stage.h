@@ -102,6 +102,9 @@ struct StagedSurface {
   bool has_sheen = false;
   /// Whether shading needs more of a hit than its normal and its view.
   bool needs_place = false;
+  bool has_near_lights = false;
+  /// Whether the views of a line gain by reading it only once. Without maps they do not.
+  bool is_worth_sharing = false;
   /// Always, but for balls.
   bool has_normals = true;
 };

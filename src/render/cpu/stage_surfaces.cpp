@@ -77,14 +77,14 @@ std::array<glm::vec3, 9> irradiance_in_window(const Stage& stage) {
   return terms;
 }
 
-bool needs_place(const Stage& stage, const StagedSurface& surface) {
-  const auto is_near = [](const StagedLight& light) {
-    return light.kind != LightKind::directional;
-  };
-  return surface.textured || surface.has_colours || surface.has_details ||
-         surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
-         stage.style->shadow != nullptr ||
-         std::ranges::any_of(stage.light_sets[surface.light_set].lights, is_near);
+void find_needs(const Stage& stage, StagedSurface& surface) {
+  surface.has_near_lights = std::ranges::any_of(
+      stage.light_sets[surface.light_set].lights,
+      [](const StagedLight& light) { return light.kind != LightKind::directional; });
+  surface.needs_place = surface.textured || surface.has_colours || surface.has_details ||
+                        surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
+                        stage.style->shadow != nullptr || surface.has_near_lights;
+  surface.is_worth_sharing = surface.pass != Pass::balls && surface.textured;
 }
 
 auto sampling_of(const Surface& surface, std::size_t slot) {
@@ -168,7 +168,7 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const Window& wind
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }
   }
-  for (StagedSurface& surface : stage.surfaces) surface.needs_place = needs_place(stage, surface);
+  for (StagedSurface& surface : stage.surfaces) find_needs(stage, surface);
   return surface_of_draw;
 }
 
