@@ -55,7 +55,7 @@ std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options
                                   const glm::dvec3& up) {
   const std::size_t count = cloud.positions.size();
   if (lower_case(options.colour_by) == "none") return {};
-  if (!cloud.colours.empty()) return decoded(cloud.colours, cloud.colour_scale);
+  if (!uses_colour_map(cloud, options)) return decoded(cloud.colours, cloud.colour_scale);
   if (!cloud.values.empty())
     return mapped(
         count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);

@@ -151,6 +151,24 @@ TEST_F(MeshFiles, NoTruncatedFileIsTakenForWhole) {
   }
 }
 
+TEST_F(MeshFiles, AnObjThatLooksUnfinishedIsAWarning) {
+  const std::string cloud = "v 0 0 0\nv 1 1 1\np 1 2";
+  for (const std::string& whole : {obj() + "f 1 2 3", cloud}) {
+    for (const auto& [end, cause] :
+         {std::pair<std::string, std::string>{'\n' + std::string(300, '\0'), "300 zero bytes"},
+          {" \\", "backslash"},
+          {" \\\r\n", "backslash"},
+          {'\n' + std::string(1, '\0'), ""},
+          {"\n# from C:\\", ""}}) {
+      warnings.clear();
+      const Frame frame = load("a.obj", whole + end);
+      EXPECT_EQ(frame.triangle_count() + frame.point_count(), whole == cloud ? 2 : 5) << cause;
+      ASSERT_EQ(warnings.size(), cause.empty() ? 0 : 1) << cause;
+      EXPECT_THAT(warnings, testing::Each(HasSubstr(cause)));
+    }
+  }
+}
+
 TEST_F(MeshFiles, DegenerateAndNonFiniteTrianglesAreCounted) {
   EXPECT_EQ(load("a.obj", obj() + "v nan 0 0\nf 1 2 5\nf 1 1 2\n").triangle_count(), 4);
   EXPECT_THAT(warnings,

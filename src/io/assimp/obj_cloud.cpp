@@ -15,7 +15,8 @@ bool is_cloud(std::string_view bytes) {
     std::string_view line = without_utf8_mark(bytes.substr(start));
     const std::string keyword = lower_case(take_word(line));
     const obj::Element element = obj::element_of(keyword);
-    if (element > obj::Element::point || (keyword == "mtllib" && has_points)) return false;
+    if (element == obj::Element::face || element == obj::Element::line) return false;
+    if (keyword == "mtllib" && has_points) return false;
     has_points |= element == obj::Element::point;
     bytes = bytes.substr(0, start == 0 ? 0 : start - 1);
   }
@@ -67,7 +68,7 @@ std::optional<Cloud> import_obj_cloud(std::string_view bytes, const DataOptions&
     check_limit(cloud.positions.size(), limits::vertices, "vertices");
     if (const auto colour = obj::colour_in(rest)) cloud.colours.emplace_back(*colour);
   };
-  for_each_statement(obj::whole_lines(std::string(bytes)), read);
+  for_each_statement(obj::whole_lines(std::string(bytes), warn), read);
   if (cloud.positions.empty()) fail("it has no vertices, or is not an OBJ file");
   drop_unpaired(cloud, warn);
   if (named.empty()) {

@@ -7,13 +7,21 @@
 
 namespace epipole::obj {
 
-std::string whole_lines(std::string bytes) {
+std::string whole_lines(std::string bytes, const Warn& warn) {
+  // One may be the end of a C string.
+  if (const std::size_t zeros = bytes.size() - (bytes.find_last_not_of('\0') + 1); zeros > 1)
+    report(warn, "it ends in {} zero bytes, as an unfinished copy does, so part may be missing",
+           zeros);
   std::string text = plain_lines(std::move(bytes));
   for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) {
     // A comment may end in a Windows folder's name.
     const std::size_t start = text.rfind('\n', at) + 1;
     if (text[start] != '#') text.replace(at, 2, "  ");
     at += 2;
+  }
+  if (!text.ends_with('\n')) {
+    report(warn, "its last line ends in a backslash and does not go on, so part may be missing");
+    text += '\n';
   }
   return text;
 }

@@ -2,12 +2,13 @@
 
 // The pieces of an OBJ's text, for meshes and for clouds. Those that read numbers throw Error.
 
+#include "epipole/error.h"
 #include "io/assimp/statements.h"
 
 namespace epipole::obj {
 
-/// Like plain_lines(), with continued lines joined.
-std::string whole_lines(std::string bytes);
+/// Like plain_lines(), with continued lines joined. Tells of an end that looks cut short.
+std::string whole_lines(std::string bytes, const Warn& warn);
 
 enum class Element : std::uint8_t { none, point, line, face };
 

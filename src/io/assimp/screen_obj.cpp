@@ -104,7 +104,7 @@ void append_vertex(std::string& out, const Survey& survey, std::size_t index,
 }  // namespace
 
 Screened screen_obj(std::string bytes, const Warn& warn) {
-  const std::string text = obj::whole_lines(std::move(bytes));
+  const std::string text = obj::whole_lines(std::move(bytes), warn);
   const Survey survey = survey_of(text);
   if (survey.counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
   if (survey.has_free_forms) report(warn, "its free-form curves and surfaces are left out");

@@ -135,9 +135,9 @@ HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surfa
                                   const Surroundings& surroundings) {
   const Material& material = surface.source->material;
   const LightSet& lights = stage.light_sets[surface.light_set];
-  vec3 sum = finish.emissive + (colour * (surroundings.light_on(hits.normal) - lights.ambient) +
-                                material.ambient * lights.ambient) *
-                                   hits.occlusion;
+  vec3 sum = finish.emissive +
+             (colour * surroundings.light_on(hits.normal) + material.ambient * lights.ambient) *
+                 hits.occlusion;
   for (const StagedLight& light : lights.lights) {
     const Arrival from = arrival(light, hits);
     const real shine = blinn_phong(hits.normal, hits.view, from.direction, material.shininess);

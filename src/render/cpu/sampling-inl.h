@@ -128,12 +128,6 @@ HWY_INLINE void for_each_texel(const Atlas& atlas, const Footprint& footprint, A
   }
 }
 
-/// The field of `Bits` bits at `Shift`, still multiplied by 2^Shift.
-template <int Shift, int Bits>
-HWY_INLINE real field(Ints texel) {
-  return to_floats(texel & splat(((1 << Bits) - 1) << Shift));
-}
-
 HWY_INLINE real wrapped(real coordinate, Wrap wrap) {
   if (wrap == Wrap::repeat) return fract(coordinate);
   if (wrap == Wrap::clamp) return saturate(coordinate);
@@ -203,7 +197,7 @@ HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) 
   });
   // Each product was rounded down, by half a step on average.
   const auto channel = [](Ints sum) {
-    return min((field<0, 16>(sum) + 4.0F) * (1.0F / (255 * 256)), 1.0F);
+    return min((real(to_floats(sum & splat(0xFFFF))) + 4.0F) * (1.0F / (255 * 256)), 1.0F);
   };
   return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
           channel(hn::ShiftRight<16>(green_alpha))};

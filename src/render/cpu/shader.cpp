@@ -39,7 +39,9 @@ class Lighter {
         material_(surface.source->material),
         lights_(stage.light_sets[surface.light_set]),
         group_(group),
-        surroundings_(stage, lights_.ambient),
+        // Blinn-Phong has a colour of its own for ambient light.
+        surroundings_(stage,
+                      material_.shading == Shading::blinn_phong ? glm::vec3(0) : lights_.ambient),
         mirror_(stage),
         reflectors_(group.paints.varies) {
     reflectors_[0] = reflector_of(group.paints[0], dielectric_of(material_, group.finishes[0]));
