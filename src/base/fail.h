@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -9,9 +10,15 @@
 
 namespace epipole {
 
+/// what() would end at a zero byte that is quoted from a file.
+inline std::string without_zeros(std::string message) {
+  std::replace(message.begin(), message.end(), '\0', '?');
+  return message;
+}
+
 template <class Exception = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Exception(fmt::format(format, std::forward<Args>(args)...));
+  throw Exception(without_zeros(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 template <class... Args>

@@ -122,6 +122,8 @@ TEST_F(MeshFiles, FaultsAreNamed) {
   EXPECT_THAT(refusal("a.obj", obj() + "f 1 2 9\n"),
               HasSubstr("a.obj: line 9: index 9 is out of range for 4 vertices"));
   EXPECT_THAT(refusal("a.obj", "v 1 2 x\n" + obj()), HasSubstr("line 1: 'x' is not a number"));
+  EXPECT_THAT(refusal("a.obj", std::string("v 1 2 3") + '\0' + "4\n" + obj()),
+              HasSubstr("line 1: '3?4' is not a number"));
   EXPECT_THAT(refusal("a.obj", obj() + "f 1 2"), HasSubstr("cut short"));
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nf 1 1 1\n"), HasSubstr("degenerate"));
   EXPECT_THAT(refusal("a.ply", ply().replace(ply().size() - 2, 1, "7")),
@@ -156,6 +158,8 @@ TEST_F(MeshFiles, AnObjThatLooksUnfinishedIsAWarning) {
   for (const std::string& whole : {obj() + "f 1 2 3", cloud}) {
     for (const auto& [end, cause] :
          {std::pair<std::string, std::string>{'\n' + std::string(300, '\0'), "300 zero bytes"},
+          {std::string(7, '\0') + '\n', "7 zero bytes"},
+          {'\n' + std::string(9, '\0') + "\n# end", "9 zero bytes"},
           {" \\", "backslash"},
           {" \\\r\n", "backslash"},
           {'\n' + std::string(1, '\0'), ""},

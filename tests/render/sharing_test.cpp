@@ -7,12 +7,14 @@
 namespace epipole::test {
 namespace {
 
+constexpr int view_count = 16;
+
 // From -reach to reach, but in no order.
-Rig fan_of(int views, float reach, glm::ivec2 size, double perspective, float rise = 0) {
+Rig fan_of(float reach, glm::ivec2 size, double perspective, float rise = 0) {
   ViewLine line{{.perspective = perspective}, rise, {}};
-  for (int i = 0; i < views; ++i)
-    line.slopes.push_back(
-        reach * (static_cast<float>((i + 3) % views * 2) / static_cast<float>(views - 1) - 1));
+  for (int i = 0; i < view_count; ++i)
+    line.slopes.push_back(reach *
+                          (static_cast<float>((i + 3) % view_count) * 2 / (view_count - 1) - 1));
   return {size, {line}};
 }
 
@@ -49,14 +51,14 @@ TEST(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
       // The steeper ones show their fronts to some views, and their backs to others.
       const glm::dmat4 place = moved(random.point(0.3)) *
                                rotated(random.number(-30, 30), {1, 0, 0.5}) *
-                               rotated(seed < 4 ? random.number(-50, 50) : 93, {0, 1, 0});
-      const Rig rig = fan_of(8, 0.8F, {48, 20}, seed / 2 % 2 == 0 ? 0.3 : 0, 0.2F);
+                               rotated(seed < 4 ? random.number(-40, 40) : 93, {0, 1, 0});
+      const Rig rig = fan_of(0.52F, {48, 20}, seed / 2 % 2 == 0 ? 0.3 : 0, 0.2F);
       const auto views =
           views_of(frame_of({{square(0.8F), material, place, {{Slot::colour, ramps}}}}), rig,
                    {.samples = 1 + static_cast<int>(seed % 2)});
       const glm::dmat4 local = glm::inverse(place);
       int compared = 0;
-      for (int i = 0; i < 8 * 48 * 20; ++i) {
+      for (int i = 0; i < view_count * 48 * 20; ++i) {
         const glm::ivec3 at(i % 48, i / 48 % 20, i / (48 * 20));
         const glm::dvec2 through((at.x + 0.5) / 24 - 1, 1 - (at.y + 0.5) / 10);
         const glm::dvec2 lean =
@@ -82,7 +84,7 @@ TEST(Sharing, APictureOnTheGlassKeepsItsBytesInEveryView) {
   for (Rgba8& texel : picture.image.pixels()) texel.a = 255;
   const Frame frame =
       frame_of({{square(), unlit(glm::vec3(1)), glm::dmat4(1), {{Slot::colour, picture}}}});
-  for (const Image& view : views_of(frame, fan_of(9, 0.4F, {32, 32}, 0.2), {}))
+  for (const Image& view : views_of(frame, fan_of(0.4F, {32, 32}, 0.2), {}))
     EXPECT_EQ(view, picture.image);
 }
 
@@ -114,7 +116,7 @@ TEST(Sharing, KeepsAllThatLightingReads) {
     sky.map.pixels()[i] =
         lat_long_direction(glm::vec2(i % 16, i / 16) / glm::vec2(16, 8)) * 0.4F + 0.4F;
 
-  const Rig rig = fan_of(8, 0.35F, {96, 24}, 0.2);
+  const Rig rig = fan_of(0.35F, {96, 16}, 0.2);
   const std::vector<Frame> frames{
       mapped_scene(plain, Slot::occlusion, sun), mapped_scene(rich, Slot::sheen, lamp),
       mapped_scene({.shading = Shading::blinn_phong, .normal_scale = 0.3F}, Slot::specular, lamp)};
@@ -129,8 +131,8 @@ TEST(Sharing, KeepsAllThatLightingReads) {
     }
     const auto alone = views_of(frame, rig, unshared(style));
     const auto shared = views_of(frame, rig, style);
-    EXPECT_NE(shared, alone) << i;
-    for (std::size_t view = 0; view < 8; ++view)
+    EXPECT_FALSE(shared == alone) << i;
+    for (std::size_t view = 0; view < view_count; ++view)
       EXPECT_GT(reference::psnr(shared[view], alone[view]), 48) << i << ' ' << view;
   }
 }
@@ -141,21 +143,72 @@ TEST(Sharing, AChequeredWallShowsNoMoireWhereItIsSeenAtASlant) {
     if ((i / 4 + i / (128 * 4)) % 2 == 0) chequer.image.pixels()[i] = {255, 255, 255, 255};
   }
   const Frame frame = frame_of(
-      {{square(1.1F), unlit(glm::vec3(1)), rotated(40, {0, 1, 0.1}), {{Slot::colour, chequer}}}});
-  const auto fine = views_of(frame, fan_of(8, 0.9F, {64 * 6, 64 * 6}, 0.2), unshared({}));
-  const Rig rig = fan_of(8, 0.9F, {64, 64}, 0.2);
+      {{square(1.1F), unlit(glm::vec3(1)), rotated(55, {0, 1, 0.1}), {{Slot::colour, chequer}}}});
+  const auto fine = views_of(frame, fan_of(0.52F, {64 * 4, 64 * 4}, 0.2), unshared({}));
+  const Rig rig = fan_of(0.52F, {64, 64}, 0.2);
   for (const int samples : {1, 2}) {
     const auto alone = views_of(frame, rig, unshared({.samples = samples}));
     const auto shared = views_of(frame, rig, {.samples = samples});
     double total = 0;
-    for (std::size_t view = 0; view < 8; ++view) {
-      const Image truth = shrunk(fine[view], 6);
+    for (std::size_t view = 0; view < view_count; ++view) {
+      const Image truth = shrunk(fine[view], 4);
       const double gain =
           reference::psnr(shared[view], truth) - reference::psnr(alone[view], truth);
       EXPECT_GT(gain, -2.5) << samples << ' ' << view;
       total += gain;
     }
-    EXPECT_GT(total / 8, -0.3) << samples;
+    EXPECT_GT(total / view_count, -0.3) << samples;
+  }
+}
+
+double contrast_of(const Image& image) {
+  double sum = 0;
+  for (int y = 1; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x)
+      sum += std::abs(image.at(x, y).r - image.at(x, y - 1).r);
+  }
+  return sum;
+}
+
+// The texels are long, so that a view in which the wall is narrow still needs them all.
+TEST(Sharing, WallsAndFloorsThatPassTheEyesKeepTheirContrast) {
+  Random random(4);
+  const Rig rig = fan_of(0.5F, {48, 48}, 0.25);
+  for (const glm::dmat4& place : {moved({-0.6, 0, 1}) * rotated(90, {0, 1, 0}),
+                                  moved({0, -0.2, 1}) * rotated(-90, {1, 0, 0})}) {
+    const Frame frame = frame_of(
+        {{square(2.9F), unlit(glm::vec3(1)), place, {{Slot::colour, noise(random, {16, 128})}}}});
+    const auto alone = views_of(frame, rig, unshared({.samples = 2}));
+    const auto shared = views_of(frame, rig, {.samples = 2});
+    EXPECT_GT(contrast_of(alone[view_count / 2]), 1000);
+    for (int view = 0; view < view_count; ++view) {
+      // A mip level halves the contrast of noise.
+      EXPECT_GE(2 * contrast_of(shared[view]), contrast_of(alone[view])) << view;
+      EXPECT_LE(contrast_of(shared[view]), 2 * contrast_of(alone[view])) << view;
+    }
+  }
+}
+
+TEST(Sharing, ATileShowsNothingOfItsNeighboursInAnAtlas) {
+  Texture atlas{Image({24, 24}, {255, 0, 0, 255})};
+  for (int i = 0; i < 64; ++i) atlas.image.at(8 + i % 8, 8 + i / 8) = {255, 255, 255, 255};
+  atlas.image.at(9, 9) = {0, 0, 0, 255};
+  for (const bool smooth : {true, false}) {
+    atlas.smooth = smooth;
+    // A smooth tile is taken from the middles of its outer texels.
+    Mesh tile = square(0.45F);
+    for (glm::vec2& uv : tile.uvs[0]) uv = (uv - 0.5F) * (smooth ? 7.0F : 7.99F) / 24.0F + 0.5F;
+    const Frame frame = frame_of({{tile,
+                                   unlit(glm::vec3(1)),
+                                   moved({0, 0, 0.3}) * rotated(20, {0.2, 1, 1}),
+                                   {{Slot::colour, atlas}}}});
+    const Rig rig = fan_of(0.3F, {32, 32}, 0.2);
+    const auto views = views_of(frame, rig, {});
+    EXPECT_EQ(views == views_of(frame, rig, unshared({})), !smooth);
+    for (const Image& view : views) {
+      EXPECT_EQ(view.at(16, 16).g, 255);
+      for (const Rgba8 pixel : view.pixels()) ASSERT_EQ(pixel.g, pixel.r) << smooth;
+    }
   }
 }
 
@@ -167,16 +220,16 @@ TEST(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
                           {square(0.5F, 0.9F), {.alpha_mode = AlphaMode::blend}}};
   for (Part& part : parts) part.textures = {{Slot::colour, noise(random, {512, 4})}};
   const Frame frame = frame_of(parts, {{.direction = {0, -1, -1}}});
-  const Rig rig = fan_of(8, 0.4F, {2500, 3}, 0.2);
+  const Rig rig = fan_of(0.4F, {2500, 3}, 0.2);
   Stencil stencil;
-  for (int view = 0; view < 8; ++view) {
+  for (int view = 0; view < view_count; ++view) {
     const int left = random.whole(0, 2200);
     stencil.crops.push_back({{left, 1}, {left + 300, 3}});
   }
   for_each_simd_target([&] {
     const auto whole = views_of(frame, rig, {.samples = 2});
     const auto cropped = views_of(frame, rig, {.samples = 2}, stencil);
-    for (int view = 0; view < 8; ++view) {
+    for (int view = 0; view < view_count; ++view) {
       for (int i = 0; i < 600; ++i) {
         const glm::ivec2 at = stencil.crops[view].low + glm::ivec2(i / 2, i % 2);
         ASSERT_EQ(cropped[view].at(at.x, at.y), whole[view].at(at.x, at.y)) << view << ' ' << i;
@@ -185,7 +238,7 @@ TEST(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
   });
 }
 
-TEST(Sharing, CanBeSwitchedOffAndLeavesFewViewsAndFineAntiAliasingAlone) {
+TEST(Sharing, CanBeSwitchedOffAndIsNotUsedWhereItWouldNotPay) {
   const Folder folder;
   const auto picture = [&](const std::string& options) {
     const Outcome outcome = run_program(
@@ -194,8 +247,10 @@ TEST(Sharing, CanBeSwitchedOffAndLeavesFewViewsAndFineAntiAliasingAlone) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return folder.read("out.png");
   };
-  EXPECT_FALSE(picture("--grid 8x1") == picture("--grid 8x1 --no-sharing"));
-  EXPECT_TRUE(picture("--grid 7x1") == picture("--grid 7x1 --no-sharing"));
+  EXPECT_FALSE(picture("--grid 16x1") == picture("--grid 16x1 --no-sharing"));
+  EXPECT_TRUE(picture("--grid 15x1") == picture("--grid 15x1 --no-sharing"));
+  EXPECT_TRUE(picture("--set cone=60 --depth 1") ==
+              picture("--set cone=60 --depth 1 --no-sharing"));
   EXPECT_TRUE(picture("--aa 3") == picture("--aa 3 --no-sharing"));
 }
 

@@ -1,5 +1,6 @@
 #include "io/assimp/obj_text.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/fail.h"
@@ -8,11 +9,11 @@
 namespace epipole::obj {
 
 std::string whole_lines(std::string bytes, const Warn& warn) {
-  // One may be the end of a C string.
-  if (const std::size_t zeros = bytes.size() - (bytes.find_last_not_of('\0') + 1); zeros > 1)
-    report(warn, "it ends in {} zero bytes, as an unfinished copy does, so part may be missing",
-           zeros);
   std::string text = plain_lines(std::move(bytes));
+  // One may be the end of a C string.
+  if (const auto zeros = std::ranges::count(text, '\0'); zeros > 1)
+    report(warn, "it has {} zero bytes, as an unfinished copy does, so part may be missing", zeros);
+  text.replace(text.find_last_not_of(std::string_view("\0\n", 2)) + 1, std::string::npos, "\n");
   for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) {
     // A comment may end in a Windows folder's name.
     const std::size_t start = text.rfind('\n', at) + 1;

@@ -17,10 +17,12 @@ void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Exte
   }
 }
 
-// Fewer views would not pay for the cells, and finer anti-aliasing asks for the best picture.
+// Fewer views, or a fan over 55 degrees, would not pay for the cells. Finer anti-aliasing asks for
+// the best.
 bool shares_surfaces(const LineJob& job) {
-  return job.stage.style->sharing && job.sink.wants_colour() && job.views.slopes.size() >= 8 &&
-         job.stage.grid.samples <= 2;
+  const auto [least, most] = std::ranges::minmax(job.views.slopes);
+  return job.stage.style->sharing && job.sink.wants_colour() && job.views.slopes.size() >= 16 &&
+         most - least <= 1.05F && job.stage.grid.samples <= 2;
 }
 
 }  // namespace

@@ -12,29 +12,42 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// A key's low half is the cell's column plus the rounding bias. Its high half is the triangle's id,
-// with these in place of the patch:
+// Cells are laid out in the end view that sees the triangle widest. But mip levels must suit the
+// fragment's own view, or patterns would show moire or blur. So a key also names a view near that,
+// whose rays read the cell: by how the triangle has narrowed, and by turns of the ray.
+//
+// Its low half is the cell's column plus the rounding bias, with the turns added to the exponent.
+inline constexpr int turns_shift = 23;
+inline constexpr float most_turns = 100;
+/// How much a ray's lean changes in one of them.
+inline constexpr float turn = 0.8F;
+// Its high half is the triangle's id, with these in place of the patch:
 /// Set if the last view sees the triangle widest, and not the first.
 inline constexpr int last_view_bit = 1;
 /// In half samples from the top of the pixels.
 inline constexpr int row_shift = 1;
 inline constexpr int row_mask = 3 << row_shift;
-/// How often the triangle's width is halved from that view to this. Without coarser mip levels for
-/// the narrow views, a pattern would show moire in them.
-inline constexpr int halvings_shift = 3;
-inline constexpr int most_halvings = 7;
+inline constexpr int narrowing_shift = 3;
+inline constexpr int most_narrowing = 15;
 
 /// In samples from a pixel's first.
 HWY_INLINE float middle_of_pixel(const SampleGrid& grid) {
   return static_cast<float>(grid.samples - 1) / 2;
 }
 
-/// The two have one sign. It counts up from ratios of 1.67, 3.33 and so on, at which the picture is
-/// as near to a supersampled one as it is without sharing.
-HWY_INLINE Ints halvings_between(real wide, real narrow) {
+/// The least Plane::width of a triangle that is large enough to show a step in sharpness between
+/// views: 32 pixels in area. Finer steps for all would cost a dense mesh most of the gain.
+HWY_INLINE float least_large_width(const SampleGrid& grid) {
+  return 64 * std::abs(grid.sample_size.x * grid.sample_size.y) *
+         static_cast<float>(grid.samples * grid.samples);
+}
+
+/// In half octaves, but even for a small triangle. The widths have one sign.
+HWY_INLINE Ints narrowing_between(real wide, real narrow, real least_large) {
   // A float's bits are nearly its logarithm.
-  const Ints octaves = hn::ShiftRight<23>(bits_of((wide * 1.2F).v) - bits_of(narrow.v));
-  return hn::Min(hn::Max(octaves, splat(0)), splat(most_halvings));
+  const Ints steps = hn::ShiftRight<22>(bits_of(wide.v) - bits_of(narrow.v));
+  return hn::Min(hn::Max(steps, splat(0)), splat(most_narrowing)) &
+         (bits_of(hn::VecFromMask(df, least_large < abs(wide))) | splat(~1));
 }
 
 /// Fills the cells' places, but for what claim() gives.
@@ -53,7 +66,9 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
   const real least = cells.end_slopes()[0];
   const real most = cells.end_slopes()[1];
   const real scale = grid.scale.x;
+  const real perspective = grid.perspective / turn;
   const real middle = middle_of_pixel(grid);
+  const real least_large = least_large_width(grid);
   for (std::size_t i = 0; i < count; i += lanes) {
     const Fields plane = load_records([&](std::size_t lane) {
       return planes + static_cast<std::uint32_t>(places.offsets[i + lane]);
@@ -71,12 +86,14 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
     // An edge-on triangle gives anything, even NaN.
     const real held = hn::IfThenElseZero(abs(column) < 4e6F, column.v);
     const real whole = floor(held);
-    const Ints low = bits_of((whole + rounding_bias).v);
-    const Ints high =
-        (load(&fragments.ids[i]) & splat(-(1 << id_shift))) |
-        hn::ShiftLeft<halvings_shift>(halvings_between(widest * plane.x + plane.w, width)) |
-        (hn::ShiftLeft<row_shift>(bits_of(row.v)) & splat(row_mask)) |
-        (bits_of(hn::VecFromMask(df, last)) & splat(last_view_bit));
+    const real turns = up_to(abs(widest - slope) * (1 / turn - parallax * perspective), most_turns);
+    const Ints low =
+        bits_of((whole + rounding_bias).v) + hn::ShiftLeft<turns_shift>(rounded(floor(turns).v));
+    const Ints high = (load(&fragments.ids[i]) & splat(-(1 << id_shift))) |
+                      hn::ShiftLeft<narrowing_shift>(
+                          narrowing_between(widest * plane.x + plane.w, width, least_large)) |
+                      (hn::ShiftLeft<row_shift>(bits_of(row.v)) & splat(row_mask)) |
+                      (bits_of(hn::VecFromMask(df, last)) & splat(last_view_bit));
     store((held - whole).v, &places.along[i]);
     hn::StoreInterleaved2(low, high, di, reinterpret_cast<std::int32_t*>(&places.keys[i]));
     // Fibonacci hashing.
@@ -86,29 +103,60 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
   }
 }
 
+/// In slope, from the widest view to one of those that have this narrowing and these turns.
+/// The triangle is edge-on at `to_edge`, which may be infinite, and the line ends at `range`.
+HWY_INLINE real way_to_reading_view(real to_edge, Ints narrowing, Mask large, real one_turn,
+                                    real turns, real range) {
+  const real left = from_bits(bits_of(splat(1.0F)) - hn::ShiftLeft<22>(narrowing));
+  const real start = max(up_to(to_edge * (1.0F - left), range), up_to(one_turn * turns, range));
+  const real end = min(up_to(to_edge * (1.0F - pick(large, 0.6F, 0.4F) * left), range),
+                       up_to(one_turn * (turns + 1.0F), range));
+  // Short of the middle, and so a little sharp, as interpolating blurs.
+  return mix(start, end, 0.25F);
+}
+
 /// Fills the cells' `ends`, but for the surface.
 HWY_INLINE void list_new_ends(const SampleGrid& grid, SharedCells& cells) {
   const std::span<const std::uint64_t> keys = cells.new_keys();
   const float middle = middle_of_pixel(grid);
+  const float range = cells.end_slopes()[1] - cells.end_slopes()[0];
   Fragments& ends = cells.ends;
   ends.count = keys.size();
+  const SharedCells::Plane* const planes = cells.planes();
   for (std::size_t i = 0; i < keys.size(); i += lanes) {
     Floats low;
     Floats high;
     load_pairs(&keys[i], low, high);
-    const Ints ids = bits_of(high);
-    const real end = to_floats(counting_from(static_cast<int>(i)) & splat(1));
+    const Ints ids = bits_of(hn::IfThenElseZero(hn::FirstN(df, keys.size() - i), high));
+    Indices triangles;
+    triangles.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(ids)));
+    const Fields plane = load_records(planes, triangles);
+    const Ints turns = hn::ShiftRight<turns_shift>(bits_of(low)) -
+                       hn::ShiftRight<turns_shift>(bits_of(splat(rounding_bias)));
+    const Ints narrowing = hn::ShiftRight<narrowing_shift>(ids) & splat(most_narrowing);
     const real row = real(to_floats(hn::ShiftRight<row_shift>(ids & splat(row_mask)))) * 0.5F;
     const Mask first = equal(ids & splat(last_view_bit), splat(0));
-    // Only small fragments lie off the middle of the pixels' row.
-    const real part = pick(abs(row - middle) < 0.25F, 1.0F, 0.25F);
-    const Ints halvings = hn::ShiftRight<halvings_shift>(ids) & splat(most_halvings);
+
+    const real end = to_floats(counting_from(static_cast<int>(i)) & splat(1));
+    const real x = real(from_bits(bits_of(low) - hn::ShiftLeft<turns_shift>(turns))) -
+                   rounding_bias + end + middle;
+    const real y = row + cells.first_sample_row();
+    const real widest = pick(first, cells.end_slopes()[0], cells.end_slopes()[1]);
+    const real width = widest * plane.x + plane.w;
+    const real parallax = ((x - grid.offset.x) * grid.sample_size.x * plane.x +
+                           (y - grid.offset.y) * grid.sample_size.y * plane.y - plane.z) /
+                          width;
+    const real way =
+        way_to_reading_view(abs(width / plane.x), narrowing, least_large_width(grid) < abs(width),
+                            turn / (1.0F - parallax * grid.perspective), to_floats(turns), range);
+    const real step = pick(first, way, -way);
+    const real shift = step * grid.scale.x * parallax;
     store(ids, &ends.ids[i]);
-    store((real(low) - rounding_bias + end + middle).v, &ends.x[i]);
-    store((row + cells.first_sample_row()).v, &ends.y[i]);
-    store(pick(first, cells.end_slopes()[0], cells.end_slopes()[1]).v, &ends.slope[i]);
-    // Each halving adds two to the exponent, as the weight is an area.
-    store(from_bits(bits_of(part.v) + hn::ShiftLeft<24>(halvings)), &ends.weight[i]);
+    store((x + hn::IfThenElseZero(abs(shift) < 4e6F, shift.v)).v, &ends.x[i]);
+    store(y.v, &ends.y[i]);
+    store((widest + step).v, &ends.slope[i]);
+    // Only small fragments lie off the middle of the pixels' row.
+    store(pick(abs(row - middle) < 0.25F, 1.0F, 0.25F).v, &ends.weight[i]);
   }
 }
 

@@ -20,6 +20,8 @@ struct Fragments {
   Field<std::int32_t> place{};  ///< Where the result goes; the shader does not read it.
   std::size_t count = 0;
   const StagedSurface* surface = nullptr;
+  /// Whether they may lie well outside their triangles, and so in another part of a texture.
+  bool may_stray = false;
 };
 
 /// The results for a batch of fragments, from 0 to 1, tone mapped and linear.

@@ -50,6 +50,11 @@ HWY_INLINE UvTriangle transformed(const glm::mat3x2& m, const UvTriangle& plain)
   return {turned(plain.first) + vec2(m[2].x, m[2].y), turned(plain.edge1), turned(plain.edge2)};
 }
 
+/// Holds one coordinate to the range that a triangle has. All count from its corner 0.
+HWY_INLINE real between_corners(real value, real corner1, real corner2) {
+  return min(max(value, min(min(corner1, corner2), 0.0F)), max(max(corner1, corner2), 0.0F));
+}
+
 HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
   return surface.atlases[static_cast<std::size_t>(slot)] != nullptr;
 }
@@ -58,7 +63,9 @@ HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
 class MapReader {
  public:
   /// Before any other call.
-  HWY_INLINE void begin(const Stage& stage, const StagedSurface& surface, const Hits& hits) {
+  HWY_INLINE void begin(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                        bool may_stray) {
+    may_stray_ = may_stray;
     stage_ = &stage;
     surface_ = &surface;
     hits_ = &hits;
@@ -92,9 +99,12 @@ class MapReader {
     const glm::vec2 size2 = glm::vec2(atlas(slot).size) * glm::vec2(atlas(slot).size);
     const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
     const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
-    return {uv.first + uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y,
-            max(across.x * across.x * size2.x + across.y * across.y * size2.y,
-                down.x * down.x * size2.x + down.y * down.y * size2.y)};
+    vec2 offset = uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y;
+    if (may_stray_)
+      offset = {between_corners(offset.x, uv.edge1.x, uv.edge2.x),
+                between_corners(offset.y, uv.edge1.y, uv.edge2.y)};
+    return {uv.first + offset, max(across.x * across.x * size2.x + across.y * across.y * size2.y,
+                                   down.x * down.x * size2.x + down.y * down.y * size2.y)};
   }
 
   HWY_INLINE void place(Slot slot, const Spot& where, const Levels& levels) {
@@ -133,6 +143,7 @@ class MapReader {
   const StagedSurface* surface_;
   const Hits* hits_;
   std::size_t placed_for_;
+  bool may_stray_;
 };
 
 HWY_INLINE vec3 linear_rgb(const Texel& texel) {

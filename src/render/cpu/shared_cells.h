@@ -63,7 +63,7 @@ class SharedCells {
 
   Places places{};
   /// Scratch for the ends of new cells.
-  Fragments ends;
+  Fragments ends{.may_stray = true};
 
  private:
   /// The padding also keeps a cell's blocks from competing for one set of the cache.

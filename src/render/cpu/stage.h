@@ -103,7 +103,7 @@ struct StagedSurface {
   /// Whether shading needs more of a hit than its normal and its view.
   bool needs_place = false;
   bool has_near_lights = false;
-  /// Whether the views of a line gain by reading it only once. Without maps they do not.
+  /// Whether the views of a line may read it once for all. Without maps that would not pay.
   bool is_worth_sharing = false;
   /// Always, but for balls.
   bool has_normals = true;

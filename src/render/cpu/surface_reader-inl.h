@@ -94,7 +94,8 @@ class SurfaceReader {
     Group::Array<Spot> spots;
     Group::Array<real> details;
     Group::Array<Levels> levels;
-    for (std::size_t i = 0; i < count; ++i) maps_[i].begin(stage_, surface_, group_.hits[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      maps_[i].begin(stage_, surface_, group_.hits[i], fragments_.may_stray);
     for (std::size_t i = 0; i < count; ++i) spots[i] = maps_[i].spot(slot);
     for (std::size_t i = 0; i < count; ++i) details[i] = detail_of(spots[i]);
     for (std::size_t i = 0; i < count; ++i)
