@@ -12,7 +12,7 @@ namespace epipole {
 
 /// what() would end at a zero byte that is quoted from a file.
 inline std::string without_zeros(std::string message) {
-  std::replace(message.begin(), message.end(), '\0', '?');
+  std::ranges::replace(message, '\0', '?');
   return message;
 }
 
