@@ -48,6 +48,11 @@ void Packer::begin(const Window& window, const DepthRange& range) {
 
 bool Packer::wants_depth() const { return std::holds_alternative<DepthPacking>(display_.packing); }
 
+bool Packer::takes_views_apart() const {
+  return std::holds_alternative<TilePacking>(display_.packing) ||
+         std::holds_alternative<SeparatePacking>(display_.packing);
+}
+
 void Packer::expect(int line, int first_view, const Run& run, int y) {
   std::span<Rgba8> pixels;
   if (const auto* tiles = std::get_if<TilePacking>(&display_.packing)) {

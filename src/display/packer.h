@@ -15,6 +15,7 @@ class Packer final : public ViewSink {
   /// Before a frame's rows: `range` becomes black to white in a depth picture.
   void begin(const Window& window, const DepthRange& range);
   [[nodiscard]] bool wants_depth() const override;
+  [[nodiscard]] bool takes_views_apart() const override;
   void expect(int line, int first_view, const Run& run, int y) override;
   void take(const ViewRow& row) override;
   /// After a frame's rows. The pictures last until the next frame begins.

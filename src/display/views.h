@@ -60,6 +60,8 @@ class ViewSink {
   [[nodiscard]] virtual bool wants_depth() const = 0;
   /// If not, nothing is shaded and the rows' colours mean nothing.
   [[nodiscard]] virtual bool wants_colour() const { return true; }
+  /// Whether it may get one row's views one by one, and from several threads at once.
+  [[nodiscard]] virtual bool takes_views_apart() const { return false; }
   /// A hint that a run is being drawn, so that its memory can be fetched meanwhile.
   virtual void expect(int /*line*/, int /*first_view*/, const Run& /*run*/, int /*y*/) {}
   /// Gets each wanted pixel once, in any order, and different rows from several threads at once.

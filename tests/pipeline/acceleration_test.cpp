@@ -92,6 +92,19 @@ TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
   EXPECT_LT(drawn.y / seed, 0.6);
 }
 
+// The ground and the cut-outs have textures.
+TEST(Accelerations, TheyHoldWhereViewsShareSurfaces) {
+  const Display quilt("lkg-portrait", {{"size", "60x40"}, {"grid", "4x4"}});
+  RenderOptions options{.cues = {"none,texture,ground,shadow,boundary-enhancement"}};
+  expect_the_same_pictures(quilt, options, 31);
+
+  Random random(31);
+  const Frame frame = yard(random, false);
+  Pipeline sharing(quilt, options);
+  options.accelerations.sharing = false;
+  EXPECT_FALSE(sharing.render(frame) == Pipeline(quilt, options).render(frame));
+}
+
 TEST(Accelerations, TheyHoldOnEverySimdTarget) {
   for_each_simd_target([] {
     expect_the_same_pictures(displays().back(),

@@ -20,7 +20,7 @@ void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Exte
 // Fewer views, or a fan over 55 degrees, would not pay for the cells. Finer anti-aliasing asks for
 // the best.
 bool shares_surfaces(const LineJob& job) {
-  const auto [least, most] = std::ranges::minmax(job.views.slopes);
+  const auto [least, most] = job.line.end_slopes;
   return job.stage.style->sharing && job.sink.wants_colour() && job.views.slopes.size() >= 16 &&
          most - least <= 1.05F && job.stage.grid.samples <= 2;
 }
@@ -38,7 +38,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   resolver_.shading = job.sink.wants_colour();
   if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
   if (shares_surfaces(job)) {
-    cells_.begin_band(job.stage, band_, job.views);
+    cells_.begin_band(job.stage, band_, job.line);
     resolver_.context.cells = &cells_;
   }
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);

@@ -42,6 +42,14 @@ HWY_INLINE float least_large_width(const SampleGrid& grid) {
          static_cast<float>(grid.samples * grid.samples);
 }
 
+/// Of a SharedCells::Plane, in the view with this slope.
+HWY_INLINE real width_in(const Fields& plane, real slope) { return slope * plane.x + plane.w; }
+
+/// Where the ray through a point of the window meets it, in the view that sees it so wide.
+HWY_INLINE real parallax_on(const Fields& plane, vec2 through, real width) {
+  return (through.x * plane.x + (through.y * plane.y - plane.z)) / width;
+}
+
 /// In half octaves, but even for a small triangle. The widths have one sign.
 HWY_INLINE Ints narrowing_between(real wide, real narrow, real least_large) {
   // A float's bits are nearly its logarithm.
@@ -77,8 +85,8 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
     const real slope = load(&fragments.slope[i]);
     const real row = real(load(&fragments.y[i])) * 2.0F + row_bias;
     const real y = (row - rounding_bias) * step.y + origin.y;
-    const real width = slope * plane.x + plane.w;
-    const real parallax = ((x * step.x + origin.x) * plane.x + (y * plane.y - plane.z)) / width;
+    const real width = width_in(plane, slope);
+    const real parallax = parallax_on(plane, {x * step.x + origin.x, y}, width);
     // The side that is seen grows wider towards one end of the line.
     const Mask last = less(splat(-1), bits_of(width.v) ^ bits_of(plane.x));
     const real widest = pick(last, most, least);
@@ -91,7 +99,7 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
         bits_of((whole + rounding_bias).v) + hn::ShiftLeft<turns_shift>(rounded(floor(turns).v));
     const Ints high = (load(&fragments.ids[i]) & splat(-(1 << id_shift))) |
                       hn::ShiftLeft<narrowing_shift>(
-                          narrowing_between(widest * plane.x + plane.w, width, least_large)) |
+                          narrowing_between(width_in(plane, widest), width, least_large)) |
                       (hn::ShiftLeft<row_shift>(bits_of(row.v)) & splat(row_mask)) |
                       (bits_of(hn::VecFromMask(df, last)) & splat(last_view_bit));
     store((held - whole).v, &places.along[i]);
@@ -142,10 +150,10 @@ HWY_INLINE void list_new_ends(const SampleGrid& grid, SharedCells& cells) {
                    rounding_bias + end + middle;
     const real y = row + cells.first_sample_row();
     const real widest = pick(first, cells.end_slopes()[0], cells.end_slopes()[1]);
-    const real width = widest * plane.x + plane.w;
-    const real parallax = ((x - grid.offset.x) * grid.sample_size.x * plane.x +
-                           (y - grid.offset.y) * grid.sample_size.y * plane.y - plane.z) /
-                          width;
+    const real width = width_in(plane, widest);
+    const real parallax = parallax_on(
+        plane, {(x - grid.offset.x) * grid.sample_size.x, (y - grid.offset.y) * grid.sample_size.y},
+        width);
     const real way =
         way_to_reading_view(abs(width / plane.x), narrowing, least_large_width(grid) < abs(width),
                             turn / (1.0F - parallax * grid.perspective), to_floats(turns), range);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/disjoint_sets.h"
+#include "base/parallel.h"
 #include "scene/fans.h"
 
 namespace epipole::cpu {
@@ -167,9 +168,12 @@ std::optional<Box> find_opening(const Mesh& mesh, const Box& bounds) {
     slab.low[axis] = rim.low[axis];
     slab.high[axis] = rim.high[axis];
   }
-  if (!faces_outwards(mesh, bounds, slab, axis) || has_inside_out_piece(mesh, places, slab, axis))
-    return std::nullopt;
-  return slab;
+  std::array<bool, 2> passed{};
+  parallel_for(passed.size(), [&](std::size_t test) {
+    passed[test] = test == 0 ? faces_outwards(mesh, bounds, slab, axis)
+                             : !has_inside_out_piece(mesh, places, slab, axis);
+  });
+  return passed[0] && passed[1] ? std::optional(slab) : std::nullopt;
 }
 
 }  // namespace epipole::cpu

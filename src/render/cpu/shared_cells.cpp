@@ -2,9 +2,8 @@
 
 namespace epipole::cpu {
 
-void SharedCells::begin_band(const Stage& stage, const Band& band, const ViewLine& views) {
-  const auto [least, most] = std::ranges::minmax(views.slopes);
-  end_slopes_ = {least, most};
+void SharedCells::begin_band(const Stage& stage, const Band& band, const Line& line) {
+  end_slopes_ = line.end_slopes;
   for (const Band::Run& run : band.runs) {
     if (!run.surface->is_worth_sharing) continue;
     planes_.reserve(band.triangles.size());
@@ -13,7 +12,7 @@ void SharedCells::begin_band(const Stage& stage, const Band& band, const ViewLin
       const glm::vec3 normal = glm::cross(b.position - a.position, c.position - a.position);
       const float offset = glm::dot(normal, a.position);
       planes_[i] = {normal.x, normal.y, offset,
-                    normal.y * views.rise + normal.z - offset * stage.grid.perspective};
+                    normal.y * line.rise + normal.z - offset * stage.grid.perspective};
     }
   }
 }

@@ -43,7 +43,7 @@ class SharedCells {
   };
 
   /// After the band's faces are gathered.
-  void begin_band(const Stage& stage, const Band& band, const ViewLine& views);
+  void begin_band(const Stage& stage, const Band& band, const Line& line);
   void begin_row(int first_sample_row);
   /// Before the first claim() of a batch.
   void make_room(std::size_t fragments);

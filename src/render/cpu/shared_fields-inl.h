@@ -23,8 +23,8 @@ HWY_INLINE void unflatten(vec3& normal) {
   normal = {normal.x * scale, normal.y * scale, scale - 1.0F};
 }
 
-/// Those numbers of a group that vary, and that lighting reads. They fill whole blocks. The
-/// normal must be flattened.
+/// Those numbers of a textured surface that vary, and that lighting reads. They fill whole blocks.
+/// The normal must be flattened.
 class SharedFields {
  public:
   struct Field {
@@ -47,9 +47,9 @@ class SharedFields {
     add<Hits>(surface.has_near_lights || surface.style.changes_colour(), hits.position.z);
     vec3& untilted = hits.untilted_normal;
     add<Hits>(surface.source->material.clearcoat > 0, untilted.x, untilted.y, untilted.z);
-    add<Paint>(group.paints.varies, paint.colour.x, paint.colour.y, paint.colour.z, paint.metallic,
+    add<Paint>(true, paint.colour.x, paint.colour.y, paint.colour.z, paint.metallic,
                paint.roughness);
-    add<Paint>(group.paints.varies && surface.pass == Pass::see_through, paint.alpha);
+    add<Paint>(surface.pass == Pass::see_through, paint.alpha);
     for (vec3* colour : {&finish.emissive, &finish.specular, &finish.sheen})
       add<Finish>(group.finishes.varies, colour->x, colour->y, colour->z);
     add<Finish>(group.finishes.varies, finish.transmission, finish.clearcoat);

@@ -66,8 +66,10 @@ class SliceRenderer final : public Renderer {
     if (bands.empty()) return;
 
     const auto [least, most] = std::ranges::minmax(views.slopes);
-    const Line line{
-        views.rise, views.rise * grid.scale.y, {least * grid.scale.x, most * grid.scale.x}};
+    const Line line{views.rise,
+                    views.rise * grid.scale.y,
+                    {least * grid.scale.x, most * grid.scale.x},
+                    {least, most}};
     // A thread stays with one line until that is done, so it needs only one set of bins.
     auto& [bins, ball_bins] = bins_.local();
     bins.fill(stage_, line, shift);

@@ -169,6 +169,8 @@ struct Line {
   /// Samples that a parallax of 1 moves a point down, and to the right in the two end views.
   float row_shift = 0;
   std::array<float, 2> end_shifts{};
+  /// The least and the greatest of its views.
+  std::array<float, 2> end_slopes{};
 };
 
 inline std::uint32_t pack_normal(glm::vec3 normal) {

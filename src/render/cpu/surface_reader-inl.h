@@ -102,8 +102,8 @@ class SurfaceReader {
       find_levels(maps_[i].atlas(slot), details[i], levels[i]);
     for (std::size_t i = 0; i < count; ++i) {
       maps_[i].place(slot, spots[i], levels[i]);
-      // Where views share the surface, no other view has brought these texels into the cache.
-      if (context_.cells != nullptr) maps_[i].prefetch_maps();
+      // Such are the ends of shared cells, whose texels no other view has brought into the cache.
+      if (fragments_.may_stray) maps_[i].prefetch_maps();
     }
   }
 

@@ -5,6 +5,40 @@
 #include "base/parallel.h"
 
 namespace epipole {
+namespace {
+
+struct ViewPlace {
+  int line;
+  int first_view;  // Of that line.
+};
+
+std::vector<ViewPlace> places_of(const Rig& rig) {
+  std::vector<ViewPlace> places;
+  for (int line = 0; line < std::ssize(rig.lines); ++line)
+    places.resize(places.size() + rig.lines[line].slopes.size(),
+                  {line, static_cast<int>(places.size())});
+  return places;
+}
+
+void develop(const ViewPlanes& view, const Effects& effects) {
+  if (effects.boundaries > 0) enhance_boundaries(view, effects.boundaries);
+  if (effects.halos > 0) add_halos(view, effects.halos);
+  if (effects.depth_of_field > 0) blur_by_depth(view, effects.depth_of_field);
+}
+
+void deliver_view(const ViewPlanes& view, int index, ViewPlace place, const Rect& crop,
+                  ViewSink& sink) {
+  const Run run{index - place.first_view, crop.low.x, crop.high.x};
+  parallel_rows(crop.size().y, [&](int row) {
+    const int y = crop.low.y + row;
+    sink.expect(place.line, place.first_view, run, std::min(y + 2, crop.high.y - 1));
+    // With no stride, every view's row is this one.
+    sink.take({place.line, place.first_view, run.view + 1, y, 0, view.colour.row(y),
+               view.depth.row(y), std::span(&run, 1)});
+  });
+}
+
+}  // namespace
 
 Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
                       const Effects& effects, const Stencil& stencil, bool keeps_views,
@@ -17,20 +51,22 @@ Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, co
   const Stencil wider{effects.widened(stencil.crops, rig), stencil.blots};
   const Effort effort = renderer.draw(frame, rig, style, *views_, wider);
 
-  std::vector<const Window*> windows;
-  for (const ViewLine& line : rig.lines)
-    windows.resize(windows.size() + line.slopes.size(), &line.window);
-  copies_.resize(windows.size());
+  const std::vector<ViewPlace> places = places_of(rig);
+  const bool apart = sink.takes_views_apart();
+  copies_.resize(places.size());
   std::vector<Image>& developed = keeps_views ? copies_ : views_->colours;
-  parallel_for(windows.size(), [&](std::size_t i) {
+  parallel_for(places.size(), [&](std::size_t i) {
     if (keeps_views) copies_[i] = views_->colours[i];
-    if (stencil.crop(static_cast<int>(i), rig.view_size).empty()) return;
-    const ViewPlanes view{developed[i], views_->depths[i], *windows[i], style.range};
-    if (effects.boundaries > 0) enhance_boundaries(view, effects.boundaries);
-    if (effects.halos > 0) add_halos(view, effects.halos);
-    if (effects.depth_of_field > 0) blur_by_depth(view, effects.depth_of_field);
+    if (const Rect crop = stencil.crop(static_cast<int>(i), rig.view_size); !crop.empty()) {
+      const ViewPlanes view{developed[i], views_->depths[i], rig.lines[places[i].line].window,
+                            style.range};
+      develop(view, effects);
+      if (apart) deliver_view(view, static_cast<int>(i), places[i], crop, sink);
+    }
+    // The next view gets its memory, which is still in the cache.
+    if (apart) copies_[i] = {};
   });
-  deliver(developed, rig, {stencil.crops}, sink);
+  if (!apart) deliver(developed, rig, {stencil.crops}, sink);
   return effort;
 }
 
