@@ -11,17 +11,32 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
-// Turns the corners so that the longest edge runs from the first to the second.
-double longest_edge_first(const Mesh& mesh, const glm::dmat3& linear, Corners& corners) {
-  std::array<double, 3> squares{};
-  for (std::size_t k = 0; k < 3; ++k) {
-    const glm::dvec3 edge = linear * (glm::dvec3(mesh.positions[corners[(k + 1) % 3]]) -
-                                      glm::dvec3(mesh.positions[corners[k]]));
-    squares[k] = glm::dot(edge, edge);
-  }
-  const auto longest = std::ranges::max_element(squares);
-  std::ranges::rotate(corners, corners.begin() + (longest - squares.begin()));
-  return std::sqrt(*longest);
+// The squared length of the edge from each corner to the next.
+std::array<double, 3> edge_squares(const Mesh& mesh, const glm::dmat3& linear,
+                                   const Corners& corners) {
+  const auto square = [&](std::size_t from, std::size_t to) {
+    const glm::dvec3 edge = linear * (glm::dvec3(mesh.positions[corners[to]]) -
+                                      glm::dvec3(mesh.positions[corners[from]]));
+    return glm::dot(edge, edge);
+  };
+  return {square(0, 1), square(1, 2), square(2, 0)};
+}
+
+double longest_of(const std::array<double, 3>& squares) {
+  return std::sqrt(std::max(squares[0], std::max(squares[1], squares[2])));
+}
+
+// Whether it is to be halved. If so, its longest edge now runs from the first corner to the second.
+bool turn_for_halving(const Mesh& mesh, const glm::dmat3& linear, double longest,
+                      Corners& corners) {
+  const std::array<double, 3> squares = edge_squares(mesh, linear, corners);
+  if (longest_of(squares) <= longest) return false;
+  std::ranges::rotate(corners,
+                      corners.begin() + (std::ranges::max_element(squares) - squares.begin()));
+  const glm::vec3 a = mesh.positions[corners[0]];
+  const glm::vec3 b = mesh.positions[corners[1]];
+  // Far from its origin, a mesh may have no float between two ends.
+  return glm::distance(a, b) >= 1e-5F * glm::length(a * 0.5F + b * 0.5F);
 }
 
 std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
@@ -36,10 +51,11 @@ std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
 
 double added_triangles(const Draw& draw, double longest) {
   const Mesh& mesh = *draw.mesh;
+  const glm::dmat3 linear = draw.world_from_mesh;
   double count = 0;
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-    Corners corners{mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2]};
-    const double pieces = longest_edge_first(mesh, draw.world_from_mesh, corners) / longest;
+    const Corners corners{mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2]};
+    const double pieces = longest_of(edge_squares(mesh, linear, corners)) / longest;
     if (pieces > 1) count += 2 * pieces * pieces;
   }
   return count;
@@ -52,21 +68,18 @@ std::shared_ptr<const Mesh> tessellate(const Draw& draw, double longest) {
   // Whether an edge is halved depends on that edge alone, so its two triangles always agree.
   std::unordered_map<std::uint64_t, std::uint32_t> midpoints;
   std::vector<Corners> open;
+  const glm::dmat3 linear = draw.world_from_mesh;
   const auto& indices = draw.mesh->indices;
   for (std::size_t i = 0; i < indices.size(); i += 3) {
     open.push_back({indices[i], indices[i + 1], indices[i + 2]});
     while (!open.empty()) {
       Corners corners = open.back();
       open.pop_back();
-      const bool short_enough = longest_edge_first(*mesh, draw.world_from_mesh, corners) <= longest;
-      const auto [a, b, c] = corners;
-      // Far from its origin, a mesh may have no float between two ends.
-      const glm::vec3 halfway = mesh->positions[a] * 0.5F + mesh->positions[b] * 0.5F;
-      const float gap = glm::distance(mesh->positions[a], mesh->positions[b]);
-      if (short_enough || gap < 1e-5F * glm::length(halfway)) {
+      if (!turn_for_halving(*mesh, linear, longest, corners)) {
         mesh->indices.insert(mesh->indices.end(), corners.begin(), corners.end());
         continue;
       }
+      const auto [a, b, c] = corners;
       const auto [middle, added] =
           midpoints.try_emplace(std::uint64_t{std::min(a, b)} << 32U | std::max(a, b));
       if (added) middle->second = add_midpoint(*mesh, a, b);
