@@ -68,6 +68,19 @@ void bin(const Stage& stage, const Line& line, int band_shift, BallBins::Chunk& 
              ((grid.pixels.y - 1) >> band_shift) + 1);
 }
 
+// Still without their radii.
+void list_balls(const BallBins& bins, int band, std::vector<Triangle>& triangles) {
+  std::size_t count = 0;
+  for (const BallBins::Chunk& chunk : bins.chunks) count += chunk.in_band(band).size();
+  const std::size_t stride = 1 + count / (most_triangles_in_band / 4);
+  for (const BallBins::Chunk& chunk : bins.chunks) {
+    const std::span<const std::uint16_t> members = chunk.in_band(band);
+    for (std::size_t i = 0; i < members.size(); i += stride)
+      triangles.push_back(
+          {{chunk.range.first + members[i], 0, 0}, chunk.range.surface << Triangle::surface_shift});
+  }
+}
+
 void add_segment(const Projected& left, const Projected& right, TriangleId id, Segments& segments) {
   const std::size_t at = segments.count++;
   for (const auto& [ends, end] :
@@ -111,34 +124,32 @@ void BallSlicer::collect(const Stage& stage, const Line& line, const BallBins& b
   flat_.clear();
   flat_rows_.clear();
   round_.clear();
-  std::size_t count = 0;
-  for (const BallBins::Chunk& chunk : bins.chunks) count += chunk.in_band(band).size();
-  const std::size_t stride = 1 + count / (most_triangles_in_band / 4);
-  for (const BallBins::Chunk& chunk : bins.chunks) {
-    const std::span<const std::uint16_t> members = chunk.in_band(band);
-    for (std::size_t i = 0; i < members.size(); i += stride) {
-      const std::uint32_t vertex = chunk.range.first + members[i];
-      const float radius = stage.radii[vertex];
-      // Its patch keeps a pixel that it shares with another ball from being shaded as one.
-      const std::uint32_t patch = vertex * 0x9E3779B1U >> 24U;
-      const auto id = static_cast<TriangleId>(triangles.size() << id_shift | patch);
-      triangles.push_back({{vertex, std::bit_cast<std::uint32_t>(radius), 0},
-                           chunk.range.surface << Triangle::surface_shift});
-      const auto [row, reach, pixels] = outline_of(stage, line, vertex);
-      if (pixels > largest_disc) {
-        round_.push_back({stage.vertices[vertex].position, radius, id, row - reach, row + reach});
-        continue;
-      }
-      const Projected& middle = stage.projected[vertex];
-      flat_.push_back({middle.x, middle.parallax, middle.nearness, id, row,
-                       pixels > largest_square ? reach : -reach});
-      flat_rows_.emplace_back(row - reach, row + reach);
+  const std::size_t first = triangles.size();
+  list_balls(bins, band, triangles);
+  for (std::size_t i = first; i < triangles.size(); ++i) {
+    const std::uint32_t later = triangles[std::min(i + 12, triangles.size() - 1)].corners[0];
+    __builtin_prefetch(&stage.radii[later]);
+    __builtin_prefetch(&stage.projected[later]);
+    const std::uint32_t vertex = triangles[i].corners[0];
+    const float radius = stage.radii[vertex];
+    triangles[i].corners[1] = std::bit_cast<std::uint32_t>(radius);
+    // Its patch keeps a pixel that it shares with another ball from being shaded as one.
+    const std::uint32_t patch = vertex * 0x9E3779B1U >> 24U;
+    const auto id = static_cast<TriangleId>(i << id_shift | patch);
+    const auto [row, reach, pixels] = outline_of(stage, line, vertex);
+    if (pixels > largest_disc) {
+      round_.push_back({stage.vertices[vertex].position, radius, id, row - reach, row + reach});
+      continue;
     }
+    const Projected& middle = stage.projected[vertex];
+    flat_.push_back({middle.x, middle.parallax, middle.nearness, id, row,
+                     pixels > largest_square ? reach : -reach});
+    flat_rows_.emplace_back(row - reach, row + reach);
   }
   cut_.resize(flat_.size() + 1);
 }
 
-void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segments) {
+void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segments, Dots& dots) {
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < flat_rows_.size(); ++i) {
     cut_[count] = i;
@@ -155,6 +166,10 @@ void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segment
     const float across =
         std::sqrt(std::max(ball.reach * ball.reach - (row - ball.row) * (row - ball.row), 0.0F));
     const float half = ball.reach > 0 ? across * widening : std::max(-ball.reach * widening, least);
+    if (2 * half <= Dots::widest) {
+      dots.add(ball.x, half, ball.parallax, make_key(ball.nearness, ball.id));
+      continue;
+    }
     add_segment({ball.x - half, 0, ball.parallax, ball.nearness},
                 {ball.x + half, 0, ball.parallax, ball.nearness}, ball.id, segments);
   }
@@ -187,10 +202,13 @@ void BallSlicer::slice_round(const SampleGrid& grid, const Line& line, float row
   }
 }
 
-void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Segments& segments) {
+void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Segments& segments,
+                       Dots& dots) {
+  dots.clear(flat_.size());
   segments.count = 0;
+  segments.narrow_widths.clear();
   if (flat_.empty() && round_.empty()) return;
-  slice_flat(stage.grid, static_cast<float>(sample_row), segments);
+  slice_flat(stage.grid, static_cast<float>(sample_row), segments, dots);
   slice_round(stage.grid, line, static_cast<float>(sample_row), segments);
 }
 

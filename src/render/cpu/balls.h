@@ -3,7 +3,7 @@
 // Points are balls. A row cuts each in a circle, which becomes a few segments like a triangle's.
 
 #include "render/cpu/binning.h"
-#include "render/cpu/slicing.h"
+#include "render/cpu/dots.h"
 
 namespace epipole::cpu {
 
@@ -27,7 +27,7 @@ class BallSlicer {
   void collect(const Stage& stage, const Line& line, const BallBins& bins, int band,
                std::vector<Triangle>& triangles);
 
-  void slice(const Stage& stage, const Line& line, int sample_row, Segments& segments);
+  void slice(const Stage& stage, const Line& line, int sample_row, Segments& segments, Dots& dots);
 
  private:
   /// One that is drawn as a square or a disc that faces the window. Lengths are samples.
@@ -48,7 +48,7 @@ class BallSlicer {
     float bottom;
   };
 
-  void slice_flat(const SampleGrid& grid, float row, Segments& segments);
+  void slice_flat(const SampleGrid& grid, float row, Segments& segments, Dots& dots);
   void slice_round(const SampleGrid& grid, const Line& line, float row, Segments& segments) const;
 
   std::vector<Flat> flat_;

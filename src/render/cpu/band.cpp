@@ -1,5 +1,6 @@
 #include "render/cpu/band.h"
 
+#include <bit>
 #include <span>
 
 #include "base/fail.h"
@@ -25,13 +26,20 @@ void Band::find_runs(const Stage& stage) {
 }
 
 void Band::gather_faces(const Stage& stage) {
-  faces.reserve(triangles.size());
+  faces.reserve(first_ball());
   const Vertex* const vertices = stage.vertices.data();
-  const std::size_t first_ball = pass_starts[static_cast<std::size_t>(Pass::balls)];
   Face* face = faces.data();
-  for (const Triangle& triangle : std::span(triangles).first(first_ball)) {
+  for (const Triangle& triangle : std::span(triangles).first(first_ball())) {
     const auto& [a, b, c] = triangle.corners;
     *face++ = {triangle, {vertices[a], vertices[b], vertices[c]}};
+  }
+  balls.reserve(triangles.size() - first_ball());
+  const glm::vec4* const colours = stage.colours.empty() ? nullptr : stage.colours.data();
+  Ball* ball = balls.data();
+  for (const Triangle& triangle : std::span(triangles).subspan(first_ball())) {
+    const auto [vertex, radius, unused] = triangle.corners;
+    *ball++ = {vertices[vertex], colours == nullptr ? glm::vec3(1) : glm::vec3(colours[vertex]),
+               std::bit_cast<float>(radius)};
   }
 }
 

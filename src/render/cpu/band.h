@@ -28,22 +28,32 @@ struct Band {
     std::array<Vertex, 3> vertices;
   };
 
+  /// The same for a ball. A cloud's points may lie in any order, and so far apart in the stage.
+  struct alignas(32) Ball {
+    Vertex middle;
+    glm::vec3 colour;
+    float radius;
+  };
+
   std::vector<Triangle> triangles;
-  /// For each of those.
+  /// For each of those up to the first ball, and from there on.
   Buffer<Face> faces;
+  Buffer<Ball> balls;
   std::vector<Run> runs;
   /// Indices into `triangles`.
   std::array<std::size_t, pass_count + 1> pass_starts{};
   /// The triangles' corners from top to bottom, in a layout that is private to slicing.cpp.
   Buffer<float> corners;
 
-  /// Fills `faces` from `triangles`.
+  /// Fills `faces` and `balls` from `triangles`.
   void gather_faces(const Stage& stage);
   /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.
   void find_runs(const Stage& stage);
+  [[nodiscard]] std::size_t first_ball() const {
+    return pass_starts[static_cast<std::size_t>(Pass::balls)];
+  }
   [[nodiscard]] bool has_layers() const {
-    return pass_starts[static_cast<std::size_t>(Pass::masked)] <
-           pass_starts[static_cast<std::size_t>(Pass::balls)];
+    return pass_starts[static_cast<std::size_t>(Pass::masked)] < first_ball();
   }
   [[nodiscard]] const Run& run_of(TriangleId id) const;
 };

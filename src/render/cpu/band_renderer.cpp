@@ -83,11 +83,13 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   for (std::size_t pass = 0; pass < pass_count; ++pass) {
     for (int row = 0; row < samples; ++row) {
       if (static_cast<Pass>(pass) == Pass::balls) {
-        balls_.slice(job.stage, job.line, y * samples + row, segments_[pass][row]);
+        balls_.slice(job.stage, job.line, y * samples + row, segments_[pass][row], dots_[row]);
+        count += dots_[row].count();
       } else {
         slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
       }
-      if (static_cast<Pass>(pass) == Pass::opaque && job.views.slopes.size() >= 8)
+      if ((static_cast<Pass>(pass) == Pass::opaque || static_cast<Pass>(pass) == Pass::balls) &&
+          job.views.slopes.size() >= 8)
         group_by_width(job.line, job.stage.grid.pixels.x * samples, segments_[pass][row],
                        spare_segments_);
       count += segments_[pass][row].count;
@@ -136,6 +138,10 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
       if (segments.count > 0)
         fill_spans(segments, std::span(shifts_).first(count), spans_, &keys_[row * stride]);
     }
+  }
+  for (int row = 0; row < samples; ++row) {
+    if (dots_[row].count() > 0)
+      dots_[row].fill(std::span(shifts_).first(count), &keys_[row * stride]);
   }
   const bool has_layers = band_.has_layers();
   for (std::size_t i = 0; i < count; ++i) {

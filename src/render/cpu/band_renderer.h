@@ -58,6 +58,7 @@ class BandRenderer {
   BallSlicer balls_;
   /// For each pass, and each row of samples within the pixels.
   std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
+  std::array<Dots, limits::anti_aliasing> dots_;
   Segments spare_segments_;
   Spans spans_;
   Buffer<Key> keys_;

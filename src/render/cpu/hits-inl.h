@@ -37,6 +37,7 @@ struct Hits {
   vec3 edge2;
   /// Of a ball.
   real radius;
+  vec3 colour;
 };
 
 /// A vertex attribute of four numbers, at a triangle's corners.
@@ -108,32 +109,6 @@ class RayFan {
   real rise_;
   real perspective_;
 };
-
-/// In place of all the steps below, for balls.
-HWY_INLINE void find_ball_hits(const ShadingContext& context, const RayFan& fan,
-                               const Fragments& fragments, std::size_t at, Hits& hits) {
-  Indices offsets;
-  offsets.set(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[at]))));
-  const Fields ball = load_records(context.band->triangles.data(), offsets);
-  for (Indices& corner : hits.corners) corner.set(hn::ShiftLeft<4>(bits_of(ball.x)));
-  const Fields vertex = load_records(context.stage->vertices.data(), hits.corners[0]);
-  const vec3 middle = xyz(vertex);
-  const SampleGrid& grid = context.stage->grid;
-  Ray ray;
-  fan.aim(fragments, at, ray, hits.view);
-  const vec2 offset = ray.through + ray.lean * middle.z - vec2(middle.x, middle.y);
-  hits.radius = ball.y;
-  const real pixels = hits.radius * (std::abs(grid.scale.y) / static_cast<float>(grid.samples)) /
-                      (1.0F - middle.z * grid.perspective);
-  hits.normal =
-      ball_normal(vec3(offset.x, offset.y, 0.0F) * (1.0F / hits.radius), hits.view, pixels);
-  hits.position = middle + hits.normal * hits.radius;
-  hits.weights = vec2(0.0F, 0.0F);
-  hits.side = 1.0F;
-  if (fragments.surface->has_normals)
-    hits.normal = turned_to(normalize(unpack_normals(vertex.w)), hits.view);
-  hits.untilted_normal = hits.normal;
-}
 
 /// What the steps towards a hit on a triangle hand on.
 struct Approach {

@@ -165,8 +165,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
     colour = {colour.rgb * linear_rgb(texel), colour.alpha * texel.alpha};
   }
   if (surface.has_colours && surface.pass == Pass::balls) {
-    colour.rgb =
-        colour.rgb * max(xyz(load_records(stage.colours.data(), hits.corners[0])), vec3(0.0F));
+    colour.rgb = colour.rgb * max(hits.colour, vec3(0.0F));
   } else if (surface.has_colours) {
     const CornerValues colours = load_corners(hits, stage.colours);
     colour = {colour.rgb * max(interpolate_xyz(hits, colours), vec3(0.0F)),

@@ -12,6 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
+HWY_INLINE Extent extent_of(Floats firsts, Floats ends) {
+  const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, firsts))),
+                      static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, ends)))};
+  return extent.empty() ? Extent{} : extent;
+}
+
 // As doubles, as compilers turn the larger of two integers into a branch, which is hard to predict.
 HWY_INLINE void raise(Key& key, const Key& other) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64

@@ -35,12 +35,6 @@ HWY_INLINE EndFields fields_of(const Segments::Ends& ends) {
   return {ends.x.data(), ends.parallax.data(), ends.nearness.data()};
 }
 
-HWY_INLINE Extent extent_of(Floats firsts, Floats ends) {
-  const Extent extent{static_cast<int>(hn::GetLane(hn::MinOfLanes(df, firsts))),
-                      static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, ends)))};
-  return extent.empty() ? Extent{} : extent;
-}
-
 // Calls visit(cover) for each vector of the segments from `start` on.
 template <class Visit>
 HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, const ViewShift view,

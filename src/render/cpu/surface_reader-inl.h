@@ -6,6 +6,7 @@
 #define EPIPOLE_RENDER_CPU_SURFACE_READER_INL_H
 #endif
 
+#include "render/cpu/ball_hits-inl.h"
 #include "render/cpu/cues-inl.h"
 #include "render/cpu/group-inl.h"
 #include "render/cpu/shadows-inl.h"
@@ -40,8 +41,7 @@ class SurfaceReader {
       return false;
     const std::size_t count = group_.count;
     if (surface_.pass == Pass::balls) {
-      for (std::size_t i = 0; i < count; ++i)
-        find_ball_hits(context_, fan_, fragments_, group_.at(i), group_.hits[i]);
+      hit_balls();
     } else if (surface_.needs_place) {
       hit_triangles<true>();
     } else {
@@ -67,6 +67,16 @@ class SurfaceReader {
   }
 
  private:
+  HWY_NOINLINE void hit_balls() {
+    const std::size_t count = group_.count;
+    const RayFan& fan = in_memory(fan_);
+    Group::Array<BallApproach> approaches;
+    for (std::size_t i = 0; i < count; ++i)
+      aim_at_balls(context_, fan, fragments_, group_.at(i), approaches[i], group_.hits[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      finish_ball_hits(surface_, approaches[i], group_.hits[i]);
+  }
+
   template <bool NeedsPlace>
   HWY_NOINLINE void hit_triangles() {
     const std::size_t count = group_.count;
