@@ -100,6 +100,54 @@ TEST(Balls, AreNeverLostHoweverSmall) {
   }
 }
 
+// Up to 0.8 pixel in radius a ball is a square of its area but at least a pixel, and then a disc.
+Image small_balls_by_sample(const Mesh& balls, float slope, int side, int samples) {
+  Image image(glm::ivec2(side * samples));
+  for (int i = 0; i < std::ssize(image.pixels()); ++i) {
+    const glm::vec2 at =
+        (glm::vec2(i % image.width(), i / image.width()) + 0.5F) / static_cast<float>(samples);
+    const float half = static_cast<float>(side) / 2;
+    float nearest = no_depth;
+    for (std::size_t k = 0; k < balls.positions.size(); ++k) {
+      const glm::vec3 middle = balls.positions[k];
+      const glm::vec2 offset =
+          glm::abs((glm::vec2(middle.x - slope * middle.z, -middle.y) + 1.0F) * half - at);
+      const float radius = balls.radii[k] * half;
+      const bool covers = radius <= 0.8F
+                              ? std::max(offset.x, offset.y) < std::max(0.886F * radius, 0.5F)
+                              : glm::length(offset) < radius;
+      if (!covers || middle.z < nearest) continue;
+      nearest = middle.z;
+      image.pixels()[i] = encoded(balls.colours[k]);
+    }
+  }
+  return shrunk(image, samples);
+}
+
+// Some cross the ends of the rows, and a triangle comes before them in each band.
+TEST(Balls, SmallOnesAreSquaresAndDiscs) {
+  constexpr int side = 16;
+  const Mesh balls = random_balls(120, 0.02, 0.24, 3);
+  const Frame frame = frame_of({{balls, unlit({1, 1, 1})}, {square(9, -2), unlit({0, 0, 0})}});
+  const ViewLine line{{}, 0, {-0.9F, -0.5F, -0.2F, 0, 0.1F, 0.3F, 0.6F, 0.9F}};
+  for (int samples = 1; samples <= 4; ++samples) {
+    std::vector<Image> expected;
+    for (const float slope : line.slopes)
+      expected.push_back(small_balls_by_sample(balls, slope, side, samples));
+    for_each_simd_target([&] {
+      Views views({side, side}, 8, false);
+      make_slice_renderer()->draw(frame, {{side, side}, {line}}, {.samples = samples}, views);
+      int wrong = 0;
+      for (int i = 0; i < 8 * side * side; ++i) {
+        const Rgba8 pixel = views.colours[i % 8].pixels()[i / 8];
+        wrong += testing::Value(pixel, IsNear(expected[i % 8].pixels()[i / 8], 1)) ? 0 : 1;
+      }
+      // Two balls in a pixel may have one patch by chance.
+      EXPECT_LE(wrong, 10) << samples;
+    });
+  }
+}
+
 TEST(Lines, AreRodsOfTheirRadius) {
   const Mesh line{
       .positions = {{-5, 0, 0}, {5, 0, 0}}, .primitive = Primitive::lines, .radius = 0.25F};

@@ -168,22 +168,24 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
 void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
   const int samples = resolver_.context.stage->grid.samples;
   for (const Pass pass : {Pass::masked, Pass::see_through}) {
-    bool layered = false;
+    // Without colour, what is opaque enough counts as a surface.
+    const bool blends = pass == Pass::see_through && resolver_.shading;
     for (int row = 0; row < samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
       find_spans(segments, seen, spans_);
       // Nothing is in front of this key, so no layer is shaded between the runs.
       fill_gaps(rows, samples, runs, seen.covered, std::numeric_limits<Key>::max());
-      layers_.add(spans_, rows, row);
-      layered = true;
+      if (blends) {
+        layers_.add(spans_, rows, row);
+      } else {
+        cut_outs_.add(resolver_.context, spans_, rows, row);
+      }
     }
-    if (!layered) continue;
-    // Without colour, what is opaque enough counts as a surface.
-    if (pass == Pass::masked || !resolver_.shading) {
-      layers_.cut_out(resolver_.context, rows);
-    } else {
+    if (blends) {
       layers_.stack(resolver_.context, rows, resolver_.canvas);
+    } else {
+      cut_outs_.flush(resolver_.context, rows);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include "epipole/limits.h"
 #include "render/cpu/balls.h"
 #include "render/cpu/binning.h"
+#include "render/cpu/cut_outs.h"
 #include "render/cpu/layers.h"
 #include "render/cpu/shared_cells.h"
 
@@ -52,6 +53,7 @@ class BandRenderer {
   void deliver(const LineJob& job, int y);
 
   Resolver resolver_;
+  CutOuts cut_outs_;
   Layers layers_;
   SharedCells cells_;
   Band band_;

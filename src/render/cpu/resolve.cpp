@@ -114,17 +114,15 @@ class Emitter {
 
 // Which samples of a pixel may be shaded as one.
 struct Likeness {
-  // In nearness, two may differ by `part` of the first's plus `least`: three pixels' widths.
+  // Of SampleGrid::patch_tolerance().
   Floats part;
   Floats least;
   bool never;
 
-  HWY_INLINE explicit Likeness(const Stage& stage) : never(stage.style->shades_every_sample) {
-    const SampleGrid& grid = stage.grid;
-    const float depth = -3 * static_cast<float>(grid.samples) * grid.sample_size.y;
-    part = splat(depth * grid.perspective);
-    least = splat(grid.perspective > 0 ? 0 : depth);
-  }
+  HWY_INLINE explicit Likeness(const Stage& stage)
+      : part(splat(stage.grid.patch_tolerance().x)),
+        least(splat(stage.grid.patch_tolerance().y)),
+        never(stage.style->shades_every_sample) {}
 };
 
 // Takes each pixel's first sample that is `left`, and the others that lie on its patch at about its

@@ -49,6 +49,21 @@ struct Spans {
   }
 };
 
+/// Calls visit(column, key) for the samples of `spans` that lie in front of one row's keys.
+template <class Visit>
+void for_each_in_front(const Spans& spans, const Key* keys, Visit visit) {
+  for (std::size_t i = 0; i < spans.count; ++i) {
+    const int first = spans.first[i];
+    const float nearness = spans.nearness[i];
+    const float step = spans.step[i];
+    const TriangleId id = spans.ids[i];
+    for (int k = 0, length = spans.length[i]; k < length; ++k) {
+      const Key key = make_key(nearness + static_cast<float>(k) * step, id);
+      if (key > keys[first + k]) visit(first + k, key);
+    }
+  }
+}
+
 /// How one view sees a row's segments.
 struct ViewShift {
   /// How many samples a parallax of 1 moves a point.

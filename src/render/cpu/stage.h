@@ -121,6 +121,13 @@ struct SampleGrid {
   /// For parallel rays: nearness - z.
   float nearness_offset = 0;
 
+  /// Two samples of a pixel may be shaded as one if they lie on one patch, and their nearness
+  /// differs by at most x times the first's, plus y. That is three pixels' widths.
+  [[nodiscard]] glm::vec2 patch_tolerance() const {
+    const float depth = -3 * static_cast<float>(samples) * sample_size.y;
+    return {depth * perspective, perspective > 0 ? 0 : depth};
+  }
+
   [[nodiscard]] Projected project(const glm::dvec3& position) const {
     const double q = 1 / (1 - position.z * perspective);
     return {static_cast<float>(position.x * q * scale.x + offset.x),

@@ -1,0 +1,104 @@
+// What is cut out or blended. The answers come from rays and panes, worked out here.
+
+#include "epipole/shapes.h"
+#include "support/compare.h"
+#include "support/support.h"
+
+namespace epipole::test {
+namespace {
+
+// One is opaque, two are masked in and one out, and the rest blend.
+std::vector<Part> random_panes(Random& random) {
+  std::vector<Part> panes;
+  for (int i = 0; i < 18; ++i) {
+    Material material = unlit(random.point(0.5) + 0.5, i == 1 || i == 2 ? 0.9F : 0.2F);
+    material.alpha_mode = i == 0 ? AlphaMode::opaque : i <= 3 ? AlphaMode::mask : AlphaMode::blend;
+    material.two_sided = true;
+    panes.push_back({square(), material,
+                     moved(random.point(0.5) - glm::dvec3(0, 0, i < 3 ? 0.5 : 0),
+                           i == 1 ? 2 : random.number(0.5, 1)) *
+                         rotated(random.number(0, 60), random.point(1))});
+  }
+  return panes;
+}
+
+class PaneCaster {
+ public:
+  explicit PaneCaster(const std::vector<Part>& panes) : panes_(panes) {
+    for (const Part& pane : panes) inverses_.push_back(glm::inverse(pane.transform));
+  }
+
+  // Over black, along the ray through + (slope, 0) * z.
+  glm::vec3 colour_at(glm::dvec2 through, double slope) {
+    std::vector<std::pair<double, std::size_t>> hits;
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+      const glm::dvec3 from = inverses_[i] * glm::dvec4(through, 0, 1);
+      const glm::dvec3 along = inverses_[i] * glm::dvec4(slope, 0, 1, 0);
+      const double z = -from.z / along.z;
+      const glm::dvec3 point = glm::abs(from + along * z);
+      if (std::max(point.x, point.y) < 1) hits.emplace_back(z, i);
+    }
+    std::ranges::sort(hits);
+    deepest = std::max(deepest, hits.size());
+    glm::vec3 colour(0);
+    for (const auto& [z, i] : hits) {
+      const Material& material = panes_[i].material;
+      const float alpha = material.alpha_mode == AlphaMode::opaque ? 1
+                          : material.alpha_mode == AlphaMode::mask ? std::round(material.colour.a)
+                                                                   : material.colour.a;
+      colour = glm::mix(colour, glm::vec3(material.colour), alpha);
+    }
+    return colour;
+  }
+
+  std::size_t deepest = 0;
+
+ private:
+  const std::vector<Part>& panes_;
+  std::vector<glm::dmat4> inverses_;
+};
+
+// The rows hold more samples than are shaded in one batch.
+TEST(Alpha, EachPixelIsTheMeanOfItsSamplesThroughAllPanes) {
+  const glm::ivec2 size(400, 5);
+  const ViewLine line{{}, 0, {-0.3F, 0.2F}};
+  for (int samples = 1; samples <= 4; ++samples) {
+    Random random(samples);
+    const std::vector<Part> panes = random_panes(random);
+    PaneCaster caster(panes);
+    Views views(size, 2, false);
+    make_slice_renderer()->draw(frame_of(panes), {size, {line}},
+                                {.samples = samples, .background = {0, 0, 0, 1}}, views);
+    int wrong = 0;
+    for (int i = 0; i < 2 * size.x * size.y; ++i) {
+      const glm::ivec2 pixel(i / 2 % size.x, i / 2 / size.x);
+      glm::vec3 sum(0);
+      for (int k = 0; k < samples * samples; ++k) {
+        const glm::dvec2 sample = pixel * samples + glm::ivec2(k % samples, k / samples);
+        const glm::dvec2 through = (sample + 0.5) / glm::dvec2(size * samples) * 2.0 - 1.0;
+        sum += caster.colour_at({through.x, -through.y}, line.slopes[i % 2]);
+      }
+      const Rgba8 expected = encoded(sum / static_cast<float>(samples * samples));
+      wrong +=
+          testing::Value(views.colours[i % 2].at(pixel.x, pixel.y), IsNear(expected, 1)) ? 0 : 1;
+    }
+    // A sample may lie on an edge.
+    EXPECT_LE(wrong, 2) << samples;
+    EXPECT_GT(caster.deepest, 12) << samples;
+  }
+}
+
+TEST(Alpha, ShadingGlassOnceForAPixelLooksLikeShadingEachSample) {
+  const Material glass{
+      .colour = {0.9F, 0.6F, 0.3F, 1}, .roughness = 0.4F, .transmission = 0.8F, .two_sided = true};
+  const Frame frame =
+      frame_of({{shapes::torus(0.6F, 0.3F, 40, 20), glass, rotated(50, {1, 0.3, 0})},
+                {shapes::sphere(0.5F), {}, moved({0.3, 0, -1})}},
+               {{.direction = {-1, -1, -1}}});
+  const Image once = draw_flat(frame, {.samples = 2}, 96);
+  const Image each = draw_flat(frame, {.samples = 2, .shades_every_sample = true}, 96);
+  EXPECT_GT(reference::psnr(once, each), 50);
+}
+
+}  // namespace
+}  // namespace epipole::test
