@@ -59,12 +59,12 @@ target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
 file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
-# rounded the same way wherever it stands, so only shading may fuse operations by itself.
+# rounded the same way wherever it stands, so only work on colours may be fused.
 # Nothing reads the floating-point flags, so loops with choices may be spread over lanes.
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
-set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp PROPERTIES COMPILE_OPTIONS
-  "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
+set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp render/cpu/focus.cpp
+  PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
   set_property(SOURCE render/cpu/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)

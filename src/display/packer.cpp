@@ -113,10 +113,16 @@ void Packer::pack(const MixPacking& packing, const ViewRow& row) {
   });
   const SrgbTables& srgb = SrgbTables::get();
   const Stretch out = place(hull, {0, row.y});
-  const Rgba8* in = strip_.row(row.y) + out.first;
-  for (Rgba8& pixel : out.pixels) {
-    const Rgba8 right = in[width];
-    const Rgba8 left = *in++;
+  const Rgba8* const in = strip_.row(row.y) + out.first;
+  for (std::size_t x = 0; x < out.pixels.size(); ++x) {
+    const Rgba8 left = in[x];
+    const Rgba8 right = in[width + x];
+    Rgba8& pixel = out.pixels[x];
+    // Most of a picture is background.
+    if (x > 0 && left == in[x - 1] && right == in[width + x - 1]) {
+      pixel = out.pixels[x - 1];
+      continue;
+    }
     const std::uint8_t alpha = std::max(left.a, right.a);
     const float unit = alpha == 0 ? 0 : 1.0F / static_cast<float>(alpha);
     pixel = srgb.encode(
@@ -149,8 +155,9 @@ void Packer::pack(const DepthPacking& packing, const ViewRow& row) {
       const float z = *depth++;
       const double farness =
           z == no_depth ? 1 : std::clamp((window_.parallax(z) - nearest) / span, 0.0, 1.0);
-      const auto grey =
-          static_cast<std::uint8_t>(std::lround(255 * (packing.inverted ? farness : 1 - farness)));
+      // This rounds without a call into the library.
+      const auto halves = static_cast<int>(510 * (packing.inverted ? farness : 1 - farness));
+      const auto grey = static_cast<std::uint8_t>((halves + 1) / 2);
       pixel = {grey, grey, grey};
     }
   });

@@ -224,6 +224,62 @@ TEST(Methods, DepthOfFieldSpreadsLightByParallaxAndKeepsTheFocalPlaneSharp) {
   }
 }
 
+// One pass of depth of field, pixel by pixel. The colours are linear and multiplied by alpha.
+Raster<glm::dvec4> spread_along(const Raster<glm::dvec4>& source, const Raster<double>& blurs,
+                                glm::ivec2 step, double most) {
+  Raster<glm::dvec4> result(source.size());
+  for (int i = 0; i < std::ssize(source.pixels()); ++i) {
+    glm::dvec4 sum(0);
+    double weights = 0;
+    for (int k = -9; k <= 9; ++k) {
+      const glm::ivec2 at = glm::ivec2(i % source.width(), i / source.width()) + k * step;
+      if (at != glm::clamp(at, glm::ivec2(0), source.size() - 1)) continue;
+      const double own = blurs.pixels()[i];
+      const double other = blurs.at(at.x, at.y);
+      const double reach = 1 + most * std::min(std::abs(other), other > own ? std::abs(own) : 1);
+      const double weight = std::max(reach - std::abs(k), 0.0) / (reach * reach);
+      sum += source.at(at.x, at.y) * weight;
+      weights += weight;
+    }
+    result.pixels()[i] = sum / weights;
+  }
+  return result;
+}
+
+// Three strips of rows, which end within a vector, in pixels that are not square.
+TEST(Methods, DepthOfFieldFollowsItsFormulaAtEveryPixel) {
+  Random random(9);
+  const glm::ivec2 size(83, 300);
+  const Window window{.aspect = 0.1, .perspective = 0.25};
+  Image sharp(size);
+  Raster<float> depth(size);
+  Raster<glm::dvec4> linear(size);
+  Raster<double> blurs(size);
+  for (int i = 0; i < size.x * size.y; ++i) {
+    const auto byte = [&] { return static_cast<std::uint8_t>(random.whole(20, 255)); };
+    const Rgba8 pixel = sharp.pixels()[i] = {byte(), byte(), byte(), byte()};
+    const glm::dvec3 bytes(pixel.r, pixel.g, pixel.b);
+    linear.pixels()[i] = glm::dvec4(glm::pow((bytes / 255.0 + 0.055) / 1.055, glm::dvec3(2.4)), 1) *
+                         (pixel.a / 255.0);
+    const float z = depth.pixels()[i] =
+        i % 11 == 0 ? no_depth : static_cast<float>(random.number(-3, 1));
+    blurs.pixels()[i] = i % 11 == 0 ? 1 : std::min(-z / (1 - z * 0.25) * 0.75, 1.0);
+  }
+  const double radius = 0.006 * std::hypot(0.1, 1);
+  linear = spread_along(spread_along(linear, blurs, {1, 0}, radius / 0.1 * size.x), blurs, {0, 1},
+                        radius * size.y);
+  for_each_simd_target([&] {
+    Image image = sharp;
+    blur_by_depth({image, depth, window, {1, -1}}, 1);
+    for (int i = 0; i < size.x * size.y; ++i) {
+      const glm::dvec4 mean = linear.pixels()[i];
+      Rgba8 expected = encoded(glm::dvec3(mean) / mean.a);
+      expected.a = static_cast<std::uint8_t>(std::lround(255 * mean.a));
+      ASSERT_THAT(image.pixels()[i], IsNear(expected, 1)) << i;
+    }
+  });
+}
+
 TEST(Methods, WithoutPerspectiveSizeDoesNotDependOnDistance) {
   const Frame frame = frame_of({{shapes::sphere(), unlit({1, 0, 0}), moved({-1, 0, 2})},
                                 {shapes::sphere(), unlit({0, 1, 0}), moved({1, 0, -2})}});

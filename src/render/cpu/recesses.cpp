@@ -1,36 +1,19 @@
 #include "render/cpu/recesses.h"
 
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/recesses.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/glsl-inl.h"
+#include "render/cpu/pixels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
 constexpr float least_recess = 1e-3F;
 
-// From 0 to 255.
-struct Channels {
-  vec3 rgb;
-  real alpha;
-};
-
 HWY_INLINE Ints load_pixels(const Rgba8* from) {
   return load(reinterpret_cast<const std::int32_t*>(from));
 }
-
-HWY_INLINE Channels channels_of(Ints pixels) {
-  const Ints byte = splat(255);
-  return {{to_floats(pixels & byte), to_floats(hn::ShiftRight<8>(pixels) & byte),
-           to_floats(hn::ShiftRight<16>(pixels) & byte)},
-          to_floats(hn::ShiftRight<24>(pixels) & byte)};
-}
-
-HWY_INLINE Ints byte_of(real channel) { return rounded(up_to(channel, 255.0F).v); }
 
 HWY_INLINE Channels changed(const Channels& colour, real recess, RecessChange change) {
   if (change.kind == RecessChange::Kind::darken) {
@@ -89,15 +72,9 @@ void change_recesses(const std::array<RecessRow, 3>& rows, bool is_inner, Recess
                    saturate(along / (dot(way.rgb, way.rgb) + way.alpha * way.alpha + 1.0F)), share);
     }
     const Channels after = changed(far, pick(on_edge, step.recess, recess), change);
-    const vec3 rgb = own.rgb + (after.rgb - far.rgb) * share;
-    const Ints result = byte_of(rgb.x) | hn::ShiftLeft<8>(byte_of(rgb.y)) |
-                        hn::ShiftLeft<16>(byte_of(rgb.z)) |
-                        hn::ShiftLeft<24>(byte_of(own.alpha + (after.alpha - far.alpha) * share));
-    if (x + lane_count <= width) {
-      store(result, reinterpret_cast<std::int32_t*>(&out[x]));
-    } else {
-      std::memcpy(static_cast<void*>(&out[x]), &result, (width - x) * sizeof(Rgba8));
-    }
+    const Channels result{own.rgb + (after.rgb - far.rgb) * share,
+                          own.alpha + (after.alpha - far.alpha) * share};
+    store_some(pixels_of(result), &out[x], width - x);
   }
 }
 
