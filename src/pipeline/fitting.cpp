@@ -25,16 +25,21 @@ Box body_of(const std::vector<glm::vec3>& points) {
                     : Box{glm::dvec3(-infinity), glm::dvec3(infinity)};
 }
 
+}  // namespace
+
+// Calls would take most of a large cloud's time.
 template <class Visit>
-void for_each_vertex(const Frame& frame, const glm::dmat4& target_from_world, Visit visit) {
-  for (const Draw& draw : frame.draws) {
+[[gnu::flatten]] void Subject::for_each_vertex(const glm::dmat4& target_from_world,
+                                               Visit visit) const {
+  for (const Draw& draw : frame_.draws) {
     const Mesh& mesh = *draw.mesh;
     const glm::dmat4 matrix = target_from_world * draw.world_from_mesh;
-    if (count_of(Primitive::points, mesh) < 10'000 || !mesh.radii.empty()) {
+    const auto found = bodies_.find(&mesh);
+    if (found == bodies_.end()) {
       for_each_extreme(mesh, matrix, visit);
       continue;
     }
-    const Box body = body_of(mesh.positions);
+    const Box body = found->second;
     for (const glm::vec3& position : mesh.positions) {
       const glm::dvec3 point = position;
       if (glm::clamp(point, body.low, body.high) == point) visit(transform_point(matrix, point));
@@ -43,14 +48,14 @@ void for_each_vertex(const Frame& frame, const glm::dmat4& target_from_world, Vi
 }
 
 // Rings about the upright axis, as wide as the scene is at each height.
-std::vector<glm::dvec3> sweep(const Frame& frame, const Box& bounds) {
+std::vector<glm::dvec3> Subject::sweep() const {
   constexpr int layers = 64;
   constexpr int spokes = 64;
-  const glm::dvec3 axis = bounds.centre();
-  const double layer_height = bounds.size().y / layers;
+  const glm::dvec3 axis = bounds_.centre();
+  const double layer_height = bounds_.size().y / layers;
   std::vector<double> radii(layers, 0);
-  for_each_vertex(frame, glm::dmat4(1), [&](const glm::dvec3& point) {
-    const double layer = layer_height > 0 ? (point.y - bounds.low.y) / layer_height : 0;
+  for_each_vertex(glm::dmat4(1), [&](const glm::dvec3& point) {
+    const double layer = layer_height > 0 ? (point.y - bounds_.low.y) / layer_height : 0;
     double& radius = radii[std::clamp(static_cast<int>(layer), 0, layers - 1)];
     radius = std::max(radius, glm::length(glm::dvec2(point.x - axis.x, point.z - axis.z)));
   });
@@ -58,25 +63,29 @@ std::vector<glm::dvec3> sweep(const Frame& frame, const Box& bounds) {
   for (int edge = 0; edge <= layers; ++edge) {
     const double radius = std::max(radii[std::max(edge - 1, 0)], radii[std::min(edge, layers - 1)]);
     for (int spoke = 0; spoke < spokes; ++spoke) {
-      points.push_back(glm::dvec3(axis.x, bounds.low.y + edge * layer_height, axis.z) +
+      points.push_back(glm::dvec3(axis.x, bounds_.low.y + edge * layer_height, axis.z) +
                        turn_about_y(360.0 * spoke / spokes)[0] * radius);
     }
   }
   return points;
 }
 
-}  // namespace
-
 Subject::Subject(const Frame& frame, bool turning) : frame_(frame) {
-  for_each_vertex(frame, glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
+  for (const Draw& draw : frame.draws) {
+    const Mesh& mesh = *draw.mesh;
+    if (count_of(Primitive::points, mesh) >= 10'000 && mesh.radii.empty() &&
+        !bodies_.contains(&mesh))
+      bodies_[&mesh] = body_of(mesh.positions);
+  }
+  for_each_vertex(glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
   if (bounds_.empty()) bounds_.add(glm::dvec3(0));
-  if (turning) swept_ = sweep(frame, bounds_);
+  if (turning) swept_ = sweep();
 }
 
 template <class Visit>
 void Subject::for_each_point(const Window& window, Visit visit) const {
   const glm::dmat4 window_from_world = window.window_from_world();
-  if (swept_.empty()) for_each_vertex(frame_, window_from_world, visit);
+  if (swept_.empty()) for_each_vertex(window_from_world, visit);
   for (const glm::dvec3& point : swept_) visit(transform_point(window_from_world, point));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "base/geometry.h"
 #include "display/display_model.h"
 #include "epipole/scene.h"
@@ -26,9 +28,14 @@ class Subject {
 
  private:
   template <class Visit>
+  void for_each_vertex(const glm::dmat4& target_from_world, Visit visit) const;
+  template <class Visit>
   void for_each_point(const Window& window, Visit visit) const;
+  [[nodiscard]] std::vector<glm::dvec3> sweep() const;
 
   const Frame& frame_;
+  /// Of the large clouds, whose other points are left out.
+  std::unordered_map<const Mesh*, Box> bodies_;
   Box bounds_;
   /// If not empty, these stand for the vertices.
   std::vector<glm::dvec3> swept_;

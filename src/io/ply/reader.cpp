@@ -1,7 +1,6 @@
 #include "io/ply/reader.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <map>
 
@@ -82,11 +81,12 @@ Header take_header(std::string_view& bytes) {
 double Body::next(Type type) {
   if (encoding_ == Encoding::text) return next_word();
   if (rest_.size() < type.size) fail("the file is cut short");
-  std::array<char, 8> raw{};
-  rest_.copy(raw.data(), type.size);
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < type.size; ++i) {
+    const std::size_t at = encoding_ == Encoding::big_endian ? i : type.size - 1 - i;
+    bits = bits << 8U | static_cast<std::uint8_t>(rest_[at]);
+  }
   rest_.remove_prefix(type.size);
-  if (encoding_ == Encoding::big_endian) std::reverse(raw.begin(), raw.begin() + type.size);
-  const auto bits = std::bit_cast<std::uint64_t>(raw);
   if (type.kind == 'u') return static_cast<double>(bits);
   if (type.kind == 'f') {
     return type.size == 8 ? std::bit_cast<double>(bits)
