@@ -1,13 +1,11 @@
 #include "render/cpu/balls.h"
 
-#include "base/geometry.h"
 #include "base/parallel.h"
 
 namespace epipole::cpu {
 namespace {
 
 constexpr std::uint32_t chunk_size = 16'384;
-constexpr int most_sides = 64;
 
 // Radii in pixels, as in gpu/shaders/ball.vert. Up to the first a ball is a square of its area, but
 // at least a pixel. Up to the second it is a disc.
@@ -92,19 +90,6 @@ void add_segment(const Projected& left, const Projected& right, TriangleId id, S
   segments.ids[at] = id;
 }
 
-// From the left, round by the front.
-const std::array<glm::vec2, most_sides + 1>& circle() {
-  static const auto corners = [] {
-    std::array<glm::vec2, most_sides + 1> list{};
-    for (int i = 0; i <= most_sides; ++i) {
-      const double angle = 2 * pi * (i % most_sides) / most_sides;
-      list[i] = {-std::cos(angle), std::sin(angle)};
-    }
-    return list;
-  }();
-  return corners;
-}
-
 }  // namespace
 
 void BallBins::fill(const Stage& stage, const Line& line, int band_shift) {
@@ -157,8 +142,9 @@ void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segment
              static_cast<std::size_t>(row < flat_rows_[i].y);
   }
   std::size_t most = count;
-  for (const Round& ball : round_) most += ball.top <= row && row < ball.bottom ? most_sides : 0;
+  for (const RoundBall& ball : round_) most += ball.reaches(row) ? RoundBall::most_sides : 0;
   segments.reserve(most);
+  dots.reserve(count);
   const float widening = grid.scale.x / -grid.scale.y;
   const float least = 0.5F * static_cast<float>(grid.samples);
   for (const std::uint32_t index : std::span(cut_).first(count)) {
@@ -175,41 +161,14 @@ void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segment
   }
 }
 
-void BallSlicer::slice_round(const SampleGrid& grid, const Line& line, float row,
-                             Segments& segments) const {
-  // The row's plane is y = through + lean * z.
-  const float through = (row - grid.offset.y) / grid.scale.y;
-  const float lean = line.rise - through * grid.perspective;
-  const float flattening = 1 / std::hypot(1.0F, lean);
-  for (const Round& ball : round_) {
-    if (row < ball.top || row >= ball.bottom) continue;
-    const float away = (through + lean * ball.middle.z - ball.middle.y) * flattening;
-    if (std::abs(away) >= ball.radius) continue;
-    const float radius = std::sqrt(ball.radius * ball.radius - away * away);
-    const float z = ball.middle.z - lean * away * flattening;
-    // Its sides stray from the circle by under a quarter of a sample, as far as so many can.
-    const float samples = radius * grid.scale.x / (1 - z * grid.perspective);
-    const int step = samples < 3 ? 8 : samples < 13 ? 4 : samples < 50 ? 2 : 1;
-    Projected last = grid.project({ball.middle.x - radius, 0, z});
-    for (int i = step; i <= most_sides; i += step) {
-      const glm::vec2 corner = circle()[i] * radius;
-      const Projected next = grid.project({ball.middle.x + corner.x, 0, z + corner.y * flattening});
-      const float growth = next.parallax - last.parallax;
-      if (next.x - last.x + std::max(line.end_shifts[0] * growth, line.end_shifts[1] * growth) > 0)
-        add_segment(last, next, ball.id, segments);
-      last = next;
-    }
-  }
-}
-
 void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Segments& segments,
                        Dots& dots) {
-  dots.clear(flat_.size());
+  dots.clear();
   segments.count = 0;
   segments.narrow_widths.clear();
   if (flat_.empty() && round_.empty()) return;
   slice_flat(stage.grid, static_cast<float>(sample_row), segments, dots);
-  slice_round(stage.grid, line, static_cast<float>(sample_row), segments);
+  slice_round(round_, stage.grid, line, static_cast<float>(sample_row), segments);
 }
 
 }  // namespace epipole::cpu

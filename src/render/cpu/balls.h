@@ -4,6 +4,7 @@
 
 #include "render/cpu/binning.h"
 #include "render/cpu/dots.h"
+#include "render/cpu/round_balls.h"
 
 namespace epipole::cpu {
 
@@ -40,21 +41,13 @@ class BallSlicer {
     /// Half of its height. It is negative for a square.
     float reach;
   };
-  struct Round {
-    glm::vec3 middle;
-    float radius;
-    TriangleId id;
-    float top;
-    float bottom;
-  };
 
   void slice_flat(const SampleGrid& grid, float row, Segments& segments, Dots& dots);
-  void slice_round(const SampleGrid& grid, const Line& line, float row, Segments& segments) const;
 
   std::vector<Flat> flat_;
   /// For each of those, the rows from x up to y.
   std::vector<glm::vec2> flat_rows_;
-  std::vector<Round> round_;
+  std::vector<RoundBall> round_;
   std::vector<std::uint32_t> cut_;
 };
 

@@ -76,25 +76,30 @@ void BandRenderer::reserve(const LineJob& job) {
   covered_.resize(job.views.slopes.size());
 }
 
+std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
+  const SampleGrid& grid = job.stage.grid;
+  const int sample_row = y * grid.samples + row;
+  std::size_t count = 0;
+  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
+    Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
+    if (pass == Pass::balls) {
+      balls_.slice(job.stage, job.line, sample_row, segments, dots_[row]);
+    } else {
+      slice(band_, job.line, pass, sample_row, segments);
+    }
+    if ((pass == Pass::opaque || pass == Pass::balls) && segments.count > 0 &&
+        job.views.slopes.size() >= 8)
+      group_by_width(job.line, grid.pixels.x * grid.samples, segments, spare_segments_);
+    count += segments.count;
+  }
+  return count + dots_[row].count();
+}
+
 void BandRenderer::draw_row(const LineJob& job, int y) {
   const int samples = job.stage.grid.samples;
   cells_.begin_row(y * samples);
   std::size_t count = 0;
-  for (std::size_t pass = 0; pass < pass_count; ++pass) {
-    for (int row = 0; row < samples; ++row) {
-      if (static_cast<Pass>(pass) == Pass::balls) {
-        balls_.slice(job.stage, job.line, y * samples + row, segments_[pass][row], dots_[row]);
-        count += dots_[row].count();
-      } else {
-        slice(band_, job.line, static_cast<Pass>(pass), y * samples + row, segments_[pass][row]);
-      }
-      if ((static_cast<Pass>(pass) == Pass::opaque || static_cast<Pass>(pass) == Pass::balls) &&
-          job.views.slopes.size() >= 8)
-        group_by_width(job.line, job.stage.grid.pixels.x * samples, segments_[pass][row],
-                       spare_segments_);
-      count += segments_[pass][row].count;
-    }
-  }
+  for (int row = 0; row < samples; ++row) count += slice_row(job, y, row);
   std::ranges::fill(depth_, 0);
   for (std::span<const Run> rest = runs_; !rest.empty();) {
     const std::size_t views = take_views(job, y, rest);
@@ -132,16 +137,13 @@ std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const 
 void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
   const int samples = job.stage.grid.samples;
   const std::ptrdiff_t stride = std::ptrdiff_t{resolver_.canvas.stride} * samples;
-  for (const Pass pass : {Pass::opaque, Pass::balls}) {
-    for (int row = 0; row < samples; ++row) {
-      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
-      if (segments.count > 0)
-        fill_spans(segments, std::span(shifts_).first(count), spans_, &keys_[row * stride]);
-    }
-  }
+  const std::span<ViewShift> views = std::span(shifts_).first(count);
   for (int row = 0; row < samples; ++row) {
-    if (dots_[row].count() > 0)
-      dots_[row].fill(std::span(shifts_).first(count), &keys_[row * stride]);
+    for (const Pass pass : {Pass::opaque, Pass::balls}) {
+      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
+      if (segments.count > 0) fill_spans(segments, views, spans_, &keys_[row * stride]);
+    }
+    if (dots_[row].count() > 0) dots_[row].fill(views, &keys_[row * stride]);
   }
   const bool has_layers = band_.has_layers();
   for (std::size_t i = 0; i < count; ++i) {

@@ -45,6 +45,8 @@ class BandRenderer {
   };
 
   void reserve(const LineJob& job);
+  /// One row of the samples of the pixels in row `y`. Returns how many segments and dots it has.
+  std::size_t slice_row(const LineJob& job, int y, int row);
   void draw_row(const LineJob& job, int y);
   /// Moves the next few views from `runs` to `wanted_` and `shifts_`. Returns how many.
   std::size_t take_views(const LineJob& job, int y, std::span<const Run>& runs);

@@ -20,9 +20,13 @@ class Dots {
     std::size_t count = 0;
   };
 
-  void clear(std::size_t room) {
+  void clear() {
+    for (List& list : lists_) list.count = 0;
+  }
+
+  /// Growing loses the contents.
+  void reserve(std::size_t room) {
     for (List& list : lists_) {
-      list.count = 0;
       for (Buffer<float>* field : {&list.left, &list.right, &list.parallax}) field->reserve(room);
       list.keys.reserve(room);
     }

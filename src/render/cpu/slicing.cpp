@@ -4,18 +4,10 @@
 #define HWY_TARGET_INCLUDE "render/cpu/slicing.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/lanes-inl.h"
+#include "render/cpu/segments-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
-
-// A point on a triangle's edge: a Projected, with its row in this line.
-struct Point {
-  Floats x;
-  Floats row;
-  Floats parallax;
-  Floats nearness;
-};
 
 // One triangle for each lane.
 struct Block {
@@ -73,20 +65,6 @@ HWY_INLINE Point cross_edge(const Point& upper, const Point& lower, Floats row) 
   return {hn::MulAdd(t, lower.x - upper.x, upper.x), row,
           hn::MulAdd(t, lower.parallax - upper.parallax, upper.parallax),
           hn::MulAdd(t, lower.nearness - upper.nearness, upper.nearness)};
-}
-
-HWY_INLINE void append_end(const Point& point, Mask chosen, std::size_t at, Segments::Ends& ends) {
-  append(point.x, chosen, &ends.x[at]);
-  append(point.parallax, chosen, &ends.parallax[at]);
-  append(point.nearness, chosen, &ends.nearness[at]);
-}
-
-HWY_INLINE std::size_t append_segments(const Point& from, const Point& to, Ints ids, Mask chosen,
-                                       std::size_t at, Segments& segments) {
-  append_end(from, chosen, at, segments.left);
-  append_end(to, chosen, at, segments.right);
-  append(ids, chosen, &segments.ids[at]);
-  return at + hn::CountTrue(df, chosen);
 }
 
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments) {
