@@ -63,6 +63,12 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
   validate_all(data.textures, "texture");
   validate_all(data.lights, "light");
   check_parts(data);
+  if (std::ranges::any_of(data.parts, [&](const ModelData::Part& part) {
+        const Material& material = data.materials[part.material];
+        return data.meshes[part.mesh].primitive == Primitive::points &&
+               (material.alpha_mode == AlphaMode::blend || material.transmission > 0);
+      }))
+    report(warn, "its points are drawn opaque, as all points are");
 
   const auto cache_all = [&]<class Resource>(std::vector<Resource>& resources) {
     std::vector<Handle<Resource>> handles;

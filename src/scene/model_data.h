@@ -26,7 +26,7 @@ struct ModelData {
   Handle<Texture> add(Texture texture);
 };
 
-/// Checks all of `data`, and only then caches it. Warns of triangles that it drops.
+/// Checks all of `data`, and only then caches it. Warns of what it drops or cannot draw.
 Model cache_model(Scene& scene, ModelData data, const Warn& warn);
 
 }  // namespace epipole

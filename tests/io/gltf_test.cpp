@@ -282,6 +282,15 @@ TEST_F(Gltf, HasPointsAndLines) {
   }
 }
 
+TEST_F(Gltf, SaysThatPointsAreNotBlended) {
+  json["materials"][0]["alphaMode"] = "BLEND";
+  load();
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  primitive()["mode"] = 0;
+  load();
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("points are drawn opaque")));
+}
+
 TEST_F(Gltf, MovesNodesByAllThreeInterpolations) {
   animate("translation", "LINEAR", {0, 0, 0, 8, 0, 0}, 3);
   EXPECT_EQ(corner_at(0).x, 1);

@@ -24,8 +24,9 @@ const std::vector<Display>& displays() {
 // A large ground, partly behind the camera, with opaque, cut-out and clear things on it.
 Frame yard(Random& random, bool lamp) {
   Texture holes{Image({2, 2}, {255, 255, 255, 255})};
-  holes.image.at(0, 0).a = 0;
+  holes.image.at(0, 0) = {200, 90, 40, 0};
   std::vector<Part> parts{{shapes::torus(6, 6, 120, 80), {}, moved({0, -6.5, -6})}};
+  parts[0].textures = {{Slot::colour, holes}};
   for (int i = 0; i < 24; ++i) {
     Part& part = parts.emplace_back(
         Part{i % 2 == 0 ? shapes::torus(0.2F, 0.08F, 40, 16) : shapes::cube(0.3F),
@@ -92,10 +93,9 @@ TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
   EXPECT_LT(drawn.y / seed, 0.6);
 }
 
-// The ground and the cut-outs have textures.
 TEST(Accelerations, TheyHoldWhereViewsShareSurfaces) {
   const Display quilt("lkg-portrait", {{"size", "60x40"}, {"grid", "4x4"}});
-  RenderOptions options{.cues = {"none,texture,ground,shadow,boundary-enhancement"}};
+  RenderOptions options{.cues = {"none,shadow,boundary-enhancement"}};
   expect_the_same_pictures(quilt, options, 31);
 
   Random random(31);

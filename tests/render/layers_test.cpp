@@ -91,13 +91,37 @@ TEST(Alpha, EachPixelIsTheMeanOfItsSamplesThroughAllPanes) {
 TEST(Alpha, ShadingGlassOnceForAPixelLooksLikeShadingEachSample) {
   const Material glass{
       .colour = {0.9F, 0.6F, 0.3F, 1}, .roughness = 0.4F, .transmission = 0.8F, .two_sided = true};
-  const Frame frame =
-      frame_of({{shapes::torus(0.6F, 0.3F, 40, 20), glass, rotated(50, {1, 0.3, 0})},
-                {shapes::sphere(0.5F), {}, moved({0.3, 0, -1})}},
-               {{.direction = {-1, -1, -1}}});
+  Frame frame = frame_of({{shapes::torus(0.6F, 0.3F, 40, 20), glass, rotated(50, {1, 0.3, 0})},
+                          {shapes::sphere(0.5F), {}, moved({0.3, 0, -1})}},
+                         {{.direction = {-1, -1, -1}}});
   const Image once = draw_flat(frame, {.samples = 2}, 96);
   const Image each = draw_flat(frame, {.samples = 2, .shades_every_sample = true}, 96);
   EXPECT_GT(reference::psnr(once, each), 50);
+  // With the glass alone, since the opaque ball is shaded once at any anti-aliasing.
+  frame.draws.pop_back();
+  EXPECT_FALSE(draw_flat(frame, {.samples = 2}) ==
+               draw_flat(frame, {.samples = 2, .shades_every_sample = true}));
+  EXPECT_TRUE(draw_flat(frame, {.samples = 3}) ==
+              draw_flat(frame, {.samples = 3, .shades_every_sample = true}));
+}
+
+// One texel for each sample, but out of step with the mip maps. It lies between two clear panes.
+TEST(Alpha, ADecalIsAsSharpAsItsSamples) {
+  Random random(5);
+  Texture decal{Image({32, 32})};
+  for (Rgba8& texel : decal.image.pixels())
+    texel = {255, 255, 255, static_cast<std::uint8_t>(255 * random.whole(0, 1))};
+  const Material pane = unlit({0, 0, 0}, 0.1F);
+  const Frame frame = frame_of(
+      {{square(1, 0.5F), pane},
+       {square(), unlit({1, 1, 1}, 0.9F), moved({0.0625, 0.0625, 0}), {{Slot::colour, decal}}},
+       {square(1, -0.5F), pane}});
+  Style style{.background = {0, 0, 0, 1}};
+  const Image expected = shrunk(draw_flat(frame, style, 32), 2);
+  style.samples = 2;
+  const Image image = draw_flat(frame, style, 16);
+  for (int i = 0; i < 16 * 16; ++i)
+    ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
 }
 
 }  // namespace

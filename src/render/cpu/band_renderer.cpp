@@ -179,7 +179,7 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
       // Nothing is in front of this key, so no layer is shaded between the runs.
       fill_gaps(rows, samples, runs, seen.covered, std::numeric_limits<Key>::max());
       if (blends) {
-        layers_.add(spans_, rows, row);
+        layers_.add(band_, spans_, rows, row);
       } else {
         cut_outs_.add(resolver_.context, spans_, rows, row);
       }

@@ -9,7 +9,9 @@ namespace epipole::cpu {
 class Layers {
  public:
   /// Collects the samples of `spans` that lie in front of the keys of one row.
-  void add(const Spans& spans, const KeyRows& rows, int row) { samples_.add(spans, rows, row); }
+  void add(const Band& band, const Spans& spans, const KeyRows& rows, int row) {
+    samples_.add(band, spans, rows, row);
+  }
 
   /// Stacks the collected samples over what their keys show, and clears those keys. The stacks of
   /// several views wait for blend(), so that shading gets full batches.

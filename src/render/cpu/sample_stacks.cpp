@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t most_samples = std::size_t{limits::anti_aliasing} * limits::anti_aliasing;
 
+bool has_map_of_alpha(const Surface& surface) {
+  return surface.material.alpha_mode != AlphaMode::opaque &&
+         surface.texture(Slot::colour) != nullptr;
+}
+
 // Samples of one pixel that are alike.
 struct Bundle {
   std::span<Key> keys;
@@ -18,11 +23,10 @@ struct Bundle {
 
 class Bundles {
  public:
-  explicit Bundles(const Stage& stage)
-      : tolerance_(stage.grid.patch_tolerance()), joins_(!stage.style->shades_every_sample) {}
+  explicit Bundles(const SampleGrid& grid) : tolerance_(grid.patch_tolerance()) {}
 
-  void add(std::span<Key> keys, glm::ivec2 place) {
-    for (std::size_t i = 0; joins_ && i < count_; ++i) {
+  void add(std::span<Key> keys, glm::ivec2 place, bool may_join) {
+    for (std::size_t i = 0; may_join && i < count_; ++i) {
       Bundle& bundle = bundles_[i];
       if (!are_alike(bundle.keys, keys)) continue;
       // The nearest stands for all, as it gives the pixel its depth.
@@ -48,21 +52,27 @@ class Bundles {
   std::array<Bundle, most_samples> bundles_{};
   std::size_t count_ = 0;
   glm::vec2 tolerance_;
-  bool joins_;
 };
 
 }  // namespace
 
-void SampleStacks::add(const Spans& spans, const KeyRows& rows, int row) {
+void SampleStacks::add(const Band& band, const Spans& spans, const KeyRows& rows, int row) {
   heads_.resize(std::max<std::size_t>(heads_.size(), rows.stride * limits::anti_aliasing), none);
   std::int32_t* const heads = &heads_[row * rows.stride];
   for (std::size_t i = 0; i < spans.count; ++i)
     columns_.add({spans.first[i], spans.first[i] + spans.length[i]});
   auto count = static_cast<std::int32_t>(links_.size());
+  Band::Run run;
+  bool is_decal = false;
   for_each_in_front(spans, rows.row(row), [&](int column, Key key) {
+    if (!run.holds(id_of(key))) {
+      run = band.run_of(id_of(key));
+      is_decal = has_map_of_alpha(*run.surface->source);
+    }
     Link& link = links_.emplace_back();
     link.key = key;
     link.next = std::exchange(heads[column], count++);
+    link.is_decal = is_decal || (link.next != none && links_[link.next].is_decal);
   });
 }
 
@@ -90,16 +100,20 @@ void SampleStacks::take(const Stage& stage, const KeyRows& rows, int first_pixel
   const int side = stage.grid.samples;
   const Extent columns = std::exchange(columns_, {});
   keys_.reserve(links_.size() + most_samples);
-  Bundles bundles(stage);
+  // Finer anti-aliasing asks for the best.
+  const bool joins = side <= 2 && !stage.style->shades_every_sample;
+  Bundles bundles(stage.grid);
   for (int x = columns.first / side; x * side < columns.end; ++x) {
     Key* free = keys_.data();
     for (int row = 0; row < side; ++row) {
       for (int column = x * side; column < (x + 1) * side; ++column) {
         const std::ptrdiff_t sample = row * rows.stride + column;
         if (heads_[sample] == none) continue;
+        // The edges within a decal are no edges of triangles.
+        const bool may_join = joins && !links_[heads_[sample]].is_decal;
         const std::span<Key> keys =
             sort(std::exchange(heads_[sample], none), std::exchange(rows.keys[sample], 0), free);
-        bundles.add(keys, {column, row});
+        bundles.add(keys, {column, row}, may_join);
         free += keys.size();
       }
     }

@@ -27,10 +27,10 @@ struct Stack {
 class SampleStacks {
  public:
   /// Collects the samples of `spans` that lie in front of the keys of one row.
-  void add(const Spans& spans, const KeyRows& rows, int row);
+  void add(const Band& band, const Spans& spans, const KeyRows& rows, int row);
 
-  /// Stacks them over what their keys show, and clears those keys. The samples of a pixel share a
-  /// stack if they have the same smooth patches in the same order.
+  /// Stacks them over what their keys show, and clears those keys. The samples of a pixel may
+  /// share a stack if they have the same smooth patches in the same order.
   void take(const Stage& stage, const KeyRows& rows, int first_pixel, std::vector<Layer>& layers,
             std::vector<Stack>& stacks);
 
@@ -41,6 +41,8 @@ class SampleStacks {
     Key key;
     /// Another of the same sample, or none.
     std::int32_t next;
+    /// Whether it, or one after it, has a map of alpha.
+    bool is_decal;
   };
 
   /// Writes a sample's keys from the front, and returns them.
