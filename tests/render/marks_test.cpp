@@ -132,6 +132,7 @@ TEST(Balls, SmallOnesAreSquaresAndDiscs) {
   const ViewLine line{{}, 0, {-0.9F, -0.5F, -0.2F, 0, 0.1F, 0.3F, 0.6F, 0.9F}};
   for (int samples = 1; samples <= 4; ++samples) {
     std::vector<Image> expected;
+    expected.reserve(line.slopes.size());
     for (const float slope : line.slopes)
       expected.push_back(small_balls_by_sample(balls, slope, side, samples));
     for_each_simd_target([&] {

@@ -23,7 +23,7 @@ std::array<double, 3> edge_squares(const Mesh& mesh, const glm::dmat3& linear,
 }
 
 double longest_of(const std::array<double, 3>& squares) {
-  return std::sqrt(std::max(squares[0], std::max(squares[1], squares[2])));
+  return std::sqrt(std::ranges::max(squares));
 }
 
 // Whether it is to be halved. If so, its longest edge now runs from the first corner to the second.

@@ -3,7 +3,6 @@
 #include <numeric>
 
 namespace epipole::cpu {
-
 namespace {
 
 void blend_stack(std::span<const Layer> layers, std::size_t pixel, const Style& style,
