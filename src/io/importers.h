@@ -3,6 +3,7 @@
 // Errors and warnings from these give the place and the cause, without the model's name.
 
 #include <filesystem>
+#include <variant>
 
 #include "scene/cloud.h"
 
@@ -13,16 +14,18 @@ bool names_a_table(const std::string& path);
 
 ModelData import_gltf(const std::filesystem::path& path, const Warn& warn);
 
-/// OBJ, PLY, STL and FBX.
-ModelData import_with_assimp(const std::filesystem::path& path, std::string bytes,
-                             const Warn& warn);
+ModelData import_fbx(const std::filesystem::path& path, const Warn& warn);
+ModelData import_stl(const std::filesystem::path& path);
 
-/// Nothing if the PLY file has faces.
-std::optional<Cloud> import_ply_cloud(std::string_view bytes, const DataOptions& options);
+using MeshesOrCloud = std::variant<ModelData, Cloud>;
 
-/// Nothing if the OBJ file has faces, lines, or points with materials.
-std::optional<Cloud> import_obj_cloud(std::string_view bytes, const DataOptions& options,
-                                      const Warn& warn);
+/// A cloud if it has no faces.
+MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& options,
+                         const Warn& warn);
+
+/// A cloud if it has no faces, no lines, and no points with materials.
+MeshesOrCloud import_obj(const std::filesystem::path& path, const DataOptions& options,
+                         const Warn& warn);
 
 /// The atoms of a PDB or an mmCIF file, in ångströms.
 Cloud import_molecule(std::string_view text, bool is_cif, const Warn& warn);

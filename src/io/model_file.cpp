@@ -69,14 +69,13 @@ class Loader {
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
     if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
       return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
-    if (is_among(extension, {".obj", ".ply", ".stl", ".fbx"})) {
-      std::string bytes = read_file(path);
-      std::optional<Cloud> cloud;
-      if (extension == ".ply") cloud = import_ply_cloud(bytes, options_);
-      if (extension == ".obj") cloud = import_obj_cloud(bytes, options_, collect_);
-      if (!cloud) return import_with_assimp(path, std::move(bytes), collect_);
-      std::string().swap(bytes);
-      return styled(std::move(*cloud));
+    if (extension == ".fbx") return import_fbx(path, collect_);
+    if (extension == ".stl") return import_stl(path);
+    if (extension == ".obj" || extension == ".ply") {
+      MeshesOrCloud read =
+          (extension == ".obj" ? import_obj : import_ply)(path, options_, collect_);
+      Cloud* const cloud = std::get_if<Cloud>(&read);
+      return cloud != nullptr ? styled(std::move(*cloud)) : std::get<ModelData>(std::move(read));
     }
     if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
                                  !std::filesystem::exists(path, ignored))

@@ -49,14 +49,16 @@ void feed_tables(std::string_view text) {
   feed_model(files);
 }
 
-// The formats whose reading is ours, wholly or in part.
+// The formats whose reading is ours, wholly or in part. What follows a separator is an MTL file.
 void feed_any_model(std::string_view bytes) {
+  const std::size_t end = std::min(bytes.find(fuzz_separator), bytes.size());
+  saved_as("a.mtl", bytes.substr(std::min(end + fuzz_separator.size(), bytes.size())));
   const char* const name = bytes.starts_with("ply")     ? "a.ply"
                            : bytes.starts_with("{")     ? "a.gltf"
                            : bytes.starts_with("solid") ? "a.stl"
                            : bytes.starts_with("ATOM")  ? "a.pdb"
                                                         : "a.obj";
-  feed_model({saved_as(name, bytes)});
+  feed_model({saved_as(name, bytes.substr(0, end))});
 }
 
 void feed_recording(std::string_view bytes) {

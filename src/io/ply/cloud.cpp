@@ -1,16 +1,14 @@
+#include "io/ply/cloud.h"
+
 #include <algorithm>
 #include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "io/importers.h"
-#include "io/ply/reader.h"
 
-namespace epipole {
+namespace epipole::ply {
 namespace {
 
-using namespace ply;
-using Record = std::vector<std::vector<double>>;
 using Triple = std::optional<std::array<std::size_t, 3>>;
 
 // Where a vertex has what.
@@ -90,23 +88,16 @@ void add_edge(const Element& element, const Record& record, std::size_t vertices
 
 }  // namespace
 
-std::optional<Cloud> import_ply_cloud(std::string_view bytes, const DataOptions& options) {
-  const Header header = take_header(bytes);
-  const auto vertex = std::ranges::find(header.elements, "vertex", &Element::name);
-  if (vertex == header.elements.end() || vertex->count == 0 ||
-      std::ranges::any_of(header.elements, [](const Element& element) {
-        return (element.name == "face" || element.name == "tristrips") && element.count > 0;
-      }))
-    return std::nullopt;
+Cloud read_cloud(const Header& header, Body body, const DataOptions& options) {
+  const Element* const vertex = header.find("vertex");
   const Layout layout(*vertex, options);
   Cloud cloud{.colour_scale = layout.colour_scale};
-  cloud.positions.reserve(std::min(vertex->count, bytes.size() / 3));
-  Body body(bytes, header.encoding);
+  cloud.positions.reserve(std::min(vertex->count, body.bytes_left() / 3));
   body.for_each_record(header, [&](const Element& element, const Record& record) {
-    if (&element == &*vertex) layout.add(record, cloud);
+    if (&element == vertex) layout.add(record, cloud);
     if (element.name == "edge") add_edge(element, record, vertex->count, cloud);
   });
   return cloud;
 }
 
-}  // namespace epipole
+}  // namespace epipole::ply

@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "epipole/limits.h"
-#include "io/assimp/screening.h"
+#include "io/meshes/statements.h"
 
 namespace epipole::ply {
 namespace {
@@ -47,6 +47,12 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
 
 }  // namespace
 
+const Element* Header::find(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      elements, [&](const Element& element) { return element.name == name && element.count > 0; });
+  return found == elements.end() ? nullptr : &*found;
+}
+
 std::string usual_name(std::string name) {
   if (name.starts_with("diffuse_")) name.erase(0, 8);
   static const std::map<std::string, std::string> names{
@@ -79,7 +85,7 @@ Header take_header(std::string_view& bytes) {
 }
 
 double Body::next(Type type) {
-  if (encoding_ == Encoding::text) return next_word();
+  if (encoding_ == Encoding::text) return take_coordinate(line_);
   if (rest_.size() < type.size) fail("the file is cut short");
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < type.size; ++i) {
@@ -96,10 +102,9 @@ double Body::next(Type type) {
   return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
 }
 
-void Body::for_each_record(
-    const Header& header,
-    const std::function<void(const Element&, const std::vector<std::vector<double>>&)>& visit) {
-  std::vector<std::vector<double>> values;
+void Body::for_each_record(const Header& header,
+                           const std::function<void(const Element&, const Record&)>& visit) {
+  Record values;
   for (const Element& element : header.elements) {
     std::size_t i = 0;
     try {
@@ -115,7 +120,7 @@ void Body::for_each_record(
     fail("it has more lines than its header counts");
 }
 
-void Body::next_record(const Element& element, std::vector<std::vector<double>>& values) {
+void Body::next_record(const Element& element, Record& values) {
   values.resize(element.properties.size());
   if (encoding_ == Encoding::text) next_line();
   for (std::size_t k = 0; k < values.size(); ++k) {
@@ -133,14 +138,6 @@ void Body::next_line() {
   const auto end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
   line_ = {rest_.begin(), end};
   rest_.remove_prefix(line_.size());
-}
-
-double Body::next_word() {
-  const std::string_view word = take_word(line_);
-  if (word.empty()) fail("it has too few numbers; is the file cut short?");
-  const auto value = parse_coordinate(word);
-  if (!value) fail("'{}' is not a number", word.substr(0, 40));
-  return *value;
 }
 
 }  // namespace epipole::ply

@@ -33,7 +33,13 @@ struct Header {
   Encoding encoding = Encoding::text;
   std::vector<Element> elements;
   std::string texture;
+
+  /// The first of that name that has any records, or null.
+  [[nodiscard]] const Element* find(std::string_view name) const;
 };
+
+/// The values of each of an element's properties.
+using Record = std::vector<std::vector<double>>;
 
 /// Removes the header from `bytes`. Names are in lower case.
 Header take_header(std::string_view& bytes);
@@ -45,16 +51,16 @@ class Body {
  public:
   Body(std::string_view bytes, Encoding encoding) : rest_(bytes), encoding_(encoding) {}
 
-  /// Gives each record's values, by property, and puts its place before any Error.
-  void for_each_record(
-      const Header& header,
-      const std::function<void(const Element&, const std::vector<std::vector<double>>&)>& visit);
+  /// Puts each record's place before any Error.
+  void for_each_record(const Header& header,
+                       const std::function<void(const Element&, const Record&)>& visit);
+
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
 
  private:
-  void next_record(const Element& element, std::vector<std::vector<double>>& values);
+  void next_record(const Element& element, Record& values);
   double next(Type type);
   void next_line();
-  double next_word();
 
   std::string_view rest_;
   std::string_view line_;

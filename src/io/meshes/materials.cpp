@@ -1,6 +1,4 @@
-#include "io/assimp/materials.h"
-
-#include <assimp/scene.h>
+#include "io/meshes/materials.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,18 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// These formats give colours as they look on a screen.
-glm::vec3 colour_of(const aiMaterial& source, const char* key, unsigned type, unsigned index) {
-  aiColor3D colour(0);
-  source.Get(key, type, index, colour);
-  const glm::vec3 encoded(colour.r, colour.g, colour.b);
+glm::vec3 tame_colour(const glm::vec3& encoded) {
   return is_finite(encoded) ? linear_from_srgb(glm::clamp(encoded, 0.0F, 100.0F)) : glm::vec3(0);
-}
-
-float number_of(const aiMaterial& source, const char* key, unsigned type, unsigned index) {
-  float number = 0;
-  source.Get(key, type, index, number);
-  return number > 0 ? std::min(number, 1e6F) : 0;
 }
 
 // MTL has no keyword for normal maps that all exporters use, so they come as bump maps too.
@@ -72,97 +60,64 @@ Texture with_mask(Texture colour, const Image& mask) {
   return colour;
 }
 
-class Reader {
+class MaterialMaker {
  public:
-  Reader(const aiScene& scene, const fs::path& model_path, ModelData& data, const Warn& warn)
-      : scene_(scene), path_(model_path), data_(data), textures_(data, warn) {}
+  MaterialMaker(const fs::path& folder, ModelData& data, const Warn& warn)
+      : folder_(folder), data_(data), textures_(data, warn) {}
 
-  void run() {
-    for (unsigned i = 0; i < scene_.mNumMaterials; ++i)
-      data_.materials.push_back(read(*scene_.mMaterials[i]));
+  void add(std::span<const StatedMaterial> materials) {
+    for (const StatedMaterial& stated : materials) data_.materials.push_back(read(stated));
     textures_.finish();
     for (Material& material : data_.materials) finish(material);
   }
 
  private:
-  [[nodiscard]] std::string texture_bytes(const std::string& name) const {
-    const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str());
-    if (embedded == nullptr) return read_file(find_companion(path_.parent_path(), name));
-    return {reinterpret_cast<const char*>(embedded->pcData),
-            embedded->mHeight == 0 ? embedded->mWidth : 0};
-  }
-
-  void read_map(const aiMaterial& source, aiTextureType type, TextureMap& map) {
-    aiString name;
-    std::array<aiTextureMapMode, 3> modes{};
-    if (map.texture || source.GetTexture(type, 0, &name, nullptr, nullptr, nullptr, nullptr,
-                                         modes.data()) != aiReturn_SUCCESS) {
-      return;
-    }
-    const auto wrap = [](aiTextureMapMode mode) {
-      return mode == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat;
+  void read_map(const StatedMaterial::Map& stated, TextureMap& map) {
+    if (map.texture || stated.file.empty()) return;
+    const auto bytes = [&] {
+      return stated.embedded ? std::string(*stated.embedded)
+                             : read_file(find_companion(folder_, stated.file));
     };
-    aiUVTransform uv;
-    source.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv);
-    std::string file = name.C_Str();
-    // See screen_mtl().
-    if (const auto fields = split(name.C_Str(), "|"); fields.size() == 6) {
-      const auto number = [&](std::size_t i) {
-        return static_cast<float>(parse_number(fields[i]).value_or(0));
-      };
-      uv.mScaling = {number(1), number(2)};
-      uv.mTranslation = {number(3), number(4)};
-      file = fields[5];
-    }
-    map.texture = textures_.request({fmt::format("'{}'", file),
-                                     [&] { return texture_bytes(file); },
-                                     {.wrap_u = wrap(modes[0]), .wrap_v = wrap(modes[1])}});
-    // These formats count v upwards.
-    map.transform = {uv.mScaling.x,
-                     0,
-                     0,
-                     uv.mScaling.y,
-                     uv.mTranslation.x,
-                     1 - uv.mScaling.y - uv.mTranslation.y};
+    map.texture = textures_.request({fmt::format("'{}'", stated.file),
+                                     bytes,
+                                     {.wrap_u = stated.wrap_u, .wrap_v = stated.wrap_v}});
+    map.transform = {{stated.scale.x, 0},
+                     {0, stated.scale.y},
+                     {stated.offset.x, 1 - stated.scale.y - stated.offset.y}};
   }
 
-  Material read(const aiMaterial& source) {
+  Material read(const StatedMaterial& stated) {
     // These formats do not say which side is the front, and scans are open and often wound at
     // random.
     Material material{.two_sided = true};
-    read_map(source, aiTextureType_DIFFUSE, material.map(Slot::colour));
+    read_map(stated.diffuse_map, material.map(Slot::colour));
     const bool textured = static_cast<bool>(material.map(Slot::colour).texture);
-    const std::string extension = extension_of(path_);
-    if (extension == ".ply" || extension == ".stl" ||
-        source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME)) {
+    if (!stated.is_phong) {
       if (textured) material.colour = glm::vec4(1);
       return material;
     }
 
     material.shading = Shading::blinn_phong;
-    glm::vec3 diffuse = colour_of(source, AI_MATKEY_COLOR_DIFFUSE);
-    // A map replaces an FBX colour. In MTL it multiplies Kd, unless that is black or was left out.
-    const bool unset = diffuse == glm::vec3(0) || diffuse == linear_from_srgb(glm::vec3(0.6F));
-    if (textured && (unset || extension == ".fbx")) diffuse = glm::vec3(1);
+    const glm::vec3 diffuse = tame_colour(stated.diffuse);
+    const bool unset = diffuse == glm::vec3(0) || stated.diffuse == StatedMaterial{}.diffuse;
     // Exporters disagree on the sense of Tr, and nobody means an object to be wholly invisible.
-    const float opacity = number_of(source, AI_MATKEY_OPACITY);
-    material.colour = {diffuse, opacity > 0 && opacity < 1 ? opacity : 1};
+    material.colour = {textured && unset ? glm::vec3(1) : diffuse,
+                       stated.opacity > 0 && stated.opacity < 1 ? stated.opacity : 1};
     if (material.colour.a < 1) material.alpha_mode = AlphaMode::blend;
-    material.ambient = colour_of(source, AI_MATKEY_COLOR_AMBIENT);
-    material.emissive = colour_of(source, AI_MATKEY_COLOR_EMISSIVE);
-    material.shininess = number_of(source, AI_MATKEY_SHININESS);
+    material.ambient = tame_colour(stated.ambient);
+    material.emissive = tame_colour(stated.emissive);
+    material.shininess = stated.shininess > 0 ? std::min(stated.shininess, 1e6F) : 0;
     // An exponent below 1 would spread the highlight over the whole lit side.
-    material.specular =
-        material.shininess < 1 ? glm::vec3(0) : colour_of(source, AI_MATKEY_COLOR_SPECULAR);
+    material.specular = material.shininess < 1 ? glm::vec3(0) : tame_colour(stated.specular);
 
-    read_map(source, aiTextureType_SPECULAR, material.map(Slot::specular));
-    read_map(source, aiTextureType_EMISSIVE, material.map(Slot::emissive));
+    read_map(stated.specular_map, material.map(Slot::specular));
+    read_map(stated.emissive_map, material.map(Slot::emissive));
     if (material.map(Slot::emissive).texture && material.emissive == glm::vec3(0))
       material.emissive = glm::vec3(1);
-    read_map(source, aiTextureType_NORMALS, material.map(Slot::normal));
-    read_map(source, aiTextureType_HEIGHT, material.map(Slot::normal));
+    read_map(stated.normal_map, material.map(Slot::normal));
+    read_map(stated.bump_map, material.map(Slot::normal));
     // Blinn-Phong has no use for this slot, which holds the mask until finish().
-    read_map(source, aiTextureType_OPACITY, material.map(Slot::transmission));
+    read_map(stated.opacity_map, material.map(Slot::transmission));
     return material;
   }
 
@@ -195,8 +150,7 @@ class Reader {
     material.alpha_mode = AlphaMode::blend;
   }
 
-  const aiScene& scene_;
-  const fs::path& path_;
+  const fs::path& folder_;
   ModelData& data_;
   TextureLoader textures_;
   std::map<std::uint64_t, Handle<Texture>> normal_maps_;
@@ -221,9 +175,9 @@ fs::path find_companion(const fs::path& folder, std::string name) {
   return named;
 }
 
-void read_assimp_materials(const aiScene& scene, const fs::path& model_path, ModelData& data,
-                           const Warn& warn) {
-  Reader(scene, model_path, data, warn).run();
+void add_materials(std::span<const StatedMaterial> materials, const fs::path& folder,
+                   ModelData& data, const Warn& warn) {
+  MaterialMaker(folder, data, warn).add(materials);
 }
 
 }  // namespace epipole

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scene/model_data.h"
+
+namespace epipole {
+
+/// Some exporters write colours from 0 to 255, where 0 to 1 is usual.
+inline bool is_in_bytes(const glm::dvec3& colour) { return colour.r + colour.g + colour.b > 6; }
+
+/// The last step for OBJ, PLY, STL and FBX, whose vertex colours are still sRGB. It joins equal
+/// vertices, and sizes points and lines. Throws Error.
+void finish_meshes(ModelData& data);
+
+}  // namespace epipole

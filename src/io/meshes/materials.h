@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "scene/model_data.h"
+
+namespace epipole {
+
+/// A material as OBJ, PLY, STL and FBX state it. Colours are sRGB, and any number may be wild.
+struct StatedMaterial {
+  struct Map {
+    /// Empty for none.
+    std::string file{};
+    /// With v upwards.
+    glm::vec2 scale{1};
+    glm::vec2 offset{0};
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    /// The encoded picture, if the model holds it.
+    std::optional<std::string_view> embedded{};
+  };
+
+  /// Without, it is the default clay, and only `diffuse_map` counts.
+  bool is_phong = false;
+  /// Under a map, this grey and black count as white, as exporters write them for none.
+  glm::vec3 diffuse{0.6F};
+  glm::vec3 ambient{0};
+  glm::vec3 specular{0};
+  glm::vec3 emissive{0};
+  float shininess = 0;
+  float opacity = 1;
+  Map diffuse_map{};
+  Map specular_map{};
+  Map emissive_map{};
+  /// Either may hold normals or heights. The first wins.
+  Map normal_map{};
+  Map bump_map{};
+  Map opacity_map{};
+};
+
+/// Adds one material for each, in order, with its textures. `folder` is the model's.
+void add_materials(std::span<const StatedMaterial> materials, const std::filesystem::path& folder,
+                   ModelData& data, const Warn& warn);
+
+/// Finds a file that a model names. Windows exporters write backslashes, their own absolute paths
+/// and any letter case, so the last resort is the same name in any case beside the model.
+std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name);
+
+}  // namespace epipole

@@ -1,0 +1,150 @@
+#include "io/meshes/mtl.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "io/meshes/statements.h"
+
+namespace epipole {
+namespace {
+
+// Removes up to `most` numbers from the start of `rest`.
+std::vector<float> take_numbers(std::string_view& rest, std::size_t most) {
+  std::vector<float> numbers;
+  for (std::string_view after = rest; numbers.size() < most; rest = after) {
+    const auto value = parse_coordinate(take_word(after));
+    if (!value) break;
+    numbers.push_back(static_cast<float>(*value));
+  }
+  return numbers;
+}
+
+StatedMaterial::Map mtl_map(std::string_view rest) {
+  StatedMaterial::Map map;
+  while (trim(rest).starts_with('-')) {
+    const std::string option = lower_case(take_word(rest));
+    const std::vector<float> numbers = take_numbers(rest, 3);
+    for (int k = 0; k < std::min<int>(2, std::ssize(numbers)); ++k) {
+      if (option == "-s") map.scale[k] = numbers[k];
+      if (option == "-o") map.offset[k] = numbers[k];
+    }
+    if (numbers.empty() && lower_case(take_word(rest)) == "on" && option == "-clamp")
+      map.wrap_u = map.wrap_v = Wrap::clamp;
+  }
+  map.file = trim(rest);
+  return map;
+}
+
+float mtl_number(std::string_view keyword, std::string_view rest) {
+  const std::vector<float> numbers = take_numbers(rest, 1);
+  if (numbers.empty()) fail("'{}' needs a number", keyword);
+  return numbers[0];
+}
+
+glm::vec3 mtl_colour(std::string_view keyword, std::string_view rest) {
+  const std::vector<float> numbers = take_numbers(rest, 3);
+  if (numbers.size() == 1) return glm::vec3(numbers[0]);
+  if (numbers.size() != 3) fail("'{}' needs one or three numbers", keyword);
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+// False if the keyword means nothing to us.
+bool set_property(const std::string& keyword, std::string_view rest, StatedMaterial& material) {
+  using Stated = StatedMaterial;
+  static const std::map<std::string, glm::vec3 Stated::*> colours{
+      {"ka", &Stated::ambient}, {"ks", &Stated::specular}, {"ke", &Stated::emissive}};
+  static const std::map<std::string, Stated::Map Stated::*> maps{
+      {"map_kd", &Stated::diffuse_map},  {"map_ks", &Stated::specular_map},
+      {"map_ke", &Stated::emissive_map}, {"map_d", &Stated::opacity_map},
+      {"map_bump", &Stated::bump_map},   {"bump", &Stated::bump_map},
+      {"norm", &Stated::normal_map},     {"map_kn", &Stated::normal_map}};
+  if (maps.contains(keyword)) {
+    material.*maps.at(keyword) = mtl_map(rest);
+  } else if (colours.contains(keyword)) {
+    material.*colours.at(keyword) = mtl_colour(keyword, rest);
+  } else if (keyword == "kd") {
+    material.diffuse = mtl_colour(keyword, rest);
+  } else if (keyword == "ns") {
+    material.shininess = mtl_number(keyword, rest);
+  } else if (keyword == "d" || keyword == "tr") {
+    material.opacity = keyword == "d" ? mtl_number(keyword, rest) : 1 - mtl_number(keyword, rest);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Gives the last name.
+std::string read_mtl(std::string bytes, std::map<std::string, StatedMaterial>& materials) {
+  std::string name;
+  bool has_opacity = false;
+  StatedMaterial nameless;
+  StatedMaterial* material = &nameless;
+  const auto read = [&](const std::string& keyword, std::string_view rest) {
+    if (keyword == "newmtl") {
+      name = rest;
+      material = &materials.try_emplace(name, StatedMaterial{.is_phong = true}).first->second;
+      has_opacity = false;
+    }
+    // Exporters disagree on the sense of Tr, so d has the last word.
+    if (keyword == "tr" && has_opacity) return;
+    has_opacity |= keyword == "d";
+    if (set_property(keyword, rest.substr(0, rest.find(" #")), *material) && material == &nameless)
+      fail("'{}' comes before any 'newmtl'", keyword);
+  };
+  for_each_statement(plain_lines(std::move(bytes)), read);
+  return name;
+}
+
+}  // namespace
+
+void MaterialLibrary::add(std::string_view names) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto found = [&](std::string_view name) {
+    return find_companion(model_.parent_path(), std::string(name));
+  };
+  const auto exists = [&](std::string_view name) {
+    return fs::is_regular_file(found(name), ignored);
+  };
+  // One name may have spaces in it, or spaces may part several names.
+  if (exists(names)) {
+    add_file(found(names), names);
+  } else if (const auto words = split(names, " \t"); std::ranges::any_of(words, exists)) {
+    for (const std::string_view word : words) {
+      if (!word.empty()) add_file(found(word), word);
+    }
+  } else {
+    // Renaming a model and its library leaves the old name inside.
+    const fs::path namesake = fs::path(model_).replace_extension(".mtl");
+    add_file(fs::exists(namesake, ignored) ? namesake : found(names), names);
+  }
+}
+
+void MaterialLibrary::add_file(const std::filesystem::path& file, std::string_view name) {
+  const auto [entry, is_new] = files_.try_emplace(file);
+  std::optional<std::string>& last = entry->second;
+  try {
+    std::map<std::string, StatedMaterial> own;
+    if (is_new) last = read_mtl(read_file(file), own);
+    for (auto& [key, material] : own) materials_[key] = std::move(material);
+  } catch (const Error& error) {
+    report(warn_, "the materials in '{}' are left out: {}", name, error.what());
+  }
+  if (last && !last->empty()) latest_ = *last;
+}
+
+StatedMaterial MaterialLibrary::find(const std::string& name) const {
+  // assimp's exporter gives this name to no material.
+  if (name.empty() || name == "DefaultMaterial")
+    return {.diffuse_map = materials_.contains(name) ? materials_.at(name).diffuse_map
+                                                     : StatedMaterial::Map{}};
+  if (materials_.contains(name)) return materials_.at(name);
+  if (!files_.empty() && std::ranges::all_of(files_, [](auto& file) { return !!file.second; }))
+    report(warn_, "the material '{}' is in no library, and is drawn grey", name);
+  return {.is_phong = true};
+}
+
+}  // namespace epipole

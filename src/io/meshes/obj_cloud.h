@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/meshes/obj_contents.h"
+#include "scene/cloud.h"
+
+namespace epipole {
+
+/// Whether it has no faces, no lines, and no points with materials.
+bool is_cloud(const ObjContents& contents);
+
+/// Throws Error.
+Cloud cloud_of(ObjContents contents, const DataOptions& options, const Warn& warn);
+
+}  // namespace epipole

@@ -1,0 +1,202 @@
+#include "io/meshes/obj_contents.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "epipole/limits.h"
+#include "io/meshes/statements.h"
+
+namespace epipole {
+namespace {
+
+using namespace std::string_view_literals;
+using Kind = ObjContents::Kind;
+// For each part of a corner.
+using Counts = std::array<std::size_t, 3>;
+constexpr std::array corner_parts{"vertices"sv, "texture coordinates"sv, "normals"sv};
+
+// Like plain_lines(), with continued lines joined.
+std::string whole_lines(std::string bytes, const Warn& warn) {
+  std::string text = plain_lines(std::move(bytes));
+  // One may be the end of a C string.
+  if (const std::size_t first = text.find('\0'); first != text.npos && first != text.rfind('\0')) {
+    report(warn, "it has {} zero bytes, as an unfinished copy does, so part may be missing",
+           std::ranges::count(text, '\0'));
+  }
+  text.replace(text.find_last_not_of("\0\n"sv) + 1, std::string::npos, "\n");
+  for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) {
+    // A comment may end in a Windows folder's name.
+    const std::size_t start = text.rfind('\n', at) + 1;
+    if (text[start] != '#') text.replace(at, 2, "  ");
+    at += 2;
+  }
+  if (!text.ends_with('\n')) {
+    report(warn, "its last line ends in a backslash and does not go on, so part may be missing");
+    text += '\n';
+  }
+  return text;
+}
+
+// Which part of a corner names what this keyword gives.
+std::optional<std::size_t> part_given_by(std::string_view keyword) {
+  if (keyword == "v") return 0;
+  if (keyword == "vt") return 1;
+  return keyword == "vn" ? std::optional<std::size_t>(2) : std::nullopt;
+}
+
+// "fo" is a face's old name.
+std::optional<Kind> kind_of(std::string_view keyword) {
+  constexpr std::array<std::pair<std::string_view, Kind>, 8> kinds{{{"f", Kind::face},
+                                                                    {"fo", Kind::face},
+                                                                    {"l", Kind::line},
+                                                                    {"p", Kind::points},
+                                                                    {"o", Kind::object},
+                                                                    {"g", Kind::group},
+                                                                    {"usemtl", Kind::material},
+                                                                    {"mtllib", Kind::library}}};
+  for (const auto& [name, kind] : kinds) {
+    if (keyword == name) return kind;
+  }
+  return std::nullopt;
+}
+
+// Reads one stretch, side by side with the others.
+class StretchReader {
+ public:
+  explicit StretchReader(std::string_view text) : text_(text) {}
+
+  void survey() {
+    lines_ = for_each_statement(text_, [&](std::string_view keyword, std::string_view /*rest*/) {
+      if (const auto part = part_given_by(keyword)) ++counts_[*part];
+      has_free_forms_ |= keyword == "cstype";
+    });
+  }
+
+  // Learns what comes before it, and adds its own to that.
+  void follow(Counts& counts, std::size_t& lines) {
+    for (std::size_t k = 0; k < 3; ++k) counts[k] += std::exchange(counts_[k], counts[k]);
+    lines += std::exchange(lines_, lines);
+  }
+
+  // `contents` has room for all.
+  void read(ObjContents& contents) {
+    all_ = {contents.positions.size(), contents.uvs.size(), contents.normals.size()};
+    const auto read_one = [&](std::string_view keyword, std::string_view rest) {
+      if (const auto part = part_given_by(keyword)) {
+        read_values(*part, rest.substr(0, rest.find('#')), contents);
+      } else if (const auto kind = kind_of(keyword)) {
+        read_statement(*kind, rest);
+      }
+    };
+    try {
+      for_each_statement(text_, read_one, lines_);
+    } catch (const Error&) {
+      fault_ = std::current_exception();
+    }
+  }
+
+  void hand_over(ObjContents& contents) {
+    if (fault_) std::rethrow_exception(fault_);
+    contents.stretches.push_back(std::move(stretch_));
+    contents.colours.insert(contents.colours.end(), colours_.begin(), colours_.end());
+    contents.has_free_forms |= has_free_forms_;
+  }
+
+ private:
+  void read_values(std::size_t part, std::string_view rest, ObjContents& contents) {
+    const std::size_t index = counts_[part]++;
+    if (part == 1) {
+      const double u = take_coordinate(rest);
+      const glm::dvec2 uv(u, trim(rest).empty() ? 0 : take_coordinate(rest));
+      contents.uvs[index] = {uv.x, 1 - uv.y};
+    } else if (part == 2) {
+      contents.normals[index] = take_point(rest);
+    } else {
+      contents.positions[index] = take_point(rest);
+      // One more number would be a weight, which means nothing here.
+      std::string_view third = rest;
+      for (int k = 0; k < 2; ++k) take_word(third);
+      if (!trim(third).empty()) colours_.emplace_back(index, take_point(rest));
+    }
+  }
+
+  void read_statement(Kind kind, std::string_view rest) {
+    if (kind > Kind::points) {
+      stretch_.statements.push_back({kind, 0});
+      stretch_.names.emplace_back(rest);
+      return;
+    }
+    rest = rest.substr(0, rest.find('#'));
+    std::uint32_t count = 0;
+    for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++count)
+      read_corner(word, stretch_.corners.emplace_back());
+    if (kind == Kind::face && count < 3)
+      fail("a face has only {} corners; is the file cut short?", count);
+    if (kind == Kind::line && count < 2)
+      fail("a line has only {} of its two ends; is the file cut short?", count);
+    if (count > 0) stretch_.statements.push_back({kind, count});
+  }
+
+  void read_corner(std::string_view word, ObjContents::Corner& corner) const {
+    for (std::size_t part = 0; part < 3 && !word.empty(); ++part) {
+      const std::string_view number(word.begin(), std::ranges::find(word, '/'));
+      word.remove_prefix(std::min(number.size() + 1, word.size()));
+      if (part == 0 || (!number.empty() && all_[part] > 0)) corner[part] = index_in(number, part);
+    }
+  }
+
+  // A negative one counts back from the latest.
+  [[nodiscard]] std::uint32_t index_in(std::string_view word, std::size_t part) const {
+    const bool is_back = word.starts_with('-');
+    const std::string_view digits = word.substr(is_back || word.starts_with('+') ? 1 : 0);
+    const char* const end = digits.data() + digits.size();
+    std::size_t index = 0;
+    if (digits.empty() || std::from_chars(digits.data(), end, index).ptr != end)
+      fail("'{}' is not an index", word.substr(0, 40));
+    const std::size_t count = (is_back ? counts_ : all_)[part];
+    if (index < 1 || index > count)
+      fail("index {} is out of range for {} {}", word.substr(0, 40), count, corner_parts[part]);
+    return is_back ? count + 1 - index : index;
+  }
+
+  std::string_view text_;
+  // Its own until follow(), and from then on those of the file so far.
+  Counts counts_{};
+  std::size_t lines_ = 0;
+  Counts all_{};
+  ObjContents::Stretch stretch_;
+  std::vector<std::pair<std::uint32_t, glm::vec3>> colours_;
+  bool has_free_forms_ = false;
+  std::exception_ptr fault_;
+};
+
+}  // namespace
+
+ObjContents read_obj(std::string bytes, const Warn& warn) {
+  constexpr std::size_t stretch_bytes = 100'000;
+  const std::string text = whole_lines(std::move(bytes), warn);
+  std::vector<StretchReader> readers;
+  for (std::size_t first = 0, end = 0; first < text.size(); first = end) {
+    end = text.find('\n', std::min(first + stretch_bytes, text.size() - 1)) + 1;
+    readers.emplace_back(std::string_view(text).substr(first, end - first));
+  }
+  parallel_for(readers.size(), [&](std::size_t i) { readers[i].survey(); });
+  Counts counts{};
+  std::size_t lines = 0;
+  for (StretchReader& reader : readers) reader.follow(counts, lines);
+  if (counts[0] == 0) fail("it has no vertices, or is not an OBJ file");
+  for (std::size_t k = 0; k < 3; ++k) check_limit(counts[k], limits::vertices, corner_parts[k]);
+
+  ObjContents contents;
+  contents.positions.resize(counts[0]);
+  contents.uvs.resize(counts[1]);
+  contents.normals.resize(counts[2]);
+  parallel_for(readers.size(), [&](std::size_t i) { readers[i].read(contents); });
+  for (StretchReader& reader : readers) reader.hand_over(contents);
+  return contents;
+}
+
+}  // namespace epipole

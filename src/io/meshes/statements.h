@@ -1,0 +1,34 @@
+#pragma once
+
+// What the text formats share: lines of a keyword and its words, and coordinates in them.
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace epipole {
+
+/// Calls visit(keyword in lower case, the rest) for each line of plain_lines() that has a keyword,
+/// and puts the line's number before any Error. Returns the last line's number.
+std::size_t for_each_statement(
+    std::string_view text, const std::function<void(const std::string&, std::string_view)>& visit,
+    std::size_t lines_before = 0);
+
+/// Like parse_number(), but also takes a decimal comma, and gives NaN for "nan" and "inf".
+std::optional<double> parse_coordinate(std::string_view word);
+
+/// Each removes its numbers from the start of `rest`. Throws Error.
+double take_coordinate(std::string_view& rest);
+glm::dvec3 take_point(std::string_view& rest);
+
+/// The centre of a model that is far from the origin for its size, and otherwise 0. Counting from
+/// it keeps the precision of map coordinates.
+glm::dvec3 origin_for(std::span<const glm::dvec3> positions);
+std::vector<glm::vec3> counted_from(const glm::dvec3& origin,
+                                    std::span<const glm::dvec3> positions);
+
+}  // namespace epipole

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/ply/reader.h"
+#include "scene/model_data.h"
+
+namespace epipole::ply {
+
+/// It must have vertices and faces. Its texture is looked for from `folder`.
+ModelData read_mesh(const Header& header, Body body, const std::filesystem::path& folder,
+                    const Warn& warn);
+
+}  // namespace epipole::ply
