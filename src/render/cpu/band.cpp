@@ -33,8 +33,12 @@ void Band::gather_faces(const Stage& stage) {
     const auto& [a, b, c] = triangle.corners;
     *face++ = {triangle, {vertices[a], vertices[b], vertices[c]}};
   }
+}
+
+void Band::gather_balls(const Stage& stage) {
   balls.reserve(triangles.size() - first_ball());
   const glm::vec4* const colours = stage.colours.empty() ? nullptr : stage.colours.data();
+  const Vertex* const vertices = stage.vertices.data();
   Ball* ball = balls.data();
   for (const Triangle& triangle : std::span(triangles).subspan(first_ball())) {
     const auto [vertex, radius, unused] = triangle.corners;

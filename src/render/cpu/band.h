@@ -45,8 +45,9 @@ struct Band {
   /// The triangles' corners from top to bottom, in a layout that is private to slicing.cpp.
   Buffer<float> corners;
 
-  /// Fills `faces` and `balls` from `triangles`.
+  /// Each fills its own from `triangles`.
   void gather_faces(const Stage& stage);
+  void gather_balls(const Stage& stage);
   /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.
   void find_runs(const Stage& stage);
   [[nodiscard]] std::size_t first_ball() const {

@@ -37,6 +37,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   resolver_.run = {};
   resolver_.shading = job.sink.wants_colour();
   if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
+  if (resolver_.shading) band_.gather_balls(job.stage);
   if (shares_surfaces(job)) {
     cells_.begin_band(job.stage, band_, job.line);
     resolver_.context.cells = &cells_;

@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "render/cpu/canvas.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/glsl-inl.h"
+#include "render/cpu/pixels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -33,16 +33,6 @@ HWY_INLINE real low_half(Floats pairs) {
 
 HWY_INLINE real high_half(Floats pairs) {
   return low_half(from_bits(hn::ShiftRight<16>(bits_of(pairs))));
-}
-
-// The byte is the low end of the result, whose other bits are those of the rounding bias.
-HWY_INLINE Ints to_byte(real part) { return bits_of((part * 255.0F + rounding_bias).v); }
-
-// `alpha` has its byte at the low end.
-HWY_INLINE Ints to_pixels(vec3 colour, Ints alpha) {
-  return (to_byte(encode_srgb(colour.x)) & splat(255)) |
-         hn::ShiftLeft<8>(to_byte(encode_srgb(colour.y)) & splat(255)) |
-         hn::ShiftLeft<16>(to_byte(encode_srgb(colour.z))) | hn::ShiftLeft<24>(alpha);
 }
 
 void clear(Canvas& canvas, std::span<const Extent> extents) {

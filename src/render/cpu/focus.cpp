@@ -57,22 +57,17 @@ HWY_INLINE void decode_row(const Image& sharp, const Raster<float>& depth, int y
   const int width = sharp.width();
   for (int x = 0; x < width; x += lane_count) {
     const Channels bytes = channels_of(bits_of(load_some(&sharp.at(x, y), width - x)));
-    const vec3 colour = bytes.rgb * (1.0F / 255);
     const real alpha = bytes.alpha * (1.0F / 255);
     const real z = load_some(&depth.at(x, y), width - x);
     const real parallax = z / ((z * blur.perspective - 1.0F) * blur.widest);
-    out.set(
-        x,
-        {vec3(decode_srgb(colour.x), decode_srgb(colour.y), decode_srgb(colour.z)) * alpha, alpha},
-        pick(no_depth < z, min(max(parallax, -1.0F), 1.0F), 1.0F));
+    out.set(x, {linear_rgb(bytes.rgb * (1.0F / 255)) * alpha, alpha},
+            pick(no_depth < z, min(max(parallax, -1.0F), 1.0F), 1.0F));
   }
 }
 
 HWY_INLINE Ints encoded_pixels(const Channels& mean) {
-  const vec3 linear = min(mean.rgb * (1.0F / max(mean.alpha, 1e-6F)), vec3(1.0F));
-  return pixels_of(
-      {vec3(encode_srgb(linear.x), encode_srgb(linear.y), encode_srgb(linear.z)) * 255.0F,
-       mean.alpha * 255.0F});
+  return to_pixels(min(mean.rgb * (1.0F / max(mean.alpha, 1e-6F)), vec3(1.0F)),
+                   to_byte(mean.alpha));
 }
 
 void blur_rows(const Image& sharp, const Raster<float>& depth, const FocusBlur& blur, int first,

@@ -146,10 +146,6 @@ class MapReader {
   bool may_stray_;
 };
 
-HWY_INLINE vec3 linear_rgb(const Texel& texel) {
-  return {decode_srgb(texel.rgb.x), decode_srgb(texel.rgb.y), decode_srgb(texel.rgb.z)};
-}
-
 /// The base colour in linear light.
 HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                              MapReader& maps) {
@@ -162,7 +158,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
       const auto mean = std::bit_cast<Rgba8>(atlas.texels[atlas.index(atlas.levels - 1, 0, 0)]);
       texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
     }
-    colour = {colour.rgb * linear_rgb(texel), colour.alpha * texel.alpha};
+    colour = {colour.rgb * linear_rgb(texel.rgb), colour.alpha * texel.alpha};
   }
   if (surface.has_colours && surface.pass == Pass::balls) {
     colour.rgb = colour.rgb * max(hits.colour, vec3(0.0F));
@@ -225,7 +221,7 @@ HWY_INLINE void read_finish(const StagedSurface& surface, MapReader& maps, Finis
   for (const auto& [slot, value] :
        {std::pair{Slot::emissive, &finish.emissive}, std::pair{Slot::specular, &finish.specular},
         std::pair{Slot::sheen, &finish.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read_rare(slot));
+    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read_rare(slot).rgb);
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &finish.transmission},
                                     std::pair{Slot::clearcoat, &finish.clearcoat}}) {

@@ -1,4 +1,4 @@
-// Finished pixels as vectors, for the image effects.
+// Finished pixels as vectors.
 #if defined(EPIPOLE_RENDER_CPU_PIXELS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_RENDER_CPU_PIXELS_INL_H
 #undef EPIPOLE_RENDER_CPU_PIXELS_INL_H
@@ -32,6 +32,16 @@ HWY_INLINE Ints byte_of(real channel) { return rounded(up_to(channel, 255.0F).v)
 HWY_INLINE Ints pixels_of(const Channels& bytes) {
   return byte_of(bytes.rgb.x) | hn::ShiftLeft<8>(byte_of(bytes.rgb.y)) |
          hn::ShiftLeft<16>(byte_of(bytes.rgb.z)) | hn::ShiftLeft<24>(byte_of(bytes.alpha));
+}
+
+/// The byte is the low end of the result, whose other bits are those of the rounding bias.
+HWY_INLINE Ints to_byte(real part) { return bits_of((part * 255.0F + rounding_bias).v); }
+
+/// From linear light up to 1. `alpha` has its byte at the low end.
+HWY_INLINE Ints to_pixels(vec3 colour, Ints alpha) {
+  return (to_byte(encode_srgb(colour.x)) & splat(255)) |
+         hn::ShiftLeft<8>(to_byte(encode_srgb(colour.y)) & splat(255)) |
+         hn::ShiftLeft<16>(to_byte(encode_srgb(colour.z))) | hn::ShiftLeft<24>(alpha);
 }
 
 /// Of a row that has `left` more values of four bytes. Lanes past those are zero.

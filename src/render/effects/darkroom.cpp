@@ -12,12 +12,9 @@ struct ViewPlace {
   int first_view;  // Of that line.
 };
 
-std::vector<ViewPlace> places_of(const Rig& rig) {
-  std::vector<ViewPlace> places;
-  for (int line = 0; line < std::ssize(rig.lines); ++line)
-    places.resize(places.size() + rig.lines[line].slopes.size(),
-                  {line, static_cast<int>(places.size())});
-  return places;
+ViewPlace place_of(int view, std::span<const int> first_views) {
+  const auto first = std::ranges::upper_bound(first_views, view) - 1;
+  return {static_cast<int>(first - first_views.begin()), *first};
 }
 
 void develop(const ViewPlanes& view, const Effects& effects) {
@@ -51,17 +48,18 @@ Effort Darkroom::draw(Renderer& renderer, const Frame& frame, const Rig& rig, co
   const Stencil wider{effects.widened(stencil.crops, rig), stencil.blots};
   const Effort effort = renderer.draw(frame, rig, style, *views_, wider);
 
-  const std::vector<ViewPlace> places = places_of(rig);
+  const std::vector<int> first_views = rig.first_views();
   const bool apart = sink.takes_views_apart();
-  copies_.resize(places.size());
+  copies_.resize(views_->colours.size());
   std::vector<Image>& developed = keeps_views ? copies_ : views_->colours;
-  parallel_for(places.size(), [&](std::size_t i) {
+  parallel_for(views_->colours.size(), [&](std::size_t i) {
     if (keeps_views) copies_[i] = views_->colours[i];
     if (const Rect crop = stencil.crop(static_cast<int>(i), rig.view_size); !crop.empty()) {
-      const ViewPlanes view{developed[i], views_->depths[i], rig.lines[places[i].line].window,
+      const ViewPlace place = place_of(static_cast<int>(i), first_views);
+      const ViewPlanes view{developed[i], views_->depths[i], rig.lines[place.line].window,
                             style.range};
       develop(view, effects);
-      if (apart) deliver_view(view, static_cast<int>(i), places[i], crop, sink);
+      if (apart) deliver_view(view, static_cast<int>(i), place, crop, sink);
     }
     // The next view gets its memory, which is still in the cache.
     if (apart) copies_[i] = {};
