@@ -142,6 +142,8 @@ void Director::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style)
     style.draws[i].occlusion = i < own ? plan.strength(Method::ambient_occlusion, object_of(i))
                                        : plan.strength(Method::ambient_occlusion);
     if (style.draws[i].occlusion == 0) continue;
+    if ((*baked)[k].mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
+      style.draws[i].undivided = frame.draws[i].mesh;
     frame.draws[i].mesh = (*baked)[k].mesh;
     style.draws[i].open_sky = {baked, &(*baked)[k].open_sky};
   }

@@ -143,7 +143,9 @@ void LevelsOfDetail::apply(const Window& window, glm::ivec2 view_size, bool eage
     const Level& level = levels.made[power];
     if (!level.mesh) continue;
     draw.mesh = level.mesh;
-    if (open_sky) style.draws[i].open_sky = level.open_sky;
+    if (!open_sky) continue;
+    style.draws[i].open_sky = level.open_sky;
+    style.draws[i].undivided = nullptr;
   }
 }
 

@@ -25,12 +25,13 @@ struct DrawStyle {
   float occlusion = 0;
   /// For each vertex, the part of the sky that it sees. Null without occlusion.
   std::shared_ptr<const std::vector<float>> open_sky{};
+  /// Null, or a mesh of the same shape, of which the draw's has only cut a few triangles finer.
+  std::shared_ptr<const Mesh> undivided{};
   /// An unlit helper, such as the ground, that takes shadows all the same.
   bool backdrop = false;
 
-  [[nodiscard]] bool changes_colour() const {
-    return gooch + fog + exponential_fog + proximity > 0;
-  }
+  [[nodiscard]] bool has_air() const { return fog + exponential_fog + proximity > 0; }
+  [[nodiscard]] bool changes_colour() const { return gooch > 0 || has_air(); }
   // NOLINTNEXTLINE(readability-implicit-bool-conversion): the compiler writes that comparison.
   auto operator<=>(const DrawStyle&) const = default;
 };

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
+#include <numeric>
 #include <unordered_map>
 
+#include "base/parallel.h"
 #include "scene/mesh_repair.h"
 
 namespace epipole {
@@ -52,13 +54,19 @@ std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
 double added_triangles(const Draw& draw, double longest) {
   const Mesh& mesh = *draw.mesh;
   const glm::dmat3 linear = draw.world_from_mesh;
-  double count = 0;
-  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-    const Corners corners{mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2]};
-    const double pieces = longest_of(edge_squares(mesh, linear, corners)) / longest;
-    if (pieces > 1) count += 2 * pieces * pieces;
-  }
-  return count;
+  // In shares of a fixed size, so that the sum is the same on any number of threads.
+  constexpr std::size_t share = std::size_t{3} * 16'384;
+  std::vector<double> counts((mesh.indices.size() + share - 1) / share);
+  parallel_for(counts.size(), [&](std::size_t k) {
+    double count = 0;
+    for (std::size_t i = k * share; i < std::min((k + 1) * share, mesh.indices.size()); i += 3) {
+      const Corners corners{mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2]};
+      const double pieces = longest_of(edge_squares(mesh, linear, corners)) / longest;
+      if (pieces > 1) count += 2 * pieces * pieces;
+    }
+    counts[k] = count;
+  });
+  return std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
 std::shared_ptr<const Mesh> tessellate(const Draw& draw, double longest) {

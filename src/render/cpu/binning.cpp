@@ -37,10 +37,10 @@ HWY_INLINE Sighting sight(const Corners& corners, float shift, Floats height, Fl
   const Floats other = (x2 - x0) * (corners.rows[1] - corners.rows[0]);
   // Slivers stay, as rounding may turn them either way. Slicing decides for them exactly.
   const Floats doubt = hn::MulAdd(hn::Abs(one), splat(1e-5F), height * splat(1.0F / 64));
-  return {one - other < doubt,
-          other -
-              one<doubt, hn::Max(x0, hn::Max(x1, x2)) < splat(-1.0F), hn::Min(x0, hn::Min(x1, x2))>
-                  width};
+  return {.front = one - other < doubt,
+          .back = other - one < doubt,
+          .off_left = hn::Max(x0, hn::Max(x1, x2)) < splat(-1.0F),
+          .off_right = width < hn::Min(x0, hn::Min(x1, x2))};
 }
 
 void bin_chunk(const Stage& stage, const Line& line, int band_shift, std::size_t index,

@@ -6,7 +6,7 @@
 #define EPIPOLE_RENDER_CPU_CUES_INL_H
 #endif
 
-#include "render/cpu/material-inl.h"
+#include "render/cpu/group-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -38,26 +38,43 @@ HWY_INLINE void add_bumps(const Stage& stage, const StagedSurface& surface, Hits
       normalize(hits.normal - gradient * (hits.side * surface.style.bump / sqrt(areas + 1e-36F)));
 }
 
-/// Gooch shading, fog and proximity luminance, on a colour that is ready for the display.
-HWY_INLINE vec3 apply_colour_cues(const Stage& stage, const DrawStyle& style, const Hits& hits,
-                                  vec3 base_colour, vec3 colour) {
-  if (style.gooch > 0) {
-    const vec3 tone =
-        gooch(min(base_colour, vec3(1.0F)), hits.normal, hits.view, stage.key_direction);
-    colour = mix(colour, tone * (hits.occlusion * (0.5F + 0.5F * hits.lit)), style.gooch);
+// These two change a group's colours once those are ready for the display.
+
+HWY_INLINE void apply_gooch(const Stage& stage, float strength, const Group& group,
+                            Group::Array<vec3>& colours) {
+  const std::size_t count = group.count;
+  const vec3 light = stage.key_direction;
+  Group::Varying<vec3> bases(group.paints.varies);
+  for (std::size_t i = 0; i < (bases.varies ? count : 1); ++i)
+    bases.values[i] = encode_rgb(min(group.paints.values[i].colour, vec3(1.0F)));
+  const auto base = bases.view();
+  Group::Array<vec3> tones;
+  for (std::size_t i = 0; i < count; ++i)
+    tones[i] = gooch(base[i], group.hits[i].normal, group.hits[i].view, light);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Hits& hits = group.hits[i];
+    colours[i] = mix(colours[i], decode_rgb(tones[i]) * (hits.occlusion * (0.5F + 0.5F * hits.lit)),
+                     strength);
   }
+}
+
+/// Fog and proximity luminance.
+HWY_INLINE void apply_air(const Stage& stage, const DrawStyle& style, const Group& group,
+                          Group::Array<vec3>& colours) {
   const DepthRange range = stage.style->range;
-  const real farness = max(
-      (static_cast<float>(range.near) - hits.position.z) * static_cast<float>(range.per_depth()),
-      0.0F);
+  const auto near = static_cast<float>(range.near);
+  const auto per_depth = static_cast<float>(range.per_depth());
   const glm::vec4 background = stage.style->background;
   const vec3 distant = background.a > 0 ? glm::vec3(background) : glm::vec3(0.133F);
-  if (style.proximity > 0) colour = proximity_luminance(colour, distant, farness, style.proximity);
-  if (style.fog > 0) colour = mix(colour, distant, (1.0F - linear_fog(farness)) * style.fog);
-  if (style.exponential_fog > 0) {
-    colour = mix(colour, distant, (1.0F - exponential_fog(farness)) * style.exponential_fog);
+  for (std::size_t i = 0; i < group.count; ++i) {
+    const real farness = max((near - group.hits[i].position.z) * per_depth, 0.0F);
+    vec3& colour = colours[i];
+    if (style.proximity > 0)
+      colour = proximity_luminance(colour, distant, farness, style.proximity);
+    if (style.fog > 0) colour = mix(colour, distant, (1.0F - linear_fog(farness)) * style.fog);
+    if (style.exponential_fog > 0)
+      colour = mix(colour, distant, (1.0F - exponential_fog(farness)) * style.exponential_fog);
   }
-  return colour;
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

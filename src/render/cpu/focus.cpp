@@ -60,7 +60,7 @@ HWY_INLINE void decode_row(const Image& sharp, const Raster<float>& depth, int y
     const real alpha = bytes.alpha * (1.0F / 255);
     const real z = load_some(&depth.at(x, y), width - x);
     const real parallax = z / ((z * blur.perspective - 1.0F) * blur.widest);
-    out.set(x, {linear_rgb(bytes.rgb * (1.0F / 255)) * alpha, alpha},
+    out.set(x, {decode_rgb(bytes.rgb * (1.0F / 255)) * alpha, alpha},
             pick(no_depth < z, min(max(parallax, -1.0F), 1.0F), 1.0F));
   }
 }

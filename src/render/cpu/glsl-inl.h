@@ -90,10 +90,6 @@ HWY_INLINE vec3 transformed(const glm::mat3& matrix, vec3 a) {
 #include "render/shading/formulas.h"
 #undef FORMULA
 
-HWY_INLINE vec3 linear_rgb(const vec3& encoded) {
-  return {decode_srgb(encoded.x), decode_srgb(encoded.y), decode_srgb(encoded.z)};
-}
-
 }  // namespace epipole::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

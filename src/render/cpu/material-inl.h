@@ -158,7 +158,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
       const auto mean = std::bit_cast<Rgba8>(atlas.texels[atlas.index(atlas.levels - 1, 0, 0)]);
       texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
     }
-    colour = {colour.rgb * linear_rgb(texel.rgb), colour.alpha * texel.alpha};
+    colour = {colour.rgb * decode_rgb(texel.rgb), colour.alpha * texel.alpha};
   }
   if (surface.has_colours && surface.pass == Pass::balls) {
     colour.rgb = colour.rgb * max(hits.colour, vec3(0.0F));
@@ -221,7 +221,7 @@ HWY_INLINE void read_finish(const StagedSurface& surface, MapReader& maps, Finis
   for (const auto& [slot, value] :
        {std::pair{Slot::emissive, &finish.emissive}, std::pair{Slot::specular, &finish.specular},
         std::pair{Slot::sheen, &finish.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * linear_rgb(maps.read_rare(slot).rgb);
+    if (has_map(surface, slot)) *value = *value * decode_rgb(maps.read_rare(slot).rgb);
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &finish.transmission},
                                     std::pair{Slot::clearcoat, &finish.clearcoat}}) {

@@ -198,13 +198,19 @@ class Lighter {
   }
 
   HWY_NOINLINE void change_colours(Shades& shades) {
-    for (std::size_t i = 0; i < group_.count; ++i) {
-      const vec3 colour = load_rgb(shades.colour, group_.at(i));
-      const vec3 changed = saturate_rgb(apply_colour_cues(stage_, surface_.style, group_.hits[i],
-                                                          group_.paints[i].colour, colour));
+    const DrawStyle& style = surface_.style;
+    const std::size_t first = group_.first;
+    const std::size_t count = group_.count;
+    Group::Array<vec3> changed;
+    for (std::size_t i = 0; i < count; ++i) changed[i] = load_rgb(shades.colour, first + i * lanes);
+    if (style.gooch > 0) apply_gooch(stage_, style.gooch, group_, changed);
+    if (style.has_air()) apply_air(stage_, style, group_, changed);
+    const auto finishes = group_.finishes.view();
+    for (std::size_t i = 0; i < count; ++i) {
+      const vec3 colour = load_rgb(shades.colour, first + i * lanes);
       // Clear glass has no colour of its own to change, and what lies behind it has been changed.
-      store_rgb(saturate_rgb(mix(changed, colour, group_.finishes[i].transmission)), shades.colour,
-                group_.at(i));
+      store_rgb(saturate_rgb(mix(saturate_rgb(changed[i]), colour, finishes[i].transmission)),
+                shades.colour, first + i * lanes);
     }
   }
 

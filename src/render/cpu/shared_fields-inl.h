@@ -44,7 +44,7 @@ class SharedFields {
     add<Hits>(true, hits.normal.x, hits.normal.y, hits.occlusion);
     add<Hits>(stage.style->shadow != nullptr, hits.lit);
     add<Hits>(surface.has_near_lights, hits.position.x, hits.position.y);
-    add<Hits>(surface.has_near_lights || surface.style.changes_colour(), hits.position.z);
+    add<Hits>(surface.has_near_lights || surface.style.has_air(), hits.position.z);
     vec3& untilted = hits.untilted_normal;
     add<Hits>(surface.source->material.clearcoat > 0, untilted.x, untilted.y, untilted.z);
     add<Paint>(true, paint.colour.x, paint.colour.y, paint.colour.z, paint.metallic,

@@ -234,10 +234,11 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     vertices.add(draws.size(), part.vertices);
     triangles.add(draws.size(), part.triangles);
     const bool two_sided = draw.surface->material.two_sided || stage.style->all_two_sided;
+    const std::shared_ptr<const Mesh>& undivided = stage.style->of_draw(i).undivided;
     std::optional<Box> opening;
     if (two_sided && stage.style->culling &&
         stage.surfaces[surface_of_draw[i]].pass == Pass::opaque && box.high.z < nearest)
-      opening = cache.opening(draw.mesh);
+      opening = cache.opening(undivided ? undivided : draw.mesh);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
     const std::uint32_t flags =
         surface_of_draw[i] << Triangle::surface_shift |

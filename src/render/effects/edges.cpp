@@ -38,29 +38,49 @@ class RecessFinder {
         shifted_sums_(across_.size()) {
     const auto near = static_cast<float>(view.range.near);
     const auto scale = static_cast<float>(view.range.per_depth());
-    // The background lies a little behind everything, so that the farthest things have edges too.
-    std::transform(view.depth.row(top_), view.depth.row(top_) + farness_.pixels().size(),
-                   farness_.row(0),
-                   [=](float depth) { return std::min((near - depth) * scale, 1.1F); });
-    std::iota(shifted_sums_.begin(), shifted_sums_.end(), column_sums_.data());
+    const int width = farness_.width();
+    std::vector<float> least(width, background);
+    for (int y = 0; y < farness_.height(); ++y) {
+      const float* const depths = view.depth.row(top_ + y);
+      float* const row = farness_.row(y);
+      for (int x = 0; x < width; ++x) {
+        row[x] = std::min((near - depths[x]) * scale, background);
+        least[x] = std::min(least[x], row[x]);
+      }
+    }
+    const auto is_drawn = [](float farness) { return farness < background; };
+    first_drawn_ = std::ranges::find_if(least, is_drawn) - least.begin();
+    end_drawn_ = std::find_if(least.rbegin(), least.rend(), is_drawn).base() - least.begin();
   }
 
+  [[nodiscard]] bool is_flat() const { return first_drawn_ >= end_drawn_; }
+
+  // Leaves those columns as they are that have only background within reach.
   void find(int y, float* recesses) {
     const int width = farness_.width();
     const int margin = radius_of(across_);
+    const auto widened = [&](int by) {
+      return std::pair{std::max(first_drawn_ - by, 0), std::min(end_drawn_ + by, width)};
+    };
+    const auto [first_sum, end_sum] = widened(2 * margin);
     for (int k = 0; k < std::ssize(down_); ++k)
-      rows_[k] =
-          farness_.row(std::clamp(y - top_ + k - radius_of(down_), 0, farness_.height() - 1));
+      rows_[k] = &farness_.at(
+          first_sum, std::clamp(y - top_ + k - radius_of(down_), 0, farness_.height() - 1));
     float* const sums = &column_sums_[margin];
-    weigh_rows(rows_, down_, std::span(sums, width));
+    weigh_rows(rows_, down_, std::span(sums + first_sum, sums + end_sum));
     std::fill_n(sums - margin, margin, sums[0]);
     std::fill_n(sums + width, margin, sums[width - 1]);
-    weigh_rows(shifted_sums_, across_, std::span(recesses, width));
+    const auto [first, end] = widened(margin);
+    std::iota(shifted_sums_.begin(), shifted_sums_.end(), &column_sums_[first]);
+    weigh_rows(shifted_sums_, across_, std::span(recesses + first, recesses + end));
     const float* const own = farness_.row(y - top_);
-    std::transform(own, own + width, recesses, recesses, std::minus{});
+    std::transform(own + first, own + end, recesses + first, recesses + first, std::minus{});
   }
 
  private:
+  // It lies a little behind everything, so that the farthest things have edges too.
+  static constexpr float background = 1.1F;
+
   static int radius_of(const std::vector<float>& kernel) {
     return static_cast<int>(kernel.size() / 2);
   }
@@ -72,6 +92,8 @@ class RecessFinder {
   std::vector<float> column_sums_;
   std::vector<const float*> rows_;
   std::vector<const float*> shifted_sums_;
+  int first_drawn_ = 0;
+  int end_drawn_ = 0;
 };
 
 // Works in strips of rows, which stay in the cache from their depths to their colours.
@@ -92,6 +114,7 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::RecessCha
     const int first = strip * tall;
     const int end = std::min(first + tall, height);
     RecessFinder finder(view, part_of_diagonal, first - 1, end);
+    if (finder.is_flat()) return;
     const glm::ivec2 three_rows(width + 1 + cpu::most_lanes, 3);
     Image colours(three_rows);
     Raster<float> recesses(three_rows);

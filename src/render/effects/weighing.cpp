@@ -13,21 +13,24 @@ namespace epipole::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Four sums at once keep the multipliers busy. Vectors that would pass the end overlap instead.
+// Eight sums at once keep the multipliers busy. Vectors that would pass the end overlap instead.
 template <class Tag>
 HWY_INLINE void weigh_with(Tag tag, std::span<const float* const> rows,
                            std::span<const float> weights, std::span<float> sums) {
+  constexpr std::size_t together = 8;
   const std::size_t step = hn::Lanes(tag);
-  const std::size_t last = sums.size() - step;
-  for (std::size_t first = 0; first < sums.size(); first += 4 * step) {
-    const std::array at{std::min(first, last), std::min(first + step, last),
-                        std::min(first + 2 * step, last), std::min(first + 3 * step, last)};
-    std::array sum{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+  for (std::size_t first = 0; first < sums.size(); first += together * step) {
+    std::array<std::size_t, together> at;
+    std::array<hn::Vec<Tag>, together> sum;
+    for (std::size_t i = 0; i < together; ++i) {
+      at[i] = std::min(first + i * step, sums.size() - step);
+      sum[i] = hn::Zero(tag);
+    }
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      for (std::size_t i = 0; i < 4; ++i)
+      for (std::size_t i = 0; i < together; ++i)
         sum[i] = hn::MulAdd(hn::Set(tag, weights[k]), hn::LoadU(tag, rows[k] + at[i]), sum[i]);
     }
-    for (std::size_t i = 0; i < 4; ++i) hn::StoreU(sum[i], tag, &sums[at[i]]);
+    for (std::size_t i = 0; i < together; ++i) hn::StoreU(sum[i], tag, &sums[at[i]]);
   }
 }
 

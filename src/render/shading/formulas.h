@@ -137,21 +137,27 @@ FORMULA real encode_srgb(real linear) {
   return pick(linear < 0.0031308F, 12.92F * linear, even + odd * sqrt(linear));
 }
 
+FORMULA vec3 decode_rgb(vec3 encoded) {
+  return vec3(decode_srgb(encoded.x), decode_srgb(encoded.y), decode_srgb(encoded.z));
+}
+
+FORMULA vec3 encode_rgb(vec3 linear) {
+  return vec3(encode_srgb(linear.x), encode_srgb(linear.y), encode_srgb(linear.z));
+}
+
 // Depth methods, from the thesis that docs/depth-cues.md names. `farness` runs from 0 to 1 across
 // the scene's depth.
 
-/// Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen's encoded values.
-/// Faces turned to the light are warm.
-FORMULA vec3 gooch(vec3 colour, vec3 normal, vec3 view, vec3 light) {
-  vec3 kd = vec3(encode_srgb(colour.x), encode_srgb(colour.y), encode_srgb(colour.z));
+/// Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen, so `kd` and the result
+/// are encoded. Faces turned to the light are warm.
+FORMULA vec3 gooch(vec3 kd, vec3 normal, vec3 view, vec3 light) {
   vec3 cool = vec3(0.0F, 0.0F, 0.6F) + kd * 0.2F;
   vec3 warm = vec3(0.6F, 0.6F, 0.0F) + kd * 0.6F;
   real shine = saturate(dot(mirrored(light, normal), view));
   real shine4 = shine * shine * shine * shine;
   real shine16 = shine4 * shine4 * shine4 * shine4;
-  vec3 tone =
-      min(mix(cool, warm, 0.5F + 0.5F * dot(normal, light)) + vec3(shine16 * shine16), vec3(1.0F));
-  return vec3(decode_srgb(tone.x), decode_srgb(tone.y), decode_srgb(tone.z));
+  return min(mix(cool, warm, 0.5F + 0.5F * dot(normal, light)) + vec3(shine16 * shine16),
+             vec3(1.0F));
 }
 
 /// Eq. 3.15: the part of the surface's colour that is left. Table 3.8 is scaled to the scene.

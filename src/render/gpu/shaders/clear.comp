@@ -8,7 +8,7 @@ void main() {
     tallies[0] = tallies[1] = Tally(uvec3(bands_across, 0, 1), 0u);
   ivec2 size = cell_size * samples;
   ivec2 corner = grid_place(first_cell + int(gl_WorkGroupID.z)) * size;
-  vec4 encoded = vec4(encode_rgb(background.rgb), background.a);
+  vec4 encoded = vec4(encode_held(background.rgb), background.a);
   // Four samples each, since starting a thread costs more than its stores.
   for (int k = 0; k < 4; ++k) {
     ivec2 local = ivec2(gl_WorkGroupID.xy * 32u + gl_LocalInvocationID.xy) + ivec2(k & 1, k >> 1) * 16;

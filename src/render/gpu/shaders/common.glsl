@@ -1,11 +1,7 @@
 // After formulas.h, in every shader. All pictures have their top row first.
 
-vec3 decode_rgb(vec3 c) { return vec3(decode_srgb(c.r), decode_srgb(c.g), decode_srgb(c.b)); }
-
-vec3 encode_rgb(vec3 c) {
-  c = clamp(c, 0.0, 1.0);
-  return vec3(encode_srgb(c.r), encode_srgb(c.g), encode_srgb(c.b));
-}
+// For colours that may have left the range from 0 to 1.
+vec3 encode_held(vec3 c) { return encode_rgb(clamp(c, 0.0, 1.0)); }
 
 // The depth of a pixel that shows only background.
 const float no_depth = -3e38;

@@ -81,7 +81,7 @@ vec4 blur_by_depth() {
     weights += weight;
   }
   sum /= weights;
-  return direction.x == 0 ? vec4(encode_rgb(sum.rgb / max(sum.a, 1e-6)), sum.a) : sum;
+  return direction.x == 0 ? vec4(encode_held(sum.rgb / max(sum.a, 1e-6)), sum.a) : sum;
 }
 
 vec4 result_at(ivec2 place) {

@@ -32,7 +32,7 @@ vec4 mixed(ivec2 pixel) {
   vec4 left = colour_of(0, pixel), right = colour_of(1, pixel);
   float alpha = max(left.a, right.a);
   vec3 sum = left_filter * decode_rgb(left.rgb) * left.a + right_filter * decode_rgb(right.rgb) * right.a;
-  return vec4(encode_rgb(sum / max(alpha, 1e-6)), alpha);
+  return vec4(encode_held(sum / max(alpha, 1e-6)), alpha);
 }
 
 vec4 colour_and_depth(ivec2 pixel) {

@@ -43,5 +43,5 @@ vec4 result_at(ivec2 pixel) {
   vec3 range = texelFetch(cells, 2 * cell + 1).xyz;
   float nearness = range.x + nearest * range.y;
   z = nearest > 0.0 ? nearness / (1.0 + nearness * range.z) : no_depth;
-  return vec4(encode_rgb(sum.rgb / max(sum.a, 1e-5)), sum.a / float(samples * samples));
+  return vec4(encode_held(sum.rgb / max(sum.a, 1e-5)), sum.a / float(samples * samples));
 }

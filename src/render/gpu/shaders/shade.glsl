@@ -8,7 +8,7 @@ uniform vec2 air;
 uniform vec3 distant_colour;
 
 vec3 apply_colour_cues(Point point, vec3 colour) {
-  vec3 tone = gooch(min(point.colour.rgb, 1.0), point.normal, view, key_direction);
+  vec3 tone = decode_rgb(gooch(encode_rgb(min(point.colour.rgb, 1.0)), point.normal, view, key_direction));
   colour = mix(colour, tone * point.occlusion * (0.5 + 0.5 * point.lit), gooch_strength);
   float farness = max((air.x - position.z) * air.y, 0.0);
   colour = proximity_luminance(colour, distant_colour, farness, proximity_strength);

@@ -22,7 +22,7 @@ void main() {
   view = normalize(vec3(lean, 1));
   side = hit(triangle, origin, lean) ? 1.0 : -1.0;
   vec3 through;
-  vec4 encoded = vec4(encode_rgb(shade(read_material(), through)), 1);
+  vec4 encoded = vec4(encode_held(shade(read_material(), through)), 1);
   if (direct) {
     put_pixel(place, encoded, position.z);
   } else {
