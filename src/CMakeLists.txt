@@ -51,9 +51,11 @@ set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
   COMPILE_OPTIONS "-std=c++17;-fwrapv")
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
-set(EPIPOLE_SIMD_DEFINITIONS
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
-  CACHE INTERNAL "")
+set(disabled "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(CMAKE_CXX_FLAGS MATCHES "fsanitize=thread")
+  string(APPEND disabled "|HWY_SSE4|HWY_AVX3") # Races do not depend on the width.
+endif()
+set(EPIPOLE_SIMD_DEFINITIONS "HWY_DISABLED_TARGETS=(${disabled})" CACHE INTERNAL "")
 target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
 
 file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)

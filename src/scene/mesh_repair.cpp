@@ -73,9 +73,9 @@ float corner_angle(const Mesh& mesh, std::uint32_t corner) {
 
 std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   std::vector<glm::vec3> faces(mesh.indices.size() / 3);
-  for (std::size_t i = 0; i < faces.size(); ++i) {
-    faces[i] = glm::normalize(area_vector(mesh, 3 * i));
-  }
+  parallel_rows(static_cast<int>(faces.size()),
+                [&](int i) { faces[i] = glm::normalize(area_vector(mesh, std::size_t{3} * i)); });
+  const float half_cosine = std::cos(glm::radians(mesh.crease_angle / 2)) + 1e-4F;
   const float least_cosine = std::cos(glm::radians(mesh.crease_angle)) - 1e-6F;
   // Larger fans are sampled, since each of their corners is compared with all others.
   constexpr std::size_t most_neighbours = 64;
@@ -89,14 +89,19 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
     for (std::size_t k = 0; k < fan.size(); k += 1 + fan.size() / most_neighbours) {
       neighbours[count++] = {faces[fan[k] / 3], corner_angle(mesh, fan[k])};
     }
-    for (const std::uint32_t corner : fan) {
-      const glm::vec3 own = faces[corner / 3];
+    const auto mean_around = [&](const glm::vec3& own, float cosine) {
       glm::vec3 sum{0};
       for (const glm::vec4& other : std::span(neighbours).first(count)) {
-        if (glm::dot(own, glm::vec3(other)) >= least_cosine) sum += glm::vec3(other) * other.w;
+        if (glm::dot(own, glm::vec3(other)) >= cosine) sum += glm::vec3(other) * other.w;
       }
-      normals[corner] = (glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own) + 0.0F;
-    }
+      return (glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own) + 0.0F;
+    };
+    // Within half the angle of their mean, no two faces make a crease.
+    const glm::vec3 mean = mean_around(glm::vec3(0), 0);
+    const bool is_smooth = std::ranges::all_of(
+        fan, [&](std::uint32_t corner) { return glm::dot(faces[corner / 3], mean) > half_cosine; });
+    for (const std::uint32_t corner : fan)
+      normals[corner] = is_smooth ? mean : mean_around(faces[corner / 3], least_cosine);
   });
   return normals;
 }
