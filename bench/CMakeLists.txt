@@ -3,7 +3,7 @@ add_executable(epipole-bench ${sources})
 epipole_unite(epipole-bench)
 target_link_libraries(epipole-bench PRIVATE epipole::ar epipole::viewer epipole::vision
   epipole_reference
-  PkgConfig::epoxy CLI11::CLI11 meshoptimizer::meshoptimizer)
+  assimp::assimp PkgConfig::epoxy CLI11::CLI11 meshoptimizer::meshoptimizer)
 add_dependencies(epipole-bench epipole)
 
 add_executable(epipole-gpu-bench gpu/main.cpp opengl_loop.cpp opengl_program.cpp)

@@ -28,6 +28,8 @@ int main(int count, char** words) try {
   const bool cues = time_depth_cues(settings);
   const bool accelerations = time_accelerations(settings);
   time_sharing(settings);
+  time_effects(settings);
+  time_loading(settings);
   const bool viewer = time_viewer(settings);
   const bool compositing = time_compositing(settings);
   return time_streaming(settings) && large && compositing && viewer && accelerations && cues &&

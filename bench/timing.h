@@ -68,8 +68,10 @@ bool time_streaming(const Settings& settings);
 bool time_viewer(const Settings& settings);
 bool time_large_jobs(const Settings& settings);
 bool time_compositing(const Settings& settings);
-/// It has no target.
+// These have no targets.
 void time_sharing(const Settings& settings);
+void time_effects(const Settings& settings);
+void time_loading(const Settings& settings);
 
 /// Runs a program with no output. Returns its peak memory in MB.
 double run_quietly(std::vector<std::string> words);
