@@ -27,6 +27,14 @@ TEST_F(MeshFiles, AnObjThatLooksUnfinishedIsAWarning) {
   }
 }
 
+TEST_F(MeshFiles, AnObjLineGoesOnAfterABackslashButACommentDoesNot) {
+  const std::string text =
+      " # from C:\\\nv 0 0 0 # or D:\\\nv 1 \\ \r\n 0 \\\n0\nv 0 1 0\nv 9 9 9\nf 1 2 \\\t\n3\n";
+  EXPECT_THAT(load("a.obj", text).draws.at(0).mesh->positions,
+              testing::ElementsAre(glm::vec3(0), glm::vec3(1, 0, 0), glm::vec3(0, 1, 0)));
+  EXPECT_THAT(refusal("a.obj", text + "f 1 \\\n2 x\n"), HasSubstr("line 10: 'x' is not an index"));
+}
+
 TEST_F(MeshFiles, ObjLinesAndPointsKeepTheirPlacesAndColours) {
   const Frame frame = load("a.obj",
                            "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 1 1 0 0 0 1\nv 0 1 1 1 1 0\nvt 0 0\n"

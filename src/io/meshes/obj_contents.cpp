@@ -18,6 +18,25 @@ using Kind = ObjContents::Kind;
 using Counts = std::array<std::size_t, 3>;
 constexpr std::array corner_parts{"vertices"sv, "texture coordinates"sv, "normals"sv};
 
+// Joins each line that ends in a backslash to the next. Empty lines follow, to keep the numbering.
+std::string with_lines_joined(std::string_view text) {
+  std::string joined;
+  joined.reserve(text.size());
+  for (std::size_t lines = 1; !text.empty(); ++lines) {
+    const std::size_t end = text.find('\n');
+    const std::string_view line = trim(text.substr(0, end));
+    text.remove_prefix(end + 1);
+    joined += line;
+    // A comment may end in a Windows folder's name.
+    if (line.ends_with('\\') && line.find('#') == std::string_view::npos) {
+      joined.back() = ' ';
+    } else {
+      joined.append(std::exchange(lines, 0), '\n');
+    }
+  }
+  return joined;
+}
+
 // Like plain_lines(), with continued lines joined.
 std::string whole_lines(std::string bytes, const Warn& warn) {
   std::string text = plain_lines(std::move(bytes));
@@ -27,12 +46,7 @@ std::string whole_lines(std::string bytes, const Warn& warn) {
            std::ranges::count(text, '\0'));
   }
   text.replace(text.find_last_not_of("\0\n"sv) + 1, std::string::npos, "\n");
-  for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) {
-    // A comment may end in a Windows folder's name.
-    const std::size_t start = text.rfind('\n', at) + 1;
-    if (text[start] != '#') text.replace(at, 2, "  ");
-    at += 2;
-  }
+  if (text.find('\\') != std::string::npos) text = with_lines_joined(text);
   if (!text.ends_with('\n')) {
     report(warn, "its last line ends in a backslash and does not go on, so part may be missing");
     text += '\n';
