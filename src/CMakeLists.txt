@@ -37,6 +37,7 @@ epipole_embed(epipole_host base/embedded.h embedded_file data
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
 
 epipole_library(render display render cues io pipeline)
+epipole_precompile(epipole_render)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
@@ -48,7 +49,7 @@ epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/rende
 target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
 # Clang cannot compile gemmi 0.5 as C++20. Its parser shifts and multiplies whatever bytes it finds.
 set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS "-std=c++17;-fwrapv")
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-std=c++17;-fwrapv")
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(disabled "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
@@ -67,7 +68,7 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp render/cpu/focus.cpp
   PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT EPIPOLE_IS_SANITIZED)
   # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
   set_property(SOURCE render/cpu/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)
 endif()

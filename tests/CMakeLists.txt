@@ -14,6 +14,7 @@ else()
 endif()
 target_sources(epipole-tests PRIVATE ${sources})
 epipole_unite(epipole-tests)
+epipole_precompile(epipole-tests <gmock/gmock.h> <nlohmann/json.hpp> <regex>)
 # Optimising the tests themselves takes longer than it saves.
 target_compile_options(epipole-tests PRIVATE $<IF:$<BOOL:${EPIPOLE_IS_SANITIZED}>,-O0,-O1>)
 target_compile_definitions(epipole-tests PRIVATE EPIPOLE_IS_SANITIZED=$<BOOL:${EPIPOLE_IS_SANITIZED}>)
