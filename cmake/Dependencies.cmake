@@ -15,6 +15,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libexif libisal libturbojpeg libwebp stb)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(glu REQUIRED IMPORTED_TARGET glu)
 pkg_check_modules(network REQUIRED IMPORTED_TARGET libzmq libsodium)
 find_library(CSV_LIBRARY csv REQUIRED)
 

@@ -41,7 +41,7 @@ epipole_precompile(epipole_render)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
-  PkgConfig::epoxy ${CSV_LIBRARY} ZLIB::ZLIB)
+  PkgConfig::epoxy PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB)
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
 epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
   shading/formulas.h ${shaders})

@@ -15,7 +15,7 @@ bool names_a_table(const std::string& path);
 ModelData import_gltf(const std::filesystem::path& path, const Warn& warn);
 
 ModelData import_fbx(const std::filesystem::path& path, const Warn& warn);
-ModelData import_stl(const std::filesystem::path& path);
+ModelData import_stl(const std::filesystem::path& path, const Warn& warn);
 
 using MeshesOrCloud = std::variant<ModelData, Cloud>;
 

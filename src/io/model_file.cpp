@@ -70,7 +70,7 @@ class Loader {
     if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
       return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
     if (extension == ".fbx") return import_fbx(path, collect_);
-    if (extension == ".stl") return import_stl(path);
+    if (extension == ".stl") return import_stl(path, collect_);
     if (extension == ".obj" || extension == ".ply") {
       MeshesOrCloud read =
           (extension == ".obj" ? import_obj : import_ply)(path, options_, collect_);

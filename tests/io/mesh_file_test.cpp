@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <random>
 #include <regex>
 
 #include "base/file.h"
+#include "epipole/image_file.h"
 #include "mesh_files.h"
 #include "pipeline/fitting.h"
 
@@ -65,8 +65,11 @@ TEST_F(MeshFiles, EveryFormatAndWayOfSavingGivesOnePicture) {
       EXPECT_GT(likeness(name, variant), 55) << variant;
     }
   }
-  for (const char* group : {"g C:\\parts\\ \n", "g a\fv 9 9 9\n"})
+  for (const char* group : {"g C:\\parts\\ \n", "o C:\\parts\\\n", "#\n\xEF\xBB\xBF",
+                            "vn -1.#IND00 1.#QNAN 0#\n", "g a\fv 9 9 9\n"})
     EXPECT_GT(likeness("a.obj", group + obj()), 55) << group;
+  for (const char end : {'\0', '\x1A'}) EXPECT_GT(likeness("a.stl", stl() + end), 55);
+  EXPECT_GT(likeness("a.ply", binary_ply(false) + "\r\n"), 55);
   EXPECT_GT(likeness("a.ply", binary_ply(false)), 55);
   EXPECT_GT(likeness("a.ply", binary_ply(true)), 55);
   EXPECT_THAT(warnings, testing::IsEmpty());
@@ -78,6 +81,7 @@ TEST_F(MeshFiles, AnyScaleAndMapCoordinatesGiveThatPictureToo) {
   EXPECT_GT(likeness("a.stl", stl(far)), 50);
   EXPECT_GT(likeness("a.ply", ply(far)), 50);
   EXPECT_GT(likeness("a.ply", binary_ply(false, far)), 50);
+  EXPECT_GT(likeness("a.obj", obj(far) + "v 0 0 0\n"), 50);
   EXPECT_GT(likeness("a.obj", obj({}, 1e-25)), 50);
   EXPECT_GT(likeness("a.obj", obj({}, 1e25)), 50);
   EXPECT_LT(glm::distance(Subject(load("a.obj", obj(far)), false).bounds().low, far), 1e-6);
@@ -97,6 +101,8 @@ TEST_F(MeshFiles, FaultsAreNamed) {
               HasSubstr("past the limit"));
   EXPECT_THAT(refusal("a.stl", std::string(80, '\0') + "\xFF\xFF\xFF\x7F"),
               HasSubstr("past the limit"));
+  EXPECT_THAT(refusal("a.ply", "ply\nelement vertex 1\nproperty\u00A0float x\nend_header\n"),
+              HasSubstr("stray character"));
   EXPECT_THAT(refusal("a.fbx", ""), HasSubstr("empty"));
   EXPECT_THAT(refusal("a.docx", "text"), HasSubstr("unknown kind of file"));
   EXPECT_THAT(error_of([&] { frame_of_file(folder.path("gone.glb")); }),
@@ -165,6 +171,35 @@ TEST_F(MeshFiles, PlyFacesMayCarryColoursAndTextureCoordinates) {
               HasSubstr("more lines than its header counts"));
 }
 
+TEST_F(MeshFiles, EachFaceOfAPlyHasItsOwnTextureInPlaceOfVertexColours) {
+  write_image(folder.path("red.png"), Image({1, 1}, {255, 0, 0}));
+  write_image(folder.path("blue.png"), Image({1, 1}, {0, 0, 255}));
+  const Frame frame =
+      load("a.ply",
+           "ply\nformat ascii 1.0\ncomment TextureFile red.png\ncomment TextureFile blue.png\n"
+           "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+           "property uchar green\nelement face 4\nproperty list uchar int vertex_indices\n"
+           "property list uchar float texcoord\nproperty int texnumber\nend_header\n"
+           "-1 -1 0 255\n1 -1 0 255\n1 1 0 255\n-1 1 0 255\n"
+           "3 0 1 2 0 1\n3 0 2 3 0 0\n3 0 1 3 0 1\n3 1 2 3 0 -1\n");
+  ASSERT_EQ(frame.draws.size(), 3);
+  for (const auto& [part, colour] : {std::pair{0, Rgba8{255, 0, 0}}, {1, Rgba8{0, 0, 255}}}) {
+    const Draw& draw = frame.draws[part];
+    EXPECT_EQ(draw.mesh->indices.size(), 3 * (part + 1));
+    EXPECT_EQ(draw.surface->texture(Slot::colour)->image.at(0, 0), colour);
+    EXPECT_THAT(draw.mesh->colours, testing::IsEmpty());
+  }
+  EXPECT_EQ(encoded(frame.draws[2].mesh->colours.at(0)), (Rgba8{0, 255, 0}));
+}
+
+TEST_F(MeshFiles, WhatFollowsAllThatAFileCountsOrHasNoKnownKeywordIsAWarning) {
+  load("a.ply", binary_ply(false) + std::string(13, '\3'));
+  load("a.stl", read_file(assimp_models + "STL/Wuson.stl") + std::string(50, '\3'));
+  load("a.obj", obj() + "s off\nf1 2 3\n");
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("13 bytes more"), HasSubstr("50 bytes more"),
+                                             HasSubstr("such as 'f1'")));
+}
+
 TEST_F(MeshFiles, PlyColoursAreSrgb) {
   const Frame frame = load("a.ply",
                            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
@@ -186,44 +221,6 @@ TEST_F(MeshFiles, PlyFacesMayComeBeforeTheirVertices) {
   for (const auto& face : tetrahedron_faces) text += point_line("3 ", face);
   for (const auto& corner : tetrahedron) text += point_line("", {corner.z, corner.y, corner.x});
   EXPECT_EQ(picture("a.ply", text), picture("a.obj", obj()));
-}
-
-TEST_F(MeshFiles, TheTrianglesOfAConcaveFaceCoverJustItsArea) {
-  std::mt19937 random(7);
-  std::uniform_real_distribution<double> part(0, 1);
-  for (int round = 0; round < 200; ++round) {
-    const int count = 4 + round % 3 * (round % 7);
-    std::vector<glm::dvec3> outline;
-    std::string places;
-    std::string from_zero = std::to_string(count);
-    std::string from_one = "f";
-    for (int i = 0; i < count; ++i) {
-      const double angle = 2 * pi * (i + 0.8 * part(random)) / count;
-      outline.push_back(glm::dvec3(std::cos(angle), std::sin(angle), 0) * (0.05 + part(random)));
-      places += point_line("", outline.back());
-      from_zero += fmt::format(" {}", i);
-      from_one += fmt::format(" {}", i + 1);
-    }
-    double expected = 0;
-    for (int i = 0; i < count; ++i) expected += glm::cross(outline[i], outline[(i + 1) % count]).z;
-    const Frame frame =
-        round % 2 == 0
-            ? load("a.obj", std::regex_replace(places, std::regex(".+"), "v $&") + from_one)
-            : load("a.ply",
-                   fmt::format("ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\n"
-                               "property float y\nproperty float z\nelement face 1\n"
-                               "property list uchar int vertex_indices\nend_header\n{}{}",
-                               count, places, from_zero));
-    const Mesh& mesh = *frame.draws.at(0).mesh;
-    double area = 0;
-    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-      const auto at = [&](std::size_t k) { return mesh.positions[mesh.indices[i + k]]; };
-      const double own = glm::cross(at(1) - at(0), at(2) - at(0)).z;
-      EXPECT_GT(own, 0) << places;
-      area += own;
-    }
-    EXPECT_NEAR(area, expected, 1e-5) << places;
-  }
 }
 
 TEST_F(MeshFiles, StlFacetsHaveTheirColoursInEitherBitOrder) {

@@ -193,6 +193,25 @@ TEST_F(MeshFiles, MtlShortFormsOptionsAndSeveralLibraries) {
                                              HasSubstr("line 2: 'kd' needs")));
 }
 
+TEST_F(MeshFiles, ALibraryFindsItsOwnMapsAndSurvivesAnOddLine) {
+  std::filesystem::create_directories(folder.path("Art/Maps"));
+  write_image(folder.path("a - b.png"), Image({1, 1}));
+  write_image(folder.path("Art/Maps/a - b.png"), Image({2, 2}));
+  folder.write("Art/a.mtl",
+               "newmtl paint\nd 0.5\nnewmtl paint\nKa spectral a.rfl\nKs\nNs 80\n"
+               "map_Kd maps\\a - b.png -bm 0.5 -s 3 3\n");
+  const Frame frame = load(
+      "a.obj", std::regex_replace(std::regex_replace(textured_square, std::regex("My Paints.mtl"),
+                                                     "art\\a.mtl # all"),
+                                  std::regex("paint"), "paint # wet"));
+  const Surface& surface = *frame.draws.at(0).surface;
+  EXPECT_EQ(surface.material.shininess, 80);
+  EXPECT_EQ(surface.material.colour.a, 1);
+  EXPECT_EQ(surface.material.map(Slot::colour).transform[0][0], 3);
+  EXPECT_EQ(surface.texture(Slot::colour)->image.width(), 2);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("the first being line 4: 'ka' needs")));
+}
+
 TEST_F(MeshFiles, EachObjectGroupOrMaterialOfAnObjIsAPart) {
   folder.write("a.mtl",
                "newmtl unused\nmap_Kd gone.png\nnewmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n");

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import os
 import pathlib
 import struct
@@ -77,6 +78,13 @@ def ply(elements):
     return "render " + saved("a.ply", f"ply\nformat ascii 1.0\n{elements}\nend_header\n0\n")
 
 
+def star(corners, stride):
+    turns = [2 * math.pi * i * stride / corners for i in range(corners)]
+    lines = [f"v {math.cos(turn)} {math.sin(turn)} 0" for turn in turns]
+    face = " ".join(str(i + 1) for i in range(corners))
+    return "render " + saved("a.obj", "\n".join([*lines, "f " + face]))
+
+
 def rules(inputs=1, terms=1, points=2, count=1, condition="a0 IS t0"):
     line = " ".join(f"({i}, 1)" for i in range(points))
     return "advise demo:shapes --rules " + saved("a.fcl", "\n".join([
@@ -117,6 +125,8 @@ CASES = {
     "points of a term": (lambda: rules(points=101), 100),
     "points": (lambda: ply("element vertex 100000001\nproperty float x"), 100_000_000),
     "triangles": (lambda: ply("element face 100000001\nproperty float x"), 100_000_000),
+    "corners": (lambda: star(200_001, 1), 200_000),
+    "crossings": (lambda: star(2001, 1000), 200_000),
     "instances": (lambda: gltf(50_000, [{"mesh": 0}] * 2001), 100_000_000),
     "lines": (lambda: "render " + saved("n.csv", "x,y,z\n0,0,0\n1,1,1\n") + " " + saved(
         "e.csv", "source,target\n" + "0,1\n" * 10_000_001), 10_000_000),

@@ -1,104 +1,145 @@
 #include "io/meshes/faces.h"
 
-#include <assimp/BaseImporter.h>
-#include <assimp/importerdesc.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
+#include <GL/glu.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
-#include <glm/geometric.hpp>
+#include <deque>
+#include <memory>
 
 #include "base/fail.h"
+#include "base/geometry.h"
+#include "epipole/limits.h"
+#include "scene/mesh_repair.h"
 
 namespace epipole {
 namespace {
 
 using FaceCorners = std::span<const std::uint32_t>;
 
-// assimp cuts up only what an importer gives it.
-class PolygonSource final : public Assimp::BaseImporter {
- public:
-  static constexpr const char* extension = "polygons";
+// In doubles, which hold the product of any two floats.
+glm::dvec3 edge_between(const Mesh& mesh, std::uint32_t from, std::uint32_t to) {
+  return glm::dvec3(mesh.positions[to]) - glm::dvec3(mesh.positions[from]);
+}
 
-  PolygonSource(std::span<const FaceCorners> faces, std::span<const glm::vec3> positions)
-      : faces_(faces), positions_(positions) {}
+glm::dvec3 area_within(const Mesh& mesh, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+  return glm::cross(edge_between(mesh, a, b), edge_between(mesh, a, c));
+}
 
-  bool CanRead(const std::string& /*file*/, Assimp::IOSystem* /*files*/,
-               bool /*look_inside*/) const override {
-    return true;
-  }
-
-  [[nodiscard]] const aiImporterDesc* GetInfo() const override {
-    static const aiImporterDesc description{.mName = extension, .mFileExtensions = extension};
-    return &description;
-  }
-
- private:
-  // The scene owns all that is made here.
-  void InternReadFile(const std::string& /*file*/, aiScene* scene,
-                      Assimp::IOSystem* /*files*/) override {
-    scene->mRootNode = new aiNode;
-    scene->mMeshes = new aiMesh* [1] { new aiMesh };
-    scene->mNumMeshes = 1;
-    aiMesh& mesh = *scene->mMeshes[0];
-    mesh.mVertices = new aiVector3D[positions_.size()];
-    for (const glm::vec3& at : positions_) mesh.mVertices[mesh.mNumVertices++] = {at.x, at.y, at.z};
-    mesh.mFaces = new aiFace[faces_.size()];
-    for (const FaceCorners corners : faces_) {
-      aiFace& face = mesh.mFaces[mesh.mNumFaces++];
-      face.mIndices = new unsigned[corners.size()];
-      face.mNumIndices = corners.size();
-      std::ranges::copy(corners, face.mIndices);
-    }
-  }
-
-  std::span<const FaceCorners> faces_;
-  std::span<const glm::vec3> positions_;
-};
-
-void cut_polygons(std::span<const FaceCorners> faces, std::span<const glm::vec3> positions,
-                  std::vector<std::uint32_t>& indices) {
-  Assimp::Importer importer;
-  importer.RegisterLoader(new PolygonSource(faces, positions));  // Takes ownership.
-  const aiScene* const scene =
-      importer.ReadFileFromMemory(" ", 1, aiProcess_Triangulate, PolygonSource::extension);
-  if (scene == nullptr)
-    fail("its faces cannot be cut into triangles: {}", importer.GetErrorString());
-  for (const aiFace& face : std::span(scene->mMeshes[0]->mFaces, scene->mMeshes[0]->mNumFaces))
-    indices.insert(indices.end(), face.mIndices, face.mIndices + face.mNumIndices);
+void add_fan(FaceCorners face, std::size_t hub, Mesh& mesh) {
+  for (std::size_t k = hub + 1; k + 1 < hub + face.size(); ++k)
+    mesh.indices.insert(mesh.indices.end(), {face[hub], face[k], face[(k + 1) % face.size()]});
 }
 
 // From the first corner, unless only the other diagonal leaves both halves facing one way.
-void cut_quad(FaceCorners quad, std::span<const glm::vec3> positions,
-              std::vector<std::uint32_t>& indices) {
-  const auto folds_from = [&](std::size_t first) {
-    const auto edge = [&](std::size_t k) {
-      return glm::dvec3(positions[quad[(first + k) % 4]]) - glm::dvec3(positions[quad[first]]);
-    };
-    return glm::dot(glm::cross(edge(1), edge(2)), glm::cross(edge(2), edge(3))) < 0;
+void cut_quad(FaceCorners quad, Mesh& mesh) {
+  const auto folds_from = [&](std::size_t hub) {
+    return glm::dot(area_within(mesh, quad[hub], quad[hub + 1], quad[hub + 2]),
+                    area_within(mesh, quad[hub], quad[hub + 2], quad[(hub + 3) % 4])) < 0;
   };
-  const std::size_t first = folds_from(0) && !folds_from(1) ? 1 : 0;
-  for (const std::size_t k : {0, 1, 2, 0, 2, 3}) indices.push_back(quad[(first + k) % 4]);
+  add_fan(quad, folds_from(0) && !folds_from(1) ? 1 : 0, mesh);
 }
+
+// GLU's sweep, which copes with outlines that touch or cross themselves. It needs no OpenGL
+// context.
+class PolygonCutter {
+ public:
+  explicit PolygonCutter(Mesh& mesh) : mesh_(mesh), sweep_(gluNewTess(), gluDeleteTess) {
+    if (!sweep_) throw std::bad_alloc();
+    gluTessNormal(sweep_.get(), 0, 0, 1);
+    gluTessProperty(sweep_.get(), GLU_TESS_WINDING_RULE, GLU_TESS_WINDING_NONZERO);
+    listen(GLU_TESS_VERTEX_DATA, take_corner);
+    listen(GLU_TESS_COMBINE_DATA, take_meeting);
+    // With this set, it makes no strips or fans.
+    listen(
+        GLU_TESS_EDGE_FLAG, +[](GLboolean /*is_boundary*/) {});
+  }
+
+  void cut(FaceCorners face) {
+    check_limit(face.size(), limits::face_corners, "corners of one face");
+    glm::dvec3 normal(0);
+    glm::dvec3 shadows(0);
+    for (std::size_t k = 2; k < face.size(); ++k) {
+      const glm::dvec3 area = area_within(mesh_, face[0], face[k - 1], face[k]);
+      normal += area;
+      shadows += glm::abs(area);
+    }
+    // The triangles of a face with no area are dropped later, and counted.
+    if (!is_finite(normal) || shadows == glm::dvec3(0)) return add_fan(face, 0, mesh_);
+    const int axis = shadows.x > std::max(shadows.y, shadows.z) ? 0 : shadows.y > shadows.z ? 1 : 2;
+    const int turn = normal[axis] < 0 ? 2 : 1;
+    sweep(face, (axis + turn) % 3, (axis + 2 * turn) % 3);
+  }
+
+ private:
+  template <class Function>
+  void listen(GLenum event, Function* function) {
+    gluTessCallback(sweep_.get(), event, reinterpret_cast<void (*)()>(function));
+  }
+
+  // The face turns from the axis `across` towards `up`.
+  void sweep(FaceCorners face, int across, int up) {
+    vertices_.assign(face.begin(), face.end());
+    crossings_ = 0;
+    gluTessBeginPolygon(sweep_.get(), this);
+    gluTessBeginContour(sweep_.get());
+    for (std::uint32_t& vertex : vertices_) {
+      const glm::vec3& position = mesh_.positions[vertex];
+      std::array<double, 3> place{position[across], position[up], 0};
+      gluTessVertex(sweep_.get(), place.data(), &vertex);
+    }
+    gluTessEndContour(sweep_.get());
+    gluTessEndPolygon(sweep_.get());
+  }
+
+  static void take_corner(const std::uint32_t* vertex, PolygonCutter* self) {
+    std::vector<std::uint32_t>& indices = self->mesh_.indices;
+    indices.push_back(*vertex);
+    if (indices.size() % 3 != 0) return;
+    // Corners in a row are no fault of the file's.
+    const FaceCorners last = FaceCorners(indices).last(3);
+    if (area_within(self->mesh_, last[0], last[1], last[2]) == glm::dvec3(0))
+      indices.resize(indices.size() - 3);
+  }
+
+  // Of two corners, or of two edges with their four ends.
+  static void take_meeting(const double* /*place*/, std::uint32_t* const* ends,
+                           const float* weights, std::uint32_t** vertex, PolygonCutter* self) {
+    *vertex = ends[0];
+    if (ends[2] == nullptr) return;
+    // Only an exception stops GLU, which then never frees what it has made of this face.
+    check_limit(++self->crossings_, limits::face_corners, "crossings in the outline of one face");
+    *vertex = &self->vertices_.emplace_back(self->mesh_.positions.size());
+    for_each_attribute(self->mesh_, [&]<class Value>(std::vector<Value>& values) {
+      Value mixed = values[*ends[0]];
+      for (int k = 1; k < 4; ++k) mixed += (values[*ends[k]] - values[*ends[0]]) * weights[k];
+      values.push_back(mixed);
+    });
+  }
+
+  Mesh& mesh_;
+  std::unique_ptr<GLUtesselator, decltype(&gluDeleteTess)> sweep_;
+  // GLU keeps pointers to these.
+  std::deque<std::uint32_t> vertices_;
+  std::size_t crossings_ = 0;
+};
 
 }  // namespace
 
-std::vector<std::uint32_t> triangulate(Faces faces, std::span<const glm::vec3> positions) {
-  if (faces.corners.size() == 3 * faces.sizes.size()) return std::move(faces.corners);
-  std::vector<std::uint32_t> indices;
-  indices.reserve(3 * (faces.corners.size() - 2 * faces.sizes.size()));
-  std::vector<FaceCorners> polygons;
+void triangulate(Faces faces, Mesh& mesh) {
+  if (faces.corners.size() == 3 * faces.sizes.size()) {
+    mesh.indices = std::move(faces.corners);
+    return;
+  }
+  mesh.indices.reserve(3 * (faces.corners.size() - 2 * faces.sizes.size()));
+  PolygonCutter cutter(mesh);
   FaceCorners rest = faces.corners;
   for (const std::uint32_t size : faces.sizes) {
     const FaceCorners face = rest.first(size);
     rest = rest.subspan(size);
-    if (size == 3) indices.insert(indices.end(), face.begin(), face.end());
-    if (size == 4) cut_quad(face, positions, indices);
-    if (size > 4) polygons.push_back(face);
+    if (size == 3) add_fan(face, 0, mesh);
+    if (size == 4) cut_quad(face, mesh);
+    if (size > 4) cutter.cut(face);
   }
-  if (!polygons.empty()) cut_polygons(polygons, positions, indices);
-  return indices;
 }
 
 }  // namespace epipole

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/vec3.hpp>
-#include <span>
 #include <vector>
+
+#include "epipole/resources.h"
 
 namespace epipole {
 
@@ -14,7 +14,8 @@ struct Faces {
   std::vector<std::uint32_t> sizes;
 };
 
-/// Three indices for each triangle. A face may be concave.
-std::vector<std::uint32_t> triangulate(Faces faces, std::span<const glm::vec3> positions);
+/// Gives indices to a mesh that has none. A face may be concave, and gets a new vertex wherever its
+/// outline crosses itself. Throws Error past a limit.
+void triangulate(Faces faces, Mesh& mesh);
 
 }  // namespace epipole

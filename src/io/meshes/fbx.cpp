@@ -1,5 +1,4 @@
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/importers.h"
+#include "io/meshes/faces.h"
 #include "io/meshes/finishing.h"
 #include "io/meshes/materials.h"
 #include "scene/primitives.h"
@@ -64,11 +64,13 @@ StatedMaterial fbx_material(const aiScene& scene, const aiMaterial& source) {
 // Those of one kind among its faces.
 Mesh fbx_mesh(const aiMesh& source, Primitive primitive) {
   Mesh mesh{.primitive = primitive};
+  Faces faces;
   for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-    if (face.mNumIndices == corners_of(primitive))
-      mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + face.mNumIndices);
+    if (std::min(face.mNumIndices, 3U) != corners_of(primitive)) continue;
+    faces.corners.insert(faces.corners.end(), face.mIndices, face.mIndices + face.mNumIndices);
+    faces.sizes.push_back(face.mNumIndices);
   }
-  if (mesh.indices.empty()) return mesh;
+  if (faces.sizes.empty()) return mesh;
   for (unsigned i = 0; i < source.mNumVertices; ++i) {
     mesh.positions.push_back(glm::make_vec3(&source.mVertices[i].x));
     if (source.HasNormals()) mesh.normals.push_back(glm::make_vec3(&source.mNormals[i].x));
@@ -76,6 +78,11 @@ Mesh fbx_mesh(const aiMesh& source, Primitive primitive) {
       mesh.uvs[0].emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
     if (source.HasVertexColors(0))
       mesh.colours.emplace_back(glm::make_vec3(&source.mColors[0][i].r), 1);
+  }
+  if (primitive == Primitive::triangles) {
+    triangulate(std::move(faces), mesh);
+  } else {
+    mesh.indices = std::move(faces.corners);
   }
   return mesh;
 }
@@ -137,8 +144,7 @@ ModelData import_fbx(const std::filesystem::path& path, const Warn& warn) {
   const std::string bytes = read_file(path);
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  const aiScene* const scene =
-      importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_Triangulate, "fbx");
+  const aiScene* const scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, "fbx");
   if (scene == nullptr) fail("it is damaged or cut short: {}", one_line(importer.GetErrorString()));
   if (scene->mNumMeshes == 0) fail("there are no triangles to draw");
 
@@ -146,8 +152,8 @@ ModelData import_fbx(const std::filesystem::path& path, const Warn& warn) {
   for (const aiMaterial* const material : std::span(scene->mMaterials, scene->mNumMaterials))
     materials.push_back(fbx_material(*scene, *material));
   ModelData data;
-  add_materials(materials, path.parent_path(), data, warn);
   add_parts(*scene, add_meshes(*scene, data), metres_from_fbx(*scene), data);
+  add_materials(materials, path.parent_path(), data, warn);
   finish_meshes(data);
   return data;
 }

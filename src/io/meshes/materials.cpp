@@ -68,6 +68,12 @@ class MaterialMaker {
   void add(std::span<const StatedMaterial> materials) {
     for (const StatedMaterial& stated : materials) data_.materials.push_back(read(stated));
     textures_.finish();
+    // A scan may hold its colours both ways, and their product would be dark.
+    for (const ModelData::Part& part : data_.parts) {
+      Mesh& mesh = data_.meshes[part.mesh];
+      if (!mesh.uvs[0].empty() && data_.materials[part.material].map(Slot::colour).texture)
+        mesh.colours.clear();
+    }
     for (Material& material : data_.materials) finish(material);
   }
 
@@ -157,22 +163,33 @@ class MaterialMaker {
   std::map<std::pair<std::uint64_t, std::uint64_t>, Handle<Texture>> masked_maps_;
 };
 
+// Each step that is not there as it is written may have another letter case.
+fs::path in_any_case(fs::path path, const fs::path& steps) {
+  for (const fs::path& step : steps) {
+    const fs::path folder = std::exchange(path, path / step);
+    std::error_code error;
+    if (fs::exists(path, error)) continue;
+    const std::string wanted = lower_case(step.string());
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+      if (lower_case(entry.path().filename().string()) == wanted) path = entry.path();
+    }
+    if (!fs::exists(path, error)) break;
+  }
+  return path;
+}
+
 }  // namespace
 
 fs::path find_companion(const fs::path& folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
   if (name.size() > 2 && name.starts_with('"') && name.ends_with('"'))
     name = name.substr(1, name.size() - 2);
-  fs::path named = folder / name;
-  std::error_code error;
-  if (fs::exists(named, error)) return named;
-  const std::string wanted = lower_case(named.filename().string());
-  for (const fs::path& place : {named.parent_path(), folder, folder / "textures"}) {
-    for (const auto& entry : fs::directory_iterator(place.empty() ? "." : place, error)) {
-      if (lower_case(entry.path().filename().string()) == wanted) return entry.path();
-    }
+  const fs::path file = fs::path(name).filename();
+  for (const fs::path& steps : {fs::path(name), file, "textures" / file}) {
+    std::error_code error;
+    if (fs::path found = in_any_case(folder, steps); fs::exists(found, error)) return found;
   }
-  return named;
+  return folder / name;
 }
 
 void add_materials(std::span<const StatedMaterial> materials, const fs::path& folder,

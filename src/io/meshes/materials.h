@@ -40,7 +40,8 @@ struct StatedMaterial {
   Map opacity_map{};
 };
 
-/// Adds one material for each, in order, with its textures. `folder` is the model's.
+/// Adds one material for each, in order, with its textures. A colour map replaces the vertex
+/// colours of the parts, which `data` has already. `folder` is the model's.
 void add_materials(std::span<const StatedMaterial> materials, const std::filesystem::path& folder,
                    ModelData& data, const Warn& warn);
 

@@ -10,6 +10,13 @@
 namespace epipole {
 namespace {
 
+namespace fs = std::filesystem;
+
+// Only for a name that is not known whole, as "Material #25" may be.
+std::string_view without_comment(std::string_view name) {
+  return trim(name.substr(0, name.find(" #")));
+}
+
 // Removes up to `most` numbers from the start of `rest`.
 std::vector<float> take_numbers(std::string_view& rest, std::size_t most) {
   std::vector<float> numbers;
@@ -21,8 +28,15 @@ std::vector<float> take_numbers(std::string_view& rest, std::size_t most) {
   return numbers;
 }
 
-StatedMaterial::Map mtl_map(std::string_view rest) {
-  StatedMaterial::Map map;
+// Where the first option is, if any follows a file's name, as Maya's do.
+std::size_t options_start(std::string_view rest) {
+  std::size_t start = rest.size();
+  for (const char* option : {" -bm ", " -s ", " -o ", " -mm ", " -clamp ", " -imfchan "})
+    start = std::min(start, rest.find(option));
+  return start;
+}
+
+void take_options(std::string_view& rest, StatedMaterial::Map& map) {
   while (trim(rest).starts_with('-')) {
     const std::string option = lower_case(take_word(rest));
     const std::vector<float> numbers = take_numbers(rest, 3);
@@ -33,7 +47,19 @@ StatedMaterial::Map mtl_map(std::string_view rest) {
     if (numbers.empty() && lower_case(take_word(rest)) == "on" && option == "-clamp")
       map.wrap_u = map.wrap_v = Wrap::clamp;
   }
-  map.file = trim(rest);
+}
+
+// `folder` is the library's if that is not the model's, and otherwise empty.
+StatedMaterial::Map mtl_map(std::string_view rest, const fs::path& folder) {
+  StatedMaterial::Map map;
+  take_options(rest, map);
+  std::string_view after = rest.substr(options_start(rest));
+  map.file = trim(rest.substr(0, rest.size() - after.size()));
+  take_options(after, map);
+  if (folder.empty() || map.file.empty()) return map;
+  std::error_code ignored;
+  if (const fs::path found = find_companion(folder, map.file); fs::exists(found, ignored))
+    map.file = fs::absolute(found, ignored);
   return map;
 }
 
@@ -51,7 +77,8 @@ glm::vec3 mtl_colour(std::string_view keyword, std::string_view rest) {
 }
 
 // False if the keyword means nothing to us.
-bool set_property(const std::string& keyword, std::string_view rest, StatedMaterial& material) {
+bool set_property(const std::string& keyword, std::string_view rest, const fs::path& folder,
+                  StatedMaterial& material) {
   using Stated = StatedMaterial;
   static const std::map<std::string, glm::vec3 Stated::*> colours{
       {"ka", &Stated::ambient}, {"ks", &Stated::specular}, {"ke", &Stated::emissive}};
@@ -61,7 +88,7 @@ bool set_property(const std::string& keyword, std::string_view rest, StatedMater
       {"map_bump", &Stated::bump_map},   {"bump", &Stated::bump_map},
       {"norm", &Stated::normal_map},     {"map_kn", &Stated::normal_map}};
   if (maps.contains(keyword)) {
-    material.*maps.at(keyword) = mtl_map(rest);
+    material.*maps.at(keyword) = mtl_map(rest, folder);
   } else if (colours.contains(keyword)) {
     material.*colours.at(keyword) = mtl_colour(keyword, rest);
   } else if (keyword == "kd") {
@@ -77,7 +104,8 @@ bool set_property(const std::string& keyword, std::string_view rest, StatedMater
 }
 
 // Gives the last name.
-std::string read_mtl(std::string bytes, std::map<std::string, StatedMaterial>& materials) {
+std::string read_mtl(std::string bytes, const fs::path& folder,
+                     std::map<std::string, StatedMaterial>& materials, const Warn& on_first_fault) {
   std::string name;
   bool has_opacity = false;
   StatedMaterial nameless;
@@ -85,23 +113,32 @@ std::string read_mtl(std::string bytes, std::map<std::string, StatedMaterial>& m
   const auto read = [&](const std::string& keyword, std::string_view rest) {
     if (keyword == "newmtl") {
       name = rest;
-      material = &materials.try_emplace(name, StatedMaterial{.is_phong = true}).first->second;
+      material = &(materials[name] = {.is_phong = true});
       has_opacity = false;
     }
     // Exporters disagree on the sense of Tr, so d has the last word.
     if (keyword == "tr" && has_opacity) return;
     has_opacity |= keyword == "d";
-    if (set_property(keyword, rest.substr(0, rest.find(" #")), *material) && material == &nameless)
+    if (set_property(keyword, without_comment(rest), folder, *material) && material == &nameless)
       fail("'{}' comes before any 'newmtl'", keyword);
   };
-  for_each_statement(plain_lines(std::move(bytes)), read);
+  const std::string text = plain_lines(std::move(bytes));
+  bool has_fault = false;
+  for (std::size_t at = 0, lines = 0; at < text.size(); ++lines) {
+    const std::size_t start = std::exchange(at, text.find('\n', at) + 1);
+    try {
+      for_each_statement(std::string_view(text).substr(start, at - start), read, lines);
+    } catch (const Error& error) {
+      if (material == &nameless) throw;
+      if (!std::exchange(has_fault, true)) on_first_fault(error.what());
+    }
+  }
   return name;
 }
 
 }  // namespace
 
 void MaterialLibrary::add(std::string_view names) {
-  namespace fs = std::filesystem;
   std::error_code ignored;
   const auto found = [&](std::string_view name) {
     return find_companion(model_.parent_path(), std::string(name));
@@ -109,6 +146,7 @@ void MaterialLibrary::add(std::string_view names) {
   const auto exists = [&](std::string_view name) {
     return fs::is_regular_file(found(name), ignored);
   };
+  if (!exists(names)) names = without_comment(names);
   // One name may have spaces in it, or spaces may part several names.
   if (exists(names)) {
     add_file(found(names), names);
@@ -128,7 +166,11 @@ void MaterialLibrary::add_file(const std::filesystem::path& file, std::string_vi
   std::optional<std::string>& last = entry->second;
   try {
     std::map<std::string, StatedMaterial> own;
-    if (is_new) last = read_mtl(read_file(file), own);
+    const fs::path folder = file.parent_path() == model_.parent_path() ? "" : file.parent_path();
+    const Warn on_fault = [&](const std::string& cause) {
+      report(warn_, "lines of '{}' are left out, the first being {}", name, cause);
+    };
+    if (is_new) last = read_mtl(read_file(file), folder, own, on_fault);
     for (auto& [key, material] : own) materials_[key] = std::move(material);
   } catch (const Error& error) {
     report(warn_, "the materials in '{}' are left out: {}", name, error.what());
@@ -142,6 +184,8 @@ StatedMaterial MaterialLibrary::find(const std::string& name) const {
     return {.diffuse_map = materials_.contains(name) ? materials_.at(name).diffuse_map
                                                      : StatedMaterial::Map{}};
   if (materials_.contains(name)) return materials_.at(name);
+  if (const std::string bare(without_comment(name)); materials_.contains(bare))
+    return materials_.at(bare);
   if (!files_.empty() && std::ranges::all_of(files_, [](auto& file) { return !!file.second; }))
     report(warn_, "the material '{}' is in no library, and is drawn grey", name);
   return {.is_phong = true};

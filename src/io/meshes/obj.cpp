@@ -66,14 +66,13 @@ class PartMaker {
   }
 
   void end_part(std::size_t material, ModelData& data) {
-    Mesh& surface = mesh_of(Primitive::triangles);
-    surface.indices = triangulate(std::exchange(faces_, {}), surface.positions);
     for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
       Mesh mesh = std::exchange(mesh_of(primitive), {});
-      if (mesh.indices.empty()) continue;
+      if (mesh.positions.empty()) continue;
       mesh.primitive = primitive;
       if (!mesh.uvs[0].empty()) mesh.uvs[0].resize(mesh.positions.size(), no_uv);
       if (!mesh.normals.empty()) mesh.normals.resize(mesh.positions.size(), glm::vec3(0));
+      if (primitive == Primitive::triangles) triangulate(std::exchange(faces_, {}), mesh);
       data.parts.push_back({data.meshes.size(), material, glm::translate(glm::dmat4(1), origin_)});
       data.meshes.push_back(std::move(mesh));
     }

@@ -18,7 +18,53 @@ using Kind = ObjContents::Kind;
 using Counts = std::array<std::size_t, 3>;
 constexpr std::array corner_parts{"vertices"sv, "texture coordinates"sv, "normals"sv};
 
-// Joins each line that ends in a backslash to the next. Empty lines follow, to keep the numbering.
+// Which part of a corner names what this keyword gives.
+std::optional<std::size_t> part_given_by(std::string_view keyword) {
+  if (keyword == "v") return 0;
+  if (keyword == "vt") return 1;
+  return keyword == "vn" ? std::optional<std::size_t>(2) : std::nullopt;
+}
+
+// "fo" is a face's old name.
+std::optional<Kind> kind_of(std::string_view keyword) {
+  constexpr std::array<std::pair<std::string_view, Kind>, 8> kinds{{{"f", Kind::face},
+                                                                    {"fo", Kind::face},
+                                                                    {"l", Kind::line},
+                                                                    {"p", Kind::points},
+                                                                    {"o", Kind::object},
+                                                                    {"g", Kind::group},
+                                                                    {"usemtl", Kind::material},
+                                                                    {"mtllib", Kind::library}}};
+  for (const auto& [name, kind] : kinds) {
+    if (keyword == name) return kind;
+  }
+  return std::nullopt;
+}
+
+// Those of the specification that change no polygon, and control bytes at a file's end.
+bool is_passed_over(std::string_view keyword) {
+  static const std::vector<std::string_view> known = split(
+      "s vp cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con mg bevel c_interp "
+      "d_interp lod shadow_obj trace_obj ctech stech maplib usemap",
+      " ");
+  return static_cast<unsigned char>(keyword[0]) < ' ' || std::ranges::count(known, keyword) > 0;
+}
+
+// Windows writes a number that is none as "1.#IND".
+std::string_view before_comment(std::string_view rest) {
+  std::size_t mark = rest.find('#');
+  while (mark != std::string_view::npos && rest.substr(0, mark).ends_with("1."))
+    mark = rest.find('#', mark + 1);
+  return rest.substr(0, mark);
+}
+
+// A comment or a name may end in a backslash too, as a Windows folder does.
+bool goes_on(std::string_view line) {
+  if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return false;
+  return line.ends_with(" \\") || kind_of(lower_case(take_word(line))) <= Kind::points;
+}
+
+// Empty lines follow each that is joined, to keep the numbering.
 std::string with_lines_joined(std::string_view text) {
   std::string joined;
   joined.reserve(text.size());
@@ -27,8 +73,7 @@ std::string with_lines_joined(std::string_view text) {
     const std::string_view line = trim(text.substr(0, end));
     text.remove_prefix(end + 1);
     joined += line;
-    // A comment may end in a Windows folder's name.
-    if (line.ends_with('\\') && line.find('#') == std::string_view::npos) {
+    if (goes_on(line)) {
       joined.back() = ' ';
     } else {
       joined.append(std::exchange(lines, 0), '\n');
@@ -54,29 +99,6 @@ std::string whole_lines(std::string bytes, const Warn& warn) {
   return text;
 }
 
-// Which part of a corner names what this keyword gives.
-std::optional<std::size_t> part_given_by(std::string_view keyword) {
-  if (keyword == "v") return 0;
-  if (keyword == "vt") return 1;
-  return keyword == "vn" ? std::optional<std::size_t>(2) : std::nullopt;
-}
-
-// "fo" is a face's old name.
-std::optional<Kind> kind_of(std::string_view keyword) {
-  constexpr std::array<std::pair<std::string_view, Kind>, 8> kinds{{{"f", Kind::face},
-                                                                    {"fo", Kind::face},
-                                                                    {"l", Kind::line},
-                                                                    {"p", Kind::points},
-                                                                    {"o", Kind::object},
-                                                                    {"g", Kind::group},
-                                                                    {"usemtl", Kind::material},
-                                                                    {"mtllib", Kind::library}}};
-  for (const auto& [name, kind] : kinds) {
-    if (keyword == name) return kind;
-  }
-  return std::nullopt;
-}
-
 // Reads one stretch, side by side with the others.
 class StretchReader {
  public:
@@ -100,9 +122,11 @@ class StretchReader {
     all_ = {contents.positions.size(), contents.uvs.size(), contents.normals.size()};
     const auto read_one = [&](std::string_view keyword, std::string_view rest) {
       if (const auto part = part_given_by(keyword)) {
-        read_values(*part, rest.substr(0, rest.find('#')), contents);
+        read_values(*part, before_comment(rest), contents);
       } else if (const auto kind = kind_of(keyword)) {
         read_statement(*kind, rest);
+      } else if (unknown_.empty() && !is_passed_over(keyword)) {
+        unknown_ = keyword.substr(0, 40);
       }
     };
     try {
@@ -111,6 +135,9 @@ class StretchReader {
       fault_ = std::current_exception();
     }
   }
+
+  // The first keyword that means nothing, or else "".
+  [[nodiscard]] const std::string& unknown() const { return unknown_; }
 
   void hand_over(ObjContents& contents) {
     if (fault_) std::rethrow_exception(fault_);
@@ -143,7 +170,7 @@ class StretchReader {
       stretch_.names.emplace_back(rest);
       return;
     }
-    rest = rest.substr(0, rest.find('#'));
+    rest = before_comment(rest);
     std::uint32_t count = 0;
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++count)
       read_corner(word, stretch_.corners.emplace_back());
@@ -184,6 +211,7 @@ class StretchReader {
   ObjContents::Stretch stretch_;
   std::vector<std::pair<std::uint32_t, glm::vec3>> colours_;
   bool has_free_forms_ = false;
+  std::string unknown_;
   std::exception_ptr fault_;
 };
 
@@ -210,6 +238,11 @@ ObjContents read_obj(std::string bytes, const Warn& warn) {
   contents.normals.resize(counts[2]);
   parallel_for(readers.size(), [&](std::size_t i) { readers[i].read(contents); });
   for (StretchReader& reader : readers) reader.hand_over(contents);
+  const auto puzzled =
+      std::ranges::find_if_not(readers, &std::string::empty, &StretchReader::unknown);
+  if (puzzled != readers.end())
+    report(warn, "lines with an unknown keyword, such as '{}', are left out",
+           one_line(puzzled->unknown()));
   return contents;
 }
 

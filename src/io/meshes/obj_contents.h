@@ -39,7 +39,8 @@ struct ObjContents {
   bool has_free_forms = false;
 };
 
-/// Warns of an end that looks cut short. Throws Error, for the first fault in the file.
+/// Warns of unknown keywords, and of an end that looks cut short. Throws Error, for the first fault
+/// in the file.
 ObjContents read_obj(std::string bytes, const Warn& warn);
 
 }  // namespace epipole

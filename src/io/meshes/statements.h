@@ -1,6 +1,6 @@
 #pragma once
 
-// What the text formats share: lines of a keyword and its words, and coordinates in them.
+// What the mesh readers share: lines of a keyword and its words, and coordinates in them.
 
 #include <functional>
 #include <optional>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "epipole/error.h"
 
 namespace epipole {
 
@@ -25,8 +26,11 @@ std::optional<double> parse_coordinate(std::string_view word);
 double take_coordinate(std::string_view& rest);
 glm::dvec3 take_point(std::string_view& rest);
 
-/// The centre of a model that is far from the origin for its size, and otherwise 0. Counting from
-/// it keeps the precision of map coordinates.
+/// Of the bytes that follow all that a binary file's header counts, unless they are mere padding.
+void warn_of_surplus(std::string_view bytes, const Warn& warn);
+
+/// The centre of a model that is mostly far from the origin for its size, and otherwise 0. Counting
+/// from it keeps the precision of map coordinates.
 glm::dvec3 origin_for(std::span<const glm::dvec3> positions);
 std::vector<glm::vec3> counted_from(const glm::dvec3& origin,
                                     std::span<const glm::dvec3> positions);

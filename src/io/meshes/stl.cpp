@@ -53,11 +53,12 @@ std::vector<glm::vec4> facet_colours(std::string_view bytes, std::size_t count) 
   return colours;
 }
 
-Mesh read_binary_stl(std::string_view bytes, std::size_t count) {
+Mesh read_binary_stl(std::string_view bytes, std::size_t count, const Warn& warn) {
   check_limit(count, limits::triangles, "triangles");
   const std::size_t size = stl_header_bytes + count * facet_bytes;
   if (bytes.size() < size) fail("the file is cut short: {} of {} bytes", bytes.size(), size);
-  if (count == 0) fail("there are no triangles to draw");
+  if (count == 0) fail("its header counts no triangles");
+  if (bytes.size() >= size + facet_bytes) warn_of_surplus(bytes.substr(size), warn);
   Mesh mesh{.colours = facet_colours(bytes, count)};
   mesh.positions.reserve(3 * count);
   for (std::size_t at = stl_header_bytes; at < size; at += facet_bytes) {
@@ -87,21 +88,27 @@ Mesh read_text_stl(std::string_view text, glm::dvec3& origin) {
   return {.positions = counted_from(origin, corners)};
 }
 
-Mesh read_stl(std::string bytes, glm::dvec3& origin) {
+Mesh read_stl(std::string bytes, glm::dvec3& origin, const Warn& warn) {
   const std::size_t count =
       bytes.size() < stl_header_bytes ? 0 : value_at<std::uint32_t>(bytes, stl_title_bytes);
-  if (bytes.size() == stl_header_bytes + count * facet_bytes) return read_binary_stl(bytes, count);
+  if (bytes.size() == stl_header_bytes + count * facet_bytes)
+    return read_binary_stl(bytes, count, warn);
   refuse_utf16(bytes);
-  // A binary file may begin with "solid" too, but only text is free of zero bytes.
-  if (bytes.substr(0, 1000).find('\0') != std::string::npos) return read_binary_stl(bytes, count);
+  // A binary file may begin with "solid" too, but only text is free of zero bytes, up to the marks
+  // with which C and DOS end it.
+  const std::size_t end = bytes.find_last_not_of(std::string_view("\0\x1A", 2)) + 1;
+  if (bytes.find('\0') < std::min<std::size_t>(end, 1000) ||
+      (end <= stl_title_bytes && bytes.size() >= stl_header_bytes))
+    return read_binary_stl(bytes, count, warn);
+  bytes.resize(end);
   return read_text_stl(plain_lines(std::move(bytes)), origin);
 }
 
 }  // namespace
 
-ModelData import_stl(const std::filesystem::path& path) {
+ModelData import_stl(const std::filesystem::path& path, const Warn& warn) {
   glm::dvec3 origin(0);
-  Mesh mesh = read_stl(read_file(path), origin);
+  Mesh mesh = read_stl(read_file(path), origin, warn);
   mesh.indices.resize(mesh.positions.size());
   std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
   ModelData data;

@@ -12,7 +12,7 @@ MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& o
   std::string_view rest = bytes;
   const ply::Header header = ply::take_header(rest);
   if (header.find("vertex") == nullptr) fail("it has no vertices");
-  const ply::Body body(rest, header.encoding);
+  const ply::Body body(rest, header.encoding, warn);
   if (header.find("face") != nullptr) return read_mesh(header, body, path.parent_path(), warn);
   if (header.find("tristrips") != nullptr)
     fail("triangle strips are not read; export it with faces");

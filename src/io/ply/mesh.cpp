@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <map>
 #include <numeric>
 
 #include "base/fail.h"
@@ -61,22 +62,24 @@ struct Attributes {
   Columns uv;
 };
 
-std::optional<std::size_t> list_in(const Element& element, std::string_view start) {
+std::optional<std::size_t> place_in(const Element& element, std::string_view start) {
   const auto found = std::ranges::find_if(
-      element.properties, [&](const Property& list) { return list.name.starts_with(start); });
+      element.properties, [&](const Property& one) { return one.name.starts_with(start); });
   if (found == element.properties.end()) return std::nullopt;
   return found - element.properties.begin();
 }
 
 class MeshReader {
  public:
-  MeshReader(const Element& vertex, const Element& face)
+  MeshReader(const Element& vertex, const Element& face, std::size_t textures)
       : position_(vertex, {"x", "y", "z"}),
         of_vertex_(vertex),
         of_face_(face),
-        indices_(list_in(face, "vertex_ind")),
-        uvs_(list_in(face, "texcoord")),
-        vertex_count_(vertex.count) {
+        indices_(place_in(face, "vertex_ind")),
+        uvs_(place_in(face, "texcoord")),
+        texture_(place_in(face, "texnumber")),
+        vertex_count_(vertex.count),
+        texture_count_(textures) {
     for (std::size_t k = 0; k < 3; ++k) {
       if (!position_.has(k)) fail("its vertices have no property '{}'", "xyz"[k]);
     }
@@ -92,46 +95,72 @@ class MeshReader {
     if (!indices_) fail("the header gives it no list 'vertex_indices'");
     const std::vector<double>& indices = record[*indices_];
     if (indices.size() < 3) return;
-    faces_.sizes.push_back(indices.size());
+    auto& [faces, corners] = pieces_[texture_of(record)];
+    faces.sizes.push_back(indices.size());
     for (std::size_t k = 0; k < indices.size(); ++k) {
       if (!(indices[k] >= 0 && indices[k] < static_cast<double>(vertex_count_)))
         fail("index {} is out of range for {} vertices", indices[k], vertex_count_);
-      faces_.corners.push_back(static_cast<std::uint32_t>(indices[k]));
-      of_face_.add(record, corners_);
+      faces.corners.push_back(static_cast<std::uint32_t>(indices[k]));
+      of_face_.add(record, corners);
       if (!uvs_) continue;
       const std::vector<double>& uvs = record[*uvs_];
-      corners_.uvs[0].push_back(2 * k + 1 < uvs.size() ? glm::vec2(uvs[2 * k], uvs[2 * k + 1])
-                                                       : glm::vec2(0));
+      corners.uvs[0].push_back(2 * k + 1 < uvs.size() ? glm::vec2(uvs[2 * k], uvs[2 * k + 1])
+                                                      : glm::vec2(0));
     }
   }
 
-  void finish(ModelData& data) {
-    if (faces_.sizes.empty()) fail("it has no face of three corners or more");
+  // Returns the texture of each part that it adds.
+  std::vector<std::size_t> finish(ModelData& data) {
+    if (pieces_.empty()) fail("it has no face of three corners or more");
     const glm::dvec3 origin = origin_for(positions_);
     mesh_.positions = counted_from(origin, std::exchange(positions_, {}));
-    if (!corners_.normals.empty() || !corners_.colours.empty() || !corners_.uvs[0].empty())
-      part_corners();
-    for (glm::vec2& uv : mesh_.uvs[0]) uv.y = 1 - uv.y;
-    mesh_.indices = triangulate(std::move(faces_), mesh_.positions);
-    data.parts.push_back({0, 0, glm::translate(glm::dmat4(1), origin)});
-    data.meshes.push_back(std::move(mesh_));
+    std::vector<std::size_t> textures;
+    for (auto& [texture, piece] : pieces_) {
+      Mesh& mesh = piece.corners;
+      if (pieces_.size() == 1 && mesh.normals.empty() && mesh.colours.empty() &&
+          mesh.uvs[0].empty()) {
+        std::swap(mesh, mesh_);
+      } else {
+        part_corners(piece);
+      }
+      for (glm::vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
+      triangulate(std::move(piece.faces), mesh);
+      data.parts.push_back(
+          {textures.size(), textures.size(), glm::translate(glm::dmat4(1), origin)});
+      data.meshes.push_back(std::move(mesh));
+      textures.push_back(texture);
+    }
+    return textures;
   }
 
  private:
+  // The faces with one texture, and what they give their corners.
+  struct Piece {
+    Faces faces;
+    Mesh corners;
+  };
+
+  // One past the last stands for none, which MeshLab writes as -1.
+  [[nodiscard]] std::size_t texture_of(const Record& record) const {
+    const double number = texture_ && !record[*texture_].empty() ? record[*texture_][0] : 0;
+    return number >= 0 && number < static_cast<double>(texture_count_)
+               ? static_cast<std::size_t>(number)
+               : texture_count_;
+  }
+
   // Makes each a vertex, with what its face gives it.
-  void part_corners() {
-    check_limit(faces_.corners.size(), limits::vertices, "vertices");
-    const auto part = [&](auto& of_vertices, auto& of_corners) {
-      if (of_corners.empty() && !of_vertices.empty()) {
-        for (const std::uint32_t vertex : faces_.corners) of_corners.push_back(of_vertices[vertex]);
-      }
-      of_vertices = std::move(of_corners);
+  void part_corners(Piece& piece) const {
+    std::vector<std::uint32_t>& corners = piece.faces.corners;
+    check_limit(corners.size(), limits::vertices, "vertices");
+    const auto part = [&](const auto& of_vertices, auto& of_corners) {
+      if (!of_corners.empty() || of_vertices.empty()) return;
+      for (const std::uint32_t vertex : corners) of_corners.push_back(of_vertices[vertex]);
     };
-    part(mesh_.positions, corners_.positions);
-    part(mesh_.normals, corners_.normals);
-    part(mesh_.colours, corners_.colours);
-    part(mesh_.uvs[0], corners_.uvs[0]);
-    std::iota(faces_.corners.begin(), faces_.corners.end(), 0);
+    part(mesh_.positions, piece.corners.positions);
+    part(mesh_.normals, piece.corners.normals);
+    part(mesh_.colours, piece.corners.colours);
+    part(mesh_.uvs[0], piece.corners.uvs[0]);
+    std::iota(corners.begin(), corners.end(), 0);
   }
 
   Columns position_;
@@ -139,11 +168,12 @@ class MeshReader {
   Attributes of_face_;
   std::optional<std::size_t> indices_;
   std::optional<std::size_t> uvs_;
+  std::optional<std::size_t> texture_;
   std::size_t vertex_count_;
+  std::size_t texture_count_;
   std::vector<glm::dvec3> positions_;
   Mesh mesh_;
-  Mesh corners_;
-  Faces faces_;
+  std::map<std::size_t, Piece> pieces_;
 };
 
 }  // namespace
@@ -152,14 +182,17 @@ ModelData read_mesh(const Header& header, Body body, const std::filesystem::path
                     const Warn& warn) {
   const Element* const vertex = header.find("vertex");
   const Element* const face = header.find("face");
-  MeshReader reader(*vertex, *face);
+  MeshReader reader(*vertex, *face, header.textures.size());
   body.for_each_record(header, [&](const Element& element, const Record& record) {
     if (&element == vertex) reader.add_vertex(record);
     if (&element == face) reader.add_face(record);
   });
   ModelData data;
-  reader.finish(data);
-  add_materials({{{.diffuse_map = {header.texture}}}}, folder, data, warn);
+  std::vector<StatedMaterial> materials;
+  for (const std::size_t texture : reader.finish(data))
+    materials.push_back(
+        {.diffuse_map = {texture < header.textures.size() ? header.textures[texture] : ""}});
+  add_materials(materials, folder, data, warn);
   finish_meshes(data);
   return data;
 }

@@ -30,7 +30,7 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
     if (first == "binary_big_endian") header.encoding = Encoding::big_endian;
     if (first != "ascii" && header.encoding == Encoding::text) fail("unknown format '{}'", first);
   } else if (keyword == "comment" && first == "texturefile") {
-    header.texture = trim(rest);
+    header.textures.emplace_back(trim(rest));
   } else if (keyword == "element") {
     const double count = parse_number(take_word(rest)).value_or(-1);
     if (count < 0) fail("the header's element '{}' has no count", first);
@@ -42,6 +42,11 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
     property.type = parse_type(first == "list" ? take_word(rest) : first);
     property.name = lower_case(take_word(rest));
     header.elements.back().properties.push_back(property);
+  } else if (keyword != "property" && (keyword.find("element") != std::string::npos ||
+                                       keyword.find("property") != std::string::npos)) {
+    // To pass over it would shift all that follows.
+    fail("the header's '{}' is no keyword; is there a stray character in it?",
+         keyword.substr(0, 40));
   }
 }
 
@@ -116,6 +121,7 @@ void Body::for_each_record(const Header& header,
       fail("{} {} of {}: {}", element.name, i + 1, element.count, error.what());
     }
   }
+  if (encoding_ != Encoding::text) warn_of_surplus(rest_, warn_);
   if (encoding_ == Encoding::text && parse_number(take_word(rest_)))
     fail("it has more lines than its header counts");
 }

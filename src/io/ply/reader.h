@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "epipole/error.h"
+
 namespace epipole::ply {
 
 enum class Encoding : std::uint8_t { text, little_endian, big_endian };
@@ -32,7 +34,7 @@ struct Element {
 struct Header {
   Encoding encoding = Encoding::text;
   std::vector<Element> elements;
-  std::string texture;
+  std::vector<std::string> textures;
 
   /// The first of that name that has any records, or null.
   [[nodiscard]] const Element* find(std::string_view name) const;
@@ -49,7 +51,8 @@ std::string usual_name(std::string name);
 
 class Body {
  public:
-  Body(std::string_view bytes, Encoding encoding) : rest_(bytes), encoding_(encoding) {}
+  Body(std::string_view bytes, Encoding encoding, const Warn& warn)
+      : rest_(bytes), encoding_(encoding), warn_(warn) {}
 
   /// Puts each record's place before any Error.
   void for_each_record(const Header& header,
@@ -65,6 +68,7 @@ class Body {
   std::string_view rest_;
   std::string_view line_;
   Encoding encoding_;
+  const Warn& warn_;
 };
 
 }  // namespace epipole::ply
