@@ -221,6 +221,7 @@ TEST_F(MeshFiles, EachObjectGroupOrMaterialOfAnObjIsAPart) {
                         "usemtl red\n" + face + "o wheel 1\ng rim\n" + face + "g rim\n" + face +
                         face + "o wheel 2\n" + face + "g hub\nusemtl blue\n" + face + face);
   std::vector<std::pair<std::size_t, float>> triangles_and_red;
+  triangles_and_red.reserve(frame.draws.size());
   for (const Draw& draw : frame.draws)
     triangles_and_red.emplace_back(draw.mesh->indices.size() / 3, draw.surface->material.colour.r);
   using testing::Pair;

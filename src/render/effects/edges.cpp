@@ -50,7 +50,8 @@ class RecessFinder {
     }
     const auto is_drawn = [](float farness) { return farness < background; };
     first_drawn_ = std::ranges::find_if(least, is_drawn) - least.begin();
-    end_drawn_ = std::find_if(least.rbegin(), least.rend(), is_drawn).base() - least.begin();
+    end_drawn_ =
+        std::ranges::find_if(least.rbegin(), least.rend(), is_drawn).base() - least.begin();
   }
 
   [[nodiscard]] bool is_flat() const { return first_drawn_ >= end_drawn_; }
