@@ -205,6 +205,24 @@ TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
   });
 }
 
+// The effects skip empty rows and columns, but not a wall that is all but as far as the background.
+TEST(Methods, EdgeEffectsReachAsFarIntoTheBackgroundAsOntoAWall) {
+  for (const auto effect : {enhance_boundaries, add_halos}) {
+    const auto picture_before = [&](float far) {
+      Image colour({800, 600}, {100, 100, 100});
+      Raster<float> depth(colour.size(), far);
+      for (int y = 258; y < 318; ++y) std::fill_n(&depth.at(300, y), 90, 1.0F);
+      effect({colour, depth, {.aspect = 4.0 / 3}, {2, -1}}, 1);
+      return colour;
+    };
+    const Image open = picture_before(no_depth);
+    const Image walled = picture_before(-1.2999F);
+    EXPECT_NE(open.at(299, 280).g, 100);
+    EXPECT_TRUE(std::ranges::equal(open.pixels(), walled.pixels(),
+                                   [](Rgba8 a, Rgba8 b) { return std::abs(a.g - b.g) <= 1; }));
+  }
+}
+
 TEST(Methods, HalosLightOnlyARimBehindAStep) {
   const Image image = after_effect(add_halos, -1);
   EXPECT_EQ(image.at(199, 9).g, 100);
