@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Only for a name that is not known whole, as "Material #25" may be.
+// Try a name whole first, as it may be like "Material #25".
 std::string_view without_comment(std::string_view name) {
   return trim(name.substr(0, name.find(" #")));
 }
