@@ -16,7 +16,7 @@ inline constexpr std::size_t lines = 10'000'000;
 inline constexpr std::size_t draws = 2'000'000;
 inline constexpr std::size_t active_lights = 1024;
 /// Of one face in a mesh file. Its outline may cross itself as often.
-inline constexpr std::size_t face_corners = 200'000;
+inline constexpr std::size_t face_corners = 100'000;
 
 inline constexpr std::size_t texture_side = 16'384;
 inline constexpr std::size_t model_texels = 1'000'000'000;

@@ -125,8 +125,8 @@ CASES = {
     "points of a term": (lambda: rules(points=101), 100),
     "points": (lambda: ply("element vertex 100000001\nproperty float x"), 100_000_000),
     "triangles": (lambda: ply("element face 100000001\nproperty float x"), 100_000_000),
-    "corners": (lambda: star(200_001, 1), 200_000),
-    "crossings": (lambda: star(2001, 1000), 200_000),
+    "corners": (lambda: star(100_001, 1), 100_000),
+    "crossings": (lambda: star(2001, 1000), 100_000),
     "instances": (lambda: gltf(50_000, [{"mesh": 0}] * 2001), 100_000_000),
     "lines": (lambda: "render " + saved("n.csv", "x,y,z\n0,0,0\n1,1,1\n") + " " + saved(
         "e.csv", "source,target\n" + "0,1\n" * 10_000_001), 10_000_000),
