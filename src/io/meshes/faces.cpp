@@ -39,6 +39,17 @@ void cut_quad(FaceCorners quad, Mesh& mesh) {
   add_fan(quad, folds_from(0) && !folds_from(1) ? 1 : 0, mesh);
 }
 
+// How many edges a plane across each axis meets, on average.
+glm::dvec3 edges_abreast(FaceCorners face, const Mesh& mesh) {
+  Box bounds;
+  glm::dvec3 travel(0);
+  for (std::size_t k = 0; k < face.size(); ++k) {
+    bounds.add(mesh.positions[face[k]]);
+    travel += glm::abs(edge_between(mesh, face[k], face[(k + 1) % face.size()]));
+  }
+  return travel / bounds.size();
+}
+
 // GLU's sweep, which copes with outlines that touch or cross themselves. It needs no OpenGL
 // context.
 class PolygonCutter {
@@ -78,6 +89,10 @@ class PolygonCutter {
 
   // The face turns from the axis `across` towards `up`.
   void sweep(FaceCorners face, int across, int up) {
+    // GLU sweeps along x and searches the edges abreast one by one, so a quarter turn may be
+    // quicker.
+    const glm::dvec3 abreast = edges_abreast(face, mesh_);
+    const bool turns = abreast[across] > abreast[up];
     vertices_.assign(face.begin(), face.end());
     crossings_ = 0;
     gluTessBeginPolygon(sweep_.get(), this);
@@ -85,6 +100,7 @@ class PolygonCutter {
     for (std::uint32_t& vertex : vertices_) {
       const glm::vec3& position = mesh_.positions[vertex];
       std::array<double, 3> place{position[across], position[up], 0};
+      if (turns) place = {place[1], -place[0], 0};
       gluTessVertex(sweep_.get(), place.data(), &vertex);
     }
     gluTessEndContour(sweep_.get());
