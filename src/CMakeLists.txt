@@ -38,10 +38,14 @@ epipole_embed(epipole_host base/embedded.h embedded_file data
 
 epipole_library(render display render cues io pipeline)
 epipole_precompile(epipole_render)
-# Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first.
 target_link_libraries(epipole_render PUBLIC epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
   PkgConfig::epoxy PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB)
+# Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first,
+# even in a program that links Draco or assimp itself.
+get_target_property(tinygltf_file TinyGLTF::TinyGLTF LOCATION)
+target_link_options(epipole_render INTERFACE
+  "$<$<PLATFORM_ID:Linux>:LINKER:--push-state,--no-as-needed,${tinygltf_file},--pop-state>")
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
 epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
   shading/formulas.h ${shaders})

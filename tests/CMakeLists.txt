@@ -3,8 +3,9 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(epipole-tests support/support.cpp fuzz/stream_target.cpp)
+# assimp is linked as a user's program may link it, which must not harm reading glTF.
 target_link_libraries(epipole-tests
-  PRIVATE epipole::study epipole_reference PkgConfig::epoxy GTest::gmock GTest::gtest_main)
+  PRIVATE epipole::study epipole_reference assimp::assimp PkgConfig::epoxy GTest::gmock GTest::gtest_main)
 if(EPIPOLE_HEADSET AND EPIPOLE_AR)
   list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/support/file_drop.cpp")
   target_link_libraries(epipole-tests
