@@ -36,11 +36,6 @@ glm::dvec3 area_vector(const Mesh& mesh, std::size_t first_corner) {
   return glm::cross(position(first_corner + 1) - a, position(first_corner + 2) - a);
 }
 
-bool is_sound(const Mesh& mesh, std::size_t first_corner) {
-  const glm::dvec3 area = area_vector(mesh, first_corner);
-  return is_finite(area) && area != glm::dvec3(0);
-}
-
 std::size_t drop_bad_triangles(Mesh& mesh) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
@@ -138,6 +133,11 @@ void normalise_normals(Mesh& mesh) {
 }
 
 }  // namespace
+
+bool is_sound(const Mesh& mesh, std::size_t first_corner) {
+  const glm::dvec3 area = area_vector(mesh, first_corner);
+  return is_finite(area) && area != glm::dvec3(0);
+}
 
 bool has_sound_primitive(const Mesh& mesh) {
   if (mesh.primitive != Primitive::triangles) return has_sound_mark(mesh);

@@ -18,6 +18,9 @@ void for_each_attribute(Mesh& mesh, Visit visit) {
   visit_if_present(mesh.colours);
 }
 
+/// Whether the triangle at that corner has an area, and a finite one. repair() drops the others.
+bool is_sound(const Mesh& mesh, std::size_t first_corner);
+
 /// Gives a valid mesh the form that a Draw promises. Returns how many primitives it dropped.
 std::size_t repair(Mesh& mesh);
 

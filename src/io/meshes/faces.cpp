@@ -112,9 +112,7 @@ class PolygonCutter {
     indices.push_back(*vertex);
     if (indices.size() % 3 != 0) return;
     // Corners in a row are no fault of the file's.
-    const FaceCorners last = FaceCorners(indices).last(3);
-    if (area_within(self->mesh_, last[0], last[1], last[2]) == glm::dvec3(0))
-      indices.resize(indices.size() - 3);
+    if (!is_sound(self->mesh_, indices.size() - 3)) indices.resize(indices.size() - 3);
   }
 
   // Of two corners, or of two edges with their four ends.

@@ -238,8 +238,8 @@ ObjContents read_obj(std::string bytes, const Warn& warn) {
   contents.normals.resize(counts[2]);
   parallel_for(readers.size(), [&](std::size_t i) { readers[i].read(contents); });
   for (StretchReader& reader : readers) reader.hand_over(contents);
-  const auto puzzled =
-      std::ranges::find_if_not(readers, &std::string::empty, &StretchReader::unknown);
+  const auto puzzled = std::ranges::find_if(
+      readers, [](const StretchReader& reader) { return !reader.unknown().empty(); });
   if (puzzled != readers.end())
     report(warn, "lines with an unknown keyword, such as '{}', are left out",
            one_line(puzzled->unknown()));
