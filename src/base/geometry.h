@@ -25,6 +25,12 @@ inline glm::dvec3 transform_point(const glm::dmat4& matrix, const glm::dvec3& po
          glm::dvec3(matrix[2]) * point.z + glm::dvec3(matrix[3]);
 }
 
+/// Along a triangle's normal, and twice its area long. A very small or very large one's would leave
+/// a float's range.
+inline glm::dvec3 area_vector(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
+  return glm::cross(b - a, c - a);
+}
+
 /// Takes normals along with `matrix`, at about unit length. Flattening matrices have one too.
 inline glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
   const glm::dmat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),

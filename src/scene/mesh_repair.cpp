@@ -29,11 +29,9 @@ void renumber(Mesh& mesh, const Indices& new_from_old, std::size_t count) {
   for (std::uint32_t& index : mesh.indices) index = new_from_old[index];
 }
 
-// Doubles, because the area of a very small or very large triangle leaves a float's range.
-glm::dvec3 area_vector(const Mesh& mesh, std::size_t first_corner) {
-  const auto position = [&](std::size_t corner) { return glm::dvec3(corner_at(mesh, corner)); };
-  const glm::dvec3 a = position(first_corner);
-  return glm::cross(position(first_corner + 1) - a, position(first_corner + 2) - a);
+glm::dvec3 area_at(const Mesh& mesh, std::size_t first_corner) {
+  return area_vector(corner_at(mesh, first_corner), corner_at(mesh, first_corner + 1),
+                     corner_at(mesh, first_corner + 2));
 }
 
 std::size_t drop_bad_triangles(Mesh& mesh) {
@@ -69,7 +67,7 @@ float corner_angle(const Mesh& mesh, std::uint32_t corner) {
 std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   std::vector<glm::vec3> faces(mesh.indices.size() / 3);
   parallel_rows(static_cast<int>(faces.size()),
-                [&](int i) { faces[i] = glm::normalize(area_vector(mesh, std::size_t{3} * i)); });
+                [&](int i) { faces[i] = glm::normalize(area_at(mesh, std::size_t{3} * i)); });
   const float half_cosine = std::cos(glm::radians(mesh.crease_angle / 2)) + 1e-4F;
   const float least_cosine = std::cos(glm::radians(mesh.crease_angle)) - 1e-6F;
   // Larger fans are sampled, since each of their corners is compared with all others.
@@ -128,14 +126,14 @@ void normalise_normals(Mesh& mesh) {
   }
   for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
     glm::vec3& normal = mesh.normals[mesh.indices[corner]];
-    if (normal == glm::vec3(0)) normal = glm::normalize(area_vector(mesh, corner - corner % 3));
+    if (normal == glm::vec3(0)) normal = glm::normalize(area_at(mesh, corner - corner % 3));
   }
 }
 
 }  // namespace
 
 bool is_sound(const Mesh& mesh, std::size_t first_corner) {
-  const glm::dvec3 area = area_vector(mesh, first_corner);
+  const glm::dvec3 area = area_at(mesh, first_corner);
   return is_finite(area) && area != glm::dvec3(0);
 }
 

@@ -190,6 +190,20 @@ TEST_F(MeshFiles, EachFaceOfAPlyHasItsOwnTextureInPlaceOfVertexColours) {
     EXPECT_THAT(draw.mesh->colours, testing::IsEmpty());
   }
   EXPECT_EQ(encoded(frame.draws[2].mesh->colours.at(0)), (Rgba8{0, 255, 0}));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+}
+
+TEST_F(MeshFiles, APlyFaceWhoseTextureIsNotListedIsAWarning) {
+  write_image(folder.path("red.png"), Image({1, 1}, {255, 0, 0}));
+  const Frame frame =
+      load("a.ply",
+           "ply\nformat ascii 1.0\ncomment TextureFile red.png\n"
+           "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+           "element face 1\nproperty list uchar int vertex_indices\n"
+           "property list uchar float texcoord\nproperty int texnumber\nend_header\n"
+           "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 1\n");
+  EXPECT_FALSE(frame.draws.at(0).surface->texture(Slot::colour));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("texnumber 1 are drawn untextured")));
 }
 
 TEST_F(MeshFiles, WhatFollowsAllThatAFileCountsOrHasNoKnownKeywordIsAWarning) {

@@ -16,13 +16,8 @@ namespace {
 
 using FaceCorners = std::span<const std::uint32_t>;
 
-// In doubles, which hold the product of any two floats.
-glm::dvec3 edge_between(const Mesh& mesh, std::uint32_t from, std::uint32_t to) {
-  return glm::dvec3(mesh.positions[to]) - glm::dvec3(mesh.positions[from]);
-}
-
 glm::dvec3 area_within(const Mesh& mesh, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-  return glm::cross(edge_between(mesh, a, b), edge_between(mesh, a, c));
+  return area_vector(mesh.positions[a], mesh.positions[b], mesh.positions[c]);
 }
 
 void add_fan(FaceCorners face, std::size_t hub, Mesh& mesh) {
@@ -45,7 +40,8 @@ glm::dvec3 edges_abreast(FaceCorners face, const Mesh& mesh) {
   glm::dvec3 travel(0);
   for (std::size_t k = 0; k < face.size(); ++k) {
     bounds.add(mesh.positions[face[k]]);
-    travel += glm::abs(edge_between(mesh, face[k], face[(k + 1) % face.size()]));
+    travel += glm::abs(glm::dvec3(mesh.positions[face[(k + 1) % face.size()]]) -
+                       glm::dvec3(mesh.positions[face[k]]));
   }
   return travel / bounds.size();
 }

@@ -109,6 +109,9 @@ class MeshReader {
     }
   }
 
+  // The first number that a face gives for a texture which the header does not list.
+  [[nodiscard]] std::optional<double> unlisted_texture() const { return unlisted_texture_; }
+
   // Returns the texture of each part that it adds.
   std::vector<std::size_t> finish(ModelData& data) {
     if (pieces_.empty()) fail("it has no face of three corners or more");
@@ -141,11 +144,13 @@ class MeshReader {
   };
 
   // One past the last stands for none, which MeshLab writes as -1.
-  [[nodiscard]] std::size_t texture_of(const Record& record) const {
-    const double number = texture_ && !record[*texture_].empty() ? record[*texture_][0] : 0;
-    return number >= 0 && number < static_cast<double>(texture_count_)
-               ? static_cast<std::size_t>(number)
-               : texture_count_;
+  std::size_t texture_of(const Record& record) {
+    if (!texture_ || record[*texture_].empty()) return 0;
+    const double number = record[*texture_][0];
+    if (number < 0) return texture_count_;
+    if (number < static_cast<double>(texture_count_)) return static_cast<std::size_t>(number);
+    if (!unlisted_texture_) unlisted_texture_ = number;
+    return texture_count_;
   }
 
   // Makes each a vertex, with what its face gives it.
@@ -171,6 +176,7 @@ class MeshReader {
   std::optional<std::size_t> texture_;
   std::size_t vertex_count_;
   std::size_t texture_count_;
+  std::optional<double> unlisted_texture_;
   std::vector<glm::dvec3> positions_;
   Mesh mesh_;
   std::map<std::size_t, Piece> pieces_;
@@ -187,6 +193,12 @@ ModelData read_mesh(const Header& header, Body body, const std::filesystem::path
     if (&element == vertex) reader.add_vertex(record);
     if (&element == face) reader.add_face(record);
   });
+  if (const std::optional<double> number = reader.unlisted_texture()) {
+    report(
+        warn,
+        "faces with texnumber {} are drawn untextured, as the header has {} 'TextureFile' comments",
+        *number, header.textures.size());
+  }
   ModelData data;
   std::vector<StatedMaterial> materials;
   for (const std::size_t texture : reader.finish(data))
