@@ -71,7 +71,7 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp render/cpu/focus.cpp
-  PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
+  render/cpu/loans.cpp PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT EPIPOLE_IS_SANITIZED)
   # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
   set_property(SOURCE render/cpu/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)

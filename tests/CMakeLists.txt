@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(epipole-tests support/support.cpp fuzz/stream_target.cpp)
+add_executable(epipole-tests support/support.cpp support/fans.cpp fuzz/stream_target.cpp)
 # assimp is linked as a user's program may link it, which must not harm reading glTF.
 target_link_libraries(epipole-tests
   PRIVATE epipole::study epipole_reference assimp::assimp PkgConfig::epoxy GTest::gmock GTest::gtest_main)

@@ -94,15 +94,18 @@ TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
 }
 
 TEST(Accelerations, TheyHoldWhereViewsShareSurfaces) {
-  const Display quilt("lkg-portrait", {{"size", "60x40"}, {"grid", "4x4"}});
-  RenderOptions options{.cues = {"none,shadow,boundary-enhancement"}};
-  expect_the_same_pictures(quilt, options, 31);
+  // Sixteen views only share cells. Of forty-eight, most borrow.
+  for (const char* grid : {"4x4", "8x6"}) {
+    const Display quilt("lkg-portrait", {{"size", "60x40"}, {"grid", grid}});
+    RenderOptions options{.cues = {"none,shadow,boundary-enhancement"}};
+    expect_the_same_pictures(quilt, options, 31);
 
-  Random random(31);
-  const Frame frame = yard(random, false);
-  Pipeline sharing(quilt, options);
-  options.accelerations.sharing = false;
-  EXPECT_FALSE(sharing.render(frame) == Pipeline(quilt, options).render(frame));
+    Random random(31);
+    const Frame frame = yard(random, false);
+    Pipeline sharing(quilt, options);
+    options.accelerations.sharing = false;
+    EXPECT_FALSE(sharing.render(frame) == Pipeline(quilt, options).render(frame));
+  }
 }
 
 TEST(Accelerations, TheyHoldOnEverySimdTarget) {

@@ -124,5 +124,19 @@ TEST(Alpha, ADecalIsAsSharpAsItsSamples) {
     ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
 }
 
+TEST(Alpha, ATintedPaneWithoutHolesIsFilteredAsItsSamplesWouldBe) {
+  Texture tint{Image({64, 1}), Wrap::clamp};
+  for (int x = 0; x < 64; ++x)
+    tint.image.at(x, 0) = {255, 128, 0, static_cast<std::uint8_t>(40 + 3 * x)};
+  const Frame frame =
+      frame_of({{square(), unlit({1, 1, 1}, 0.9F), glm::dmat4(1), {{Slot::colour, tint}}}});
+  Style style{.background = {0, 0, 1, 1}};
+  const Image expected = shrunk(draw_flat(frame, style, 32), 2);
+  style.samples = 2;
+  const Image image = draw_flat(frame, style, 16);
+  for (int i = 0; i < 16 * 16; ++i)
+    ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
+}
+
 }  // namespace
 }  // namespace epipole::test

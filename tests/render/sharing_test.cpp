@@ -2,42 +2,26 @@
 #include "render/bake/shadow_map.h"
 #include "render/shading/environment.h"
 #include "support/compare.h"
+#include "support/fans.h"
 #include "support/support.h"
 
 namespace epipole::test {
 namespace {
 
-constexpr int view_count = 16;
+// Sixteen views only share cells. Of forty-eight, most borrow.
+class Sharing : public testing::TestWithParam<int> {
+ protected:
+  [[nodiscard]] Rig fan_of(float reach, glm::ivec2 size, double perspective, float rise = 0) const {
+    return fan(view_count, reach, size, perspective, rise);
+  }
 
-// From -reach to reach, but in no order.
-Rig fan_of(float reach, glm::ivec2 size, double perspective, float rise = 0) {
-  ViewLine line{{.perspective = perspective}, rise, {}};
-  for (int i = 0; i < view_count; ++i)
-    line.slopes.push_back(reach *
-                          (static_cast<float>((i + 3) % view_count) * 2 / (view_count - 1) - 1));
-  return {size, {line}};
-}
+  const int view_count = GetParam();
+};
 
-std::vector<Image> views_of(const Frame& frame, const Rig& rig, const Style& style,
-                            const Stencil& stencil = {}) {
-  Views views(rig.view_size, rig.view_count(), false);
-  make_slice_renderer()->draw(frame, rig, style, views, stencil);
-  return views.colours;
-}
+INSTANTIATE_TEST_SUITE_P(Views, Sharing, testing::Values(16, 48),
+                         testing::PrintToStringParamName());
 
-Style unshared(Style style) {
-  style.sharing = false;
-  return style;
-}
-
-Texture noise(Random& random, glm::ivec2 size, int least = 0) {
-  Texture texture{Image(size)};
-  const auto byte = [&] { return static_cast<std::uint8_t>(random.whole(least, 255)); };
-  for (Rgba8& texel : texture.image.pixels()) texel = {byte(), byte(), byte(), byte()};
-  return texture;
-}
-
-TEST(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
+TEST_P(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
   // Straight in linear light, they are the same at every mip level.
   const auto ramps_at = [](glm::dvec2 uv) { return encoded({uv * 0.7 + 0.3, 0}); };
   Texture ramps{Image({256, 256}), Wrap::clamp, Wrap::clamp};
@@ -78,7 +62,7 @@ TEST(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
   });
 }
 
-TEST(Sharing, APictureOnTheGlassKeepsItsBytesInEveryView) {
+TEST_P(Sharing, APictureOnTheGlassKeepsItsBytesInEveryView) {
   Random random(1);
   Texture picture = noise(random, {32, 32});
   for (Rgba8& texel : picture.image.pixels()) texel.a = 255;
@@ -100,7 +84,7 @@ Frame mapped_scene(Material material, Slot last, const Light& light) {
   return frame_of(parts, {light});
 }
 
-TEST(Sharing, KeepsAllThatLightingReads) {
+TEST_P(Sharing, KeepsAllThatLightingReads) {
   const Material plain{.metallic = 0.6F, .roughness = 0.7F, .normal_scale = 0.3F};
   Material rich = plain;
   rich.emissive = {0.3F, 0.1F, 0};
@@ -132,12 +116,15 @@ TEST(Sharing, KeepsAllThatLightingReads) {
     const auto alone = views_of(frame, rig, unshared(style));
     const auto shared = views_of(frame, rig, style);
     EXPECT_FALSE(shared == alone) << i;
-    for (std::size_t view = 0; view < view_count; ++view)
-      EXPECT_GT(reference::psnr(shared[view], alone[view]), 48) << i << ' ' << view;
+    // Without anti-aliasing, a colour borrowed from half a pixel away shows at so small a ball's
+    // rim.
+    const double least = view_count == 48 && style.samples == 1 ? 42 : 48;
+    for (int view = 0; view < view_count; ++view)
+      EXPECT_GT(reference::psnr(shared[view], alone[view]), least) << i << ' ' << view;
   }
 }
 
-TEST(Sharing, AChequeredWallShowsNoMoireWhereItIsSeenAtASlant) {
+TEST_P(Sharing, AChequeredWallShowsNoMoireWhereItIsSeenAtASlant) {
   Texture chequer{Image({128, 128}, {0, 0, 0, 255})};
   for (int i = 0; i < 128 * 128; ++i) {
     if ((i / 4 + i / (128 * 4)) % 2 == 0) chequer.image.pixels()[i] = {255, 255, 255, 255};
@@ -150,7 +137,7 @@ TEST(Sharing, AChequeredWallShowsNoMoireWhereItIsSeenAtASlant) {
     const auto alone = views_of(frame, rig, unshared({.samples = samples}));
     const auto shared = views_of(frame, rig, {.samples = samples});
     double total = 0;
-    for (std::size_t view = 0; view < view_count; ++view) {
+    for (int view = 0; view < view_count; ++view) {
       const Image truth = shrunk(fine[view], 4);
       const double gain =
           reference::psnr(shared[view], truth) - reference::psnr(alone[view], truth);
@@ -171,7 +158,7 @@ double contrast_of(const Image& image) {
 }
 
 // The texels are long, so that a view in which the wall is narrow still needs them all.
-TEST(Sharing, WallsAndFloorsThatPassTheEyesKeepTheirContrast) {
+TEST_P(Sharing, WallsAndFloorsThatPassTheEyesKeepTheirContrast) {
   Random random(4);
   const Rig rig = fan_of(0.5F, {48, 48}, 0.25);
   for (const glm::dmat4& place : {moved({-0.6, 0, 1}) * rotated(90, {0, 1, 0}),
@@ -189,7 +176,7 @@ TEST(Sharing, WallsAndFloorsThatPassTheEyesKeepTheirContrast) {
   }
 }
 
-TEST(Sharing, ATileShowsNothingOfItsNeighboursInAnAtlas) {
+TEST_P(Sharing, ATileShowsNothingOfItsNeighboursInAnAtlas) {
   Texture atlas{Image({24, 24}, {255, 0, 0, 255})};
   for (int i = 0; i < 64; ++i) atlas.image.at(8 + i % 8, 8 + i / 8) = {255, 255, 255, 255};
   atlas.image.at(9, 9) = {0, 0, 0, 255};
@@ -213,7 +200,7 @@ TEST(Sharing, ATileShowsNothingOfItsNeighboursInAnAtlas) {
 }
 
 // The rows hold more cells than are kept, and the crops keep few.
-TEST(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
+TEST_P(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
   Random random(3);
   std::vector<Part> parts{{square(3), {}, rotated(25, {0, 1, 0})},
                           {shapes::torus(0.6F, 0.3F, 200, 6), {}, rotated(70, {1, 0.3, 0})},
@@ -238,7 +225,7 @@ TEST(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
   });
 }
 
-TEST(Sharing, CanBeSwitchedOffAndIsNotUsedWhereItWouldNotPay) {
+TEST(SharingOptions, ItCanBeSwitchedOffAndIsNotUsedWhereItWouldNotPay) {
   const Folder folder;
   const auto picture = [&](const std::string& options) {
     const Outcome outcome = run_program(

@@ -17,12 +17,8 @@ void fill_gaps(const KeyRows& rows, int samples, std::span<const Run> runs, Exte
   }
 }
 
-// Fewer views, or a fan over 55 degrees, would not pay for the cells. Finer anti-aliasing asks for
-// the best.
-bool shares_surfaces(const LineJob& job) {
-  const auto [least, most] = job.line.end_slopes;
-  return job.stage.style->sharing && job.sink.wants_colour() && job.views.slopes.size() >= 16 &&
-         most - least <= 1.05F && job.stage.grid.samples <= 2;
+void expect(const LineJob& job, const Run& run, int y) {
+  if (job.sink.wants_colour()) job.sink.expect(job.index, job.first_view, run, y);
 }
 
 }  // namespace
@@ -34,11 +30,10 @@ void BandRenderer::draw(const LineJob& job, int band) {
   balls_.collect(job.stage, job.line, job.ball_bins, band, band_.triangles);
   band_.find_runs(job.stage);
   resolver_.context = {&job.stage, &band_, job.line.rise};
-  resolver_.run = {};
   resolver_.shading = job.sink.wants_colour();
   if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
   if (resolver_.shading) band_.gather_balls(job.stage);
-  if (shares_surfaces(job)) {
+  if (resolver_.shading && may_share(job.views, *job.stage.style)) {
     cells_.begin_band(job.stage, band_, job.line);
     resolver_.context.cells = &cells_;
   }
@@ -68,6 +63,7 @@ void BandRenderer::reserve(const LineJob& job) {
     blank_pixels_ = pixels;
   }
   canvas.sums.reserve(pixels);
+  if (job.lenders != nullptr) resolver_.loans.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
@@ -102,12 +98,49 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   std::size_t count = 0;
   for (int row = 0; row < samples; ++row) count += slice_row(job, y, row);
   std::ranges::fill(depth_, 0);
-  for (std::span<const Run> rest = runs_; !rest.empty();) {
-    const std::size_t views = take_views(job, y, rest);
-    if (count > 0) draw_views(job, y, views);
+  if (count == 0) {
+    for (const Run& run : runs_) expect(job, run, y);
+    return;
   }
-  for (Fragments& queue : resolver_.queues) resolver_.flush(queue);
+  if (job.lenders == nullptr) {
+    draw_runs(job, y, runs_);
+    resolver_.flush_all();
+  } else {
+    draw_with_loans(job, y);
+  }
   layers_.blend(resolver_.context, y, resolver_.canvas);
+}
+
+void BandRenderer::draw_with_loans(const LineJob& job, int y) {
+  const int stride = resolver_.canvas.stride;
+  job.lenders->find_runs(runs_, job.stage.grid.pixels.x, lent_runs_);
+  resolver_.lends = true;
+  draw_runs(job, y, lent_runs_);
+  resolver_.flush_all();
+  resolver_.lends = false;
+
+  const auto lender = [&](int view) {
+    return Loans::Lender{job.views.slopes[view], view * stride};
+  };
+  for (const Lenders::Gap& gap : job.lenders->gaps()) {
+    borrowing_runs_.clear();
+    for (const int view : gap.borrowers)
+      std::ranges::copy(runs_of(runs_, view), std::back_inserter(borrowing_runs_));
+    resolver_.lenders = {lender(gap.lenders[0]), lender(gap.lenders[1])};
+    draw_runs(job, y, borrowing_runs_);
+    resolver_.flush_borrowers();
+  }
+  resolver_.flush_all();
+  resolver_.lenders.reset();
+
+  for (const Run& run : lent_runs_) {
+    if (const Extent own = covered_[run.view]; !own.empty())
+      resolver_.loans.clear({run.view * stride + own.first, run.view * stride + own.end});
+  }
+}
+
+void BandRenderer::draw_runs(const LineJob& job, int y, std::span<const Run> runs) {
+  while (!runs.empty()) draw_views(job, y, take_views(job, y, runs));
 }
 
 std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const Run>& runs) {
@@ -129,8 +162,8 @@ std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const 
         job.views.slopes[view] * grid.scale.x, grid.pixels.x * grid.samples,
         std::span(wanted).first(extents),
         static_cast<int>(count) * resolver_.canvas.stride * grid.samples * grid.samples};
-    if (resolver_.shading)
-      job.sink.expect(job.index, job.first_view, {view, own.front().first, own.back().end}, y);
+    // A lender may draw more than is wanted of it.
+    if (job.whole || !resolver_.lends) expect(job, {view, own.front().first, own.back().end}, y);
   }
   return count;
 }

@@ -8,6 +8,7 @@
 #include "render/cpu/binning.h"
 #include "render/cpu/cut_outs.h"
 #include "render/cpu/layers.h"
+#include "render/cpu/lenders.h"
 #include "render/cpu/shared_cells.h"
 
 namespace epipole::cpu {
@@ -26,6 +27,8 @@ struct LineJob {
   /// Whether the stencil wants every pixel.
   bool whole;
   ViewSink& sink;
+  /// Null if no view borrows.
+  const Lenders* lenders;
 };
 
 /// One thread's scratch memory, and the steps from a band's triangles to its finished rows.
@@ -48,6 +51,9 @@ class BandRenderer {
   /// One row of the samples of the pixels in row `y`. Returns how many segments and dots it has.
   std::size_t slice_row(const LineJob& job, int y, int row);
   void draw_row(const LineJob& job, int y);
+  void draw_with_loans(const LineJob& job, int y);
+  /// A view's runs lie together.
+  void draw_runs(const LineJob& job, int y, std::span<const Run> runs);
   /// Moves the next few views from `runs` to `wanted_` and `shifts_`. Returns how many.
   std::size_t take_views(const LineJob& job, int y, std::span<const Run>& runs);
   void draw_views(const LineJob& job, int y, std::size_t count);
@@ -66,7 +72,10 @@ class BandRenderer {
   Segments spare_segments_;
   Spans spans_;
   Buffer<Key> keys_;
+  /// Those that are wanted of this row.
   std::vector<Run> runs_;
+  std::vector<Run> lent_runs_;
+  std::vector<Run> borrowing_runs_;
   std::size_t views_at_once_ = 1;
   std::array<Wanted, most_views_at_once> wanted_;
   std::array<ViewShift, most_views_at_once> shifts_;

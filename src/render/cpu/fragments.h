@@ -4,6 +4,15 @@
 
 namespace epipole::cpu {
 
+/// Which samples of its pixel a fragment stands for, as one sum: their count, above that the sums
+/// of their columns and of their rows, and two flags.
+struct Tally {
+  static constexpr int bits = 9;
+  static constexpr int count_mask = (1 << bits) - 1;
+  static constexpr int has_first = 1 << 3 * bits;
+  static constexpr int has_last = 2 << 3 * bits;
+};
+
 /// Rays that are known to hit given triangles of one surface, gathered from any views of a row so
 /// that shading runs on full vectors.
 struct Fragments {
@@ -15,9 +24,12 @@ struct Fragments {
   alignas(64) Field<TriangleId> ids{};
   Field<float> x{};  ///< Sample coordinates.
   Field<float> y{};
-  Field<float> slope{};         ///< The view's.
-  Field<float> weight{};        ///< The part of a pixel that it stands for.
-  Field<std::int32_t> place{};  ///< Where the result goes; the shader does not read it.
+  Field<float> slope{};   ///< The view's.
+  Field<float> weight{};  ///< The part of a pixel that it stands for.
+  // The shader reads none of these three.
+  Field<std::int32_t> place{};  ///< Where the result goes.
+  Field<float> nearness{};
+  Field<std::int32_t> tally{};  ///< Only with anti-aliasing.
   std::size_t count = 0;
   const StagedSurface* surface = nullptr;
   /// Whether they may lie well outside their triangles, and so in another part of a texture.
@@ -32,6 +44,8 @@ struct Shades {
   std::array<Fragments::Field<float>, 3> through{};
   /// Only for Pass::see_through, and from find_alpha().
   Fragments::Field<float> alpha{};
+  /// Only for a surface that lends, and has a gloss map.
+  Fragments::Field<float> roughness{};
 };
 
 class SharedCells;

@@ -155,7 +155,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
     Texel texel = maps.read(Slot::colour);
     if (surface.style.texture < 1) {
       const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(Slot::colour)];
-      const auto mean = std::bit_cast<Rgba8>(atlas.texels[atlas.index(atlas.levels - 1, 0, 0)]);
+      const auto mean = std::bit_cast<Rgba8>(atlas.mean());
       texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
     }
     colour = {colour.rgb * decode_rgb(texel.rgb), colour.alpha * texel.alpha};

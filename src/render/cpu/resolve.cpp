@@ -56,12 +56,9 @@ struct Pieces {
   Ints places;
   Floats x;
   Floats y;
-  /// With anti-aliasing, a tally until the fragments are flushed.
-  Floats weight;
+  Floats nearness;
+  Ints tallies;
 };
-
-// Three counts of a fragment's samples: how many, and the sums of their columns and their rows.
-constexpr int tally_bits = 10;
 
 // Adds fragments to the queue of the latest run. It holds that queue's count in a register, and
 // does not ask whether a vector has any, as a processor cannot foresee that.
@@ -69,7 +66,7 @@ class Emitter {
  public:
   HWY_INLINE explicit Emitter(Resolver& resolver) : resolver_(resolver) { follow(); }
 
-  // All have one row, and `Whole` ones one weight.
+  // All have one row. `Whole` ones fill their pixels.
   template <bool Whole>
   HWY_INLINE void emit(const Pieces& pieces, Mask chosen, Floats slope) {
     for (;;) {
@@ -79,7 +76,12 @@ class Emitter {
       append(pieces.places, mine, &queue_->place[count_]);
       append(pieces.x, mine, &queue_->x[count_]);
       store(pieces.y, &queue_->y[count_]);
-      store(Whole ? pieces.weight : compressed(pieces.weight, mine), &queue_->weight[count_]);
+      append(pieces.nearness, mine, &queue_->nearness[count_]);
+      if constexpr (Whole) {
+        store(splat(1.0F), &queue_->weight[count_]);
+      } else {
+        append(pieces.tallies, mine, &queue_->tally[count_]);
+      }
       store(slope, &queue_->slope[count_]);
       count_ += hn::CountTrue(df, mine);
       if (HWY_UNLIKELY(count_ >= Fragments::batch)) {
@@ -145,24 +147,26 @@ HWY_INLINE void take_piece(const Likeness& likeness, const Samples* samples, Mas
     if (likeness.never) joins = hn::And(joins, equal(sums, splat(0)));
     left[k] = hn::AndNot(joins, left[k]);
     sums = sums + (bits_of(hn::VecFromMask(df, joins)) &
-                   splat(1 + (k % side << tally_bits) + (k / side << 2 * tally_bits)));
+                   splat(1 + (k % side << Tally::bits) + (k / side << 2 * Tally::bits) +
+                         (k == 0 ? Tally::has_first : 0) + (k == count - 1 ? Tally::has_last : 0)));
   }
   pieces.ids = bits_of(ids);
-  pieces.weight = from_bits(sums);
+  pieces.nearness = nearness;
+  pieces.tallies = sums;
 }
 
 // Moves each fragment from its pixel's first sample to the middle of its own, and weighs it. That
 // is cheaper here, on full vectors.
 void settle_tallies(Fragments& fragments, int side) {
-  const Ints low = splat((1 << tally_bits) - 1);
+  const Ints low = splat(Tally::count_mask);
   const Floats per_sample = splat(1 / static_cast<float>(side * side));
   for (std::size_t i = 0, count = fragments.count; i < count; i += lanes) {
-    const Ints sums = bits_of(load(&fragments.weight[i]));
+    const Ints sums = load(&fragments.tally[i]);
     // The spare lanes of the last vector may hold anything.
     const Floats taken = to_floats(hn::Max(sums & low, splat(1)));
     const Floats share = splat(1.0F) / taken;
-    const Floats columns = to_floats(hn::ShiftRight<tally_bits>(sums) & low);
-    const Floats rows = to_floats(hn::ShiftRight<2 * tally_bits>(sums));
+    const Floats columns = to_floats(hn::ShiftRight<Tally::bits>(sums) & low);
+    const Floats rows = to_floats(hn::ShiftRight<2 * Tally::bits>(sums) & low);
     store(hn::MulAdd(columns, share, load(&fragments.x[i])), &fragments.x[i]);
     store(hn::MulAdd(rows, share, load(&fragments.y[i])), &fragments.y[i]);
     store(taken * per_sample, &fragments.weight[i]);
@@ -196,9 +200,12 @@ HWY_INLINE void resolve_part(const Resolver& resolver, const Likeness& likeness,
       store(nearest, out);
     }
     if (!shading) continue;
-    const Pieces corners{samples[0].ids, counting_from(start + x),
+    const Pieces corners{samples[0].ids,
+                         counting_from(start + x),
                          to_floats(counting_from(x)) * splat(static_cast<float>(side)),
-                         splat(static_cast<float>(rows.y * side)), splat(1.0F)};
+                         splat(static_cast<float>(rows.y * side)),
+                         samples[0].nearness,
+                         splat(0)};
     if constexpr (Side == 1) {
       emitter.emit<true>(corners, samples[0].nearness > hn::Zero(df), splat(rows.slope));
     } else {
@@ -250,21 +257,79 @@ void Resolver::resolve(std::span<const KeyedPixels> parts) {
 }
 
 void Resolver::enter_run(TriangleId id) {
-  run = context.band->run_of(id);
-  queue =
-      &queues[static_cast<std::size_t>(run.surface - context.stage->surfaces.data()) % queue_count];
-  if (queue->surface == run.surface) return;
-  flush(*queue);
-  queue->surface = run.surface;
+  const Band::Run* first = &context.band->run_of(id);
+  if (!lenders || !first->surface->lends) {
+    run = *first;
+    queue = &queue_of(*run.surface);
+    return;
+  }
+  const Band::Run* last = first;
+  while (first != &context.band->runs.front() && first[-1].surface->lends) --first;
+  while (last != &context.band->runs.back() && last[1].surface->lends) ++last;
+  run = {first->first, last->end};
+  queue = &borrowers;
+}
+
+Fragments& Resolver::queue_of(const StagedSurface& surface) {
+  Fragments& own =
+      queues[static_cast<std::size_t>(&surface - context.stage->surfaces.data()) % queue_count];
+  if (own.surface != &surface) flush(own);
+  own.surface = &surface;
+  return own;
 }
 
 void Resolver::flush(Fragments& fragments) {
   if (fragments.count == 0) return;
-  const int side = context.stage->grid.samples;
-  if (side > 1) HWY_DYNAMIC_DISPATCH(settle_tallies)(fragments, side);
-  shade(context, fragments, shades);
-  (side == 1 ? paint : accumulate)(fragments, shades, canvas);
+  const SampleGrid& grid = context.stage->grid;
+  if (grid.samples > 1) HWY_DYNAMIC_DISPATCH(settle_tallies)(fragments, grid.samples);
+  const auto put = grid.samples == 1 ? paint : accumulate;
+  if (&fragments == &borrowers) {
+    Loans::Refusals refusals;
+    borrow(grid, loans, *lenders, fragments, shades, refusals);
+    // They then add nothing to a sum, and are painted over.
+    for (std::size_t k = 0; k < refusals.count; ++k) fragments.weight[refusals.indices[k]] = 0;
+    put(fragments, shades, canvas);
+    requeue(refusals);
+  } else {
+    ShadingContext own = context;
+    // Too few of its fragments are left to share cells.
+    if ((lends || lenders) && fragments.surface->lends) own.cells = nullptr;
+    shade(own, fragments, shades);
+    if (lends && fragments.surface->lends) lend(grid, fragments, shades, loans);
+    put(fragments, shades, canvas);
+  }
   fragments.count = 0;
+}
+
+void Resolver::requeue(const Loans::Refusals& refusals) {
+  Band::Run own{};
+  Fragments* to = queues.data();
+  for (const std::int32_t i : std::span(refusals.indices).first(refusals.count)) {
+    if (!own.holds(borrowers.ids[i])) {
+      own = context.band->run_of(borrowers.ids[i]);
+      to = &queue_of(*own.surface);
+    }
+    const std::size_t at = to->count++;
+    to->ids[at] = borrowers.ids[i];
+    to->x[at] = borrowers.x[i];
+    to->y[at] = borrowers.y[i];
+    to->slope[at] = borrowers.slope[i];
+    to->place[at] = borrowers.place[i];
+    to->weight[at] = 1;
+    // It lies at the middle of its samples already.
+    to->tally[at] = borrowers.tally[i] & Tally::count_mask;
+    if (to->count == Fragments::batch) flush(*to);
+  }
+}
+
+void Resolver::flush_borrowers() {
+  flush(borrowers);
+  run = {};
+}
+
+void Resolver::flush_all() {
+  flush_borrowers();
+  for (Fragments& own : queues) flush(own);
 }
 
 void Resolver::flush_batch(Fragments& fragments) {
@@ -273,7 +338,8 @@ void Resolver::flush_batch(Fragments& fragments) {
   const auto keep = [](auto&... fields) {
     (std::copy_n(&fields[Fragments::batch], most_lanes, fields.begin()), ...);
   };
-  keep(fragments.ids, fragments.x, fragments.y, fragments.slope, fragments.weight, fragments.place);
+  keep(fragments.ids, fragments.x, fragments.y, fragments.slope, fragments.weight, fragments.place,
+       fragments.nearness, fragments.tally);
   fragments.count = rest;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "render/cpu/canvas.h"
+#include "render/cpu/loans.h"
 
 namespace epipole::cpu {
 
@@ -34,7 +37,14 @@ struct Resolver {
   std::array<Fragments, queue_count> queues;
   Shades shades;
 
-  /// The run that the last fragment was in, and its queue. A new band must empty `run`.
+  /// Whether the views now being drawn are lenders.
+  bool lends = false;
+  /// Set while they lie between two. All surfaces that lend then wait in `borrowers`.
+  std::optional<std::array<Loans::Lender, 2>> lenders;
+  Loans loans;
+  Fragments borrowers;
+
+  /// The ids around the last fragment's that have one queue, and that queue.
   Band::Run run{};
   Fragments* queue = queues.data();
 
@@ -42,10 +52,18 @@ struct Resolver {
   void resolve(std::span<const KeyedPixels> parts);
   void enter_run(TriangleId id);
 
-  /// Shades a queue's fragments into the canvas.
-  void flush(Fragments& fragments);
-  /// The same for a full queue, which keeps what would not fill a vector.
+  /// Shades a full queue into the canvas, but keeps what would not fill a vector.
   void flush_batch(Fragments& fragments);
+  /// Before `lenders` changes.
+  void flush_borrowers();
+  /// Before `lends` or the band changes, and before a row is delivered.
+  void flush_all();
+
+ private:
+  Fragments& queue_of(const StagedSurface& surface);
+  void flush(Fragments& fragments);
+  /// Moves the refused borrowers to their surfaces' queues.
+  void requeue(const Loans::Refusals& refusals);
 };
 
 }  // namespace epipole::cpu

@@ -9,9 +9,9 @@ namespace {
 
 constexpr std::size_t most_samples = std::size_t{limits::anti_aliasing} * limits::anti_aliasing;
 
-bool has_map_of_alpha(const Surface& surface) {
-  return surface.material.alpha_mode != AlphaMode::opaque &&
-         surface.texture(Slot::colour) != nullptr;
+bool has_holes(const StagedSurface& surface) {
+  const Atlas* const map = surface.atlases[static_cast<std::size_t>(Slot::colour)];
+  return map != nullptr && map->has_holes;
 }
 
 // Samples of one pixel that are alike.
@@ -67,7 +67,7 @@ void SampleStacks::add(const Band& band, const Spans& spans, const KeyRows& rows
   for_each_in_front(spans, rows.row(row), [&](int column, Key key) {
     if (!run.holds(id_of(key))) {
       run = band.run_of(id_of(key));
-      is_decal = has_map_of_alpha(*run.surface->source);
+      is_decal = has_holes(*run.surface);
     }
     Link& link = links_.emplace_back();
     link.key = key;

@@ -41,7 +41,7 @@ class SampleStacks {
     Key key;
     /// Another of the same sample, or none.
     std::int32_t next;
-    /// Whether it, or one after it, has a map of alpha.
+    /// Whether it, or one after it, has holes in its map.
     bool is_decal;
   };
 

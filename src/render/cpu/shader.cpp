@@ -69,6 +69,9 @@ class Lighter {
     expose(shades);
     if (surface_.style.changes_colour()) change_colours(shades);
     if (surface_.pass == Pass::see_through) let_through(shades);
+    if (!surface_.lends || !surface_.has_gloss_map()) return;
+    for (std::size_t i = 0; i < group_.count; ++i)
+      store(group_.paints[i].roughness.v, &shades.roughness[group_.at(i)]);
   }
 
   HWY_NOINLINE void light_simply() {

@@ -33,15 +33,8 @@ class SliceRenderer final : public Renderer {
       for (std::size_t first = 0, end = 0; first < rig.lines.size(); first = end) {
         const Window& window = rig.lines[first].window;
         while (end < rig.lines.size() && rig.lines[end].window == window) ++end;
-        const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
-        const auto lines = std::span(rig.lines).subspan(first, end - first);
-        const Sight sight = sight_of(lines, first_views[first], rig.view_size, stencil);
-        stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
+        draw_window(frame, rig, first, end, first_views, style, sink, stencil);
         effort.triangles += stage_.triangles.size();
-        parallel_for(end - first, [&](std::size_t i) {
-          draw_line(rig.lines[first + i], static_cast<int>(first + i), first_views[first + i],
-                    stencil, sink);
-        });
       }
     } catch (...) {
       workers_.clear();  // They may hold half a row.
@@ -52,8 +45,30 @@ class SliceRenderer final : public Renderer {
   }
 
  private:
+  // Draws the rig's lines from `first` up to `end`.
+  void draw_window(const Frame& frame, const Rig& rig, std::size_t first, std::size_t end,
+                   std::span<const int> first_views, const Style& style, ViewSink& sink,
+                   const Stencil& asked) {
+    const auto lines = std::span(rig.lines).subspan(first, end - first);
+    const Window& window = lines[0].window;
+    const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
+    const bool lends = sink.wants_colour() && choose_lending_surfaces(lines, stage_);
+    // What has changed in a lender changes those that borrow from it.
+    std::optional<Stencil> wider;
+    if (lends) wider = with_borrowers(asked, window, rig.view_size);
+    const Stencil& stencil = wider ? *wider : asked;
+    Sight sight = sight_of(lines, first_views[first], rig.view_size, stencil);
+    if (lends) sight = with_lenders(std::move(sight), window, rig.view_size);
+    stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
+    parallel_for(lines.size(), [&](std::size_t i) {
+      const Lenders lenders(lines[i], style);
+      draw_line(lines[i], static_cast<int>(first + i), first_views[first + i], stencil,
+                lends && !lenders.gaps().empty() ? &lenders : nullptr, sink);
+    });
+  }
+
   void draw_line(const ViewLine& views, int index, int first_view, const Stencil& stencil,
-                 ViewSink& sink) {
+                 const Lenders* lenders, ViewSink& sink) {
     if (views.slopes.empty()) return;
     const SampleGrid& grid = stage_.grid;
     const LineStencil wanted(views, first_view, grid.pixels, stencil);
@@ -75,7 +90,7 @@ class SliceRenderer final : public Renderer {
     bins.fill(stage_, line, shift);
     ball_bins.fill(stage_, line, shift);
     const LineJob job{stage_, views,     line,   index,           first_view, shift,
-                      bins,   ball_bins, wanted, stencil.whole(), sink};
+                      bins,   ball_bins, wanted, stencil.whole(), sink,       lenders};
     parallel_for(bands.size(), [&](std::size_t i) { workers_.local().draw(job, bands[i]); });
   }
 

@@ -108,17 +108,23 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
         std::max(keys[first + k], make_key(nearness + static_cast<float>(k) * step, id));
   }
 #else
-  constexpr int block = lane_count / 2;
   const hn::Repartition<double, FloatTag> dd;
-  int x = first & -block;
-  Floats along = to_floats(hn::ShiftRight<1>(hn::Iota(di, 0)) + splat(x - first));
-  for (; x < first + length; x += block, along = along + splat(float{block})) {
+  const auto raise_half = [&](Floats made, Key * at) __attribute__((always_inline)) {
+    auto* const old = reinterpret_cast<double*>(at);
+    hn::Store(hn::Max(hn::BitCast(dd, made), hn::Load(dd, old)), dd, old);
+  };
+  // In the order that interleaving, which stays within 128 bits, undoes.
+  const Ints lane = hn::Iota(di, 0);
+  const Ints order = (hn::ShiftRight<1>(lane) & splat(~1)) + (lane & splat(1)) +
+                     (lane & splat(2)) * splat(lane_count / 4);
+  int x = first & -lane_count;
+  Floats along = to_floats(order + splat(x - first));
+  for (; x < first + length; x += lane_count, along = along + splat(float{lane_count})) {
     const Mask inside = hn::And(along >= hn::Zero(df), along < splat(static_cast<float>(length)));
-    const Floats key =
-        hn::OddEven(hn::MulAdd(along, splat(step), splat(nearness)), from_bits(splat(id)));
-    auto* const old = reinterpret_cast<double*>(keys + x);
-    hn::Store(hn::Max(hn::BitCast(dd, hn::IfThenElseZero(inside, key)), hn::Load(dd, old)), dd,
-              old);
+    const Floats near = hn::IfThenElseZero(inside, hn::MulAdd(along, splat(step), splat(nearness)));
+    const Floats ids = hn::IfThenElseZero(inside, from_bits(splat(id)));
+    raise_half(hn::InterleaveLower(df, ids, near), keys + x);
+    raise_half(hn::InterleaveUpper(df, ids, near), keys + x + lane_count / 2);
   }
 #endif
 }

@@ -2,6 +2,7 @@
 
 // A frame as the kernels want it: all draws in one set of arrays, in one window's coordinates.
 
+#include <algorithm>
 #include <array>
 #include <glm/glm.hpp>
 #include <vector>
@@ -80,6 +81,9 @@ struct LightSet {
   glm::vec3 ambient{0};
 };
 
+/// A smoother surface's highlights and reflections change too quickly from view to view to be lent.
+inline constexpr float least_lent_roughness = 0.3F;
+
 /// What some draws share: a surface, lights, and the attributes that their meshes have.
 struct StagedSurface {
   const Surface* source = nullptr;
@@ -105,8 +109,20 @@ struct StagedSurface {
   bool has_near_lights = false;
   /// Whether the views of a line may read it once for all. Without maps that would not pay.
   bool is_worth_sharing = false;
+  /// Whether some views of a line may take its colours from others.
+  bool lends = false;
   /// Always, but for balls.
   bool has_normals = true;
+
+  /// Interpolating would soften square ones.
+  [[nodiscard]] bool has_smooth_texels() const {
+    return std::ranges::all_of(source->textures,
+                               [](const auto& texture) { return !texture || texture->smooth; });
+  }
+  [[nodiscard]] bool has_gloss_map() const {
+    return source->material.shading == Shading::metallic_roughness &&
+           atlases[static_cast<std::size_t>(Slot::metallic_roughness)] != nullptr;
+  }
 };
 
 /// Samples are at whole coordinates, with rows counted from the top.

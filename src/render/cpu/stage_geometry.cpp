@@ -15,7 +15,7 @@ struct PlacedDraw {
   glm::dmat4 window_from_mesh;
   bool mirrored;
   std::uint32_t flags;
-  const std::uint8_t* patches;  // Null without anti-aliasing.
+  const std::uint8_t* patches;  // Null without anti-aliasing or lending.
   const Box* bounds;
   const std::vector<float>* open_sky;
   std::size_t first_vertex;
@@ -244,11 +244,12 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
         surface_of_draw[i] << Triangle::surface_shift |
         (two_sided && !(opening && opening->empty()) ? Triangle::two_sided : 0) |
         ((i * 157) & Triangle::patch_mask);
-    draws.push_back(
-        {draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
-         samples > 1 && !part.triangles.empty() ? cache.patches(draw.mesh).data() : nullptr,
-         &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(), vertex_count,
-         opening.value_or(Box{})});
+    const bool has_patches =
+        !part.triangles.empty() && (samples > 1 || stage.surfaces[surface_of_draw[i]].lends);
+    draws.push_back({draw.mesh.get(), matrix, glm::determinant(glm::dmat3(matrix)) < 0, flags,
+                     has_patches ? cache.patches(draw.mesh).data() : nullptr,
+                     &cache.bounds(draw.mesh), stage.style->of_draw(i).open_sky.get(), vertex_count,
+                     opening.value_or(Box{})});
     vertex_count += draw.mesh->positions.size();
   }
 

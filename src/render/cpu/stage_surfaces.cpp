@@ -84,10 +84,8 @@ void find_needs(const Stage& stage, StagedSurface& surface) {
   surface.needs_place = surface.textured || surface.has_colours || surface.has_details ||
                         surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
                         stage.style->shadow != nullptr || surface.has_near_lights;
-  // Interpolating would soften square texels.
-  const auto is_smooth = [](const auto& texture) { return !texture || texture->smooth; };
-  surface.is_worth_sharing = surface.pass != Pass::balls && surface.textured &&
-                             std::ranges::all_of(surface.source->textures, is_smooth);
+  surface.is_worth_sharing =
+      surface.pass != Pass::balls && surface.textured && surface.has_smooth_texels();
 }
 
 auto sampling_of(const Surface& surface, std::size_t slot) {

@@ -14,6 +14,8 @@ struct Atlas {
   int levels = 0;
   int stride = 0;
   std::vector<std::uint32_t> texels;
+  /// Whether its alpha is coverage, and all but nothing in places.
+  bool has_holes = false;
 
   Atlas() = default;
   Atlas(glm::ivec2 base_size, int level_count)
@@ -23,6 +25,9 @@ struct Atlas {
   }
 
   [[nodiscard]] glm::ivec2 level_size(int level) const { return glm::max(size >> level, 1); }
+
+  /// Of a whole mip chain.
+  [[nodiscard]] std::uint32_t mean() const { return texels[index(levels - 1, 0, 0)]; }
 
   /// x and y run from -1 to the level's width and height, to reach the border.
   [[nodiscard]] std::size_t index(int level, int x, int y) const {

@@ -84,6 +84,8 @@ Atlas make_mip_maps(const Texture& texture, TexelKind kind) {
   for (int y = 0; y < image.height(); ++y) {
     std::memcpy(&atlas.texels[atlas.index(0, 0, y)], image.row(y), sizeof(Rgba8) * image.width());
   }
+  atlas.has_holes = kind == TexelKind::srgb_with_coverage &&
+                    std::ranges::any_of(image.pixels(), [](Rgba8 texel) { return texel.a < 16; });
   for (int level = 0; level < atlas.levels; ++level) {
     if (level > 0) halve(atlas, level, kind);
     fill_border(atlas, level, texture);

@@ -1,0 +1,244 @@
+#include "render/cpu/loans.h"
+
+#include "render/cpu/lenders.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/loans.cpp"
+#include <hwy/foreach_target.h>
+
+#include "render/cpu/glsl-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+constexpr float white = 65'535;
+
+// From nearness to how many pixels a point moves for a slope of 1.
+class Parallax {
+ public:
+  HWY_INLINE explicit Parallax(const SampleGrid& grid) {
+    const float pixels = grid.scale.x / static_cast<float>(grid.samples);
+    focus_ = grid.perspective > 0 ? 1 : grid.nearness_offset;
+    scale_ = grid.perspective > 0 ? pixels / grid.perspective : pixels;
+  }
+
+  [[nodiscard]] HWY_INLINE real at(const Fragments& fragments, std::size_t i) const {
+    return (focus_ - load(&fragments.nearness[i])) * scale_;
+  }
+
+ private:
+  real focus_;
+  real scale_;
+};
+
+// Its top seven bits count steps of two pixels in depth, and wrap around. Then come a bit that no
+// empty Loans::Pixel has, and the patch.
+constexpr int depth_shift = 25;
+
+HWY_INLINE Ints tag_of(real steps, Ints ids) {
+  return hn::ShiftLeft<depth_shift>(bits_of((steps + rounding_bias).v)) |
+         hn::ShiftLeft<16>((ids & splat(int{Triangle::patch_mask})) | splat(1 << id_shift));
+}
+
+void lend(const SampleGrid& grid, const Fragments& fragments, const Shades& shades, Loans& loans) {
+  const std::size_t count = fragments.count;
+  const Parallax parallax(grid);
+  const bool has_gloss = fragments.surface->has_gloss_map();
+  alignas(64) Fragments::Field<Loans::Pixel> made;
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const auto channel = [&](std::size_t k) __attribute__((always_inline)) {
+      return rounded(load(&shades.colour[k][i]) * splat(white));
+    };
+    Ints tag = tag_of(parallax.at(fragments, i) * 0.5F, load(&fragments.ids[i]));
+    if (has_gloss)
+      tag = choose(real(load(&shades.roughness[i])) < least_lent_roughness, splat(0), tag);
+    hn::StoreInterleaved2(channel(0) | hn::ShiftLeft<16>(channel(2)), channel(1) | tag, di,
+                          reinterpret_cast<std::int32_t*>(&made[i]));
+  }
+  Loans::Pixel* const pixels = loans.pixels.data();
+  if (grid.samples == 1) {
+    for (std::size_t i = 0; i < count; ++i) pixels[fragments.place[i]] = made[i];
+    return;
+  }
+  // One that lacks the sample is written where nothing reads it, which spares a branch.
+  const int nowhere = 2 * loans.plane;
+  alignas(64) Fragments::Field<std::int32_t> places;
+  for (const auto& [flag, plane] :
+       {std::pair{Tally::has_first, 0}, {Tally::has_last, loans.plane}}) {
+    for (std::size_t i = 0; i < count; i += lanes) {
+      store(choose(equal(load(&fragments.tally[i]) & splat(flag), splat(0)), splat(nowhere),
+                   load(&fragments.place[i]) + splat(plane)),
+            &places[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) pixels[places[i]] = made[i];
+  }
+}
+
+// Two neighbours in a lender, and their weights.
+struct Pair {
+  Indices places;
+  real left;
+  real right;
+};
+
+struct Request {
+  std::array<Pair, 2> pairs;
+  // Of the least depth that will do.
+  Ints tag;
+};
+
+class Requester {
+ public:
+  HWY_INLINE Requester(const SampleGrid& grid, const Loans& loans,
+                       const std::array<Loans::Lender, 2>& lenders)
+      : parallax_(grid),
+        per_sample_(1 / static_cast<float>(grid.samples)),
+        middle_((1.0F - per_sample_) * 0.5F),
+        per_gap_(1 / std::max(lenders[1].slope - lenders[0].slope, 1e-9F)),
+        reach_(static_cast<float>(Lenders::reach(grid.pixels.x) - 1)),
+        slopes_{lenders[0].slope, lenders[1].slope},
+        starts_{splat(lenders[0].place), splat(lenders[1].place)},
+        last_pair_(splat(std::max(grid.pixels.x - 2, 0))),
+        plane_(splat(loans.plane)) {}
+
+  template <bool AntiAliased>
+  HWY_INLINE void ask(const Fragments& fragments, std::size_t i, Request& request) const {
+    const real parallax = parallax_.at(fragments, i);
+    const real slope = load(&fragments.slope[i]);
+    const real x = AntiAliased ? real(load(&fragments.x[i])) * per_sample_ - middle_
+                               : real(load(&fragments.x[i]));
+    const real later = (slope - slopes_[0]) * per_gap_;
+    request.tag = tag_of(parallax * 0.5F - 1.5F, load(&fragments.ids[i]));
+    for (std::size_t k = 0; k < 2; ++k) {
+      const real shift = (slopes_[k] - slope) * parallax;
+      const real column = x + shift;
+      const real whole = floor(column);
+      const Ints left = rounded(whole.v);
+      // As unsigned numbers, which holds the spare lanes and NaN too.
+      const Ints held =
+          hn::BitCast(di, hn::Min(hn::BitCast(du, left), hn::BitCast(du, last_pair_)));
+      const real share = hn::IfThenElseZero(hn::And(equal(left, held), abs(shift) < reach_),
+                                            (k == 0 ? 1.0F - later : later).v);
+      Ints places = held + starts_[k];
+      if constexpr (AntiAliased) {
+        // What has samples in both rows asks one lender for each.
+        const real down = fract(real(load(&fragments.y[i])) * 0.5F);
+        places = places + choose((k == 0 ? 0.4F : 0.1F) < down, plane_, splat(0));
+      }
+      Pair& pair = request.pairs[k];
+      pair.places.set(places);
+      pair.right = hn::IfThenElseZero(0.0F < share, ((column - whole) * share).v);
+      pair.left = share - pair.right;
+    }
+  }
+
+ private:
+  Parallax parallax_;
+  real per_sample_;
+  real middle_;
+  real per_gap_;
+  real reach_;
+  std::array<real, 2> slopes_;
+  std::array<Ints, 2> starts_;
+  Ints last_pair_;
+  Ints plane_;
+};
+
+// Weighted sums over the pixels that suit a request.
+struct Loan {
+  vec3 colour;
+  // Of red + green + blue.
+  real squares;
+  real weight;
+
+  HWY_INLINE void add(Floats red_blue, Floats green_tag, Ints wanted, real share) {
+    // The same patch, and one of four steps in depth.
+    const Ints apart = (bits_of(green_tag) - wanted) & splat(~(3 << depth_shift | 0xFFFF));
+    share = hn::IfThenElseZero(equal(apart, splat(0)), share.v);
+    const vec3 lent(to_floats(bits_of(red_blue) & splat(0xFFFF)),
+                    to_floats(bits_of(green_tag) & splat(0xFFFF)),
+                    to_floats(hn::BitCast(di, hn::ShiftRight<16>(hn::BitCast(du, red_blue)))));
+    const real brightness = lent.x + lent.y + lent.z;
+    colour = colour + lent * share;
+    squares = squares + brightness * brightness * share;
+    weight = weight + share;
+  }
+};
+
+HWY_INLINE Loan take(const Loans::Pixel* pixels, const Request& request) {
+  Loan loan{vec3(0.0F), 0.0F, 0.0F};
+  for (const Pair& pair : request.pairs) {
+    const Fields both =
+        load_records([&](std::size_t lane) { return pixels + pair.places.values[lane]; });
+    loan.add(both.x, both.y, request.tag, pair.left);
+    loan.add(both.z, both.w, request.tag, pair.right);
+  }
+  return loan;
+}
+
+// Whether the pixels differ so much that mixing them would blur an edge or double a highlight.
+HWY_INLINE Mask is_uneven(vec3 mean, real mean_square) {
+  const real brightness = mean.x + mean.y + mean.z;
+  const real most = brightness * 0.12F + 0.02F;
+  return most * most < mean_square - brightness * brightness;
+}
+
+template <bool AntiAliased>
+HWY_NOINLINE void borrow_all(const Requester& requester, const Loans::Pixel* pixels,
+                             const Fragments& fragments, Shades& shades,
+                             Loans::Refusals& refusals) {
+  const std::size_t count = fragments.count;
+  std::size_t refused = 0;
+  std::array<Request, 8> requests;
+  std::array<Loan, requests.size()> taken;
+  for (std::size_t first = 0; first < count; first += requests.size() * lanes) {
+    const std::size_t vectors = std::min(requests.size(), (count - first + lanes - 1) / lanes);
+    for (std::size_t k = 0; k < vectors; ++k)
+      requester.ask<AntiAliased>(fragments, first + k * lanes, requests[k]);
+    for (std::size_t k = 0; k < vectors; ++k) taken[k] = take(pixels, requests[k]);
+    for (std::size_t k = 0, i = first; k < vectors; ++k, i += lanes) {
+      const Loan& loan = taken[k];
+      const real scale = (1 / white) / max(loan.weight, 0.01F);
+      const vec3 colour = loan.colour * scale;
+      // The less of a pixel it is, the less its error shows.
+      const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.15F : 0.45F;
+      const Mask fails =
+          hn::Or(loan.weight < enough, is_uneven(colour, loan.squares * scale * (1 / white)));
+      store(colour.x.v, &shades.colour[0][i]);
+      store(colour.y.v, &shades.colour[1][i]);
+      store(colour.z.v, &shades.colour[2][i]);
+      store(lanes_in(fails) + splat(static_cast<int>(i)), &refusals.indices[refused]);
+      refused += hn::CountTrue(df, fails);
+    }
+  }
+  while (refused > 0 && refusals.indices[refused - 1] >= static_cast<int>(count)) --refused;
+  refusals.count = refused;
+}
+
+void borrow(const SampleGrid& grid, const Loans& loans, const std::array<Loans::Lender, 2>& lenders,
+            const Fragments& fragments, Shades& shades, Loans::Refusals& refusals) {
+  const Requester requester(grid, loans, lenders);
+  (grid.samples > 1 ? borrow_all<true> : borrow_all<false>)(requester, loans.pixels.data(),
+                                                            fragments, shades, refusals);
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace epipole::cpu {
+
+HWY_EXPORT(lend);
+HWY_EXPORT(borrow);
+
+void lend(const SampleGrid& grid, const Fragments& fragments, const Shades& shades, Loans& loans) {
+  HWY_DYNAMIC_DISPATCH(lend)(grid, fragments, shades, loans);
+}
+
+void borrow(const SampleGrid& grid, const Loans& loans, const std::array<Loans::Lender, 2>& lenders,
+            const Fragments& fragments, Shades& shades, Loans::Refusals& refusals) {
+  HWY_DYNAMIC_DISPATCH(borrow)(grid, loans, lenders, fragments, shades, refusals);
+}
+
+}  // namespace epipole::cpu
+#endif
