@@ -11,6 +11,12 @@ struct Tally {
   static constexpr int count_mask = (1 << bits) - 1;
   static constexpr int has_first = 1 << 3 * bits;
   static constexpr int has_last = 2 << 3 * bits;
+
+  /// `index` counts along the rows of a pixel that has `side` samples in each.
+  static constexpr int of_sample(int index, int side) {
+    return 1 + (index % side << bits) + (index / side << 2 * bits) + (index == 0 ? has_first : 0) +
+           (index == side * side - 1 ? has_last : 0);
+  }
 };
 
 /// Rays that are known to hit given triangles of one surface, gathered from any views of a row so

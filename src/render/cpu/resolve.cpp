@@ -119,36 +119,38 @@ struct Likeness {
   // Of SampleGrid::patch_tolerance().
   Floats part;
   Floats least;
-  bool never;
+  // All bits, or none if no two samples may.
+  Ints allowed;
 
   HWY_INLINE explicit Likeness(const Stage& stage)
       : part(splat(stage.grid.patch_tolerance().x)),
         least(splat(stage.grid.patch_tolerance().y)),
-        never(stage.style->shades_every_sample) {}
+        allowed(splat(stage.style->shades_every_sample ? 0 : int{Triangle::patch_mask})) {}
 };
 
 // Takes each pixel's first sample that is `left`, and the others that lie on its patch at about its
-// depth. They become one fragment.
-HWY_INLINE void take_piece(const Likeness& likeness, const Samples* samples, Mask* left, int side,
-                           Pieces& pieces) {
+// depth. They become one fragment. None is left before `from`.
+HWY_INLINE void take_piece(const Likeness& likeness, const Samples* samples, const Ints* patches,
+                           Mask* left, int from, int side, Pieces& pieces) {
   const int count = side * side;
   Floats nearness = samples[count - 1].nearness;
   Floats ids = from_bits(samples[count - 1].ids);
-  for (int k = count - 2; k >= 0; --k) {
+  Floats patch = from_bits(patches[count - 1]);
+  for (int k = count - 2; k >= from; --k) {
     nearness = hn::IfThenElse(left[k], samples[k].nearness, nearness);
     ids = hn::IfThenElse(left[k], from_bits(samples[k].ids), ids);
+    patch = hn::IfThenElse(left[k], from_bits(patches[k]), patch);
   }
   const Floats tolerance = hn::MulAdd(nearness, likeness.part, likeness.least);
   Ints sums = splat(0);
-  for (int k = 0; k < count; ++k) {
-    Mask joins = hn::And(
-        left[k], equal(hn::ShiftLeft<32 - id_shift>(samples[k].ids ^ bits_of(ids)), splat(0)));
-    joins = hn::And(joins, hn::Abs(samples[k].nearness - nearness) <= tolerance);
-    if (likeness.never) joins = hn::And(joins, equal(sums, splat(0)));
+  for (int k = from; k < count; ++k) {
+    Mask joins = left[k];
+    if (k > from) {
+      joins = hn::And(hn::And(joins, equal(patches[k], bits_of(patch))),
+                      hn::Abs(samples[k].nearness - nearness) <= tolerance);
+    }
     left[k] = hn::AndNot(joins, left[k]);
-    sums = sums + (bits_of(hn::VecFromMask(df, joins)) &
-                   splat(1 + (k % side << Tally::bits) + (k / side << 2 * Tally::bits) +
-                         (k == 0 ? Tally::has_first : 0) + (k == count - 1 ? Tally::has_last : 0)));
+    sums = sums + (bits_of(hn::VecFromMask(df, joins)) & splat(Tally::of_sample(k, side)));
   }
   pieces.ids = bits_of(ids);
   pieces.nearness = nearness;
@@ -210,13 +212,18 @@ HWY_INLINE void resolve_part(const Resolver& resolver, const Likeness& likeness,
       emitter.emit<true>(corners, samples[0].nearness > hn::Zero(df), splat(rows.slope));
     } else {
       std::array<Mask, most * most> left;
-      for (int k = 0; k < side * side; ++k) left[k] = samples[k].nearness > hn::Zero(df);
-      for (;;) {
-        Mask found = left[0];
-        for (int k = 1; k < side * side; ++k) found = hn::Or(found, left[k]);
+      std::array<Ints, most * most> patches;
+      for (int k = 0; k < side * side; ++k) {
+        left[k] = samples[k].nearness > hn::Zero(df);
+        patches[k] = (samples[k].ids & likeness.allowed) | hn::AndNot(likeness.allowed, splat(k));
+      }
+#pragma GCC unroll 4
+      for (int from = 0; from < side * side; ++from) {
+        Mask found = left[from];
+        for (int k = from + 1; k < side * side; ++k) found = hn::Or(found, left[k]);
         if (!any(found)) break;
         Pieces pieces = corners;
-        take_piece(likeness, samples.data(), left.data(), side, pieces);
+        take_piece(likeness, samples.data(), patches.data(), left.data(), from, side, pieces);
         emitter.emit<false>(pieces, found, splat(rows.slope));
       }
     }
