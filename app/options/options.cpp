@@ -55,7 +55,7 @@ void add_speed_options(CLI::App& command, Accelerations& speed) {
   group.flag("--no-lod", "Never simplify", [&] { speed.levels_of_detail = false; });
   group.flag("--no-culling", "Also process what no view sees", [&] { speed.culling = false; });
   group.flag("--no-reuse", "Draw every frame whole", [&] { speed.reuse = false; });
-  group.flag("--no-sharing", "Read textures for each view by itself; slower, from 16 views on",
+  group.flag("--no-sharing", "Shade each view by itself; slower, from 16 views on",
              [&] { speed.sharing = false; });
 }
 

@@ -61,8 +61,8 @@ struct Accelerations {
   /// Simplifies meshes by a small part of a pixel. By default it is on with a frame rate only,
   /// as simplifying takes longer than drawing one frame.
   std::optional<bool> levels_of_detail{};
-  /// Reads textured surfaces once for the many views of a quilt or grid. Only the CPU renderer does
-  /// so. Fine patterns that are seen at a slant come out a little sharper or softer.
+  /// Shares textures and matt colours between the many views of a quilt or grid. Only the CPU
+  /// renderer does so. Fine detail comes out a little sharper or softer.
   bool sharing = true;
 };
 

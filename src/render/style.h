@@ -80,7 +80,7 @@ struct Style {
   float least_alpha = 0.5F;
   /// Leaves out the triangles that no wanted pixel can show, and the backs of closed meshes.
   bool culling = true;
-  /// Lets the many views of a line share what is read of textured surfaces. Only the CPU heeds it.
+  /// Lets the many views of a line share textures and matt colours. Only the CPU heeds it.
   bool sharing = true;
 
   [[nodiscard]] DrawStyle of_draw(std::size_t index) const {

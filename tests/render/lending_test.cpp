@@ -42,7 +42,7 @@ TEST(Lending, EveryViewLendsOrLiesBetweenTwoNearLenders) {
       for (const int view : borrowers) {
         EXPECT_LE(line.slopes[ends[0]], line.slopes[view]);
         EXPECT_LE(line.slopes[view], line.slopes[ends[1]]);
-        EXPECT_LE(line.slopes[ends[1]] - line.slopes[ends[0]], 0.1F);
+        EXPECT_LE(line.slopes[ends[1]] - line.slopes[ends[0]], 0.11F);
       }
     }
     EXPECT_EQ(seen.size(), line.slopes.size());

@@ -135,7 +135,8 @@ void BandRenderer::draw_with_loans(const LineJob& job, int y) {
 
   for (const Run& run : lent_runs_) {
     if (const Extent own = covered_[run.view]; !own.empty())
-      resolver_.loans.clear({run.view * stride + own.first, run.view * stride + own.end});
+      resolver_.loans.clear({run.view * stride + own.first, run.view * stride + own.end},
+                            job.stage.grid);
   }
 }
 

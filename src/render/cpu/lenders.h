@@ -13,8 +13,8 @@ bool may_share(const ViewLine& line, const Style& style);
 /// their colours; see loans.h.
 class Lenders {
  public:
-  /// In slope. The highlight of a surface that may lend spans more than two of these.
-  static constexpr float widest_gap = 0.1F;
+  /// In slope, so about 6 degrees. A highlight on a surface that may lend lasts for two of these.
+  static constexpr float widest_gap = 0.11F;
 
   /// The views between one lender and the next.
   struct Gap {

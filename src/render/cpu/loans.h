@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <utility>
 
 #include "render/cpu/fragments.h"
@@ -50,9 +51,10 @@ struct Loans {
   }
 
   /// Of places in the canvas.
-  void clear(const Extent& places) {
-    for (const int start : {0, plane})
-      std::fill_n(&pixels[start + places.first], places.end - places.first, Pixel{});
+  void clear(const Extent& places, const SampleGrid& grid) {
+    for (int k = 0; k < grid.samples; ++k)
+      std::memset(&pixels[k * plane + places.first], 0,
+                  (places.end - places.first) * sizeof(Pixel));
   }
 };
 

@@ -248,7 +248,7 @@ class Lighter {
 void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) {
   Group group(*fragments.surface);
   Lighter lighter(*context.stage, *fragments.surface, group);
-  if (context.cells != nullptr && fragments.surface->is_worth_sharing) {
+  if (context.cells != nullptr && fragments.surface->shares_cells) {
     for (SharingReader reader(context, fragments, group); reader.next_group();)
       lighter.shade_group(shades);
     return;

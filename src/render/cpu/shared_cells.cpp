@@ -5,7 +5,7 @@ namespace epipole::cpu {
 void SharedCells::begin_band(const Stage& stage, const Band& band, const Line& line) {
   end_slopes_ = line.end_slopes;
   for (const Band::Run& run : band.runs) {
-    if (!run.surface->is_worth_sharing) continue;
+    if (!run.surface->shares_cells) continue;
     planes_.reserve(band.triangles.size());
     for (int i = run.first >> id_shift; i < run.end >> id_shift; ++i) {
       const auto& [a, b, c] = band.faces[i].vertices;

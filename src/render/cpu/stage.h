@@ -108,7 +108,7 @@ struct StagedSurface {
   bool needs_place = false;
   bool has_near_lights = false;
   /// Whether the views of a line may read it once for all. Without maps that would not pay.
-  bool is_worth_sharing = false;
+  bool shares_cells = false;
   /// Whether some views of a line may take its colours from others.
   bool lends = false;
   /// Always, but for balls.

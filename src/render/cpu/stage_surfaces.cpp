@@ -84,7 +84,7 @@ void find_needs(const Stage& stage, StagedSurface& surface) {
   surface.needs_place = surface.textured || surface.has_colours || surface.has_details ||
                         surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
                         stage.style->shadow != nullptr || surface.has_near_lights;
-  surface.is_worth_sharing =
+  surface.shares_cells =
       surface.pass != Pass::balls && surface.textured && surface.has_smooth_texels();
 }
 
