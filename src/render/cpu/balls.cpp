@@ -165,7 +165,7 @@ void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Seg
                        Dots& dots) {
   dots.clear();
   segments.count = 0;
-  segments.narrow_widths.clear();
+  segments.narrow_ends = {};
   if (flat_.empty() && round_.empty()) return;
   slice_flat(stage.grid, static_cast<float>(sample_row), segments, dots);
   slice_round(round_, stage.grid, line, static_cast<float>(sample_row), segments);

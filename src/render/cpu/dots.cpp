@@ -9,25 +9,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// Raises all but the last `spare` of so many keys.
-template <int Width>
-HWY_INLINE void raise_keys(const Key& key, int spare, Key* keys) {
-  using Lane = std::conditional_t<HWY_HAVE_FLOAT64, double, Key>;
-  const hn::CappedTag<Lane, Width> tag;
-  alignas(64) static constexpr std::array<Key, 8> masks{-1, -1, -1, -1, 0, 0, 0, 0};
-  const auto* const mask = reinterpret_cast<const Lane*>(&masks[4 - Width]) + spare;
-  auto* const old = reinterpret_cast<Lane*>(keys);
-  const auto all = hn::Set(tag, reinterpret_cast<const Lane&>(key));
-  for (std::size_t k = 0; k < Width; k += hn::MaxLanes(tag))
-    hn::StoreU(hn::Max(hn::And(all, hn::LoadU(tag, mask + k)), hn::LoadU(tag, old + k)), tag,
-               old + k);
-}
-
 template <int Width>
 HWY_NOINLINE void fill_list(const Dots::List& dots, ViewShift& view, Key* keys) {
   constexpr std::size_t batch = 256;
   alignas(64) std::array<std::int32_t, batch> firsts;
-  alignas(64) std::array<std::int32_t, batch> spares;
+  alignas(64) std::array<std::int32_t, batch> lengths;
   const Floats shift = splat(view.shift);
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
@@ -44,14 +30,19 @@ HWY_NOINLINE void fill_list(const Dots::List& dots, ViewShift& view, Key* keys) 
       const Floats end = first_sample(hn::MulAdd(shift, parallax, load(rights + i)), columns);
       store(rounded(first), &firsts[i]);
       // Rounding may add a sample.
-      store(hn::Max(splat(Width) - rounded(end - first), splat(0)), &spares[i]);
+      store(hn::Min(rounded(end - first), splat(Width)), &lengths[i]);
       const Mask real = hn::FirstN(df, count - i);
       leftmost = hn::Min(leftmost, hn::IfThenElse(real, first, columns));
       rightmost = hn::Max(rightmost, hn::IfThenElseZero(real, end));
     }
     const Key* const own = &dots.keys[done];
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) raise_keys<Width>(own[i], spares[i], row + firsts[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      raise_first<Width>(
+          lengths[i], row + firsts[i], [&](auto tag, std::size_t) __attribute__((always_inline)) {
+            return hn::Set(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>&>(own[i]));
+          });
+    }
   }
   view.covered.add(extent_of(leftmost, rightmost));
 }

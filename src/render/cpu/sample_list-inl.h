@@ -1,4 +1,4 @@
-// Raises keys one at a time, for spans too short to fill a vector.
+// Raises the keys of spans too short to fill a vector.
 #if defined(EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H
 #undef EPIPOLE_RENDER_CPU_SAMPLE_LIST_INL_H
@@ -31,16 +31,37 @@ HWY_INLINE void raise(Key& key, const Key& other) {
 #endif
 }
 
+// Raises the first `length` of `Width` keys, with no branch. make(tag, k) gives those from k on.
+template <int Width, class Make>
+HWY_INLINE void raise_first(int length, Key* keys, Make make) {
+  using Lane = std::conditional_t<HWY_HAVE_FLOAT64, double, Key>;
+  const hn::CappedTag<Lane, Width> tag;
+  alignas(64) static constexpr auto masks = [] {
+    std::array<Key, std::size_t{2} * Width> table{};
+    std::fill_n(table.begin(), Width, -1);
+    return table;
+  }();
+  const auto* const mask = reinterpret_cast<const Lane*>(&masks[Width]) - length;
+  auto* const old = reinterpret_cast<Lane*>(keys);
+  for (std::size_t k = 0; k < Width; k += hn::MaxLanes(tag)) {
+    hn::StoreU(hn::Max(hn::And(make(tag, k), hn::LoadU(tag, mask + k)), hn::LoadU(tag, old + k)),
+               tag, old + k);
+  }
+}
+
 // Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
 // empty. Their samples are listed with lanes across spans, and applied one by one. Every lane makes
 // a key, and only the places of the chosen ones are packed, which is cheaper than packing the keys.
 class SampleList {
  public:
+  // In samples. A longer one is filled with lanes along the row.
+  static constexpr int longest_span = 8;
+
   // Apart from the list, whose counts can then stay in registers.
   struct Room {
     static constexpr std::size_t batch = 512;
     template <class Value>
-    using Field = std::array<Value, batch + (longest_narrow_span + 1) * lanes>;
+    using Field = std::array<Value, batch + (longest_span + 1) * lanes>;
 
     alignas(64) Field<Key> made;
     Field<std::int32_t> columns;
@@ -61,7 +82,7 @@ class SampleList {
 
   [[nodiscard]] HWY_INLINE std::size_t room() const { return Room::batch - size_; }
 
-  // Leaves room for the longest narrow spans.
+  // Leaves room for a vector of the longest spans.
   HWY_INLINE void make_room() {
     if (HWY_UNLIKELY(size_ >= Room::batch)) apply();
   }

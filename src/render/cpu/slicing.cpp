@@ -71,7 +71,7 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
   const auto first = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass)]);
   const auto end = static_cast<int>(band.pass_starts[static_cast<std::size_t>(pass) + 1]);
   segments.count = 0;
-  segments.narrow_widths.clear();
+  segments.narrow_ends = {};
   if (first == end) return;
   segments.reserve(2 * static_cast<std::size_t>(end - first));
 
@@ -135,7 +135,6 @@ void group_by_width(const Line& line, int columns, Segments& segments, Segments&
   const std::size_t total = segments.count;
   const Floats row_end = splat(static_cast<float>(columns));
   spare.reserve(total + lanes);
-  spare.narrow_widths.clear();
   segments.widths.reserve(total);
   float* const widths = segments.widths.data();
   for (std::size_t i = 0; i < total; i += lanes)
@@ -155,20 +154,22 @@ void group_by_width(const Line& line, int columns, Segments& segments, Segments&
     }
     least = most;
   };
-  for (const int most : {1, 2, 3, 4, 6, longest_narrow_span}) {
-    if (count == total) break;
-    const std::size_t before = count;
-    take_up_to(static_cast<float>(most));
-    if (count == before) continue;
-    spare.narrow_widths.resize(before / lanes);
-    spare.narrow_widths.resize((count + lanes - 1) / lanes, static_cast<std::uint8_t>(most));
+  std::size_t taken = 0;
+  std::size_t last = 0;
+  for (std::size_t group = 0; group < narrow_widths.size(); ++group) {
+    if (count < total) take_up_to(static_cast<float>(narrow_widths[group]));
+    // A vector that two groups share belongs to the wider.
+    spare.narrow_ends[group] = count / lanes * lanes;
+    if (count > taken) last = group;
+    taken = count;
   }
   const bool has_rest = count < total;
   // Segments that run backwards over the whole row fill the last narrow vector, and show nowhere.
   const Floats zero = hn::Zero(df);
   append_segments({row_end, zero, zero, zero}, {zero, zero, zero, zero}, splat(0),
                   hn::FirstN(df, lanes), count, spare);
-  count = spare.narrow_widths.size() * lanes;
+  count = (count + lanes - 1) / lanes * lanes;
+  std::fill(spare.narrow_ends.begin() + last, spare.narrow_ends.end(), count);
   if (has_rest) take_up_to(std::numeric_limits<float>::infinity());
   spare.count = count;
   std::swap(segments, spare);

@@ -4,8 +4,8 @@
 
 namespace epipole::cpu {
 
-/// In samples. A longer span is filled with lanes along the row.
-inline constexpr int longest_narrow_span = 8;
+/// The groups of narrow segments, by the most samples that one covers in any view.
+inline constexpr std::array narrow_widths{1, 2, 4, 8, 16};
 
 /// The cut through the scene along one row of samples, which all views of a line share.
 /// A view sees a segment only if its left end lands to the left of its right end, which culls back
@@ -22,9 +22,9 @@ struct Segments {
   Ends right;
   Buffer<TriangleId> ids;
   std::size_t count = 0;
-  /// For each vector of narrow segments, the most samples that one covers in any view. They come
-  /// first, and stay within the row in every view.
-  std::vector<std::uint8_t> narrow_widths;
+  /// Where each group of narrow segments ends, at a whole vector. They come first, and stay within
+  /// the row in every view.
+  std::array<std::size_t, narrow_widths.size()> narrow_ends{};
   /// Scratch for group_by_width().
   Buffer<float> widths;
 

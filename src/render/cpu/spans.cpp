@@ -4,13 +4,12 @@
 #define HWY_TARGET_INCLUDE "render/cpu/spans.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/sample_list-inl.h"
+#include "render/cpu/narrow_spans-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// What a vector of segments covers in one view. A sample's nearness is always reckoned from its
-// span's start, so that it does not depend on which other spans there are.
+// What a vector of segments covers in one view.
 struct Cover {
   Mask any_sample;
   Ints first;
@@ -20,28 +19,11 @@ struct Cover {
   Ints ids;
 };
 
-// Plain pointers, which the compiler keeps in registers across the vector stores.
-struct EndFields {
-  const float* x;
-  const float* parallax;
-  const float* nearness;
-
-  [[nodiscard]] HWY_INLINE Floats seen_at(Floats shift, std::size_t i) const {
-    return hn::MulAdd(shift, load(parallax + i), load(x + i));
-  }
-};
-
-HWY_INLINE EndFields fields_of(const Segments::Ends& ends) {
-  return {ends.x.data(), ends.parallax.data(), ends.nearness.data()};
-}
-
 // Calls visit(cover) for each vector of the segments from `start` on.
 template <class Visit>
 HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, const ViewShift view,
                                  int first_key, Visit visit) {
-  const EndFields left_ends = fields_of(segments.left);
-  const EndFields right_ends = fields_of(segments.right);
-  const TriangleId* const ids = segments.ids.data();
+  const SegmentReader reader(segments);
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
   Floats rightmost = hn::Zero(df);
@@ -50,8 +32,7 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, co
   for (std::size_t i = start, count = segments.count; i < count;) {
     Cover* cover = found.data();
     for (const std::size_t stop = std::min(count, i + found.size() * lanes); i < stop; i += lanes) {
-      const Floats left = left_ends.seen_at(splat(view.shift), i);
-      const Floats right = right_ends.seen_at(splat(view.shift), i);
+      const auto [left, right] = reader.ends(splat(view.shift), i);
       const Floats first = first_sample(left, columns);
       const Floats end = first_sample(right, columns);
       Mask covers = first < end;
@@ -67,14 +48,12 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, co
       }
       leftmost = hn::Min(leftmost, hn::IfThenElse(covers, first, columns));
       rightmost = hn::Max(rightmost, hn::IfThenElseZero(covers, end));
-      const Floats nearness = load(left_ends.nearness + i);
-      const Floats step = (load(right_ends.nearness + i) - nearness) / (right - left);
       cover->any_sample = covers;
       cover->first = rounded(first) + splat(first_key);
       cover->length = rounded(end - first);
-      cover->nearness = hn::MulAdd(first - left, step, nearness);
-      cover->step = step;
-      cover++->ids = load(ids + i);
+      cover->step = reader.step(left, right, i);
+      cover->nearness = reader.nearness(first - left, cover->step, i);
+      cover++->ids = reader.ids(i);
     }
     for (const Cover* next = found.data(); next != cover; ++next) visit(*next);
   }
@@ -129,65 +108,17 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
 #endif
 }
 
-// Lists the samples that for_each_cover() would find, but with no clamping, and no branch that
-// depends on the view.
-HWY_INLINE Extent list_narrow(const Segments& segments, const ViewShift& view,
-                              SampleList& samples) {
-  const EndFields left_ends = fields_of(segments.left);
-  const EndFields right_ends = fields_of(segments.right);
-  const TriangleId* const all_ids = segments.ids.data();
-  const Floats shift = splat(view.shift);
-  const Ints unbias = splat(view.first_key) - bits_of(splat(rounding_bias));
-  Floats leftmost = splat(static_cast<float>(view.width));
-  Floats rightmost = hn::Zero(df);
-  const auto list = [&](std::size_t i, int most) __attribute__((always_inline)) {
-    const Floats left = left_ends.seen_at(shift, i);
-    const Floats right = right_ends.seen_at(shift, i);
-    const Floats first = hn::Ceil(left);
-    const Floats step =
-        (load(right_ends.nearness + i) - load(left_ends.nearness + i)) / (right - left);
-    const Floats nearness = hn::MulAdd(first - left, step, load(left_ends.nearness + i));
-    const Ints ids = load(all_ids + i);
-    Ints columns = bits_of(first + splat(rounding_bias)) + unbias;
-    leftmost = hn::Min(leftmost, first);
-    rightmost = hn::Max(rightmost, right);
-    samples.add(columns, nearness, ids, first < right);
-    Floats along = hn::Zero(df);
-    for (int k = 1; k < most; ++k) {
-      along = along + splat(1.0F);
-      columns = columns + splat(1);
-      samples.add(columns, hn::MulAdd(along, step, nearness), ids, first + along < right);
-    }
-  };
-  // Those of one sample are most of a dense mesh, and have a tighter loop.
-  const std::span<const std::uint8_t> widths = segments.narrow_widths;
-  const std::size_t thin_end = (std::ranges::upper_bound(widths, 1) - widths.begin()) * lanes;
-  std::size_t i = 0;
-  for (; i < thin_end; samples.make_room()) {
-    for (const std::size_t stop = std::min(thin_end, i + samples.room()); i < stop; i += lanes)
-      list(i, 1);
-  }
-  for (; i < widths.size() * lanes; i += lanes, samples.make_room()) list(i, widths[i / lanes]);
-  return extent_of(leftmost, hn::Ceil(rightmost));
-}
-
-HWY_NOINLINE void fill_narrow(const Segments& segments, std::span<ViewShift> views, Key* keys) {
-  SampleList::Room room;
-  SampleList samples(room, keys);
-  for (ViewShift& view : views) view.covered.add(list_narrow(segments, view, samples));
-  samples.apply();
-}
-
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
   // Narrow spans are quicker filled than tried against the wanted extents.
-  const std::size_t narrow = segments.narrow_widths.size() * lanes;
+  const std::size_t narrow = segments.narrow_ends.back();
   if (narrow > 0) fill_narrow(segments, views, keys);
   if (narrow == segments.count) return;
   spans.clear(segments.count);
   SampleList::Room room;
   SampleList samples(room, keys);
   const auto list = [&](const Cover& cover) __attribute__((always_inline)) {
-    const Mask is_long = hn::And(cover.any_sample, less(splat(longest_narrow_span), cover.length));
+    const Mask is_long =
+        hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
     if (any(is_long)) append_spans(cover, is_long, spans);
     Mask left = hn::AndNot(is_long, cover.any_sample);
     Ints along = splat(0);
