@@ -1,3 +1,4 @@
+#include <glm/ext/matrix_transform.hpp>
 #include <set>
 
 #include "epipole/shapes.h"
@@ -74,17 +75,19 @@ TEST(Lending, NoColourCrossesAnOutline) {
 }
 
 // With sharing and without.
-std::pair<std::vector<Image>, std::vector<Image>> sunlit(const Part& part) {
+std::pair<std::vector<Image>, std::vector<Image>> sunlit(const Part& part,
+                                                         const Style& style = {}) {
   const Frame frame = frame_of({part}, {{.intensity = 1, .direction = {0.2, 0, -1}}});
   const Rig rig = fan(48, 0.36F, {200, 21}, 0.2);
-  return {views_of(frame, rig, {}), views_of(frame, rig, unshared({}))};
+  return {views_of(frame, rig, style), views_of(frame, rig, unshared(style))};
 }
 
 Part ball_of(const Material& material) { return {tinted(shapes::sphere(0.9F, 48)), material}; }
 
 TEST(Lending, AMattHighlightKeepsItsShapeBetweenTheLenders) {
-  for (const float roughness : {0.3F, 0.5F}) {
-    const auto [shared, alone] = sunlit(ball_of({.metallic = 1, .roughness = roughness}));
+  for (const float roughness : {0.3F, 0.45F}) {
+    const auto [shared, alone] =
+        sunlit(ball_of({.metallic = roughness > 0.4F ? 1.0F : 0, .roughness = roughness}));
     EXPECT_FALSE(shared == alone);
     for (std::size_t view = 0; view < alone.size(); ++view)
       EXPECT_GT(reference::psnr(shared[view], alone[view]), 42) << roughness << ' ' << view;
@@ -93,14 +96,62 @@ TEST(Lending, AMattHighlightKeepsItsShapeBetweenTheLenders) {
 
 TEST(Lending, AGlossySurfaceIsShadedInEveryView) {
   for (const Material& material :
-       {Material{.roughness = 0.25F}, Material{.roughness = 1, .clearcoat = 1},
+       {Material{.roughness = 0.25F}, Material{.metallic = 1, .roughness = 0.35F},
+        Material{.roughness = 1, .clearcoat = 1},
         Material{.shading = Shading::blinn_phong, .shininess = 400}}) {
     const auto [shared, alone] = sunlit(ball_of(material));
     EXPECT_TRUE(shared == alone);
   }
 }
 
-TEST(Lending, SoIsAGlossySpotOnAMattOne) {
+TEST(Lending, UnderASunOnlyTheRoughestSurfacesLend) {
+  Environment sky{HdrImage({64, 32}, glm::vec3(0.2F))};
+  sky.map.at(1, 15) = glm::vec3(1000);
+  const Style style{.environment = std::make_shared<Environment>(sky)};
+  const auto [satin, satin_alone] = sunlit(ball_of({.roughness = 0.55F}), style);
+  EXPECT_TRUE(satin == satin_alone);
+  const auto [matt, matt_alone] = sunlit(ball_of({.roughness = 0.65F}), style);
+  EXPECT_FALSE(matt == matt_alone);
+}
+
+// Where some pixels of it borrowed and others did not, it would show a stain.
+TEST(Lending, AHighlightOnAFlatPlateHasNoEdge) {
+  const Material paint{.colour = {0.02F, 0.02F, 0.02F, 1}, .roughness = 0.3F};
+  const auto [shared, alone] = sunlit({tinted(square(2)), paint});
+  EXPECT_FALSE(shared == alone);
+  for (std::size_t view = 0; view < alone.size(); ++view) {
+    const auto error = [&](int x) { return shared[view].at(x, 10).g - alone[view].at(x, 10).g; };
+    for (int x = 3; x < 197; ++x)
+      ASSERT_LE(std::abs(error(x + 1) - error(x)), 2) << view << ' ' << x;
+  }
+}
+
+TEST(Lending, ASheetThatTurnsItsBackBorrowsNothingFromItsFront) {
+  std::vector<Part> sheets;
+  for (int i = 0; i < 40; ++i) {
+    sheets.push_back({tinted(square(0.02F)),
+                      {.roughness = 1, .two_sided = true},
+                      moved({i * 0.04 - 0.8, 0, 0}) * rotated(70 + i, {0, 1, 0}) *
+                          glm::scale(glm::dmat4(1), {1, 60, 1})});
+  }
+  const Frame frame = frame_of(sheets, {{.intensity = 2, .direction = {1, 0, 0}}});
+  const Rig rig = fan(48, 0.36F, {200, 8}, 0);
+  const auto alone = views_of(frame, rig, unshared({.samples = 2}));
+  const auto shared = views_of(frame, rig, {.samples = 2});
+  for (std::size_t view = 0; view < alone.size(); ++view)
+    EXPECT_LE(largest_difference(shared[view], alone[view]), 12) << view;
+}
+
+TEST(Lending, AnEdgeBetweenColoursOfOneBrightnessStaysSharp) {
+  Texture stripes{Image({100, 1}, {200, 40, 40})};
+  for (int x = 0; x < 100; x += 4) stripes.image.at(x, 0) = {40, 200, 40};
+  const auto [shared, alone] =
+      sunlit({square(), unlit(glm::vec3(1)), moved({0, 0, -0.3}), {{Slot::colour, stripes}}});
+  for (std::size_t view = 0; view < alone.size(); ++view)
+    EXPECT_GT(reference::psnr(shared[view], alone[view]), 34) << view;
+}
+
+TEST(Lending, AGlossySpotOnAMattSurfaceIsShadedInEveryView) {
   Texture gloss{Image({64, 1}, {255, 255, 0}), Wrap::clamp};
   std::fill_n(gloss.image.row(0), 32, Rgba8{255, 60, 0});
   const auto [shared, alone] = sunlit({square(),

@@ -147,6 +147,33 @@ TEST(Shading, ASmallSunKeepsItsEnergy) {
   EXPECT_NEAR(filter_environment(map).irradiance[0].g / (70'000 * solid_angle / (4 * pi)), 1, 0.05);
 }
 
+// The independent answer gathers the map's texels, each with the lobe's density times its cosine.
+TEST(Shading, ASunsBlurredImageHasTheShapeOfTheLobe) {
+  HdrImage map({256, 128}, glm::vec3(0.1F));
+  map.at(5, 60) = glm::vec3(20'000);
+  const FilteredEnvironment filtered = filter_environment(map);
+  for (const int level : {2, 3, 4, 5}) {
+    const double alpha2 = std::pow(level / 5.0, 4);
+    const int side = filtered.reflections.level_size(level).x;
+    // Along the diagonal of the middle quarter, which passes the sun.
+    for (int at = side * 3 / 8; at < side * 5 / 8; ++at) {
+      const float flat = (static_cast<float>(at) + 0.5F) * 2 / static_cast<float>(side) - 1;
+      const glm::vec3 normal = glm::normalize(glm::vec3(flat, flat, 1 - 2 * std::abs(flat)));
+      glm::dvec2 sum(0);
+      for (int i = 0; i < 256 * 128; ++i) {
+        const glm::vec3 from =
+            lat_long_direction((glm::vec2(i % 256, i / 256) + 0.5F) / glm::vec2(256, 128));
+        const double cosine = std::max(glm::dot(normal, from), 0.0F);
+        const double spread = (1 + cosine) / 2 * (alpha2 - 1) + 1;
+        sum += glm::dvec2(map.pixels()[i].g, 1) *
+               (cosine / (spread * spread) * std::sqrt(1 - from.y * from.y));
+      }
+      const WideTexel texel = filtered.wide_reflections[filtered.reflections.index(level, at, at)];
+      EXPECT_NEAR(texel.green * filtered.scale / (sum.x / sum.y), 1, 0.05) << level << ' ' << at;
+    }
+  }
+}
+
 // White metal that faces the viewer shows the middle of the octahedral maps, and nothing else.
 TEST(Shading, EachRoughnessBlendsItsTwoLevelsOfTheEnvironment) {
   HdrImage map({128, 64});

@@ -50,8 +50,8 @@ struct Shades {
   std::array<Fragments::Field<float>, 3> through{};
   /// Only for Pass::see_through, and from find_alpha().
   Fragments::Field<float> alpha{};
-  /// Only for a surface that lends, and has a gloss map.
-  Fragments::Field<float> roughness{};
+  /// The roughness above the MattLimit. Only for a surface that lends, and has a gloss map.
+  Fragments::Field<float> mattness{};
 };
 
 class SharedCells;

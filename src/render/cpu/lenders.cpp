@@ -9,19 +9,21 @@ namespace epipole::cpu {
 namespace {
 
 // On the whole; a map may still have glossy spots.
-bool is_matt(const StagedSurface& surface) {
+bool is_matt(const StagedSurface& surface, const MattLimit& limit) {
   const Material& material = surface.source->material;
   if (surface.style.backdrop || material.shading == Shading::unlit) return true;
-  // Such an exponent spreads a highlight as this roughness does.
+  // Its exponent spreads a highlight as this roughness does, and it reflects no environment.
   if (material.shading == Shading::blinn_phong)
-    return std::pow(2 / (material.shininess + 2), 0.25F) >= least_lent_roughness;
-  if (material.clearcoat > 0 && material.clearcoat_roughness < least_lent_roughness) return false;
-  float roughness = material.roughness;
+    return std::pow(2 / (material.shininess + 2), 0.25F) >= MattLimit{}.roughness;
+  if (material.clearcoat > 0 && material.clearcoat_roughness < limit.roughness) return false;
+  glm::vec2 mapped(1);
   if (surface.has_gloss_map()) {
-    const Atlas& map = *surface.atlases[static_cast<std::size_t>(Slot::metallic_roughness)];
-    roughness *= static_cast<float>(std::bit_cast<Rgba8>(map.mean()).g) / 255;
+    const auto mean = std::bit_cast<Rgba8>(
+        surface.atlases[static_cast<std::size_t>(Slot::metallic_roughness)]->mean());
+    mapped = glm::vec2(mean.g, mean.b) / 255.0F;
   }
-  return roughness >= least_lent_roughness;
+  return material.roughness * mapped.x >=
+         limit.roughness + material.metallic * mapped.y * limit.per_metal;
 }
 
 void widen(Footprint& footprint, const Window& window, glm::ivec2 view_size) {
@@ -89,10 +91,12 @@ bool choose_lending_surfaces(std::span<const ViewLine> lines, Stage& stage) {
   const Style& style = *stage.style;
   const auto has_gaps = [&](const ViewLine& line) { return !Lenders(line, style).gaps().empty(); };
   if (std::ranges::none_of(lines, has_gaps)) return false;
+  stage.matt_limit = {};
+  if (stage.environment != nullptr && stage.environment->has_sun) stage.matt_limit.roughness = 0.6F;
   for (StagedSurface& surface : stage.surfaces) {
     // One that needs no place is shaded nearly as quickly as it would borrow.
     surface.lends = surface.pass <= Pass::masked && surface.needs_place &&
-                    surface.has_smooth_texels() && is_matt(surface);
+                    surface.has_smooth_texels() && is_matt(surface, stage.matt_limit);
   }
   return std::ranges::any_of(stage.surfaces, &StagedSurface::lends);
 }

@@ -50,8 +50,7 @@ void lend(const SampleGrid& grid, const Fragments& fragments, const Shades& shad
       return rounded(load(&shades.colour[k][i]) * splat(white));
     };
     Ints tag = tag_of(parallax.at(fragments, i) * 0.5F, load(&fragments.ids[i]));
-    if (has_gloss)
-      tag = choose(real(load(&shades.roughness[i])) < least_lent_roughness, splat(0), tag);
+    if (has_gloss) tag = choose(real(load(&shades.mattness[i])) < 0.0F, splat(0), tag);
     hn::StoreInterleaved2(channel(0) | hn::ShiftLeft<16>(channel(2)), channel(1) | tag, di,
                           reinterpret_cast<std::int32_t*>(&made[i]));
   }
@@ -144,25 +143,27 @@ class Requester {
   Ints plane_;
 };
 
+// One pixel of a lender.
+struct Lent {
+  vec3 colour;
+  // 0 unless it has the wanted patch, and one of four steps in depth from the wanted one on.
+  real weight;
+
+  HWY_INLINE Lent(Floats red_blue, Floats green_tag, Ints wanted, real share)
+      : colour(to_floats(bits_of(red_blue) & splat(0xFFFF)),
+               to_floats(bits_of(green_tag) & splat(0xFFFF)),
+               to_floats(hn::BitCast(di, hn::ShiftRight<16>(hn::BitCast(du, red_blue))))),
+        weight(hn::IfThenElseZero(
+            equal((bits_of(green_tag) - wanted) & splat(~(3 << depth_shift | 0xFFFF)), splat(0)),
+            share.v)) {}
+};
+
 // Weighted sums over the pixels that suit a request.
 struct Loan {
   vec3 colour;
-  // Of red + green + blue.
-  real squares;
+  // How far mixing two neighbours takes the nearer one's red, green and blue.
+  real blur;
   real weight;
-
-  HWY_INLINE void add(Floats red_blue, Floats green_tag, Ints wanted, real share) {
-    // The same patch, and one of four steps in depth.
-    const Ints apart = (bits_of(green_tag) - wanted) & splat(~(3 << depth_shift | 0xFFFF));
-    share = hn::IfThenElseZero(equal(apart, splat(0)), share.v);
-    const vec3 lent(to_floats(bits_of(red_blue) & splat(0xFFFF)),
-                    to_floats(bits_of(green_tag) & splat(0xFFFF)),
-                    to_floats(hn::BitCast(di, hn::ShiftRight<16>(hn::BitCast(du, red_blue)))));
-    const real brightness = lent.x + lent.y + lent.z;
-    colour = colour + lent * share;
-    squares = squares + brightness * brightness * share;
-    weight = weight + share;
-  }
 };
 
 HWY_INLINE Loan take(const Loans::Pixel* pixels, const Request& request) {
@@ -170,17 +171,14 @@ HWY_INLINE Loan take(const Loans::Pixel* pixels, const Request& request) {
   for (const Pair& pair : request.pairs) {
     const Fields both =
         load_records([&](std::size_t lane) { return pixels + pair.places.values[lane]; });
-    loan.add(both.x, both.y, request.tag, pair.left);
-    loan.add(both.z, both.w, request.tag, pair.right);
+    const Lent left(both.x, both.y, request.tag, pair.left);
+    const Lent right(both.z, both.w, request.tag, pair.right);
+    const vec3 step = right.colour - left.colour;
+    loan = {loan.colour + left.colour * left.weight + right.colour * right.weight,
+            loan.blur + (abs(step.x) + abs(step.y) + abs(step.z)) * min(left.weight, right.weight),
+            loan.weight + left.weight + right.weight};
   }
   return loan;
-}
-
-// Whether the pixels differ so much that mixing them would blur an edge or double a highlight.
-HWY_INLINE Mask is_uneven(vec3 mean, real mean_square) {
-  const real brightness = mean.x + mean.y + mean.z;
-  const real most = brightness * 0.12F + 0.02F;
-  return most * most < mean_square - brightness * brightness;
 }
 
 template <bool AntiAliased>
@@ -201,9 +199,10 @@ HWY_NOINLINE void borrow_all(const Requester& requester, const Loans::Pixel* pix
       const real scale = (1 / white) / max(loan.weight, 0.01F);
       const vec3 colour = loan.colour * scale;
       // The less of a pixel it is, the less its error shows.
-      const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.15F : 0.45F;
-      const Mask fails =
-          hn::Or(loan.weight < enough, is_uneven(colour, loan.squares * scale * (1 / white)));
+      const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.2F : 0.5F;
+      // That the two lenders differ is no reason. It would draw an edge across a smooth highlight.
+      const real most_blur = (colour.x + colour.y + colour.z) * 0.035F + 0.01F;
+      const Mask fails = hn::Or(loan.weight < enough, most_blur < loan.blur * scale);
       store(colour.x.v, &shades.colour[0][i]);
       store(colour.y.v, &shades.colour[1][i]);
       store(colour.z.v, &shades.colour[2][i]);

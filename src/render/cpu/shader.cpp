@@ -70,8 +70,12 @@ class Lighter {
     if (surface_.style.changes_colour()) change_colours(shades);
     if (surface_.pass == Pass::see_through) let_through(shades);
     if (!surface_.lends || !surface_.has_gloss_map()) return;
-    for (std::size_t i = 0; i < group_.count; ++i)
-      store(group_.paints[i].roughness.v, &shades.roughness[group_.at(i)]);
+    const MattLimit limit = stage_.matt_limit;
+    for (std::size_t i = 0; i < group_.count; ++i) {
+      const Paint& paint = group_.paints[i];
+      store((paint.roughness - limit.roughness - paint.metallic * limit.per_metal).v,
+            &shades.mattness[group_.at(i)]);
+    }
   }
 
   HWY_NOINLINE void light_simply() {

@@ -105,7 +105,8 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
     count = append_segments(left, right, ids, front, count, segments);
     const Mask two_sided = less(splat(0), block.flags & splat(int{Triangle::two_sided}));
     const Mask back = hn::And(hn::And(cut, two_sided), hn::Min(width0, width1) < doubt);
-    if (any(back)) count = append_segments(right, left, ids, back, count, segments);
+    // A back is another patch than its front.
+    if (any(back)) count = append_segments(right, left, ids ^ splat(0xA5), back, count, segments);
   }
   segments.count = count;
 }

@@ -81,9 +81,6 @@ struct LightSet {
   glm::vec3 ambient{0};
 };
 
-/// A smoother surface's highlights and reflections change too quickly from view to view to be lent.
-inline constexpr float least_lent_roughness = 0.3F;
-
 /// What some draws share: a surface, lights, and the attributes that their meshes have.
 struct StagedSurface {
   const Surface* source = nullptr;
@@ -153,6 +150,13 @@ struct SampleGrid {
   }
 };
 
+/// Highlights and reflections change too much from one lender to the next, unless the roughness is
+/// at least this, plus so much times the metallic factor, as they are all that a metal shows.
+struct MattLimit {
+  float roughness = 0.3F;
+  float per_metal = 0.1F;
+};
+
 struct Stage {
   SampleGrid grid;
   const Style* style = nullptr;
@@ -180,6 +184,7 @@ struct Stage {
   /// The environment's diffuse light, as in FilteredEnvironment::irradiance, but with its
   /// intensity, and for these terms of a normal in the window: 1, x, y, z, xy, yz, xz, x^2, y^2.
   std::array<glm::vec3, 9> irradiance{};
+  MattLimit matt_limit;
   /// Towards the style's key light.
   glm::vec3 key_direction{0, 1, 0};
   /// To the coordinates of the shadow map's window.

@@ -5,45 +5,13 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "render/shading/octahedron.h"
+#include "render/shading/suns.h"
 
 namespace epipole {
 namespace {
 
 constexpr float half_turn = glm::pi<float>();
-
-glm::vec2 signs(glm::vec2 v) { return {v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1}; }
-glm::vec2 fold(glm::vec2 v) { return (1.0F - glm::abs(glm::vec2(v.y, v.x))) * signs(v); }
-
-// The point on the unit octahedron for a place from (0, 0) to (1, 1).
-glm::vec3 octahedron_point(glm::vec2 place) {
-  const glm::vec2 flat = place * 2.0F - 1.0F;
-  const float z = 1 - std::abs(flat.x) - std::abs(flat.y);
-  return {z < 0 ? fold(flat) : flat, z};
-}
-
-glm::vec2 octahedral_place(glm::vec3 direction) {
-  const glm::vec3 size = glm::abs(direction);
-  const glm::vec2 flat = glm::vec2(direction) / (size.x + size.y + size.z);
-  return (direction.z < 0 ? fold(flat) : flat) * 0.5F + 0.5F;
-}
-
-glm::vec2 centre_of(int x, int y, int side) {
-  return (glm::vec2(x, y) + 0.5F) / static_cast<float>(side);
-}
-
-// Up to a constant factor.
-float solid_angle(int x, int y, int side) {
-  const float distance = glm::length(octahedron_point(centre_of(x, y, side)));
-  return 1 / (distance * distance * distance);
-}
-
-// Each edge of an octahedral map meets itself, mirrored.
-glm::ivec2 wrap_octahedral(glm::ivec2 at, int side) {
-  const int last = side - 1;
-  if (at.x < 0 || at.x > last) at = {std::clamp(at.x, 0, last), last - at.y};
-  if (at.y < 0 || at.y > last) at = {last - at.x, std::clamp(at.y, 0, last)};
-  return at;
-}
 
 template <class Fetch>
 glm::vec3 bilinear(glm::vec2 place, glm::ivec2 size, Fetch fetch) {
@@ -73,8 +41,8 @@ HdrImage to_octahedral(const HdrImage& map, int side) {
       glm::vec3 sum{0};
       for (int tap = 0; tap < taps * taps; ++tap) {
         const glm::vec2 place =
-            centre_of(x * taps + tap % taps, y * taps + tap / taps, side * taps);
-        sum += sample_lat_long(map, glm::normalize(octahedron_point(place)));
+            octahedron::centre_of(x * taps + tap % taps, y * taps + tap / taps, side * taps);
+        sum += sample_lat_long(map, glm::normalize(octahedron::point_at(place)));
       }
       result.at(x, y) = sum / static_cast<float>(taps * taps);
     }
@@ -89,12 +57,20 @@ HdrImage halve(const HdrImage& from) {
       glm::vec4 sum{0};
       for (int k = 0; k < 4; ++k) {
         const glm::ivec2 at(2 * x + k % 2, 2 * y + k / 2);
-        sum += glm::vec4(from.at(at.x, at.y), 1) * solid_angle(at.x, at.y, from.width());
+        sum +=
+            glm::vec4(from.at(at.x, at.y), 1) * octahedron::solid_angle(at.x, at.y, from.width());
       }
       result.at(x, y) = glm::vec3(sum) / sum.w;
     }
   }
   return result;
+}
+
+std::vector<HdrImage> pyramid_of(HdrImage map) {
+  std::vector<HdrImage> pyramid;
+  pyramid.push_back(std::move(map));
+  while (pyramid.back().width() > 8) pyramid.push_back(halve(pyramid.back()));
+  return pyramid;
 }
 
 // Ramamoorthi and Hanrahan (2001), with their constants multiplied out.
@@ -103,8 +79,9 @@ std::array<glm::vec3, 9> irradiance_of(const HdrImage& map) {
   double sphere = 0;
   for (int y = 0; y < map.height(); ++y) {
     for (int x = 0; x < map.width(); ++x) {
-      const glm::dvec3 n = glm::normalize(octahedron_point(centre_of(x, y, map.width())));
-      const double weight = solid_angle(x, y, map.width());
+      const glm::dvec3 n =
+          glm::normalize(octahedron::point_at(octahedron::centre_of(x, y, map.width())));
+      const double weight = octahedron::solid_angle(x, y, map.width());
       const std::array<double, 9> terms{1,
                                         2 * n.x,
                                         2 * n.y,
@@ -149,21 +126,25 @@ std::vector<LobeSample> sample_lobe(float roughness, int count, int side, int so
   return samples;
 }
 
+float roughness_of(int level) {
+  return static_cast<float>(level) / (FilteredEnvironment::levels - 1);
+}
+
 HdrImage blur(const std::vector<HdrImage>& pyramid, int level) {
   const int side = pyramid[level].width();
-  const float roughness = static_cast<float>(level) / (FilteredEnvironment::levels - 1);
-  const auto lobe =
-      sample_lobe(roughness, 12 << level, pyramid[0].width(), static_cast<int>(pyramid.size()));
+  const auto lobe = sample_lobe(roughness_of(level), 12 << level, pyramid[0].width(),
+                                static_cast<int>(pyramid.size()));
   HdrImage result({side, side});
   parallel_rows(side, [&](int y) {
     for (int x = 0; x < side; ++x) {
-      const glm::mat3 axes = axes_facing(octahedron_point(centre_of(x, y, side)), {0, 1, 0});
+      const glm::mat3 axes =
+          axes_facing(octahedron::point_at(octahedron::centre_of(x, y, side)), {0, 1, 0});
       glm::vec4 sum{0};
       for (const LobeSample& sample : lobe) {
         const HdrImage& source = pyramid[sample.source_level];
-        const glm::vec3 radiance =
-            bilinear(octahedral_place(axes * sample.direction), source.size(), [&](int u, int v) {
-              const glm::ivec2 at = wrap_octahedral({u, v}, source.width());
+        const glm::vec3 radiance = bilinear(
+            octahedron::place_of(axes * sample.direction), source.size(), [&](int u, int v) {
+              const glm::ivec2 at = octahedron::wrapped({u, v}, source.width());
               return source.at(at.x, at.y);
             });
         sum += glm::vec4(radiance, 1) * sample.direction.z;
@@ -196,19 +177,27 @@ WideTexel pack_wide(const glm::vec3& colour) {
 
 FilteredEnvironment filter_environment(const HdrImage& map) {
   const int side = map.width() > 512 ? 512 : 256;
-  std::vector<HdrImage> pyramid{to_octahedral(map, side)};
-  while (pyramid.back().width() > 8) pyramid.push_back(halve(pyramid.back()));
+  std::vector<HdrImage> pyramid = pyramid_of(to_octahedral(map, side));
 
   FilteredEnvironment result{Atlas({side, side}, FilteredEnvironment::levels)};
   result.wide_reflections.resize(result.reflections.texels.size());
   result.irradiance = irradiance_of(pyramid[2]);
   const glm::vec3 mean = result.irradiance[0];
   result.scale = std::max({mean.r, mean.g, mean.b, 1e-20F});
+  const float glaring = 12 * result.scale;
+  result.has_sun = has_glare(pyramid[pyramid.size() - 3], glaring);
+  std::vector<Sun> suns;
   for (int level = 0; level < FilteredEnvironment::levels; ++level) {
-    const HdrImage blurred = level == 0 ? pyramid[0] : blur(pyramid, level);
+    // From here on, the lobe is wider than what one sun stands for.
+    if (level == 2 && result.has_sun) {
+      suns = take_suns(pyramid[0], glaring);
+      pyramid = pyramid_of(std::move(pyramid[0]));
+    }
+    HdrImage blurred = level == 0 ? pyramid[0] : blur(pyramid, level);
+    add_suns(suns, roughness_of(level), blurred);
     for (int y = -1; y <= blurred.height(); ++y) {
       for (int x = -1; x <= blurred.width(); ++x) {
-        const glm::ivec2 at = wrap_octahedral({x, y}, blurred.width());
+        const glm::ivec2 at = octahedron::wrapped({x, y}, blurred.width());
         const std::size_t index = result.reflections.index(level, x, y);
         const glm::vec3 texel = glm::min(blurred.at(at.x, at.y) / result.scale, most_rgb9e5);
         result.reflections.texels[index] = pack_rgb9e5(texel);

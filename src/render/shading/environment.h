@@ -23,6 +23,8 @@ struct FilteredEnvironment {
   /// The same texels at the same indices, in a form that a CPU filters with half the work.
   std::vector<WideTexel> wide_reflections{};
   float scale = 1;
+  /// Whether some patch about 6 degrees across is over 12 times as bright as the mean.
+  bool has_sun = false;
   /// A white matt surface's radiance, as coefficients of these terms of its unit normal:
   /// 1, x, y, z, xy, yz, xz, x^2 - y^2, 3z^2 - 1.
   std::array<glm::vec3, 9> irradiance{};
