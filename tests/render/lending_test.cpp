@@ -1,4 +1,3 @@
-#include <glm/ext/matrix_transform.hpp>
 #include <set>
 
 #include "epipole/shapes.h"
@@ -128,14 +127,14 @@ TEST(Lending, AHighlightOnAFlatPlateHasNoEdge) {
 
 TEST(Lending, ASheetThatTurnsItsBackBorrowsNothingFromItsFront) {
   std::vector<Part> sheets;
-  for (int i = 0; i < 40; ++i) {
-    sheets.push_back({tinted(square(0.02F)),
-                      {.roughness = 1, .two_sided = true},
-                      moved({i * 0.04 - 0.8, 0, 0}) * rotated(70 + i, {0, 1, 0}) *
-                          glm::scale(glm::dmat4(1), {1, 60, 1})});
+  for (int i = 0; i < 12; ++i) {
+    sheets.push_back(
+        {tinted(square(0.1F)),
+         {.roughness = 1, .two_sided = true},
+         moved({i * 0.15 - 0.8, 0, 0}) * rotated(3, {0, 0, 1}) * rotated(79 + 2 * i, {0, 1, 0})});
   }
   const Frame frame = frame_of(sheets, {{.intensity = 2, .direction = {1, 0, 0}}});
-  const Rig rig = fan(48, 0.36F, {200, 8}, 0);
+  const Rig rig = fan(48, 0.36F, {200, 200}, 0);
   const auto alone = views_of(frame, rig, unshared({.samples = 2}));
   const auto shared = views_of(frame, rig, {.samples = 2});
   for (std::size_t view = 0; view < alone.size(); ++view)
