@@ -105,6 +105,15 @@ TEST(Alpha, ShadingGlassOnceForAPixelLooksLikeShadingEachSample) {
               draw_flat(frame, {.samples = 3, .shades_every_sample = true}));
 }
 
+void expect_the_mean_of_its_samples(const Frame& frame, const glm::vec4& background) {
+  Style style{.background = background};
+  const Image expected = shrunk(draw_flat(frame, style, 32), 2);
+  style.samples = 2;
+  const Image image = draw_flat(frame, style, 16);
+  for (int i = 0; i < 16 * 16; ++i)
+    ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
+}
+
 // One texel for each sample, but out of step with the mip maps. It lies between two clear panes.
 TEST(Alpha, ADecalIsAsSharpAsItsSamples) {
   Random random(5);
@@ -116,12 +125,7 @@ TEST(Alpha, ADecalIsAsSharpAsItsSamples) {
       {{square(1, 0.5F), pane},
        {square(), unlit({1, 1, 1}, 0.9F), moved({0.0625, 0.0625, 0}), {{Slot::colour, decal}}},
        {square(1, -0.5F), pane}});
-  Style style{.background = {0, 0, 0, 1}};
-  const Image expected = shrunk(draw_flat(frame, style, 32), 2);
-  style.samples = 2;
-  const Image image = draw_flat(frame, style, 16);
-  for (int i = 0; i < 16 * 16; ++i)
-    ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
+  expect_the_mean_of_its_samples(frame, {0, 0, 0, 1});
 }
 
 TEST(Alpha, ATintedPaneWithoutHolesIsFilteredAsItsSamplesWouldBe) {
@@ -130,12 +134,7 @@ TEST(Alpha, ATintedPaneWithoutHolesIsFilteredAsItsSamplesWouldBe) {
     tint.image.at(x, 0) = {255, 128, 0, static_cast<std::uint8_t>(40 + 3 * x)};
   const Frame frame =
       frame_of({{square(), unlit({1, 1, 1}, 0.9F), glm::dmat4(1), {{Slot::colour, tint}}}});
-  Style style{.background = {0, 0, 1, 1}};
-  const Image expected = shrunk(draw_flat(frame, style, 32), 2);
-  style.samples = 2;
-  const Image image = draw_flat(frame, style, 16);
-  for (int i = 0; i < 16 * 16; ++i)
-    ASSERT_THAT(image.pixels()[i], IsNear(expected.pixels()[i], 1)) << i;
+  expect_the_mean_of_its_samples(frame, {0, 0, 1, 1});
 }
 
 }  // namespace

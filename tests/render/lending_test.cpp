@@ -127,6 +127,7 @@ TEST(Lending, AHighlightOnAFlatPlateHasNoEdge) {
 
 TEST(Lending, ASheetThatTurnsItsBackBorrowsNothingFromItsFront) {
   std::vector<Part> sheets;
+  sheets.reserve(12);
   for (int i = 0; i < 12; ++i) {
     sheets.push_back(
         {tinted(square(0.1F)),

@@ -18,10 +18,14 @@ void Band::find_runs(const Stage& stage) {
     const auto end =
         std::ranges::upper_bound(first, triangles.end(), first->surface(), {}, &Triangle::surface);
     const StagedSurface& surface = stage.surfaces[first->surface()];
-    runs.push_back({id_at(first), id_at(end), &surface});
+    runs.push_back({id_at(first), id_at(end), &surface, id_at(first), id_at(end)});
     std::fill(pass_starts.begin() + static_cast<int>(surface.pass) + 1, pass_starts.end(),
               end - triangles.begin());
     first = end;
+  }
+  for (std::size_t i = 1, k = runs.size() - 1; i < runs.size(); ++i, --k) {
+    if (runs[i - 1].surface->lends) runs[i].lending_first = runs[i - 1].lending_first;
+    if (runs[k].surface->lends) runs[k - 1].lending_end = runs[k].lending_end;
   }
 }
 

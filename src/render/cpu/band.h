@@ -18,6 +18,9 @@ struct Band {
     TriangleId first = 0;
     TriangleId end = 0;
     const StagedSurface* surface = nullptr;
+    /// If that lends, the ids of the unbroken series of such runs around it.
+    TriangleId lending_first = 0;
+    TriangleId lending_end = 0;
 
     [[nodiscard]] bool holds(TriangleId id) const { return id >= first && id < end; }
   };

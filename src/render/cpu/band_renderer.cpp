@@ -29,13 +29,13 @@ void BandRenderer::draw(const LineJob& job, int band) {
   sort_corners(job.stage, job.line, band_);
   balls_.collect(job.stage, job.line, job.ball_bins, band, band_.triangles);
   band_.find_runs(job.stage);
-  resolver_.context = {&job.stage, &band_, job.line.rise};
-  resolver_.shading = job.sink.wants_colour();
-  if (resolver_.shading || band_.has_layers()) band_.gather_faces(job.stage);
-  if (resolver_.shading) band_.gather_balls(job.stage);
-  if (resolver_.shading && may_share(job.views, *job.stage.style)) {
+  queues_.context = {&job.stage, &band_, job.line.rise};
+  shading_ = job.sink.wants_colour();
+  if (shading_ || band_.has_layers()) band_.gather_faces(job.stage);
+  if (shading_) band_.gather_balls(job.stage);
+  if (shading_ && may_share(job.views, *job.stage.style)) {
     cells_.begin_band(job.stage, band_, job.line);
-    resolver_.context.cells = &cells_;
+    queues_.context.cells = &cells_;
   }
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
@@ -51,7 +51,7 @@ void BandRenderer::reserve(const LineJob& job) {
   const SampleGrid& grid = job.stage.grid;
   const std::size_t stride = whole_vectors(grid.pixels.x);
   const std::size_t pixels = stride * job.views.slopes.size();
-  Canvas& canvas = resolver_.canvas;
+  Canvas& canvas = queues_.canvas;
   canvas.stride = static_cast<int>(stride);
   canvas.background = job.stage.style->background;
   const Rgba8 blank = canvas.background.a > 0
@@ -63,7 +63,7 @@ void BandRenderer::reserve(const LineJob& job) {
     blank_pixels_ = pixels;
   }
   canvas.sums.reserve(pixels);
-  if (job.lenders != nullptr) resolver_.loans.reserve(pixels);
+  if (job.lenders != nullptr) queues_.loans.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
@@ -104,20 +104,20 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   }
   if (job.lenders == nullptr) {
     draw_runs(job, y, runs_);
-    resolver_.flush_all();
+    queues_.flush_all();
   } else {
     draw_with_loans(job, y);
   }
-  layers_.blend(resolver_.context, y, resolver_.canvas);
+  layers_.blend(queues_.context, y, queues_.canvas);
 }
 
 void BandRenderer::draw_with_loans(const LineJob& job, int y) {
-  const int stride = resolver_.canvas.stride;
+  const int stride = queues_.canvas.stride;
   job.lenders->find_runs(runs_, job.stage.grid.pixels.x, lent_runs_);
-  resolver_.lends = true;
+  queues_.lends = true;
   draw_runs(job, y, lent_runs_);
-  resolver_.flush_all();
-  resolver_.lends = false;
+  queues_.flush_all();
+  queues_.lends = false;
 
   const auto lender = [&](int view) {
     return Loans::Lender{job.views.slopes[view], view * stride};
@@ -126,17 +126,17 @@ void BandRenderer::draw_with_loans(const LineJob& job, int y) {
     borrowing_runs_.clear();
     for (const int view : gap.borrowers)
       std::ranges::copy(runs_of(runs_, view), std::back_inserter(borrowing_runs_));
-    resolver_.lenders = {lender(gap.lenders[0]), lender(gap.lenders[1])};
+    queues_.lenders = {lender(gap.lenders[0]), lender(gap.lenders[1])};
     draw_runs(job, y, borrowing_runs_);
-    resolver_.flush_borrowers();
+    queues_.flush_borrowers();
   }
-  resolver_.flush_all();
-  resolver_.lenders.reset();
+  queues_.flush_all();
+  queues_.lenders.reset();
 
   for (const Run& run : lent_runs_) {
     if (const Extent own = covered_[run.view]; !own.empty())
-      resolver_.loans.clear({run.view * stride + own.first, run.view * stride + own.end},
-                            job.stage.grid);
+      queues_.loans.clear({run.view * stride + own.first, run.view * stride + own.end},
+                          job.stage.grid);
   }
 }
 
@@ -162,16 +162,16 @@ std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const 
     shifts_[count] = {
         job.views.slopes[view] * grid.scale.x, grid.pixels.x * grid.samples,
         std::span(wanted).first(extents),
-        static_cast<int>(count) * resolver_.canvas.stride * grid.samples * grid.samples};
+        static_cast<int>(count) * queues_.canvas.stride * grid.samples * grid.samples};
     // A lender may draw more than is wanted of it.
-    if (job.whole || !resolver_.lends) expect(job, {view, own.front().first, own.back().end}, y);
+    if (job.whole || !queues_.lends) expect(job, {view, own.front().first, own.back().end}, y);
   }
   return count;
 }
 
 void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
   const int samples = job.stage.grid.samples;
-  const std::ptrdiff_t stride = std::ptrdiff_t{resolver_.canvas.stride} * samples;
+  const std::ptrdiff_t stride = std::ptrdiff_t{queues_.canvas.stride} * samples;
   const std::span<ViewShift> views = std::span(shifts_).first(count);
   for (int row = 0; row < samples; ++row) {
     for (const Pass pass : {Pass::opaque, Pass::balls}) {
@@ -198,15 +198,15 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
       covered_[view].add(part);
     }
   }
-  resolver_.resolve(parts_);
+  resolve(parts_, shading_, queues_);
   parts_.clear();
 }
 
 void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
-  const int samples = resolver_.context.stage->grid.samples;
+  const int samples = queues_.context.stage->grid.samples;
   for (const Pass pass : {Pass::masked, Pass::see_through}) {
     // Without colour, what is opaque enough counts as a surface.
-    const bool blends = pass == Pass::see_through && resolver_.shading;
+    const bool blends = pass == Pass::see_through && shading_;
     for (int row = 0; row < samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
       if (segments.count == 0) continue;
@@ -216,29 +216,28 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
       if (blends) {
         layers_.add(band_, spans_, rows, row);
       } else {
-        cut_outs_.add(resolver_.context, spans_, rows, row);
+        cut_outs_.add(queues_.context, spans_, rows, row);
       }
     }
     if (blends) {
-      layers_.stack(resolver_.context, rows, resolver_.canvas);
+      layers_.stack(queues_.context, rows, queues_.canvas);
     } else {
-      cut_outs_.flush(resolver_.context, rows);
+      cut_outs_.flush(queues_.context, rows);
     }
   }
 }
 
 void BandRenderer::deliver(const LineJob& job, int y) {
-  Canvas& canvas = resolver_.canvas;
+  Canvas& canvas = queues_.canvas;
   const auto views = static_cast<int>(covered_.size());
-  if (resolver_.shading && (job.stage.grid.samples > 1 || band_.has_layers()))
-    encode(canvas, covered_);
+  if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(canvas, covered_);
   for (const Run& run : runs_) {
     pixel_count_ += run.end - run.first;
     if (!depth_.empty()) find_depths(canvas, run, job.stage.grid);
   }
   job.sink.take({job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(),
                  canvas.nearness, job.whole ? std::span<const Run>() : runs_});
-  if (resolver_.shading) clear(canvas, covered_);
+  if (shading_) clear(canvas, covered_);
   std::ranges::fill(covered_, Extent{});
 }
 

@@ -60,7 +60,9 @@ class BandRenderer {
   void draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen);
   void deliver(const LineJob& job, int y);
 
-  Resolver resolver_;
+  /// Whether the sink wants colour.
+  bool shading_ = true;
+  Queues queues_;
   CutOuts cut_outs_;
   Layers layers_;
   SharedCells cells_;

@@ -64,7 +64,7 @@ struct Pieces {
 // does not ask whether a vector has any, as a processor cannot foresee that.
 class Emitter {
  public:
-  HWY_INLINE explicit Emitter(Resolver& resolver) : resolver_(resolver) { follow(); }
+  HWY_INLINE explicit Emitter(Queues& queues) : queues_(queues) { follow(); }
 
   // All have one row. `Whole` ones fill their pixels.
   template <bool Whole>
@@ -86,13 +86,13 @@ class Emitter {
       count_ += hn::CountTrue(df, mine);
       if (HWY_UNLIKELY(count_ >= Fragments::batch)) {
         finish();
-        resolver_.flush_batch(*queue_);
+        queues_.flush_batch(*queue_);
         follow();
       }
       chosen = hn::AndNot(mine, chosen);
       if (HWY_LIKELY(!any(chosen))) return;
       finish();
-      resolver_.enter_run(hn::GetLane(compressed(pieces.ids, chosen)));
+      queues_.enter_run(hn::GetLane(compressed(pieces.ids, chosen)));
       follow();
     }
   }
@@ -101,15 +101,15 @@ class Emitter {
 
  private:
   HWY_INLINE void follow() {
-    queue_ = resolver_.queue;
+    queue_ = queues_.queue;
     count_ = queue_->count;
-    first_ = splat(resolver_.run.first);
-    end_ = splat(resolver_.run.end);
+    first_ = splat(queues_.run.first);
+    end_ = splat(queues_.run.end);
   }
 
   Ints first_;
   Ints end_;
-  Resolver& resolver_;
+  Queues& queues_;
   Fragments* queue_ = nullptr;
   std::size_t count_ = 0;
 };
@@ -119,7 +119,7 @@ struct Likeness {
   // Of SampleGrid::patch_tolerance().
   Floats part;
   Floats least;
-  // All bits, or none if no two samples may.
+  // The bits of the patch, or none if every sample is shaded.
   Ints allowed;
 
   HWY_INLINE explicit Likeness(const Stage& stage)
@@ -157,38 +157,19 @@ HWY_INLINE void take_piece(const Likeness& likeness, const Samples* samples, con
   pieces.tallies = sums;
 }
 
-// Moves each fragment from its pixel's first sample to the middle of its own, and weighs it. That
-// is cheaper here, on full vectors.
-void settle_tallies(Fragments& fragments, int side) {
-  const Ints low = splat(Tally::count_mask);
-  const Floats per_sample = splat(1 / static_cast<float>(side * side));
-  for (std::size_t i = 0, count = fragments.count; i < count; i += lanes) {
-    const Ints sums = load(&fragments.tally[i]);
-    // The spare lanes of the last vector may hold anything.
-    const Floats taken = to_floats(hn::Max(sums & low, splat(1)));
-    const Floats share = splat(1.0F) / taken;
-    const Floats columns = to_floats(hn::ShiftRight<Tally::bits>(sums) & low);
-    const Floats rows = to_floats(hn::ShiftRight<2 * Tally::bits>(sums) & low);
-    store(hn::MulAdd(columns, share, load(&fragments.x[i])), &fragments.x[i]);
-    store(hn::MulAdd(rows, share, load(&fragments.y[i])), &fragments.y[i]);
-    store(taken * per_sample, &fragments.weight[i]);
-  }
-}
-
 // `Side` is the count of samples along a pixel's side where that is known, and otherwise 0.
 template <int Side>
-HWY_INLINE void resolve_part(const Resolver& resolver, const Likeness& likeness, const KeyRows rows,
-                             const Extent pixels, Emitter& emitter) {
-  const Stage& stage = *resolver.context.stage;
+HWY_INLINE void resolve_part(const Queues& queues, bool shading, const Likeness& likeness,
+                             const KeyRows rows, const Extent pixels, Emitter& emitter) {
+  const Stage& stage = *queues.context.stage;
   const int side = Side > 0 ? Side : stage.grid.samples;
   constexpr std::size_t most = Side > 0 ? Side : limits::anti_aliasing;
-  const int start = rows.view * resolver.canvas.stride;
+  const int start = rows.view * queues.canvas.stride;
   // Aligned vectors are quicker, unless they take one more for a short run.
   const int first = pixels.end - pixels.first <= lane_count
-                        ? std::min(pixels.first, resolver.canvas.stride - lane_count)
+                        ? std::min(pixels.first, queues.canvas.stride - lane_count)
                         : pixels.first & -lane_count;
-  float* const nearness = resolver.canvas.nearness;
-  const bool shading = resolver.shading;
+  float* const nearness = queues.canvas.nearness;
   for (int x = first; x < pixels.end; x += lane_count) {
     std::array<Samples, most * most> samples;
     for (int row = 0; row < side; ++row) {
@@ -231,22 +212,22 @@ HWY_INLINE void resolve_part(const Resolver& resolver, const Likeness& likeness,
 }
 
 template <int Side>
-HWY_NOINLINE void resolve_with(Resolver& resolver, std::span<const KeyedPixels> parts) {
-  const Likeness likeness(*resolver.context.stage);
-  Emitter emitter(resolver);
+HWY_NOINLINE void resolve_with(std::span<const KeyedPixels> parts, bool shading, Queues& queues) {
+  const Likeness likeness(*queues.context.stage);
+  Emitter emitter(queues);
   for (const KeyedPixels& part : parts)
-    resolve_part<Side>(resolver, likeness, part.rows, part.pixels, emitter);
+    resolve_part<Side>(queues, shading, likeness, part.rows, part.pixels, emitter);
   emitter.finish();
 }
 
-void resolve_keys(Resolver& resolver, std::span<const KeyedPixels> parts) {
-  const int side = resolver.context.stage->grid.samples;
+void resolve_keys(std::span<const KeyedPixels> parts, bool shading, Queues& queues) {
+  const int side = queues.context.stage->grid.samples;
   if (side == 1) {
-    resolve_with<1>(resolver, parts);
+    resolve_with<1>(parts, shading, queues);
   } else if (side == 2) {
-    resolve_with<2>(resolver, parts);
+    resolve_with<2>(parts, shading, queues);
   } else {
-    resolve_with<0>(resolver, parts);
+    resolve_with<0>(parts, shading, queues);
   }
 }
 
@@ -257,97 +238,9 @@ HWY_AFTER_NAMESPACE();
 namespace epipole::cpu {
 
 HWY_EXPORT(resolve_keys);
-HWY_EXPORT(settle_tallies);
 
-void Resolver::resolve(std::span<const KeyedPixels> parts) {
-  HWY_DYNAMIC_DISPATCH(resolve_keys)(*this, parts);
-}
-
-void Resolver::enter_run(TriangleId id) {
-  const Band::Run* first = &context.band->run_of(id);
-  if (!lenders || !first->surface->lends) {
-    run = *first;
-    queue = &queue_of(*run.surface);
-    return;
-  }
-  const Band::Run* last = first;
-  while (first != &context.band->runs.front() && first[-1].surface->lends) --first;
-  while (last != &context.band->runs.back() && last[1].surface->lends) ++last;
-  run = {first->first, last->end};
-  queue = &borrowers;
-}
-
-Fragments& Resolver::queue_of(const StagedSurface& surface) {
-  Fragments& own =
-      queues[static_cast<std::size_t>(&surface - context.stage->surfaces.data()) % queue_count];
-  if (own.surface != &surface) flush(own);
-  own.surface = &surface;
-  return own;
-}
-
-void Resolver::flush(Fragments& fragments) {
-  if (fragments.count == 0) return;
-  const SampleGrid& grid = context.stage->grid;
-  if (grid.samples > 1) HWY_DYNAMIC_DISPATCH(settle_tallies)(fragments, grid.samples);
-  const auto put = grid.samples == 1 ? paint : accumulate;
-  if (&fragments == &borrowers) {
-    Loans::Refusals refusals;
-    borrow(grid, loans, *lenders, fragments, shades, refusals);
-    // They then add nothing to a sum, and are painted over.
-    for (std::size_t k = 0; k < refusals.count; ++k) fragments.weight[refusals.indices[k]] = 0;
-    put(fragments, shades, canvas);
-    requeue(refusals);
-  } else {
-    ShadingContext own = context;
-    // Too few of its fragments are left to share cells.
-    if ((lends || lenders) && fragments.surface->lends) own.cells = nullptr;
-    shade(own, fragments, shades);
-    if (lends && fragments.surface->lends) lend(grid, fragments, shades, loans);
-    put(fragments, shades, canvas);
-  }
-  fragments.count = 0;
-}
-
-void Resolver::requeue(const Loans::Refusals& refusals) {
-  Band::Run own{};
-  Fragments* to = queues.data();
-  for (const std::int32_t i : std::span(refusals.indices).first(refusals.count)) {
-    if (!own.holds(borrowers.ids[i])) {
-      own = context.band->run_of(borrowers.ids[i]);
-      to = &queue_of(*own.surface);
-    }
-    const std::size_t at = to->count++;
-    to->ids[at] = borrowers.ids[i];
-    to->x[at] = borrowers.x[i];
-    to->y[at] = borrowers.y[i];
-    to->slope[at] = borrowers.slope[i];
-    to->place[at] = borrowers.place[i];
-    to->weight[at] = 1;
-    // It lies at the middle of its samples already.
-    to->tally[at] = borrowers.tally[i] & Tally::count_mask;
-    if (to->count == Fragments::batch) flush(*to);
-  }
-}
-
-void Resolver::flush_borrowers() {
-  flush(borrowers);
-  run = {};
-}
-
-void Resolver::flush_all() {
-  flush_borrowers();
-  for (Fragments& own : queues) flush(own);
-}
-
-void Resolver::flush_batch(Fragments& fragments) {
-  const std::size_t rest = std::exchange(fragments.count, Fragments::batch) - Fragments::batch;
-  flush(fragments);
-  const auto keep = [](auto&... fields) {
-    (std::copy_n(&fields[Fragments::batch], most_lanes, fields.begin()), ...);
-  };
-  keep(fragments.ids, fragments.x, fragments.y, fragments.slope, fragments.weight, fragments.place,
-       fragments.nearness, fragments.tally);
-  fragments.count = rest;
+void resolve(std::span<const KeyedPixels> parts, bool shading, Queues& queues) {
+  HWY_DYNAMIC_DISPATCH(resolve_keys)(parts, shading, queues);
 }
 
 }  // namespace epipole::cpu

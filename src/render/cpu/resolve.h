@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "render/cpu/canvas.h"
-#include "render/cpu/loans.h"
+#include "render/cpu/queues.h"
 
 namespace epipole::cpu {
 
@@ -12,7 +9,7 @@ struct KeyRows {
   int view = 0;
   float slope = 0;
   int y = 0;  ///< In pixels.
-  /// As many rows as a pixel has samples along its side. Cleared by Resolver::resolve().
+  /// As many rows as a pixel has samples along its side. Cleared by resolve().
   Key* keys = nullptr;
   std::ptrdiff_t stride = 0;
 
@@ -25,45 +22,8 @@ struct KeyedPixels {
   Extent pixels;
 };
 
-/// Turns keys into fragments, and holds those by surface until they fill a batch.
-struct Resolver {
-  /// A surface takes the queue at its index modulo this, and flushes any other that it finds there.
-  static constexpr std::size_t queue_count = 16;
-
-  ShadingContext context;
-  /// Off leaves only the nearness.
-  bool shading = true;
-  Canvas canvas;
-  std::array<Fragments, queue_count> queues;
-  Shades shades;
-
-  /// Whether the views now being drawn are lenders.
-  bool lends = false;
-  /// Set while they lie between two. All surfaces that lend then wait in `borrowers`.
-  std::optional<std::array<Loans::Lender, 2>> lenders;
-  Loans loans;
-  Fragments borrowers;
-
-  /// The ids around the last fragment's that have one queue, and that queue.
-  Band::Run run{};
-  Fragments* queue = queues.data();
-
-  /// Gives a pixel one fragment for each smooth patch that it shows.
-  void resolve(std::span<const KeyedPixels> parts);
-  void enter_run(TriangleId id);
-
-  /// Shades a full queue into the canvas, but keeps what would not fill a vector.
-  void flush_batch(Fragments& fragments);
-  /// Before `lenders` changes.
-  void flush_borrowers();
-  /// Before `lends` or the band changes, and before a row is delivered.
-  void flush_all();
-
- private:
-  Fragments& queue_of(const StagedSurface& surface);
-  void flush(Fragments& fragments);
-  /// Moves the refused borrowers to their surfaces' queues.
-  void requeue(const Loans::Refusals& refusals);
-};
+/// Queues one fragment for each smooth patch that a pixel shows. Without `shading`, it only gives
+/// the canvas its nearness.
+void resolve(std::span<const KeyedPixels> parts, bool shading, Queues& queues);
 
 }  // namespace epipole::cpu

@@ -104,7 +104,7 @@ struct StagedSurface {
   /// Whether shading needs more of a hit than its normal and its view.
   bool needs_place = false;
   bool has_near_lights = false;
-  /// Whether the views of a line may read it once for all. Without maps that would not pay.
+  /// Whether the views of a line may read its maps once for all. Without maps that would not pay.
   bool shares_cells = false;
   /// Whether some views of a line may take its colours from others.
   bool lends = false;
