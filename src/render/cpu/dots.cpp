@@ -13,7 +13,7 @@ template <int Width>
 HWY_NOINLINE void fill_list(const Dots::List& dots, ViewShift& view, Key* keys) {
   constexpr std::size_t batch = 256;
   alignas(64) std::array<std::int32_t, batch> firsts;
-  alignas(64) std::array<std::int32_t, batch> lengths;
+  alignas(64) std::array<std::int32_t, batch> spares;
   const Floats shift = splat(view.shift);
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
@@ -30,7 +30,7 @@ HWY_NOINLINE void fill_list(const Dots::List& dots, ViewShift& view, Key* keys) 
       const Floats end = first_sample(hn::MulAdd(shift, parallax, load(rights + i)), columns);
       store(rounded(first), &firsts[i]);
       // Rounding may add a sample.
-      store(hn::Min(rounded(end - first), splat(Width)), &lengths[i]);
+      store(hn::Max(splat(Width) - rounded(end - first), splat(0)), &spares[i]);
       const Mask real = hn::FirstN(df, count - i);
       leftmost = hn::Min(leftmost, hn::IfThenElse(real, first, columns));
       rightmost = hn::Max(rightmost, hn::IfThenElseZero(real, end));
@@ -38,8 +38,8 @@ HWY_NOINLINE void fill_list(const Dots::List& dots, ViewShift& view, Key* keys) 
     const Key* const own = &dots.keys[done];
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
-      raise_first<Width>(
-          lengths[i], row + firsts[i], [&](auto tag, std::size_t) __attribute__((always_inline)) {
+      raise_keys<Width>(
+          spares[i], row + firsts[i], [&](auto tag, std::size_t) __attribute__((always_inline)) {
             return hn::Set(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>&>(own[i]));
           });
     }

@@ -199,7 +199,7 @@ HWY_NOINLINE void borrow_all(const Requester& requester, const Loans::Pixel* pix
       const real scale = (1 / white) / max(loan.weight, 0.01F);
       const vec3 colour = loan.colour * scale;
       // The less of a pixel it is, the less its error shows.
-      const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.2F : 0.5F;
+      const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.2F : 0.4F;
       // That the two lenders differ is no reason. It would draw an edge across a smooth highlight.
       const real most_blur = (colour.x + colour.y + colour.z) * 0.035F + 0.01F;
       const Mask fails = hn::Or(loan.weight < enough, most_blur < loan.blur * scale);

@@ -44,7 +44,8 @@ HWY_NOINLINE void fill_thin(const Segments& segments, std::size_t end, std::span
 /// What a vector of segments covers in one view. A span may be empty.
 struct ShortSpans {
   alignas(sizeof(Floats)) std::array<std::int32_t, lanes> first;
-  std::array<std::int32_t, lanes> length;
+  /// By how many samples it is shorter than its group allows.
+  std::array<std::int32_t, lanes> spare;
   std::array<float, lanes> nearness;
   std::array<float, lanes> step;
   std::array<float, lanes> id_bits;
@@ -77,8 +78,8 @@ HWY_INLINE void fill_all(std::span<const ShortSpans> found, Key* keys) {
   for (std::size_t lane = 0; lane < lanes; ++lane) {
 #pragma GCC unroll 2
     for (const ShortSpans& spans : found) {
-      raise_first<Width>(
-          spans.length[lane],
+      raise_keys<Width>(
+          spans.spare[lane],
           keys + spans.first[lane], [&](auto tag, std::size_t k) __attribute__((always_inline)) {
             return spans.keys(tag, lane, k);
           });
@@ -104,7 +105,7 @@ HWY_NOINLINE void fill_short(const Segments& segments, std::size_t start, std::s
       const Floats step = reader.step(left, right, i);
       ShortSpans& spans = found[count++];
       store(rounded(first) + splat(view.first_key), spans.first.data());
-      store(hn::Max(rounded(last - first), splat(0)), spans.length.data());
+      store(rounded(hn::Min(first - last, hn::Zero(df))) + splat(Width), spans.spare.data());
       store(reader.nearness(first - left, step, i), spans.nearness.data());
       store(step, spans.step.data());
       store(from_bits(reader.ids(i)), spans.id_bits.data());

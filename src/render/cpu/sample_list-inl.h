@@ -31,9 +31,10 @@ HWY_INLINE void raise(Key& key, const Key& other) {
 #endif
 }
 
-// Raises the first `length` of `Width` keys, with no branch. make(tag, k) gives those from k on.
+// Raises all but the last `spare` of `Width` keys, with no branch. make(tag, k) gives those from k
+// on.
 template <int Width, class Make>
-HWY_INLINE void raise_first(int length, Key* keys, Make make) {
+HWY_INLINE void raise_keys(int spare, Key* keys, Make make) {
   using Lane = std::conditional_t<HWY_HAVE_FLOAT64, double, Key>;
   const hn::CappedTag<Lane, Width> tag;
   alignas(64) static constexpr auto masks = [] {
@@ -41,7 +42,7 @@ HWY_INLINE void raise_first(int length, Key* keys, Make make) {
     std::fill_n(table.begin(), Width, -1);
     return table;
   }();
-  const auto* const mask = reinterpret_cast<const Lane*>(&masks[Width]) - length;
+  const auto* const mask = reinterpret_cast<const Lane*>(masks.data()) + spare;
   auto* const old = reinterpret_cast<Lane*>(keys);
   for (std::size_t k = 0; k < Width; k += hn::MaxLanes(tag)) {
     hn::StoreU(hn::Max(hn::And(make(tag, k), hn::LoadU(tag, mask + k)), hn::LoadU(tag, old + k)),

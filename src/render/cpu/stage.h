@@ -154,7 +154,7 @@ struct SampleGrid {
 /// at least this, plus so much times the metallic factor, as they are all that a metal shows.
 struct MattLimit {
   float roughness = 0.3F;
-  float per_metal = 0.1F;
+  float per_metal = 0.06F;
 };
 
 struct Stage {
