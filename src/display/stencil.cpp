@@ -15,10 +15,6 @@ glm::dvec2 product(double a_low, double a_high, double b_low, double b_high) {
   return {least, most};
 }
 
-glm::dvec2 pixel_size(const Window& window, glm::ivec2 view_size) {
-  return glm::dvec2(window.aspect, 1) * 2.0 / glm::dvec2(view_size);
-}
-
 // Keeps the runs from `first` on, which are of one view, sorted and apart. Most come in order.
 void insert(std::vector<Run>& runs, std::size_t first, Run run) {
   std::size_t end = runs.size();

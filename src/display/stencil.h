@@ -33,6 +33,11 @@ struct Spread {
 /// False only if no view within `spread` sees the two overlap.
 bool may_overlap(const Footprint& a, const Footprint& b, const Spread& spread);
 
+/// In the window's units.
+inline glm::dvec2 pixel_size(const Window& window, glm::ivec2 view_size) {
+  return glm::dvec2(window.aspect, 1) * 2.0 / glm::dvec2(view_size);
+}
+
 /// The pixels that may have a sample on the footprint, in one view.
 Rect pixels_of(const Footprint& footprint, const Window& window, glm::dvec2 slope_and_rise,
                glm::ivec2 view_size);

@@ -28,7 +28,7 @@ bool is_matt(const StagedSurface& surface, const MattLimit& limit) {
 
 void widen(Footprint& footprint, const Window& window, glm::ivec2 view_size) {
   if (footprint.empty()) return;
-  const double pixel = 2 * window.aspect / view_size.x;
+  const double pixel = pixel_size(window, view_size).x;
   const double parallax = std::max(-footprint.low.z, footprint.high.z);
   const double margin = (Lenders::reach(view_size.x) + 2) * pixel + Lenders::widest_gap * parallax;
   footprint.low.x -= margin;

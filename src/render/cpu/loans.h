@@ -62,7 +62,7 @@ struct Loans {
 void lend(const SampleGrid& grid, const Fragments& fragments, const Shades& shades, Loans& loans);
 
 /// Shades fragments of any surfaces that lend, in the views between two lenders. One is refused if
-/// the lenders see too little of it, or disagree about it.
+/// the lenders see too little of it, or if mixing their pixels would blur it.
 void borrow(const SampleGrid& grid, const Loans& loans, const std::array<Loans::Lender, 2>& lenders,
             const Fragments& fragments, Shades& shades, Loans::Refusals& refusals);
 

@@ -1,8 +1,7 @@
 #include "render/cpu/patches.h"
 
-#include <glm/glm.hpp>
-
 #include "base/disjoint_sets.h"
+#include "base/geometry.h"
 
 namespace epipole::cpu {
 namespace {
@@ -33,11 +32,10 @@ std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
 
   std::vector<std::uint8_t> patches(indices.size() / 3);
   for (std::size_t i = 0; i < patches.size(); ++i) {
-    const glm::dvec3 a = mesh.positions[indices[3 * i]];
-    const glm::dvec3 b = mesh.positions[indices[3 * i + 1]];
-    const glm::dvec3 c = mesh.positions[indices[3 * i + 2]];
-    patches[i] = static_cast<std::uint8_t>(pieces.root(indices[3 * i]) * (direction_cells + 1) +
-                                           direction_cell(glm::cross(b - a, c - a)));
+    const auto corner = [&](std::size_t k) { return mesh.positions[indices[3 * i + k]]; };
+    patches[i] =
+        static_cast<std::uint8_t>(pieces.root(indices[3 * i]) * (direction_cells + 1) +
+                                  direction_cell(area_vector(corner(0), corner(1), corner(2))));
   }
   return patches;
 }

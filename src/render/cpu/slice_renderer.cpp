@@ -61,9 +61,10 @@ class SliceRenderer final : public Renderer {
     if (lends) sight = with_lenders(std::move(sight), window, rig.view_size);
     stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
     parallel_for(lines.size(), [&](std::size_t i) {
-      const Lenders lenders(lines[i], style);
+      std::optional<Lenders> lenders;
+      if (lends) lenders.emplace(lines[i], style);
       draw_line(lines[i], static_cast<int>(first + i), first_views[first + i], stencil,
-                lends && !lenders.gaps().empty() ? &lenders : nullptr, sink);
+                lenders && !lenders->gaps().empty() ? &*lenders : nullptr, sink);
     });
   }
 

@@ -79,8 +79,7 @@ std::array<glm::vec3, 9> irradiance_of(const HdrImage& map) {
   double sphere = 0;
   for (int y = 0; y < map.height(); ++y) {
     for (int x = 0; x < map.width(); ++x) {
-      const glm::dvec3 n =
-          glm::normalize(octahedron::point_at(octahedron::centre_of(x, y, map.width())));
+      const glm::dvec3 n = octahedron::direction_at(x, y, map.width());
       const double weight = octahedron::solid_angle(x, y, map.width());
       const std::array<double, 9> terms{1,
                                         2 * n.x,

@@ -27,6 +27,10 @@ inline glm::vec2 centre_of(int x, int y, int side) {
   return (glm::vec2(x, y) + 0.5F) / static_cast<float>(side);
 }
 
+inline glm::vec3 direction_at(int x, int y, int side) {
+  return glm::normalize(point_at(centre_of(x, y, side)));
+}
+
 /// Of a texel, over its area in a map that runs from -1 to 1.
 inline float solid_angle(int x, int y, int side) {
   const float distance = glm::length(point_at(centre_of(x, y, side)));

@@ -9,10 +9,6 @@ namespace {
 
 float brightest_of(const glm::vec3& colour) { return std::max({colour.r, colour.g, colour.b}); }
 
-glm::vec3 direction_at(int x, int y, int side) {
-  return glm::normalize(octahedron::point_at(octahedron::centre_of(x, y, side)));
-}
-
 }  // namespace
 
 bool has_glare(const HdrImage& map, float glaring) {
@@ -36,7 +32,7 @@ std::vector<Sun> take_suns(HdrImage& map, float glaring) {
       if (brightest_of(texel) <= glaring) continue;
       const glm::vec3 dimmed = texel * (glaring / brightest_of(texel));
       const glm::vec3 lost = (texel - dimmed) * (octahedron::solid_angle(x, y, side) * area);
-      middle += glm::dvec3(direction_at(x, y, side)) * double{brightest_of(lost)};
+      middle += glm::dvec3(octahedron::direction_at(x, y, side)) * double{brightest_of(lost)};
       power += lost;
       texel = dimmed;
     }
@@ -58,7 +54,7 @@ void add_suns(std::span<const Sun> suns, float roughness, HdrImage& map) {
     total += lobe((static_cast<float>(i) + 0.5F) / steps) * 2 * pi / steps;
   parallel_rows(map.height(), [&](int y) {
     for (int x = 0; x < map.width(); ++x) {
-      const glm::vec3 direction = direction_at(x, y, map.width());
+      const glm::vec3 direction = octahedron::direction_at(x, y, map.width());
       glm::vec3 sum(0);
       for (const Sun& sun : suns) sum += sun.power * lobe(glm::dot(direction, sun.direction));
       map.at(x, y) += sum / static_cast<float>(total);
