@@ -11,10 +11,24 @@ namespace epipole::cpu::HWY_NAMESPACE {
 
 HWY_INLINE Ints rounded(real value) { return rounded(value.v); }
 
-void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
-  const std::size_t count = fragments.count;
-  alignas(64) Fragments::Field<std::uint64_t> packed;
+// Calls make(i) for each vector of `count` fragments, and put(i) for each fragment. Those of
+// earlier vectors are put, one by one, while the processor still works on later ones.
+template <class Make, class Put>
+HWY_INLINE void make_and_put(std::size_t count, Make make, Put put) {
+  constexpr std::size_t lag = 4 * lanes;
+  std::size_t done = 0;
   for (std::size_t i = 0; i < count; i += lanes) {
+    make(i);
+    if (i < lag) continue;
+    for (std::size_t k = 0; k < lanes; ++k) put(done++);
+  }
+  while (done < count) put(done++);
+}
+
+void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
+  std::uint64_t* const sums = canvas.sums.data();
+  alignas(64) Fragments::Field<std::uint64_t> packed;
+  const auto make = [&](std::size_t i) __attribute__((always_inline)) {
     const real weight = real(load(&fragments.weight[i])) * Canvas::unit;
     const Ints red = rounded(weight * real(load(&shades.colour[0][i])));
     const Ints green = rounded(weight * real(load(&shades.colour[1][i])));
@@ -22,9 +36,10 @@ void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas
     hn::StoreInterleaved2(from_bits(red | hn::ShiftLeft<16>(green)),
                           from_bits(blue | hn::ShiftLeft<16>(rounded(weight))), df,
                           reinterpret_cast<float*>(&packed[i]));
-  }
-  std::uint64_t* const sums = canvas.sums.data();
-  for (std::size_t i = 0; i < count; ++i) sums[fragments.place[i]] += packed[i];
+    asm("" : "+m"(packed));
+  };
+  make_and_put(fragments.count, make,
+               [&](std::size_t i) { sums[fragments.place[i]] += packed[i]; });
 }
 
 HWY_INLINE real low_half(Floats pairs) {
@@ -45,23 +60,16 @@ void clear(Canvas& canvas, std::span<const Extent> extents) {
 }
 
 void paint(const Fragments& fragments, const Shades& shades, Canvas& canvas) {
-  const std::size_t count = fragments.count;
   auto* const out = reinterpret_cast<std::int32_t*>(canvas.colour.data());
-  const std::int32_t* const places = fragments.place.data();
   alignas(64) Fragments::Field<std::int32_t> pixels;
-  // Earlier pixels are put in their places while the square roots of later ones are found.
-  constexpr std::size_t lag = 4 * lanes;
-  std::size_t done = 0;
-  for (std::size_t i = 0; i < count; i += lanes) {
+  const auto make = [&](std::size_t i) __attribute__((always_inline)) {
     store(to_pixels(
               {load(&shades.colour[0][i]), load(&shades.colour[1][i]), load(&shades.colour[2][i])},
               splat(255)),
           &pixels[i]);
     asm("" : "+m"(pixels));
-    if (i < lag) continue;
-    for (std::size_t k = 0; k < lanes; ++k, ++done) out[places[done]] = pixels[done];
-  }
-  for (; done < count; ++done) out[places[done]] = pixels[done];
+  };
+  make_and_put(fragments.count, make, [&](std::size_t i) { out[fragments.place[i]] = pixels[i]; });
 }
 
 template <bool Opaque>
@@ -70,7 +78,9 @@ HWY_INLINE void encode_view(Canvas& canvas, std::size_t view, const Extent& summ
   const std::size_t start = view * canvas.stride;
   auto* const sums = reinterpret_cast<float*>(&canvas.sums[start]);
   auto* const out = reinterpret_cast<std::int32_t*>(&canvas.colour[start]);
-  for (int x = summed.first & -lane_count, end = summed.end; x < end; x += lane_count) {
+  if (summed.empty()) return;
+  for (int x = canvas.first_of_fewest(summed, lane_count), end = summed.end; x < end;
+       x += lane_count) {
     float* const pairs = sums + std::ptrdiff_t{2} * x;
     Floats red_green;
     Floats blue_coverage;

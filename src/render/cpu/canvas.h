@@ -23,6 +23,11 @@ struct Canvas {
   /// Null, or the nearness of each pixel's nearest sample, with 0 for none.
   float* nearness = nullptr;
 
+  /// Where the fewest vectors begin that hold `pixels`, and stay within a view.
+  [[nodiscard]] int first_of_fewest(const Extent& pixels, int lanes) const {
+    return std::min(pixels.first, stride + ((pixels.first - pixels.end) & -lanes));
+  }
+
   /// `share` is RGB and coverage, from 0 to 1.
   void add(std::size_t pixel, const glm::vec4& share) {
     const glm::u64vec4 parts(glm::ivec4(share * unit + 0.5F));

@@ -83,7 +83,10 @@ void BoxTree::descend(Search& search, std::size_t level, std::size_t node,
   }
   if (sight.blots && search.blots.size() == end_blot) return;
 
-  if (level == 0 || (!sight.blots && covers(sight.frame, footprint))) {
+  // Trying the leaves of a box that only grazes the frame's edge costs more than it saves.
+  const glm::dvec3 rim = footprint.size() * (level == 1 ? 0.25 : 0);
+  if (level == 0 ||
+      (!sight.blots && covers(sight.frame, {footprint.low + rim, footprint.high - rim}))) {
     std::size_t leaves = 1;
     for (std::size_t i = 0; i < level; ++i) leaves *= children;
     append(search.leaves,
@@ -105,6 +108,11 @@ void BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, con
   }
   descend(search, levels_.size() - 1, 0, 0);
 
+  if (search.leaves.size() == 1 &&
+      search.leaves[0].end - search.leaves[0].first == levels_[0].size()) {
+    part = {{{0, triangle_count_}}, {{0, vertex_count_}}};
+    return;
+  }
   part = {};
   std::vector<std::uint8_t> used(vertex_count_ / block_vertices + 1, 0);
   for (const Range leaves : search.leaves) {

@@ -5,12 +5,14 @@
 namespace epipole::cpu {
 
 /// Which samples of its pixel a fragment stands for, as one sum: their count, above that the sums
-/// of their columns and of their rows, and two flags.
+/// of their columns and of their rows, two flags, and the pixel's place among a few.
 struct Tally {
-  static constexpr int bits = 9;
+  static constexpr int bits = 8;
   static constexpr int count_mask = (1 << bits) - 1;
   static constexpr int has_first = 1 << 3 * bits;
   static constexpr int has_last = 2 << 3 * bits;
+  static constexpr int pixel_shift = 3 * bits + 2;
+  static constexpr int most_pixels = 1 << (32 - pixel_shift);
 
   /// `index` counts along the rows of a pixel that has `side` samples in each.
   static constexpr int of_sample(int index, int side) {

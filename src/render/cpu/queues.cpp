@@ -2,40 +2,7 @@
 
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "render/cpu/queues.cpp"
-#include <hwy/foreach_target.h>
-
-#include "render/cpu/lanes-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace epipole::cpu::HWY_NAMESPACE {
-
-// Moves each fragment from its pixel's first sample to the middle of its own, and weighs it. That
-// is cheaper here, on full vectors.
-void settle_tallies(Fragments& fragments, int side) {
-  const Ints low = splat(Tally::count_mask);
-  const Floats per_sample = splat(1 / static_cast<float>(side * side));
-  for (std::size_t i = 0, count = fragments.count; i < count; i += lanes) {
-    const Ints sums = load(&fragments.tally[i]);
-    // The spare lanes of the last vector may hold anything.
-    const Floats taken = to_floats(hn::Max(sums & low, splat(1)));
-    const Floats share = splat(1.0F) / taken;
-    const Floats columns = to_floats(hn::ShiftRight<Tally::bits>(sums) & low);
-    const Floats rows = to_floats(hn::ShiftRight<2 * Tally::bits>(sums) & low);
-    store(hn::MulAdd(columns, share, load(&fragments.x[i])), &fragments.x[i]);
-    store(hn::MulAdd(rows, share, load(&fragments.y[i])), &fragments.y[i]);
-    store(taken * per_sample, &fragments.weight[i]);
-  }
-}
-
-}  // namespace epipole::cpu::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace epipole::cpu {
-
-HWY_EXPORT(settle_tallies);
 
 void Queues::enter_run(TriangleId id) {
   run = context.band->run_of(id);
@@ -58,7 +25,6 @@ Fragments& Queues::queue_of(const StagedSurface& surface) {
 void Queues::flush(Fragments& fragments) {
   if (fragments.count == 0) return;
   const SampleGrid& grid = context.stage->grid;
-  if (grid.samples > 1) HWY_DYNAMIC_DISPATCH(settle_tallies)(fragments, grid.samples);
   const auto put = grid.samples == 1 ? paint : accumulate;
   if (&fragments == &borrowers) {
     Loans::Refusals refusals;
@@ -79,6 +45,8 @@ void Queues::flush(Fragments& fragments) {
 }
 
 void Queues::requeue(const Loans::Refusals& refusals) {
+  const auto samples =
+      static_cast<float>(context.stage->grid.samples * context.stage->grid.samples);
   Band::Run own{};
   Fragments* to = by_surface.data();
   for (const std::int32_t i : std::span(refusals.indices).first(refusals.count)) {
@@ -92,9 +60,8 @@ void Queues::requeue(const Loans::Refusals& refusals) {
     to->y[at] = borrowers.y[i];
     to->slope[at] = borrowers.slope[i];
     to->place[at] = borrowers.place[i];
-    to->weight[at] = 1;
-    // It lies at the middle of its samples already.
-    to->tally[at] = borrowers.tally[i] & Tally::count_mask;
+    to->weight[at] =
+        samples == 1 ? 1 : static_cast<float>(borrowers.tally[i] & Tally::count_mask) / samples;
     if (to->count == Fragments::batch) flush(*to);
   }
 }
@@ -121,4 +88,3 @@ void Queues::flush_batch(Fragments& fragments) {
 }
 
 }  // namespace epipole::cpu
-#endif

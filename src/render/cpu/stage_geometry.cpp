@@ -37,7 +37,7 @@ class Items {
   // counted within that draw, and the place of the first among all.
   template <class Work>
   void for_each_share(Work work) const {
-    constexpr std::size_t share = 8192;
+    constexpr std::size_t share = 2048;
     parallel_for((count() + share - 1) / share, [&](std::size_t index) {
       const std::size_t end = std::min((index + 1) * share, count());
       std::size_t at = index * share;
