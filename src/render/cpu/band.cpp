@@ -52,11 +52,7 @@ void Band::gather_balls(const Stage& stage) {
 }
 
 const Band::Run& Band::run_of(TriangleId id) const {
-  // Without branches, as the ids come in no order that a processor could foresee.
-  const Run* first = runs.data();
-  for (std::size_t count = runs.size(); count > 1; count -= count / 2)
-    first += first[count / 2].first <= id ? count / 2 : 0;
-  return *first;
+  return *std::ranges::upper_bound(runs, id, {}, &Run::end);
 }
 
 }  // namespace epipole::cpu

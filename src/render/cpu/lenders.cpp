@@ -102,10 +102,6 @@ bool choose_lending_surfaces(std::span<const ViewLine> lines, Stage& stage) {
 }
 
 std::span<const Run> runs_of(std::span<const Run> runs, int view) {
-  // Mostly each view has one.
-  const auto at = static_cast<std::size_t>(view);
-  if (at > 0 && at + 1 < runs.size() && runs[at - 1].view < view && runs[at + 1].view > view)
-    return runs.subspan(at, runs[at].view == view ? 1 : 0);
   return std::ranges::equal_range(runs, view, {}, &Run::view);
 }
 

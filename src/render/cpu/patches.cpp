@@ -22,6 +22,15 @@ std::uint32_t direction_cell(const glm::dvec3& direction) {
   return cell;
 }
 
+// Where only normals vary the shade, they decide. A scan's faces are noisier, and would part
+// samples that look alike.
+glm::dvec3 facing_of(const Mesh& mesh, const std::uint32_t* corners) {
+  if (!mesh.normals.empty() && mesh.uvs[0].empty() && mesh.colours.empty())
+    return mesh.normals[corners[0]] + mesh.normals[corners[1]] + mesh.normals[corners[2]];
+  return area_vector(mesh.positions[corners[0]], mesh.positions[corners[1]],
+                     mesh.positions[corners[2]]);
+}
+
 }  // namespace
 
 std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
@@ -32,10 +41,9 @@ std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
 
   std::vector<std::uint8_t> patches(indices.size() / 3);
   for (std::size_t i = 0; i < patches.size(); ++i) {
-    const auto corner = [&](std::size_t k) { return mesh.positions[indices[3 * i + k]]; };
-    patches[i] =
-        static_cast<std::uint8_t>(pieces.root(indices[3 * i]) * (direction_cells + 1) +
-                                  direction_cell(area_vector(corner(0), corner(1), corner(2))));
+    const std::uint32_t* const corners = &indices[3 * i];
+    patches[i] = static_cast<std::uint8_t>(pieces.root(corners[0]) * (direction_cells + 1) +
+                                           direction_cell(facing_of(mesh, corners)));
   }
   return patches;
 }
