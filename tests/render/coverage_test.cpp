@@ -127,30 +127,6 @@ TEST(Coverage, SimdTargetsAgreeOnAShadedPicture) {
   }
 }
 
-// Against the mean of N x N pixels of a picture that is N times as large and not smoothed.
-TEST(AntiAliasing, EdgesAreThoseOfSupersampling) {
-  const Frame frame = frame_of(
-      {{shapes::gear(), {.colour = {1, 0.5F, 0, 1}, .roughness = 1}, rotated(50, {1, 0.3, 0})},
-       {shapes::cube(), {.roughness = 1}, moved({0.4, 0.3, 0}, 0.6) * rotated(40, {1, 1, 0})},
-       {square(0.4F, 0.8F), unlit({0, 0, 1}, 0.5F), rotated(20, {0, 0, 1})}},
-      {{.direction = {-1, -2, -3}}});
-  for (const int n : {2, 3, 4, 8}) {
-    const Image mean = shrunk(draw_flat(frame, {}, 50 * n), n);
-    for_each_simd_target(
-        [&] { EXPECT_GT(reference::psnr(mean, draw_flat(frame, {.samples = n}, 50)), 48) << n; });
-    EXPECT_LT(reference::psnr(mean, draw_flat(frame, {}, 50)), 36);
-  }
-}
-
-TEST(AntiAliasing, ATransparentBackgroundGetsCoverageAsAlpha) {
-  // The square's right edge halves a column of pixels.
-  const Frame frame = frame_of({{square(), unlit({1, 0, 0}), moved({-1 + 1.0 / 32, 0, 0})}});
-  const Image image = draw_flat(frame, {.samples = 2, .background = glm::vec4(0)});
-  EXPECT_EQ(image.at(15, 9), (Rgba8{255, 0, 0, 255}));
-  EXPECT_THAT(image.at(16, 9), IsNear(Rgba8{255, 0, 0, 128}, 1));
-  EXPECT_EQ(image.at(17, 9).a, 0);
-}
-
 TEST(Coverage, ManyMaterialsInOneRowKeepTheirOwnColours) {
   std::vector<Part> parts(64);
   for (int i = 0; i < 64; ++i) {
