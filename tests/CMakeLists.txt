@@ -27,7 +27,8 @@ set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "Runs the tests that are w
 function(epipole_pytest name path)
   add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider
     "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+  # The cost starts these long ones first, so that no core idles at the end.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
     "PYTHONPATH=${PROJECT_BINARY_DIR}/python;EPIPOLE=$<TARGET_FILE:epipole>;EPIPOLE_SHARED_DATA=${EPIPOLE_SHARED_DATA}")
 endfunction()
 

@@ -69,6 +69,19 @@ TEST(AntiAliasing, APixelHasTheMeanColourAndTheNearestDepthOfItsSamples) {
   }
 }
 
+// On some slopes, a sample is near enough in depth to two others that are too far from each other.
+TEST(AntiAliasing, EachSampleOfASteepWallCountsOnce) {
+  Random random(2);
+  for (int i = 0; i < 24; ++i) {
+    const glm::vec3 slopes = random.point(12);
+    Mesh wall = square(2);
+    for (glm::vec3& corner : wall.positions) corner.z = slopes.x * corner.x + slopes.y * corner.y;
+    const Image image =
+        draw_flat(frame_of({{wall, unlit(glm::vec3(0.3F))}}), {.samples = 2 + i % 2});
+    EXPECT_THAT(image.pixels(), testing::Each(IsNear(encoded(glm::vec3(0.3F)), 1))) << i;
+  }
+}
+
 TEST(AntiAliasing, AFoldIsAnEdgeUnlessItsSidesAreShadedAlike) {
   const Mesh fold{.positions = {{0, 0, 0}, {0, 1, 0}, {-1, 0, -1}, {1, 0, -1}},
                   .indices = {0, 1, 2, 1, 0, 3},
