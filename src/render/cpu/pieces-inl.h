@@ -27,6 +27,7 @@ class Pieces {
  public:
   static constexpr std::size_t most_side = Side > 0 ? Side : limits::anti_aliasing;
   static constexpr std::size_t most_samples = most_side * most_side;
+  static_assert(most_samples * (most_side - 1) / 2 <= Tally::count_mask);
 
   struct Room {
     template <class Value>

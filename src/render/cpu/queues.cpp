@@ -45,7 +45,7 @@ void Queues::flush(Fragments& fragments) {
 }
 
 void Queues::requeue(const Loans::Refusals& refusals) {
-  const auto samples =
+  const auto per_pixel =
       static_cast<float>(context.stage->grid.samples * context.stage->grid.samples);
   Band::Run own{};
   Fragments* to = by_surface.data();
@@ -61,7 +61,7 @@ void Queues::requeue(const Loans::Refusals& refusals) {
     to->slope[at] = borrowers.slope[i];
     to->place[at] = borrowers.place[i];
     to->weight[at] =
-        samples == 1 ? 1 : static_cast<float>(borrowers.tally[i] & Tally::count_mask) / samples;
+        per_pixel == 1 ? 1 : static_cast<float>(borrowers.tally[i] & Tally::count_mask) / per_pixel;
     if (to->count == Fragments::batch) flush(*to);
   }
 }
