@@ -91,6 +91,7 @@ class Pieces {
     const auto samples = static_cast<float>(side());
     const Floats top = splat(static_cast<float>(rows.y) * samples);
     const Floats slope = splat(rows.slope);
+    // The last vector's spare lanes must not look like another run, nor divide by zero.
     store(splat(room_.ids[count_ - 1]), &room_.ids[count_]);
     store(splat(1), &room_.tallies[count_]);
     for (std::size_t i = 0; i < count_; i += lanes) {
