@@ -100,7 +100,7 @@ void BoxTree::descend(Search& search, std::size_t level, std::size_t node,
   search.blots.resize(end_blot);
 }
 
-void BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, const Sight& sight,
+bool BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, const Sight& sight,
                    MeshPart& part) const {
   Search search{window_from_mesh, window, sight};
   if (sight.blots) {
@@ -109,10 +109,8 @@ void BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, con
   descend(search, levels_.size() - 1, 0, 0);
 
   if (search.leaves.size() == 1 &&
-      search.leaves[0].end - search.leaves[0].first == levels_[0].size()) {
-    part = {{{0, triangle_count_}}, {{0, vertex_count_}}};
-    return;
-  }
+      search.leaves[0].end - search.leaves[0].first == levels_[0].size())
+    return false;
   part = {};
   std::vector<std::uint8_t> used(vertex_count_ / block_vertices + 1, 0);
   for (const Range leaves : search.leaves) {
@@ -126,6 +124,7 @@ void BoxTree::cull(const glm::dmat4& window_from_mesh, const Window& window, con
     append(part.vertices,
            {block * block_vertices, std::min((block + 1) * block_vertices, vertex_count_)});
   }
+  return true;
 }
 
 }  // namespace epipole::cpu

@@ -23,8 +23,9 @@ class BoxTree {
  public:
   explicit BoxTree(const Mesh& mesh);
 
-  void cull(const glm::dmat4& window_from_mesh, const Window& window, const Sight& sight,
-            MeshPart& part) const;
+  /// Returns false, and leaves `part` alone, if nothing can be left out.
+  [[nodiscard]] bool cull(const glm::dmat4& window_from_mesh, const Window& window,
+                          const Sight& sight, MeshPart& part) const;
 
  private:
   struct Search;

@@ -33,6 +33,8 @@ struct Loans {
   struct Refusals {
     Fragments::Field<std::int32_t> indices;
     std::size_t count;
+
+    [[nodiscard]] std::span<const std::int32_t> view() const { return {indices.data(), count}; }
   };
 
   /// By their places in the canvas. With anti-aliasing they are those of each pixel's first sample,

@@ -29,10 +29,11 @@ void Queues::flush(Fragments& fragments) {
   if (&fragments == &borrowers) {
     Loans::Refusals refusals;
     borrow(grid, loans, *lenders, fragments, shades, refusals);
-    // They then add nothing to a sum, and are painted over.
-    for (std::size_t k = 0; k < refusals.count; ++k) fragments.weight[refusals.indices[k]] = 0;
+    // The refused add nothing to a sum, and are painted over.
+    Fragments::Field<float> weights;
+    for (const std::int32_t i : refusals.view()) weights[i] = std::exchange(fragments.weight[i], 0);
     put(fragments, shades, canvas);
-    requeue(refusals);
+    requeue(refusals.view(), weights);
   } else {
     ShadingContext own = context;
     // Too few of its fragments are left to share cells.
@@ -44,12 +45,11 @@ void Queues::flush(Fragments& fragments) {
   fragments.count = 0;
 }
 
-void Queues::requeue(const Loans::Refusals& refusals) {
-  const auto per_pixel =
-      static_cast<float>(context.stage->grid.samples * context.stage->grid.samples);
+void Queues::requeue(std::span<const std::int32_t> refused,
+                     const Fragments::Field<float>& weights) {
   Band::Run own{};
   Fragments* to = by_surface.data();
-  for (const std::int32_t i : std::span(refusals.indices).first(refusals.count)) {
+  for (const std::int32_t i : refused) {
     if (!own.holds(borrowers.ids[i])) {
       own = context.band->run_of(borrowers.ids[i]);
       to = &queue_of(*own.surface);
@@ -60,8 +60,7 @@ void Queues::requeue(const Loans::Refusals& refusals) {
     to->y[at] = borrowers.y[i];
     to->slope[at] = borrowers.slope[i];
     to->place[at] = borrowers.place[i];
-    to->weight[at] =
-        per_pixel == 1 ? 1 : static_cast<float>(borrowers.tally[i] & Tally::count_mask) / per_pixel;
+    to->weight[at] = weights[i];
     if (to->count == Fragments::batch) flush(*to);
   }
 }

@@ -40,8 +40,8 @@ struct Queues {
  private:
   Fragments& queue_of(const StagedSurface& surface);
   void flush(Fragments& fragments);
-  /// Moves the refused borrowers to their surfaces' queues.
-  void requeue(const Loans::Refusals& refusals);
+  /// Moves the refused borrowers to their surfaces' queues. `weights` is indexed as they are.
+  void requeue(std::span<const std::int32_t> refused, const Fragments::Field<float>& weights);
 };
 
 }  // namespace epipole::cpu

@@ -193,10 +193,9 @@ void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& window
   const auto triangles = static_cast<std::uint32_t>(count_of(Primitive::triangles, *mesh));
   const Box box = cache.bounds(mesh).transformed(window_from_mesh);
   const Seen seen = sight == nullptr ? Seen::wholly : look_at(footprint_of(box, window), *sight);
-  if (seen == Seen::partly && triangles >= worth_a_tree) {
-    cache.tree(mesh).cull(window_from_mesh, window, *sight, part);
+  if (seen == Seen::partly && triangles >= worth_a_tree &&
+      cache.tree(mesh).cull(window_from_mesh, window, *sight, part))
     return;
-  }
   const std::size_t count = seen == Seen::not_at_all || triangles == 0 ? 0 : 1;
   part.triangles.assign(count, {0, triangles});
   part.vertices.assign(count, {0, vertices});

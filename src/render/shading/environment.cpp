@@ -5,6 +5,7 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "render/shading/lobe.h"
 #include "render/shading/octahedron.h"
 #include "render/shading/suns.h"
 
@@ -107,15 +108,13 @@ struct LobeSample {
 // The GGX lobe seen head-on. Each sample reads a level as coarse as its share of the lobe
 // (filtered importance sampling: Křivánek and Colbert, 2008).
 std::vector<LobeSample> sample_lobe(float roughness, int count, int side, int source_levels) {
-  const double alpha2 = std::pow(roughness, 4);
+  const HeadOnLobe lobe(roughness);
   const double texel = 4 * pi / (static_cast<double>(side) * side);
   std::vector<LobeSample> samples;
   for (int i = 0; i < count; ++i) {
-    const double share = (i + 0.5) / count;
-    const double half_cosine2 = (1 - share) / (1 + (alpha2 - 1) * share);
-    const double cosine = 2 * half_cosine2 - 1;
+    const double cosine = lobe.cosine_within((i + 0.5) / count);
     if (cosine <= 0) break;
-    const double density = alpha2 / (4 * pi * std::pow(half_cosine2 * (alpha2 - 1) + 1, 2));
+    const double density = lobe.density(cosine);
     const auto level = static_cast<int>(std::ceil(std::log2(1 / (count * density * texel)) / 2));
     const double angle = 2 * pi * std::numbers::phi * i;
     const double sine = std::sqrt(1 - cosine * cosine);

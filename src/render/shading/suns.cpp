@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "render/shading/lobe.h"
 #include "render/shading/octahedron.h"
 
 namespace epipole {
@@ -43,10 +44,9 @@ std::vector<Sun> take_suns(HdrImage& map, float glaring) {
 
 void add_suns(std::span<const Sun> suns, float roughness, HdrImage& map) {
   if (suns.empty()) return;
-  const float alpha2 = std::pow(roughness, 4.0F);
+  const HeadOnLobe ggx(roughness);
   const auto lobe = [&](float cosine) {
-    const float spread = (1 + cosine) / 2 * (alpha2 - 1) + 1;
-    return std::max(cosine, 0.0F) / (spread * spread);
+    return std::max(cosine, 0.0F) * static_cast<float>(ggx.density(cosine));
   };
   constexpr int steps = 4096;
   double total = 0;
