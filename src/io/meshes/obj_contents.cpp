@@ -102,7 +102,9 @@ std::string whole_lines(std::string bytes, const Warn& warn) {
 // Reads one stretch, side by side with the others.
 class StretchReader {
  public:
-  explicit StretchReader(std::string_view text) : text_(text) {}
+  // `last_line` is where the whole file's begins.
+  StretchReader(std::string_view text, const char* last_line)
+      : text_(text), last_line_(last_line) {}
 
   void survey() {
     lines_ = for_each_statement(text_, [&](std::string_view keyword, std::string_view /*rest*/) {
@@ -170,15 +172,20 @@ class StretchReader {
       stretch_.names.emplace_back(rest);
       return;
     }
+    const bool ends_file = rest.data() >= last_line_;
     rest = before_comment(rest);
     std::uint32_t count = 0;
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++count)
       read_corner(word, stretch_.corners.emplace_back());
-    if (kind == Kind::face && count < 3)
-      fail("a face has only {} corners; is the file cut short?", count);
-    if (kind == Kind::line && count < 2)
-      fail("a line has only {} of its two ends; is the file cut short?", count);
-    if (count > 0) stretch_.statements.push_back({kind, count});
+    const std::uint32_t needed = kind == Kind::face ? 3 : kind == Kind::line ? 2 : 0;
+    if (count < needed && ends_file) {
+      fail("a {} has only {} corners; is the file cut short?", kind == Kind::face ? "face" : "line",
+           count);
+    }
+    if (count == 0) return;
+    // Simplifying a mesh can leave such stubs. They are counted among the degenerate.
+    for (; count < needed; ++count) stretch_.corners.push_back(stretch_.corners.back());
+    stretch_.statements.push_back({kind, count});
   }
 
   void read_corner(std::string_view word, ObjContents::Corner& corner) const {
@@ -204,6 +211,7 @@ class StretchReader {
   }
 
   std::string_view text_;
+  const char* last_line_;
   // Its own until follow(), and from then on those of the file so far.
   Counts counts_{};
   std::size_t lines_ = 0;
@@ -220,10 +228,11 @@ class StretchReader {
 ObjContents read_obj(std::string bytes, const Warn& warn) {
   constexpr std::size_t stretch_bytes = 100'000;
   const std::string text = whole_lines(std::move(bytes), warn);
+  const char* const last_line = &text[text.rfind('\n', text.find_last_not_of('\n')) + 1];
   std::vector<StretchReader> readers;
   for (std::size_t first = 0, end = 0; first < text.size(); first = end) {
     end = text.find('\n', std::min(first + stretch_bytes, text.size() - 1)) + 1;
-    readers.emplace_back(std::string_view(text).substr(first, end - first));
+    readers.emplace_back(std::string_view(text).substr(first, end - first), last_line);
   }
   parallel_for(readers.size(), [&](std::size_t i) { readers[i].survey(); });
   Counts counts{};

@@ -94,10 +94,12 @@ class MeshReader {
   void add_face(const Record& record) {
     if (!indices_) fail("the header gives it no list 'vertex_indices'");
     const std::vector<double>& indices = record[*indices_];
-    if (indices.size() < 3) return;
+    if (indices.empty()) return;
     auto& [faces, corners] = pieces_[texture_of(record)];
-    faces.sizes.push_back(indices.size());
-    for (std::size_t k = 0; k < indices.size(); ++k) {
+    // A shorter face repeats its last corner, and is counted among the degenerate.
+    faces.sizes.push_back(std::max<std::size_t>(indices.size(), 3));
+    for (std::size_t corner = 0; corner < faces.sizes.back(); ++corner) {
+      const std::size_t k = std::min(corner, indices.size() - 1);
       if (!(indices[k] >= 0 && indices[k] < static_cast<double>(vertex_count_)))
         fail("index {} is out of range for {} vertices", indices[k], vertex_count_);
       faces.corners.push_back(static_cast<std::uint32_t>(indices[k]));
@@ -114,7 +116,7 @@ class MeshReader {
 
   // Returns the texture of each part that it adds.
   std::vector<std::size_t> finish(ModelData& data) {
-    if (pieces_.empty()) fail("it has no face of three corners or more");
+    if (pieces_.empty()) fail("its faces have no corners");
     const glm::dvec3 origin = origin_for(positions_);
     mesh_.positions = counted_from(origin, std::exchange(positions_, {}));
     std::vector<std::size_t> textures;
