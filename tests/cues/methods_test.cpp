@@ -172,6 +172,23 @@ TEST(Methods, ASmoothedEdgeKeepsNoSeamOfTheOldBackground) {
   EXPECT_EQ(image.at(199, 9).g, (40 + 80) / 2);
 }
 
+// Where an outline steps to the next column, the background lies below it as well as beside it.
+TEST(Methods, AStepInASmoothedOutlineLeavesNoSpeck) {
+  for_each_simd_target([&] {
+    Image colour({400, 300}, {200, 200, 200});
+    Raster<float> depth(colour.size(), no_depth);
+    for (int y = 0; y < 300; ++y) {
+      const int end = y < 150 ? 200 : 199;
+      std::fill_n(colour.row(y), end, Rgba8{40, 40, 40});
+      std::fill_n(depth.row(y), end, 1.0F);
+      colour.at(end - 1, y) = {160, 160, 160};
+    }
+    enhance_boundaries({colour, depth, {.aspect = 4.0 / 3}, {1, -1}}, 1);
+    // A quarter of the object, and the rest of the background at its darkest.
+    EXPECT_EQ(colour.at(199, 149).g, (40 + 3 * 80) / 4);
+  });
+}
+
 // The effects work in strips of rows and in vectors along them, and neither may leave a seam.
 TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
   Random random(8);

@@ -26,7 +26,8 @@ HWY_INLINE Channels changed(const Channels& colour, real recess, RecessChange ch
   return {mix(colour.rgb, vec3(255.0F), light / max(cover, 1e-30F)), 255.0F * cover};
 }
 
-// The most recessed of four neighbours, and the one opposite it.
+// A recessed one of four neighbours, and the one opposite it. Along an outline both may have the
+// farther colour, so their contrast counts as much as the recess.
 struct Step {
   real recess;
   Ints far;
@@ -35,12 +36,23 @@ struct Step {
 
 HWY_INLINE Step find_step(const std::array<RecessRow, 3>& rows, int x) {
   Step step{0.0F, splat(0), splat(0)};
-  for (const auto [dx, dy] : {std::array{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-    const real recess = load(rows[1 + dy].recesses + x + dx);
-    const Mask deeper = step.recess < recess;
-    step = {max(step.recess, recess),
-            choose(deeper, load_pixels(rows[1 + dy].colours + x + dx), step.far),
-            choose(deeper, load_pixels(rows[1 - dy].colours + x - dx), step.near)};
+  real best = 0.0F;
+  for (const auto [dx, dy] : {std::array{1, 0}, {0, 1}}) {
+    const std::array pixels{load_pixels(rows[1 + dy].colours + x + dx),
+                            load_pixels(rows[1 - dy].colours + x - dx)};
+    const std::array<real, 2> recesses{load(rows[1 + dy].recesses + x + dx),
+                                       load(rows[1 - dy].recesses + x - dx)};
+    const Channels one = channels_of(pixels[0]);
+    const Channels other = channels_of(pixels[1]);
+    const real contrast = dot(one.rgb - other.rgb, one.rgb - other.rgb) +
+                          (one.alpha - other.alpha) * (one.alpha - other.alpha);
+    for (int side = 0; side < 2; ++side) {
+      const real score = (recesses[side] - least_recess) * contrast;
+      const Mask better = best < score;
+      best = max(best, score);
+      step = {pick(better, recesses[side], step.recess), choose(better, pixels[side], step.far),
+              choose(better, pixels[1 - side], step.near)};
+    }
   }
   return step;
 }
@@ -52,11 +64,11 @@ void change_recesses(const std::array<RecessRow, 3>& rows, bool is_inner, Recess
     const real recess = load(rows[1].recesses + x);
     if (!any(least_recess < abs(recess))) continue;
     // A smoothed edge has the nearer depth but some of the farther colour, which must change too.
-    const Step step = find_step(rows, x);
+    const Mask raised = recess < -least_recess;
+    const Step step = any(raised) ? find_step(rows, x) : Step{0.0F, splat(0), splat(0)};
     const Mask inside = hn::And(less(splat(0), counting_from(x)),
                                 less(counting_from(x + 1), splat(is_inner ? width : 0)));
-    const Mask on_edge =
-        hn::And(inside, hn::And(recess < -least_recess, least_recess < step.recess));
+    const Mask on_edge = hn::And(inside, hn::And(raised, least_recess < step.recess));
     const Mask recessed = least_recess < recess;
     if (!any(hn::Or(recessed, on_edge))) continue;
 

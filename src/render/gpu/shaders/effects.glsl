@@ -47,13 +47,19 @@ vec4 change_recess() {
   if (recess >= -least || any(equal(pixel, cell_low)) || any(equal(pixel, cell_high))) return colour;
   // A smoothed edge has the nearer depth but some of the farther colour.
   ivec2 way = ivec2(0);
-  recess = least;
+  float best = 0.0;
   for (int k = 0; k < 4; ++k) {
     ivec2 offset = (k < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (1 - k % 2 * 2);
     float other = texelFetch(recesses, pixel + offset, 0).r;
-    if (other > recess) way = offset;
-    recess = max(recess, other);
+    vec4 contrast = source_at(pixel + offset) - source_at(pixel - offset);
+    float score = (other - least) * dot(contrast, contrast);
+    if (score > best) {
+      best = score;
+      way = offset;
+      recess = other;
+    }
   }
+  if (best == 0.0) return colour;
   vec4 far = source_at(pixel + way), near = source_at(pixel - way);
   float share = dot(colour - near, far - near) / (dot(far - near, far - near) + 1.0 / 65025.0);
   return colour + (changed(far, recess) - far) * saturate(share);
