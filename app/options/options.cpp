@@ -148,6 +148,9 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
              });
   group.number<float>("--metallic", "0..1", "Replace their metallic factor", scene.metallic);
   group.number<float>("--roughness", "0..1", "Replace their roughness", scene.roughness);
+  group.number<float>("--crease-angle", "DEGREES",
+                      "Smooth anew, but keep folds sharper than this; 0 is faceted",
+                      scene.data.crease_angle);
   group.text("--animation", "NAME|N", "The one to play (default: the first); all, or none",
              [&](const std::string& name) { scene.animation = name; });
   group.number<double>("--time", "SECONDS", "Into the animation", scene.time);

@@ -23,6 +23,7 @@ struct Model {
     glm::dmat4 model_from_mesh{1};
   };
 
+  /// pose() finds these and the lights by their places, so add to them only at the end.
   std::vector<Part> parts{};
   /// The file's own lights, in the model's coordinates. Cache and activate them to use them.
   std::vector<Light> lights{};
@@ -40,7 +41,7 @@ struct Model {
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 
-/// How points are read and coloured. See docs/data.md.
+/// How points are read and coloured (docs/data.md), and how meshes are smoothed.
 struct DataOptions {
   /// A table's x, y and z: their names, or their numbers from 1. If empty, they are found.
   std::vector<std::string> columns{};
@@ -53,6 +54,9 @@ struct DataOptions {
   std::optional<glm::dvec2> colour_range{};
   /// Of every point, in the data's own units.
   std::optional<double> radius{};
+  /// Replaces the normals of an OBJ, PLY, STL or FBX mesh by ones that are smooth except where
+  /// faces meet at more than this many degrees, from 0 to 180.
+  std::optional<float> crease_angle{};
 
   bool operator==(const DataOptions&) const = default;
 };

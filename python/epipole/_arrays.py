@@ -55,8 +55,12 @@ def colors(given: ArrayLike, count: int) -> tuple[NDArray[np.float32], float]:
     array = numbers("colors", given, f"{count}, 3|4", np.float32)
     if (array < 0).any():
         raise ValueError("colors must not be negative; give numbers to map as values=")
-    is_bytes = getattr(given, "dtype", None) == np.uint8
-    return np.ascontiguousarray(array[:, :3]), 255 if is_bytes else 0
+    dtype = getattr(given, "dtype", None)
+    rgb = np.ascontiguousarray(array[:, :3])
+    # As 16 bits, these would be nearly black.
+    if dtype != np.uint16 and 255 < (most := np.fmax.reduce(rgb, axis=None, initial=0)) < 4096:
+        raise ValueError(f"colors go up to 1, 255 or 65,535, but the largest is {most:g}")
+    return rgb, 255 if dtype == np.uint8 else 0
 
 
 def color(given: ArrayLike) -> str:

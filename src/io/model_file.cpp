@@ -32,6 +32,7 @@ class Loader {
   }
 
   [[nodiscard]] bool has_used_options() const { return has_used_options_; }
+  [[nodiscard]] bool has_used_crease_angle() const { return has_used_crease_angle_; }
 
  private:
   ModelData styled(Cloud cloud) {
@@ -41,7 +42,21 @@ class Loader {
       report(collect_,
              "the colour map and its range are unused; name a column of numbers to colour by");
     }
+    if (const float most = brightest(cloud); cloud.colour_scale == 0 && most > 255 && most < 4096 &&
+                                             lower_case(options_.colour_by) != "none")
+      report(collect_, "its colours reach {}, so they count up to 65,535, and are nearly black",
+             most);
     return model_of(std::move(cloud), options_, up_);
+  }
+
+  ModelData creased(ModelData data) {
+    for (Mesh& mesh : data.meshes) {
+      if (!options_.crease_angle || mesh.primitive != Primitive::triangles) continue;
+      mesh.normals = {};
+      mesh.crease_angle = *options_.crease_angle;
+      has_used_crease_angle_ = true;
+    }
+    return data;
   }
 
   void pass_warnings_to(const Warn& warn) {
@@ -69,13 +84,14 @@ class Loader {
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
     if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
       return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
-    if (extension == ".fbx") return import_fbx(path, collect_);
-    if (extension == ".stl") return import_stl(path, collect_);
+    if (extension == ".fbx") return creased(import_fbx(path, collect_));
+    if (extension == ".stl") return creased(import_stl(path, collect_));
     if (extension == ".obj" || extension == ".ply") {
       MeshesOrCloud read =
           (extension == ".obj" ? import_obj : import_ply)(path, options_, collect_);
       Cloud* const cloud = std::get_if<Cloud>(&read);
-      return cloud != nullptr ? styled(std::move(*cloud)) : std::get<ModelData>(std::move(read));
+      return cloud != nullptr ? styled(std::move(*cloud))
+                              : creased(std::get<ModelData>(std::move(read)));
     }
     if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
                                  !std::filesystem::exists(path, ignored))
@@ -93,6 +109,7 @@ class Loader {
   const DataOptions& options_;
   glm::dvec3 up_;
   bool has_used_options_ = false;
+  bool has_used_crease_angle_ = false;
   /// They wait for success, so that a refusal is one line.
   std::vector<std::string> warnings_;
   Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
@@ -135,14 +152,19 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
 
   std::vector<Model> models;
   models.reserve(files.size());
-  bool is_heeded = options == DataOptions{} || options == DataOptions{.colour_by = "none"};
+  bool is_heeded = options == DataOptions{.colour_by = options.colour_by == "none" ? "none" : "",
+                                          .crease_angle = options.crease_angle};
+  bool is_creased = !options.crease_angle;
   for (const auto& [input, edge_tables] : files) {
     Loader loader(input, edge_tables, options, up);
     models.push_back(loader.load(scene, warn));
     is_heeded |= loader.has_used_options();
+    is_creased |= loader.has_used_crease_angle();
   }
   if (!is_heeded)
     report(warn, "no table, cloud or molecule is read here, so the options for data are unused");
+  if (!is_creased)
+    report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
   return models;
 }
 

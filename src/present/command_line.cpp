@@ -74,6 +74,7 @@ void add(Line& line, const SceneOptions& scene) {
   line.option("--colour", scene.colour);
   line.option("--metallic", scene.metallic);
   line.option("--roughness", scene.roughness);
+  line.option("--crease-angle", scene.data.crease_angle);
   line.option("--animation", scene.animation);
   line.option("--time", scene.time);
   line.option("--columns", fmt::format("{}", fmt::join(scene.data.columns, ",")));

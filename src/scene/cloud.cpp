@@ -13,9 +13,11 @@
 namespace epipole {
 namespace {
 
-std::vector<glm::vec4> decoded(const std::vector<glm::vec3>& colours, float scale) {
+std::vector<glm::vec4> decoded(const Cloud& cloud) {
+  const std::vector<glm::vec3>& colours = cloud.colours;
+  float scale = cloud.colour_scale;
   if (scale == 0) {
-    for (const glm::vec3& colour : colours) scale = std::max({scale, colour.r, colour.g, colour.b});
+    scale = brightest(cloud);
     scale = scale <= 1.001F ? 1 : scale <= 255 ? 255 : 65'535;
   }
   const SrgbTables& srgb = SrgbTables::get();
@@ -55,7 +57,7 @@ std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options
                                   const glm::dvec3& up) {
   const std::size_t count = cloud.positions.size();
   if (lower_case(options.colour_by) == "none") return {};
-  if (!uses_colour_map(cloud, options)) return decoded(cloud.colours, cloud.colour_scale);
+  if (!uses_colour_map(cloud, options)) return decoded(cloud);
   if (!cloud.values.empty())
     return mapped(
         count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
@@ -67,11 +69,19 @@ std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options
 
 }  // namespace
 
+float brightest(const Cloud& cloud) {
+  float most = 0;
+  for (const glm::vec3& colour : cloud.colours)
+    most = std::max({most, colour.r, colour.g, colour.b});
+  return most;
+}
+
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
   return cloud.colours.empty() && lower_case(options.colour_by) != "none";
 }
 
 void validate(const DataOptions& options) {
+  check_option(options.crease_angle.value_or(0), 0, 180, "the crease angle");
   if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)
     fail<OptionError>("name three columns, for x, y and z, or two for flat data");
   const ColourMap map(options.colour_map);

@@ -22,6 +22,9 @@ struct Cloud {
 /// Throws OptionError.
 void validate(const DataOptions& options);
 
+/// The largest channel of any of its colours.
+float brightest(const Cloud& cloud);
+
 /// Not if it has colours of its own, or is to have none.
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
 

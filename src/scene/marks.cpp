@@ -195,14 +195,10 @@ std::size_t repair_marks(Mesh& mesh) {
   const std::size_t dropped =
       mesh.primitive == Primitive::points ? repair_points(mesh) : repair_lines(mesh);
   if (mesh.positions.empty()) mesh = Mesh{};
+  normalise(mesh.normals);
   if (std::ranges::all_of(mesh.normals, [](glm::vec3 n) { return n == glm::vec3(0); }))
     mesh.normals = {};
-  for (glm::vec3& normal : mesh.normals) {
-    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
-    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
-    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
-    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0, 1, 0);
-  }
+  std::ranges::replace(mesh.normals, glm::vec3(0), glm::vec3(0, 1, 0));
   if (!all_finite(mesh.colours)) {
     std::ranges::replace_if(
         mesh.colours, [](glm::vec4 c) { return !is_finite(c); }, glm::vec4(0));

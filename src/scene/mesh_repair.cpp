@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <span>
 
 #include "base/geometry.h"
@@ -99,10 +100,15 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   return normals;
 }
 
-// Gives each vertex its corners' normal, with a copy of the vertex for each further normal.
-void make_normals(Mesh& mesh) {
-  const std::vector<glm::vec3> wanted = corner_normals(mesh);
-  mesh.normals.assign(mesh.positions.size(), glm::vec3(0));
+// Gives each vertex whose normal is zero its corners' normal, with a copy of the vertex for each
+// further one.
+void make_missing_normals(Mesh& mesh) {
+  std::vector<glm::vec3> wanted = corner_normals(mesh);
+  for (std::size_t corner = 0; corner < wanted.size() && !mesh.normals.empty(); ++corner) {
+    if (const glm::vec3 given = mesh.normals[mesh.indices[corner]]; given != glm::vec3(0))
+      wanted[corner] = given;
+  }
+  mesh.normals.resize(mesh.positions.size(), glm::vec3(0));
   bool copied = false;
   for (std::size_t corner = 0; corner < wanted.size(); ++corner) {
     std::uint32_t& index = mesh.indices[corner];
@@ -116,25 +122,25 @@ void make_normals(Mesh& mesh) {
   if (copied) weld(mesh);
 }
 
-// An unusable normal gives way to that of a triangle at its vertex.
-void normalise_normals(Mesh& mesh) {
-  for (glm::vec3& normal : mesh.normals) {
-    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
-    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
-    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
-    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);
-  }
-  for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-    glm::vec3& normal = mesh.normals[mesh.indices[corner]];
-    if (normal == glm::vec3(0)) normal = glm::normalize(area_at(mesh, corner - corner % 3));
-  }
-}
-
 }  // namespace
 
 bool is_sound(const Mesh& mesh, std::size_t first_corner) {
   const glm::dvec3 area = area_at(mesh, first_corner);
   return is_finite(area) && area != glm::dvec3(0);
+}
+
+bool has_placeholder_normals(const Mesh& mesh) {
+  if (mesh.normals.empty() ||
+      std::ranges::adjacent_find(mesh.normals, std::not_equal_to{}) != mesh.normals.end())
+    return false;
+  std::optional<glm::dvec3> first;
+  for (std::size_t i = 0; i < corner_count(mesh); i += 3) {
+    if (!is_sound(mesh, i)) continue;
+    const glm::dvec3 facing = glm::normalize(area_at(mesh, i));
+    if (!first) first = facing;
+    if (std::abs(glm::dot(facing, *first)) < std::cos(glm::radians(10.0))) return true;
+  }
+  return false;
 }
 
 bool has_sound_primitive(const Mesh& mesh) {
@@ -171,11 +177,9 @@ std::size_t repair(Mesh& mesh) {
     return dropped;
   }
   drop_unused_vertices(mesh);
-  if (std::ranges::all_of(mesh.normals, [](glm::vec3 n) { return n == glm::vec3(0); })) {
-    make_normals(mesh);
-  } else {
-    normalise_normals(mesh);
-  }
+  normalise(mesh.normals);
+  if (mesh.normals.empty() || std::ranges::count(mesh.normals, glm::vec3(0)) > 0)
+    make_missing_normals(mesh);
   for_each_attribute(mesh, [](auto& values) {
     for (auto& value : values) {
       if (!is_finite(value)) value = {};

@@ -2,6 +2,7 @@
 
 #include <glm/glm.hpp>
 
+#include "base/geometry.h"
 #include "epipole/resources.h"
 
 namespace epipole {
@@ -36,6 +37,16 @@ inline double radius_scale(const glm::dmat4& matrix) {
     if (length > 0 && (scale == 0 || length < scale)) scale = length;
   }
   return scale;
+}
+
+/// Those that have no direction become zero.
+inline void normalise(std::vector<glm::vec3>& normals) {
+  for (glm::vec3& normal : normals) {
+    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
+    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
+    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
+    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);
+  }
 }
 
 }  // namespace epipole

@@ -14,7 +14,10 @@ void finish_meshes(ModelData& data) {
   for (const Mesh& mesh : data.meshes) validate(mesh);
   parallel_for(data.meshes.size(), [&](std::size_t i) {
     Mesh& mesh = data.meshes[i];
-    if (mesh.primitive == Primitive::triangles) weld(mesh);
+    if (mesh.primitive == Primitive::triangles) {
+      if (has_placeholder_normals(mesh)) mesh.normals = {};
+      weld(mesh);
+    }
     const float white = std::ranges::any_of(mesh.colours, is_in_bytes) ? 255 : 1;
     for (glm::vec4& colour : mesh.colours)
       colour = {linear_from_srgb(glm::vec3(colour) / white), 1};

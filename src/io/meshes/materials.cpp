@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
+#include "io/meshes/finishing.h"
 #include "io/texture_loader.h"
 
 namespace epipole {
@@ -18,6 +19,8 @@ namespace fs = std::filesystem;
 glm::vec3 tame_colour(const glm::vec3& encoded) {
   return is_finite(encoded) ? linear_from_srgb(glm::clamp(encoded, 0.0F, 100.0F)) : glm::vec3(0);
 }
+
+float tame_share(float share) { return share > 0 ? std::min(share, 1.0F) : 0; }
 
 // MTL has no keyword for normal maps that all exporters use, so they come as bump maps too.
 bool looks_like_normal_map(const Image& image) {
@@ -104,25 +107,36 @@ class MaterialMaker {
     }
 
     material.shading = Shading::blinn_phong;
-    const glm::vec3 diffuse = tame_colour(stated.diffuse);
+    const auto reflectance = [&](const glm::vec3& colour) {
+      // By itself, a large specular colour is only a strong highlight.
+      return tame_colour(is_in_bytes(stated.diffuse) && is_in_bytes(colour) ? colour / 255.0F
+                                                                            : colour);
+    };
+    const glm::vec3 diffuse = reflectance(stated.diffuse);
     const bool unset = diffuse == glm::vec3(0) || stated.diffuse == StatedMaterial{}.diffuse;
     // Exporters disagree on the sense of Tr, and nobody means an object to be wholly invisible.
     material.colour = {textured && unset ? glm::vec3(1) : diffuse,
                        stated.opacity > 0 && stated.opacity < 1 ? stated.opacity : 1};
     if (material.colour.a < 1) material.alpha_mode = AlphaMode::blend;
-    material.ambient = tame_colour(stated.ambient);
     material.emissive = tame_colour(stated.emissive);
-    material.shininess = stated.shininess > 0 ? std::min(stated.shininess, 1e6F) : 0;
-    // An exponent below 1 would spread the highlight over the whole lit side.
-    material.specular = material.shininess < 1 ? glm::vec3(0) : tame_colour(stated.specular);
+    if (stated.metallic || stated.roughness) {
+      material.shading = Shading::metallic_roughness;
+      material.metallic = tame_share(stated.metallic.value_or(material.metallic));
+      material.roughness = tame_share(stated.roughness.value_or(material.roughness));
+    } else {
+      material.ambient = reflectance(stated.ambient);
+      material.shininess = stated.shininess > 0 ? std::min(stated.shininess, 1e6F) : 0;
+      // An exponent below 1 would spread the highlight over the whole lit side.
+      material.specular = material.shininess < 1 ? glm::vec3(0) : reflectance(stated.specular);
+      read_map(stated.specular_map, material.map(Slot::specular));
+    }
 
-    read_map(stated.specular_map, material.map(Slot::specular));
     read_map(stated.emissive_map, material.map(Slot::emissive));
     if (material.map(Slot::emissive).texture && material.emissive == glm::vec3(0))
       material.emissive = glm::vec3(1);
     read_map(stated.normal_map, material.map(Slot::normal));
     read_map(stated.bump_map, material.map(Slot::normal));
-    // Blinn-Phong has no use for this slot, which holds the mask until finish().
+    // These formats have no use for this slot, which holds the mask until finish().
     read_map(stated.opacity_map, material.map(Slot::transmission));
     return material;
   }

@@ -31,6 +31,9 @@ struct StatedMaterial {
   glm::vec3 emissive{0};
   float shininess = 0;
   float opacity = 1;
+  /// With either, it is physically based, and the ambient and specular colours do not count.
+  std::optional<float> metallic{};
+  std::optional<float> roughness{};
   Map diffuse_map{};
   Map specular_map{};
   Map emissive_map{};

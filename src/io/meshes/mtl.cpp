@@ -95,6 +95,10 @@ bool set_property(const std::string& keyword, std::string_view rest, const fs::p
     material.diffuse = mtl_colour(keyword, rest);
   } else if (keyword == "ns") {
     material.shininess = mtl_number(keyword, rest);
+  } else if (keyword == "pm" || keyword == "pr") {
+    (keyword == "pm" ? material.metallic : material.roughness) = mtl_number(keyword, rest);
+  } else if (keyword == "map_pm" || keyword == "map_pr") {
+    fail("maps of metal and roughness are read only from glTF");
   } else if (keyword == "d" || keyword == "tr") {
     material.opacity = keyword == "d" ? mtl_number(keyword, rest) : 1 - mtl_number(keyword, rest);
   } else {

@@ -54,6 +54,14 @@ std::vector<glm::vec4> facet_colours(std::string_view bytes, std::size_t count) 
 }
 
 Mesh read_binary_stl(std::string_view bytes, std::size_t count, const Warn& warn) {
+  // A writer that cannot go back to its header leaves the count at 0.
+  if (count == 0 && bytes.size() > stl_header_bytes &&
+      (bytes.size() - stl_header_bytes) % facet_bytes == 0) {
+    count = (bytes.size() - stl_header_bytes) / facet_bytes;
+    report(warn,
+           "its header counts no triangles, so some may be missing after the {} that it holds",
+           count);
+  }
   check_limit(count, limits::triangles, "triangles");
   const std::size_t size = stl_header_bytes + count * facet_bytes;
   if (bytes.size() < size) fail("the file is cut short: {} of {} bytes", bytes.size(), size);

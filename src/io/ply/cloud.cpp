@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -27,14 +28,12 @@ class Layout {
     normal_ = triple({"nx", "ny", "nz"});
     radius_ = first_of({"radius"});
     if (options.colour_by.empty()) {
-      colour_ = triple({"red", "green", "blue"});
-      if (!colour_) value_ = first_of({"value", "intensity", "scalar_intensity", "scalar"});
+      find_colours(vertex);
+      if (!colour_ && !packed_colour_)
+        value_ = first_of({"value", "intensity", "scalar_intensity", "scalar"});
     } else if (lower_case(options.colour_by) != "none") {
       value_ = places_[names_[find_name("property", options.colour_by, names_)]];
     }
-    if (!colour_) return;
-    const Type type = vertex.properties[(*colour_)[0]].type;
-    colour_scale = type.size == 1 ? 255 : 0;
   }
 
   void add(const Record& record, Cloud& cloud) const {
@@ -43,7 +42,16 @@ class Layout {
     };
     cloud.positions.push_back(vector(position_));
     if (normal_) cloud.normals.emplace_back(vector(normal_));
-    if (colour_) cloud.colours.emplace_back(vector(colour_));
+    // A splat's colour is grey plus its first spherical harmonic.
+    constexpr double harmonic = 0.5 * std::numbers::inv_sqrtpi;
+    if (colour_)
+      cloud.colours.emplace_back(has_splats_ ? 0.5 + harmonic * vector(colour_) : vector(colour_));
+    if (packed_colour_) {
+      const double packed = record[*packed_colour_][0];
+      const auto bits = static_cast<std::uint32_t>(
+          std::abs(packed) < 0x1p32 ? static_cast<std::int64_t>(packed) : 0);
+      cloud.colours.emplace_back(bits >> 16U & 255U, bits >> 8U & 255U, bits & 255U);
+    }
     if (value_) cloud.values.push_back(record[*value_][0]);
     if (radius_) cloud.radii.push_back(static_cast<float>(record[*radius_][0]));
   }
@@ -51,6 +59,21 @@ class Layout {
   float colour_scale = 0;
 
  private:
+  void find_colours(const Element& vertex) {
+    if (const Triple channels = triple({"red", "green", "blue"})) {
+      colour_ = channels;
+      colour_scale = vertex.properties[(*channels)[0]].type.size == 1 ? 255 : 0;
+    } else if (const Triple harmonics = triple({"f_dc_0", "f_dc_1", "f_dc_2"})) {
+      colour_ = harmonics;
+      has_splats_ = true;
+      colour_scale = 1;
+    } else if (const auto packed = first_of({"rgb", "rgba"});
+               packed && vertex.properties[*packed].type.kind != 'f') {
+      packed_colour_ = packed;
+      colour_scale = 255;
+    }
+  }
+
   [[nodiscard]] std::optional<std::size_t> first_of(
       std::initializer_list<const char*> names) const {
     for (const char* name : names) {
@@ -70,6 +93,8 @@ class Layout {
   Triple position_;
   Triple normal_;
   Triple colour_;
+  bool has_splats_ = false;
+  std::optional<std::size_t> packed_colour_;
   std::optional<std::size_t> value_;
   std::optional<std::size_t> radius_;
 };

@@ -26,13 +26,14 @@ class Columns {
       if (name == names.end() || property.length_type) continue;
       const auto k = static_cast<int>(name - names.begin());
       places_[k] = i;
-      if (is_colour && property.type.kind != 'f')
-        whole_[k] = property.type.size == 2 ? 65'535 : 255;
+      if (is_colour && property.type.kind != 'f') whole_[k] = 255;
+      has_shorts_ |= property.type.size == 2;
     }
   }
 
   [[nodiscard]] bool has(std::size_t k) const { return places_[k].has_value(); }
   [[nodiscard]] bool has_any() const { return has(0) || has(1) || has(2); }
+  [[nodiscard]] bool has_shorts() const { return has_shorts_; }
 
   [[nodiscard]] glm::dvec3 in(const Record& record) const {
     const auto value = [&](std::size_t k) { return has(k) ? record[*places_[k]][0] : 0; };
@@ -42,6 +43,7 @@ class Columns {
  private:
   std::array<std::optional<std::size_t>, 3> places_;
   glm::dvec3 whole_{1};
+  bool has_shorts_ = false;
 };
 
 // Those of a vertex, or of all corners of a face.
@@ -67,6 +69,18 @@ std::optional<std::size_t> place_in(const Element& element, std::string_view sta
       element.properties, [&](const Property& one) { return one.name.starts_with(start); });
   if (found == element.properties.end()) return std::nullopt;
   return found - element.properties.begin();
+}
+
+// Colours of 16 bits were read as bytes, as converters often keep bytes in them.
+void rescale_shorts(std::vector<Mesh>& meshes) {
+  const auto passes_a_byte = [](const glm::vec4& c) { return std::max({c.r, c.g, c.b}) > 1; };
+  if (std::ranges::none_of(meshes, [&](const Mesh& mesh) {
+        return std::ranges::any_of(mesh.colours, passes_a_byte);
+      }))
+    return;
+  for (Mesh& mesh : meshes) {
+    for (glm::vec4& colour : mesh.colours) colour = {glm::vec3(colour) * (255.0F / 65'535), 1};
+  }
 }
 
 class MeshReader {
@@ -135,6 +149,8 @@ class MeshReader {
       data.meshes.push_back(std::move(mesh));
       textures.push_back(texture);
     }
+    if ((of_face_.colour.has_any() ? of_face_ : of_vertex_).colour.has_shorts())
+      rescale_shorts(data.meshes);
     return textures;
   }
 

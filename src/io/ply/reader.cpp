@@ -112,14 +112,20 @@ void Body::for_each_record(const Header& header,
   Record values;
   for (const Element& element : header.elements) {
     std::size_t i = 0;
+    bool has_surplus = false;
     try {
       for (; i < element.count && !element.properties.empty(); ++i) {
         next_record(element, values);
         visit(element, values);
+        has_surplus |= !line_.empty() && parse_number(take_word(line_));
       }
     } catch (const Error& error) {
       fail("{} {} of {}: {}", element.name, i + 1, element.count, error.what());
     }
+    if (has_surplus)
+      report(warn_,
+             "its {} lines have more numbers than the header names, and the last are left out",
+             element.name);
   }
   if (encoding_ != Encoding::text) warn_of_surplus(rest_, warn_);
   if (encoding_ == Encoding::text && parse_number(take_word(rest_)))

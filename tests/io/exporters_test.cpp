@@ -1,0 +1,115 @@
+// Normals and colours as careless or unusual exporters write them.
+
+#include <regex>
+
+#include "mesh_files.h"
+#include "pipeline/file_source.h"
+
+namespace epipole::test {
+namespace {
+
+// The most degrees between a corner's normal and its face's.
+double worst_lean(const Frame& frame) {
+  const Mesh& mesh = *frame.draws.at(0).mesh;
+  double least = 1;
+  for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+    const auto corner = [&](std::size_t k) { return mesh.positions[mesh.indices[i - i % 3 + k]]; };
+    const glm::vec3 face = glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
+    least = std::min<double>(least, glm::dot(face, mesh.normals[mesh.indices[i]]));
+  }
+  return glm::degrees(std::acos(least));
+}
+
+std::string ply_of(const std::string& properties, const std::string& values, bool has_face) {
+  return fmt::format(
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+      "property float z\n{0}element face {1}\nproperty list uchar int vertex_indices\nend_header\n"
+      "0 0 0 {2}\n1 0 0 {2}\n0 1 0 {2}\n{3}",
+      properties, has_face ? 1 : 0, values, has_face ? "3 0 1 2\n" : "");
+}
+
+std::string channels_of(const std::string& type) {
+  return fmt::format("property {0} red\nproperty {0} green\nproperty {0} blue\n", type);
+}
+
+TEST_F(MeshFiles, NormalsThatSayNothingAreMade) {
+  const std::string named =
+      std::regex_replace(obj(), std::regex(R"(f (\d) (\d) (\d))"), "f $1//1 $2//1 $3//1");
+  for (const char* normal : {"nan nan nan", "-1.#IND00 0 0", "0 0 0", "0 0 1"})
+    EXPECT_LT(worst_lean(load("a.obj", fmt::format("vn {}\n{}", normal, named))), 0.1) << normal;
+  // Only one face has any.
+  EXPECT_LT(worst_lean(load("a.obj", obj() + "v -1 0 0\nvn 0 0 1\nf 1//1 3//1 5//1\n")), 0.1);
+  EXPECT_NEAR(worst_lean(load("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 1 1\nf 1//1 2//1 3//1\n")),
+              45, 0.1);
+}
+
+TEST_F(MeshFiles, TheCreaseAngleDecidesWhichFoldsAreSmooth) {
+  const auto load_with = [&](const std::string& input, std::optional<float> angle) {
+    return load_frame({.inputs = {input}, .data = {.crease_angle = angle}},
+                      [&](const std::string& text) { warnings.push_back(text); });
+  };
+  // Two faces that fold by 30 degrees, and are alike about their common edge.
+  const std::string fold = "v 0 -1 0\nv 0 1 0\nv -1 0 0\nv 0.866025 0 -0.5\nvn 0 0 1\nvn 0 1 1\n";
+  const std::string bare = folder.write("a.obj", fold + "f 1 2 3\nf 2 1 4\n");
+  EXPECT_NEAR(worst_lean(load_with(bare, {})), 15, 0.1);
+  EXPECT_NEAR(worst_lean(load_with(bare, 31)), 15, 0.1);
+  EXPECT_LT(worst_lean(load_with(bare, 29)), 0.1);
+  const std::string given = folder.write("b.obj", fold + "f 1//1 2//1 3//2\nf 2//1 1//1 4//1\n");
+  EXPECT_LT(worst_lean(load_with(given, 0)), 0.1);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  load_with("demo:shapes", 0);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("crease angle is unused")));
+  EXPECT_THAT(error_of([&] { load_with(bare, 181); }), HasSubstr("from 0 to 180"));
+}
+
+TEST_F(MeshFiles, AnMtlMayHaveBytesOrBePhysicallyBased) {
+  const auto material_of = [&](const std::string& lines) {
+    std::ignore = folder.write("a.mtl", "newmtl a\n" + lines);
+    return load("a.obj", "mtllib a.mtl\nusemtl a\n" + obj()).draws.at(0).surface->material;
+  };
+  const Material bytes = material_of("Kd 255 128 0\nKs 51 51 51\nNs 9\n");
+  EXPECT_EQ(encoded(bytes.colour), (Rgba8{255, 128, 0}));
+  EXPECT_EQ(encoded(bytes.specular), (Rgba8{51, 51, 51}));
+  EXPECT_GT(material_of("Kd 1 1 1\nKs 3 3 3\nNs 9\n").specular.r, 1);
+
+  const Material metal = material_of("Kd 1 1 0\nPm 1\nPr 0.25\n");
+  EXPECT_EQ(std::tuple(metal.shading, metal.metallic, metal.roughness),
+            std::tuple(Shading::metallic_roughness, 1.0F, 0.25F));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  material_of("map_Pr rough.png\n");
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("only from glTF")));
+}
+
+TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
+  const auto colour_of = [&](const std::string& text) {
+    return encoded(load("a.ply", text).draws.at(0).mesh->colours.at(0));
+  };
+  const Rgba8 orange{255, 128, 0};
+  for (const bool has_face : {false, true}) {
+    for (const char* values : {"255 128 0", "65535 32896 0"})
+      EXPECT_EQ(colour_of(ply_of(channels_of("ushort"), values, has_face)), orange) << values;
+  }
+  EXPECT_EQ(colour_of(ply_of("property uint rgb\n", "16744448", false)), orange);
+  EXPECT_EQ(colour_of(ply_of("property int rgba\n", "-32768", false)), orange);
+  EXPECT_EQ(
+      colour_of(ply_of("property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n",
+                       "1.7725 0.007 -1.7725", false)),
+      orange);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+
+  load("a.ply", ply_of(channels_of("float"), "300 128 0", false));
+  load("a.ply", ply_of("", "255 128 0", true));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("nearly black"), HasSubstr("more numbers")));
+}
+
+TEST_F(MeshFiles, ABinaryStlThatCountsNothingGivesTheFacetsThatItHolds) {
+  const std::array<float, 12> facet{0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0};
+  std::string bytes(84 + 50, '\0');
+  std::memcpy(&bytes[84], facet.data(), sizeof facet);
+  EXPECT_EQ(load("a.stl", bytes).triangle_count(), 1);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("may be missing")));
+  EXPECT_THAT(refusal("a.stl", bytes + "cut"), HasSubstr("counts no triangles"));
+}
+
+}  // namespace
+}  // namespace epipole::test
