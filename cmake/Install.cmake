@@ -14,9 +14,10 @@ write_basic_package_version_file(epipoleConfigVersion.cmake COMPATIBILITY AnyNew
 install(FILES cmake/Dependencies.cmake "${PROJECT_BINARY_DIR}/epipoleConfig.cmake"
   "${PROJECT_BINARY_DIR}/epipoleConfigVersion.cmake" DESTINATION "${config_folder}")
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY data docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(FILES src/net/wire.fbs DESTINATION "${CMAKE_INSTALL_DOCDIR}/src/net")
 if(NOT EPIPOLE_PROGRAM)
   return()
 endif()
@@ -39,6 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Draws 3D models and data for monitors, stereo, headsets and light-field panels.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libegl1, libgl1, libopengl0")
+list(JOIN epipole_needed ", " CPACK_DEBIAN_PACKAGE_SUGGESTS) # For programs that use the library.
 if(EPIPOLE_WINDOW)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, opencv-data")
 endif()

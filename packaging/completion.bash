@@ -15,13 +15,16 @@ _epipole() {
     [[ ${command[0]:-} != view ]] || words+=" looking-glass"
   elif [[ $before == --cues ]]; then
     words="auto none all $("$program" methods | awk '{print $1}')"
-  elif [[ $before == --task ]]; then
-    words=$(awk '$1 == "--task" {sub(/.*  /, ""); gsub(/,| or/, ""); print}' <<<"$help")
+  elif [[ $before == --task || $before == --colormap ]]; then
+    words=$(awk -v option="$before" '$1 ~ "^" option "(,|$)" {
+      if (!sub(/.*[^ ]  +/, "")) getline
+      gsub(/,| or| \(default\)/, ""); print }' <<<"$help")
   elif [[ $word == -* ]]; then
     words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
   else
     words=$(awk 'listed && /^  [a-z]/ {sub(/,$/, "", $1); print $1} /^Subcommands:/ {listed = 1}' <<<"$help")
   fi
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+  # Only the last of a list is completed.
+  mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$words" -- "${word##*,}")
 }
 complete -o default -F _epipole epipole

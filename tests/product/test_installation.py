@@ -24,6 +24,7 @@ def test_the_package_has_the_program_its_manual_and_its_completion(root):
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", os.getcwd())
     [package] = pathlib.Path().glob("epipole_*.deb")
     assert "libassimp" in run("dpkg-deb", "--field", package, "Depends")
+    assert "libglm-dev" in run("dpkg-deb", "--field", package, "Suggests")
     run("dpkg-deb", "--extract", package, "root")
     program = "root/usr/bin/epipole"
     run(program, "render", "demo:shapes", "--display", "lkg-portrait", "--size", "30x40")
@@ -45,6 +46,8 @@ def test_the_package_has_the_program_its_manual_and_its_completion(root):
     assert completed("render", "--display", "lkg-por") == ["lkg-portrait"]
     assert completed("render", "--display", "na") == []
     assert completed("render", "--cues", "sha") == ["shadow"]
+    assert completed("render", "--cues", "fog,sha") == ["fog,shadow"]
+    assert completed("render", "--colormap", "v") == ["viridis"]
     assert completed("advise", "--task", "p") == ["positions", "paths", "points", "presence"]
     assert completed("render", "mod") == []
 
@@ -53,6 +56,14 @@ def test_a_project_finds_the_installed_library(root):
     run("cmake", "--install", BUILD, "--prefix", "before")
     os.rename("before", "moved")
     assert build_user(root, "drawing", f"-DCMAKE_PREFIX_PATH={os.getcwd()}/moved") == "48 views\n"
+
+    pathlib.Path("CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(asker C CXX)\nfind_package(epipole QUIET)\n"
+        'message(STATUS "found ${epipole_FOUND}: ${epipole_NOT_FOUND_MESSAGE}")\n'
+    )
+    said = run("cmake", "-B", "asker", f"-DCMAKE_PREFIX_PATH={os.getcwd()}/moved",
+               "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON")
+    assert "found 0: it lacks libraries. On Debian, install: libhwy-dev\n" in said
 
 
 def test_a_project_fetches_the_core_without_the_other_packages(root):
