@@ -60,8 +60,10 @@ std::pair<std::string, std::vector<Image>> render(const Words& words, std::vecto
     std::size_t pixels = 0;
     if (keeps_pictures) {
       job.on_pictures = [&](const std::vector<Image>& pictures) {
-        pixels += pictures.size() * pictures[0].pixels().size();
-        check_limit(pixels, 2 * limits::picture_pixels,
+        const std::size_t each = pictures.size() * pictures[0].pixels().size();
+        const std::size_t foreseen =
+            job.all_frames || job.fits_frames ? 1 : job.frames / job.shard.count;
+        check_limit(std::max(pixels += each, foreseen * each), 2 * limits::picture_pixels,
                     "pixels kept in memory, with no output file,");
         result.second.insert(result.second.end(), pictures.begin(), pictures.end());
       };

@@ -176,8 +176,7 @@ struct Imitation {
   /// A Gaussian's deviation in pixels. By default it is measured on the markers' edges.
   std::optional<double> blur{};
   /// The part of a frame's time for which the shutter is open; 0 gives no motion blur. By default
-  /// it is
-  /// measured on the markers' edges too.
+  /// it is measured on the markers' edges too.
   std::optional<double> shutter{};
   /// Multiplies what the footage says of the light.
   double exposure = 1;

@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace epipole {
@@ -28,6 +29,16 @@ class Raster {
   explicit Raster(glm::ivec2 size, Pixel fill = {})
       : size_(size),
         pixels_(static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y), fill) {}
+  ~Raster() = default;
+  Raster(const Raster&) = default;
+  Raster& operator=(const Raster&) = default;
+  /// These leave `other` with no size and no pixels.
+  Raster(Raster&& other) noexcept { *this = std::move(other); }
+  Raster& operator=(Raster&& other) noexcept {
+    size_ = std::exchange(other.size_, glm::ivec2(0));
+    pixels_ = std::exchange(other.pixels_, {});
+    return *this;
+  }
 
   [[nodiscard]] glm::ivec2 size() const { return size_; }
   [[nodiscard]] int width() const { return size_.x; }

@@ -101,7 +101,8 @@ struct RenderReport {
   std::string pieces{};
 };
 
-/// Throws OptionError before it loads anything, and Error for bad input or a failure.
+/// Throws OptionError for a bad option, before it loads anything unless the option names a part of
+/// the scene. Throws Error for bad input or a failure.
 RenderReport run(const RenderJob& job, const Warn& warn = {});
 
 /// Makes a video or a picture of the pieces that shards have left for it, and removes them.

@@ -69,7 +69,7 @@ struct Accelerations {
 struct RenderOptions {
   /// Edges are as smooth as with this many samples along each side of a pixel; 1 is off.
   int anti_aliasing = 2;
-  /// Linear, and shown exactly. An alpha of 0 makes it transparent.
+  /// Linear, and shown exactly. An alpha of 0 makes it transparent, and any other opaque.
   glm::vec4 background{0.032F, 0.036F, 0.044F, 1};
   Lighting lighting = Lighting::automatic;
   /// Multiplies all light.

@@ -39,15 +39,16 @@ struct Mesh {
   std::vector<glm::vec3> positions{};
   /// Three for each triangle, two for a line, or one for a point. If empty, they count up from 0.
   std::vector<std::uint32_t> indices{};
-  /// If empty, they are made: smooth, except where faces meet at more than `crease_angle`.
+  /// If empty, zero or not finite, they are made: smooth, except where faces meet at more than
+  /// `crease_angle`.
   std::vector<glm::vec3> normals{};
   /// Two sets of texture coordinates, with (0, 0) at the picture's top left.
   std::array<std::vector<glm::vec2>, 2> uvs{};
   /// As in glTF: w is the bitangent's sign. If empty, normal maps follow the texture coordinates.
   std::vector<glm::vec4> tangents{};
-  /// RGBA, multiplied into the material's colour.
+  /// RGBA from 0 to 1, multiplied into the material's colour. One that is not finite becomes 0.
   std::vector<glm::vec4> colours{};
-  float crease_angle = 40;
+  float crease_angle = 40;  ///< From 0 to 180.
 
   Primitive primitive = Primitive::triangles;
   /// Of points and lines. With 0 it is chosen by how closely they lie.
@@ -98,7 +99,8 @@ enum class Shading : std::uint8_t {
 
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
-/// The default is a light, slightly glossy clay.
+/// The default is a light, slightly glossy clay. Alpha, `metallic`, `clearcoat`, the roughnesses
+/// and `occlusion_strength` are from 0 to 1. No other number but `normal_scale` may be negative.
 struct Material {
   Shading shading = Shading::metallic_roughness;
   /// Base or diffuse colour, with alpha.
@@ -139,6 +141,7 @@ struct Material {
 
 enum class LightKind : std::uint8_t { directional, point, spot };
 
+/// No colour, intensity or range may be negative.
 struct Light {
   LightKind kind = LightKind::directional;
   glm::vec3 colour{1};
@@ -154,7 +157,8 @@ struct Light {
   glm::dvec3 direction{0, -1, 0};
   /// Where a point or spot light has faded out; 0 is no limit.
   double range = 0;
-  /// A spot is full within the inner angle from its axis, and dark beyond the outer one.
+  /// A spot is full within the inner angle from its axis, and dark beyond the outer one, which
+  /// is no smaller, and at most 90.
   float inner_angle = 0;
   float outer_angle = 45;
 
@@ -173,7 +177,7 @@ struct Viewpoint {
   glm::dvec3 position{0, 0, 1};
   glm::dvec3 target{0};
   glm::dvec3 up{0, 1, 0};
-  double view_angle = 30;  ///< From the picture's bottom to its top.
+  double view_angle = 30;  ///< From the picture's bottom to its top: 0.1 to 170.
 
   bool operator==(const Viewpoint&) const = default;
 };
@@ -182,7 +186,7 @@ struct Viewpoint {
 /// centre. Nothing is clipped by it.
 struct ViewVolume {
   glm::dvec3 centre{0};
-  glm::dvec3 size{1};  ///< Width, height and depth.
+  glm::dvec3 size{1};  ///< Width, height and depth, all positive.
   /// Points from the centre to the viewer.
   glm::dvec3 front{0, 0, 1};
   glm::dvec3 up{0, 1, 0};

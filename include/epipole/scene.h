@@ -42,7 +42,9 @@ struct Draw {
 };
 
 /// What Scene::finish() gives: a snapshot that shares its resources, which never change. It may
-/// outlive the scene, and any number of threads may draw it.
+/// outlive the scene, and any number of threads may draw it. A program that edits one must keep
+/// what Draw promises, and take only meshes that a Scene has given. What takes a frame throws Error
+/// for a null pointer, an empty picture or a mesh of the wrong form, and trusts its numbers.
 struct Frame {
   std::vector<Draw> draws{};
   std::shared_ptr<const Environment> environment{};

@@ -202,8 +202,7 @@ NoiseModel read_noise(const std::string& path) {
     const Json file = parse_json_object(read_file(path, limits::settings_file_bytes));
     NoiseModel model;
     try {
-      if (file.value("version", 1) > 1)
-        fail("version {} needs a later release of Epipole", file.value("version", 1));
+      check_version(file.value("version", 1.0), 1);
       for (const Json& entry : file.at("levels")) model.push_back(level_from(entry));
     } catch (const Json::exception& error) {
       fail("it is not as 'epipole ar noise' writes it: {}", describe(error));

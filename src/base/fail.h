@@ -10,20 +10,22 @@
 
 namespace epipole {
 
-/// what() would end at a zero byte that is quoted from a file.
-inline std::string without_zeros(std::string message) {
-  std::ranges::replace(message, '\0', '?');
-  return message;
+/// Quoted text must not break the line, nor end what() at a zero byte.
+inline std::string as_message(std::string text) {
+  std::ranges::replace(text, '\0', '?');
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
 }
 
 template <class Exception = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Exception(without_zeros(fmt::format(format, std::forward<Args>(args)...)));
+  throw Exception(as_message(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 template <class... Args>
 void report(const Warn& warn, fmt::format_string<Args...> format, Args&&... args) {
-  if (warn) warn(fmt::format(format, std::forward<Args>(args)...));
+  if (warn) warn(as_message(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 /// `what` is a plural, such as "triangles".
@@ -32,14 +34,25 @@ inline void check_limit(std::size_t count, std::size_t limit, std::string_view w
 }
 
 /// Refuses NaN too.
-inline void check_option(double value, double least, double most, std::string_view name) {
+template <class Exception = Error>
+void check_range(double value, double least, double most, std::string_view name) {
   if (value >= least && value <= most) return;
-  fail<OptionError>("{} must be from {} to {}, not {}", name, least, most, value);
+  fail<Exception>("{} must be from {} to {}, not {}", name, least, most, value);
+}
+
+inline void check_option(double value, double least, double most, std::string_view name) {
+  check_range<OptionError>(value, least, most, name);
+}
+
+/// Of a stored format.
+inline void check_version(double stated, int known) {
+  if (stated > known) fail("version {} needs a later release of Epipole", stated);
 }
 
 /// Runs `work`, and puts `place` before the message of any Error from it.
 template <class Work>
 decltype(auto) within(std::string_view place, Work&& work) {
+  if (place.empty()) return work();
   try {
     return work();
   } catch (const OptionError& error) {

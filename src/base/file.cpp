@@ -27,6 +27,7 @@ FileLog::FileLog(FileStates& states) : outer_(std::exchange(logged_states, &stat
 FileLog::~FileLog() { logged_states = outer_; }
 
 void check_regular_file(const fs::path& path) {
+  if (path.empty()) fail("a file's name is empty");
   if (logged_states != nullptr) logged_states->try_emplace(path, state_of(path));
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

@@ -49,8 +49,9 @@ void read_into(std::string_view text, MethodTable& table) {
   try {
     for (const auto& [key, value] : file.items()) {
       const std::size_t field = find_name("field", key, {"version", "threshold", "methods"});
-      if (field == 0 && value != 1)
-        fail("version {} needs a later release of Epipole", value.dump());
+      if (field == 0 && !(value.is_number() && value >= 1))
+        fail("'version' must be a number from 1");
+      if (field == 0) check_version(value.get<double>(), 1);
       if (field == 1) table.threshold = unit_number(value, key);
       if (field != 2) continue;
       for (const auto& method : object(value, key).items()) {

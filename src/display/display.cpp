@@ -110,8 +110,7 @@ Settings read_display_file(const std::filesystem::path& path) {
     settings.add(preset_settings("monitor"));
     settings.add(file);
   }
-  const int version = settings.integer("version", file_version, 1, 1'000'000);
-  if (version > file_version) fail("version {} needs a later release of Epipole", version);
+  check_version(settings.integer("version", file_version, 1, 1'000'000), file_version);
   settings.find("preset");
   settings.find("description");
   return settings;

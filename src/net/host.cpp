@@ -5,6 +5,7 @@
 #include "net/listener.h"
 #include "net/server.h"
 #include "net/stamper.h"
+#include "scene/frame_checker.h"
 
 namespace epipole {
 namespace {
@@ -22,6 +23,7 @@ struct Host::State {
   Warn warn;
   net::Clock::time_point start = net::Clock::now();
   net::Stamper stamper;
+  FrameChecker checker;
   net::Notices notices;
   zmq::context_t context;
   net::Listener listener;
@@ -127,6 +129,7 @@ std::uint64_t Host::publish(Frame frame) {
   state.notices.deliver(state.warn);
   const Frame* sent = net::forwarded_part(frame);
   if (sent == nullptr) return state.stamper.last_number();
+  state.checker.check(*sent);
   const Stamp stamp = state.stamper.next(*sent, net::seconds_since(state.start));
   StreamFrame next{sent == &frame ? std::move(frame) : Frame(*sent), stamp};
 

@@ -15,6 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int keys_version = 1;
+// A comment, so that public files can be joined. A file without it is of version 1.
+constexpr std::string_view version_mark = "# Epipole keys, version ";
+
 // Errors never quote the line, which may hold a secret.
 Key parse_key(std::string_view line, std::string_view kind) {
   const std::string label = lower_case(take_word(line));
@@ -45,6 +49,8 @@ std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool sev
       ++number;
       for (std::string_view line : split(row, "\r")) {
         line = trim(without_utf8_mark(line));
+        if (line.starts_with(version_mark))
+          check_version(parse_number(line.substr(version_mark.size())).value_or(1), keys_version);
         if (line.empty() || line.starts_with('#')) continue;
         within(fmt::format("line {}", number), [&] { keys.push_back(parse_key(line, kind)); });
       }
@@ -55,7 +61,8 @@ std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool sev
   });
 }
 
-void create_file(const fs::path& path, std::string_view text, mode_t mode) {
+void create_file(const fs::path& path, std::string_view lines, mode_t mode) {
+  const std::string text = fmt::format("{}{}\n{}", version_mark, keys_version, lines);
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (file < 0 && errno == EEXIST) fail("{}: exists, and a key is never replaced", path.string());
   if (file < 0) fail("{}: cannot write: {}", path.string(), system_error_text());

@@ -8,6 +8,7 @@
 #include "net/frame_encoder.h"
 #include "net/record_format.h"
 #include "net/stamper.h"
+#include "scene/frame_checker.h"
 
 namespace epipole {
 
@@ -28,6 +29,7 @@ struct Recorder::State {
   bool in_place = false;
   std::ofstream file{temporary, std::ios::binary};
   net::Stamper stamper;
+  FrameChecker checker;
   net::FrameEncoder encoder;
   std::shared_ptr<const net::Catalogue> last_catalogue;
   std::set<net::Name> written;
@@ -78,6 +80,7 @@ Recorder& Recorder::operator=(Recorder&&) noexcept = default;
 
 void Recorder::add(const Frame& frame, double time) {
   if (const Frame* sent = net::forwarded_part(frame)) {
+    state_->checker.check(*sent);
     within(state_->path.string(), [&] { state_->add(*sent, time); });
   }
 }

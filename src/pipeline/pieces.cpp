@@ -93,8 +93,7 @@ Pieces Pieces::read(const std::string& output) {
   return within(path, [&] {
     Settings fields;
     fields.add(parse_json_object(read_file(path, limits::settings_file_bytes)));
-    if (fields.integer("version", {}, 1, 1'000'000) > file_version)
-      fail("it needs a later release of Epipole");
+    check_version(fields.integer("version", {}, 1, 1'000'000), file_version);
     return Pieces{output,
                   static_cast<std::size_t>(fields.integer("count", {}, 1, 10'000'000)),
                   fields.pair("size", {1, 1}),

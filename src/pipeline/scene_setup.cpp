@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/importers.h"
+#include "scene/frame_checker.h"
 
 namespace epipole {
 namespace {
@@ -73,6 +74,7 @@ void validate(const SceneOptions& options) {
     check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
   check_option(options.time.value_or(0), 0, 1e9, "the time");
   validate(options.data);
+  for (const Frame& frame : options.frames) FrameChecker().check(frame);
   world_from_model(options);
 }
 

@@ -36,7 +36,7 @@ struct OpenFrame {
 
 std::size_t count_in(Primitive primitive, const Frame& frame) {
   std::size_t count = 0;
-  for (const Draw& draw : frame.draws) count += count_of(primitive, *draw.mesh);
+  for (const Draw& draw : frame.draws) count += draw.mesh ? count_of(primitive, *draw.mesh) : 0;
   return count;
 }
 
@@ -224,9 +224,11 @@ void Scene::bind(Handle<Material> material) {
 }
 
 void Scene::bind(Handle<Texture> texture, Slot slot) {
+  if (static_cast<std::size_t>(slot) >= slot_count)
+    fail("there is no slot {}", static_cast<int>(slot));
   state_->instruct("bind a texture", [&](OpenFrame& open) {
     auto surface = std::make_shared<Surface>(*open.surface);
-    surface->textures.at(static_cast<std::size_t>(slot)) = state_->find(texture);
+    surface->textures[static_cast<std::size_t>(slot)] = state_->find(texture);
     surface->material.map(slot).texture = texture;
     open.surface = std::move(surface);
   });

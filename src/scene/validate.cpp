@@ -1,6 +1,7 @@
 #include "scene/validate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/geometry.h"
@@ -12,11 +13,6 @@ namespace {
 
 // Keeps products of a few factors within a float.
 constexpr double largest_factor = 1e9;
-
-void check_range(double value, double least, double most, std::string_view name) {
-  if (value >= least && value <= most) return;
-  fail("{} must be from {} to {}, not {}", name, least, most, value);
-}
 
 void check_colour(glm::vec3 colour, std::string_view name) {
   for (int i = 0; i < 3; ++i) check_range(colour[i], 0, largest_factor, name);
@@ -33,14 +29,15 @@ void check_direction(const glm::dvec3& direction, std::string_view name) {
 
 void check_picture(glm::ivec2 size, std::string_view name) {
   if (size.x <= 0 || size.y <= 0) fail("{} has no pixels", name);
-  check_limit(std::max(size.x, size.y), limits::texture_side,
-              fmt::format("pixels on a side of {}", name));
+  if (const int side = std::max(size.x, size.y); std::cmp_greater(side, limits::texture_side))
+    check_limit(side, limits::texture_side, fmt::format("pixels on a side of {}", name));
 }
 
 }  // namespace
 
 void validate(const Mesh& mesh) {
   const std::size_t count = mesh.positions.size();
+  if (mesh.primitive > Primitive::lines) fail("a mesh is not of triangles, points or lines");
   check_limit(count, limits::vertices, "vertices");
   check_limit(count_of(Primitive::triangles, mesh), limits::triangles, "triangles");
   check_limit(count_of(Primitive::lines, mesh), limits::lines, "lines");

@@ -172,7 +172,9 @@ std::vector<std::pair<std::size_t, std::size_t>> pairs_to_compare(
     reference = find_name("condition", options.against, keys);
   }
   if (reference == keys.size() && keys.size() > 100)
-    fail<OptionError>("{} conditions make too many pairs; name one with --against", keys.size());
+    fail<OptionError>(
+        "{} conditions are past the limit of 100 for all pairs; name one with --against",
+        keys.size());
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (reference < keys.size() && i != reference) pairs.emplace_back(reference, i);

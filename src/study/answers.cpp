@@ -138,8 +138,7 @@ class Reader {
       fail("it has {} cells under {} names; with decimal commas, part cells by semicolons",
            cells_.size(), table_.width());
     }
-    if (version_ && kind_ && number(version_) > results_version)
-      fail("version {} needs a later release of Epipole", cell(version_));
+    if (version_ && kind_) check_version(number(version_), results_version);
     const bool simulated = is_yes(cell(simulated_));
     if (answers_.simulated.value_or(simulated) != simulated)
       fail("simulated rows and those of people cannot be analysed together");

@@ -117,8 +117,7 @@ void read_conditions(Fields& fields, Protocol& protocol) {
 }
 
 Protocol read_fields(Fields& fields, const std::string& usual_name) {
-  const int version = fields.integer("version", file_version, 1, 1'000'000);
-  if (version > file_version) fail("version {} needs a later release of Epipole", version);
+  check_version(fields.integer("version", file_version, 1, 1'000'000), file_version);
   fields.find("description");
   if (fields.find("kind") == nullptr) fail("'kind' is missing: {}", fmt::join(kind_names(), ", "));
   Protocol protocol{
@@ -161,7 +160,7 @@ const std::vector<std::string>& kind_names() {
   return names;
 }
 
-const std::string& name_of(Kind kind) { return kind_names()[static_cast<std::size_t>(kind)]; }
+const std::string& name_of(Kind kind) { return kind_names().at(static_cast<std::size_t>(kind)); }
 
 std::vector<Preset> presets() {
   std::vector<Preset> list;

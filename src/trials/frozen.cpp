@@ -53,7 +53,7 @@ Frozen::Frozen(const fs::path& results, const Protocol& protocol, bool has_answe
           !record_["decisions"].is_object() ||
           !std::ranges::all_of(record_["decisions"], &Json::is_string))
         fail("it is damaged");
-      if (record_["version"] > file_version) fail("it needs a later release of Epipole");
+      check_version(record_["version"].get<double>(), file_version);
     });
     const std::set<std::string> changed = differences(record_["protocol"], identity);
     if ((has_answers || record_["used"] == true) && !changed.empty())

@@ -5,6 +5,7 @@
 #include "epipole/shapes.h"
 #include "epipole/stream.h"
 #include "net/frame_encoder.h"
+#include "net/keys.h"
 #include "net/sockets.h"
 #include "support/process.h"
 #include "support/support.h"
@@ -129,6 +130,19 @@ TEST_F(Keys, AListMayBeJoinedAndSavedAnyWay) {
   Host host({any_port, lab.secret_key, {folder.write("list.txt", list)}});
   for (const KeyFiles& keys : {wall, guest})
     EXPECT_EQ(join(host, {keys.secret_key, lab.public_key}), "no error");
+}
+
+TEST_F(Keys, FilesOfTheFirstVersionOpenWithOrWithoutItsMark) {
+  const std::string stem = std::string(EPIPOLE_SOURCE_DIR) + "/tests/samples/key-1";
+  const net::Key key = net::read_public_key(stem + ".public");
+  EXPECT_EQ(net::public_key_of(net::read_secret_key(stem + ".secret")), key);
+  const std::string line = "public " + net::to_hex(key);
+  EXPECT_EQ(net::read_public_key(folder.write("bare", line)), key);
+  EXPECT_THAT(folder.read("lab.public"), testing::StartsWith("# Epipole keys, version 1\n"));
+  EXPECT_THAT(error_of([&] {
+                net::read_public_key(folder.write("later", "# Epipole keys, version 2\n" + line));
+              }),
+              HasSubstr("later release"));
 }
 
 TEST_F(Keys, AreKeptSafeAndNotMixedUp) {

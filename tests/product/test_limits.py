@@ -5,14 +5,17 @@ import json
 import math
 import os
 import pathlib
+import random
 import struct
 import subprocess
 import zlib
 
 import pytest
+from PIL import Image
 
 SHAPES = "render demo:shapes -o a.png "
 SIMULATE = "study simulate "
+ROOT = pathlib.Path(__file__).parents[2]
 
 
 def sparse(name, size):
@@ -98,7 +101,7 @@ def rules(inputs=1, terms=1, points=2, count=1, condition="a0 IS t0"):
 
 
 def protocol(preset, **fields):
-    text = (pathlib.Path(__file__).parents[2] / f"data/studies/{preset}.json").read_text()
+    text = (ROOT / f"data/studies/{preset}.json").read_text()
     known = json.loads("".join(line for line in text.splitlines() if "// " not in line))
     return SIMULATE + saved("a.json", json.dumps({**known, **fields}))
 
@@ -123,6 +126,10 @@ CASES = {
     "inputs": (lambda: rules(inputs=101), 100),
     "terms": (lambda: rules(terms=101), 100),
     "points of a term": (lambda: rules(points=101), 100),
+    "helpers": (lambda: SHAPES + "--method-table " + saved("a.json", json.dumps({"methods": {
+        "shadow": {"helpers": ["ground", "room", "fog", "gooch", "bump", "halos", "rocking"]}}})), 6),
+    "subpixel cells": (lambda: SHAPES + "--display " + saved("a.json", json.dumps({
+        **json.loads((ROOT / "tests/render/panel.json").read_text()), "subpixelCells": [{}] * 17})), 16),
     "points": (lambda: ply("element vertex 100000001\nproperty float x"), 100_000_000),
     "triangles": (lambda: ply("element face 100000001\nproperty float x"), 100_000_000),
     "corners": (lambda: star(100_001, 1), 100_000),
@@ -160,6 +167,9 @@ CASES = {
     "results": (lambda: "study analyze " + sparse("a.csv", 200_000_001), 200_000_000),
     "their conditions": (lambda: results(
         "condition,judged_real,total", [f"c{i},1,2" for i in range(1001)]), 1000),
+    "pairs": (lambda: results(
+        "condition,judged_real,total", [f"c{i},1,2" for i in range(101)]
+    ) + " --against all-pairs", 100),
     "participants": (lambda: SIMULATE + "rating --participants 1001", 1000),
     "trials": (lambda: protocol("depth-estimation", repetitions=100, conditions=[
         {"name": f"c{i}", "cues": "none"} for i in range(20)]) + " --participants 1000", 1_000_000),
@@ -181,6 +191,28 @@ def test_too_many_triangles_in_a_band(epipole):
     # This is known only once they are placed.
     command = gltf(42_000, [{"mesh": 0}] * 200)
     expect_refusal(epipole(*command.split(), megabytes=4000, seconds=60), 8_388_607)
+
+
+def test_too_many_points_to_make_solid(epipole):
+    count = 2_500_001
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n" + "".join(
+        f"property uchar {axis}\n" for axis in "xyz") + "end_header\n"
+    saved("a.ply", header.encode() + random.Random(1).randbytes(3 * count))
+    Image.new("RGB", (96, 96), "grey").save("photo.png")
+    command = "ar composite a.ply --footage photo.png --pose 0.4,35 -o a.png"
+    expect_refusal(epipole(*command.split(), megabytes=1500, seconds=30), 20_000_000)
+
+
+def test_too_many_numbers_in_animations(epipole):
+    # An accessor with no buffer is all zeros, and any number of channels may share it.
+    command = gltf(animations=[{
+        "samplers": [{"input": 2, "output": 1}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+    }] * 13)
+    model = json.loads(pathlib.Path("a.gltf").read_text())
+    model["accessors"].append({"componentType": 5126, "type": "SCALAR", "count": 2_000_001})
+    saved("a.gltf", json.dumps(model))
+    expect_refusal(epipole(*command.split(), megabytes=1500, seconds=30), 100_000_000)
 
 
 def test_too_many_layers_on_the_gpu(epipole):

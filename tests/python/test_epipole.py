@@ -126,6 +126,7 @@ def test_doubles_far_away_keep_their_precision():
         (lambda s: s.mesh("a", CORNERS, [[0, 1, 2], [0, 1, -1]]), r"faces\[1\] has -1"),
         (lambda s: s.mesh("a", CORNERS, [[0, 1, 2**32 + 2]]), r"faces\[0\] has 4294967298"),
         (lambda s: s.lines("a", CORNERS, [[0, 1.5]]), r"segments\[0\] has 1.5"),
+        (lambda s: s.points("a", [[0, 0, 0]], colors=[[300, 0, 0]]), "largest is 300"),
         (lambda s: s.transform("a", np.ones((4, 4))), "matrix"),
     ],
 )
@@ -134,6 +135,11 @@ def test_bad_arguments_are_named_and_change_nothing(call, message):
     with pytest.raises(ValueError, match=message):
         call(scene)
     assert list(scene) == []
+
+
+def test_too_many_pixels_to_keep_are_refused_at_the_first_frame():
+    with pytest.raises(epipole.Error, match="^10000000000 pixels kept in memory"):
+        epipole.render("demo:shapes", size=(100, 100), frames=1_000_000, cues="none")
 
 
 def test_things_are_replaced_moved_and_removed():

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "base/geometry.h"
+#include "epipole/model.h"
 #include "epipole/shapes.h"
 #include "scene/mesh_repair.h"
 #include "support/support.h"
@@ -20,6 +21,12 @@ TEST(Scene, KeepsCacheAndRenderInstructionsApart) {
   EXPECT_THAT(error_of([&] { scene.clear(); }), HasSubstr("inside a frame"));
   scene.draw(cube);
   EXPECT_EQ(scene.finish().triangle_count(), 12);
+}
+
+TEST(Scene, AnErrorIsOneLineWhateverItQuotes) {
+  Scene scene;
+  EXPECT_THAT(error_of([&] { load_model(scene, "a\r\nb.glb"); }),
+              testing::StartsWith("a  b.glb: "));
 }
 
 TEST(Scene, FramesAreSnapshotsThatShareResources) {

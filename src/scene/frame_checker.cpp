@@ -1,0 +1,38 @@
+#include "scene/frame_checker.h"
+
+#include "base/fail.h"
+#include "scene/validate.h"
+
+namespace epipole {
+namespace {
+
+bool check_form(const Mesh& mesh) {
+  validate(mesh);
+  const bool has_form = mesh.indices.empty() == (mesh.primitive == Primitive::points) &&
+                        (mesh.primitive != Primitive::triangles || !mesh.normals.empty());
+  if (!has_form && !mesh.positions.empty())
+    fail("a draw's mesh has not the indices and normals that Scene::cache() would give it");
+  return true;
+}
+
+}  // namespace
+
+void FrameChecker::check(const Draw& draw) {
+  if (!draw.mesh || !draw.surface || !draw.lights)
+    fail("a draw lacks its mesh, surface or lights; make it with Scene::draw()");
+  meshes_.get(draw.mesh, check_form);
+  for (const auto& texture : draw.surface->textures) {
+    if (texture) validate(*texture);
+  }
+}
+
+void FrameChecker::check(const Frame& frame) {
+  meshes_.sweep();
+  for (const Frame* part : {&frame, frame.motion.get()}) {
+    if (part == nullptr) continue;
+    for (const Draw& draw : part->draws) check(draw);
+  }
+  if (frame.environment) validate(*frame.environment);
+}
+
+}  // namespace epipole
