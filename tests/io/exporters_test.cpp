@@ -38,7 +38,8 @@ TEST_F(MeshFiles, NormalsThatSayNothingAreMade) {
   for (const char* normal : {"nan nan nan", "-1.#IND00 0 0", "0 0 0", "0 0 1"})
     EXPECT_LT(worst_lean(load("a.obj", fmt::format("vn {}\n{}", normal, named))), 0.1) << normal;
   // Only one face has any.
-  EXPECT_LT(worst_lean(load("a.obj", obj() + "v -1 0 0\nvn 0 0 1\nf 1//1 3//1 5//1\n")), 0.1);
+  EXPECT_LT(worst_lean(load("a.obj", obj() + "v -1 0 0\nv 0 -1 0\nvn 0 0 1\nf 1//1 5//1 6//1\n")),
+            0.1);
   EXPECT_NEAR(worst_lean(load("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 1 1\nf 1//1 2//1 3//1\n")),
               45, 0.1);
 }

@@ -168,8 +168,7 @@ CASES = {
     "their conditions": (lambda: results(
         "condition,judged_real,total", [f"c{i},1,2" for i in range(1001)]), 1000),
     "pairs": (lambda: results(
-        "condition,judged_real,total", [f"c{i},1,2" for i in range(101)]
-    ) + " --against all-pairs", 100),
+        "participant,condition,rating", [f"p,c{i},50" for i in range(101)]), 100),
     "participants": (lambda: SIMULATE + "rating --participants 1001", 1000),
     "trials": (lambda: protocol("depth-estimation", repetitions=100, conditions=[
         {"name": f"c{i}", "cues": "none"} for i in range(20)]) + " --participants 1000", 1_000_000),
@@ -199,7 +198,7 @@ def test_too_many_points_to_make_solid(epipole):
         f"property uchar {axis}\n" for axis in "xyz") + "end_header\n"
     saved("a.ply", header.encode() + random.Random(1).randbytes(3 * count))
     Image.new("RGB", (96, 96), "grey").save("photo.png")
-    command = "ar composite a.ply --footage photo.png --pose 0.4,35 -o a.png"
+    command = "ar composite a.ply --footage photo.png --pose 0.4,35 -o a.png --json"
     expect_refusal(epipole(*command.split(), megabytes=1500, seconds=30), 20_000_000)
 
 
@@ -212,7 +211,8 @@ def test_too_many_numbers_in_animations(epipole):
     model = json.loads(pathlib.Path("a.gltf").read_text())
     model["accessors"].append({"componentType": 5126, "type": "SCALAR", "count": 2_000_001})
     saved("a.gltf", json.dumps(model))
-    expect_refusal(epipole(*command.split(), megabytes=1500, seconds=30), 100_000_000)
+    said = epipole(*command.split(), megabytes=1500, seconds=30).stderr
+    assert "animation 12 is left out" in said and " 100000000" in said
 
 
 def test_too_many_layers_on_the_gpu(epipole):

@@ -20,7 +20,7 @@ std::vector<std::string> verdicts_on(const Frame& frame) {
       error_of([&] { Pipeline(tiny_monitor()).render(frame); }),
       error_of([&] { Pipeline(tiny_monitor()).advise(frame); }),
       error_of([&] { Recorder(folder.path("a.eprec")).add(frame, 0); }),
-      error_of([&] { Host({"tcp://127.0.0.1:*"}).publish(frame); }), error_of([&] {
+      error_of([&] { Host({"tcp://127.0.0.1:0"}).publish(frame); }), error_of([&] {
         run(RenderJob{.scene = {.frames = {frame}}, .display = tiny_monitor(), .output = "none"});
       })};
 }
