@@ -22,7 +22,9 @@ macro(epipole_need_library debian variable name)
 endmacro()
 
 macro(epipole_need_modules debian target)
-  pkg_check_modules(${target} QUIET IMPORTED_TARGET ${ARGN})
+  if(PkgConfig_FOUND)
+    pkg_check_modules(${target} QUIET IMPORTED_TARGET ${ARGN})
+  endif()
   epipole_note("${debian}" ${target}_FOUND)
 endmacro()
 

@@ -15,10 +15,9 @@ _epipole() {
     [[ ${command[0]:-} != view ]] || words+=" looking-glass"
   elif [[ $before == --cues ]]; then
     words="auto none all $("$program" methods | awk '{print $1}')"
-  elif [[ $before == --task || $before == --colormap ]]; then
-    words=$(awk -v option="$before" '$1 ~ "^" option "(,|$)" {
-      if (!sub(/.*[^ ]  +/, "")) getline
-      gsub(/,| or| \(default\)/, ""); print }' <<<"$help")
+  elif [[ $before == --task || $before == --colormap || $before == --colour-map ]]; then
+    words=$(awk -v option="$before" 'index($1 ",", option ",") {
+      sub(/.*  /, ""); gsub(/,| or| \(default\)/, ""); print }' <<<"$help")
   elif [[ $word == -* ]]; then
     words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
   else

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/data/point_table.h"
 #include "io/importers.h"
+#include "io/meshes/finishing.h"
 #include "scene/demo.h"
 
 namespace epipole {
@@ -42,20 +43,14 @@ class Loader {
       report(collect_,
              "the colour map and its range are unused; name a column of numbers to colour by");
     }
-    if (const float most = brightest(cloud); cloud.colour_scale == 0 && most > 255 && most < 4096 &&
-                                             lower_case(options_.colour_by) != "none")
-      report(collect_, "its colours reach {}, so they count up to 65,535, and are nearly black",
-             most);
+    if (cloud.colour_scale == 0 && lower_case(options_.colour_by) != "none")
+      warn_if_dark(brightest(cloud), collect_);
     return model_of(std::move(cloud), options_, up_);
   }
 
-  ModelData creased(ModelData data) {
-    for (Mesh& mesh : data.meshes) {
-      if (!options_.crease_angle || mesh.primitive != Primitive::triangles) continue;
-      mesh.normals = {};
-      mesh.crease_angle = *options_.crease_angle;
-      has_used_crease_angle_ = true;
-    }
+  ModelData smoothed(ModelData data) {
+    settle_normals(data, options_.crease_angle);
+    has_used_crease_angle_ = true;
     return data;
   }
 
@@ -84,14 +79,14 @@ class Loader {
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
     if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
       return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
-    if (extension == ".fbx") return creased(import_fbx(path, collect_));
-    if (extension == ".stl") return creased(import_stl(path, collect_));
+    if (extension == ".fbx") return smoothed(import_fbx(path, collect_));
+    if (extension == ".stl") return smoothed(import_stl(path, collect_));
     if (extension == ".obj" || extension == ".ply") {
       MeshesOrCloud read =
           (extension == ".obj" ? import_obj : import_ply)(path, options_, collect_);
       Cloud* const cloud = std::get_if<Cloud>(&read);
       return cloud != nullptr ? styled(std::move(*cloud))
-                              : creased(std::get<ModelData>(std::move(read)));
+                              : smoothed(std::get<ModelData>(std::move(read)));
     }
     if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
                                  !std::filesystem::exists(path, ignored))

@@ -49,8 +49,10 @@ std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool sev
       ++number;
       for (std::string_view line : split(row, "\r")) {
         line = trim(without_utf8_mark(line));
-        if (line.starts_with(version_mark))
-          check_version(parse_number(line.substr(version_mark.size())).value_or(1), keys_version);
+        if (line.starts_with(version_mark)) {
+          std::string_view rest = line.substr(version_mark.size());
+          check_version(parse_number(take_word(rest)).value_or(1), keys_version);
+        }
         if (line.empty() || line.starts_with('#')) continue;
         within(fmt::format("line {}", number), [&] { keys.push_back(parse_key(line, kind)); });
       }

@@ -76,6 +76,12 @@ float brightest(const Cloud& cloud) {
   return most;
 }
 
+void warn_if_dark(float most, const Warn& warn) {
+  if (most > 255 && most < 4096)
+    report(warn, "its colours reach {:.0f}, so they count up to 65,535, and are nearly black",
+           most);
+}
+
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
   return cloud.colours.empty() && lower_case(options.colour_by) != "none";
 }

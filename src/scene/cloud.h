@@ -25,6 +25,9 @@ void validate(const DataOptions& options);
 /// The largest channel of any of its colours.
 float brightest(const Cloud& cloud);
 
+/// If colours whose largest channel is `most` pass a byte, but are far from filling 16 bits.
+void warn_if_dark(float most, const Warn& warn);
+
 /// Not if it has colours of its own, or is to have none.
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
 

@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "scene/bounds.h"
+#include "scene/normals.h"
 
 namespace epipole {
 namespace {

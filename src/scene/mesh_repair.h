@@ -24,9 +24,6 @@ bool is_sound(const Mesh& mesh, std::size_t first_corner);
 /// Gives a valid mesh the form that a Draw promises. Returns how many primitives it dropped.
 std::size_t repair(Mesh& mesh);
 
-/// Whether a valid mesh of triangles gives one normal to faces that point different ways.
-bool has_placeholder_normals(const Mesh& mesh);
-
 /// Whether repair() would leave anything of this valid mesh.
 bool has_sound_primitive(const Mesh& mesh);
 

@@ -39,14 +39,10 @@ inline double radius_scale(const glm::dmat4& matrix) {
   return scale;
 }
 
-/// Those that have no direction become zero.
-inline void normalise(std::vector<glm::vec3>& normals) {
-  for (glm::vec3& normal : normals) {
-    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
-    if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
-    const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
-    normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);
-  }
+/// Of the triangle that begins at that corner.
+inline glm::dvec3 area_at(const Mesh& mesh, std::size_t first_corner) {
+  return area_vector(corner_at(mesh, first_corner), corner_at(mesh, first_corner + 1),
+                     corner_at(mesh, first_corner + 2));
 }
 
 }  // namespace epipole

@@ -37,6 +37,10 @@ TEST_F(MeshFiles, NormalsThatSayNothingAreMade) {
       std::regex_replace(obj(), std::regex(R"(f (\d) (\d) (\d))"), "f $1//1 $2//1 $3//1");
   for (const char* normal : {"nan nan nan", "-1.#IND00 0 0", "0 0 0", "0 0 1"})
     EXPECT_LT(worst_lean(load("a.obj", fmt::format("vn {}\n{}", normal, named))), 0.1) << normal;
+  // Each face is a part, which is flat. The last is degenerate.
+  const std::string parts =
+      std::regex_replace(named + "f 1//1 2//1 2//1\n", std::regex("f (.*)"), "g $1\nf $1");
+  EXPECT_LT(worst_lean(load("a.obj", "vn 0 1 0\n" + parts)), 0.1);
   // Only one face has any.
   EXPECT_LT(worst_lean(load("a.obj", obj() + "v -1 0 0\nv 0 -1 0\nvn 0 0 1\nf 1//1 5//1 6//1\n")),
             0.1);
@@ -57,6 +61,9 @@ TEST_F(MeshFiles, TheCreaseAngleDecidesWhichFoldsAreSmooth) {
   EXPECT_LT(worst_lean(load_with(bare, 29)), 0.1);
   const std::string given = folder.write("b.obj", fold + "f 1//1 2//1 3//2\nf 2//1 1//1 4//1\n");
   EXPECT_LT(worst_lean(load_with(given, 0)), 0.1);
+  const std::string grouped = folder.write("c.obj", fold + "g a\nf 1 2 3\ng b\nf 2 1 4\n");
+  EXPECT_NEAR(worst_lean(load_with(grouped, {})), 15, 0.1);
+  EXPECT_LT(worst_lean(load_with(grouped, 29)), 0.1);
   EXPECT_THAT(warnings, testing::IsEmpty());
   load_with("demo:shapes", 0);
   EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("crease angle is unused")));
@@ -71,7 +78,11 @@ TEST_F(MeshFiles, AnMtlMayHaveBytesOrBePhysicallyBased) {
   const Material bytes = material_of("Kd 255 128 0\nKs 51 51 51\nNs 9\n");
   EXPECT_EQ(encoded(bytes.colour), (Rgba8{255, 128, 0}));
   EXPECT_EQ(encoded(bytes.specular), (Rgba8{51, 51, 51}));
-  EXPECT_GT(material_of("Kd 1 1 1\nKs 3 3 3\nNs 9\n").specular.r, 1);
+  const Material dark = material_of("Kd 2 2 2\nKe 10 10 10\nnewmtl b\nKs 128 128 128\n");
+  EXPECT_EQ(encoded(dark.colour), (Rgba8{2, 2, 2}));
+  EXPECT_EQ(encoded(dark.emissive), (Rgba8{10, 10, 10}));
+  const Material lamp = material_of("Kd 2.1 2.1 2.1\nKs 3 3 3\nKe 40 40 40\nNs 9\n");
+  EXPECT_GT(std::min({lamp.colour.r, lamp.specular.r, lamp.emissive.r}), 1);
 
   const Material metal = material_of("Kd 1 1 0\nPm 1\nPr 0.25\n");
   EXPECT_EQ(std::tuple(metal.shading, metal.metallic, metal.roughness),
@@ -99,8 +110,14 @@ TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
   EXPECT_THAT(warnings, testing::IsEmpty());
 
   load("a.ply", ply_of(channels_of("float"), "300 128 0", false));
+  load("a.ply", ply_of(channels_of("ushort"), "4095 128 0", true));
+  load("a.ply", ply_of("property float rgb\n", "2.3e-38", false));
+  load("a.ply", ply_of("property uint rgba\n", "255", true));
   load("a.ply", ply_of("", "255 128 0", true));
-  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("nearly black"), HasSubstr("more numbers")));
+  EXPECT_THAT(warnings,
+              testing::ElementsAre(HasSubstr("reach 300,"), HasSubstr("reach 4095,"),
+                                   HasSubstr("'rgb' is left out"), HasSubstr("'rgba' is left out"),
+                                   HasSubstr("more numbers")));
 }
 
 TEST_F(MeshFiles, ABinaryStlThatCountsNothingGivesTheFacetsThatItHolds) {

@@ -135,14 +135,14 @@ TEST_F(MeshFiles, AFaceOfTooFewCornersIsDegenerateUnlessItEndsAnObj) {
       "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
       "property float z\nelement face 4\nproperty list uchar int vertex_indices\nend_header\n"
       "0 0 0\n1 0 0\n0 1 0\n2 0 1\n1 2\n0\n3 0 1 2\n";
-  const std::string stubs = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2\nf 3\nf\nf 1 2 3\n";
+  const std::string stubs = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2\nf 3\nf 1 2 3\n";
   for (const auto& [name, text] : {std::pair{"a.ply", ply}, {"a.obj", stubs}}) {
     warnings.clear();
     EXPECT_THAT(load(name, text).draws.at(0).mesh->positions,
                 testing::ElementsAre(glm::vec3(0), glm::vec3(1, 0, 0), glm::vec3(0, 1, 0)));
     EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("dropped 2 degenerate")));
   }
-  for (const char* const end : {"f", "f 1", "f 1 2\r\n\r\n", "f 1 \\\n2\n"})
+  for (const char* const end : {"f\nf 1 2 3", "f 1", "f 1 2\r\n\r\n", "f 1 \\\n2\n"})
     EXPECT_THAT(refusal("a.obj", stubs + end), HasSubstr("cut short")) << end;
 }
 

@@ -11,4 +11,8 @@ inline bool is_in_bytes(const glm::dvec3& colour) { return colour.r + colour.g +
 /// vertices, and sizes points and lines. Throws Error.
 void finish_meshes(ModelData& data);
 
+/// After that. It replaces placeholder normals, or all if there is an angle, and leaves no seam
+/// between the parts of one surface.
+void settle_normals(ModelData& data, std::optional<float> crease_angle);
+
 }  // namespace epipole

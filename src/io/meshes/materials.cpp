@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
-#include "io/meshes/finishing.h"
 #include "io/texture_loader.h"
 
 namespace epipole {
@@ -107,12 +106,7 @@ class MaterialMaker {
     }
 
     material.shading = Shading::blinn_phong;
-    const auto reflectance = [&](const glm::vec3& colour) {
-      // By itself, a large specular colour is only a strong highlight.
-      return tame_colour(is_in_bytes(stated.diffuse) && is_in_bytes(colour) ? colour / 255.0F
-                                                                            : colour);
-    };
-    const glm::vec3 diffuse = reflectance(stated.diffuse);
+    const glm::vec3 diffuse = tame_colour(stated.diffuse);
     const bool unset = diffuse == glm::vec3(0) || stated.diffuse == StatedMaterial{}.diffuse;
     // Exporters disagree on the sense of Tr, and nobody means an object to be wholly invisible.
     material.colour = {textured && unset ? glm::vec3(1) : diffuse,
@@ -124,10 +118,10 @@ class MaterialMaker {
       material.metallic = tame_share(stated.metallic.value_or(material.metallic));
       material.roughness = tame_share(stated.roughness.value_or(material.roughness));
     } else {
-      material.ambient = reflectance(stated.ambient);
+      material.ambient = tame_colour(stated.ambient);
       material.shininess = stated.shininess > 0 ? std::min(stated.shininess, 1e6F) : 0;
       // An exponent below 1 would spread the highlight over the whole lit side.
-      material.specular = material.shininess < 1 ? glm::vec3(0) : reflectance(stated.specular);
+      material.specular = material.shininess < 1 ? glm::vec3(0) : tame_colour(stated.specular);
       read_map(stated.specular_map, material.map(Slot::specular));
     }
 

@@ -107,6 +107,22 @@ bool set_property(const std::string& keyword, std::string_view rest, const fs::p
   return true;
 }
 
+// Some libraries count colours to 255. In others only a glow, or a highlight, passes 1, and the
+// latter not by much.
+void rescale_bytes(std::map<std::string, StatedMaterial>& materials) {
+  const auto passes = [](const glm::vec3& colour, float most) {
+    return std::max({colour.r, colour.g, colour.b}) > most;
+  };
+  if (std::ranges::none_of(materials, [&](const auto& entry) {
+        return passes(entry.second.diffuse, 16) || passes(entry.second.specular, 16);
+      }))
+    return;
+  for (auto& [name, own] : materials) {
+    for (glm::vec3* colour : {&own.diffuse, &own.ambient, &own.specular, &own.emissive})
+      *colour /= passes(*colour, 1) ? 255.0F : 1.0F;
+  }
+}
+
 // Gives the last name.
 std::string read_mtl(std::string bytes, const fs::path& folder,
                      std::map<std::string, StatedMaterial>& materials, const Warn& on_first_fault) {
@@ -137,6 +153,7 @@ std::string read_mtl(std::string bytes, const fs::path& folder,
       if (!std::exchange(has_fault, true)) on_first_fault(error.what());
     }
   }
+  rescale_bytes(materials);
   return name;
 }
 

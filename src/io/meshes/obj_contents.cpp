@@ -178,7 +178,7 @@ class StretchReader {
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++count)
       read_corner(word, stretch_.corners.emplace_back());
     const std::uint32_t needed = kind == Kind::face ? 3 : kind == Kind::line ? 2 : 0;
-    if (count < needed && ends_file) {
+    if (count < needed && (ends_file || count == 0)) {
       fail("a {} has only {} corners; is the file cut short?", kind == Kind::face ? "face" : "line",
            count);
     }

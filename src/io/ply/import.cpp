@@ -13,7 +13,14 @@ MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& o
   const ply::Header header = ply::take_header(rest);
   if (header.find("vertex") == nullptr) fail("it has no vertices");
   const ply::Body body(rest, header.encoding, warn);
-  if (header.find("face") != nullptr) return read_mesh(header, body, path.parent_path(), warn);
+  const bool is_mesh = header.find("face") != nullptr;
+  for (const ply::Property& property : header.find("vertex")->properties) {
+    if ((property.name == "rgb" || property.name == "rgba") &&
+        (is_mesh || property.type.kind == 'f') && options.colour_by.empty())
+      report(warn, "'{}' is left out; packed colours are read only as a cloud's whole numbers",
+             property.name);
+  }
+  if (is_mesh) return read_mesh(header, body, path.parent_path(), warn);
   if (header.find("tristrips") != nullptr)
     fail("triangle strips are not read; export it with faces");
   return read_cloud(header, body, options);

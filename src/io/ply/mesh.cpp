@@ -11,6 +11,7 @@
 #include "io/meshes/finishing.h"
 #include "io/meshes/materials.h"
 #include "io/meshes/statements.h"
+#include "scene/cloud.h"
 
 namespace epipole::ply {
 namespace {
@@ -72,12 +73,14 @@ std::optional<std::size_t> place_in(const Element& element, std::string_view sta
 }
 
 // Colours of 16 bits were read as bytes, as converters often keep bytes in them.
-void rescale_shorts(std::vector<Mesh>& meshes) {
-  const auto passes_a_byte = [](const glm::vec4& c) { return std::max({c.r, c.g, c.b}) > 1; };
-  if (std::ranges::none_of(meshes, [&](const Mesh& mesh) {
-        return std::ranges::any_of(mesh.colours, passes_a_byte);
-      }))
-    return;
+void rescale_shorts(std::vector<Mesh>& meshes, const Warn& warn) {
+  float most = 0;
+  for (const Mesh& mesh : meshes) {
+    for (const glm::vec4& colour : mesh.colours)
+      most = std::max({most, colour.r, colour.g, colour.b});
+  }
+  if (most <= 1) return;
+  warn_if_dark(most * 255, warn);
   for (Mesh& mesh : meshes) {
     for (glm::vec4& colour : mesh.colours) colour = {glm::vec3(colour) * (255.0F / 65'535), 1};
   }
@@ -129,7 +132,7 @@ class MeshReader {
   [[nodiscard]] std::optional<double> unlisted_texture() const { return unlisted_texture_; }
 
   // Returns the texture of each part that it adds.
-  std::vector<std::size_t> finish(ModelData& data) {
+  std::vector<std::size_t> finish(ModelData& data, const Warn& warn) {
     if (pieces_.empty()) fail("its faces have no corners");
     const glm::dvec3 origin = origin_for(positions_);
     mesh_.positions = counted_from(origin, std::exchange(positions_, {}));
@@ -150,7 +153,7 @@ class MeshReader {
       textures.push_back(texture);
     }
     if ((of_face_.colour.has_any() ? of_face_ : of_vertex_).colour.has_shorts())
-      rescale_shorts(data.meshes);
+      rescale_shorts(data.meshes, warn);
     return textures;
   }
 
@@ -219,7 +222,7 @@ ModelData read_mesh(const Header& header, Body body, const std::filesystem::path
   }
   ModelData data;
   std::vector<StatedMaterial> materials;
-  for (const std::size_t texture : reader.finish(data))
+  for (const std::size_t texture : reader.finish(data, warn))
     materials.push_back(
         {.diffuse_map = {texture < header.textures.size() ? header.textures[texture] : ""}});
   add_materials(materials, folder, data, warn);
