@@ -102,6 +102,8 @@ TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
       EXPECT_EQ(colour_of(ply_of(channels_of("ushort"), values, has_face)), orange) << values;
   }
   EXPECT_EQ(colour_of(ply_of("property uint rgb\n", "16744448", false)), orange);
+  EXPECT_EQ(colour_of(ply_of(std::string("property uint rgb") + '\0' + "\r\n", "16744448", false)),
+            orange);
   EXPECT_EQ(colour_of(ply_of("property int rgba\n", "-32768", false)), orange);
   EXPECT_EQ(
       colour_of(ply_of("property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n",

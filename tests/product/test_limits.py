@@ -126,10 +126,12 @@ CASES = {
     "inputs": (lambda: rules(inputs=101), 100),
     "terms": (lambda: rules(terms=101), 100),
     "points of a term": (lambda: rules(points=101), 100),
-    "helpers": (lambda: SHAPES + "--method-table " + saved("a.json", json.dumps({"methods": {
-        "shadow": {"helpers": ["ground", "room", "fog", "gooch", "bump", "halos", "rocking"]}}})), 6),
+    "helpers": (lambda: SHAPES + "--method-table " + saved("a.json", json.dumps({
+        "methods": {"shadow": {"helpers": "ground room fog gooch bump halos rocking".split()}},
+    })), 6),
     "subpixel cells": (lambda: SHAPES + "--display " + saved("a.json", json.dumps({
-        **json.loads((ROOT / "tests/render/panel.json").read_text()), "subpixelCells": [{}] * 17})), 16),
+        **json.loads((ROOT / "tests/render/panel.json").read_text()), "subpixelCells": [{}] * 17,
+    })), 16),
     "points": (lambda: ply("element vertex 100000001\nproperty float x"), 100_000_000),
     "triangles": (lambda: ply("element face 100000001\nproperty float x"), 100_000_000),
     "corners": (lambda: star(100_001, 1), 100_000),

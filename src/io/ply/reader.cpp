@@ -83,6 +83,8 @@ Header take_header(std::string_view& bytes) {
     if (end == std::string_view::npos) fail("the file is cut short within its header");
     std::string_view line = bytes.substr(0, end);
     bytes.remove_prefix(end + 1);
+    while (line.ends_with('\0') || line.ends_with('\r'))
+      line.remove_suffix(1);  // A C string's end.
     const std::string keyword = lower_case(take_word(line));
     if (keyword == "end_header") return header;
     read_header_line(keyword, line, header);
