@@ -25,9 +25,9 @@ void expect(const LineJob& job, const Run& run, int y) {
 
 void BandRenderer::draw(const LineJob& job, int band) {
   reserve(job);
-  job.bins.collect(job.stage, band, band_.triangles);
+  job.bins.triangles.collect(job.stage, band, band_.triangles);
   sort_corners(job.stage, job.line, band_);
-  balls_.collect(job.stage, job.line, job.ball_bins, band, band_.triangles);
+  balls_.collect(job.stage, job.line, job.bins.balls, band, band_.triangles);
   band_.find_runs(job.stage);
   queues_.context = {&job.stage, &band_, job.line.rise};
   shading_ = job.sink.wants_colour();
@@ -63,7 +63,7 @@ void BandRenderer::reserve(const LineJob& job) {
     blank_pixels_ = pixels;
   }
   canvas.sums.reserve(pixels);
-  if (job.lenders != nullptr) queues_.loans.reserve(pixels);
+  if (job.lenders) queues_.loans.reserve(pixels);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
@@ -102,18 +102,18 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
     for (const Run& run : runs_) expect(job, run, y);
     return;
   }
-  if (job.lenders == nullptr) {
+  if (!job.lenders) {
     draw_runs(job, y, runs_);
     queues_.flush_all();
   } else {
-    draw_with_loans(job, y);
+    draw_with_loans(job, *job.lenders, y);
   }
   layers_.blend(queues_.context, y, queues_.canvas);
 }
 
-void BandRenderer::draw_with_loans(const LineJob& job, int y) {
+void BandRenderer::draw_with_loans(const LineJob& job, const Lenders& lenders, int y) {
   const int stride = queues_.canvas.stride;
-  job.lenders->find_runs(runs_, job.stage.grid.pixels.x, lent_runs_);
+  lenders.find_runs(runs_, job.stage.grid.pixels.x, lent_runs_);
   queues_.lends = true;
   draw_runs(job, y, lent_runs_);
   queues_.flush_all();
@@ -122,7 +122,7 @@ void BandRenderer::draw_with_loans(const LineJob& job, int y) {
   const auto lender = [&](int view) {
     return Loans::Lender{job.views.slopes[view], view * stride};
   };
-  for (const Lenders::Gap& gap : job.lenders->gaps()) {
+  for (const Lenders::Gap& gap : lenders.gaps()) {
     borrowing_runs_.clear();
     for (const int view : gap.borrowers)
       std::ranges::copy(runs_of(runs_, view), std::back_inserter(borrowing_runs_));

@@ -2,34 +2,13 @@
 
 #include <utility>
 
-#include "display/stencil.h"
 #include "epipole/limits.h"
-#include "render/cpu/balls.h"
-#include "render/cpu/binning.h"
 #include "render/cpu/cut_outs.h"
 #include "render/cpu/layers.h"
-#include "render/cpu/lenders.h"
+#include "render/cpu/line_job.h"
 #include "render/cpu/shared_cells.h"
 
 namespace epipole::cpu {
-
-/// One line of a rig, staged and binned.
-struct LineJob {
-  const Stage& stage;
-  const ViewLine& views;
-  Line line;
-  int index;
-  int first_view;
-  int band_shift;
-  const Bins& bins;
-  const BallBins& ball_bins;
-  const LineStencil& stencil;
-  /// Whether the stencil wants every pixel.
-  bool whole;
-  ViewSink& sink;
-  /// Null if no view borrows.
-  const Lenders* lenders;
-};
 
 /// One thread's scratch memory, and the steps from a band's triangles to its finished rows.
 class BandRenderer {
@@ -51,7 +30,7 @@ class BandRenderer {
   /// One row of the samples of the pixels in row `y`. Returns how many segments and dots it has.
   std::size_t slice_row(const LineJob& job, int y, int row);
   void draw_row(const LineJob& job, int y);
-  void draw_with_loans(const LineJob& job, int y);
+  void draw_with_loans(const LineJob& job, const Lenders& lenders, int y);
   /// A view's runs lie together.
   void draw_runs(const LineJob& job, int y, std::span<const Run> runs);
   /// Moves the next few views from `runs` to `wanted_` and `shifts_`. Returns how many.

@@ -131,7 +131,12 @@ void Bins::fill(const Stage& stage, const Line& line, int band_shift) {
 
 void Bins::collect(const Stage& stage, int band, std::vector<Triangle>& triangles) const {
   std::size_t count = 0;
-  for (const Chunk& chunk : chunks_) count += chunk.in_band(band).size();
+  for (const Chunk& chunk : chunks_) {
+    const auto members = chunk.in_band(band);
+    __builtin_prefetch(members.data());
+    __builtin_prefetch(members.data() + members.size());
+    count += members.size();
+  }
   triangles.resize(count);
 
   Triangle* out = triangles.data();

@@ -33,9 +33,8 @@ void accumulate(const Fragments& fragments, const Shades& shades, Canvas& canvas
     const Ints red = rounded(weight * real(load(&shades.colour[0][i])));
     const Ints green = rounded(weight * real(load(&shades.colour[1][i])));
     const Ints blue = rounded(weight * real(load(&shades.colour[2][i])));
-    hn::StoreInterleaved2(from_bits(red | hn::ShiftLeft<16>(green)),
-                          from_bits(blue | hn::ShiftLeft<16>(rounded(weight))), df,
-                          reinterpret_cast<float*>(&packed[i]));
+    store_pairs(red | hn::ShiftLeft<16>(green), blue | hn::ShiftLeft<16>(rounded(weight)),
+                &packed[i]);
     asm("" : "+m"(packed));
   };
   make_and_put(fragments.count, make,

@@ -103,7 +103,7 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
                       (hn::ShiftLeft<row_shift>(bits_of(row.v)) & splat(row_mask)) |
                       (bits_of(hn::VecFromMask(df, last)) & splat(last_view_bit));
     store((held - whole).v, &places.along[i]);
-    hn::StoreInterleaved2(low, high, di, reinterpret_cast<std::int32_t*>(&places.keys[i]));
+    store_pairs(low, high, &places.keys[i]);
     // Fibonacci hashing.
     const auto hash =
         hn::BitCast(du, low + high + hn::ShiftLeft<5>(high)) * hn::Set(du, 0x9E3779B1U);

@@ -259,6 +259,24 @@ HWY_INLINE Fields load_quads(const std::uint32_t* upper, const std::uint32_t* lo
   }));
 }
 
+/// Stores two vectors' worth: `even` and `odd` by turns.
+HWY_INLINE void store_pairs(Floats even, Floats odd, void* to) {
+  auto* const floats = static_cast<float*>(to);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Highway 1.0 takes six shuffles.
+  const Ints lane = hn::Iota(di, 0);
+  const Ints lower = hn::ShiftRight<1>(lane) + hn::ShiftLeft<4>(lane & splat(1));
+  store(Floats{_mm512_permutex2var_ps(even.raw, lower.raw, odd.raw)}, floats);
+  store(Floats{_mm512_permutex2var_ps(even.raw, (lower + splat(8)).raw, odd.raw)}, floats + lanes);
+#else
+  hn::StoreInterleaved2(even, odd, df, floats);
+#endif
+}
+
+HWY_INLINE void store_pairs(Ints even, Ints odd, void* to) {
+  store_pairs(from_bits(even), from_bits(odd), to);
+}
+
 /// The even and the odd values of the two vectors' worth at `from`.
 HWY_INLINE void load_pairs(const void* from, Floats& even, Floats& odd) {
   const Floats first = load(static_cast<const float*>(from));

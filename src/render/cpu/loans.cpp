@@ -51,8 +51,7 @@ void lend(const SampleGrid& grid, const Fragments& fragments, const Shades& shad
     };
     Ints tag = tag_of(parallax.at(fragments, i) * 0.5F, load(&fragments.ids[i]));
     if (has_gloss) tag = choose(real(load(&shades.mattness[i])) < 0.0F, splat(0), tag);
-    hn::StoreInterleaved2(channel(0) | hn::ShiftLeft<16>(channel(2)), channel(1) | tag, di,
-                          reinterpret_cast<std::int32_t*>(&made[i]));
+    store_pairs(channel(0) | hn::ShiftLeft<16>(channel(2)), channel(1) | tag, &made[i]);
   }
   Loans::Pixel* const pixels = loans.pixels.data();
   if (grid.samples == 1) {

@@ -73,8 +73,7 @@ class SampleList {
 
   HWY_INLINE void add(Ints columns, Floats nearness, Ints ids, Mask chosen) {
     store(columns, &room_.columns[size_]);
-    hn::StoreInterleaved2(from_bits(ids), nearness, df,
-                          reinterpret_cast<float*>(&room_.made[size_]));
+    store_pairs(from_bits(ids), nearness, &room_.made[size_]);
     store(lanes_in(chosen) + place_, &room_.chosen[count_]);
     count_ += hn::CountTrue(df, chosen);
     size_ += lanes;

@@ -14,11 +14,10 @@ namespace {
 
 using namespace cpu;
 
-// Tall bands share a triangle's set-up among more rows, and short ones keep more lanes busy.
-int band_shift_for(const SampleGrid& grid) {
-  int shift = 0;
-  while ((grid.samples << (shift + 1)) <= 8 && (64 << (shift + 1)) <= grid.pixels.y) ++shift;
-  return shift;
+// Even if everything crossed every row, the bins of a group of lines would keep within 256 MB.
+std::size_t lines_at_once(const Stage& stage) {
+  const std::size_t entries = (stage.triangles.size() + stage.radii.size()) * stage.grid.pixels.y;
+  return std::clamp<std::size_t>((std::size_t{1} << 27U) / (entries + 1), 1, 16);
 }
 
 class SliceRenderer final : public Renderer {
@@ -60,44 +59,43 @@ class SliceRenderer final : public Renderer {
     Sight sight = sight_of(lines, first_views[first], rig.view_size, stencil);
     if (lends) sight = with_lenders(std::move(sight), window, rig.view_size);
     stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
-    parallel_for(lines.size(), [&](std::size_t i) {
-      std::optional<Lenders> lenders;
-      if (lends) lenders.emplace(lines[i], style);
-      draw_line(lines[i], static_cast<int>(first + i), first_views[first + i], stencil,
-                lenders && !lenders->gaps().empty() ? &*lenders : nullptr, sink);
+    const std::size_t at_once = lines_at_once(stage_);
+    parallel_for((lines.size() + at_once - 1) / at_once, [&](std::size_t group) {
+      std::vector<LineJob> jobs;
+      const std::size_t from = first + group * at_once;
+      const std::size_t count = std::min(at_once, end - from);
+      // A thread stays with one group until that is done, so it needs only one set of bins.
+      std::vector<LineBins>& bins = bins_.local();
+      bins.resize(count);
+      jobs.reserve(count);
+      for (std::size_t i = from; i < from + count; ++i) {
+        if (rig.lines[i].slopes.empty()) continue;
+        jobs.emplace_back(stage_, rig.lines[i], static_cast<int>(i), first_views[i], stencil, lends,
+                          bins[i - from], sink);
+      }
+      draw_lines(jobs);
     });
   }
 
-  void draw_line(const ViewLine& views, int index, int first_view, const Stencil& stencil,
-                 const Lenders* lenders, ViewSink& sink) {
-    if (views.slopes.empty()) return;
-    const SampleGrid& grid = stage_.grid;
-    const LineStencil wanted(views, first_view, grid.pixels, stencil);
-    const int shift = band_shift_for(grid);
-    std::vector<int> bands;
-    for (int y = 0; y < grid.pixels.y; ++y) {
-      if (wanted.wants_row(y) && (bands.empty() || bands.back() != y >> shift))
-        bands.push_back(y >> shift);
+  // Neighbouring lines have nearly the same triangles in a band, so each band is drawn for all of
+  // them while those are in cache.
+  void draw_lines(std::span<const LineJob> jobs) {
+    std::vector<std::pair<int, const LineJob*>> bands;
+    std::vector<const LineJob*> wanted;
+    for (const LineJob& job : jobs) {
+      const std::vector<int> own = job.wanted_bands();
+      for (const int band : own) bands.emplace_back(band, &job);
+      if (!own.empty()) wanted.push_back(&job);
     }
-    if (bands.empty()) return;
-
-    const auto [least, most] = std::ranges::minmax(views.slopes);
-    const Line line{views.rise,
-                    views.rise * grid.scale.y,
-                    {least * grid.scale.x, most * grid.scale.x},
-                    {least, most}};
-    // A thread stays with one line until that is done, so it needs only one set of bins.
-    auto& [bins, ball_bins] = bins_.local();
-    bins.fill(stage_, line, shift);
-    ball_bins.fill(stage_, line, shift);
-    const LineJob job{stage_, views,     line,   index,           first_view, shift,
-                      bins,   ball_bins, wanted, stencil.whole(), sink,       lenders};
-    parallel_for(bands.size(), [&](std::size_t i) { workers_.local().draw(job, bands[i]); });
+    std::ranges::sort(bands);
+    parallel_for(wanted.size(), [&](std::size_t i) { wanted[i]->fill_bins(); });
+    parallel_for(bands.size(),
+                 [&](std::size_t i) { workers_.local().draw(*bands[i].second, bands[i].first); });
   }
 
   ResourceCache cache_;
   Stage stage_;
-  tbb::enumerable_thread_specific<std::pair<Bins, BallBins>> bins_;
+  tbb::enumerable_thread_specific<std::vector<LineBins>> bins_;
   tbb::enumerable_thread_specific<BandRenderer> workers_;
 };
 

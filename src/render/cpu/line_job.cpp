@@ -1,0 +1,53 @@
+#include "render/cpu/line_job.h"
+
+namespace epipole::cpu {
+namespace {
+
+// Tall bands share a triangle's set-up among more rows, and short ones keep more lanes busy.
+int band_shift_for(const SampleGrid& grid) {
+  int shift = 0;
+  while ((grid.samples << (shift + 1)) <= 8 && (64 << (shift + 1)) <= grid.pixels.y) ++shift;
+  return shift;
+}
+
+Line in_samples(const ViewLine& views, const SampleGrid& grid) {
+  const auto [least, most] = std::ranges::minmax(views.slopes);
+  return {views.rise,
+          views.rise * grid.scale.y,
+          {least * grid.scale.x, most * grid.scale.x},
+          {least, most}};
+}
+
+}  // namespace
+
+LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig,
+                 int first_view_in_rig, const Stencil& wanted, bool lends, LineBins& room,
+                 ViewSink& receiver)
+    : stage(staged),
+      views(own_views),
+      line(in_samples(views, stage.grid)),
+      index(index_in_rig),
+      first_view(first_view_in_rig),
+      band_shift(band_shift_for(stage.grid)),
+      bins(room),
+      stencil(views, first_view, stage.grid.pixels, wanted),
+      whole(wanted.whole()),
+      sink(receiver) {
+  if (lends && lenders.emplace(views, *stage.style).gaps().empty()) lenders.reset();
+}
+
+std::vector<int> LineJob::wanted_bands() const {
+  std::vector<int> bands;
+  for (int y = 0; y < stage.grid.pixels.y; ++y) {
+    if (stencil.wants_row(y) && (bands.empty() || bands.back() != y >> band_shift))
+      bands.push_back(y >> band_shift);
+  }
+  return bands;
+}
+
+void LineJob::fill_bins() const {
+  bins.triangles.fill(stage, line, band_shift);
+  bins.balls.fill(stage, line, band_shift);
+}
+
+}  // namespace epipole::cpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "display/stencil.h"
+#include "render/cpu/balls.h"
+#include "render/cpu/binning.h"
+#include "render/cpu/lenders.h"
+
+namespace epipole::cpu {
+
+struct LineBins {
+  Bins triangles;
+  BallBins balls;
+};
+
+/// One line of a rig, with all that its bands have in common.
+struct LineJob {
+  /// All arguments must outlive it, and `own_views` must have a view.
+  LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig, int first_view_in_rig,
+          const Stencil& wanted, bool lends, LineBins& room, ViewSink& receiver);
+
+  /// From the top.
+  [[nodiscard]] std::vector<int> wanted_bands() const;
+  void fill_bins() const;
+
+  const Stage& stage;
+  const ViewLine& views;
+  Line line;
+  int index;
+  int first_view;
+  /// A band has 2^band_shift rows of pixels.
+  int band_shift;
+  LineBins& bins;
+  LineStencil stencil;
+  /// Whether the stencil wants every pixel.
+  bool whole;
+  ViewSink& sink;
+  /// None if no view borrows.
+  std::optional<Lenders> lenders;
+};
+
+}  // namespace epipole::cpu
