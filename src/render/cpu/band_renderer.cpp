@@ -68,7 +68,7 @@ void BandRenderer::reserve(const LineJob& job) {
   canvas.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
   // As many views as leave their keys in the first cache.
-  views_at_once_ = std::clamp<std::size_t>(1024 / view_keys, 1, most_views_at_once);
+  views_at_once_ = std::clamp<std::size_t>(2048 / view_keys, 1, most_views_at_once);
   keys_.reserve(view_keys * views_at_once_);
   covered_.resize(job.views.slopes.size());
 }

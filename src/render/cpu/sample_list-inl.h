@@ -51,8 +51,7 @@ HWY_INLINE void raise_keys(int spare, Key* keys, Make make) {
 }
 
 // Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
-// empty. Their samples are listed with lanes across spans, and applied one by one. Every lane makes
-// a key, and only the places of the chosen ones are packed, which is cheaper than packing the keys.
+// empty. Their samples are listed with lanes across spans, and applied one by one.
 class SampleList {
  public:
   // In samples. A longer one is filled with lanes along the row.
@@ -72,9 +71,15 @@ class SampleList {
   HWY_INLINE SampleList(Room& room, Key* keys) : room_(room), keys_(keys) {}
 
   HWY_INLINE void add(Ints columns, Floats nearness, Ints ids, Mask chosen) {
-    store(columns, &room_.columns[size_]);
-    store_pairs(from_bits(ids), nearness, &room_.made[size_]);
-    store(lanes_in(chosen) + place_, &room_.chosen[count_]);
+    if constexpr (packs_keys) {
+      append(columns, chosen, &room_.columns[count_]);
+      store_pairs(from_bits(compressed(ids, chosen)), compressed(nearness, chosen),
+                  &room_.made[count_]);
+    } else {
+      store(columns, &room_.columns[size_]);
+      store_pairs(from_bits(ids), nearness, &room_.made[size_]);
+      store(lanes_in(chosen) + place_, &room_.chosen[count_]);
+    }
     count_ += hn::CountTrue(df, chosen);
     size_ += lanes;
     place_ = place_ + splat(lane_count);
@@ -90,7 +95,7 @@ class SampleList {
   HWY_INLINE void apply() {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count_; ++i) {
-      const std::int32_t place = room_.chosen[i];
+      const std::size_t place = packs_keys ? i : room_.chosen[i];
       raise(keys_[room_.columns[place]], room_.made[place]);
     }
     count_ = size_ = 0;
@@ -98,6 +103,9 @@ class SampleList {
   }
 
  private:
+  // Only AVX-512 does so cheaply. Elsewhere every lane stores its key, and the places are packed.
+  static constexpr bool packs_keys = lanes == 16;
+
   Ints place_ = splat(0);
   Room& room_;
   Key* keys_;
