@@ -81,6 +81,11 @@ Contestant epipole_contestant(const Frame& frame, const Display& display, Render
   };
 }
 
+// They share no data, so only the machine keeps them from taking as long as one.
+Contestant side_by_side(const std::array<Contestant, 2>& both) {
+  return [both](double degrees) { parallel_for(2, [&](std::size_t i) { both[i](degrees); }); };
+}
+
 // The least that any renderer must do.
 Contestant pixel_writer(glm::ivec2 size) {
   return [image = std::make_shared<Image>(size)](double degrees) {
@@ -92,12 +97,14 @@ Contestant pixel_writer(glm::ivec2 size) {
 
 const char* mark_of(bool met) { return met ? "" : " MISSED"; }
 
-// The times are of Epipole, with anti-aliasing, on one thread, and of writing the pixels.
+// The times are of Epipole, with anti-aliasing, on one thread, of two such side by side, and of
+// writing the pixels.
 bool print_own_times(const Workload& workload, const std::vector<double>& times) {
   const double smoothing = times[1] / times[0];
   const double gain = times[2] / times[0];
-  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}{} | {:.2f}{} |", workload.name, times[0], times[3],
-             smoothing, mark_of(smoothing <= 2), gain, mark_of(gain >= 1.8));
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}{} | {:.2f}{} | {:.2f} |", workload.name, times[0],
+             times[4], smoothing, mark_of(smoothing <= 2), gain, mark_of(gain >= 1.8),
+             2 * times[2] / times[3]);
   return smoothing <= 2 && gain >= 1.8;
 }
 
@@ -120,10 +127,13 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   const glm::ivec2 canvas = display.picture_size();
   RenderOptions one_thread = options;
   one_thread.threads = 1;
-  std::vector<Contestant> contestants{
-      epipole_contestant(frame, display, options, 1, shot.bounds()),
-      epipole_contestant(frame, display, options, 2, shot.bounds()),
-      epipole_contestant(frame, display, one_thread, 1, shot.bounds()), pixel_writer(canvas)};
+  const auto alone = [&] {
+    return epipole_contestant(frame, display, one_thread, 1, shot.bounds());
+  };
+  std::vector<Contestant> contestants{epipole_contestant(frame, display, options, 1, shot.bounds()),
+                                      epipole_contestant(frame, display, options, 2, shot.bounds()),
+                                      alone(), side_by_side({alone(), alone()}),
+                                      pixel_writer(canvas)};
   if (!settings.baselines) {
     const bool met = print_own_times(workload, race(settings.seconds, contestants));
     fmt::print("\n");
@@ -147,8 +157,8 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   }
   const auto times = race(settings.seconds, contestants);
   const double ours = times[0];
-  const double loop = times[4];
-  const double rays = times[5];
+  const double loop = times[5];
+  const double rays = times[6];
 
   // A ratio means nothing unless both drew the same picture.
   const double target = workload.target * allowance;
@@ -171,8 +181,9 @@ bool compare_renderers(const Settings& settings) {
              settings.baselines ? gpu::Context::headless()->name : "not run");
   fmt::print(
       "| Workload | Epipole | Writing the pixels | `--aa 2`, times as long | One thread, times as "
-      "long | OpenGL loop | Times faster | Target | dB between them | Times faster than Embree |\n"
-      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+      "long | Gain of two separate jobs | OpenGL loop | Times faster | Target | dB between them | "
+      "Times faster than Embree |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool met = true;
   for (const Workload& workload : workloads()) {
     if (!wanted(workload)) continue;
