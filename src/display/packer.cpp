@@ -11,17 +11,34 @@
 namespace epipole {
 namespace {
 
-// In blocks of 4 x 4, which compilers turn into a few shuffles. `size` is that of `in`.
+using FourPixels = std::uint32_t __attribute__((vector_size(16)));
+
+// Takes from each by turns.
+std::pair<FourPixels, FourPixels> zipped(FourPixels a, FourPixels b) {
+  return {__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(a, b, 2, 6, 3, 7)};
+}
+
+// In blocks of 4 x 4. `size` is that of `in`.
 void transpose(const Rgba8* in, std::ptrdiff_t stride, glm::ivec2 size, Rgba8* out) {
   const glm::ivec2 blocks = size & ~3;
   for (int x = 0; x < blocks.x; x += 4) {
     for (int y = 0; y < blocks.y; y += 4) {
-      glm::mat4 block;
-      for (int k = 0; k < 4; ++k)
-        std::memcpy(&block[k], in + (y + k) * stride + x, sizeof(block[k]));
-      block = glm::transpose(block);
-      for (int k = 0; k < 4; ++k)
-        std::memcpy(static_cast<void*>(out + (x + k) * size.y + y), &block[k], sizeof(block[k]));
+      const auto row = [&](int k) {
+        FourPixels pixels;
+        std::memcpy(&pixels, in + (y + k) * stride + x, sizeof pixels);
+        return pixels;
+      };
+      const auto put = [&](int k, FourPixels pixels) {
+        std::memcpy(static_cast<void*>(out + (x + k) * size.y + y), &pixels, sizeof pixels);
+      };
+      const auto [even_left, even_right] = zipped(row(0), row(2));
+      const auto [odd_left, odd_right] = zipped(row(1), row(3));
+      const auto [first, second] = zipped(even_left, odd_left);
+      const auto [third, fourth] = zipped(even_right, odd_right);
+      put(0, first);
+      put(1, second);
+      put(2, third);
+      put(3, fourth);
     }
   }
   for (int x = 0; x < size.x; ++x) {
