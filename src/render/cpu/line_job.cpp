@@ -34,20 +34,13 @@ LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_ri
       whole(wanted.whole()),
       sink(receiver) {
   if (lends && lenders.emplace(views, *stage.style).gaps().empty()) lenders.reset();
-}
-
-std::vector<int> LineJob::wanted_bands() const {
-  std::vector<int> bands;
   for (int y = 0; y < stage.grid.pixels.y; ++y) {
     if (stencil.wants_row(y) && (bands.empty() || bands.back() != y >> band_shift))
       bands.push_back(y >> band_shift);
   }
-  return bands;
-}
-
-void LineJob::fill_bins() const {
-  bins.triangles.fill(stage, line, band_shift);
-  bins.balls.fill(stage, line, band_shift);
+  if (bands.empty()) return;
+  room.triangles.fill(stage, line, band_shift);
+  room.balls.fill(stage, line, band_shift);
 }
 
 }  // namespace epipole::cpu

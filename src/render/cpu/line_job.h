@@ -16,13 +16,9 @@ struct LineBins {
 
 /// One line of a rig, with all that its bands have in common.
 struct LineJob {
-  /// All arguments must outlive it, and `own_views` must have a view.
+  /// Fills `room`. All arguments must outlive it, and `own_views` must have a view.
   LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig, int first_view_in_rig,
           const Stencil& wanted, bool lends, LineBins& room, ViewSink& receiver);
-
-  /// From the top.
-  [[nodiscard]] std::vector<int> wanted_bands() const;
-  void fill_bins() const;
 
   const Stage& stage;
   const ViewLine& views;
@@ -31,7 +27,9 @@ struct LineJob {
   int first_view;
   /// A band has 2^band_shift rows of pixels.
   int band_shift;
-  LineBins& bins;
+  /// Those with a wanted pixel, from the top. Without any, the bins are not filled.
+  std::vector<int> bands;
+  const LineBins& bins;
   LineStencil stencil;
   /// Whether the stencil wants every pixel.
   bool whole;

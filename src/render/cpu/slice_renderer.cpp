@@ -60,42 +60,35 @@ class SliceRenderer final : public Renderer {
     if (lends) sight = with_lenders(std::move(sight), window, rig.view_size);
     stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
     const std::size_t at_once = lines_at_once(stage_);
-    parallel_for((lines.size() + at_once - 1) / at_once, [&](std::size_t group) {
-      std::vector<LineJob> jobs;
-      const std::size_t from = first + group * at_once;
-      const std::size_t count = std::min(at_once, end - from);
-      // A thread stays with one group until that is done, so it needs only one set of bins.
-      std::vector<LineBins>& bins = bins_.local();
-      bins.resize(count);
-      jobs.reserve(count);
-      for (std::size_t i = from; i < from + count; ++i) {
-        if (rig.lines[i].slopes.empty()) continue;
-        jobs.emplace_back(stage_, rig.lines[i], static_cast<int>(i), first_views[i], stencil, lends,
-                          bins[i - from], sink);
-      }
-      draw_lines(jobs);
-    });
+    for (std::size_t from = first; from < end; from += at_once) {
+      std::vector<std::optional<LineJob>> jobs(std::min(at_once, end - from));
+      bins_.resize(std::max(bins_.size(), jobs.size()));
+      parallel_for(jobs.size(), [&](std::size_t k) {
+        const std::size_t i = from + k;
+        if (rig.lines[i].slopes.empty()) return;
+        jobs[k].emplace(stage_, rig.lines[i], static_cast<int>(i), first_views[i], stencil, lends,
+                        bins_[k], sink);
+      });
+      draw_bands(jobs);
+    }
   }
 
   // Neighbouring lines have nearly the same triangles in a band, so each band is drawn for all of
   // them while those are in cache.
-  void draw_lines(std::span<const LineJob> jobs) {
+  void draw_bands(std::span<const std::optional<LineJob>> jobs) {
     std::vector<std::pair<int, const LineJob*>> bands;
-    std::vector<const LineJob*> wanted;
-    for (const LineJob& job : jobs) {
-      const std::vector<int> own = job.wanted_bands();
-      for (const int band : own) bands.emplace_back(band, &job);
-      if (!own.empty()) wanted.push_back(&job);
+    for (const std::optional<LineJob>& job : jobs) {
+      if (!job) continue;
+      for (const int band : job->bands) bands.emplace_back(band, &*job);
     }
     std::ranges::sort(bands);
-    parallel_for(wanted.size(), [&](std::size_t i) { wanted[i]->fill_bins(); });
     parallel_for(bands.size(),
                  [&](std::size_t i) { workers_.local().draw(*bands[i].second, bands[i].first); });
   }
 
   ResourceCache cache_;
   Stage stage_;
-  tbb::enumerable_thread_specific<std::vector<LineBins>> bins_;
+  std::vector<LineBins> bins_;
   tbb::enumerable_thread_specific<BandRenderer> workers_;
 };
 
