@@ -81,6 +81,30 @@ TEST(Coverage, AViewOfALongLineIsTheSameAsThatViewAlone) {
   });
 }
 
+// Lines are drawn in groups, which take over each other's bins.
+TEST(Coverage, ALineAmongManyIsTheSameAsThatLineAlone) {
+  Random random(7);
+  const Frame frame = frame_of({{shapes::torus(0.6F, 0.25F, 40, 20), {}, rotated(50, {1, 0, 0})}});
+  const Style style{.samples = 2, .lights = {{.direction = {1, -1, -1}}}};
+  Rig rig{{24, 20}, {}};
+  for (int i = 0; i < 37; ++i) {
+    const glm::vec3 lean = random.point(0.8);
+    rig.lines.push_back({{.perspective = 0.2}, lean.z, {lean.x, lean.y}});
+    rig.lines.back().slopes.resize(i % 3);
+  }
+  Views all(rig.view_size, rig.view_count(), false);
+  make_slice_renderer()->draw(frame, rig, style, all);
+  std::vector<Image> singly;
+  for (const ViewLine& line : rig.lines) {
+    if (line.slopes.empty()) continue;
+    Views alone(rig.view_size, static_cast<int>(line.slopes.size()), false);
+    make_slice_renderer()->draw(frame, {rig.view_size, {line}}, style, alone);
+    std::ranges::copy(alone.colours, std::back_inserter(singly));
+  }
+  EXPECT_NE(singly.front(), singly.back());
+  EXPECT_EQ(all.colours, singly);
+}
+
 TEST(Coverage, NothingOfAnEarlierPictureStays) {
   const auto used = make_slice_renderer();
   Random random(3);
