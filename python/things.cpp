@@ -15,18 +15,22 @@ namespace {
 
 using Array = std::optional<py::buffer>;
 
-// `Value` is one or more of `Number`.
+// `Value` is one or more of `Number`. The values last as long as `info`.
 template <class Value, class Number>
-std::vector<Value> copy_of(const Array& array) {
-  if (!array) return {};
-  const py::buffer_info info = array->request();
+std::span<const Value> values_in(const py::buffer_info& info) {
   const std::size_t bytes = info.size * info.itemsize;
   if (info.format != py::format_descriptor<Number>::format() ||
       PyBuffer_IsContiguous(info.view(), 'C') == 0 || bytes % sizeof(Value) != 0)
     throw py::type_error("the array is not regular");
-  const auto* const first = static_cast<const Value*>(info.ptr);
-  const std::size_t count = bytes / sizeof(Value);
-  return {first, first + count};
+  return {static_cast<const Value*>(info.ptr), bytes / sizeof(Value)};
+}
+
+template <class Value, class Number>
+std::vector<Value> copy_of(const Array& array) {
+  if (!array) return {};
+  const py::buffer_info info = array->request();
+  const std::span values = values_in<Value, Number>(info);
+  return {values.begin(), values.end()};
 }
 
 SceneOptions standing_on(const std::string& up) {
@@ -50,10 +54,10 @@ struct Look {
   }
 };
 
-Frame make_thing(const std::string& kind, Cloud cloud, DataOptions options, const Look& look,
-                 const std::string& up) {
+Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions, Cloud cloud,
+                 DataOptions options, const Look& look, const std::string& up) {
   validate(options);
-  if (cloud.positions.empty()) return {};
+  if (positions.empty()) return {};
   const auto primitive =
       static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"}));
   std::vector<std::uint32_t> indices;
@@ -62,8 +66,8 @@ Frame make_thing(const std::string& kind, Cloud cloud, DataOptions options, cons
   if (cloud.colours.empty() && cloud.values.empty() &&
       (look.colour || primitive != Primitive::points))
     options.colour_by = "none";
-  ModelData data =
-      model_of(std::move(cloud), options, glm::transpose(world_from_model(standing_on(up)))[1]);
+  ModelData data = model_of(positions, std::move(cloud), options,
+                            glm::transpose(world_from_model(standing_on(up)))[1]);
   if (primitive != Primitive::points) {
     data.meshes[0].primitive = primitive;
     data.meshes[0].indices = std::move(indices);
@@ -113,24 +117,26 @@ void bind_things(py::module_& module) {
   module.def("check_up", [](const std::string& up) { world_from_model(standing_on(up)); });
   module.def(
       "make",
-      [](const std::string& kind, const std::string& up, const Array& positions,
+      [](const std::string& kind, const std::string& up, const py::buffer& positions,
          const Array& indices, const Array& colours, float colour_scale, const Array& values,
          const Array& normals, const Array& radii, std::optional<double> radius,
          const std::string& colour_map, std::optional<std::pair<double, double>> range,
          const std::optional<std::string>& colour, std::optional<float> metallic,
          std::optional<float> roughness, float opacity) {
-        Cloud cloud{copy_of<glm::dvec3, double>(positions),
+        const py::buffer_info held = positions.request();
+        const std::span points = values_in<glm::dvec3, double>(held);
+        Cloud cloud{{},
                     copy_of<glm::vec3, float>(colours),
                     colour_scale,
                     copy_of<double, double>(values),
                     copy_of<glm::vec3, float>(normals),
                     copy_of<float, float>(radii),
                     copy_of<std::uint32_t, std::uint32_t>(indices)};
-        if (!cloud.values.empty() && cloud.values.size() != cloud.positions.size())
+        if (!cloud.values.empty() && cloud.values.size() != points.size())
           fail<OptionError>("values: one is needed for each position");
         DataOptions options{.colour_map = colour_map, .radius = radius};
         if (range) options.colour_range = {range->first, range->second};
-        return make_thing(kind, std::move(cloud), std::move(options),
+        return make_thing(kind, points, std::move(cloud), std::move(options),
                           {colour, metallic, roughness, opacity}, up);
       },
       "kind"_a, "up"_a, "positions"_a, "indices"_a, "colors"_a, "color_scale"_a, "values"_a,

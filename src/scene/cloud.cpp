@@ -53,18 +53,17 @@ std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions&
   return colours;
 }
 
-std::vector<glm::vec4> colours_of(const Cloud& cloud, const DataOptions& options,
-                                  const glm::dvec3& up) {
-  const std::size_t count = cloud.positions.size();
+std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions, const Cloud& cloud,
+                                  const DataOptions& options, const glm::dvec3& up) {
+  const std::size_t count = positions.size();
   if (lower_case(options.colour_by) == "none") return {};
   if (!uses_colour_map(cloud, options)) return decoded(cloud);
   if (!cloud.values.empty())
     return mapped(
         count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
   return mapped(
-      count,
-      [points = cloud.positions.data(), up](std::size_t i) { return glm::dot(points[i], up); },
-      options, options.colour_range ? 0 : 0.25);
+      count, [positions, up](std::size_t i) { return glm::dot(positions[i], up); }, options,
+      options.colour_range ? 0 : 0.25);
 }
 
 }  // namespace
@@ -97,7 +96,7 @@ void validate(const DataOptions& options) {
     fail<OptionError>("the range of colours needs two different numbers");
 }
 
-glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions) {
+glm::dvec3 middle_of(std::span<const glm::dvec3> positions) {
   glm::dvec3 middle(0);
   for (int k = 0; k < 3; ++k) {
     std::vector<double> some;
@@ -112,14 +111,20 @@ glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions) {
 }
 
 ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up) {
-  const glm::dvec3 middle = middle_of(cloud.positions);
+  const std::vector<glm::dvec3> positions = std::move(cloud.positions);
+  return model_of(positions, std::move(cloud), options, up);
+}
+
+ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const DataOptions& options,
+                   const glm::dvec3& up) {
+  const glm::dvec3 middle = middle_of(positions);
   Mesh points{.normals = std::move(cloud.normals),
-              .colours = colours_of(cloud, options, up),
+              .colours = colours_of(positions, cloud, options, up),
               .primitive = Primitive::points,
               .radius = static_cast<float>(options.radius.value_or(0))};
   if (!options.radius) points.radii = std::move(cloud.radii);
-  points.positions.reserve(cloud.positions.size());
-  for (const glm::dvec3& point : cloud.positions)
+  points.positions.reserve(positions.size());
+  for (const glm::dvec3& point : positions)
     points.positions.emplace_back(point.x - middle.x, point.y - middle.y, point.z - middle.z);
 
   // Highlights on thousands of small balls would only glitter.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "scene/model_data.h"
 
 namespace epipole {
@@ -32,10 +34,14 @@ void warn_if_dark(float most, const Warn& warn);
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
 
 /// The middle of most of the finite positions, even if a few lie far from the rest.
-glm::dvec3 middle_of(const std::vector<glm::dvec3>& positions);
+glm::dvec3 middle_of(std::span<const glm::dvec3> positions);
 
 /// Its points as one mesh, and then any edges as another. They count from their middle, so that
 /// map coordinates keep their precision. Heights are along `up`.
 ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up);
+
+/// The same, with `positions` read where they lie, in place of the cloud's own.
+ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const DataOptions& options,
+                   const glm::dvec3& up);
 
 }  // namespace epipole
