@@ -15,9 +15,12 @@ _epipole() {
     [[ ${command[0]:-} != view ]] || words+=" looking-glass"
   elif [[ $before == --cues ]]; then
     words="auto none all $("$program" methods | awk '{print $1}')"
-  elif [[ $before == --task || $before == --colormap || $before == --colour-map ]]; then
+  elif [[ $before =~ ^--(task|colormap|colour-map|up|lighting|face-tracker)$ ]]; then
+    # Their help is a list, with remarks before a colon, in brackets, or after "for".
     words=$(awk -v option="$before" 'index($1 ",", option ",") {
-      sub(/.*  /, ""); gsub(/,| or| \(default\)/, ""); print }' <<<"$help")
+      sub(/.*(  |: )/, ""); gsub(/,| or| \([^)]*\)| for .*/, ""); print }' <<<"$help")
+  elif [[ $before == --renderer ]]; then
+    words=$(awk '$1 == "--renderer" {gsub(/\|/, " ", $2); print $2}' <<<"$help")
   elif [[ $word == -* ]]; then
     words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
   else
