@@ -1,9 +1,17 @@
 # shellcheck shell=bash
 # Asks the program for its commands, options and presets, so that it is never out of date.
 _epipole() {
-  local program=$1 word=$2 before=$3 given help words
+  local program=${1/#\~\//$HOME/} word=$2 before=$3 given help words at=$((COMP_CWORD - 1))
   local -a command=()
-  help=$("$program" --help)
+  help=$("$program" --help 2>/dev/null) || return 0
+  # Bash cuts words at "=", as in --task=shape=1,points.
+  [[ ${COMP_WORDS[COMP_CWORD]} != = ]] || at=$COMP_CWORD
+  while ((at > 1)) && [[ ${COMP_WORDS[at]} == = ]]; do
+    before=${COMP_WORDS[at - 1]}
+    [[ $before != --* ]] || break
+    at=$((at - 2))
+    before=${COMP_WORDS[at]}
+  done
   for given in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     [[ $help == *Subcommands:* && $given == [a-z]* ]] || break
     command+=("$given")
@@ -15,6 +23,7 @@ _epipole() {
     [[ ${command[0]:-} != view ]] || words+=" looking-glass"
   elif [[ $before == --cues ]]; then
     words="auto none all $("$program" methods | awk '{print $1}')"
+    [[ ${word##*,} != -* ]] || words=$("$program" methods | awk '{print "-" $1}')
   elif [[ $before =~ ^--(task|colormap|colour-map|up|lighting|face-tracker)$ ]]; then
     # Their help is a list, with remarks before a colon, in brackets, or after "for".
     words=$(awk -v option="$before" 'index($1 ",", option ",") {
