@@ -39,8 +39,14 @@ py::str as_str(const std::string& text) {
 }
 
 void warn_in_python(const std::string& text) {
-  // The user's line is two calls up.
-  py::module_::import("warnings").attr("warn")(as_str(text), py::handle(PyExc_UserWarning), 2);
+  // The user's line is the first outside the package.
+  int level = 1;
+  for (py::object frame = py::module_::import("sys").attr("_getframe")();
+       !frame.is_none() &&
+       py::str("epipole").equal(frame.attr("f_globals").attr("get")("__package__"));
+       frame = frame.attr("f_back"))
+    ++level;
+  py::module_::import("warnings").attr("warn")(as_str(text), py::handle(PyExc_UserWarning), level);
 }
 
 void unlocked(const std::function<void(const Warn&)>& work) {

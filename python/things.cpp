@@ -58,6 +58,7 @@ Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions,
                  DataOptions options, const Look& look, const std::string& up) {
   validate(options);
   if (positions.empty()) return {};
+  if (cloud.colour_scale == 0) warn_if_dark(brightest(cloud), warn_in_python);
   const auto primitive =
       static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"}));
   std::vector<std::uint32_t> indices;

@@ -68,4 +68,5 @@ def color(given: ArrayLike) -> str:
     if isinstance(given, str):
         return given
     rgb = numbers("color", given, "3")
-    return ",".join(str(part) for part in rgb / (255 if rgb.max() > 1 else 1))
+    # A little past 1 is an overshoot, as in `colors`.
+    return ",".join(str(part) for part in (rgb / 255 if rgb.max() > 2 else np.minimum(rgb, 1)))

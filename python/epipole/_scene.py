@@ -270,7 +270,11 @@ class Scene:
         if radius is not None and np.ndim(radius) == 0:
             one_radius = float(_arrays.numbers("radius", np.atleast_1d(radius), "1")[0])
         elif radius is not None:
+            if kind != "points":
+                raise ValueError(f"radius must be one number for all {kind}")
             radii = _arrays.numbers("radius", radius, f"{count}", np.float32)
+            if not (np.isfinite(radii) & (radii >= 0)).all():
+                raise ValueError("radius must be finite, and not negative")
         self._things[name] = _core.make(
             kind, self._up, positions, indices, rgb, scale,
             None if values is None else _arrays.numbers("values", values, f"{count}"),

@@ -13,12 +13,15 @@
 namespace epipole {
 namespace {
 
+// Noise and interpolation take colours a little past 1. As bytes, those would be black.
+constexpr float most_overshoot = 2;
+
 std::vector<glm::vec4> decoded(const Cloud& cloud) {
   const std::vector<glm::vec3>& colours = cloud.colours;
   float scale = cloud.colour_scale;
   if (scale == 0) {
     scale = brightest(cloud);
-    scale = scale <= 1.001F ? 1 : scale <= 255 ? 255 : 65'535;
+    scale = scale <= most_overshoot ? 1 : scale <= 255 ? 255 : 65'535;
   }
   const SrgbTables& srgb = SrgbTables::get();
   std::vector<glm::vec4> linear(colours.size());
@@ -70,15 +73,16 @@ std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions, const C
 
 float brightest(const Cloud& cloud) {
   float most = 0;
-  for (const glm::vec3& colour : cloud.colours)
-    most = std::max({most, colour.r, colour.g, colour.b});
+  for (const glm::vec3& colour : cloud.colours) {
+    if (is_finite(colour)) most = std::max({most, colour.r, colour.g, colour.b});
+  }
   return most;
 }
 
 void warn_if_dark(float most, const Warn& warn) {
-  if (most > 255 && most < 4096)
-    report(warn, "its colours reach {:.0f}, so they count up to 65,535, and are nearly black",
-           most);
+  if ((most > most_overshoot && most < 16) || (most > 255 && most < 4096))
+    report(warn, "its colours reach {:.4g}, so they count up to {}, and are nearly black", most,
+           most > 255 ? "65,535" : "255");
 }
 
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
@@ -90,7 +94,7 @@ void validate(const DataOptions& options) {
   if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)
     fail<OptionError>("name three columns, for x, y and z, or two for flat data");
   const ColourMap map(options.colour_map);
-  check_option(options.radius.value_or(1), 1e-20, 1e20, "the points' radius");
+  check_option(options.radius.value_or(1), 1e-20, 1e20, "the radius");
   if (const auto range = options.colour_range;
       range && (!is_finite(*range) || range->x == range->y))
     fail<OptionError>("the range of colours needs two different numbers");

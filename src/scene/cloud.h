@@ -24,10 +24,10 @@ struct Cloud {
 /// Throws OptionError.
 void validate(const DataOptions& options);
 
-/// The largest channel of any of its colours.
+/// The largest channel of any of its finite colours.
 float brightest(const Cloud& cloud);
 
-/// If colours whose largest channel is `most` pass a byte, but are far from filling 16 bits.
+/// If colours whose largest channel is `most` pass one scale, but are far from filling the next.
 void warn_if_dark(float most, const Warn& warn);
 
 /// Not if it has colours of its own, or is to have none.

@@ -83,14 +83,20 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
     }
   }
   const auto materials = cache_all(data.materials);
-  const char* const kind =
-      std::ranges::count(data.meshes, Primitive::triangles, &Mesh::primitive) > 0 ? "triangle"
-      : data.meshes.back().primitive == Primitive::lines                          ? "line"
-                                                                                  : "point";
+  const auto has = [&](Primitive primitive) {
+    return std::ranges::count(data.meshes, primitive, &Mesh::primitive) > 0;
+  };
+  const bool is_graph =
+      has(Primitive::points) && has(Primitive::lines) && !has(Primitive::triangles);
+  const char* const kind = has(Primitive::triangles) ? "triangle"
+                           : has(Primitive::lines)   ? "line"
+                                                     : "point";
   const std::size_t dropped_before = scene.dropped_triangles();
   const auto meshes = cache_all(data.meshes);
   if (const std::size_t dropped = scene.dropped_triangles() - dropped_before; dropped > 0) {
-    report(warn, "dropped {} degenerate or non-finite {}{}", dropped, kind, dropped > 1 ? "s" : "");
+    const char* const also = !is_graph ? "" : dropped > 1 ? "points or " : "point or ";
+    report(warn, "dropped {} degenerate or non-finite {}{}{}", dropped, also, kind,
+           dropped > 1 ? "s" : "");
   }
 
   Model model{.lights = std::move(data.lights), .puppet = data.puppet};

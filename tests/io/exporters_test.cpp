@@ -100,6 +100,8 @@ TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
   for (const bool has_face : {false, true}) {
     for (const char* values : {"255 128 0", "65535 32896 0"})
       EXPECT_EQ(colour_of(ply_of(channels_of("ushort"), values, has_face)), orange) << values;
+    for (const char* values : {"255 128 0", "1 0.502 0", "1.2 0.502 0"})
+      EXPECT_EQ(colour_of(ply_of(channels_of("float"), values, has_face)), orange) << values;
   }
   EXPECT_EQ(colour_of(ply_of("property uint rgb\n", "16744448", false)), orange);
   EXPECT_EQ(colour_of(ply_of(std::string("property uint rgb") + '\0' + "\r\n", "16744448", false)),

@@ -121,6 +121,8 @@ def test_doubles_far_away_keep_their_precision():
         (lambda s: s.points("a", CLOUD, values=[1, 2]), r"values must have shape \(2000\)"),
         (lambda s: s.points("a", CLOUD, colors=CLOUD), "colors"),
         (lambda s: s.points("a", CLOUD, radius=-1), "radius"),
+        (lambda s: s.points("a", CORNERS, radius=[1, 1, np.nan, 1]), "^radius must be finite"),
+        (lambda s: s.lines("a", CORNERS, radius=[1, 1, 1, 1]), "^radius must be one number"),
         (lambda s: s.points("a", CLOUD, colormap="jet"), "jet"),
         (lambda s: s.points("a", CLOUD, edges=[[0, 2000]]), r"edges\[0\] has 2000"),
         (lambda s: s.mesh("a", CORNERS, [[0, 1, 2], [0, 1, -1]]), r"faces\[1\] has -1"),
@@ -135,6 +137,24 @@ def test_bad_arguments_are_named_and_change_nothing(call, message):
     with pytest.raises(ValueError, match=message):
         call(scene)
     assert list(scene) == []
+
+
+def test_a_colour_a_little_past_one_is_clipped():
+    def drawn(**colours):
+        return scene_of(CORNERS, radius=0.5, **colours).render(**QUICK).array
+
+    rest = [[0.8, 0.4, 0.2]] * 3
+    assert (drawn(colors=[[1.3, 0, 0], *rest]) == drawn(colors=[[1, 0, 0], *rest])).all()
+    assert (drawn(colors=[[np.inf, 0, 0], *rest]) == drawn(colors=[[0.5] * 3, *rest])).all()
+    assert (drawn(color=(1.01, 0.5, 0)) == drawn(color=(1, 0.5, 0))).all()
+    with pytest.warns(UserWarning, match="reach 5.5, so they count up to 255"):
+        drawn(colors=[[5.5, 0, 0], *rest])
+
+
+def test_a_warning_points_at_the_users_line():
+    with pytest.warns(UserWarning, match="dropped 1 .* point or line") as caught:
+        scene_of(CORNERS + [[np.nan] * 3], edges=[[0, 1]])
+    assert caught[0].filename == __file__
 
 
 def test_too_many_pixels_to_keep_are_refused_at_the_first_frame():
