@@ -58,7 +58,6 @@ Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions,
                  DataOptions options, const Look& look, const std::string& up) {
   validate(options);
   if (positions.empty()) return {};
-  if (cloud.colour_scale == 0) warn_if_dark(brightest(cloud), warn_in_python);
   const auto primitive =
       static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"}));
   std::vector<std::uint32_t> indices;
@@ -68,7 +67,7 @@ Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions,
       (look.colour || primitive != Primitive::points))
     options.colour_by = "none";
   ModelData data = model_of(positions, std::move(cloud), options,
-                            glm::transpose(world_from_model(standing_on(up)))[1]);
+                            glm::transpose(world_from_model(standing_on(up)))[1], warn_in_python);
   if (primitive != Primitive::points) {
     data.meshes[0].primitive = primitive;
     data.meshes[0].indices = std::move(indices);

@@ -43,9 +43,7 @@ class Loader {
       report(collect_,
              "the colour map and its range are unused; name a column of numbers to colour by");
     }
-    if (cloud.colour_scale == 0 && lower_case(options_.colour_by) != "none")
-      warn_if_dark(brightest(cloud), collect_);
-    return model_of(std::move(cloud), options_, up_);
+    return model_of(std::move(cloud), options_, up_, collect_);
   }
 
   ModelData smoothed(ModelData data) {

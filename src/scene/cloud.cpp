@@ -16,12 +16,22 @@ namespace {
 // Noise and interpolation take colours a little past 1. As bytes, those would be black.
 constexpr float most_overshoot = 2;
 
-std::vector<glm::vec4> decoded(const Cloud& cloud) {
+// The largest channel of any of its finite colours.
+float brightest(const Cloud& cloud) {
+  float most = 0;
+  for (const glm::vec3& colour : cloud.colours) {
+    if (is_finite(colour)) most = std::max({most, colour.r, colour.g, colour.b});
+  }
+  return most;
+}
+
+std::vector<glm::vec4> decoded(const Cloud& cloud, const Warn& warn) {
   const std::vector<glm::vec3>& colours = cloud.colours;
   float scale = cloud.colour_scale;
   if (scale == 0) {
-    scale = brightest(cloud);
-    scale = scale <= most_overshoot ? 1 : scale <= 255 ? 255 : 65'535;
+    const float most = brightest(cloud);
+    warn_if_dark(most, warn);
+    scale = most <= most_overshoot ? 1 : most <= 255 ? 255 : 65'535;
   }
   const SrgbTables& srgb = SrgbTables::get();
   std::vector<glm::vec4> linear(colours.size());
@@ -57,10 +67,11 @@ std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions&
 }
 
 std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions, const Cloud& cloud,
-                                  const DataOptions& options, const glm::dvec3& up) {
+                                  const DataOptions& options, const glm::dvec3& up,
+                                  const Warn& warn) {
   const std::size_t count = positions.size();
   if (lower_case(options.colour_by) == "none") return {};
-  if (!uses_colour_map(cloud, options)) return decoded(cloud);
+  if (!uses_colour_map(cloud, options)) return decoded(cloud, warn);
   if (!cloud.values.empty())
     return mapped(
         count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
@@ -70,14 +81,6 @@ std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions, const C
 }
 
 }  // namespace
-
-float brightest(const Cloud& cloud) {
-  float most = 0;
-  for (const glm::vec3& colour : cloud.colours) {
-    if (is_finite(colour)) most = std::max({most, colour.r, colour.g, colour.b});
-  }
-  return most;
-}
 
 void warn_if_dark(float most, const Warn& warn) {
   if ((most > most_overshoot && most < 16) || (most > 255 && most < 4096))
@@ -114,16 +117,17 @@ glm::dvec3 middle_of(std::span<const glm::dvec3> positions) {
   return middle;
 }
 
-ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up) {
+ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up,
+                   const Warn& warn) {
   const std::vector<glm::dvec3> positions = std::move(cloud.positions);
-  return model_of(positions, std::move(cloud), options, up);
+  return model_of(positions, std::move(cloud), options, up, warn);
 }
 
 ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const DataOptions& options,
-                   const glm::dvec3& up) {
+                   const glm::dvec3& up, const Warn& warn) {
   const glm::dvec3 middle = middle_of(positions);
   Mesh points{.normals = std::move(cloud.normals),
-              .colours = colours_of(positions, cloud, options, up),
+              .colours = colours_of(positions, cloud, options, up, warn),
               .primitive = Primitive::points,
               .radius = static_cast<float>(options.radius.value_or(0))};
   if (!options.radius) points.radii = std::move(cloud.radii);

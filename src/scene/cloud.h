@@ -24,9 +24,6 @@ struct Cloud {
 /// Throws OptionError.
 void validate(const DataOptions& options);
 
-/// The largest channel of any of its finite colours.
-float brightest(const Cloud& cloud);
-
 /// If colours whose largest channel is `most` pass one scale, but are far from filling the next.
 void warn_if_dark(float most, const Warn& warn);
 
@@ -38,10 +35,10 @@ glm::dvec3 middle_of(std::span<const glm::dvec3> positions);
 
 /// Its points as one mesh, and then any edges as another. They count from their middle, so that
 /// map coordinates keep their precision. Heights are along `up`.
-ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up);
+ModelData model_of(Cloud cloud, const DataOptions& options, const glm::dvec3& up, const Warn& warn);
 
 /// The same, with `positions` read where they lie, in place of the cloud's own.
 ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const DataOptions& options,
-                   const glm::dvec3& up);
+                   const glm::dvec3& up, const Warn& warn);
 
 }  // namespace epipole
