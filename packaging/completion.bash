@@ -22,8 +22,12 @@ _epipole() {
     words=$("$program" displays | awk 'NR > 1 && /^[a-z]/ {print $1}')
     [[ ${command[0]:-} != view ]] || words+=" looking-glass"
   elif [[ $before == --cues ]]; then
-    words="auto none all $("$program" methods | awk '{print $1}')"
-    [[ ${word##*,} != -* ]] || words=$("$program" methods | awk '{print "-" $1}')
+    words=$("$program" methods | awk '{print $1}')
+    if [[ ${word##*,} == -* ]]; then
+      words=-${words//$'\n'/ -}
+    else
+      words="auto none all $words"
+    fi
   elif [[ $before =~ ^--(task|colormap|colour-map|up|lighting|face-tracker)$ ]]; then
     # Their help is a list, with remarks before a colon, in brackets, or after "for".
     words=$(awk -v option="$before" 'index($1 ",", option ",") {
