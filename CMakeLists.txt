@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(epipole VERSION 0.1.0 DESCRIPTION "One scene, every display" LANGUAGES C CXX)
+project(epipole VERSION 0.2.0 DESCRIPTION "One scene, every display" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)

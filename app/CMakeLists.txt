@@ -23,7 +23,7 @@ if(NOT EPIPOLE_AR)
 endif()
 add_executable(epipole ${sources})
 epipole_unite(epipole)
-target_compile_definitions(epipole PRIVATE EPIPOLE_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(epipole PRIVATE
   EPIPOLE_WINDOW=$<BOOL:${EPIPOLE_WINDOW}> EPIPOLE_AR=$<BOOL:${EPIPOLE_AR}>)
 target_link_libraries(epipole PRIVATE epipole_options epipole::study $<TARGET_NAME_IF_EXISTS:epipole_ar>
   $<TARGET_NAME_IF_EXISTS:epipole_viewer> $<TARGET_NAME_IF_EXISTS:epipole_trials>)

@@ -4,17 +4,17 @@
 
 #include "ar/reports.h"
 #include "ar_commands.h"
+#include "io/outputs.h"
 #include "options/option_group.h"
+#include "options/options.h"
 
 namespace epipole::app {
 namespace {
 
-// Gives a command `-o` and `--json`. `run` returns the report, and says the same in words if there
+// Gives a command `--json`. `run` returns the report, and says the same in words if there
 // is to be none.
 template <class Job, class Run>
-void finish(CLI::App& command, const std::shared_ptr<Job>& job, const std::string& output_help,
-            Run run) {
-  command.add_option("-o,--output", job->output, output_help)->type_name("FILE");
+void finish(CLI::App& command, const std::shared_ptr<Job>& job, Run run) {
   const CLI::Option* json =
       command.add_flag("--json")->description("Print a report as one JSON object");
   command.callback([job, json, run] {
@@ -36,14 +36,13 @@ void add_marker_command(CLI::App& parent) {
                   fmt::format("The board (default {})", ar::usual_board))
       ->type_name("");
   command.add_option("--paper", job->paper, "a4 (default), letter, a3 or fit")->type_name("NAME");
-  finish(command, job, "A .pdf (default marker.pdf), .svg or .png",
-         [](const ar::MarkerJob& chosen, std::string& words) {
-           const glm::dvec2 size = run(chosen);
-           words = fmt::format(
-               "{:.0f} by {:.0f} mm. Print it at 100%, lay it flat, and use --marker {}\n",
-               1000 * size.x, 1000 * size.y, one_line(chosen.marker));
-           return Json{{"marker", chosen.marker}, {"size", {size.x, size.y}}};
-         });
+  add_output_option(command, job->output, job->force, "A .pdf (default marker.pdf), .svg or .png");
+  finish(command, job, [](const ar::MarkerJob& chosen, std::string& words) {
+    const glm::dvec2 size = run(chosen);
+    words = fmt::format("{:.0f} by {:.0f} mm. Print it at 100%, lay it flat, and use --marker {}\n",
+                        1000 * size.x, 1000 * size.y, one_line(chosen.marker));
+    return Json{{"marker", chosen.marker}, {"size", {size.x, size.y}}};
+  });
 }
 
 void add_calibrate_command(CLI::App& parent) {
@@ -55,15 +54,15 @@ void add_calibrate_command(CLI::App& parent) {
       .add_option("--marker", job->marker,
                   "That of 'ar marker' (default), chessboard:9x6:0.025, or another")
       ->type_name("SPEC");
-  finish(command, job, "OpenCV's YAML (default camera.yml)",
-         [](const ar::CalibrationJob& chosen, std::string& words) {
-           const auto [camera, views, error] = run(chosen, print_warning);
-           words = fmt::format(
-               "focal length {:.1f}, {:.1f}; centre {:.1f}, {:.1f}; error {:.2f} pixels over {} "
-               "views\n",
-               camera.focal.x, camera.focal.y, camera.centre.x, camera.centre.y, error, views);
-           return Json{{"camera", to_json(camera)}, {"views", views}, {"error", error}};
-         });
+  add_output_option(command, job->output, job->force, "OpenCV's YAML (default camera.yml)");
+  finish(command, job, [](const ar::CalibrationJob& chosen, std::string& words) {
+    const auto [camera, views, error] = run(chosen, print_warning);
+    words = fmt::format(
+        "focal length {:.1f}, {:.1f}; centre {:.1f}, {:.1f}; error {:.2f} pixels over {} "
+        "views\n",
+        camera.focal.x, camera.focal.y, camera.centre.x, camera.centre.y, error, views);
+    return Json{{"camera", to_json(camera)}, {"views", views}, {"error", error}};
+  });
 }
 
 void add_merge_command(CLI::App& parent) {
@@ -89,11 +88,11 @@ void add_merge_command(CLI::App& parent) {
                        job->fisheye_degrees);
   group.number<double>("--elevation", "DEGREES", "How far up the camera looks (fisheye 90, ball 0)",
                        job->elevation);
-  finish(command, job, "A .hdr (default merged.hdr) or .exr",
-         [](const ar::MergeJob& chosen, std::string& /*words*/) {
-           const auto [size, seconds, clipped] = run(chosen, print_warning);
-           return Json{{"size", {size.x, size.y}}, {"seconds", seconds}, {"clipped", clipped}};
-         });
+  add_output_option(command, job->output, job->force, "A .hdr (default merged.hdr) or .exr");
+  finish(command, job, [](const ar::MergeJob& chosen, std::string& /*words*/) {
+    const auto [size, seconds, clipped] = run(chosen, print_warning);
+    return Json{{"size", {size.x, size.y}}, {"seconds", seconds}, {"clipped", clipped}};
+  });
 }
 
 void add_lights_command(CLI::App& parent) {
@@ -107,16 +106,22 @@ void add_lights_command(CLI::App& parent) {
   command
       .add_option("--picture", job->picture, "Where they sit (default: the output's name, as .png)")
       ->type_name("FILE");
-  finish(command, job, "JSON (default MAP_lights.json)",
-         [](ar::LightsJob chosen, std::string& /*words*/) {
-           if (chosen.output.empty())
-             chosen.output = std::filesystem::path(chosen.map).stem().string() + "_lights.json";
-           if (chosen.picture.empty())
-             chosen.picture = std::filesystem::path(chosen.output).replace_extension(".png");
-           Json report = ar::to_json(run(chosen, print_warning));
-           report["outputs"] = Json::array({chosen.output, chosen.picture});
-           return report;
-         });
+  command.add_option("-o,--output", job->output, "JSON (default MAP_lights.json)")
+      ->type_name("FILE");
+  const auto force = std::make_shared<bool>(false);
+  add_force_option(command, *force);
+  finish(command, job, [force](ar::LightsJob chosen, std::string& /*words*/) {
+    using std::filesystem::path;
+    Outputs outputs(*force);
+    outputs.add_inputs({chosen.map});
+    if (chosen.output.empty())
+      chosen.output = outputs.free_name(path(chosen.map).stem().string() + "_lights", ".json");
+    if (chosen.picture.empty())
+      chosen.picture = outputs.free_name(path(chosen.output).replace_extension(), ".png");
+    Json report = ar::to_json(run(chosen, print_warning));
+    report["outputs"] = Json::array({chosen.output, chosen.picture});
+    return report;
+  });
 }
 
 void add_noise_command(CLI::App& parent) {
@@ -127,16 +132,15 @@ void add_noise_command(CLI::App& parent) {
       ->type_name("")
       ->required();
   Group(command, "Options").number<int>("--frames", "N", "At most (default 50)", job->frames);
-  finish(command, job, "JSON (default noise.json)",
-         [](const ar::NoiseJob& chosen, std::string& words) {
-           const std::vector<ar::NoiseLevel> levels = run(chosen);
-           words = "brightness   red  green   blue  (deviations, of 255)\n";
-           for (const auto& [brightness, matrix] : levels)
-             words +=
-                 fmt::format("{:10.0f}{:6.2f}{:7.2f}{:7.2f}\n", brightness, std::sqrt(matrix[0][0]),
-                             std::sqrt(matrix[1][1]), std::sqrt(matrix[2][2]));
-           return ar::to_json(levels);
-         });
+  add_output_option(command, job->output, job->force, "JSON (default noise.json)");
+  finish(command, job, [](const ar::NoiseJob& chosen, std::string& words) {
+    const std::vector<ar::NoiseLevel> levels = run(chosen);
+    words = "brightness   red  green   blue  (deviations, of 255)\n";
+    for (const auto& [brightness, matrix] : levels)
+      words += fmt::format("{:10.0f}{:6.2f}{:7.2f}{:7.2f}\n", brightness, std::sqrt(matrix[0][0]),
+                           std::sqrt(matrix[1][1]), std::sqrt(matrix[2][2]));
+    return ar::to_json(levels);
+  });
 }
 
 }  // namespace

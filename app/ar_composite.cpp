@@ -193,6 +193,7 @@ void add_composite_command(CLI::App& ar) {
       .add_option("-o,--output", job.output,
                   "A .png, .jpg, .mp4, .mov, .webm or lossless .mkv; or none")
       ->type_name("FILE");
+  add_force_option(command, job.force);
   command.add_flag("--window", arguments->window, "Show it in a window (the default for a camera)");
   Group(command, "Options").number<int>("--frames", "N", "At most", job.frames);
   command.add_flag("--json", arguments->json, "Print a report as one JSON object");

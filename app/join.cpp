@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "epipole/job.h"
+#include "options/options.h"
 
 namespace epipole::app {
 
@@ -12,7 +13,9 @@ void add_join_command(CLI::App& program) {
   command.add_option("OUTPUT", *name, "The job's output, or its .parts folder")
       ->type_name("")
       ->required();
-  command.callback([name] { say_written({join(*name)}); });
+  const auto force = std::make_shared<bool>(false);
+  add_force_option(command, *force);
+  command.callback([name, force] { say_written({join(*name, *force, print_warning)}); });
 }
 
 }  // namespace epipole::app

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "commands.h"
+#include "epipole/version.h"
 #include "options/options.h"
 
 namespace epipole::app {
@@ -23,9 +24,10 @@ int complain(std::string_view message, int status) {
 
 int run(int count, char** words) {
   CLI::App program("One scene, every display.", "epipole");
-  program.set_version_flag("--version", "epipole " EPIPOLE_VERSION);
+  program.set_version_flag("--version", std::string("epipole ") + version());
   program.require_subcommand(1);
   program.get_formatter()->column_width(36);
+  program.parse_complete_callback([&] { warn_of_repeats(program, print_warning); });
   add_render_command(program);
   if constexpr (has_window) {
     add_view_command(program);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "epipole/job.h"
 #include "options/option_group.h"
+#include "options/options.h"
 
 namespace epipole::app {
 
@@ -8,7 +9,7 @@ void add_pitch_test_command(CLI::App& program) {
   CLI::App& command =
       *program.add_subcommand("pitch-test", "Write a sheet that measures a print's lenses");
   const auto job = std::make_shared<PitchTestJob>();
-  command.add_option("-o,--output", job->output, "A .png")->type_name("FILE");
+  add_output_option(command, job->output, job->force, "A .png (default pitch-test.png)");
   Group group(command, "Options");
   group.number<double>("--lpi", "N", "Lenses an inch in the middle band (default 60)", job->lpi);
   group.number<double>("--step", "N", "From one band to the next (default 0.1)", job->step);

@@ -8,6 +8,7 @@
 #include "interrupt.h"
 #include "options/render_options.h"
 #include "options/reports.h"
+#include "pipeline/output_names.h"
 #include "pipeline/source.h"
 #include "progress.h"
 
@@ -34,6 +35,10 @@ void render(RenderArguments& arguments, bool prints_json) {
   if (report.frame_count + report.skipped == 0 && job.shard.count == 1)
     fail("stopped before the first frame came; nothing was written");
   if (report.skipped > 0) fmt::print(stderr, "kept {} from an earlier run\n", report.skipped);
+  if (job.shard.count > 1 || report.steps_done < report.steps)
+    fmt::print(stderr, "share {}/{}: did {} of the job's {} {}\n", job.shard.index, job.shard.count,
+               report.steps_done, report.steps,
+               report.pieces.empty() || OutputNames(job, true).is_video() ? "frames" : "bands");
   if (!report.pieces.empty())
     fmt::print(stderr, "its share is in {0}; when all are, 'epipole join {0}' makes one file\n",
                one_line(report.pieces));

@@ -17,6 +17,7 @@ void add_repack_command(CLI::App& program) {
   Group(command, "Options")
       .number<double>("--input-cone", "DEGREES", "Between its outermost views (default 40)",
                       job->cone);
+  add_force_option(command, job->force);
   command.add_flag("--reverse", job->reverse, "Its views run from right to left");
   const CLI::Option* json =
       command.add_flag("--json")->description("Print a report as one JSON object");

@@ -82,6 +82,7 @@ void add_view_command(CLI::App& program) {
                    job.frames);
   command.add_option("-o,--output", job.output, "Also save each frame; %04d numbers them")
       ->type_name("FILE");
+  add_force_option(command, job.force);
   command.add_flag("--json", arguments->json, "At the end, print a report as one JSON object");
   add_window_options(command, job.window);
   add_shared_options(command, job.scene, arguments->display, job.options);

@@ -3,6 +3,8 @@ find_package(nlohmann_json REQUIRED)
 find_path(CPPZMQ_INCLUDE_DIR zmq_addon.hpp REQUIRED)
 find_path(GEMMI_INCLUDE_DIR gemmi/pdb.hpp REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8/core.h REQUIRED PATH_SUFFIXES utf8cpp)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
 if(EPIPOLE_PROGRAM OR EPIPOLE_PYTHON)

@@ -42,8 +42,9 @@ epipole_need_package(zlib1g-dev ZLIB)
 epipole_need_library(libcsv-dev CSV_LIBRARY csv)
 
 epipole_need_package(pkg-config PkgConfig)
-epipole_need_modules("libexif-dev;libisal-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev"
-  codecs libexif libisal libturbojpeg libwebp stb)
+epipole_need_modules(
+  "libexif-dev;libisal-dev;liblcms2-dev;libtiff-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev"
+  codecs libexif libisal lcms2 libtiff-4 libturbojpeg libwebp stb)
 epipole_need_modules(libepoxy-dev epoxy epoxy)
 epipole_need_modules(libglu1-mesa-dev glu glu)
 epipole_need_modules("libzmq3-dev;libsodium-dev" network libzmq libsodium)

@@ -14,7 +14,7 @@ write_basic_package_version_file(epipoleConfigVersion.cmake COMPATIBILITY AnyNew
 install(FILES cmake/Dependencies.cmake "${PROJECT_BINARY_DIR}/epipoleConfig.cmake"
   "${PROJECT_BINARY_DIR}/epipoleConfigVersion.cmake" DESTINATION "${config_folder}")
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY data docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 install(FILES src/net/wire.fbs DESTINATION "${CMAKE_INSTALL_DOCDIR}/src/net")

@@ -5,7 +5,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(epipole_python NO_EXTRAS ${sources})
 epipole_unite(epipole_python)
 target_link_libraries(epipole_python PRIVATE epipole_options)
-target_compile_definitions(epipole_python PRIVATE EPIPOLE_VERSION="${PROJECT_VERSION}")
 set_target_properties(epipole_python PROPERTIES OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/epipole")
 if(SKBUILD)

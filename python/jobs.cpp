@@ -4,6 +4,7 @@
 #include "binding.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/outputs.h"
 #include "options/render_options.h"
 #include "options/reports.h"
 #include "pipeline/source.h"
@@ -18,6 +19,7 @@ void parse(CLI::App& command, Words words) {
   std::ranges::reverse(words);
   try {
     command.parse(words);
+    app::warn_of_repeats(command, warn_in_python);
   } catch (const CLI::ExtrasError& error) {
     // As a keyword: "--frame-rate" is "frame_rate".
     std::string message = app::explain(command, error);
@@ -42,15 +44,18 @@ std::string text_of(const Json& report) {
   return report.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::pair<std::string, std::vector<Image>> render(const Words& words, std::vector<Frame> things,
-                                                  bool keeps_pictures) {
+// Gives the report, the pictures if they are kept, and the inputs' paths.
+py::tuple render(const Words& words, std::vector<Frame> things, Words thing_files,
+                 bool keeps_pictures) {
   app::RenderArguments arguments;
   CLI::App command;
   add_render_options(command, arguments);
   parse(command, words);
   arguments.job.scene.frames = std::move(things);
+  arguments.job.scene.frame_files = std::move(thing_files);
   check_data_options(arguments.job.scene);
-  std::pair<std::string, std::vector<Image>> result;
+  RenderReport outcome;
+  std::vector<Image> kept;
   unlocked([&](const Warn& warn) {
     RenderJob& job = arguments.settle(warn);
     job.should_stop = [] {
@@ -65,12 +70,13 @@ std::pair<std::string, std::vector<Image>> render(const Words& words, std::vecto
             job.all_frames || job.fits_frames ? 1 : job.frames / job.shard.count;
         check_limit(std::max(pixels += each, foreseen * each), 2 * limits::picture_pixels,
                     "pixels kept in memory, with no output file,");
-        result.second.insert(result.second.end(), pictures.begin(), pictures.end());
+        kept.insert(kept.end(), pictures.begin(), pictures.end());
       };
     }
-    result.first = text_of(app::to_json(job, run(job, warn)));
+    outcome = run(job, warn);
   });
-  return result;
+  return py::make_tuple(text_of(app::to_json(arguments.job, outcome)), std::move(kept),
+                        std::vector<py::bytes>(outcome.inputs.begin(), outcome.inputs.end()));
 }
 
 std::string advise(const Words& words, std::vector<Frame> things) {
@@ -120,7 +126,12 @@ void bind_jobs(py::module_& module) {
                                {4 * image.width(), 4, 1});
       })
       .def("png", [](const Image& image) { return py::bytes(encode_png(image)); })
-      .def("save", [](const Image& image, const std::string& path) { write_image(path, image); });
+      .def("save", [](const Image& image, const std::string& path, const Words& inputs) {
+        Outputs outputs;
+        outputs.add_inputs(inputs);
+        outputs.claim(path, Naming::typed);
+        write_image(path, image);
+      });
   py::class_<Host>(module, "Host")
       .def(py::init(&open_host))
       .def_property_readonly("address", &Host::address)

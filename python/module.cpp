@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "binding.h"
+#include "epipole/version.h"
 
 namespace epipole::python {
 namespace {
@@ -78,7 +79,7 @@ void unlocked(const std::function<void(const Warn&)>& work) {
 PYBIND11_MODULE(_core, module) {
   using namespace epipole;
   using namespace epipole::python;
-  module.attr("version") = EPIPOLE_VERSION;
+  module.attr("version") = epipole::version();
   // It lives as long as the process, as the translator does.
   static const py::handle error =
       py::exception<Error>(module, "Error", PyExc_RuntimeError).release();

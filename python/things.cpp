@@ -4,6 +4,7 @@
 
 #include "base/colour.h"
 #include "base/fail.h"
+#include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
 #include "binding.h"
@@ -143,7 +144,12 @@ void bind_things(py::module_& module) {
       "normals"_a, "radii"_a, "radius"_a, "colormap"_a, "color_range"_a, "color"_a, "metallic"_a,
       "roughness"_a, "opacity"_a);
   module.def("load", [](const std::vector<std::string>& words, const std::string& up) {
-    return load_thing(parse_scene(words), up);
+    const FileLog log;
+    Frame frame = load_thing(parse_scene(words), up);
+    std::vector<py::bytes> files;
+    for (const std::filesystem::path& file : log.all())
+      files.emplace_back(std::filesystem::absolute(file).string());
+    return std::pair(std::move(frame), files);
   });
 }
 

@@ -32,6 +32,13 @@ target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads
 epipole_library(host base scene net)
 target_link_libraries(epipole_host PRIVATE $<BUILD_INTERFACE:epipole_wire> PkgConfig::network
   Threads::Threads)
+target_include_directories(epipole_host SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+set(version_file "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
+add_custom_target(epipole_version BYPRODUCTS "${version_file}" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DRELEASE=${PROJECT_VERSION}"
+    "-DOUTPUT=${version_file}" -P "${PROJECT_SOURCE_DIR}/cmake/Version.cmake")
+target_sources(epipole_host PRIVATE "${version_file}")
+add_dependencies(epipole_host epipole_version)
 epipole_embed(epipole_host base/embedded.h embedded_file data
   displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)

@@ -8,6 +8,12 @@ target_link_libraries(epipole-tests
   PRIVATE epipole::study epipole_reference assimp::assimp PkgConfig::epoxy GTest::gmock GTest::gtest_main)
 if(EPIPOLE_HEADSET AND EPIPOLE_AR)
   list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/support/file_drop.cpp")
+  # It is loaded into programs that have no sanitizer too.
+  add_library(epipole-leaky-runtime MODULE support/leaky_runtime.cpp)
+  set_target_properties(epipole-leaky-runtime PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  target_compile_options(epipole-leaky-runtime PRIVATE -fno-sanitize=all)
+  add_dependencies(epipole-tests epipole-leaky-runtime)
   target_link_libraries(epipole-tests
     PRIVATE epipole::ar epipole::viewer epipole::trials epipole::vision opencv_imgproc PkgConfig::viewer)
 else()
@@ -38,7 +44,7 @@ endif()
 epipole_pytest(Product.Models product/test_models.py)
 # A sanitizer's own memory and libraries would get in the way of these.
 if(EPIPOLE_HEADSET AND EPIPOLE_AR AND NOT EPIPOLE_IS_SANITIZED)
-  foreach(name Architecture Docs Formats Installation Limits)
+  foreach(name Architecture Colour Docs Formats Installation Jobs Limits Outputs)
     string(TOLOWER ${name} file)
     epipole_pytest(Product.${name} product/test_${file}.py)
   endforeach()

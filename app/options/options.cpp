@@ -19,6 +19,8 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
   group.vector("--camera-focal-point", "The picture's middle, on the focal plane", camera.target);
   group.vector("--camera-view-up", "The direction that is up in the picture", camera.up);
   group.flag("--camera-orthographic", "No perspective", [&] { camera.orthographic = true; });
+  group.flag("--frame-outliers", "Also make room for a few points or faces far from the rest",
+             [&] { camera.frames_outliers = true; });
   group.number<double>("--focus", "0..1",
                        "The focal plane, from the nearest to the farthest surface", camera.focus);
   group.number<double>("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat",
@@ -111,6 +113,21 @@ void add_cue_options(CLI::App& command, CueOptions& cues) {
 
 }  // namespace
 
+void add_force_option(CLI::App& command, bool& force) {
+  command.add_flag("--force", force,
+                   "Let a default or numbered name replace a file that Epipole did not write");
+}
+
+void add_output_option(CLI::App& command, std::string& output, bool& force,
+                       const std::string& help) {
+  const auto take = [&](const std::string& name) {
+    output = name;
+    force = true;
+  };
+  command.add_option_function<std::string>("-o,--output", take, help)->type_name("FILE");
+  add_force_option(command, force);
+}
+
 void add_display_options(CLI::App& command, DisplayChoice& display) {
   Group group(command, "Display");
   group.text("--display", "NAME|FILE",
@@ -188,6 +205,28 @@ void add_advice_options(CLI::App& command, AdviceJob& job, DisplayChoice& displa
   command.add_flag("--turntable", job.options.camera.turntable, "The scene turns");
   command.add_flag("--interactive", cues.interactive, "A user steers the picture");
   add_shared_options(command, job.scene, display, job.options);
+}
+
+void warn_of_repeats(const CLI::App& command, const Warn& warn) {
+  for (const CLI::App* chosen : command.get_subcommands()) warn_of_repeats(*chosen, warn);
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    if (name != "--set" && option->get_multi_option_policy() != CLI::MultiOptionPolicy::TakeLast)
+      continue;
+    // By the field for --set, and otherwise under one key.
+    std::map<std::string, std::string> latest;
+    for (const std::string& value : option->results()) {
+      std::string& before = latest[name == "--set" ? value.substr(0, value.find('=')) : ""];
+      if (!before.empty() && before != value)
+        report(warn, "{0} {1} is unused, as {0} {2} comes after it", name, before, value);
+      before = value;
+    }
+  }
+  const auto is_given = [&](const char* name) {
+    const CLI::Option* const option = command.get_option_no_throw(name);
+    return option != nullptr && option->count() > 0;
+  };
+  if (is_given("--lod") && is_given("--no-lod")) report(warn, "--lod is unused beside --no-lod");
 }
 
 std::string explain(const CLI::App& command, const CLI::ParseError& error) {

@@ -39,6 +39,7 @@ void add_render_options(CLI::App& command, RenderArguments& arguments) {
                          arguments.frame_rate);
   command.add_flag("--loop", job.loop, "Fit whole cycles of the animation into the frames");
   command.add_flag("--resume", job.resume, "Keep the frames or bands that are finished");
+  add_force_option(command, job.force);
   options.text("--shard", "K/N|auto",
                "Do one share of the frames or bands; auto asks Open MPI or Slurm",
                [&job](const std::string& text) { job.shard = read_shard(text); });

@@ -20,27 +20,41 @@ std::optional<int> variable(const char* name) {
   return value == nullptr ? std::nullopt : whole(value);
 }
 
-Shard launched_shard() {
-  // MPI comes first, as mpirun may run within a Slurm job.
-  std::optional<Shard> shard;
-  for (const auto& [rank, size] : {std::pair{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                   {"PMI_RANK", "PMI_SIZE"},
-                                   {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-                                   {"SLURM_PROCID", "SLURM_NTASKS"}}) {
-    if (!shard && variable(rank) && variable(size)) shard = {*variable(rank) + 1, *variable(size)};
-  }
+// This task's place in a Slurm job array, if it is in one.
+std::optional<Shard> array_shard() {
   const auto task = variable("SLURM_ARRAY_TASK_ID");
-  const auto tasks = variable("SLURM_ARRAY_TASK_COUNT");
-  if (task && tasks) {
-    const std::int64_t place = (*task - variable("SLURM_ARRAY_TASK_MIN").value_or(0)) /
-                               std::max(variable("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
-    const Shard own = shard.value_or(Shard{});
-    shard = {static_cast<int>(place * own.count + own.index),
-             static_cast<int>(std::int64_t{*tasks} * own.count)};
+  const auto count = variable("SLURM_ARRAY_TASK_COUNT");
+  if (!task) return std::nullopt;
+  const int first = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
+  const int step = std::max(variable("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
+  const auto last = variable("SLURM_ARRAY_TASK_MAX");
+  if (!count || (last && (*last - first) / step + 1 != *count))
+    fail<OptionError>(
+        "auto needs an array with no gaps, such as --array=0-7, as a task cannot tell which others "
+        "run; give K/N instead");
+  return Shard{(*task - first) / step + 1, *count};
+}
+
+Shard launched_shard() {
+  // MPI comes first, as mpirun may run within a Slurm job. SLURM_NTASKS is of no use: a batch
+  // script has it too, though only one copy of the script runs.
+  std::optional<Shard> rank;
+  for (const auto& [index, count] : {std::pair{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                     {"PMI_RANK", "PMI_SIZE"},
+                                     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}) {
+    if (!rank && variable(index) && variable(count))
+      rank = {*variable(index) + 1, *variable(count)};
   }
-  if (!shard)
-    fail<OptionError>("auto needs mpirun or srun, whose variables are not set; give K/N instead");
-  return *shard;
+  const std::optional<Shard> array = array_shard();
+  if (!rank && variable("SLURM_PROCID").value_or(0) != 0)
+    fail<OptionError>("auto finds SLURM_PROCID but no SLURM_STEP_NUM_TASKS; give K/N instead");
+  if (!rank && !array && !variable("SLURM_PROCID") && !variable("SLURM_JOB_ID"))
+    fail<OptionError>("auto needs mpirun or Slurm, whose variables are not set; give K/N instead");
+  const Shard inner = rank.value_or(Shard{});
+  const Shard outer = array.value_or(Shard{});
+  const auto narrow = [](double number) { return static_cast<int>(std::clamp(number, -1e9, 1e9)); };
+  return {narrow((outer.index - 1.0) * inner.count + inner.index),
+          narrow(1.0 * outer.count * inner.count)};
 }
 
 }  // namespace

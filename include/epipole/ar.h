@@ -1,7 +1,8 @@
 #pragma once
 
 // Virtual objects in camera footage. Link epipole::ar. Each job is all that one `epipole ar`
-// command does, and throws OptionError or Error. See docs/ar.md.
+// command does, and throws OptionError or Error. See docs/ar.md. A job's `force` lets its default
+// or numbered output replace a file that Epipole did not write.
 
 #include <array>
 
@@ -18,6 +19,7 @@ struct MarkerJob {
   std::string output = "marker.pdf";
   /// a4, letter, a3, or fit for a sheet of the board's own size.
   std::string paper = "a4";
+  bool force = false;
 };
 
 /// Returns the metres across and down the printed part.
@@ -36,6 +38,7 @@ struct CalibrationJob {
   std::vector<std::string> inputs{};
   std::string marker = usual_board;
   std::string output = "camera.yml";
+  bool force = false;
 };
 
 struct CalibrationReport {
@@ -66,6 +69,7 @@ struct MergeJob {
   std::optional<double> elevation{};
   /// A .hdr or .exr.
   std::string output = "merged.hdr";
+  bool force = false;
 };
 
 struct MergeReport {
@@ -117,6 +121,7 @@ struct NoiseJob {
   /// At most.
   int frames = 50;
   std::string output = "noise.json";
+  bool force = false;
 };
 
 /// From dark to bright.
@@ -223,6 +228,7 @@ struct CompositeJob {
   /// Gets a line for each thing that had to be assumed.
   std::function<void(const std::string&)> on_assumption{};
   ShouldStop should_stop{};
+  bool force = false;
 };
 
 struct CompositeFrame {

@@ -7,7 +7,8 @@
 
 namespace epipole {
 
-/// Reads PNG, JPEG, WebP, BMP, TGA or GIF. Throws Error.
+/// Reads PNG, JPEG, WebP, TIFF, EXR, BMP, TGA or GIF as sRGB, heeding any ICC profile. Throws
+/// Error.
 Image read_image(const std::filesystem::path& path);
 
 /// Reads Radiance HDR or OpenEXR. Throws Error.

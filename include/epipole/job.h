@@ -37,6 +37,8 @@ struct SceneOptions {
   std::optional<double> time{};
   /// Drawn with the inputs, and in their coordinates. With these there need be no inputs.
   std::vector<Frame> frames{};
+  /// The files that those frames were loaded from. Like the inputs, they are never replaced.
+  std::vector<std::string> frame_files{};
 };
 
 /// One of `count` processes that share a job. `index` counts from 1.
@@ -67,7 +69,7 @@ struct RenderJob {
   bool loop = false;
   /// Replaces `frames` by one cycle of the animation, or six seconds for a turntable or rocking.
   bool fits_frames = false;
-  /// Keeps the frames or bands that an earlier run has finished.
+  /// Keeps the frames or bands that an earlier run of the same job has finished.
   bool resume = false;
   /// Its share of the frames, or of the bands of one picture. See docs/long-jobs.md.
   Shard shard{};
@@ -76,6 +78,9 @@ struct RenderJob {
   /// Gets each frame's pictures as it is drawn. They last only for the call, and are never in
   /// bands.
   std::function<void(const std::vector<Image>&)> on_pictures{};
+  /// Lets a default, numbered or companion name replace a file that Epipole did not write. An input
+  /// is never replaced.
+  bool force = false;
 };
 
 struct RenderReport {
@@ -99,6 +104,12 @@ struct RenderReport {
   bool is_complete = true;
   /// The folder of pieces that join() has yet to make one file of, or empty.
   std::string pieces{};
+  /// The frames or bands that this run has drawn or kept, and those of the whole job. The latter is
+  /// 0 for a host's frames, if they have no end.
+  std::size_t steps_done = 0;
+  std::size_t steps = 0;
+  /// The files that it read, and those that they refer to, by their absolute paths.
+  std::vector<std::string> inputs{};
 };
 
 /// Throws OptionError for a bad option, before it loads anything unless the option names a part of
@@ -106,9 +117,10 @@ struct RenderReport {
 RenderReport run(const RenderJob& job, const Warn& warn = {});
 
 /// Makes a video or a picture of the pieces that shards have left for it, and removes them.
-/// It takes the name of either, and returns the file's. Throws Error, which names any that are
-/// missing.
-std::string join(const std::string& output);
+/// It takes the name of the file, for the job that ran last, or that of one job's folder. It
+/// returns the file's name. `force` is as in RenderJob. Throws Error, which names any missing
+/// pieces.
+std::string join(const std::string& output, bool force = false, const Warn& warn = {});
 
 /// All that `epipole repack` does.
 struct RepackJob {
@@ -119,8 +131,9 @@ struct RepackJob {
   double cone = 40;
   /// Its views run from right to left.
   bool reverse = false;
-  /// As in RenderJob.
+  /// These two are as in RenderJob.
   std::string output{};
+  bool force = false;
 };
 
 /// Returns the files. Throws OptionError or Error.
@@ -135,6 +148,8 @@ struct PitchTestJob {
   /// Metres.
   double width = 0.18;
   std::string output = "pitch-test.png";
+  /// Lets the default name replace a file that Epipole did not write.
+  bool force = false;
 };
 
 /// Throws OptionError or Error.

@@ -21,6 +21,8 @@ struct Model {
     Handle<Mesh> mesh{};
     Handle<Material> material{};
     glm::dmat4 model_from_mesh{1};
+    /// draw() passes over a part that is not. An animation may change it.
+    bool is_visible = true;
   };
 
   /// pose() finds these and the lights by their places, so add to them only at the end.
@@ -50,7 +52,7 @@ struct DataOptions {
   std::string colour_by{};
   /// viridis, magma, plasma, cividis or coolwarm.
   std::string colour_map = "viridis";
-  /// The values at the map's ends. By default they are the least and the most.
+  /// The values at the map's ends. By default they are the least and the most, but for outliers.
   std::optional<glm::dvec2> colour_range{};
   /// Of every point, in the data's own units.
   std::optional<double> radius{};

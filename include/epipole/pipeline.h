@@ -32,6 +32,9 @@ struct CameraOptions {
   std::optional<double> depth{};
   /// Leaves room for the scene at every turn that render() may be given.
   bool turntable = false;
+  /// Makes room for the few points or faces that lie far from the rest. By default they are left
+  /// outside the picture, with a warning.
+  bool frames_outliers = false;
 
   bool operator==(const CameraOptions&) const = default;
 };

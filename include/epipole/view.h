@@ -101,6 +101,8 @@ struct ViewJob {
   std::function<void(const ViewedFrame&)> on_frame{};
   ShouldStop should_stop{};
   WindowOptions window{};
+  /// As in RenderJob.
+  bool force = false;
 };
 
 /// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.

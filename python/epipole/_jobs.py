@@ -51,12 +51,13 @@ def words_of(options: Mapping[str, object], inputs: Path | Sequence[Path] = ()) 
 class Picture:
     """What was drawn. A notebook shows it, and NumPy takes it for an array."""
 
-    def __init__(self, report: str, images: list[_core.Image]) -> None:
+    def __init__(self, report: str, images: list[_core.Image], inputs: list[bytes]) -> None:
         #: As `epipole render --json` prints it.
         self.report: dict[str, Any] = json.loads(report)
         #: The files that were written.
         self.outputs: list[str] = self.report["outputs"]
         self._images = images
+        self._inputs = inputs
 
     def _stills(self) -> list[str]:
         return [name for name in self.outputs if name.lower().endswith((".png", ".jpg", ".jpeg"))]
@@ -74,10 +75,10 @@ class Picture:
         return self.array.astype(dtype or np.uint8, copy=bool(copy))
 
     def save(self, path: Path) -> None:
-        """Writes one picture as PNG or JPEG. For several, give render() an output."""
+        """Writes one picture as PNG or JPEG, but never over a file that it was drawn from."""
         if len(self._images) != 1:
             raise ValueError("save() is for one picture in memory; give render() an output")
-        self._images[0].save(os.fsencode(path))
+        self._images[0].save(os.fsencode(path), self._inputs)
 
     def _repr_png_(self) -> bytes | None:
         if self._images:
@@ -109,9 +110,10 @@ def run_render(
     things: list[_core.Thing],
     output: Path | None,
     options: Mapping[str, object],
+    thing_files: Iterable[bytes] = (),
 ) -> Picture:
     words = words_of({**options, "output": "none" if output is None else output}, inputs)
-    return Picture(*_core.render(words, things, output is None))
+    return Picture(*_core.render(words, things, list(thing_files), output is None))
 
 
 def run_advise(

@@ -43,6 +43,8 @@ class Scene:
         self._transforms: dict[str, NDArray[np.float64]] = {}
         # The count and the radius of each cloud whose radius was chosen for it.
         self._chosen: dict[str, tuple[int, float]] = {}
+        # Each file that load() has read or been referred to. No output replaces one.
+        self._files: set[bytes] = set()
         self._host: _core.Host | None = None
 
     def points(
@@ -134,7 +136,8 @@ class Scene:
         animation="Walk" and time=0.5.
         """
         _checked(name)
-        self._things[name] = _core.load(words_of(options, inputs), self._up)
+        self._things[name], files = _core.load(words_of(options, inputs), self._up)
+        self._files.update(files)
         if options.get("animation", "none") != "none" and "time" not in options:
             warnings.warn(
                 "load() takes one pose, at `time`; epipole.render() plays a file's animation",
@@ -176,7 +179,7 @@ class Scene:
         size=(640, 480), cues="shadow,fog", task={"shape": 0.5}, turntable=True. Other threads run
         meanwhile, and Ctrl-C stops it. Raises ValueError for a bad option, and Error for a failure.
         """
-        return run_render((), self._placed(), output, {"up": self._up, **options})
+        return run_render((), self._placed(), output, {"up": self._up, **options}, self._files)
 
     def advise(self, **options: object) -> dict[str, Any]:
         """Says which depth cues to use, and why, as `epipole advise --json` does."""

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/file.h"
+#include "base/pending_file.h"
 #include "epipole/error.h"
 
 namespace epipole::ar {

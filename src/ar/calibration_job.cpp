@@ -2,6 +2,7 @@
 #include "ar/survey.h"
 #include "base/fail.h"
 #include "base/file.h"
+#include "io/outputs.h"
 
 namespace epipole::ar {
 
@@ -11,8 +12,9 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
   if (job.inputs.empty()) fail<OptionError>("pictures or a video of the board are required");
   if (extension_of(job.output) != ".yml" && extension_of(job.output) != ".yaml")
     fail<OptionError>("{}: a calibration's name must end in .yml or .yaml", job.output);
-  check_output(job.output, {job.marker});
+  Outputs outputs(job.force);
   vision::Board board = vision::parse_board(job.marker);
+  outputs.claim(job.output, naming_of(job));
   if (!board.is_chessboard() && board.markers.size() < 2)
     fail<OptionError>("calibrating needs a whole board, such as {} or chessboard:9x6:0.025",
                       usual_board);

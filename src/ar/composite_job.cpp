@@ -82,14 +82,17 @@ class Runner {
   Runner(const CompositeJob& job, const Warn& warn)
       : job_(validated(job)),
         warn_(warn),
+        outputs_(job.force),
         locked_(given_pose(job.pose)),
         noise_(given_noise(job.imitation.noise)),
         footage_(job.footage),
-        output_(job.output, footage_, job.frames),
+        output_(job.output, footage_, job.frames, outputs_),
         staging_(job, *renderer_, warn),
         rigging_(rig_up(job, footage_, warn)),
         finder_(rigging_.board.family),
         tracker_(rigging_.lens) {
+    outputs_.add_inputs(job.scene.frame_files);
+    output_.claim();
     if (job.paints_marker_out) sheet_.emplace(rigging_.board);
     if (footage_.facts().is_hdr)
       report(job.on_assumption,
@@ -204,6 +207,7 @@ class Runner {
 
   const CompositeJob& job_;
   const Warn& warn_;
+  Outputs outputs_;
   std::optional<BoardPose> locked_;
   std::optional<NoiseModel> noise_;
   Footage footage_;

@@ -47,6 +47,7 @@ std::optional<std::string> without_name(const std::string& line, const std::stri
 }
 
 std::vector<double> read_times(std::string_view text, const std::vector<std::string>& pictures) {
+  refuse_utf16(text);
   text = without_utf8_mark(text);
   if (text.find('\0') != std::string_view::npos) fail("it is not text in UTF-8");
   std::vector<double> named(pictures.size());
@@ -67,9 +68,9 @@ std::vector<double> read_times(std::string_view text, const std::vector<std::str
   }
   const auto missing = std::ranges::find(named, 0);
   if (missing == named.end()) return named;
-  if (unnamed.empty() || std::ranges::max(named) > 0)
-    fail("it has no time for {}", pictures[missing - named.begin()]);
-  return unnamed;
+  if (!unnamed.empty() && std::ranges::max(named) == 0) return unnamed;
+  for (const std::string_view line : split(text, "\r\n")) check_utf8(line);
+  fail("it has no time for {}", pictures[missing - named.begin()]);
 }
 
 }  // namespace

@@ -8,37 +8,54 @@ namespace epipole::ar {
 
 namespace fs = std::filesystem;
 
-FootageOutput::FootageOutput(std::string name, const Footage& footage, std::optional<int> frames)
-    : footage_(footage), name_(std::move(name)) {
+namespace {
+
+RenderJob job_writing(std::string pattern) {
+  RenderJob job;
+  job.output = std::move(pattern);
+  return job;
+}
+
+}  // namespace
+
+FootageOutput::FootageOutput(std::string name, const Footage& footage, std::optional<int> frames,
+                             Outputs& outputs)
+    : footage_(footage), outputs_(outputs), name_(std::move(name)), is_default_(name_.empty()) {
   if (frames) most_seconds_ = *frames / footage.facts().rate;
+  if (is_default_ || name_ == "none") return;
   const bool is_photo = footage.photo() != nullptr;
-  std::string pattern = name_;
-  if (name_.empty()) {
-    name_ = fs::path(footage.path()).stem().string() + (is_photo ? "_ar.png" : "_ar.mp4");
-    for (const char letter : name_) pattern += letter == '%' ? "%%" : std::string(1, letter);
-  }
-  if (name_ == "none") return;
   if (names_a_video(name_)) {
     if (is_photo)
       fail<OptionError>("{}: the footage is one picture; write a .png or a .jpg", name_);
-    check_output(name_, {footage.path()});
-    return;
-  }
-  if (!names_a_picture(name_))
+  } else if (!names_a_picture(name_)) {
     fail<OptionError>("{}: the output's name must end in .png, .jpg, .mp4, .mov, .webm or .mkv",
                       name_);
-  RenderJob job;
-  job.output = pattern;
-  pictures_.emplace(job);
-  if (!is_photo && frames != 1 && !pictures_->is_numbered())
+  } else if (!pictures_.emplace(job_writing(name_)).is_numbered() && !is_photo && frames != 1) {
     fail<OptionError>(
         "{}: a video's frames need a number in the name, such as frame_%04d.png, or --frames 1",
         name_);
-  check_output(pictures_->name(0, 0), {footage.path()});
+  }
+  outputs.claim(pictures_ ? pictures_->name(0, 0) : name_, Naming::typed);
+}
+
+void FootageOutput::claim() {
+  if (is_default_) {
+    const bool is_photo = footage_.photo() != nullptr;
+    name_ = outputs_.free_name(fs::path(footage_.path()).stem().string() + "_ar",
+                               is_photo ? ".png" : ".mp4");
+    if (is_photo) pictures_.emplace(job_writing(literal_pattern(name_)));
+  }
+  const VideoFacts& facts = footage_.facts();
+  const double frames = std::min(facts.seconds, most_seconds_.value_or(facts.seconds)) * facts.rate;
+  if (pictures_) pictures_->claim(outputs_, std::lround(std::min(frames, 1e6)));
+  if (names_a_video(name_)) outputs_.claim(name_, Naming::typed);
 }
 
 void FootageOutput::write(const Image& frame, double seconds) {
-  if (pictures_) write_image(written_.emplace_back(pictures_->name(count_++, 0)), frame);
+  if (pictures_) {
+    pictures_->claim_frame(outputs_, count_);
+    write_image(written_.emplace_back(pictures_->name(count_++, 0)), frame);
+  }
   if (!names_a_video(name_)) return;
   if (!video_)
     video_.emplace(name_, frame.size(), footage_.facts(), footage_.path(), most_seconds_);
@@ -48,6 +65,7 @@ void FootageOutput::write(const Image& frame, double seconds) {
 
 std::vector<std::string> FootageOutput::finish() {
   if (!video_) return written_;
+  outputs_.claim(name_, is_default_ ? Naming::derived : Naming::typed);
   video_->finish();
   return {name_};
 }

@@ -9,8 +9,12 @@ namespace epipole::ar {
 /// Where finished footage goes. See CompositeJob::output.
 class FootageOutput {
  public:
-  /// `footage` must outlive it. Throws OptionError or Error.
-  FootageOutput(std::string name, const Footage& footage, std::optional<int> frames);
+  /// `footage` and `outputs` must outlive it. Throws OptionError.
+  FootageOutput(std::string name, const Footage& footage, std::optional<int> frames,
+                Outputs& outputs);
+
+  /// Call it once all inputs are read. Throws as Outputs::claim() does.
+  void claim();
 
   /// The frame is due so many seconds in. Those of a live camera are repeated or left out to keep
   /// time.
@@ -20,7 +24,9 @@ class FootageOutput {
 
  private:
   const Footage& footage_;
+  Outputs& outputs_;
   std::string name_;
+  bool is_default_;
   std::optional<double> most_seconds_;
   std::optional<OutputNames> pictures_;
   std::optional<VideoWriter> video_;

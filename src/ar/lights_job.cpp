@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/geometry.h"
 #include "epipole/image_file.h"
+#include "io/outputs.h"
 
 namespace epipole::ar {
 
@@ -25,13 +26,16 @@ std::vector<MapLight> run(const LightsJob& job, const Warn& warn) {
   if (!job.output.empty() && extension_of(job.output) != ".json")
     fail<OptionError>("{}: the lights' name must end in .json", job.output);
   if (!job.picture.empty()) image_format_of(job.picture);
-  for (const std::string& output : {job.output, job.picture}) check_output(output, {job.map});
+  Outputs outputs;
+  outputs.add_inputs({job.map});
+  for (const std::string& output : {job.output, job.picture}) {
+    if (!output.empty()) outputs.claim(output, Naming::typed);
+  }
   const HdrImage map = read_map(job.map, warn);
   std::vector<MapLight> lights = extract_lights(map, job.count);
   if (std::ssize(lights) < job.count)
     report(warn, "the map has texels for only {} lights", lights.size());
-  if (!job.output.empty())
-    within(job.output, [&] { write_file(job.output, to_json(lights).dump(2) + "\n"); });
+  if (!job.output.empty()) outputs.write(job.output, Naming::typed, to_json(lights).dump(2) + "\n");
   if (!job.picture.empty()) write_image(job.picture, picture_of(map, lights));
   return lights;
 }

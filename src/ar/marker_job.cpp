@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "io/image/codecs.h"
+#include "io/outputs.h"
 #include "vision/board.h"
 #include "vision/families.h"
 #include "vision/mats.h"
@@ -159,7 +160,7 @@ glm::dvec2 run(const MarkerJob& job) {
   const std::string extension = extension_of(job.output);
   if (extension != ".pdf" && extension != ".svg" && extension != ".png")
     fail<OptionError>("{}: a marker's name must end in .pdf, .svg or .png", job.output);
-  check_output(job.output, {});
+  Outputs outputs(job.force);
   const vision::Board board = vision::parse_board(job.marker);
   if (!board.is_chessboard() && (board.family.empty() || board.markers.empty())) {
     fail<OptionError>(
@@ -168,11 +169,10 @@ glm::dvec2 run(const MarkerJob& job) {
         job.marker, usual_board);
   }
   const Page page = page_of(board, job);
-  within(job.output, [&] {
-    write_file(job.output, extension == ".pdf"   ? pdf_of(page)
-                           : extension == ".svg" ? svg_of(page)
-                                                 : png_of(page));
-  });
+  outputs.write(job.output, naming_of(job),
+                extension == ".pdf"   ? pdf_of(page)
+                : extension == ".svg" ? svg_of(page)
+                                      : png_of(page));
   return board.size();
 }
 

@@ -7,6 +7,7 @@
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/photo.h"
+#include "io/outputs.h"
 #include "vision/mats.h"
 
 namespace epipole::ar {
@@ -56,7 +57,10 @@ Bracket read_bracket(const MergeJob& job, std::vector<double>& seconds) {
 
 MergeReport run(const MergeJob& job, const Warn& warn) {
   check_hdr_name(job.output);
-  check_output(job.output, job.inputs);
+  Outputs outputs(job.force);
+  outputs.add_inputs(job.inputs);
+  outputs.add_inputs({job.times});
+  outputs.claim(job.output, naming_of(job));
   check_option(job.fisheye_degrees, 30, 360, "the fisheye's angle");
   check_option(job.elevation.value_or(0), -90, 90, "the elevation");
   check_limit(job.inputs.size(), 32, "pictures in a bracket");

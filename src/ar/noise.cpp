@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/parallel.h"
+#include "io/provenance.h"
 #include "vision/mats.h"
 
 namespace epipole::ar {
@@ -214,7 +215,7 @@ NoiseModel read_noise(const std::string& path) {
 }
 
 void write_noise(const std::string& path, const NoiseModel& model) {
-  within(path, [&] { write_file(path, to_json(model).dump(2) + "\n"); });
+  write_sealed(path, to_json(model).dump(2) + "\n");
 }
 
 Json to_json(const NoiseModel& model) {

@@ -2,6 +2,7 @@
 #include "ar/noise.h"
 #include "base/fail.h"
 #include "base/file.h"
+#include "io/outputs.h"
 
 namespace epipole::ar {
 namespace {
@@ -23,7 +24,9 @@ std::vector<NoiseLevel> run(const NoiseJob& job) {
   check_option(job.frames, 8, 200, "the number of frames");
   if (extension_of(job.output) != ".json")
     fail<OptionError>("{}: the noise's name must end in .json", job.output);
-  check_output(job.output, {job.footage});
+  Outputs outputs(job.force);
+  outputs.add_inputs({job.footage});
+  outputs.claim(job.output, naming_of(job));
   Footage footage(job.footage);
   std::vector<Image> frames;
   for (Image frame; std::ssize(frames) < job.frames && footage.read(frame);) {

@@ -64,7 +64,9 @@ double Staging::fitting_scale(const glm::dvec3& size) const {
 
 glm::dmat4 Staging::placement_of(const Frame& frame) {
   const Placement& placement = job_.placement;
-  const Box bounds = Subject(frame, false).bounds();
+  const Subject subject(frame, false);
+  warn_of_outliers(frame, subject, job_.on_assumption);
+  const Box& bounds = subject.bounds();
   const glm::dvec3 size = bounds.size();
   const double longest = std::max({size.x, size.y, size.z});
 

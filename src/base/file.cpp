@@ -2,8 +2,6 @@
 
 #include <cerrno>
 #include <fstream>
-#include <random>
-#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -14,7 +12,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-thread_local FileStates* logged_states = nullptr;
+thread_local std::vector<FileLog*> open_logs;
 
 }  // namespace
 
@@ -23,12 +21,23 @@ FileState state_of(const fs::path& path) {
   return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
 }
 
-FileLog::FileLog(FileStates& states) : outer_(std::exchange(logged_states, &states)) {}
-FileLog::~FileLog() { logged_states = outer_; }
+FileLog::FileLog() { open_logs.push_back(this); }
+FileLog::~FileLog() { std::erase(open_logs, this); }
+
+void FileLog::note_reference(const fs::path& path) {
+  for (FileLog* const log : open_logs) log->all_.insert(path);
+}
+
+void FileLog::note_read(const fs::path& path) {
+  note_reference(path);
+  for (FileLog* const log : open_logs) {
+    if (log->read_.insert(path).second) log->reads_.emplace_back(path, state_of(path));
+  }
+}
 
 void check_regular_file(const fs::path& path) {
   if (path.empty()) fail("a file's name is empty");
-  if (logged_states != nullptr) logged_states->try_emplace(path, state_of(path));
+  FileLog::note_read(path);
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) fail("{}", lower_case(error.message()));
@@ -52,47 +61,28 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  write_file_in_pieces(path, [&] { return std::exchange(bytes, {}); });
+std::string peek_file(const fs::path& path, std::streamoff offset, std::size_t count) {
+  // Opening a pipe would block.
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(count, '\0');
+  file.seekg(offset, offset < 0 ? std::ios::end : std::ios::beg)
+      .read(bytes.data(), std::ssize(bytes));
+  bytes.resize(file.gcount());
+  return bytes;
 }
 
-void write_file_in_pieces(const fs::path& path, const std::function<std::string_view()>& next) {
-  const fs::path temporary = temporary_beside(path);
-  std::error_code ignored;
-  std::ofstream file(temporary, std::ios::binary);
-  try {
-    for (std::string_view bytes; file && !(bytes = next()).empty();)
-      file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  } catch (...) {
-    fs::remove(temporary, ignored);
-    throw;
-  }
-  if (file.is_open()) file.close();
-
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
   std::error_code error;
-  if (file.fail()) {
-    error.assign(errno, std::generic_category());
-  } else {
-    fs::rename(temporary, path, error);
-    if (!error) return;
-  }
-  fs::remove(temporary, ignored);
-  fail("cannot write: {}", lower_case(error.message()));
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+       entry.increment(error))
+    files.push_back(entry->path());
+  return files;
 }
 
-void check_output(const std::string& output, const std::vector<std::string>& inputs) {
-  std::error_code ignored;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input, output, ignored))
-      fail<OptionError>("{} cannot be both an input and the output", output);
-  }
-  if (const fs::path folder = fs::path(output).parent_path();
-      !folder.empty() && !fs::is_directory(folder, ignored))
-    fail("{}: the folder {} does not exist", output, folder.string());
-}
-
-fs::path temporary_beside(const fs::path& path) {
-  return path.parent_path() / fmt::format(".epipole-{:08x}.part", std::random_device{}());
+fs::path folder_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
 }
 
 std::string system_error_text() { return lower_case(std::generic_category().message(errno)); }

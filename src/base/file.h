@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
-#include <map>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "epipole/limits.h"
@@ -13,20 +11,33 @@ namespace epipole {
 
 /// Enough to tell that a file has changed, or has come or gone.
 using FileState = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-using FileStates = std::map<std::filesystem::path, FileState>;
 
 FileState state_of(const std::filesystem::path& path);
 
-/// While it lives, notes each file that this thread checks or reads, as it was just before.
+/// While it lives, it notes each file that this thread checks, reads or is referred to. It must be
+/// destroyed on the thread that made it.
 class FileLog {
  public:
-  explicit FileLog(FileStates& states);
+  /// The files that were read or tried, in that order, each as it was just before.
+  using Reads = std::vector<std::pair<std::filesystem::path, FileState>>;
+
+  FileLog();
   ~FileLog();
   FileLog(const FileLog&) = delete;
   FileLog& operator=(const FileLog&) = delete;
 
+  /// For a file that an input names, whether or not it is needed.
+  static void note_reference(const std::filesystem::path& path);
+  static void note_read(const std::filesystem::path& path);
+
+  [[nodiscard]] const Reads& reads() const { return reads_; }
+  /// Those, and the references.
+  [[nodiscard]] const std::set<std::filesystem::path>& all() const { return all_; }
+
  private:
-  FileStates* outer_;
+  Reads reads_;
+  std::set<std::filesystem::path> read_;
+  std::set<std::filesystem::path> all_;
 };
 
 /// Errors give the cause without the path.
@@ -35,20 +46,15 @@ void check_regular_file(const std::filesystem::path& path);
 /// All bytes of a regular file that is not empty. Errors give the cause without the path.
 std::string read_file(const std::filesystem::path& path, std::size_t limit = limits::file_bytes);
 
-/// Writes under a temporary name and renames, so that a failure leaves an old file whole.
-/// Errors give the cause without the path.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// Up to `count` bytes from `offset`, which counts from the end if it is negative. It is empty if
+/// there are none, and the file is not logged.
+std::string peek_file(const std::filesystem::path& path, std::streamoff offset, std::size_t count);
 
-/// The same, of the pieces that `next` gives until it gives an empty one.
-void write_file_in_pieces(const std::filesystem::path& path,
-                          const std::function<std::string_view()>& next);
+/// A folder's entries in no order, or none if it cannot be listed.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
-/// Throws OptionError if writing `output` would destroy one of the inputs, and Error if its folder
-/// is missing.
-void check_output(const std::string& output, const std::vector<std::string>& inputs);
-
-/// An unused name in the same folder.
-std::filesystem::path temporary_beside(const std::filesystem::path& path);
+/// The folder that holds it, which is "." for a bare name.
+std::filesystem::path folder_of(const std::filesystem::path& path);
 
 /// What `errno` means, in lower case.
 std::string system_error_text();

@@ -73,6 +73,9 @@ struct Box {
     high = glm::max(high, other.high);
   }
   [[nodiscard]] bool empty() const { return low.x > high.x; }
+  [[nodiscard]] bool contains(const glm::dvec3& point) const {
+    return glm::all(glm::lessThanEqual(low, point)) && glm::all(glm::lessThanEqual(point, high));
+  }
   [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
   [[nodiscard]] glm::dvec3 size() const { return high - low; }
   /// `index` is from 0 to 7.

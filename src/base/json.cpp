@@ -24,6 +24,9 @@ Json parse_json_object(std::string_view text) {
     check_depth(value, 1);
     return value;
   } catch (const Json::exception& error) {
+    if (std::string_view(error.what()).find("ill-formed UTF-8") != std::string_view::npos) {
+      for (const std::string_view line : split(text, "\n")) check_utf8(line);
+    }
     fail("bad JSON: {}", describe(error));
   }
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
+#include <utf8/checked.h>
 
 #include <algorithm>
 #include <charconv>
@@ -50,7 +51,31 @@ std::string_view without_utf8_mark(std::string_view text) {
 
 void refuse_utf16(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    fail("the text is UTF-16; save it as UTF-8");
+    fail("the text is UTF-16; save it as UTF-8, which Excel calls CSV UTF-8");
+}
+
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+
+void check_utf8(std::string_view name) {
+  if (is_utf8(name)) return;
+  std::string shown;
+  // The library throws at a sequence that is cut short by the end, so a space follows.
+  const std::string padded = std::string(name.substr(0, 80)) + ' ';
+  utf8::replace_invalid(padded.begin(), padded.end(), std::back_inserter(shown), '?');
+  fail(
+      "the encoding of '{}' is not UTF-8, but most likely Windows-1252 (ANSI); save the file as "
+      "UTF-8, which Excel calls CSV UTF-8",
+      trim(shown));
+}
+
+void EncodingCheck::add(std::string_view name) {
+  if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; })) return;
+  if (is_utf8(name)) {
+    has_utf8_ = true;
+  } else {
+    other_ = name;
+  }
+  if (has_utf8_) check_utf8(other_);
 }
 
 std::string plain_lines(std::string text) {

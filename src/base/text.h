@@ -18,6 +18,24 @@ std::string_view without_utf8_mark(std::string_view text);
 /// Throws Error if it begins with either of UTF-16's marks.
 void refuse_utf16(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
+/// Throws Error, which says how to save the file, unless a name from a user's file is UTF-8. Only
+/// the text that matters is checked, so that an accent in an unused cell does no harm.
+void check_utf8(std::string_view name);
+
+/// For names that are only compared. Any one encoding will do for those, but two would split a name
+/// in two.
+class EncodingCheck {
+ public:
+  /// Throws as check_utf8() does, once there are names beyond ASCII both in UTF-8 and not.
+  void add(std::string_view name);
+
+ private:
+  bool has_utf8_ = false;
+  std::string other_;
+};
+
 /// Without a UTF-8 mark, with "\n" for every line end, and with one at the end. Refuses UTF-16.
 std::string plain_lines(std::string text);
 

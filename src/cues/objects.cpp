@@ -54,7 +54,9 @@ Objects ObjectFinder::find(const Frame& frame) {
     Measured& measured = draws_[i];
     if (measured.mesh != draw.mesh || measured.world_from_mesh != draw.world_from_mesh) {
       measured = {draw.mesh, draw.world_from_mesh};
-      for_each_extreme(*draw.mesh, draw.world_from_mesh, [&](const glm::dvec3& point) {
+      for_each_extreme(*draw.mesh, draw.world_from_mesh, [&](glm::dvec3 point) {
+        if (outliers_ && !outliers_->fence.contains(point))
+          point = glm::clamp(point, outliers_->bounds.low, outliers_->bounds.high);
         measured.box.add(point);
         if (point.y < measured.foot.y) measured.foot = point;
       });

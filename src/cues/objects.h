@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "epipole/scene.h"
+#include "scene/outliers.h"
 
 namespace epipole::cues {
 
@@ -31,6 +32,9 @@ struct Objects {
 /// Finds the objects of one frame after another, and measures only the draws that have changed.
 class ObjectFinder {
  public:
+  /// Outliers count as if they lay on the bounds of the rest, so that props and shadows fit those.
+  explicit ObjectFinder(const std::optional<Outliers>& outliers = {}) : outliers_(outliers) {}
+
   Objects find(const Frame& frame);
 
  private:
@@ -41,6 +45,7 @@ class ObjectFinder {
     glm::dvec3 foot{infinity};
   };
 
+  std::optional<Outliers> outliers_;
   std::vector<Measured> draws_;
 };
 

@@ -58,6 +58,7 @@ DisplayModel make_model(Settings& settings, const std::filesystem::path& folder)
     const double shift = settings.number("center_shift", 0, -1, 1);
     for (glm::dvec3& phases : lenses->cell_phases) phases -= shift;
   }
+  display.needs_hevc = settings.flag("hevc");
   display.wiggles = settings.flag("wiggle");
   if (settings.flag("separate") || display.wiggles) {
     if (display.view_count() == 1) settings.refuse("separate", "one view cannot be separated");
@@ -140,6 +141,8 @@ Display::Display(const std::string& name_or_file, const DisplaySettings& setting
     DisplayModel model = make_model(fields, std::filesystem::path(source).parent_path());
     model.name = name_or_file;
     model.settings = settings;
+    model.definition = fields.all().dump(-1, ' ', false, Json::error_handler_t::replace);
+    if (from_file) model.file = source;
     model_ = std::make_shared<DisplayModel>(std::move(model));
   });
 }

@@ -66,6 +66,11 @@ struct DisplayModel {
   /// What opens it again.
   std::string name{};
   DisplaySettings settings{};
+  /// All its fields as JSON, wherever they came from, and the file that gave them, or empty.
+  std::string definition{};
+  std::string file{};
+  /// Whether its player takes only HEVC video.
+  bool needs_hevc = false;
   std::optional<Volume> volume{};
   /// Of a print, or else 0.
   int pixels_in_metre = 0;

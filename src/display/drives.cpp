@@ -41,8 +41,8 @@ fs::path find_mounted_calibration() {
   if (found.empty()) {
     fail(
         "no drive under {} has LKG_calibration/visual.json; plug in the panel's USB cable and "
-        "mount "
-        "its drive, or give that file to --display",
+        "mount its drive, or give that file to --display (a first-generation panel has no drive; "
+        "see docs/panels.md)",
         fmt::join(folders, ", "));
   }
   if (found.size() > 1)

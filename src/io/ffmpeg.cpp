@@ -1,5 +1,6 @@
 #include "io/ffmpeg.h"
 
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <regex>
 
 #include "base/fail.h"
 #include "base/file.h"
@@ -19,7 +21,7 @@ std::vector<std::string> file_input(const std::string& path) {
   return {"-protocol_whitelist", "file", "-i", "file:" + path};
 }
 
-Ffmpeg::Ffmpeg(std::vector<std::string> words, Pipe pipe) {
+Ffmpeg::Ffmpeg(std::vector<std::string> words, Pipe pipe, int shared) {
   // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
   std::array<int, 2> ends{};
   if (!complaints_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -33,6 +35,7 @@ Ffmpeg::Ffmpeg(std::vector<std::string> words, Pipe pipe) {
   posix_spawn_file_actions_adddup2(&actions, ends[1],
                                    pipe == Pipe::to_it ? STDIN_FILENO : STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(complaints_.get()), STDERR_FILENO);
+  if (shared >= 0) posix_spawn_file_actions_adddup2(&actions, shared, shared);
   // In a group of its own, Ctrl-C does not reach it and is not taken for its failure.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -65,13 +68,16 @@ bool Ffmpeg::send(const void* bytes, std::size_t count) {
 std::string Ffmpeg::complaint() const {
   std::string text(4000, '\0');
   text.resize(std::max<ssize_t>(pread(fileno(complaints_.get()), text.data(), text.size(), 0), 0));
-  std::string_view cause = split(trim(text), "\n").back();
-  // A line begins with the input's name, or with a part of ffmpeg in brackets.
-  for (const char* mark : {": ", "] "}) {
-    if (const std::size_t at = cause.rfind(mark); at != std::string_view::npos)
-      cause.remove_prefix(at + 2);
+  // A line may begin with an input's name, or with a part of ffmpeg and its address in memory.
+  static const std::regex input_name("^(file|pipe):.*: ");
+  static const std::regex part(R"(\[(\S+) @ 0x[0-9a-f]+\] )");
+  std::vector<std::string> causes;
+  for (const std::string_view line : split(trim(text), "\n")) {
+    const std::string cause =
+        std::regex_replace(std::regex_replace(std::string(line), input_name, ""), part, "$1: ");
+    if (causes.size() < 2 && std::ranges::count(causes, cause) == 0) causes.push_back(cause);
   }
-  return std::string(cause);
+  return fmt::format("{}", fmt::join(causes, "; "));
 }
 
 std::string Ffmpeg::finish() {

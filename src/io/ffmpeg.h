@@ -12,8 +12,8 @@ class Ffmpeg {
  public:
   enum class Pipe : std::uint8_t { from_it, to_it };
 
-  /// Throws Error with what to do.
-  Ffmpeg(std::vector<std::string> words, Pipe pipe);
+  /// The program inherits the descriptor `shared`, if there is one. Throws Error with what to do.
+  Ffmpeg(std::vector<std::string> words, Pipe pipe, int shared = -1);
   ~Ffmpeg();
   Ffmpeg(const Ffmpeg&) = delete;
   Ffmpeg& operator=(const Ffmpeg&) = delete;
@@ -26,7 +26,8 @@ class Ffmpeg {
   /// Closes the pipe and waits. Gives the cause of its failure, or nothing if it succeeded or was
   /// cancelled.
   std::string finish();
-  /// Its last complaint, which need not have been fatal.
+  /// Its first complaints, which hold the cause; the later ones only follow from it. They need not
+  /// have been fatal.
   [[nodiscard]] std::string complaint() const;
 
  private:

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "io/data/point_table.h"
+#include "io/gzip.h"
 #include "io/importers.h"
 #include "io/meshes/finishing.h"
 #include "scene/demo.h"
@@ -15,12 +16,46 @@ bool is_among(const std::string& extension, std::initializer_list<std::string_vi
   return std::ranges::count(known, extension) > 0;
 }
 
+std::optional<MoleculeFormat> molecule_format_of(const std::filesystem::path& path) {
+  const std::string extension = extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+  if (is_among(extension, {".pdb", ".ent"})) return MoleculeFormat::pdb;
+  if (is_among(extension, {".cif", ".mmcif"})) return MoleculeFormat::mmcif;
+  if (extension.starts_with(".pdb") && parse_number(extension.substr(4)))
+    return MoleculeFormat::pdb_assembly;
+  return std::nullopt;
+}
+
+// Which of the options for data have had an effect on some input.
+struct UsedOptions {
+  bool columns = false;
+  bool colour_by = false;
+  // The colour map, its range and the radius.
+  bool point_style = false;
+  bool crease_angle = false;
+};
+
+void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
+  const bool has_colour_by = !options.colour_by.empty() && lower_case(options.colour_by) != "none";
+  if (!used.point_style &&
+      (!options.columns.empty() || has_colour_by || options.radius || options.colour_range ||
+       options.colour_map != DataOptions{}.colour_map)) {
+    report(warn, "no table, cloud or molecule is read here, so the options for data are unused");
+  } else {
+    if (!options.columns.empty() && !used.columns)
+      report(warn, "--columns is unused, as no table is read here");
+    if (has_colour_by && !used.colour_by)
+      report(warn, "--color-by is unused, as atoms have the colours of their elements");
+  }
+  if (options.crease_angle && !used.crease_angle)
+    report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
+}
+
 // One input, and the tables of edges that join its points.
 class Loader {
  public:
   Loader(const std::string& input, const std::vector<std::string>& edge_tables,
-         const DataOptions& options, const glm::dvec3& up)
-      : input_(input), edge_tables_(edge_tables), options_(options), up_(up) {}
+         const DataOptions& options, const glm::dvec3& up, UsedOptions& used)
+      : input_(input), edge_tables_(edge_tables), options_(options), up_(up), used_(used) {}
 
   Model load(Scene& scene, const Warn& warn) {
     if (lower_case(input_).starts_with("demo:"))
@@ -32,12 +67,10 @@ class Loader {
     return model;
   }
 
-  [[nodiscard]] bool has_used_options() const { return has_used_options_; }
-  [[nodiscard]] bool has_used_crease_angle() const { return has_used_crease_angle_; }
-
  private:
-  ModelData styled(Cloud cloud) {
-    has_used_options_ = true;
+  ModelData styled(Cloud cloud, bool is_molecule = false) {
+    used_.point_style = true;
+    used_.colour_by |= !is_molecule;
     if ((options_.colour_range || options_.colour_map != DataOptions{}.colour_map) &&
         !uses_colour_map(cloud, options_)) {
       report(collect_,
@@ -48,7 +81,7 @@ class Loader {
 
   ModelData smoothed(ModelData data) {
     settle_normals(data, options_.crease_angle);
-    has_used_crease_angle_ = true;
+    used_.crease_angle = true;
     return data;
   }
 
@@ -58,11 +91,20 @@ class Loader {
   }
 
   ModelData import_tables(const Warn& warn) {
+    const std::string text = within(input_, [&] { return read_file(input_); });
+    if (extension_of(input_) == ".xyz" && options_.columns.empty() && edge_tables_.empty()) {
+      if (auto atoms = within(input_, [&] { return import_xyz_molecule(text, collect_); }))
+        return styled(std::move(*atoms), true);
+    }
+    used_.columns = true;
     PointTable points = within(input_, [&] {
-      const std::string text = read_file(input_);
+      // That grid has rows of heights under a header, and is no table of points.
+      if (lower_case(trim(without_utf8_mark(text)).substr(0, 5)) == "ncols")
+        fail("this is an Esri grid; 'gdal_translate -of XYZ' makes a table of points of it");
       if (is_edge_table(text))
         fail("it has edges; name the table of their nodes, with id, x, y and z, beside it");
-      return read_point_table(text, options_, !edge_tables_.empty(), collect_);
+      return read_point_table(text, options_, !edge_tables_.empty(), extension_of(input_) == ".pts",
+                              collect_);
     });
     // A row that was left out may be why an edge finds no node.
     pass_warnings_to(warn);
@@ -75,8 +117,10 @@ class Loader {
     const std::filesystem::path path = input_;
     const std::string extension = extension_of(path);
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
-    if (is_among(extension, {".pdb", ".ent", ".cif", ".mmcif"}))
-      return styled(import_molecule(read_file(path), extension.ends_with("cif"), collect_));
+    if (const std::optional<MoleculeFormat> format = molecule_format_of(path)) {
+      const std::string text = extension == ".gz" ? read_gzip_file(path) : read_file(path);
+      return styled(import_molecule(text, *format, collect_), true);
+    }
     if (extension == ".fbx") return smoothed(import_fbx(path, collect_));
     if (extension == ".stl") return smoothed(import_stl(path, collect_));
     if (extension == ".obj" || extension == ".ply") {
@@ -90,19 +134,21 @@ class Loader {
                                  !std::filesystem::exists(path, ignored))
       fail("no such file; a host's address begins with tcp://");
     check_regular_file(path);
+    if (extension == ".gz") fail("only molecules are read compressed; unpack it with gunzip");
+    if (is_among(extension, {".xlsx", ".xls", ".ods"}))
+      fail("this is a workbook; save the table as CSV UTF-8");
     if (extension == ".json") fail("this is no model; a display's file goes after --display");
     fail(
         "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .pdb or "
         ".cif, "
-        "and a table's in .csv, .tsv, .xyz, .pts or .txt");
+        "and a table's in .csv, .tsv, .xyz, .pts, .asc or .txt");
   }
 
   const std::string& input_;
   const std::vector<std::string>& edge_tables_;
   const DataOptions& options_;
   glm::dvec3 up_;
-  bool has_used_options_ = false;
-  bool has_used_crease_angle_ = false;
+  UsedOptions& used_;
   /// They wait for success, so that a refusal is one line.
   std::vector<std::string> warnings_;
   Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
@@ -111,7 +157,7 @@ class Loader {
 }  // namespace
 
 bool names_a_table(const std::string& path) {
-  return is_among(extension_of(path), {".csv", ".tsv", ".xyz", ".pts", ".txt"});
+  return is_among(extension_of(path), {".csv", ".tsv", ".xyz", ".pts", ".asc", ".txt"});
 }
 
 Model load_model(Scene& scene, const std::string& input, const Warn& warn) {
@@ -145,19 +191,10 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
 
   std::vector<Model> models;
   models.reserve(files.size());
-  bool is_heeded = options == DataOptions{.colour_by = options.colour_by == "none" ? "none" : "",
-                                          .crease_angle = options.crease_angle};
-  bool is_creased = !options.crease_angle;
-  for (const auto& [input, edge_tables] : files) {
-    Loader loader(input, edge_tables, options, up);
-    models.push_back(loader.load(scene, warn));
-    is_heeded |= loader.has_used_options();
-    is_creased |= loader.has_used_crease_angle();
-  }
-  if (!is_heeded)
-    report(warn, "no table, cloud or molecule is read here, so the options for data are unused");
-  if (!is_creased)
-    report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
+  UsedOptions used;
+  for (const auto& [input, edge_tables] : files)
+    models.push_back(Loader(input, edge_tables, options, up, used).load(scene, warn));
+  warn_of_unused(options, used, warn);
   return models;
 }
 

@@ -61,8 +61,11 @@ std::vector<std::string> keys_of(Table::Cells cells) {
 }  // namespace
 
 Table::Table(std::string_view text, const IsHeader& is_header) : text_(without_utf8_mark(text)) {
-  if (text_.substr(0, 4096).find('\0') != std::string_view::npos || text_.starts_with("PK\3\4"))
-    fail("this is not UTF-8 text; save the table as CSV UTF-8");
+  refuse_utf16(text_);
+  if (text_.starts_with("PK\3\4") || text_.starts_with("\xD0\xCF\x11\xE0"))
+    fail("this is a workbook, and not UTF-8 text; save the table as CSV UTF-8");
+  if (text_.substr(0, 4096).find('\0') != std::string_view::npos)
+    fail("this is not UTF-8 text, but UTF-16 or no text at all; save the table as CSV UTF-8");
   if (!find_header(is_header)) find_numbers();
   if (!header_.empty() && has_row_names()) {
     header_.insert(header_.begin(), "");

@@ -12,10 +12,10 @@ namespace epipole {
 Handle<Texture> TextureLoader::request(const Request& request) {
   const Texture& sampling = request.sampling;
   Handle<Texture>& handle =
-      known_[{request.name, sampling.wrap_u, sampling.wrap_v, sampling.smooth}];
+      known_[{request.name, sampling.wrap_u, sampling.wrap_v, sampling.smooth, request.is_colour}];
   if (handle) return handle;
   handle = data_.add(sampling);
-  Pending& pending = pending_.emplace_back(Pending{handle, request.name});
+  Pending& pending = pending_.emplace_back(Pending{handle, request.name, request.is_colour});
   try {
     pending.bytes = request.read();
   } catch (const Error& error) {
@@ -34,7 +34,7 @@ void TextureLoader::finish() {
     Pending& pending = pending_[i];
     Image& image = data_.textures[pending.handle.id - 1].image;
     try {
-      if (pending.fault.empty()) image = decode_image(pending.bytes);
+      if (pending.fault.empty()) image = decode_image(pending.bytes, pending.is_colour);
     } catch (const Error& error) {
       pending.fault = error.what();
     }
@@ -43,9 +43,11 @@ void TextureLoader::finish() {
   });
 
   std::set<std::uint64_t> failed;
+  std::set<std::string> reported;
   for (const Pending& pending : pending_) {
     if (pending.fault.empty()) continue;
-    report(warn_, "texture {} is left out: {}", pending.name, pending.fault);
+    if (reported.insert(pending.name).second)
+      report(warn_, "texture {} is left out: {}", pending.name, pending.fault);
     failed.insert(pending.handle.id);
   }
   for (Material& material : data_.materials) {

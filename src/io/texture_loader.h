@@ -19,6 +19,8 @@ class TextureLoader {
     std::function<std::string()> read;
     /// All but the image.
     Texture sampling{};
+    /// As for decode_image().
+    bool is_colour = false;
   };
 
   /// The handle is for the model's materials. Throws Error only if the model passes a limit.
@@ -31,13 +33,14 @@ class TextureLoader {
   struct Pending {
     Handle<Texture> handle;
     std::string name;
+    bool is_colour;
     std::string bytes{};
     std::string fault{};
   };
 
   ModelData& data_;
   const Warn& warn_;
-  std::map<std::tuple<std::string, Wrap, Wrap, bool>, Handle<Texture>> known_;
+  std::map<std::tuple<std::string, Wrap, Wrap, bool, bool>, Handle<Texture>> known_;
   std::vector<Pending> pending_;
   std::size_t texels_ = 0;
 };

@@ -22,6 +22,7 @@ void check_source(const std::string& path) {
       fail("there is no such camera; plug one in, or name another or a video file");
   } else {
     check_regular_file(path);
+    refuse_heif(peek_file(path, 0, 12));
   }
 }
 
@@ -35,13 +36,15 @@ Words command_for(const std::string& path, const VideoReader::Options& options) 
     if (options.paced) add(words, {"-re"});
     add(words, file_input(path));
     // Sound keeps in step only if frames are even, and begin with the file.
-    if (options.facts) filters = fmt::format("fps={}:start_time=0,", options.facts->rate_text);
+    if (options.facts)
+      filters = fmt::format("{}fps={}:start_time=0,", options.facts->deinterlacing,
+                            options.facts->rate_text);
   }
   filters +=
       fmt::format("framestep={},{}scale='min({},round(iw*sar))':'min(round(ow/dar),8*ow)'",
                   options.step, options.facts ? options.facts->to_srgb : "", options.most_width);
   // Each picture in the PAM format states its own size.
-  add(words, {"-map", "0:V:0", "-vsync", "passthrough", "-vf",
+  add(words, {"-map", "0:V:0", "-fps_mode", "passthrough", "-vf",
               filters + ":flags=area+accurate_rnd+full_chroma_int", "-f", "image2pipe", "-c:v",
               "pam", "-pix_fmt", "rgba", "-threads", "1", "-"});
   return words;
@@ -69,6 +72,15 @@ void read_picture_facts(const Json& stream, VideoFacts& facts) {
 
   const std::string transfer = stream.value("color_transfer", "");
   facts.is_hdr = transfer == "arib-std-b67" || transfer == "smpte2084";
+  if (!facts.is_hdr) {
+    if (transfer != facts.transfer) facts.transfer = "bt709";
+    facts.primaries = ColourTransform::from_primaries(stream.value("color_primaries", ""),
+                                                      facts.transfer != "bt709");
+  }
+  if (const std::string order = stream.value("field_order", "");
+      order == "tt" || order == "bb" || order == "tb" || order == "bt")
+    facts.deinterlacing = "bwdif=mode=send_frame:deint=interlaced,";
+
   if (facts.is_hdr) {
     // ITU-R BT.2408 puts white paper at 203 cd/m2. What is brighter is rolled off.
     facts.to_srgb =
@@ -120,7 +132,9 @@ VideoFacts probe_video(const std::string& path) {
 }
 
 VideoReader::VideoReader(std::string path, const Options& options)
-    : path_(std::move(path)), ffmpeg_(command_for(path_, options), Ffmpeg::Pipe::from_it) {}
+    : path_(std::move(path)),
+      primaries_(options.facts ? options.facts->primaries : nullptr),
+      ffmpeg_(command_for(path_, options), Ffmpeg::Pipe::from_it) {}
 
 bool VideoReader::read(Image& frame) {
   std::FILE* const pipe = ffmpeg_.output();
@@ -131,7 +145,10 @@ bool VideoReader::read(Image& frame) {
       std::fgetc(pipe) == '\n') {
     if (frame.size() != size) frame = Image(size);
     const std::size_t count = frame.pixels().size();
-    if (std::fread(frame.row(0), sizeof(Rgba8), count, pipe) == count) return true;
+    if (std::fread(frame.row(0), sizeof(Rgba8), count, pipe) == count) {
+      if (primaries_) primaries_->apply(frame);
+      return true;
+    }
   }
 
   if (const std::string cause = ffmpeg_.finish(); !cause.empty()) {

@@ -4,6 +4,7 @@
 
 #include "epipole/image.h"
 #include "io/ffmpeg.h"
+#include "io/image/colour_transform.h"
 
 namespace epipole {
 
@@ -21,6 +22,12 @@ struct VideoFacts {
   bool is_hdr = false;
   /// From 0 to 3: how its stored frames are turned counter-clockwise to be upright.
   int quarter_turns = 0;
+  /// ffmpeg's name for the transfer curve of the frames as they are read.
+  std::string transfer = "iec61966-2-1";
+  /// The filter that makes interlaced frames whole, followed by a comma, or empty.
+  std::string deinterlacing{};
+  /// Brings frames with other primaries to those of sRGB, or is null.
+  std::shared_ptr<const ColourTransform> primaries{};
 };
 
 inline constexpr const char* first_camera = "/dev/video0";
@@ -39,7 +46,8 @@ class VideoReader {
     int most_width = 640;
     /// Gives a file's frames at their own pace, as a camera would.
     bool paced = false;
-    /// With these, frames come at an even rate, and HDR is mapped to sRGB.
+    /// With these, frames come at an even rate, deinterlaced, and with their colours mapped to
+    /// sRGB.
     std::optional<VideoFacts> facts{};
     /// Gives only one frame in so many.
     int step = 1;
@@ -57,6 +65,7 @@ class VideoReader {
 
  private:
   std::string path_;
+  std::shared_ptr<const ColourTransform> primaries_;
   Ffmpeg ffmpeg_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "base/pending_file.h"
 #include "io/video_reader.h"
 
 namespace epipole {
@@ -19,6 +18,10 @@ struct VideoLayout {
   std::string stereo{};
   /// Neighbouring pixels belong to different views, so that nothing may be lost.
   bool is_exact = false;
+  /// A pixel's width over its height, as a stereo player should show it.
+  double pixel_aspect = 1;
+  /// An MP4 or MOV is to hold HEVC, however small its frames are.
+  bool needs_hevc = false;
   /// All frames fit in memory at once.
   bool is_short = false;
 };
@@ -31,9 +34,6 @@ class VideoWriter {
   VideoWriter(std::string path, glm::ivec2 size, const VideoFacts& facts,
               const std::string& original, std::optional<double> most_seconds = {},
               const VideoLayout& layout = {});
-  ~VideoWriter();
-  VideoWriter(const VideoWriter&) = delete;
-  VideoWriter& operator=(const VideoWriter&) = delete;
 
   /// Both throw Error.
   void write(const Image& frame);
@@ -41,8 +41,8 @@ class VideoWriter {
 
  private:
   std::string path_;
-  std::filesystem::path temporary_;
   glm::ivec2 size_;
+  std::optional<PendingFile> file_;
   std::optional<Ffmpeg> ffmpeg_;
 };
 

@@ -37,17 +37,30 @@ std::string Address::text() const {
 
 void Address::resolve() {
   if (host == "*") host = "0.0.0.0";
-  const addrinfo wanted{.ai_family = is_ipv6() ? AF_INET6 : AF_INET, .ai_socktype = SOCK_STREAM};
+  const addrinfo wanted{.ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   int error = getaddrinfo(host.c_str(), nullptr, &wanted, &found);
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
   std::array<char, NI_MAXHOST> numeric{};
   if (error == 0) {
-    error = getnameinfo(found->ai_addr, found->ai_addrlen, numeric.data(), numeric.size(), nullptr,
-                        0, NI_NUMERICHOST);
+    const addrinfo* chosen = found;
+    while (chosen != nullptr && chosen->ai_family != AF_INET) chosen = chosen->ai_next;
+    if (chosen == nullptr) chosen = found;
+    error = getnameinfo(chosen->ai_addr, chosen->ai_addrlen, numeric.data(), numeric.size(),
+                        nullptr, 0, NI_NUMERICHOST);
   }
   if (error != 0) fail("cannot find '{}': {}", host, lower_case(gai_strerror(error)));
   host = numeric.data();
+}
+
+bool Address::needs_ipv6() const {
+  try {
+    Address numeric = *this;
+    numeric.resolve();
+    return numeric.is_ipv6();
+  } catch (const Error&) {
+    return false;  // The name may yet appear, and ZeroMQ goes on looking for it.
+  }
 }
 
 }  // namespace epipole::net

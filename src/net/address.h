@@ -19,8 +19,11 @@ struct Address {
   [[nodiscard]] bool is_ipv6() const { return host.find(':') != std::string::npos; }
   [[nodiscard]] std::string text() const;
 
-  /// Replaces a name by its IPv4 address, and "*" by 0.0.0.0. Throws Error.
+  /// Replaces a name by its IPv4 address, or by its IPv6 one if it has no other, and "*" by
+  /// 0.0.0.0. Throws Error.
   void resolve();
+  /// Whether the host has only an IPv6 address. It may ask a name server.
+  [[nodiscard]] bool needs_ipv6() const;
   /// After resolve().
   [[nodiscard]] bool is_loopback() const { return host.starts_with("127.") || host == "::1"; }
 };

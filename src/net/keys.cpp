@@ -43,6 +43,7 @@ Key parse_key(std::string_view line, std::string_view kind) {
 std::vector<Key> read_keys(const fs::path& path, std::string_view kind, bool several) {
   return within(path.string(), [&] {
     std::string text = read_file(path, limits::settings_file_bytes);
+    refuse_utf16(text);
     std::vector<Key> keys;
     int number = 0;
     for (const std::string_view row : split(text, "\n")) {

@@ -12,6 +12,7 @@ Route::Route(const std::string& text, const Access& access) : address(text) {
     fail<OptionError>("a display needs both its own key (--key) and the host's (--host-key)");
   }
   check_option(access.timeout.value_or(0), 0, 1e9, "the timeout");
+  uses_ipv6 = address.needs_ipv6();
   if (access.key.empty()) return;
   secret_key = read_secret_key(access.key);
   host_key = read_public_key(access.host_key);
@@ -33,7 +34,7 @@ Link::Link(zmq::context_t& context, const Route& route)
   dealer_.set(zmq::sockopt::reconnect_ivl_max, 400);
   dealer_.set(zmq::sockopt::connect_timeout, 600);
   dealer_.set(zmq::sockopt::handshake_ivl, 5000);
-  dealer_.set(zmq::sockopt::ipv6, route.address.is_ipv6());
+  dealer_.set(zmq::sockopt::ipv6, route.uses_ipv6);
   if (has_keys_) {
     dealer_.set(zmq::sockopt::curve_serverkey, zmq::buffer(route.host_key));
     dealer_.set(zmq::sockopt::curve_secretkey, zmq::buffer(*route.secret_key));

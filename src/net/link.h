@@ -13,6 +13,8 @@ struct Route {
   Route(const std::string& text, const Access& access);
 
   Address address;
+  /// With this on, ZeroMQ would pass over the IPv4 address of a name that has both.
+  bool uses_ipv6 = false;
   std::optional<Key> secret_key;
   Key host_key{};
 };

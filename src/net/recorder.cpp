@@ -1,9 +1,8 @@
 #include <cmath>
-#include <fstream>
 #include <set>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/fail.h"
+#include "base/pending_file.h"
 #include "epipole/recording.h"
 #include "net/frame_encoder.h"
 #include "net/record_format.h"
@@ -19,15 +18,16 @@ struct Recorder::State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
-    write(net::RecordHeader{net::RecordKind::end});
-    std::error_code ignored;
-    if (!in_place) fs::remove(temporary, ignored);
+    try {
+      write(net::RecordHeader{net::RecordKind::end});
+    } catch (const Error&) {
+      return;  // A recording without its end still opens, with a warning.
+    }
   }
 
   fs::path path;
-  fs::path temporary = temporary_beside(path);
+  PendingFile file{path};
   bool in_place = false;
-  std::ofstream file{temporary, std::ios::binary};
   net::Stamper stamper;
   FrameChecker checker;
   net::FrameEncoder encoder;
@@ -36,12 +36,8 @@ struct Recorder::State {
 
   template <class Header>
   void write(const Header& header, std::string_view bytes = {}) {
-    file.write(reinterpret_cast<const char*>(&header), sizeof header);
-    file.write(bytes.data(), std::ssize(bytes));
-  }
-
-  void flush() {
-    if (!file.flush()) fail("cannot write: {}", system_error_text());
+    file.write({reinterpret_cast<const char*>(&header), sizeof header});
+    file.write(bytes);
   }
 
   void add(const Frame& frame, double time) {
@@ -57,21 +53,15 @@ struct Recorder::State {
     }
     write(net::RecordHeader{net::RecordKind::frame, net::name_of(encoded.message)},
           encoded.message);
-    flush();
-    if (in_place) return;
-    std::error_code error;
-    fs::rename(temporary, path, error);
-    if (error) fail("cannot write: {}", lower_case(error.message()));
+    if (!in_place) file.commit();
     in_place = true;
   }
 };
 
-Recorder::Recorder(const fs::path& path) : state_(std::make_unique<State>(path)) {
+Recorder::Recorder(const fs::path& path) {
   within(path.string(), [&] {
+    state_ = std::make_unique<State>(path);
     state_->write(net::FileHeader{});
-    state_->flush();
-    std::error_code ignored;
-    if (fs::exists(path, ignored)) check_regular_file(path);
   });
 }
 Recorder::~Recorder() = default;

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "epipole/job.h"
 #include "io/advice_page.h"
+#include "io/outputs.h"
 #include "pipeline/scene_setup.h"
 #include "pipeline/source.h"
 
@@ -22,6 +23,8 @@ Advice run(const AdviceJob& job, const Warn& warn) {
   if (!job.report.empty() && !extension_of(job.report).starts_with(".htm")) {
     fail<OptionError>("{}: a report's name must end in .html", job.report);
   }
+  Outputs outputs;
+  if (!job.report.empty()) outputs.check_folder(job.report);
   RenderOptions options = job.options;
   options.camera = to_world(options.camera, job.scene);
   Pipeline pipeline(job.display, options, warn);
@@ -39,7 +42,7 @@ Advice run(const AdviceJob& job, const Warn& warn) {
   const std::string page =
       advice_page(fmt::format("{}", fmt::join(names, ", ")), advice, still(frame, options, "none"),
                   still(frame, options, advice.as_list()));
-  within(job.report, [&] { write_file(job.report, page); });
+  outputs.write(job.report, Naming::typed, page);
   return advice;
 }
 

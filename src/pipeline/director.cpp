@@ -46,12 +46,15 @@ DrawStyle air_style(Strength strength) {
 
 }  // namespace
 
-Director::Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations)
+Director::Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations,
+                   const std::optional<Outliers>& outliers)
     : renderer_(renderer),
       accelerations_(accelerations),
+      finder_(outliers),
       first_objects_(finder_.find(frame)),
-      floor_(cues::floor_under(frame.motion ? cues::find_objects(*frame.motion).bounds
-                                            : first_objects_.bounds)) {}
+      floor_(cues::floor_under(frame.motion
+                                   ? cues::ObjectFinder(outliers).find(*frame.motion).bounds
+                                   : first_objects_.bounds)) {}
 
 void Director::notice_changes(const Frame& frame) {
   const auto same = [](const Draw& a, const Draw& b) {

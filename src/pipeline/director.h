@@ -16,7 +16,8 @@ namespace epipole {
 class Director {
  public:
   /// Props are sized for this frame, and objects keep its numbers while the count of draws does.
-  Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations = {});
+  Director(const Frame& frame, Renderer& renderer, const Accelerations& accelerations = {},
+           const std::optional<Outliers>& outliers = {});
 
   [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
   [[nodiscard]] const cues::Floor& floor() const { return floor_; }

@@ -145,7 +145,7 @@ void Engine::fit(const Warn& warn) {
   shot_.emplace(whole_motion_of(first_), display_.model(), options_.camera, *renderer_, warn);
   // Bounds mean nothing until there is something to frame.
   if (first_.draws.empty()) return;
-  if (!director_) director_.emplace(first_, *renderer_, options_.accelerations);
+  if (!director_) director_.emplace(first_, *renderer_, options_.accelerations, shot_->outliers());
   governor_.reset();
   if (options_.cues.fps > 0) governor_.emplace(1000 / options_.cues.fps);
   situation_.emplace(situation_of(first_));

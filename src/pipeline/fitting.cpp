@@ -2,28 +2,13 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "scene/bounds.h"
 
 namespace epipole {
 namespace {
 
 constexpr double fill = 0.92;
-
-// All but the strays of a cloud, which would leave the rest a speck.
-Box body_of(const std::vector<glm::vec3>& points) {
-  Box box;
-  for (int k = 0; k < 3; ++k) {
-    std::vector<float> some;
-    for (std::size_t i = 0; i < points.size(); i += points.size() / 20'000 | 1U)
-      some.push_back(points[i][k]);
-    std::ranges::sort(some);
-    box.low[k] = some[some.size() / 200];
-    box.high[k] = some[some.size() - 1 - some.size() / 200];
-  }
-  const double margin = 0.1 * glm::length(box.size());
-  return margin > 0 ? Box{box.low - margin, box.high + margin}
-                    : Box{glm::dvec3(-infinity), glm::dvec3(infinity)};
-}
 
 }  // namespace
 
@@ -32,18 +17,14 @@ template <class Visit>
 [[gnu::flatten]] void Subject::for_each_vertex(const glm::dmat4& target_from_world,
                                                Visit visit) const {
   for (const Draw& draw : frame_.draws) {
-    const Mesh& mesh = *draw.mesh;
     const glm::dmat4 matrix = target_from_world * draw.world_from_mesh;
-    const auto found = bodies_.find(&mesh);
-    if (found == bodies_.end()) {
-      for_each_extreme(mesh, matrix, visit);
+    if (!outliers_) {
+      for_each_extreme(*draw.mesh, matrix, visit);
       continue;
     }
-    const Box body = found->second;
-    for (const glm::vec3& position : mesh.positions) {
-      const glm::dvec3 point = position;
-      if (glm::clamp(point, body.low, body.high) == point) visit(transform_point(matrix, point));
-    }
+    for_each_extreme(*draw.mesh, matrix, visit, [&](const glm::vec3& position) {
+      return outliers_->fence.contains(transform_point(draw.world_from_mesh, position));
+    });
   }
 }
 
@@ -70,14 +51,14 @@ std::vector<glm::dvec3> Subject::sweep() const {
   return points;
 }
 
-Subject::Subject(const Frame& frame, bool turning) : frame_(frame) {
-  for (const Draw& draw : frame.draws) {
-    const Mesh& mesh = *draw.mesh;
-    if (count_of(Primitive::points, mesh) >= 10'000 && mesh.radii.empty() &&
-        !bodies_.contains(&mesh))
-      bodies_[&mesh] = body_of(mesh.positions);
-  }
-  for_each_vertex(glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
+Subject::Subject(const Frame& frame, bool turning, bool holds_outliers) : frame_(frame) {
+  const auto measure = [&] {
+    bounds_ = {};
+    for_each_vertex(glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
+  };
+  measure();
+  if (!holds_outliers) outliers_ = find_outliers(frame, bounds_);
+  if (outliers_) measure();
   if (bounds_.empty()) bounds_.add(glm::dvec3(0));
   if (turning) swept_ = sweep();
 }
@@ -146,6 +127,16 @@ DepthRange Subject::depth_range(const Window& window) const {
   if (range.near < range.far) return {};
   const double limit = window.perspective > 0 ? 0.8 / window.perspective : infinity;
   return {std::min(range.near, limit), std::min(range.far, limit)};
+}
+
+void warn_of_outliers(const Frame& frame, const Subject& subject, const Warn& warn) {
+  if (!subject.outliers()) return;
+  const std::size_t count = subject.outliers()->count;
+  report(warn, "{} {}{} far from the rest, and may lie outside the picture", count,
+         frame.triangle_count() == 0 ? "point"
+         : frame.point_count() == 0  ? "triangle"
+                                     : "primitive",
+         count == 1 ? " is" : "s are");
 }
 
 }  // namespace epipole

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "base/geometry.h"
 #include "display/display_model.h"
 #include "epipole/scene.h"
+#include "scene/outliers.h"
 
 namespace epipole {
 
 /// The points that a picture must hold: a frame's vertices, or all that they sweep on a turntable.
 class Subject {
  public:
-  /// `frame` must outlive the subject.
-  Subject(const Frame& frame, bool turning);
+  /// `frame` must outlive the subject. Outliers are left out, unless it `holds_outliers`.
+  Subject(const Frame& frame, bool turning, bool holds_outliers = false);
+
+  /// Those that are left out.
+  [[nodiscard]] const std::optional<Outliers>& outliers() const { return outliers_; }
 
   /// Of the frame at rest. A turntable's axis is upright through its centre.
   [[nodiscard]] const Box& bounds() const { return bounds_; }
@@ -34,11 +36,13 @@ class Subject {
   [[nodiscard]] std::vector<glm::dvec3> sweep() const;
 
   const Frame& frame_;
-  /// Of the large clouds, whose other points are left out.
-  std::unordered_map<const Mesh*, Box> bodies_;
+  std::optional<Outliers> outliers_;
   Box bounds_;
   /// If not empty, these stand for the vertices.
   std::vector<glm::dvec3> swept_;
 };
+
+/// Says how many are left outside the picture.
+void warn_of_outliers(const Frame& frame, const Subject& subject, const Warn& warn);
 
 }  // namespace epipole

@@ -76,8 +76,15 @@ void validate(const CameraOptions& options) {
 Shot::Shot(const Frame& frame, const DisplayModel& display, const CameraOptions& options,
            Renderer& renderer, const Warn& warn, double perspective)
     : display_(display), options_(options), perspective_(perspective) {
-  const Subject subject(frame, options.turntable);
+  // A scene with a camera of its own was composed as it is.
+  const Subject subject(frame, options.turntable,
+                        options.frames_outliers || frame.viewpoint || frame.view_volume);
   bounds_ = subject.bounds();
+  outliers_ = subject.outliers();
+  if (!options.position)
+    warn_of_outliers(frame, subject, [&](const std::string& text) {
+      report(warn, "{}; --frame-outliers makes room for all", text);
+    });
   if (!std::isfinite(glm::length(bounds_.size()))) fail("the scene is too large to measure");
   if (const auto given = given_window(frame)) {
     fit_given(frame, *given, renderer, warn);
@@ -194,7 +201,13 @@ void Shot::fit_automatic(const Frame& frame, const Subject& subject, Renderer& r
           warn,
           "little or nothing of the scene shows; it may face away, or have parts very far apart");
     }
-    range_ = visible.value_or(range_);
+    // An outlier may happen to be in view, far behind the rest.
+    if (visible && outliers_) {
+      range_ = {std::clamp(visible->near, range_.far, range_.near),
+                std::clamp(visible->far, range_.far, range_.near)};
+    } else if (visible) {
+      range_ = *visible;
+    }
   }
   // Making room for the outer views shrinks the model, which leaves room for more depth.
   double room_for = 0;

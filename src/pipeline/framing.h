@@ -35,6 +35,8 @@ class Shot {
   /// For DisplayModel::rig().
   [[nodiscard]] double depth() const { return depth_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
+  /// What those bounds leave out.
+  [[nodiscard]] const std::optional<Outliers>& outliers() const { return outliers_; }
   [[nodiscard]] Framing describe(const Window& window) const;
   /// The camera that gives this window in a shot with the same perspective.
   [[nodiscard]] Viewpoint camera_of(const Window& window) const;
@@ -62,6 +64,7 @@ class Shot {
   CameraOptions options_;
   double perspective_;
   Box bounds_;
+  std::optional<Outliers> outliers_;
   Window fitted_;
   /// The z that a given camera's focal plane is moved to.
   double focus_shift_ = 0;

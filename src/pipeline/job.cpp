@@ -6,10 +6,12 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "pipeline/engine.h"
+#include "pipeline/job_id.h"
 #include "pipeline/outlet.h"
 #include "pipeline/quilt_picture.h"
 #include "pipeline/source.h"
 #include "pipeline/timeline.h"
+#include "pipeline/unused_options.h"
 #include "pipeline/volume_description.h"
 
 namespace epipole {
@@ -35,6 +37,7 @@ class Runner {
   Runner(const RenderJob& job, const Warn& warn)
       : job_(job),
         warn_(warn),
+        outputs_(job.force),
         engine_(job.display, options_for(job), warn),
         names_(job, true),
         bands_(bands_of(job, names_)),
@@ -42,6 +45,9 @@ class Runner {
                 {.with_key_frame = job.display.model().region.has_value(),
                  .animates = job.frames > 1 || job.fits_frames || job.all_frames},
                 warn) {
+    outputs_.add_inputs(job.scene.frame_files);
+    outputs_.add_inputs({job.display.model().file});
+    if (names_.writes()) outputs_.check_folder(names_.name(0, 0));
     if (bands_.empty())
       check_limit(job.display.model().drawn_part().area(), limits::picture_pixels,
                   "pixels in a picture that is not one still PNG");
@@ -65,22 +71,25 @@ class Runner {
         engine_.advise(source_.key_frame());
       }
       report_.methods = engine_.advise(source_.frame()).taken_methods();
-      if (index == 0) describe_first_frame();
+      if (index == 0) {
+        describe_first_frame();
+        open_outlet();
+      }
       if (is_mine(index)) take(index);
-      if (outlet_->wants_sample(index)) outlet_->leave_sample(draw(index).front());
       if (++index == count_) break;
     }
     report_.is_complete = index == count_ || count_ == 0 || !stopped(job_.should_stop);
     outlet_->finish(index == count_, report_);
     if (!description_.empty()) report_.outputs.push_back(description_);
+    report_.steps = count_;
+    for (const std::filesystem::path& input : outputs_.inputs().all())
+      report_.inputs.push_back(std::filesystem::absolute(input));
     return std::move(report_);
   }
 
  private:
   void begin() {
     warn_of_lighting(source_.frame());
-    if (job_.loop && source_.animation_seconds() == 0 && !job_.options.camera.turntable)
-      report(warn_, "--loop is unused, as it needs an animation and --frames or a video");
     timeline_.emplace(job_, source_.animation_seconds(), names_.is_video());
     // A stream brings its own motion.
     engine_.set_motion_frames(has_stream(job_.scene) ? 0 : timeline_->frames());
@@ -92,13 +101,17 @@ class Runner {
     }
     if (!bands_.empty()) engine_.restrict_to(bands_[0]);
     if (!bands_.empty() || count_ == 1) engine_.expect_one_frame();
-    outlet_.emplace(job_, names_, count_, !bands_.empty());
-    for (std::size_t i = 0; i < count_; ++i) {
-      const bool is_kept = job_.resume && is_mine(i) && outlet_->has(i);
-      kept_.push_back(is_kept);
-      to_draw_ += is_mine(i) && !is_kept ? 1 : 0;
-    }
+    names_.claim(outputs_, bands_.empty() ? count_ : 1);
     warn_of_quilt_name();
+    warn_of_unused_options(job_, names_, source_.animation_seconds(), warn_);
+  }
+
+  void open_outlet() {
+    outlet_.emplace(
+        job_, names_, outputs_, count_, !bands_.empty(),
+        [&] { return identify_job(job_, outputs_.inputs().reads(), report_.methods); }, warn_);
+    kept_ = job_.resume ? outlet_->finished() : std::vector<bool>(count_);
+    for (std::size_t i = 0; i < count_; ++i) to_draw_ += is_mine(i) && !kept_[i] ? 1 : 0;
     if (job_.on_progress) job_.on_progress(0, to_draw_);
   }
 
@@ -167,16 +180,15 @@ class Runner {
     for (glm::dvec3* vector : {&camera.position, &camera.target, &camera.up})
       *vector = model_from_world * *vector;
     if (job_.display.model().volume && names_.writes() && index == 0)
-      description_ = describe_volume(job_, names_, engine_.window(), count_);
+      description_ = describe_volume(job_, names_, outputs_, engine_.window(), count_);
     return pictures;
   }
 
   void take(std::size_t index) {
+    ++report_.steps_done;
     if (index < kept_.size() && kept_[index]) {
-      // The ends of each run of finished ones are drawn again, to see that they are of this job.
-      const std::size_t next = index + job_.shard.count;
-      if ((index == 0 || next >= count_ || !kept_[next]) && job_.options.cues.fps == 0)
-        outlet_->check(index, draw(index));
+      // The first is drawn all the same, for the report's camera and a volume's description.
+      if (!last_drawn_) draw(index);
       outlet_->keep(index);
       ++report_.skipped;
       return;
@@ -207,6 +219,7 @@ class Runner {
 
   const RenderJob& job_;
   const Warn& warn_;
+  Outputs outputs_;
   Engine engine_;
   OutputNames names_;
   std::vector<Rect> bands_;

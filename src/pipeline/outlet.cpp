@@ -5,14 +5,15 @@
 #include "display/display_model.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
-#include "io/image/png_bands.h"
+#include "io/image/png_rows.h"
+#include "io/provenance.h"
 #include "pipeline/source.h"
 
 namespace epipole {
 namespace {
 
 VideoLayout layout_of(const DisplayModel& display) {
-  VideoLayout layout{.is_exact = display.needs_exact_pixels()};
+  VideoLayout layout{.is_exact = display.needs_exact_pixels(), .needs_hevc = display.needs_hevc};
   const auto* tiles = std::get_if<TilePacking>(&display.packing);
   layout.has_tiles = display.picture_size != display.view_size && !display.region;
   if (tiles == nullptr || tiles->corners.size() != 2 || !display.first_person || display.region)
@@ -22,6 +23,8 @@ VideoLayout layout_of(const DisplayModel& display) {
                   : step.x < 0 ? "right_left"
                   : step.y > 0 ? "top_bottom"
                                : "bottom_top";
+  // The half layouts squeeze each eye's view, which a player must undo.
+  layout.pixel_aspect = display.aspect * display.view_size.y / display.view_size.x;
   return layout;
 }
 
@@ -43,24 +46,27 @@ std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names) {
   return bands;
 }
 
-Outlet::Outlet(const RenderJob& job, const OutputNames& names, std::size_t count, bool has_bands)
+Outlet::Outlet(const RenderJob& job, const OutputNames& names, Outputs& outputs, std::size_t count,
+               bool has_bands, const std::function<std::string()>& job_id, const Warn& warn)
     : job_(job),
       names_(names),
+      outputs_(outputs),
       count_(count),
       has_bands_(has_bands),
-      pieces_{names.name(0, 0),
-              count,
-              job.display.picture_size(),
-              names.is_video() ? job.frame_rate : 0,
-              layout_of(job.display.model()),
-              job.options.background.a == 0,
-              job.display.model().pixels_in_metre},
-      keeps_pieces_(names.writes() &&
-                    (has_bands || (names.is_video() && count > 1 && !has_host(job.scene)))) {
-  if (job.display.picture_count() > 1) pieces_.count = 2 * job.display.picture_count() - 2;
+      format_{
+          .count = job.display.picture_count() > 1 ? 2 * job.display.picture_count() - 2 : count,
+          .size = job.display.picture_size(),
+          .frame_rate = names.is_video() ? job.frame_rate : 0,
+          .layout = layout_of(job.display.model()),
+          .has_alpha = job.options.background.a == 0,
+          .pixels_in_metre = job.display.model().pixels_in_metre} {
+  const bool can_resume = names.writes() && (has_bands || (count > 1 && !has_host(job.scene)));
+  const bool keeps_pieces = can_resume && (has_bands || names.is_video());
+  if (can_resume) format_.job_id = job_id();
   // ffmpeg starts first, so that its absence is known before any work.
-  if (names.is_video() && (job.shard.count == 1 || !keeps_pieces_)) video_ = pieces_.open_video();
-  if (keeps_pieces_) pieces_.begin();
+  if (names.is_video() && (job.shard.count == 1 || !keeps_pieces))
+    video_ = format_.open_video(names.name(0, 0));
+  if (keeps_pieces) pieces_.emplace(names.name(0, 0), format_).warn_of_other_jobs(warn);
 }
 
 Outlet::~Outlet() {
@@ -68,41 +74,43 @@ Outlet::~Outlet() {
 }
 
 std::vector<std::string> Outlet::files_of(std::size_t index) const {
-  if (keeps_pieces_) return {pieces_.file(index)};
+  if (pieces_) return {pieces_->file(index)};
   std::vector<std::string> files;
   for (int i = 0; names_.writes() && !names_.is_video() && i < job_.display.picture_count(); ++i)
     files.push_back(names_.name(index, i));
   return files;
 }
 
-bool Outlet::has(std::size_t index) const {
-  const std::vector<std::string> files = files_of(index);
-  return !files.empty() && std::ranges::all_of(files, is_whole_picture);
-}
-
-void Outlet::check(std::size_t index, const std::vector<Image>& pictures) const {
-  const std::size_t middle = pictures.size() / 2;
-  const std::string file = files_of(index)[middle];
-  const bool is_jpeg = image_format_of(file) == ImageFormat::jpeg;
-  if (look_alike(read_image(file),
-                 is_jpeg ? decode_image(encode_jpeg(pictures[middle])) : pictures[middle]))
-    return;
-  fail(
-      "{} was drawn from other inputs or options, so the job cannot go on; leave out --resume to "
-      "draw all anew",
-      file);
-}
-
-void Outlet::leave_sample(const Image& sample) const {
-  write_image(pieces_.sample_file(job_.shard.index, job_.shard.count), sample);
+std::vector<bool> Outlet::finished() const {
+  std::vector<bool> whole(count_);
+  if (format_.job_id.empty()) return whole;
+  bool has_begun = false;
+  std::string other;
+  for (std::size_t index = 0; index < count_; ++index) {
+    whole[index] = true;
+    for (const std::string& file : files_of(index)) {
+      const std::optional<std::string> id = job_id_of(file);
+      const bool is_ours = id == format_.job_id && is_own_file(file);
+      has_begun |= is_ours;
+      if (!is_ours) whole[index] = false;
+      if (!is_ours && id && other.empty()) other = file;
+    }
+  }
+  if (!has_begun && !other.empty() && !job_.force)
+    fail(
+        "{} was drawn from other inputs or options, or by another version, so the job cannot go "
+        "on; "
+        "leave out --resume to draw all anew",
+        other);
+  return whole;
 }
 
 void Outlet::feed_video(const Image& frame) {
   try {
     video_->write(frame);
   } catch (const Error& error) {
-    if (!keeps_pieces_) throw;
-    fail("{}; the finished frames are kept in {} for --resume", error.what(), pieces_.folder());
+    if (!pieces_) throw;
+    fail("{}; the finished frames are kept in {} for --resume", error.what(), pieces_->folder());
   }
 }
 
@@ -110,10 +118,10 @@ void Outlet::write(std::size_t index, const std::vector<Image>& pictures) {
   const std::vector<std::string> files = files_of(index);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (has_bands_) {
-      within(files[i],
-             [&] { write_file(files[i], encode_png_file(pictures[i], pieces_.has_alpha)); });
+      write_sealed(files[i],
+                   with_job_id(encode_png_file(pictures[i], format_.has_alpha), format_.job_id));
     } else {
-      write_image(files[i], pictures[i], pieces_.pixels_in_metre);
+      write_image(files[i], pictures[i], format_.pixels_in_metre, format_.job_id);
     }
   }
   if (!video_) return;
@@ -127,14 +135,20 @@ void Outlet::wait() {
 }
 
 void Outlet::list(std::size_t index) {
-  if (keeps_pieces_ || (!outputs_.empty() && !names_.is_numbered()) || outputs_.size() >= 1'000'000)
+  if (pieces_ || (!written_.empty() && !names_.is_numbered()) || written_.size() >= 1'000'000)
     return;
-  std::ranges::move(files_of(index), std::back_inserter(outputs_));
+  std::ranges::move(files_of(index), std::back_inserter(written_));
 }
 
 void Outlet::put(std::size_t index, const std::vector<Image>& pictures) {
   if (!names_.writes()) return;
   wait();
+  // A long job gives the user time to put a file in its way.
+  if (pieces_) {
+    outputs_.claim(pieces_->file(index), Naming::derived);
+  } else if (!video_) {
+    names_.claim_frame(outputs_, index);
+  }
   list(index);
   if (index + 1 == count_) return write(index, pictures);
   copies_ = pictures;
@@ -146,21 +160,22 @@ void Outlet::keep(std::size_t index) {
   if (!video_) return;
   wait();
   writing_ = std::async(std::launch::async,
-                        [this, index] { feed_video(read_image(pieces_.file(index))); });
+                        [this, index] { feed_video(read_image(pieces_->file(index))); });
 }
 
 void Outlet::finish(bool is_complete, RenderReport& report) {
   wait();
-  report.outputs = std::move(outputs_);
-  if (!keeps_pieces_ && !video_) return;
-  if (keeps_pieces_ && (!is_complete || job_.shard.count > 1)) {
-    report.pieces = pieces_.folder();
+  report.outputs = std::move(written_);
+  if (!pieces_ && !video_) return;
+  if (pieces_ && (!is_complete || job_.shard.count > 1)) {
+    report.pieces = pieces_->folder();
     return;
   }
   if (report.frame_count + report.skipped == 0) return;
-  video_ ? video_->finish() : pieces_.join();
-  if (keeps_pieces_) pieces_.remove();
-  report.outputs = {pieces_.output};
+  names_.claim_frame(outputs_, 0);
+  video_ ? video_->finish() : pieces_->join();
+  if (pieces_) pieces_->remove();
+  report.outputs = {names_.name(0, 0)};
 }
 
 }  // namespace epipole

@@ -15,23 +15,17 @@ std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names);
 /// functions throw Error, also for what went wrong with an earlier one.
 class Outlet {
  public:
-  /// `count` is that of all shards, or 0 if it is not known. The first two must outlive it.
-  Outlet(const RenderJob& job, const OutputNames& names, std::size_t count, bool has_bands);
+  /// `count` is that of all shards, or 0 if it is not known. `job_id` is asked for only if the
+  /// work can be resumed. The names must have been claimed, and the first three must outlive it.
+  Outlet(const RenderJob& job, const OutputNames& names, Outputs& outputs, std::size_t count,
+         bool has_bands, const std::function<std::string()>& job_id = {}, const Warn& warn = {});
   ~Outlet();
   Outlet(const Outlet&) = delete;
   Outlet& operator=(const Outlet&) = delete;
 
-  /// Whether an earlier run has left it whole.
-  [[nodiscard]] bool has(std::size_t index) const;
-  /// Throws unless that one looks like these.
-  void check(std::size_t index, const std::vector<Image>& pictures) const;
-
-  /// Whether a shard should draw the one that all shards draw, by which join() tells jobs apart.
-  [[nodiscard]] bool wants_sample(std::size_t index) const {
-    return keeps_pieces_ && job_.shard.count > 1 && job_.options.cues.fps == 0 &&
-           index == (has_bands_ ? count_ / 2 : 0);
-  }
-  void leave_sample(const Image& sample) const;
+  /// For each frame or band, whether an earlier run of this job has left it whole. Throws if there
+  /// are only another job's frames, as going on would replace them all.
+  [[nodiscard]] std::vector<bool> finished() const;
 
   /// Each takes one in its turn: a new one, or one that it has.
   void put(std::size_t index, const std::vector<Image>& pictures);
@@ -50,13 +44,14 @@ class Outlet {
 
   const RenderJob& job_;
   const OutputNames& names_;
+  Outputs& outputs_;
   std::size_t count_;
   bool has_bands_;
+  PieceFormat format_;
   /// Of a video or of bands. A host's frames and a wiggle's views are not kept as files.
-  Pieces pieces_;
-  bool keeps_pieces_;
+  std::optional<Pieces> pieces_;
   std::unique_ptr<VideoWriter> video_;
-  std::vector<std::string> outputs_;
+  std::vector<std::string> written_;
   std::vector<Image> copies_;
   std::future<void> writing_;
 };

@@ -2,10 +2,8 @@
 
 #include "base/fail.h"
 #include "base/file.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "display/display_model.h"
-#include "io/image/codecs.h"
 #include "io/video_writer.h"
 #include "net/address.h"
 #include "pipeline/source.h"
@@ -21,24 +19,27 @@ bool is_default(const std::string& output) {
   return output.empty() || (output.starts_with('.') && output.find_last_of("./") == 0);
 }
 
-// Whether a volume's description would replace a file of another kind.
-bool is_other_file(const std::string& description) {
-  if (std::error_code ignored; !fs::is_regular_file(description, ignored)) return false;
-  const Json fields =
-      Json::parse(within(description, [&] { return read_file(description); }), nullptr, false);
-  return !fields.contains("slices") || !fields.contains("pixel_size");
-}
-
 }  // namespace
 
 std::string stem_of(const SceneOptions& scene) {
   const std::string input = scene.inputs.empty() ? "scene" : scene.inputs.front();
   if (net::is_address(input)) return "stream";
-  return lower_case(input).starts_with("demo:") ? input.substr(5) : fs::path(input).stem().string();
+  if (lower_case(input).starts_with("demo:")) return input.substr(5);
+  const fs::path stem = fs::path(input).stem();
+  return extension_of(input) == ".gz" ? stem.stem() : stem;
+}
+
+std::string literal_pattern(const std::string& name) {
+  std::string pattern;
+  for (const char letter : name) pattern.append(letter == '%' ? 2 : 1, letter);
+  return pattern;
 }
 
 OutputNames::OutputNames(const RenderJob& job, bool takes_video)
-    : pictures_(job.display.picture_count()), kind_(job.display.model().volume ? "slice" : "view") {
+    : pictures_(job.display.picture_count()),
+      kind_(job.display.model().volume ? "slice" : "view"),
+      is_default_(is_default(job.output)),
+      has_description_(job.display.model().volume.has_value()) {
   if (job.output == "none") return;
   const bool several = job.fits_frames || (job.all_frames ? has_stream(job.scene) : job.frames > 1);
   extension_ = is_default(job.output) ? job.output : fs::path(job.output).extension().string();
@@ -58,9 +59,6 @@ OutputNames::OutputNames(const RenderJob& job, bool takes_video)
     fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
                       job.all_frames || job.fits_frames ? "several" : std::to_string(job.frames));
   }
-  check_output(name(0, 0), {});
-  if (job.display.model().volume && is_other_file(description()))
-    fail("{}: the slices' description would replace this file; choose another name", description());
 }
 
 void OutputNames::name_after_input(const RenderJob& job, bool several) {
@@ -71,11 +69,28 @@ void OutputNames::name_after_input(const RenderJob& job, bool several) {
     frame_digits_ = 4;
   }
   after_ = job.display.name_suffix();
-  // A model's texture often has the model's own name, and must not be written over.
-  std::error_code ignored;
-  while ((!is_video_ && fs::exists(name(0, 0), ignored) && !is_own_png(name(0, 0))) ||
-         (job.display.model().volume && is_other_file(description())))
-    before_.insert(before_.size() - (is_numbered() ? 1 : 0), "_render");
+}
+
+bool OutputNames::are_free(Outputs& outputs, std::size_t frames) const {
+  for (std::size_t i = 0; i < frames * pictures_; ++i) {
+    if (!outputs.is_free(name(i / pictures_, static_cast<int>(i % pictures_)))) return false;
+  }
+  return !has_description_ || outputs.is_free(description());
+}
+
+void OutputNames::claim(Outputs& outputs, std::size_t frames) {
+  if (!writes()) return;
+  frames = is_numbered() ? std::max<std::size_t>(frames, 1) : 1;
+  while (is_default_ && !are_free(outputs, frames))
+    before_.insert(before_.size() - (is_numbered() ? 1 : 0), alternative_suffix);
+  for (std::size_t frame = 0; frame < frames; ++frame) claim_frame(outputs, frame);
+  if (has_description_) outputs.claim(description(), Naming::derived);
+}
+
+void OutputNames::claim_frame(Outputs& outputs, std::size_t frame) const {
+  const bool is_typed = !is_default_ && !is_numbered() && pictures_ == 1;
+  for (int picture = 0; picture < pictures_; ++picture)
+    outputs.claim(name(frame, picture), is_typed ? Naming::typed : Naming::derived);
 }
 
 void OutputNames::check_format(const RenderJob& job, bool takes_video) const {
@@ -100,9 +115,13 @@ void OutputNames::parse(std::string_view pattern) {
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const std::string_view rest = pattern.substr(at);
     const std::size_t end = rest.find_first_not_of("0123456789", 1);
-    // "%20d" is more likely an escaped space than a wish for blanks in a file's name.
-    const bool number =
-        rest[0] == '%' && end <= 3 && rest[end] == 'd' && (end == 1 || rest[1] == '0');
+    // "%20d" is more likely an escaped space than a wish for blanks in a file's name, and the "%d"
+    // of "100%done" begins a word.
+    const auto begins_word = [&] {
+      return rest.size() > 2 && std::isalpha(static_cast<unsigned char>(rest[2])) != 0;
+    };
+    const bool number = rest[0] == '%' && end <= std::min<std::size_t>(3, rest.size() - 1) &&
+                        rest[end] == 'd' && (end == 1 ? !begins_word() : rest[1] == '0');
     if (number && frame_digits_ < 0) {
       frame_digits_ = end == 3 ? rest[2] - '0' : 0;
       at += end;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "epipole/job.h"
+#include "io/outputs.h"
 
 namespace epipole {
 
@@ -10,11 +11,20 @@ inline constexpr double wiggle_rate = 20;
 /// What a picture of the scene is called, without a suffix or an extension.
 std::string stem_of(const SceneOptions& scene);
 
+/// The pattern that stands for just this name, whatever percent signs it has.
+std::string literal_pattern(const std::string& name);
+
 /// The files of a job. See RenderJob::output.
 class OutputNames {
  public:
-  /// Throws OptionError for a name that cannot hold the job, and Error for a missing folder.
+  /// Throws OptionError for a name that cannot hold the job.
   explicit OutputNames(const RenderJob& job, bool takes_video = false);
+
+  /// Claims the files of so many frames, once the inputs are read. A default name that is not free
+  /// is changed first. Throws as Outputs::claim() does.
+  void claim(Outputs& outputs, std::size_t frames);
+  /// Claims one frame's files again, just before they are written.
+  void claim_frame(Outputs& outputs, std::size_t frame) const;
 
   [[nodiscard]] bool writes() const { return !extension_.empty(); }
   [[nodiscard]] bool is_numbered() const { return frame_digits_ >= 0; }
@@ -26,6 +36,7 @@ class OutputNames {
  private:
   void name_after_input(const RenderJob& job, bool several);
   void check_format(const RenderJob& job, bool takes_video) const;
+  [[nodiscard]] bool are_free(Outputs& outputs, std::size_t frames) const;
   void parse(std::string_view pattern);
 
   std::string before_;
@@ -37,6 +48,8 @@ class OutputNames {
   const char* kind_;
   std::string extension_;
   bool is_video_ = false;
+  bool is_default_;
+  bool has_description_;
 };
 
 /// For a job whose user named no count: all of a recording or of an animation if that is asked

@@ -1,9 +1,10 @@
 #include "pipeline/pieces.h"
 
-#include <fmt/format.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
-#include <fstream>
-#include <set>
+#include <map>
 
 #include "base/fail.h"
 #include "base/file.h"
@@ -11,23 +12,62 @@
 #include "base/text.h"
 #include "display/settings.h"
 #include "epipole/image_file.h"
-#include "epipole/job.h"
 #include "io/image/codecs.h"
 #include "io/image/png_bands.h"
-#include "io/image/png_chunks.h"
+#include "io/provenance.h"
 
 namespace epipole {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int file_version = 1;
-constexpr const char* description_name = "/pieces.json";
+constexpr int pieces_version = 1;
+constexpr std::size_t id_digits_in_name = 8;
 const std::vector<std::string> stereo_modes{"", "left_right", "right_left", "top_bottom",
                                             "bottom_top"};
 
-bool is_sample(const fs::path& path) {
-  return path.filename().string().starts_with("sample-") && path.extension() == ".png";
+PieceFormat read_piece_format(const std::string& path) {
+  return within(path, [&] {
+    Settings fields;
+    fields.add(parse_json_object(read_file(path, limits::settings_file_bytes)));
+    check_version(fields.integer("version", {}, 1, 1'000'000), pieces_version);
+    return PieceFormat{fields.text("job"),
+                       static_cast<std::size_t>(fields.integer("count", {}, 1, 10'000'000)),
+                       fields.pair("size", {1, 1}),
+                       fields.number("frame_rate", 0, 0, 1000),
+                       {.has_tiles = fields.flag("tiles"),
+                        .stereo = stereo_modes[fields.choice("stereo", stereo_modes)],
+                        .is_exact = fields.flag("exact"),
+                        .pixel_aspect = fields.number("pixel_aspect", 1, 0.01, 100),
+                        .needs_hevc = fields.flag("hevc")},
+                       fields.flag("alpha"),
+                       fields.integer("pixels_in_metre", 0, 0, 1'000'000)};
+  });
+}
+
+std::string text_of(const PieceFormat& format) {
+  const VideoLayout& layout = format.layout;
+  return Json{{"version", pieces_version},
+              {"job", format.job_id},
+              {"count", format.count},
+              {"size", {format.size.x, format.size.y}},
+              {"frame_rate", format.frame_rate},
+              {"tiles", layout.has_tiles},
+              {"stereo", layout.stereo},
+              {"exact", layout.is_exact},
+              {"pixel_aspect", layout.pixel_aspect},
+              {"hevc", layout.needs_hevc},
+              {"alpha", format.has_alpha},
+              {"pixels_in_metre", format.pixels_in_metre}}
+      .dump(2);
+}
+
+// Only one process at a time takes or removes a folder. Where locks do not work, the identity in
+// each piece still keeps jobs apart.
+Descriptor lock_folder(const std::string& folder) {
+  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  flock(lock.get(), LOCK_EX);
+  return lock;
 }
 
 Image stacked(const std::vector<std::string>& bands, glm::ivec2 size) {
@@ -44,27 +84,7 @@ Image stacked(const std::vector<std::string>& bands, glm::ivec2 size) {
   return picture;
 }
 
-void check_samples(const std::string& folder) {
-  std::set<std::string> samples;
-  std::error_code ignored;
-  for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
-    if (is_sample(path)) samples.insert(path);
-  }
-  Image first;
-  for (const std::string& sample : samples) {
-    if (first.empty()) {
-      first = read_image(sample);
-    } else if (!look_alike(first, read_image(sample))) {
-      fail(
-          "{} and {} differ, so those shards had other inputs or options; run them again alike, or "
-          "remove the sample of one that is replaced",
-          *samples.begin(), fs::path(sample).filename().string());
-    }
-  }
-}
-
-}  // namespace
-
+// Another processor rounds a few pixels differently, and another job differs by far more.
 bool look_alike(const Image& a, const Image& b) {
   if (a.size() != b.size()) return false;
   std::size_t differing = 0;
@@ -79,105 +99,163 @@ bool look_alike(const Image& a, const Image& b) {
   return differing * 2000 <= a.pixels().size();
 }
 
-bool is_whole_picture(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string end(png_end().size(), '\0');
-  return file.seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end)) &&
-         (end == png_end() || end.ends_with("\xFF\xD9"));
+// Pieces with no identity come with one sample of the same frame from each shard.
+std::set<std::string> samples_in(const std::string& folder) {
+  std::set<std::string> samples;
+  for (const fs::path& path : files_in(folder)) {
+    if (path.filename().string().starts_with("sample-") && is_own_file(path)) samples.insert(path);
+  }
+  return samples;
 }
 
-Pieces Pieces::read(const std::string& output) {
-  const std::string path = Pieces{output}.folder() + description_name;
-  if (std::error_code ignored; !fs::exists(path, ignored))
-    fail("{}: there are no pieces of it in {}", output, Pieces{output}.folder());
-  return within(path, [&] {
-    Settings fields;
-    fields.add(parse_json_object(read_file(path, limits::settings_file_bytes)));
-    check_version(fields.integer("version", {}, 1, 1'000'000), file_version);
-    return Pieces{output,
-                  static_cast<std::size_t>(fields.integer("count", {}, 1, 10'000'000)),
-                  fields.pair("size", {1, 1}),
-                  fields.number("frame_rate", 0, 0, 1000),
-                  {fields.flag("tiles"), stereo_modes[fields.choice("stereo", stereo_modes)],
-                   fields.flag("exact")},
-                  fields.flag("alpha"),
-                  fields.integer("pixels_in_metre", 0, 0, 1'000'000)};
-  });
+void check_samples(const std::set<std::string>& samples) {
+  if (samples.size() < 2) return;
+  const Image first = read_image(*samples.begin());
+  for (const std::string& sample : samples) {
+    if (!look_alike(first, read_image(sample)))
+      fail("{} and {} differ, so those shards had other inputs or options; run the job again",
+           *samples.begin(), fs::path(sample).filename().string());
+  }
 }
 
-std::string Pieces::file(std::size_t index) const {
-  return fmt::format("{}/{:06}.png", folder(), index);
-}
+}  // namespace
 
-std::string Pieces::sample_file(int shard, int shards) const {
-  return fmt::format("{}/sample-{}-of-{}.png", folder(), shard, shards);
-}
-
-void Pieces::begin() const {
-  std::error_code ignored;
-  fs::create_directory(folder(), ignored);
-  const Json fields{{"version", file_version},           {"count", count},
-                    {"size", {size.x, size.y}},          {"frame_rate", frame_rate},
-                    {"tiles", layout.has_tiles},         {"stereo", layout.stereo},
-                    {"exact", layout.is_exact},          {"alpha", has_alpha},
-                    {"pixels_in_metre", pixels_in_metre}};
-  within(folder(), [&] { write_file(folder() + description_name, fields.dump(2)); });
-}
-
-std::unique_ptr<VideoWriter> Pieces::open_video() const {
+std::unique_ptr<VideoWriter> PieceFormat::open_video(const std::string& output) const {
   VideoLayout own = layout;
   own.is_short = count > 0 && count * Rect{{0, 0}, size}.area() < 2 * most_unbanded_pixels;
   return std::make_unique<VideoWriter>(
       output, size, VideoFacts{fmt::format("{}", frame_rate), frame_rate}, "", std::nullopt, own);
 }
 
+Pieces::Pieces(std::string output, PieceFormat format)
+    : output_(std::move(output)), format_(std::move(format)) {
+  const std::string own =
+      fmt::format("{}.{}.parts", output_, format_.job_id.substr(0, id_digits_in_name));
+  std::error_code ignored;
+  if ((fs::exists(own, ignored) && take(own)) || take(output_ + ".parts") || take(own)) return;
+  fail("{}: it holds other files than this job's pieces; move it away", own);
+}
+
+Pieces::Pieces(std::string output, std::string folder)
+    : output_(std::move(output)), folder_(std::move(folder)) {
+  format_ = read_piece_format(description());
+  hold();
+}
+
+bool Pieces::take(const std::string& folder) {
+  folder_ = folder;
+  // The frames of a private video are private too.
+  struct stat old {};
+  const bool is_private = stat(output_.c_str(), &old) == 0 && (old.st_mode & 077U) == 0;
+  const bool is_new = mkdir(folder.c_str(), is_private ? 0700 : 0777) == 0;
+  if (!is_new && errno != EEXIST) fail("{}: cannot write: {}", folder, system_error_text());
+  const Descriptor lock = lock_folder(folder);
+  std::error_code ignored;
+  // The job that had it may have finished meanwhile.
+  if (!fs::exists(fs::symlink_status(folder, ignored))) return take(folder);
+  if (!lock) return false;
+
+  const std::string text = text_of(format_);
+  if (peek_file(description(), 0, text.size() + 1) != text) {
+    if (std::ranges::any_of(files_in(folder), [](const fs::path& path) {
+          return !path.filename().string().starts_with('.');
+        }))
+      return false;
+    within(folder, [&] { write_file(description(), text); });
+  }
+  fs::last_write_time(description(), fs::file_time_type::clock::now(), ignored);
+  hold();
+  return true;
+}
+
+void Pieces::hold() {
+  lock_ = Descriptor(open(description().c_str(), O_RDONLY | O_CLOEXEC));
+  flock(lock_.get(), LOCK_SH);
+}
+
+std::optional<std::string> Pieces::output_of(const fs::path& folder) {
+  if (folder.extension() != ".parts") return std::nullopt;
+  fs::path output = fs::path(folder).replace_extension();
+  const std::string id = output.extension();
+  if (id.size() == id_digits_in_name + 1 &&
+      id.find_first_not_of("0123456789abcdef", 1) == std::string::npos)
+    output.replace_extension();
+  return output;
+}
+
+std::vector<std::string> Pieces::folders_of(const std::string& output) {
+  std::multimap<fs::file_time_type, std::string, std::greater<>> by_time;
+  for (const fs::path& path : files_in(folder_of(output))) {
+    std::error_code missing;
+    if (output_of(path.filename()) != fs::path(output).filename()) continue;
+    const fs::file_time_type time = fs::last_write_time(path / "pieces.json", missing);
+    if (!missing) by_time.emplace(time, fs::path(output).replace_filename(path.filename()));
+  }
+  std::vector<std::string> folders;
+  folders.reserve(by_time.size());
+  for (const auto& [time, folder] : by_time) folders.push_back(folder);
+  return folders;
+}
+
+std::string Pieces::file(std::size_t index) const {
+  return fmt::format("{}/{:06}.png", folder_, index);
+}
+
+bool Pieces::has(std::size_t index) const { return job_id_of(file(index)) == format_.job_id; }
+
+void Pieces::warn_of_other_jobs(const Warn& warn) const {
+  for (const std::string& other : folders_of(output_)) {
+    if (fs::path(other).filename() == fs::path(folder_).filename()) continue;
+    report(warn,
+           "{} holds the pieces of another job, with other inputs or options; they stay until you "
+           "join that folder or remove it",
+           other);
+  }
+}
+
 void Pieces::join() const {
   std::vector<std::string> files;
   std::vector<std::size_t> missing;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!is_whole_picture(files.emplace_back(file(i)))) missing.push_back(i);
+  for (std::size_t i = 0; i < format_.count; ++i) {
+    files.push_back(file(i));
+    if (!has(i)) missing.push_back(i);
   }
   if (!missing.empty()) {
-    fail("{}: {} of {} pieces are missing, from {} on; run their shards, or the job with --resume",
-         folder(), missing.size(), count, fs::path(files[missing[0]]).filename().string());
+    const std::string& first = files[missing[0]];
+    fail(
+        "{}: {} of {} pieces are missing{}, from {} on; run their shards, or the job with --resume",
+        folder_, missing.size(), format_.count, job_id_of(first) ? " or of another job" : "",
+        fs::path(first).filename().string());
   }
-  if (frame_rate > 0) {
-    const std::unique_ptr<VideoWriter> video = open_video();
+  if (format_.job_id.empty()) check_samples(samples_in(folder_));
+
+  const std::size_t pixels = Rect{{0, 0}, format_.size}.area();
+  if (format_.frame_rate > 0) {
+    const std::unique_ptr<VideoWriter> video = format_.open_video(output_);
     for (const std::string& frame : files) video->write(read_image(frame));
     video->finish();
-  } else if (Rect{{0, 0}, size}.area() > most_unbanded_pixels &&
-             image_format_of(output) == ImageFormat::png) {
-    join_png_bands(files, size, has_alpha, pixels_in_metre, output);
+  } else if (pixels > most_unbanded_pixels && image_format_of(output_) == ImageFormat::png) {
+    join_png_bands(files, format_.size, format_.has_alpha, format_.pixels_in_metre, output_);
   } else {
-    check_limit(Rect{{0, 0}, size}.area(), limits::picture_pixels,
-                "pixels in a picture that is held whole");
-    write_image(output, stacked(files, size), pixels_in_metre);
+    check_limit(pixels, limits::picture_pixels, "pixels in a picture that is held whole");
+    write_image(output_, stacked(files, format_.size), format_.pixels_in_metre);
   }
-  remove();
 }
 
 // Whatever else a user has put there stays.
-void Pieces::remove() const {
+void Pieces::remove() {
+  const Descriptor lock = lock_folder(folder_);
+  // A failed attempt gives up the shared lock, so the last process to finish always gets through.
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return;
   std::error_code ignored;
-  std::vector<fs::path> files{folder() + description_name};
-  for (const fs::path& path : fs::directory_iterator(folder(), ignored)) {
-    const std::string stem = path.stem().string();
-    if (stem.starts_with(".epipole-") || is_sample(path) ||
-        (path.extension() == ".png" && stem.size() >= 6 && parse_number(stem)))
-      files.push_back(path);
+  for (std::size_t i = 0; i < format_.count; ++i) {
+    if (has(i) && is_own_file(file(i))) fs::remove(file(i), ignored);
   }
-  for (const fs::path& path : files) fs::remove(path, ignored);
-  fs::remove(folder(), ignored);
-}
-
-std::string join(const std::string& output) {
-  fs::path path = fs::path(output).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
-  if (path.extension() == ".parts") path.replace_extension();
-  const Pieces pieces = Pieces::read(path);
-  check_samples(pieces.folder());
-  pieces.join();
-  return path;
+  for (const std::string& sample : samples_in(folder_)) fs::remove(sample, ignored);
+  remove_abandoned_files(folder_, std::chrono::seconds(0));
+  lock_ = Descriptor();
+  fs::remove(description(), ignored);
+  fs::remove(folder_, ignored);
 }
 
 }  // namespace epipole

@@ -3,6 +3,7 @@
 #include "display/printing.h"
 #include "epipole/job.h"
 #include "io/image/codecs.h"
+#include "io/outputs.h"
 
 namespace epipole {
 
@@ -16,7 +17,7 @@ void run(const PitchTestJob& job) {
               limits::picture_pixels, "pixels in the sheet");
   if (extension_of(job.output) != ".png")
     fail<OptionError>("{}: the sheet's name must end in .png", job.output);
-  check_output(job.output, {});
+  Outputs(job.force).claim(job.output, naming_of(job));
   write_image(job.output,
               pitch_test_sheet(job.lpi, job.step, job.dpi,
                                static_cast<int>(std::lround(job.width / inch * job.dpi))),

@@ -16,10 +16,11 @@ struct QuiltName {
   std::optional<double> aspect;
 };
 
-// The last suffix counts. A copy's " (1)" may follow it, and some locales write a decimal comma.
+// The last suffix counts. The vendor's tools add a zoom and a focus, as in "z1.2f0.0", which are
+// for their player. A copy's " (1)" may follow it, and some locales write a decimal comma.
 QuiltName parse_name(const std::string& stem) {
   const std::regex suffix(
-      R"(.*[_ -]qs(\d{1,4})x(\d{1,4})(?:_?a(\d*[.,]?\d+))?(?:[_ (-].*|\.\D.*)?)",
+      R"(.*[_ -]qs(\d{1,4})x(\d{1,4})(?:_?a(\d*[.,]?\d+))?(?:[zf]-?\d*[.,]?\d+)*(?:[_ (-].*|\.\D.*)?)",
       std::regex::icase);
   std::smatch match;
   // In "a1_78" or "a1-6", the point may have been replaced.

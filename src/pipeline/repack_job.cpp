@@ -24,13 +24,13 @@ struct Row {
   std::function<Image(std::size_t)> view{};
 };
 
-Row row_of_folder(const std::string& folder, const DisplayModel& display) {
+Row row_of_folder(const std::string& folder, const DisplayModel& display, Outputs& outputs) {
   std::vector<std::string> files;
-  std::error_code ignored;
-  for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
+  for (const fs::path& path : files_in(folder)) {
     if (names_a_picture(path) && !path.filename().string().starts_with('.')) files.push_back(path);
   }
   if (files.size() < 2) fail("{}: a folder of views needs at least two pictures", folder);
+  outputs.add_inputs(files);
   // Numbers count by their value, however they are padded.
   const auto key = [](const std::string& name) {
     const std::string padded = std::regex_replace(name, std::regex(R"(\d+)"), "000000000000$&");
@@ -129,21 +129,24 @@ std::vector<std::string> run(const RepackJob& job, const Warn& warn) {
       is_folder ? fs::canonical(job.input).filename() : fs::path(job.input).stem();
   writing.scene.inputs = {
       std::regex_replace(name, std::regex(R"([_ -]qs\d.*)", std::regex::icase), "") + ".png"};
-  const OutputNames names(writing, true);
-  check_output(names.name(0, 0), {job.input});
+  OutputNames names(writing, true);
+  Outputs outputs(job.force);
 
   const bool has_lenses = std::holds_alternative<LenticularPacking>(display.packing);
   const Slide quilt =
       is_folder ? Slide{}
                 : read_quilt(job.input, has_lenses ? std::optional(display.aspect) : std::nullopt);
-  const Row row = is_folder ? row_of_folder(job.input, display) : row_of(quilt);
+  const Row row = is_folder ? row_of_folder(job.input, display, outputs) : row_of(quilt);
+  names.claim(outputs, 1);
+  if (job.cone != RepackJob{}.cone && display.slopes.size() != 2 && !display.wiggles)
+    report(warn, "--input-cone is unused, as it picks only a stereo pair or a wiggle's views");
   if (2 * row.count <= display.slopes.size())
     report(warn, "its {} views are repeated to make {}, so motion will be in steps", row.count,
            display.slopes.size());
   const std::vector<Image> pictures = has_lenses && !is_folder && !job.reverse
                                           ? std::vector{slide_for(display, quilt).picture}
                                           : packed(row, job);
-  Outlet outlet(writing, names, 1, false);
+  Outlet outlet(writing, names, outputs, 1, false);
   outlet.put(0, pictures);
   RenderReport written{.frame_count = 1};
   outlet.finish(true, written);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 #include "base/fail.h"
 #include "display/display_model.h"
@@ -64,6 +65,11 @@ Source::Source(const SceneOptions& scene, const Options& options, Warn warn)
       scene_.inputs.push_back(input);
     }
   }
+  const Access& access = scene.access;
+  if (hosts_.empty() && (!access.key.empty() || !access.host_key.empty() || access.timeout))
+    report(warn_, "no input is a host, so the keys and the timeout for one are unused");
+  if (options.watch && scene_.inputs.empty() && scene.hdri.empty())
+    report(warn_, "--watch is unused, as no input is a file");
 }
 
 std::size_t Source::recorded_frames() const {
@@ -91,28 +97,31 @@ void Source::take(std::optional<StreamFrame>& latest, StreamFrame next) {
   latest = std::move(next);
 }
 
-void Source::load_files() {
-  const FileLog log(files_read_);
-  models_ = FileScene(scene_, options_.animates, warn_);
-  files_ = models_->at(posed_time_ = time_);
-  begins_scene_ = true;
-}
-
-bool Source::reload_changed_files() {
-  FileStates now = files_read_;
-  for (auto& [path, state] : now) state = state_of(path);
-  // A file is left alone until it has been the same twice, as it may be half written.
-  if (std::exchange(files_seen_, now) != now || now == files_read_) return false;
-  try {
-    files_read_ = now;
-    load_files();
-    reload_error_.clear();
-    return true;
-  } catch (const Error& error) {
-    reload_error_ = fmt::format("{}; the scene stays as it was", error.what());
-    report(warn_, "{}", reload_error_);
-    return false;
+bool Source::load_files() {
+  if (files_ && !options_.watch) return false;
+  std::optional<FileScene> loaded;
+  if (!options_.watch) {
+    loaded.emplace(scene_, options_.animates, warn_);
+  } else {
+    // A file that turns out to be half written must not be complained of.
+    std::vector<std::string> warnings;
+    const Warn collect = [&](const std::string& text) { warnings.push_back(text); };
+    try {
+      if (!watcher_.poll([&] { loaded.emplace(scene_, options_.animates, collect); }, warn_))
+        return false;
+    } catch (const Error& error) {
+      if (!files_) throw;
+      reload_error_ = fmt::format("{}; the scene stays as it was", error.what());
+      report(warn_, "{}", reload_error_);
+      return false;
+    }
+    for (const std::string& text : warnings) report(warn_, "{}", text);
   }
+  models_ = std::move(loaded);
+  files_ = models_->at(posed_time_ = time_);
+  reload_error_.clear();
+  begins_scene_ = true;
+  return true;
 }
 
 bool Source::step_recordings() {
@@ -142,12 +151,14 @@ bool Source::poll_hosts(double seconds) {
 
 bool Source::advance(double seconds) {
   begins_scene_ = !started_;
-  bool changed = !files_;
-  if (!files_) load_files();
+  bool changed = load_files();
+  if (!files_) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    return false;
+  }
   const bool is_posed_anew = animation_seconds() > 0 && time_ != posed_time_;
   if (is_posed_anew) files_ = models_->at(posed_time_ = time_);
   if (started_ || changed) changed |= step_recordings();
-  if (started_ && options_.watch) changed |= reload_changed_files();
   changed |= is_posed_anew;
   changed |= poll_hosts(changed ? 0 : seconds);
   if (!changed || !std::ranges::all_of(hosts_, [](const auto& host) { return !!host.latest; }))

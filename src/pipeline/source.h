@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "base/file_watcher.h"
 #include "epipole/recording.h"
 #include "pipeline/file_source.h"
 
@@ -76,8 +76,7 @@ class Source {
   };
 
   void take(std::optional<StreamFrame>& latest, StreamFrame next);
-  void load_files();
-  bool reload_changed_files();
+  bool load_files();
   bool step_recordings();
   bool poll_hosts(double seconds);
   [[nodiscard]] Frame merge(bool key_frames) const;
@@ -91,9 +90,7 @@ class Source {
   /// The models at `posed_time_`.
   std::optional<Frame> files_;
   double posed_time_ = 0;
-  /// As they were read, and as they were last seen.
-  FileStates files_read_;
-  FileStates files_seen_;
+  FileWatcher watcher_;
   std::string reload_error_;
   std::vector<Stream<Recording>> recordings_;
   std::size_t next_recorded_ = 0;

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/geometry.h"
+#include "io/outputs.h"
 #include "pipeline/fitting.h"
 #include "pipeline/source.h"
 #include "scene/bounds.h"
@@ -74,11 +75,14 @@ RecordReport run(const RecordJob& job, const Warn& warn) {
     fail<OptionError>("'{}': a recording's name must end in {}", job.output, recording_extension);
   check_option(job.frames.value_or(1), 1, 1e9, "the number of frames");
   check_option(job.seconds.value_or(1), 0.001, 1e9, "the number of seconds");
-  check_output(job.output, job.scene.inputs);
+  Outputs outputs;
+  outputs.add_inputs(job.scene.inputs);
+  outputs.claim(job.output, Naming::typed);
   Source source(job.scene, {.every_frame = true}, warn);
   Recorder recorder(job.output);
   RecordReport result;
   if (!source.start(job.should_stop)) return result;
+  outputs.claim(job.output, Naming::typed);
   recorder.add(source.frame(), 0);
   result.frames = 1;
 

@@ -1,14 +1,12 @@
 #include "pipeline/volume_description.h"
 
-#include "base/fail.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "pipeline/scene_setup.h"
 
 namespace epipole {
 
-std::string describe_volume(const RenderJob& job, const OutputNames& names, const Window& window,
-                            std::size_t frames) {
+std::string describe_volume(const RenderJob& job, const OutputNames& names, Outputs& outputs,
+                            const Window& window, std::size_t frames) {
   const DisplayModel& display = job.display.model();
   const Volume& volume = *display.volume;
   const auto in_model = [turn =
@@ -35,10 +33,8 @@ std::string describe_volume(const RenderJob& job, const OutputNames& names, cons
         volume.rotates ? 180.0 * k / volume.slices : thickness * ((volume.slices - 1) / 2.0 - k);
   }
   std::string path = names.description();
-  check_output(path, {display.name});
-  within(path, [&] {
-    write_file(path, fields.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
-  });
+  outputs.write(path, Naming::derived,
+                fields.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
   return path;
 }
 

@@ -32,9 +32,9 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
   if (picture != inputs.end()) {
     if (inputs.size() > 1) fail<OptionError>("{}: a quilt is shown by itself", *picture);
     const auto aspect = has_lenses(display) ? std::optional(display.model().aspect) : std::nullopt;
-    if (names_a_video(*picture)) next.reel = std::make_shared<QuiltReel>(*picture, aspect);
-    next.quilt =
-        std::make_shared<Slide>(next.reel ? next.reel->next() : read_quilt(*picture, aspect));
+    next.reel = std::make_shared<QuiltReel>(*picture, aspect, watch, warn);
+    if (auto first = next.reel->next()) next.quilt = std::make_shared<Slide>(std::move(*first));
+    if (next.reel->has_ended()) next.reel.reset();
   } else if (!inputs.empty()) {
     next.feed = std::make_shared<Feed>(next.scene, watch, warn);
     if (next.feed->advance()) next.frame = next.feed->source().frame();
@@ -77,7 +77,8 @@ std::optional<CameraOptions> Choices::camera_options() const {
                        .view_angle = std::round(camera->view_angle * 1e4) / 1e4,
                        .orthographic = home.orthographic,
                        .depth = home.depth,
-                       .turntable = home.turntable};
+                       .turntable = home.turntable,
+                       .frames_outliers = home.frames_outliers};
 }
 
 }  // namespace epipole::present

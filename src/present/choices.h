@@ -12,7 +12,7 @@ struct Choices {
   /// At most one of these.
   std::shared_ptr<Feed> feed{};
   std::shared_ptr<const Slide> quilt{};
-  /// Where the next quilts come from, if they are a video's.
+  /// Where the next quilts come from, if they are a video's or the file is watched.
   std::shared_ptr<QuiltReel> reel{};
   /// The feed's latest, and a count that rises when one begins a new scene.
   Frame frame{};

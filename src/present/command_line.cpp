@@ -116,6 +116,7 @@ void add(Line& line, const CameraOptions& camera) {
   line.flag("--camera-orthographic", camera.orthographic);
   line.option("--focus", camera.focus);
   line.option("--depth", camera.depth);
+  line.flag("--frame-outliers", camera.frames_outliers);
   line.flag("--turntable", camera.turntable);
 }
 

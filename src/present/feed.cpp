@@ -2,6 +2,7 @@
 
 #include "epipole/image_file.h"
 #include "pipeline/scene_setup.h"
+#include "pipeline/timeline.h"
 #include "present/desktop.h"
 #include "scene/compare.h"
 
@@ -32,16 +33,24 @@ double Feed::seconds_to_wait() const {
 
 FrameLog::FrameLog(const ViewJob& job)
     : job_(job),
+      outputs_(job.force),
       names_({.display = job.display,
               .options = job.options,
-              .output = job.output.empty() ? "none" : job.output}) {}
+              .output = job.output.empty() ? "none" : job.output}) {
+  outputs_.add_inputs(job.scene.frame_files);
+  if (saves()) outputs_.check_folder(names_.name(0, 0));
+}
 
 bool FrameLog::goes_on() const {
   return !stopped(job_.should_stop) && (!job_.frames || count_ < *job_.frames);
 }
 
 void FrameLog::note(ViewedFrame frame, const Image* picture) {
-  if (saves()) write_image(frame.output = names_.name(count_, 0), *picture);
+  if (saves()) {
+    if (count_ == 0) names_.claim(outputs_, std::min(job_.frames.value_or(1), most_frames));
+    names_.claim_frame(outputs_, count_);
+    write_image(frame.output = names_.name(count_, 0), *picture);
+  }
   ++count_;
   if (job_.on_frame) job_.on_frame(frame);
 }

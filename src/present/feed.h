@@ -42,7 +42,7 @@ class Feed {
 /// Counts, saves and reports a job's frames.
 class FrameLog {
  public:
-  /// `job` must outlive it. Throws as OutputNames does.
+  /// `job` must outlive it. Make it before any input is read. Throws as OutputNames does.
   explicit FrameLog(const ViewJob& job);
 
   [[nodiscard]] bool saves() const { return names_.writes(); }
@@ -52,6 +52,7 @@ class FrameLog {
 
  private:
   const ViewJob& job_;
+  Outputs outputs_;
   OutputNames names_;
   std::int64_t count_ = 0;
 };

@@ -1,17 +1,44 @@
 #include "present/quilt_reel.h"
 
 #include "base/fail.h"
+#include "io/video_writer.h"
 #include "present/desktop.h"
 
 namespace epipole::present {
 
-QuiltReel::QuiltReel(std::string path, std::optional<double> usual_aspect)
-    : path_(std::move(path)), usual_aspect_(usual_aspect), facts_(probe_video(path_)) {}
+QuiltReel::QuiltReel(std::string path, std::optional<double> usual_aspect, bool watch, Warn warn)
+    : path_(std::move(path)), usual_aspect_(usual_aspect), warn_(std::move(warn)) {
+  if (watch) watcher_.emplace();
+}
 
 double QuiltReel::seconds_to_wait() const { return due_ - seconds_now(); }
 
-Slide QuiltReel::next() {
-  due_ = std::max(due_, seconds_now() - 0.1) + 1 / facts_.rate;
+std::optional<Slide> QuiltReel::next() {
+  constexpr double seconds_between_polls = 0.1;
+  due_ = std::max(due_, seconds_now() - 0.1) + (facts_ ? 1 / facts_->rate : seconds_between_polls);
+  std::optional<Slide> slide;
+  try {
+    if (!watcher_ && !std::exchange(has_begun_, true)) return begin();
+    if (watcher_ && watcher_->poll([&] { slide = begin(); }, warn_)) return slide;
+    // What was begun but not accepted came from a file that is still being written.
+    if (slide) facts_.reset();
+    return facts_ ? std::optional(next_frame()) : std::nullopt;
+  } catch (const Error&) {
+    facts_.reset();
+    throw;
+  }
+}
+
+Slide QuiltReel::begin() {
+  facts_.reset();
+  if (!names_a_video(path_)) return read_quilt(path_, usual_aspect_);
+  reader_.reset();
+  facts_ = probe_video(path_);
+  due_ = seconds_now() + 1 / facts_->rate;
+  return next_frame();
+}
+
+Slide QuiltReel::next_frame() {
   Image frame;
   if (!reader_ || !reader_->read(frame)) {
     reader_.emplace(path_,

@@ -1,27 +1,37 @@
 #pragma once
 
+#include "base/file_watcher.h"
 #include "io/video_reader.h"
 #include "pipeline/quilt_picture.h"
 
 namespace epipole::present {
 
-/// The quilts of a video, over and over, at their own pace or slower.
+/// The quilts of a file: a picture's one, or those of a video, over and over, at their own pace or
+/// slower.
 class QuiltReel {
  public:
-  /// As for read_quilt(). Throws Error.
-  QuiltReel(std::string path, std::optional<double> usual_aspect);
+  /// The first two are as for read_quilt(). With `watch`, it begins anew whenever the file changes.
+  QuiltReel(std::string path, std::optional<double> usual_aspect, bool watch, Warn warn);
 
-  /// Until the next is due.
+  /// Until next() is worth calling again.
   [[nodiscard]] double seconds_to_wait() const;
-  /// Throws Error.
-  Slide next();
+  /// Nothing if there is no new quilt. Throws Error, after which only a watched file can go on.
+  std::optional<Slide> next();
+  [[nodiscard]] bool has_ended() const { return !watcher_ && !facts_; }
 
  private:
+  Slide begin();
+  Slide next_frame();
+
   std::string path_;
   std::optional<double> usual_aspect_;
-  VideoFacts facts_;
+  Warn warn_;
+  std::optional<FileWatcher> watcher_;
+  /// Of a video, while it plays.
+  std::optional<VideoFacts> facts_;
   std::optional<VideoReader> reader_;
   std::optional<DisplayModel> layout_;
+  bool has_begun_ = false;
   double due_ = 0;
 };
 

@@ -25,7 +25,7 @@ bool needs_own_size(const DisplayModel& display) {
 }
 
 const Screen& choose_screen(const std::vector<Screen>& screens, const std::string& wanted,
-                            const DisplayModel& display) {
+                            const DisplayModel& display, const Warn& warn) {
   if (screens.empty()) fail("the desktop has no screen to fill; plug one in and switch it on");
   const glm::ivec2 size = display.drawn_part().size();
   const Screen* chosen = wanted.empty() ? &screens.front() : nullptr;
@@ -38,6 +38,11 @@ const Screen& choose_screen(const std::vector<Screen>& screens, const std::strin
   }
   if (chosen == nullptr)
     fail<OptionError>("there is no screen '{}' ({})", wanted, list_of(screens));
+  if (wanted.empty() && !display.follows_window &&
+      std::ranges::count(screens, size, &Screen::size) > 1)
+    report(warn,
+           "several screens have the picture's size, and {} is filled; --screen names another ({})",
+           chosen->name, list_of(screens));
   if (chosen->size == size || !needs_own_size(display)) return *chosen;
   const bool is_turned = std::ranges::count(screens, glm::ivec2(size.y, size.x), &Screen::size) > 0;
   fail(

@@ -224,9 +224,14 @@ void Session::take_reel() {
   if (!choices_.reel || choices_.test_picture || choices_.reel->seconds_to_wait() > 0 ||
       need_ == Need::drawing)
     return;
-  if (!attempt([&] { choices_.quilt = std::make_shared<Slide>(choices_.reel->next()); }))
-    choices_.reel.reset();
-  need(Need::drawing);
+  attempt([&] {
+    std::optional<Slide> slide = choices_.reel->next();
+    if (!slide) return;
+    choices_.quilt = std::make_shared<Slide>(std::move(*slide));
+    if (job_.watch) notices_.dismiss(error);
+    need(Need::drawing);
+  });
+  if (choices_.reel->has_ended()) choices_.reel.reset();
 }
 
 void Session::take_head() {
@@ -359,7 +364,8 @@ void Session::save() {
   const std::string suffix = studio_.is_simulated() ? "" : studio_.display().name_suffix;
   std::string name;
   std::error_code ignored;
-  for (int number = 1; name.empty() || std::filesystem::exists(name, ignored); ++number)
+  for (int number = 1; name.empty() || exists(std::filesystem::symlink_status(name, ignored));
+       ++number)
     name = fmt::format("{}_{:03}{}.png", stem, number, suffix);
   if (attempt([&] { write_image(name, studio_.picture()); }))
     notices_.add(news, "Saved " + std::filesystem::absolute(name, ignored).string());

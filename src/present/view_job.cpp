@@ -1,5 +1,6 @@
 #include "base/fail.h"
 #include "display/display_model.h"
+#include "pipeline/unused_options.h"
 #include "present/viewer.h"
 
 namespace epipole {
@@ -12,6 +13,7 @@ void run(const ViewJob& job, const Warn& warn) {
         "once");
   if (job.display.model().headset == HeadsetSize::no_headset) {
     if (job.true_scale) fail<OptionError>("true scale is for --display headset");
+    warn_of_unused_options(job.options, job.display, warn);
     present::show_in_window(job, warn);
     return;
   }

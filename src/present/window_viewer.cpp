@@ -104,7 +104,8 @@ class Viewer {
     const std::vector<Screen> screens = desktop_.screens();
     const bool is_simulated = choices.simulates();
     const Screen& screen = choose_screen(
-        screens, job_.window.screen, is_simulated ? Display().model() : choices.display.model());
+        screens, job_.window.screen, is_simulated ? Display().model() : choices.display.model(),
+        [&](const std::string& text) { session_.notices().add(Notices::Kind::warning, text); });
     if (!full_ || glfwGetWindowMonitor(full_->window.handle()) != screen.monitor) {
       full_.reset();
       full_ = std::make_unique<FullScreen>(screen, window_, Gestures(session_, wishes_));

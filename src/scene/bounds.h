@@ -20,16 +20,19 @@ inline Box bounds_of(const Mesh& mesh) {
   return {box.low - double{mesh.radius}, box.high + double{mesh.radius}};
 }
 
-/// Calls visit(point) for points that span the mesh under `matrix`. The balls of a large cloud
-/// count only by their middles.
-template <class Visit>
-void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit) {
+/// Calls visit(point) for points that span the mesh under `matrix`, from those of its own positions
+/// that it `keeps`. The balls of a large cloud count only by their middles.
+template <class Visit, class Keeps>
+void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit, Keeps keeps) {
   if (mesh.primitive != Primitive::points || mesh.positions.size() > 100'000) {
-    for (const glm::vec3& position : mesh.positions) visit(transform_point(matrix, position));
+    for (const glm::vec3& position : mesh.positions) {
+      if (keeps(position)) visit(transform_point(matrix, position));
+    }
     return;
   }
   const double scale = radius_scale(matrix);
   for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    if (!keeps(mesh.positions[i])) continue;
     const glm::dvec3 middle = transform_point(matrix, mesh.positions[i]);
     for (int k = 0; k < 6; ++k) {
       glm::dvec3 point = middle;
@@ -37,6 +40,11 @@ void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit) {
       visit(point);
     }
   }
+}
+
+template <class Visit>
+void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit) {
+  for_each_extreme(mesh, matrix, visit, [](const glm::vec3& /*position*/) { return true; });
 }
 
 }  // namespace epipole

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "scene/colour_maps.h"
 #include "scene/marks.h"
+#include "scene/outliers.h"
 
 namespace epipole {
 namespace {
@@ -16,13 +17,34 @@ namespace {
 // Noise and interpolation take colours a little past 1. As bytes, those would be black.
 constexpr float most_overshoot = 2;
 
-// The largest channel of any of its finite colours.
+// The largest channel of any of its finite colours, but for a few that pass the scale which all
+// others keep to.
 float brightest(const Cloud& cloud) {
+  struct Scale {
+    float white;
+    float most_below = 0;
+    std::size_t count_above = 0;
+  };
+  std::array scales{Scale{most_overshoot}, Scale{255}};
   float most = 0;
+  bool has_fractions = false;
   for (const glm::vec3& colour : cloud.colours) {
-    if (is_finite(colour)) most = std::max({most, colour.r, colour.g, colour.b});
+    if (!is_finite(colour)) continue;
+    const float own = std::max({colour.r, colour.g, colour.b});
+    most = std::max(most, own);
+    has_fractions |= own > 0 && own < 1;
+    for (Scale& scale : scales) {
+      scale.count_above += own > scale.white ? 1 : 0;
+      if (own <= scale.white) scale.most_below = std::max(scale.most_below, own);
+    }
   }
-  return most;
+  // Bytes that are mostly black must not be taken for fractions.
+  const auto is_kept_to = [&](const Scale& scale) {
+    return 100 * scale.count_above <= cloud.colours.size();
+  };
+  if (has_fractions && is_kept_to(scales[0])) return scales[0].most_below;
+  return scales[1].most_below > most_overshoot && is_kept_to(scales[1]) ? scales[1].most_below
+                                                                        : most;
 }
 
 std::vector<glm::vec4> decoded(const Cloud& cloud, const Warn& warn) {
@@ -44,18 +66,42 @@ std::vector<glm::vec4> decoded(const Cloud& cloud, const Warn& warn) {
   return linear;
 }
 
+// Of the finite values.
+template <class Value>
+glm::dvec2 range_of(std::size_t count, Value value) {
+  glm::dvec2 range(infinity, -infinity);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double one = value(i);
+    if (one < range.x && one > -infinity) range.x = one;
+    if (one > range.y && one < infinity) range.y = one;
+  }
+  return range;
+}
+
 // The map's darkest `start` is left out.
 template <class Value>
-std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions& options,
-                              double start) {
-  double least = infinity;
-  double most = -infinity;
-  for (std::size_t i = 0; i < count && !options.colour_range; ++i) {
-    const double one = value(i);
-    if (one < least && one > -infinity) least = one;
-    if (one > most && one < infinity) most = one;
+std::vector<glm::vec4> mapped(std::size_t count, Value stated, const DataOptions& options,
+                              double start, const Warn& warn) {
+  double no_data = std::nan("");
+  const auto value = [&](std::size_t i) {
+    const double one = stated(i);
+    return one == no_data ? std::nan("") : one;
+  };
+  glm::dvec2 range = options.colour_range ? *options.colour_range : range_of(count, stated);
+  if (!options.colour_range) {
+    if (begins_with_no_data({count, stated}, range)) {
+      no_data = range.x;
+      report(warn, "{:g} is taken to mean no data, and is drawn grey", no_data);
+      range = range_of(count, value);
+    }
+    if (const auto outliers = find_outliers({count, value}, range)) {
+      range = {outliers->bounds.low.x, outliers->bounds.high.x};
+      report(warn,
+             "the colours run from {:g} to {:g}, leaving out {} far value{}; --color-range sets "
+             "another range",
+             range.x, range.y, outliers->count, outliers->count == 1 ? "" : "s");
+    }
   }
-  const glm::dvec2 range = options.colour_range.value_or(glm::dvec2(least, most));
   const double scale = range.x == range.y ? 0 : (1 - start) / (range.y - range.x);
   const double first = range.x == range.y ? (1 + start) / 2 : start;
   const ColourMap map(options.colour_map);
@@ -66,18 +112,24 @@ std::vector<glm::vec4> mapped(std::size_t count, Value value, const DataOptions&
   return colours;
 }
 
-std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions, const Cloud& cloud,
+std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions,
+                                  const std::vector<glm::vec3>& offsets, const Cloud& cloud,
                                   const DataOptions& options, const glm::dvec3& up,
                                   const Warn& warn) {
   const std::size_t count = positions.size();
   if (lower_case(options.colour_by) == "none") return {};
   if (!uses_colour_map(cloud, options)) return decoded(cloud, warn);
+  // A point whose offset is not finite will be dropped, and must not set the range. Times 0, such
+  // an offset gives NaN.
+  const auto if_drawn = [offset = offsets.data()](std::size_t i, double value) {
+    return value + (offset[i].x * 0.0F + offset[i].y * 0.0F + offset[i].z * 0.0F);
+  };
   if (!cloud.values.empty())
     return mapped(
-        count, [&](std::size_t i) { return cloud.values[i]; }, options, 0);
+        count, [&](std::size_t i) { return if_drawn(i, cloud.values[i]); }, options, 0, warn);
   return mapped(
-      count, [positions, up](std::size_t i) { return glm::dot(positions[i], up); }, options,
-      options.colour_range ? 0 : 0.25);
+      count, [=](std::size_t i) { return if_drawn(i, glm::dot(positions[i], up)); }, options,
+      options.colour_range ? 0 : 0.25, warn);
 }
 
 }  // namespace
@@ -127,13 +179,13 @@ ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const Dat
                    const glm::dvec3& up, const Warn& warn) {
   const glm::dvec3 middle = middle_of(positions);
   Mesh points{.normals = std::move(cloud.normals),
-              .colours = colours_of(positions, cloud, options, up, warn),
               .primitive = Primitive::points,
               .radius = static_cast<float>(options.radius.value_or(0))};
   if (!options.radius) points.radii = std::move(cloud.radii);
   points.positions.reserve(positions.size());
   for (const glm::dvec3& point : positions)
     points.positions.emplace_back(point.x - middle.x, point.y - middle.y, point.z - middle.z);
+  points.colours = colours_of(positions, points.positions, cloud, options, up, warn);
 
   // Highlights on thousands of small balls would only glitter.
   Material material{

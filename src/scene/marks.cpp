@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "scene/bounds.h"
 #include "scene/normals.h"
+#include "scene/outliers.h"
 
 namespace epipole {
 namespace {
@@ -23,7 +24,7 @@ double median(std::vector<double> values) {
 }
 
 double diagonal_of(const std::vector<glm::vec3>& points) {
-  return glm::length(finite_bounds(points).size());
+  return glm::length(inlier_bounds(points).size());
 }
 
 // The squares of the distances to the nearest others, in units of `unit`, from the least up.
@@ -159,7 +160,7 @@ void size_marks(ModelData& data) {
   std::vector<std::pair<Box, double>> extents;
   extents.reserve(data.meshes.size());
   for (const Mesh& mesh : data.meshes)
-    extents.emplace_back(finite_bounds(mesh.positions), length_of_lines(mesh));
+    extents.emplace_back(inlier_bounds(mesh.positions), length_of_lines(mesh));
   Box whole;
   double length = 0;
   for (const ModelData::Part& part : data.parts) {

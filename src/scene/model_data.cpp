@@ -103,13 +103,15 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
   for (std::size_t i = 0; data.puppet && i < data.puppet->clips.size(); ++i)
     model.animations.push_back({data.puppet->clips[i].name, data.puppet->clips[i].seconds});
   for (const ModelData::Part& part : data.parts) {
-    model.parts.push_back({meshes[part.mesh], materials[part.material], part.model_from_mesh});
+    model.parts.push_back(
+        {meshes[part.mesh], materials[part.material], part.model_from_mesh, part.is_visible});
   }
   return model;
 }
 
 void Model::draw(Scene& scene, const glm::dmat4& world_from_model) const {
   for (const Part& part : parts) {
+    if (!part.is_visible) continue;
     scene.bind(part.material);
     scene.draw(part.mesh, world_from_model * part.model_from_mesh);
   }

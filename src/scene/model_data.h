@@ -10,6 +10,7 @@ struct ModelData {
     std::size_t mesh = 0;
     std::size_t material = 0;
     glm::dmat4 model_from_mesh{1};
+    bool is_visible = true;
   };
 
   std::vector<Mesh> meshes;

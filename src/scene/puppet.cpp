@@ -20,6 +20,15 @@ void apply(const Puppet::Track& track, double seconds, Puppet::Node& node) {
     node.morph_weights = v;
     return;
   }
+  if (track.path == one_weight) {
+    node.morph_weights.resize(std::max(node.morph_weights.size(), track.target + 1));
+    node.morph_weights[track.target] = v[0];
+    return;
+  }
+  if (track.path == visible) {
+    node.is_visible = v[0] != 0;
+    return;
+  }
   node.matrix.reset();
   if (track.path == rotation) {
     node.rotation = {v[0], v[1], v[2], v[3]};
@@ -85,6 +94,20 @@ std::vector<glm::dmat4> Puppet::placed(const std::vector<Node>& posed) const {
   return matrices;
 }
 
+std::vector<bool> Puppet::visible(const std::vector<Node>& posed) const {
+  std::vector<bool> shown(posed.size());
+  for (const int index : order)
+    shown[index] =
+        posed[index].is_visible && (posed[index].parent < 0 || shown[posed[index].parent]);
+  return shown;
+}
+
+bool Puppet::animates_visibility() const {
+  return std::ranges::any_of(clips, [](const Clip& clip) {
+    return std::ranges::count(clip.tracks, Track::Path::visible, &Track::path) > 0;
+  });
+}
+
 Puppet::Stance Puppet::stance_of(int node, const Skin* skin,
                                  const std::vector<glm::dmat4>& model_from_nodes) {
   if (skin == nullptr) return {model_from_nodes[node]};
@@ -112,10 +135,14 @@ void Model::pose(Scene& scene, const std::vector<std::size_t>& playing, double s
       apply(track, seconds, nodes[track.node]);
   }
   const std::vector<glm::dmat4> matrices = puppet->placed(nodes);
+  const std::vector<bool> shown = puppet->visible(nodes);
+  const bool switches_lights = puppet->animates_visibility();
   // If a program has taken some away, the rest no longer pair with their nodes.
-  if (lights.size() >= puppet->light_nodes.size()) {
-    for (std::size_t i = 0; i < puppet->light_nodes.size(); ++i)
-      place_light(matrices[puppet->light_nodes[i]], lights[i]);
+  for (std::size_t i = 0; lights.size() >= puppet->lights.size() && i < puppet->lights.size();
+       ++i) {
+    const auto [node, intensity] = puppet->lights[i];
+    place_light(matrices[node], lights[i]);
+    if (switches_lights) lights[i].intensity = shown[node] ? intensity : 0;
   }
   std::set<const Deformable*> bent;
   Puppet::Stance stance;
@@ -124,6 +151,7 @@ void Model::pose(Scene& scene, const std::vector<std::size_t>& playing, double s
     if (i == 0 || limb.node != puppet->limbs[i - 1].node)
       stance = Puppet::stance_of(limb.node, limb.skin.get(), matrices);
     parts[i].model_from_mesh = stance.model_from_node * limb.node_from_mesh;
+    parts[i].is_visible = shown[limb.node];
     if (!limb.deformable || !bent.insert(limb.deformable.get()).second) continue;
     scene.update(parts[i].mesh, deformed(limb.deformable->mesh, *limb.deformable,
                                          nodes[limb.node].morph_weights, stance.joints));

@@ -23,6 +23,8 @@ struct Puppet {
     /// In place of those three, unless they are animated.
     std::optional<glm::dmat4> matrix{};
     std::vector<double> morph_weights{};
+    /// If not, all below it are hidden too.
+    bool is_visible = true;
   };
 
   struct Skin {
@@ -32,7 +34,7 @@ struct Puppet {
   };
 
   struct Track {
-    enum class Path : std::uint8_t { translation, rotation, scale, weights };
+    enum class Path : std::uint8_t { translation, rotation, scale, weights, one_weight, visible };
     enum class Interpolation : std::uint8_t { linear, step, cubic_spline };
 
     int node = 0;
@@ -43,6 +45,8 @@ struct Puppet {
     /// `width` numbers for each time; for a spline, between as many of its two tangents.
     std::vector<float> values{};
     std::size_t width = 3;
+    /// The morph target of `one_weight`.
+    std::size_t target = 0;
 
     [[nodiscard]] std::vector<double> at(double seconds) const;
   };
@@ -74,11 +78,15 @@ struct Puppet {
   /// For each part.
   std::vector<Limb> limbs{};
   std::vector<Clip> clips{};
-  /// For each light.
-  std::vector<int> light_nodes{};
+  /// For each light: its node, and its intensity while that is visible.
+  std::vector<std::pair<int, float>> lights{};
 
   /// Model-from-node for each of `posed`, which are like `nodes`.
   [[nodiscard]] std::vector<glm::dmat4> placed(const std::vector<Node>& posed) const;
+  /// For each of them, whether it and all above it are visible.
+  [[nodiscard]] std::vector<bool> visible(const std::vector<Node>& posed) const;
+  /// Whether any animation shows or hides a node.
+  [[nodiscard]] bool animates_visibility() const;
   static Stance stance_of(int node, const Skin* skin,
                           const std::vector<glm::dmat4>& model_from_nodes);
 };

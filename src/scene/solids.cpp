@@ -9,6 +9,7 @@
 #include "scene/bounds.h"
 #include "scene/marks.h"
 #include "scene/mesh_repair.h"
+#include "scene/outliers.h"
 
 namespace epipole {
 namespace {
@@ -73,7 +74,8 @@ double size_of(const Frame& frame) {
                                                              : bounds_of(*draw.mesh);
     box.add(own.transformed(draw.world_from_mesh));
   }
-  return glm::length(box.size());
+  const std::optional<Outliers> outliers = find_outliers(frame, box);
+  return glm::length((outliers ? outliers->bounds : box).size());
 }
 
 Mesh solids_of(const Mesh& marks, double least_radius) {

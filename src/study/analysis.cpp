@@ -6,7 +6,9 @@
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/pending_file.h"
 #include "base/text.h"
+#include "io/outputs.h"
 #include "study/protocol.h"
 #include "study/statistics.h"
 
@@ -205,8 +207,12 @@ void write_analysis(const std::string& path, const Analysis* analysis) {
 Analysis run(const AnalysisJob& job) {
   validate(job.options);
   if (job.inputs.empty()) fail<OptionError>("a table of results is required (see --help)");
-  if (!job.output.empty()) write_analysis(job.output, nullptr);
-  check_output(job.output, job.inputs);
+  Outputs outputs;
+  outputs.add_inputs(job.inputs);
+  if (!job.output.empty()) {
+    write_analysis(job.output, nullptr);
+    outputs.claim(job.output, Naming::typed);
+  }
   Answers answers;
   std::map<std::size_t, std::string> read;
   for (const std::string& input : job.inputs) {

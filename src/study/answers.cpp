@@ -125,6 +125,7 @@ class Reader {
     for (std::size_t i = 0; i < table_.width(); ++i) {
       if (i == participant_ || i == truth_ || i == simulated_ || table_.header()[i].empty())
         continue;
+      check_utf8(table_.header()[i]);
       wide_.push_back(*table_.column({name_key(table_.header()[i])}));
       names.push_back(table_.header()[i]);
     }
@@ -138,6 +139,8 @@ class Reader {
       fail("it has {} cells under {} names; with decimal commas, part cells by semicolons",
            cells_.size(), table_.width());
     }
+    // These are shown in the reports.
+    for (const Column column : {study_, block_, condition_}) check_utf8(cell(column));
     if (version_ && kind_) check_version(number(version_), results_version);
     const bool simulated = is_yes(cell(simulated_));
     if (answers_.simulated.value_or(simulated) != simulated)
@@ -293,6 +296,7 @@ class Reader {
 }  // namespace
 
 std::size_t Roll::number_of(std::string_view name) {
+  encodings_.add(name);
   return numbers_.try_emplace(lower_case(name), numbers_.size()).first->second;
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "epipole/study.h"
 
 namespace epipole::study {
@@ -14,6 +15,7 @@ class Roll {
 
  private:
   std::map<std::string, std::size_t> numbers_;
+  EncodingCheck encodings_;
 };
 
 struct Answer {

@@ -66,6 +66,7 @@ ResultsFile::~ResultsFile() {
 }
 
 void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn& warn) {
+  refuse_utf16(text);
   const std::string header = results_header();
   if (!without_utf8_mark(text).starts_with(trim(header)))
     fail("it is not laid out as 'study run' left it, so nothing is added; name a new file with -o");
@@ -80,6 +81,7 @@ void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn
     const double trial = parse_number(cell("trial")).value_or(0);
     if (cells.size() != table.width() || place < 1 || place > 1e6 || trial < 1 || trial > 1e6)
       fail("line {} is damaged; mend it, or name a new file with -o", line);
+    for (const char* name : {"study", "participant"}) check_utf8(cell(name));
     if (cell("simulated") != "no") fail("it has simulated rows; name another file with -o");
     if (text_of_cell(cell("study")) != protocol.name)
       fail("it belongs to the study '{}'; name another file with -o", cell("study"));

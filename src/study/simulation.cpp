@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "io/outputs.h"
 #include "study/analysis.h"
 #include "study/dice.h"
 #include "study/results_file.h"
@@ -175,8 +176,10 @@ SimulationReport run(const SimulationJob& job, const Warn& warn) {
   if (!job.output.empty() && !writes_rows) write_analysis(job.output, nullptr);
   if (std::error_code ignored; writes_rows && std::filesystem::exists(job.output, ignored))
     fail("{} exists, and results are never overwritten", job.output);
-  check_output(job.output, {job.protocol.source});
+  Outputs outputs;
   const Protocol protocol = read_protocol(job.protocol);
+  outputs.add_inputs(protocol.files());
+  if (!job.output.empty()) outputs.claim(job.output, Naming::typed);
   try {
     check_files(protocol);
   } catch (const Error& error) {
@@ -198,7 +201,7 @@ SimulationReport run(const SimulationJob& job, const Warn& warn) {
   report.analysis = analyse(std::move(answers), job.options);
   report.estimates = estimate_power(protocol, job, report);
   if (writes_rows) {
-    within(job.output, [&] { write_file(job.output, rows); });
+    outputs.write(job.output, Naming::typed, rows);
   } else if (!job.output.empty()) {
     write_analysis(job.output, &report.analysis);
   }

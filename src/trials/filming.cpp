@@ -23,19 +23,17 @@ double bearing_of(const ar::CompositeReport& report) {
 
 // A picture's name is a pattern.
 std::string as_output(const std::string& file) {
-  if (names_a_video(file)) return file;
-  std::string pattern;
-  for (const char letter : file) pattern.append(letter == '%' ? 2 : 1, letter);
-  return pattern;
+  return names_a_video(file) ? file : literal_pattern(file);
 }
 
 }  // namespace
 
 std::string record_footage(const std::string& source, double seconds, const std::string& stem) {
+  Outputs outputs;
   ar::Footage footage(source);
   std::string file = ViewpointCompositor::file_for(source, stem);
   const auto frames = static_cast<int>(std::ceil(seconds * footage.facts().rate));
-  ar::FootageOutput output(as_output(file), footage, frames);
+  ar::FootageOutput output(as_output(file), footage, frames, outputs);
   Image frame;
   for (int i = 0; i < frames && footage.read(frame); ++i)
     output.write(frame, i / footage.facts().rate);

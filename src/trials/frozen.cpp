@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "io/provenance.h"
 
 namespace epipole::study {
 namespace {
@@ -61,8 +62,12 @@ Frozen::Frozen(const fs::path& results, const Protocol& protocol, bool has_answe
           "the protocol differs from the one that {} began with, in {}; undo that, or name a new "
           "file with -o",
           results.string(), fmt::join(changed, ", "));
-    if (!changed.empty()) fs::remove_all(file(""), error);
-    if (!changed.empty()) record_ = {};
+    if (!changed.empty()) {
+      for (const fs::path& footage : files_in(file(""))) {
+        if (is_own_file(footage)) fs::remove(footage, error);
+      }
+      record_ = {};
+    }
   }
   if (record_.is_null())
     record_ = {{"version", file_version}, {"protocol", identity}, {"decisions", Json::object()}};

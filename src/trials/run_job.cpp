@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "io/outputs.h"
 #include "trials/procedure.h"
 
 namespace epipole::study {
@@ -11,7 +12,7 @@ namespace {
 std::string output_for(const RunJob& job, const Protocol& protocol) {
   if (!job.output.empty() && extension_of(job.output) != ".csv")
     fail<OptionError>("{}: the results' name must end in .csv", job.output);
-  check_output(job.output, {});
+  Outputs().check_folder(job.output);
   std::string name = protocol.name;
   std::ranges::replace(name, '/', '-');
   return job.output.empty() ? name + (job.windowed ? "-try-out.csv" : ".csv") : job.output;

@@ -4,9 +4,9 @@
 #include <opencv2/calib3d.hpp>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
+#include "io/provenance.h"
 #include "vision/storage.h"
 
 namespace epipole::vision {
@@ -144,7 +144,7 @@ void write_lens(const std::string& path, const Lens& lens, double error) {
   file << "camera_matrix" << cv::Mat(matrix_of(lens));
   file << "distortion_coefficients" << cv::Mat(lens.distortion).reshape(1, 1);
   file << "avg_reprojection_error" << error;
-  within(path, [&] { write_file(path, file.releaseAndGetString()); });
+  write_sealed(path, file.releaseAndGetString());
 }
 
 }  // namespace epipole::vision

@@ -11,6 +11,7 @@ namespace {
 
 // OpenCV knows a format only by the very first bytes, and its parser recurses without limit.
 std::string made_readable(std::string_view text) {
+  refuse_utf16(text);
   text = without_utf8_mark(text);
   if (text.find('\0') != std::string_view::npos) fail("it is not text in UTF-8");
   if (text.find("\xC2\xA0") != std::string_view::npos)

@@ -81,6 +81,27 @@ TEST(Streaming, WatchFollowsCompanionFilesAndOutlivesABrokenOne) {
   wait_until("the repair", [&] { return receiver.next().frame.triangle_count() == 2; });
 }
 
+TEST(Streaming, WatchWaitsUntilAFileIsClosed) {
+  Folder folder;
+  const auto write_slowly = [&](const char* rows, const char* last_row) {
+    return Process(
+        {"sh", "-c",
+         fmt::format("exec >a.csv; printf 'x,y,z\\n{}'; echo begun >&2; sleep 1.5; echo {}", rows,
+                     last_row)},
+        folder.path());
+  };
+  Process first = write_slowly("0,0,0\\n", "1,1,1");
+  wait_until("the writer", [&] { return !first.err().empty(); });
+  Process host({program, "serve", folder.path("a.csv"), "--watch", "--listen", any_port});
+  Receiver receiver({host.word_after("serving on ")});
+  EXPECT_EQ(receiver.next().frame.point_count(), 2);
+
+  const Process second = write_slowly("0,0,0\\n1,1,1\\n2,2,2\\n", "3,3,3");
+  std::size_t count = 0;
+  wait_until("the new file", [&] { return (count = receiver.next().frame.point_count()) != 2; });
+  EXPECT_EQ(count, 4);
+}
+
 TEST(Streaming, OneFileHoldsTheHostTheKeysAndTheDisplay) {
   Folder folder;
   ASSERT_EQ(run_program(folder, "keys lab wall").status, 0);

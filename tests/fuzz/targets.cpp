@@ -8,6 +8,8 @@
 #include "epipole/model.h"
 #include "epipole/recording.h"
 #include "epipole/study.h"
+#include "io/fbx/visibility.h"
+#include "io/image/metadata.h"
 #include "stream_target.h"
 #include "study/protocol.h"
 #include "support/folder.h"
@@ -51,11 +53,17 @@ void feed_tables(std::string_view text) {
 
 // The formats whose reading is ours, wholly or in part. What follows a separator is an MTL file.
 void feed_any_model(std::string_view bytes) {
+  if (bytes.starts_with("; FBX") || bytes.starts_with("Kaydara")) {
+    fbx::find_hidden_geometry(fbx::read_records(bytes));
+    return;
+  }
   const std::size_t end = std::min(bytes.find(fuzz_separator), bytes.size());
   saved_as("a.mtl", bytes.substr(std::min(end + fuzz_separator.size(), bytes.size())));
   const char* const name = bytes.starts_with("ply")     ? "a.ply"
                            : bytes.starts_with("{")     ? "a.gltf"
                            : bytes.starts_with("solid") ? "a.stl"
+                           : bytes.starts_with("glTF")  ? "a.glb"
+                           : bytes.starts_with("9")     ? "a.xyz"
                            : bytes.starts_with("ATOM")  ? "a.pdb"
                                                         : "a.obj";
   feed_model({saved_as(name, bytes.substr(0, end))});
@@ -87,9 +95,9 @@ void feed_study_file(std::string_view text) {
 
 const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets() {
   static const std::map<std::string, std::function<void(std::string_view)>> targets{
-      {"wire", feed_stream},         {"recording", feed_recording}, {"rules", feed_rules},
-      {"table", feed_tables},        {"model", feed_any_model},     {"study", feed_study_file},
-      {"display", feed_display_file}};
+      {"wire", feed_stream},          {"recording", feed_recording}, {"rules", feed_rules},
+      {"table", feed_tables},         {"model", feed_any_model},     {"study", feed_study_file},
+      {"display", feed_display_file}, {"picture", read_metadata}};
   return targets;
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "base/geometry.h"
 #include "pipeline/file_source.h"
 #include "scene/colour_maps.h"
@@ -168,6 +170,138 @@ TEST_F(Data, ShowsAtomsByTheirElement) {
                 load({{"m.pdb", "ATOM 1 N LYS A 1 3.0 10.0 10.5 1.00 15.00 N and so on and on\n"}});
               }),
               HasSubstr("line 1"));
+}
+
+TEST_F(Data, FindsTheColourAmongUnnamedColumns) {
+  const Rgba8 red{230, 40, 41};
+  for (const char* text :
+       {"0.5 0 0 230 40 41 240.000\n1 1 1 0 0 0 19.000\n",
+        "0.5 0 0 0.7 230 40 41\n1 1 1 0.1 0 0 0\n", "0.5 0 0 230 40 41 255\n1 1 1 0 0 0 255\n",
+        "0.5 0 0 230 40 41 900\n1 1 1 0 0 0 7\n",
+        "0.5 0 0 230 40 41 3.5 0 0.6 -0.8\n1 1 1 0 0 0 2.5 -1 0 0\n"}) {
+    EXPECT_EQ(colour_of(load({{"t.asc", text}}), 0), red) << text;
+    EXPECT_EQ(warnings, "") << text;
+  }
+  const std::string unclear = "0.5 0 0 99 230 40 41\n1 1 1 7 0 0 0\n";
+  EXPECT_EQ(colour_of(load({{"t.pts", "2\n" + unclear}}), 0), red);
+  EXPECT_EQ(warnings, "");
+  table(unclear);
+  EXPECT_THAT(warnings, HasSubstr("could begin in column 4 or 5"));
+}
+
+TEST_F(Data, BringsLengthsToTheUnitOfX) {
+  for (const char* header :
+       {"x (m),y (cm),z (mm),radius (dm)", "X [Meters],Y [cm],Z [MM],radius_dm",
+        "x_m,y_cm,z_mm,radius_dm", "x/m,y / cm,z in mm,radius dm", "x,y,z,radius\nm,cm,mm,dm",
+        "x (mm),y (µm),z (nm),radius (um)"}) {
+    const bool is_fine = std::string_view(header).starts_with("x (mm)");
+    const Frame frame = table(
+        header + std::string(is_fine ? "\n1,2000,3e6,500\n" : "\n1,200,3000,5\n") + "0,0,0,1\n");
+    EXPECT_LT(glm::distance(points_of(frame).at(0), {1, 2, 3}), 1e-6) << header;
+    EXPECT_FLOAT_EQ(frame.draws[0].mesh->radii.at(0), 0.5F) << header;
+    EXPECT_EQ(warnings, "") << header;
+  }
+  EXPECT_NEAR(points_of(table("lat,lon,alt (ft)\n60,10,1000\n60,11,0\n"))[0].z, 304.8, 1e-3);
+  table("x,y,z (mm)\n1,2,3\n");
+  EXPECT_THAT(warnings, HasSubstr("'x' states no unit"));
+}
+
+TEST_F(Data, NamesTheEncodingWhereItMatters) {
+  const std::string ansi = "id,x,y,z,T (\xB0K),kind\nZ\xFCrich,0,0,0,1,gr\xFCn\nBern,1,1,1,2,rot\n";
+  const std::string utf8 = "id,x,y,z\nZürich,0,0,0\nBern,1,1,1\n";
+  const auto graph = [&](const std::string& nodes, const std::string& name) {
+    return error_of([&] { load({{"n.csv", nodes}, {"e.csv", "from,to\nBern," + name}}); });
+  };
+  EXPECT_EQ(table(ansi, {.colour_by = "kind"}).point_count(), 2);
+  EXPECT_EQ(graph(ansi, "Z\xFCrich"), "no error");
+  for (const std::string& message : {graph(ansi, "Zürich"), graph(utf8, "Z\xFCrich"),
+                                     refusal("x (\xB5m),y (\xB5m),z (nm)\n1,2,3\n"), error_of([&] {
+                                       table(ansi + "Genf,2,2,2,3,grün\n", {.colour_by = "kind"});
+                                     }),
+                                     error_of([&] { table(ansi, {.colour_by = "grün"}); })})
+    EXPECT_THAT(message,
+                testing::AllOf(HasSubstr("Windows-1252"), HasSubstr("save the file as UTF-8")));
+  EXPECT_THAT(refusal(std::string("\xFF\xFEx\0,\0y\0", 8)), HasSubstr("UTF-16"));
+}
+
+TEST_F(Data, TellsAnElementByItsResidue) {
+  std::string stated;
+  std::string bare;
+  int place = 0;
+  for (const std::string_view atom :
+       {" CA  ALA  C", "CA   ALA  C", "HG   SER  H", "HG11 VAL  H", "1HG1 VAL  H", "NE   ARG  N",
+        "CD   PRO  C", "CA    CA CA", " NA   NA NA", " CL   CL CL", " SOD SOD NA", "Na+  Na+ NA",
+        "SG   CYS  S", "SE   MSE SE", "FE   HEM FE", "NA   HEM  N", " CAA HEM  C", "CL1  LIG CL",
+        " CO  LIG  C", "HO2' NAG  H", " OW  SOL  O", "CD   HSD  C", " P    DA  P"}) {
+    const std::string line = fmt::format(
+        "HETATM{0:5} {1} A{0:4}    {0:8}   0.000   0.000  1.00  0.00", ++place, atom.substr(0, 8));
+    stated += fmt::format("{:76}{}\n", line, atom.substr(9));
+    bare += line + '\n';
+  }
+  const Frame expected = load({{"a.pdb", stated}});
+  const Frame frame = load({{"a.pdb", bare}});
+  ASSERT_EQ(frame.point_count(), place);
+  EXPECT_EQ(frame.draws[0].mesh->radii, expected.draws[0].mesh->radii);
+  EXPECT_EQ(frame.draws[0].mesh->colours, expected.draws[0].mesh->colours);
+}
+
+TEST_F(Data, ReadsMoleculesAsArchivesAndChemistsGiveThem) {
+  for (const char* text :
+       {"2\nwater, less one\nO 0 0 0\nH 1 0 0\n", "2\r\n\r\no 0 0 0\r\nH1 1 0 0 0.4\r\n",
+        "2\n-76.4\n8 0 0 0\n1 1 0 0\n", "O 0 0 0\nH 1 0 0\n"}) {
+    EXPECT_THAT(load({{"a.xyz", text}}).draws.at(0).mesh->radii, ElementsAre(1.52F, 1.2F)) << text;
+    EXPECT_EQ(warnings, "");
+  }
+  for (const char* text : {"2\n8 0 0 0\n1 1 0 0\n", "2\n0.5 0 0\n1 1 0\n", "P1 0 0 0\nP2 1 0 0\n"})
+    EXPECT_THAT(load({{"a.xyz", text}}).draws.at(0).mesh->radii, testing::IsEmpty()) << text;
+  load({{"a.xyz", "1\n\nC 0 0 0\n1\n\nC 1 0 0\n"}}, {.columns = {}, .colour_by = "charge"});
+  EXPECT_THAT(warnings, testing::AllOf(HasSubstr("one frame"), HasSubstr("--color-by is unused")));
+
+  const std::string atom =
+      "ATOM      1  N   LYS A   1       3.000  10.000  10.500  1.00 15.00           N\n";
+  const std::string models =
+      "MODEL        1\n" + atom + "ENDMDL\nMODEL        2\n" + atom + "ENDMDL\n";
+  EXPECT_EQ(load({{"a.pdb", models}}, {.columns = {"1", "2"}}).point_count(), 1);
+  EXPECT_THAT(warnings, HasSubstr("--columns is unused"));
+  EXPECT_EQ(load({{"a.pdb1", models}}).point_count(), 2);
+  ASSERT_EQ(run_shell(fmt::format("gzip '{}'", folder.path("a.pdb1"))), 0);
+  const std::string packed = folder.read("a.pdb1.gz");
+  EXPECT_EQ(load({{"b.PDB.gz", packed}}).point_count(), 1);
+  EXPECT_THAT(error_of([&] {
+                load({{"b.pdb.gz", packed.substr(0, packed.size() - 9)}});
+              }),
+              HasSubstr("cut short"));
+}
+
+TEST_F(Data, AStrayLeavesTheColoursOfTheRestAsTheyWere) {
+  Random random(1);
+  for (const int count : {40, 3000}) {
+    std::string rows;
+    for (int i = 0; i < count; ++i)
+      rows += fmt::format("{},{},{},{}\n", random.number(0, 9), random.number(0, 9),
+                          random.number(95, 105), random.whole(0, 50));
+    for (const auto& [header, stray] : {std::pair{"x,z,y,a\n", "1,1,900,1\n"},
+                                        {"x,y,z,a\n", "1,1,-9999,1\n"},
+                                        {"x,z,y,a\n", "1e39,1,110,1\n"},
+                                        {"x,y,z,value\n", "1,1,99,-9999\n1,1,99,1e6\n"}}) {
+      const std::vector<glm::vec4> expected = table(header + rows).draws.at(0).mesh->colours;
+      EXPECT_EQ(warnings, "");
+      std::vector<glm::vec4> colours = table(header + rows + stray).draws.at(0).mesh->colours;
+      EXPECT_NE(warnings, "");
+      colours.resize(count);
+      EXPECT_TRUE(colours == expected) << count << stray;
+    }
+  }
+  // A narrow peak is no stray, and one wild colour does not set the scale of the others.
+  std::string peak = "x,y,z,value\n";
+  std::string bytes = "x,y,z,r,g,b\n";
+  for (int i = 0; i < 500; ++i) {
+    peak += fmt::format("{},0,0,{}\n", i, std::exp(-std::pow((i - 250) / 3.0, 2)));
+    bytes += fmt::format("{},0,0,{},102,0\n", i, i == 7 ? 9999 : 255);
+  }
+  EXPECT_EQ(colour_of(table(bytes), 0), (Rgba8{255, 102, 0}));
+  table(peak);
+  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(Data, ReadsRealFiles) {

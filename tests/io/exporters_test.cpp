@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "epipole/image_file.h"
 #include "mesh_files.h"
 #include "pipeline/file_source.h"
 
@@ -92,6 +93,37 @@ TEST_F(MeshFiles, AnMtlMayHaveBytesOrBePhysicallyBased) {
   EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("only from glTF")));
 }
 
+TEST_F(MeshFiles, AnMtlMeansWhatItsExporterMeant) {
+  write_image(folder.path("map.png"), Image({1, 1}, {255, 0, 0}));
+  const auto material_of = [&](const std::string& text) {
+    std::ignore = folder.write("a.mtl", text);
+    return load("a.obj", "mtllib a.mtl\nusemtl a\n" + obj()).draws.at(0).surface->material;
+  };
+  for (const std::string first :
+       {"# Blender 4.2.0 MTL File: 'None'", "# Blender MTL File: 'a.blend'"}) {
+    const Material blender = material_of(first + "\nnewmtl a\nNs 250\nKd 0.8 0.25 0.03\n");
+    EXPECT_EQ(blender.colour, glm::vec4(0.8F, 0.25F, 0.03F, 1));
+    EXPECT_EQ(blender.roughness, 0.5F);
+  }
+  for (const char* grey : {"0", "0.4", "0.588", "0.8"})
+    EXPECT_EQ(material_of(fmt::format("newmtl a\nKd {}\nmap_Kd map.png\n", grey)).colour,
+              glm::vec4(1));
+  EXPECT_EQ(material_of("newmtl a\nKd 1 0 1\nmap_Kd map.png\n").colour, glm::vec4(1, 0, 1, 1));
+  EXPECT_EQ(material_of("newmtl a\nKs 0.4 0.4 0.4\nNs 1\n").specular, glm::vec3(0));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  material_of("newmtl a\nmap_Kd gr\xFCn.png\n");
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("Windows-1252")));
+}
+
+TEST_F(MeshFiles, WhatHasNoOpacityIsLeftOutUnlessThatIsAll) {
+  std::ignore = folder.write("a.mtl", "newmtl solid\nTr 1\nnewmtl gone\nd 0\n");
+  const std::string hidden = "mtllib a.mtl\nusemtl gone\n" + obj();
+  EXPECT_EQ(load("a.obj", hidden + "usemtl solid\nf 1 2 3\n").triangle_count(), 1);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_EQ(load("a.obj", hidden).triangle_count(), 4);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("drawn opaque")));
+}
+
 TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
   const auto colour_of = [&](const std::string& text) {
     return encoded(load("a.ply", text).draws.at(0).mesh->colours.at(0));
@@ -103,7 +135,18 @@ TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
     for (const char* values : {"255 128 0", "1 0.502 0", "1.2 0.502 0"})
       EXPECT_EQ(colour_of(ply_of(channels_of("float"), values, has_face)), orange) << values;
   }
-  EXPECT_EQ(colour_of(ply_of("property uint rgb\n", "16744448", false)), orange);
+  for (const bool has_face : {false, true}) {
+    EXPECT_EQ(colour_of(ply_of("property uint rgb\n", "16744448", has_face)), orange);
+    // The float whose bits are 0x00FF8000.
+    for (const char* value : {"2.34639692e-38", "16744448"})
+      EXPECT_EQ(colour_of(ply_of("property float rgb\n", value, has_face)), orange) << value;
+  }
+  // With an opaque alpha, those bits spell a signalling NaN.
+  const std::string binary =
+      "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
+      "property float z\nproperty float rgb\nend_header\n" +
+      std::string(12, '\0');
+  EXPECT_EQ(colour_of(binary + "\x01\x02\x90\xFF"), (Rgba8{0x90, 2, 1}));
   EXPECT_EQ(colour_of(ply_of(std::string("property uint rgb") + '\0' + "\r\n", "16744448", false)),
             orange);
   EXPECT_EQ(colour_of(ply_of("property int rgba\n", "-32768", false)), orange);
@@ -115,13 +158,9 @@ TEST_F(MeshFiles, APlyGivesOneOrangeInManyWays) {
 
   load("a.ply", ply_of(channels_of("float"), "300 128 0", false));
   load("a.ply", ply_of(channels_of("ushort"), "4095 128 0", true));
-  load("a.ply", ply_of("property float rgb\n", "2.3e-38", false));
-  load("a.ply", ply_of("property uint rgba\n", "255", true));
   load("a.ply", ply_of("", "255 128 0", true));
-  EXPECT_THAT(warnings,
-              testing::ElementsAre(HasSubstr("reach 300,"), HasSubstr("reach 4095,"),
-                                   HasSubstr("'rgb' is left out"), HasSubstr("'rgba' is left out"),
-                                   HasSubstr("more numbers")));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("reach 300,"), HasSubstr("reach 4095,"),
+                                             HasSubstr("more numbers")));
 }
 
 TEST_F(MeshFiles, ABinaryStlThatCountsNothingGivesTheFacetsThatItHolds) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include "base/file.h"
 #include "base/json.h"
 #include "epipole/image_file.h"
 #include "epipole/job.h"
@@ -99,6 +100,67 @@ class Gltf : public testing::Test {
 };
 
 const Rgba8 white{255, 255, 255};
+
+TEST_F(Gltf, PointersMoveShowAndHideNodes) {
+  const auto point_at = [&](const char* pointer) {
+    json["animations"][0]["channels"][0]["target"] = {
+        {"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", pointer}}}}}};
+  };
+  json["extensionsRequired"] = {"KHR_animation_pointer", "KHR_node_visibility"};
+  animate("", "LINEAR", {0, 0, 0, 4, 0, 0}, 3);
+  point_at("/nodes/0/translation");
+  EXPECT_EQ(corner_at(2), glm::dvec3(3, -1, 0));
+  primitive()["targets"] = {{{"POSITION", accessor(std::vector(12, 1.0F), "VEC3", 5126, 4)}}};
+  animate("", "LINEAR", {0, 1}, 1);
+  point_at("/nodes/0/weights/0");
+  EXPECT_EQ(corner_at(2), glm::dvec3(1.5, -0.5, 0.5));
+
+  json["scenes"][0]["nodes"] = {0, 1};
+  json["nodes"] = Json::parse(R"([{"mesh": 0},
+      {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
+      {"mesh": 0, "translation": [9, 0, 0], "extensions": {"KHR_node_visibility": {"visible": true}}}])");
+  EXPECT_EQ(bounds().high.x, 1);
+  animate("", "STEP", {0, 1}, 1);
+  point_at("/nodes/1/extensions/KHR_node_visibility/visible");
+  EXPECT_EQ(load().draws.size(), 1);
+  for (const auto& [time, count] : {std::pair{2.0, 1}, std::pair{3.0, 2}})
+    EXPECT_EQ(load_frame({.inputs = {folder.path("model.gltf")}, .time = time}, {}).draws.size(),
+              count);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  point_at("/materials/0/emissiveFactor");
+  load();
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("only nodes are animated")));
+  json["asset"]["minVersion"] = "2.1";
+  EXPECT_THAT(refusal(), HasSubstr("2.1"));
+}
+
+// gltfpack 1.3 packed one generated ripple twice, with -cz and with -cc. meshoptimizer itself
+// decodes the second.
+TEST_F(Gltf, BothVersionsOfMeshoptGiveOneMesh) {
+  const std::string samples = EPIPOLE_SOURCE_DIR "/tests/samples/";
+  const Frame newer = frame_of_file(samples + "ripple-khr-meshopt.glb", &warnings);
+  const Frame older = frame_of_file(samples + "ripple-ext-meshopt.glb", &warnings);
+  const Mesh& mesh = *newer.draws.at(0).mesh;
+  const Mesh& expected = *older.draws.at(0).mesh;
+  EXPECT_EQ(mesh.positions, expected.positions);
+  EXPECT_EQ(mesh.normals, expected.normals);
+  ASSERT_EQ(mesh.colours.size(), 400);
+  for (std::size_t i = 0; i < 400; ++i)
+    ASSERT_LT(glm::distance(mesh.colours[i], expected.colours.at(i)), 0.015);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+
+  // Damage is refused or decodes to other numbers, but is never read out of bounds.
+  const std::string whole = read_file(samples + "ripple-khr-meshopt.glb");
+  Random random(1);
+  int refusals = 0;
+  for (int round = 0; round < 100; ++round) {
+    std::string damaged = whole;
+    damaged[whole.size() - random.whole(1, 3000)] = static_cast<char>(random.whole(0, 255));
+    refusals +=
+        error_of([&] { frame_of_file(folder.write("a.glb", damaged)); }) != "no error" ? 1 : 0;
+  }
+  EXPECT_GT(refusals, 0);
+}
 
 TEST_F(Gltf, HierarchiesComposeAndNodesOutsideTheSceneStayOut) {
   json["nodes"] = Json::parse(

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "epipole/image_file.h"
 #include "io/image/png_bands.h"
+#include "io/image/png_rows.h"
 #include "io/video_reader.h"
 #include "pipeline/timeline.h"
 #include "support/compare.h"
@@ -102,7 +103,7 @@ TEST_F(LongJobs, GiveTheSameFramesUnderMpirunAndAfterAKill) {
 
 TEST_F(LongJobs, TakeTheirShardFromSlurm) {
   const auto task = start(
-      "SLURM_PROCID=1 SLURM_NTASKS=2 SLURM_ARRAY_TASK_ID=6 SLURM_ARRAY_TASK_MIN=5 "
+      "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 SLURM_ARRAY_TASK_ID=6 SLURM_ARRAY_TASK_MIN=5 "
       "SLURM_ARRAY_TASK_COUNT=3 "
       "$E render demo:shapes --size 32x32 --cues none --frames 12 --shard auto -o f%d.png");
   ASSERT_EQ(task->wait(), 0) << task->err();
@@ -118,11 +119,13 @@ TEST_F(LongJobs, JoinTheBandsOfOnePicture) {
   succeed(job + "joined.png --shard 3/3");
   EXPECT_THAT(run_program(folder, "join joined.png").err, HasSubstr("5 of 16 pieces are missing"));
   succeed(job + "joined.png --shard 2/3 --background red");
-  EXPECT_THAT(run_program(folder, "join joined.png").err, HasSubstr("sample-2-of-3.png differ"));
+  EXPECT_THAT(run_program(folder, "join joined.png").err, HasSubstr("11 of 16 pieces are missing"));
   succeed(job + "joined.png --shard 2/3");
   succeed("join joined.png.parts/");
   EXPECT_TRUE(folder.read("joined.png") == folder.read("plain.png"));
-  EXPECT_THAT(folder.names(), testing::UnorderedElementsAre("plain.png", "joined.png"));
+  EXPECT_THAT(folder.names(),
+              testing::UnorderedElementsAre("plain.png", "joined.png",
+                                            testing::MatchesRegex("joined.png.[0-9a-f]{8}.parts")));
 }
 
 TEST_F(LongJobs, JoinBandsWithoutDecodingThem) {

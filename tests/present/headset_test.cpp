@@ -100,6 +100,18 @@ TEST(Headset, ALostRuntimeEndsTheProgramWithItsCause) {
   EXPECT_THAT(headset.err(), HasSubstr("epipole: the connection to the headset was lost\n"));
 }
 
+TEST(Headset, SurvivesARuntimeThatLeavesAnOpenGlError) {
+  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  const Folder folder;
+  Process headset({"env", "LD_PRELOAD=/program/libepipole-leaky-runtime.so", with_headset, program,
+                   "view", "demo:shapes", "--display", "headset", "--size", "64x64", "--cues",
+                   "none", "--renderer", "gpu", "--frames", "3", "--json"},
+                  folder.path());
+  ASSERT_EQ(headset.wait(), 0) << headset.err();
+  EXPECT_THAT(headset.err(), HasSubstr("left an OpenGL error"));
+  EXPECT_EQ(Json::parse(headset.out())["frames"].size(), 3);
+}
+
 TEST(Headset, WithoutARuntimeOneLineSaysWhatToStart) {
   Process view(
       {"env", "XR_RUNTIME_JSON=/dev/null", program, "view", "demo:shapes", "--display", "headset"});

@@ -351,6 +351,17 @@ TEST_F(Viewing, AQuiltShowsAsItIsAndOnAPanel) {
   });
 }
 
+TEST_F(Viewing, AWatchedQuiltIsLoadedAgain) {
+  const std::string quilt = "demo:shapes --display quilt --grid 4x3 --size 80x60 --cues none";
+  const Image first = rendered(quilt);
+  write_image(folder.path("a_qs4x3a1.33333.png"), first);
+  open("a_qs4x3a1.33333.png --watch --fullscreen --size 320x180", first.size());
+  see(first);
+  const Image second = rendered(quilt + " --background white");
+  write_image(folder.path("a_qs4x3a1.33333.png"), second);
+  see(second);
+}
+
 TEST_F(Viewing, KeysMoveTheEyeBeforeASimulatedPanel) {
   open("--display lenticular-9 --test-picture --simulate");
   const DisplayModel display = Display("lenticular-9").model();

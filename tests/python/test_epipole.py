@@ -256,3 +256,33 @@ drawn.wait()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_no_output_replaces_a_file_that_a_model_came_from():
+    pathlib.Path("m.obj").write_text(
+        "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    pathlib.Path("m.mtl").write_text("newmtl a\nmap_Kd skin.png\n")
+    for name in ("skin.png", "f1.png"):
+        Image.new("RGB", (2, 2), "red").save(name)
+    scene = epipole.Scene()
+    scene.load("m", "m.obj")
+    for write in (lambda: scene.render("skin.png", force=True, **QUICK),
+                  lambda: scene.render(**QUICK).save("skin.png"),
+                  lambda: epipole.render("m.obj", "skin.png", **QUICK),
+                  lambda: epipole.render("m.obj", **QUICK).save("skin.png")):
+        with pytest.raises(ValueError, match="both an input and the output"):
+            write()
+    with pytest.raises(epipole.Error, match="f1.png is there already"):
+        scene.render("f%d.png", frames=2, **QUICK)
+    assert read("skin.png").shape == read("f1.png").shape == (2, 2, 4)
+
+
+def test_resume_tells_arrays_apart():
+    def run(points):
+        scene = epipole.Scene()
+        scene.points("cloud", points)
+        return scene.render("f%d.png", frames=3, turntable=True, resume=True, **QUICK).report
+
+    assert [run(CLOUD)["skipped"] for _ in range(2)] == [0, 3]
+    with pytest.raises(epipole.Error, match="other inputs"):
+        run(CLOUD[1:])

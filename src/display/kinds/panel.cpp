@@ -64,8 +64,12 @@ LenticularPacking read_lenses(Settings& settings, int views) {
   LenticularPacking packing{.gradient = glm::dvec2(1, flip / slope) * periods_per_pixel};
 
   std::vector<Cell> cells = read_cells(settings);
-  // Sources disagree on invView. Panels with cells are known to need the usual order at 0 too.
-  const bool usual_order = settings.flag("invView", true) || !cells.empty();
+  // Only the vendor's old SDK reads invView. Its present software does not, and a third-generation
+  // panel is known to need the usual order at 0 too.
+  const std::string serial = settings.text("serial");
+  const bool is_third_generation =
+      !cells.empty() || (serial.starts_with("LKG-") && serial.find_first_of("EHJKL", 4) == 4);
+  const bool usual_order = settings.flag("invView", true) || is_third_generation;
   const bool blue_first = settings.flag("flipSubp");
   if (cells.empty()) {
     Cell& stripes = cells.emplace_back();

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "base/text.h"
+#include "io/data/units.h"
 
 namespace epipole {
 namespace {
@@ -26,13 +27,18 @@ const Table::Names source_names{"source", "from", "src", "node1", "node_1", "sta
 const Table::Names target_names{"target", "to", "dst", "node2", "node_2", "end_id"};
 
 bool has_any(const std::vector<std::string>& keys, Table::Names names) {
-  return std::ranges::find_first_of(keys, names) != keys.end();
+  return std::ranges::any_of(keys, [&](const std::string& key) {
+    return std::ranges::count(names, key) > 0 ||
+           std::ranges::count(names, split_heading(key).key) > 0;
+  });
 }
 
 // What the first rows hold in one column.
 struct Sample {
   std::vector<double> numbers;
   std::size_t words = 0;
+  // Whether any number is written with a decimal mark, even as 3.0.
+  bool has_decimals = false;
 
   [[nodiscard]] bool is_numeric() const { return numbers.size() > 4 * words; }
   [[nodiscard]] bool is_whole() const {
@@ -55,15 +61,20 @@ struct Sample {
 
 class Finder {
  public:
-  Finder(const Table& table, const DataOptions& options, const Warn& warn)
-      : table_(table), options_(options), warn_(warn), samples_(table.width()) {
+  Finder(const Table& table, const DataOptions& options, bool is_leica, const Warn& warn)
+      : table_(table),
+        options_(options),
+        is_leica_(is_leica),
+        warn_(warn),
+        samples_(table.width()) {
     std::size_t rows = 0;
     table.for_each_row([&](std::size_t line, Table::Cells cells) {
-      if (rows++ == 0 && counts_columns(cells)) return true;
+      if (rows++ == 0 && (counts_columns(cells) || take_unit_row(cells))) return true;
       for (std::size_t i = 0; i < samples_.size(); ++i) {
         if (const auto number =
                 within(fmt::format("line {}", line), [&] { return table.number(cells[i]); })) {
           samples_[i].numbers.push_back(*number);
+          samples_[i].has_decimals |= cells[i].find_first_of(".,") != std::string_view::npos;
         } else if (!is_missing(cells[i])) {
           ++samples_[i].words;
         }
@@ -79,7 +90,11 @@ class Finder {
     } else if (!find_by_names()) {
       find_by_places();
     }
-    if (!table_.header().empty()) find_attributes();
+    if (!table_.header().empty()) {
+      find_attributes();
+      find_scales();
+    }
+    found_.has_unit_row = !unit_row_.empty();
     if (options_.colour_by.empty()) return found_;
     found_.rgb.reset();
     found_.colour = found_.value = std::nullopt;
@@ -98,7 +113,52 @@ class Finder {
     if (table_.header().empty())
       fail<OptionError>("it has no header, so '{}' should be a column's number from 1 to {}", name,
                         table_.width());
+    for (const std::string& heading : table_.header()) check_utf8(heading);
     throw OptionError(unknown_name("column", name, table_.header()));
+  }
+
+  // The same as Table::column(), but the heading may end in a unit.
+  [[nodiscard]] Column length_column(Table::Names names) const {
+    if (const Column column = table_.column(names)) return column;
+    for (const std::string_view name : names) {
+      for (std::size_t i = 0; i < table_.header().size(); ++i) {
+        if (split_heading(table_.header()[i]).key == name) return i;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Instruments and Origin write the units in a row of their own.
+  bool take_unit_row(Table::Cells cells) {
+    const auto is_length = [](std::string_view cell) { return metres_in(cell).has_value(); };
+    if (table_.header().empty() || std::ranges::none_of(cells, is_length) ||
+        std::ranges::any_of(cells,
+                            [](std::string_view cell) { return parse_number(cell).has_value(); }))
+      return false;
+    unit_row_.assign(cells.begin(), cells.end());
+    return true;
+  }
+
+  [[nodiscard]] std::string unit_of(std::size_t column) const {
+    const std::string unit = split_heading(table_.header()[column]).unit;
+    return unit.empty() && column < unit_row_.size() ? unit_row_[column] : unit;
+  }
+
+  void find_scales() {
+    const std::string base_unit = found_.in_degrees ? "m" : unit_of(found_.x);
+    const std::optional<double> base = metres_in(base_unit);
+    const std::array<Column, 4> columns{found_.x, found_.y, found_.z, found_.radius};
+    for (int k = found_.in_degrees ? 2 : 1; k < 4; ++k) {
+      const std::string unit = columns[k] ? unit_of(*columns[k]) : base_unit;
+      if (unit == base_unit) continue;
+      check_utf8(table_.header()[found_.x] + ' ' + table_.header()[*columns[k]] + ' ' + unit);
+      if (base && metres_in(unit)) {
+        found_.scales[k] = *metres_in(unit) / *base;
+      } else if (metres_in(unit) && base_unit.empty()) {
+        report(warn_, "'{}' states no unit, so '{}' is drawn as it is", table_.header()[found_.x],
+               table_.header()[*columns[k]]);
+      }
+    }
   }
 
   [[nodiscard]] std::vector<std::size_t> other_numbers() const {
@@ -112,15 +172,15 @@ class Finder {
   }
 
   bool find_by_names() {
-    found_.in_degrees = !table_.column(x_names) && table_.column(longitude_names);
-    const Column x = table_.column(found_.in_degrees ? longitude_names : x_names);
-    const Column y = table_.column(found_.in_degrees ? latitude_names : y_names);
+    found_.in_degrees = !length_column(x_names) && table_.column(longitude_names);
+    const Column x = length_column(found_.in_degrees ? longitude_names : x_names);
+    const Column y = length_column(found_.in_degrees ? latitude_names : y_names);
     has_axes_ = x && y;
     found_.in_degrees &= has_axes_;
     if (!has_axes_) return false;
     found_.x = *x;
     found_.y = *y;
-    found_.z = table_.column(z_names);
+    found_.z = length_column(z_names);
     if (!found_.z)
       report(warn_, "no column is named z, so the points lie flat; --columns names all three");
     return true;
@@ -186,23 +246,59 @@ class Finder {
       if (!are_colours({rest[0], rest[1], rest[2]})) fail("{}", doubt);
       report(warn_, "{}", doubt);
     }
-    if (rest.size() % 3 == 1) {
-      found_.value = rest[0];
-      rest = rest.subspan(1);
+    find_attributes_by_places({rest.begin(), rest.end()});
+  }
+
+  // Each three neighbours among `columns` that `fit`.
+  template <class Fits>
+  static std::vector<Triple> triples_among(const std::vector<std::size_t>& columns, Fits fit) {
+    std::vector<Triple> triples;
+    for (std::size_t i = 0; i + 2 < columns.size(); ++i) {
+      const Triple three{columns[i], columns[i + 1], columns[i + 2]};
+      if (three[2] == three[0] + 2 && fit(three)) triples.push_back(three);
     }
-    for (; rest.size() >= 3; rest = rest.subspan(3)) {
-      const Triple three{rest[0], rest[1], rest[2]};
-      if (!found_.normal && are_normals(three) && !are_colours(three)) {
-        found_.normal = three;
-      } else if (!found_.rgb && are_colours(three) &&
-                 !(are_normals(three) && !samples_[three[0]].is_whole())) {
-        found_.rgb = three;
-        found_.value.reset();
-      } else {
-        break;
-      }
-    }
-    if (!rest.empty())
+    return triples;
+  }
+
+  // Leica writes an intensity before the colour, and CloudCompare its values after it.
+  [[nodiscard]] Triple choose_colour(std::vector<Triple> triples) const {
+    const auto prefer = [&](const auto& is_likelier) {
+      if (std::ranges::any_of(triples, is_likelier))
+        std::erase_if(triples, std::not_fn(is_likelier));
+    };
+    prefer([&](const Triple& three) {
+      return samples_[three[0]].has_decimals == samples_[three[1]].has_decimals &&
+             samples_[three[1]].has_decimals == samples_[three[2]].has_decimals;
+    });
+    if (is_leica_) prefer([&](const Triple& three) { return three[0] == *found_.z + 2; });
+    // An alpha that is opaque throughout follows its colour.
+    prefer([&](const Triple& three) {
+      return three[2] + 1 < samples_.size() && samples_[three[2] + 1].lies_within(255, 255);
+    });
+    if (triples.size() > 1)
+      report(
+          warn_,
+          "it has no header, and its colour could begin in column {} or {}; the latter is taken, "
+          "and a header such as 'x y z r g b value' says otherwise",
+          triples[0][0] + 1, triples[1][0] + 1);
+    return triples[std::min<std::size_t>(triples.size() - 1, 1)];
+  }
+
+  void find_attributes_by_places(std::vector<std::size_t> rest) {
+    const auto take = [&](const Triple& three) {
+      std::erase_if(rest,
+                    [&](std::size_t column) { return column >= three[0] && column <= three[2]; });
+      return three;
+    };
+    const std::vector<Triple> normals = triples_among(
+        rest, [&](const Triple& three) { return are_normals(three) && !are_colours(three); });
+    if (!normals.empty()) found_.normal = take(normals.front());
+    const std::vector<Triple> colours = triples_among(rest, [&](const Triple& three) {
+      return are_colours(three) && !(are_normals(three) && !samples_[three[0]].is_whole());
+    });
+    if (!colours.empty()) found_.rgb = take(choose_colour(colours));
+    if (rest.size() == 1 && !found_.rgb) found_.value = rest[0];
+    if (rest.size() > 1)
       report(warn_,
              "it has no header, so the first three numbers are x, y and z, and those from column "
              "{} on are unused",
@@ -221,7 +317,7 @@ class Finder {
 
   void find_attributes() {
     const auto numeric = [&](Table::Names names) {
-      const Column column = table_.column(names);
+      const Column column = length_column(names);
       if (!column || samples_[*column].is_numeric()) return column;
       if (samples_[*column].words > 0 && options_.colour_by.empty())
         report(warn_, "the column '{}' is left unused, as it should hold plain numbers",
@@ -243,7 +339,9 @@ class Finder {
 
   const Table& table_;
   const DataOptions& options_;
+  bool is_leica_;
   const Warn& warn_;
+  std::vector<std::string> unit_row_;
   std::vector<Sample> samples_;
   PointColumns found_;
   bool has_axes_ = false;
@@ -278,9 +376,10 @@ bool could_be_edges(const Table& table) {
   return are_whole;
 }
 
-PointColumns find_point_columns(const Table& table, const DataOptions& options, const Warn& warn) {
+PointColumns find_point_columns(const Table& table, const DataOptions& options, bool is_leica,
+                                const Warn& warn) {
   if (table.width() == 0) fail("it has no header with x, y and z, and no row of numbers");
-  return Finder(table, options, warn).find();
+  return Finder(table, options, is_leica, warn).find();
 }
 
 bool counts_columns(Table::Cells cells) {

@@ -2,8 +2,11 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "epipole/limits.h"
 #include "io/data/atoms.h"
+#include "io/data/pdb_elements.h"
 #include "io/importers.h"
+#include "io/meshes/statements.h"
 
 namespace epipole {
 namespace {
@@ -19,30 +22,38 @@ glm::vec3 colour_of(const Atom& atom) {
   return atom.is_metal ? glm::vec3(150, 110, 220) : glm::vec3(245, 130, 190);
 }
 
-// gemmi reads what is left of a damaged line as 0, and passes over one that is indented.
-std::string screen_pdb(std::string text) {
-  std::size_t number = 0;
-  for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1) {
-    ++number;
-    const std::string_view line = std::string_view(text).substr(at, text.find('\n', at) - at);
+// gemmi reads what is left of a damaged line as 0, passes over one that is indented, and guesses a
+// missing element from the atom's name alone.
+std::string screen_pdb(std::string_view text) {
+  constexpr std::size_t element_column = 76;
+  std::string screened;
+  screened.reserve(text.size());
+  for (std::size_t at = 0, number = 1; at < text.size(); ++number) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    at += line.size() + 1;
     const std::string start = lower_case(trim(line).substr(0, 6));
-    if (!start.starts_with("atom ") && start != "hetatm") continue;
-    for (std::size_t column = 30; column < 54; column += 8) {
+    const bool is_atom = start.starts_with("atom ") || start == "hetatm";
+    for (std::size_t column = 30; is_atom && column < 54; column += 8) {
       if (line[0] <= ' ' || line.size() < 54 || !parse_number(trim(line.substr(column, 8))))
         fail("line {}: an atom begins in column 1, with x, y and z in columns 31 to 54", number);
     }
-    // Old files number their lines where the element and its charge now stand.
-    if (line.size() > 76 && parse_number(trim(line.substr(76, 4))))
-      std::fill_n(&text[at + 72], line.size() - 72, ' ');
+    if (!is_atom || atom_of(trim(line.substr(std::min(element_column, line.size()), 2)))) {
+      screened.append(line) += '\n';
+    } else {
+      // Old files number their lines from column 73 on, where the element now stands.
+      screened +=
+          fmt::format("{:<{}}{:>2}\n", line.substr(0, 72), element_column, infer_element(line));
+    }
   }
-  return text;
+  return screened;
 }
 
-Structure read_structure(std::string_view text, bool is_cif) {
+Structure read_structure(std::string_view text, MoleculeFormat format) {
+  const bool is_cif = format == MoleculeFormat::mmcif;
   std::string plain = plain_lines(std::string(text));
-  if (!is_cif) plain = screen_pdb(std::move(plain));
+  if (!is_cif) plain = screen_pdb(plain);
   try {
-    return read_atoms(plain, is_cif);
+    return read_atoms(plain, is_cif, format == MoleculeFormat::pdb_assembly);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
@@ -50,21 +61,75 @@ Structure read_structure(std::string_view text, bool is_cif) {
   }
 }
 
-}  // namespace
-
-Cloud import_molecule(std::string_view text, bool is_cif, const Warn& warn) {
-  const Structure structure = read_structure(text, is_cif);
-  if (structure.atoms.empty()) fail("it has no atoms of a PDB or an mmCIF structure");
-  if (structure.model_count > 1)
-    report(warn, "only the first of its {} models is shown", structure.model_count);
+Cloud balls_for(const std::vector<Atom>& atoms) {
   Cloud cloud{.colour_scale = 255};
-  for (const Atom& atom : structure.atoms) {
+  for (const Atom& atom : atoms) {
     cloud.positions.emplace_back(atom.position[0], atom.position[1], atom.position[2]);
     cloud.colours.push_back(colour_of(atom));
     // Water at its full size would hide what it surrounds.
     cloud.radii.push_back(atom.is_in_water ? 0.45F : std::max(atom.van_der_waals_radius, 1.0F));
   }
   return cloud;
+}
+
+// A symbol, which may be numbered as in "C12", or an atomic number; and then x, y and z.
+std::optional<Atom> xyz_atom(std::string_view line, bool takes_numbers) {
+  const std::string_view label = take_word(line);
+  const double number = parse_number(label).value_or(0);
+  std::optional<Atom> atom =
+      takes_numbers && number >= 1 && number <= 118 && number == std::floor(number)
+          ? atom_of(static_cast<int>(number))
+          : atom_of(
+                label.substr(0, takes_numbers ? label.find_first_of("0123456789") : label.size()));
+  for (std::size_t k = 0; k < 3 && atom; ++k) {
+    const std::optional<double> coordinate = parse_coordinate(take_word(line));
+    if (!coordinate) return std::nullopt;
+    atom->position[k] = *coordinate;
+  }
+  return atom;
+}
+
+}  // namespace
+
+Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn) {
+  const Structure structure = read_structure(text, format);
+  if (structure.atoms.empty()) fail("it has no atoms of a PDB or an mmCIF structure");
+  if (structure.model_count > 1 && format != MoleculeFormat::pdb_assembly)
+    report(warn, "only the first of its {} models is shown", structure.model_count);
+  return balls_for(structure.atoms);
+}
+
+std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn) {
+  text = trim(without_utf8_mark(text));
+  const auto take_line = [&] {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+    return line;
+  };
+  // The count of atoms and a comment come first, but people leave them out.
+  const std::string_view whole = text;
+  const std::optional<double> count = parse_number(trim(take_line()));
+  // A scanner's file may begin with a count too, but has a point where the comment would be.
+  const std::string_view before_comment = text;
+  const bool has_comment = count && !xyz_atom(take_line(), true);
+  if (!has_comment) text = count ? before_comment : whole;
+
+  std::vector<Atom> atoms;
+  while (!text.empty() && (!count || std::ssize(atoms) < *count)) {
+    const std::string_view line = take_line();
+    if (trim(line).empty()) continue;
+    const std::optional<Atom> atom = xyz_atom(line, has_comment);
+    if (!atom) return std::nullopt;
+    atoms.push_back(*atom);
+    check_limit(atoms.size(), limits::vertices, "atoms");
+  }
+  if (atoms.empty()) return std::nullopt;
+  if (count && std::ssize(atoms) < *count)
+    fail("it counts {} atoms but has {}; is the file cut short?", *count, atoms.size());
+  if (!trim(text).empty())
+    report(warn, "only its first {} atoms, which are one frame, are shown", atoms.size());
+  return balls_for(atoms);
 }
 
 }  // namespace epipole

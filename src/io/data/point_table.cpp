@@ -9,6 +9,7 @@
 #include "epipole/limits.h"
 #include "io/data/columns.h"
 #include "scene/colour_maps.h"
+#include "scene/outliers.h"
 
 namespace epipole {
 namespace {
@@ -34,11 +35,22 @@ void project(std::vector<glm::dvec3>& positions) {
   }
 }
 
+// The two tables may spell one name in two encodings.
+[[noreturn]] void fail_to_find(std::string_view node, const PointTable& points) {
+  const std::string message = fmt::format("there is no node '{}'", node.substr(0, 80));
+  check_utf8(node);
+  within(message + "; in the table of nodes", [&] {
+    for (const auto& [name, index] : points.nodes) check_utf8(name);
+  });
+  fail("{}", message);
+}
+
 class Reader {
  public:
-  Reader(std::string_view text, const DataOptions& options, bool is_graph, const Warn& warn)
+  Reader(std::string_view text, const DataOptions& options, bool is_graph, bool is_leica,
+         const Warn& warn)
       : table_(table_of(text, options)),
-        columns_(find_point_columns(table_, options, warn)),
+        columns_(find_point_columns(table_, options, is_leica, warn)),
         is_graph_(is_graph),
         warn_(warn) {}
 
@@ -50,7 +62,7 @@ class Reader {
     std::string cause;
     try {
       table_.for_each_row([&](std::size_t line, Table::Cells cells) {
-        last_line = line;
+        if (std::exchange(last_line, line) == 0 && columns_.has_unit_row) return true;
         if (rows == 0 && table_.header().empty() && counts_columns(cells) &&
             !std::exchange(has_counted_, true))
           return true;
@@ -74,6 +86,10 @@ class Reader {
     if (has_counted_) report(warn_, "its first row, which counts from 0, is taken for a header");
     if (is_graph_ && !columns_.id && table_.width() > 3)
       report(warn_, "no column is named id, so edges name its nodes by their rows, from 0");
+    drop_missing_heights();
+    if (glm::dvec3(columns_.scales) != glm::dvec3(1)) {
+      for (glm::dvec3& position : result_.cloud.positions) position *= glm::dvec3(columns_.scales);
+    }
     if (columns_.in_degrees) project(result_.cloud.positions);
     if (categories_.size() > 10)
       report(warn_, "its {} categories share 10 colours", categories_.size());
@@ -81,12 +97,29 @@ class Reader {
   }
 
  private:
+  // Gridded terrain has a row for each cell, even where nothing was measured.
+  void drop_missing_heights() {
+    std::vector<glm::dvec3>& positions = result_.cloud.positions;
+    const auto [low, high] =
+        std::ranges::minmax(positions, {}, [](const glm::dvec3& p) { return p.z; });
+    if (!begins_with_no_data({positions.size(), [&](std::size_t i) { return positions[i].z; }},
+                             {low.z, high.z}))
+      return;
+    report(warn_, "a height of {:g} is taken to mean no data", low.z);
+    for (glm::dvec3& position : positions) {
+      if (position.z == low.z) position.z = std::nan("");
+    }
+  }
+
   double number(Table::Cells cells, std::size_t column) {
     const std::optional<double> value = table_.number(cells[column]);
     if (!value && fault_.empty())
-      fault_ = cells[column].empty()
-                   ? fmt::format("column {} is empty", column + 1)
-                   : fmt::format("'{}' is not a number", cells[column].substr(0, 40));
+      fault_ =
+          cells[column].empty() ? fmt::format("column {} is empty", column + 1)
+          : is_utf8(cells[column])
+              ? fmt::format("'{}' is not a number", cells[column].substr(0, 40))
+              : fmt::format("the encoding of column {} is not UTF-8; save the table as CSV UTF-8",
+                            column + 1);
     return value.value_or(0);
   }
 
@@ -125,7 +158,7 @@ class Reader {
                               columns_.z ? number(cells, *columns_.z) : 0};
     const glm::dvec3 normal = columns_.normal ? numbers(cells, *columns_.normal) : glm::dvec3(0);
     const glm::dvec3 rgb = columns_.rgb ? numbers(cells, *columns_.rgb) : glm::dvec3(0);
-    const double radius = columns_.radius ? number(cells, *columns_.radius) : 0;
+    const double radius = columns_.radius ? number(cells, *columns_.radius) * columns_.scales.w : 0;
     const bool has_value = columns_.value && !is_missing(cells[*columns_.value]);
     const double value = has_value ? number(cells, *columns_.value) : std::nan("");
     if (radius < 0 || radius > 1e30) fault_ = "its radius is out of range";
@@ -144,6 +177,7 @@ class Reader {
     if (columns_.rgb) cloud.colours.emplace_back(rgb);
     if (columns_.colour) cloud.colours.push_back(named_colour(cells[*columns_.colour]));
     if (columns_.category) {
+      category_encodings_.add(cells[*columns_.category]);
       cloud.colours.push_back(category_colour(
           categories_.try_emplace(lower_case(cells[*columns_.category]), categories_.size())
               .first->second));
@@ -161,6 +195,7 @@ class Reader {
   bool has_counted_ = false;
   std::unordered_map<std::string, glm::vec3> named_colours_;
   std::unordered_map<std::string, std::size_t> categories_;
+  EncodingCheck category_encodings_;
 };
 
 }  // namespace
@@ -174,8 +209,8 @@ bool is_edge_table(std::string_view text, const Warn& warn) {
 }
 
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
-                            const Warn& warn) {
-  return Reader(text, options, is_graph, warn).read();
+                            bool is_leica, const Warn& warn) {
+  return Reader(text, options, is_graph, is_leica, warn).read();
 }
 
 void read_edge_table(std::string_view text, PointTable& points) {
@@ -187,7 +222,7 @@ void read_edge_table(std::string_view text, PointTable& points) {
     for (std::size_t k = 0; k < 2; ++k) {
       const auto node = points.nodes.find(node_key(cells[columns[k]]));
       if (node == points.nodes.end())
-        fail("line {}: there is no node '{}'", line, cells[columns[k]].substr(0, 80));
+        within(fmt::format("line {}", line), [&] { fail_to_find(cells[columns[k]], points); });
       ends[k] = node->second;
     }
     if (ends[0] != ends[1]) edges.insert(edges.end(), ends.begin(), ends.end());

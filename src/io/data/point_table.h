@@ -16,8 +16,9 @@ struct PointTable {
 /// Warns of one that is not headed as such, but could be.
 bool is_edge_table(std::string_view text, const Warn& warn = {});
 
+/// `is_leica` is for a .pts file.
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
-                            const Warn& warn);
+                            bool is_leica, const Warn& warn);
 
 /// Adds a table's edges to the cloud. Throws Error for one that ends at an unknown node.
 void read_edge_table(std::string_view text, PointTable& points);

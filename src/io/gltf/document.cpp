@@ -1,21 +1,21 @@
 #include "io/gltf/document.h"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "io/gltf/meshopt.h"
 
 namespace epipole::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 15> supported_extensions{
+constexpr std::array<std::string_view, 19> supported_extensions{
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_clearcoat",
@@ -27,7 +27,10 @@ constexpr std::array<std::string_view, 15> supported_extensions{
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
-    "KHR_texture_transform"};
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+    "KHR_xmp_json_ld"};
 
 struct Chunks {
   std::string_view json;
@@ -60,6 +63,9 @@ void check_version_and_extensions(const Json& json, const Warn& warn) {
   if (version.is_null()) fail("this is not glTF: it has no asset.version");
   const std::string text = version.is_string() ? version.get<std::string>() : version.dump();
   if (!text.starts_with('2')) fail("this is glTF {}; only version 2 is read", text);
+  if (const Json least = json.value("/asset/minVersion"_json_pointer, Json("2.0"));
+      least != "2.0" && least != 2)
+    fail("it needs a reader of glTF {}; only version 2.0 is read", least.dump());
 
   const auto lacks = [](const std::string& name) {
     return std::ranges::find(supported_extensions, name) == supported_extensions.end();
@@ -138,6 +144,14 @@ Document::Document(const std::filesystem::path& path, const Warn& warn)
   mend_numbers(json, "");
   buffers_ = json.value("buffers", std::vector<Json>{});
   images_ = json.value("images", std::vector<Json>{});
+  for (const std::vector<Json>* files : {&buffers_, &images_}) {
+    for (const Json& file : *files) {
+      const auto uri = file.find("uri");
+      if (uri == file.end() || !uri->is_string()) continue;
+      if (const auto& text = uri->get_ref<const std::string&>(); !text.starts_with("data:"))
+        FileLog::note_reference(folder_ / decode_percents(text));
+    }
+  }
   animations_ = json.value("animations", Json::array());
   for (const char* key : {"buffers", "images", "animations", "cameras"}) json.erase(key);
   json["asset"]["version"] = "2.0";
@@ -191,46 +205,24 @@ std::string Document::decompress(const Json& extension) {
                    extension.at("byteLength"));
   const std::size_t count = extension.at("count");
   const std::size_t stride = extension.at("byteStride");
-  const std::string mode = extension.at("mode");
-  const std::string filter = extension.value("filter", "NONE");
-  // meshoptimizer asserts these.
-  const bool of_indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) &&
-                          (stride == 2 || stride == 4) && filter == "NONE";
-  const bool of_vertices =
-      mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0 &&
-      (filter == "NONE" || filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
-       (filter == "QUATERNION" && stride == 8));
-  if (!of_indices && !of_vertices) fail("its meshopt mode, filter and stride do not go together");
   check_limit(count, 3 * limits::triangles, "compressed elements");
+  check_limit(stride, 256, "bytes in a compressed element");
   check_limit(decompressed_bytes_ += count * stride, 2 * limits::file_bytes, "decompressed bytes");
-
-  std::string bytes(count * stride, '\0');
-  const auto decode =
-      of_vertices ? meshopt_decodeVertexBuffer
-      : mode == "INDICES"
-          ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence)
-          : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer);
-  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()),
-             source.size()) != 0) {
-    fail("its meshopt data is damaged");
-  }
-  if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
-  if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
-  if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
-  return bytes;
+  return decode_meshopt(source, extension);
 }
 
 std::string_view Document::view(int index) {
   const tinygltf::BufferView& view = item(model_.bufferViews, index, "buffer view");
-  if (!view.extensions.contains("EXT_meshopt_compression")) {
-    return buffer_range(view.buffer, view.byteOffset, view.byteLength);
+  for (const char* name : {"KHR_meshopt_compression", "EXT_meshopt_compression"}) {
+    if (!view.extensions.contains(name)) continue;
+    if (!decompressed_views_.contains(index)) {
+      decompressed_views_[index] = within(fmt::format("buffer view {}", index), [&] {
+        return decompress(extension(view.extensions, name));
+      });
+    }
+    return decompressed_views_[index];
   }
-  if (!decompressed_views_.contains(index)) {
-    decompressed_views_[index] = within(fmt::format("buffer view {}", index), [&] {
-      return decompress(extension(view.extensions, "EXT_meshopt_compression"));
-    });
-  }
-  return decompressed_views_[index];
+  return buffer_range(view.buffer, view.byteOffset, view.byteLength);
 }
 
 std::string Document::image_bytes(int index) {

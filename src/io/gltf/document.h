@@ -27,7 +27,7 @@ class Document {
   /// As the file has them, unchecked.
   [[nodiscard]] const Json& animations() const { return animations_; }
 
-  /// Decompressed, if the view uses EXT_meshopt_compression. Lasts as long as the document.
+  /// Decompressed, if the view uses meshopt compression. Lasts as long as the document.
   std::string_view view(int index);
 
   std::string image_bytes(int index);

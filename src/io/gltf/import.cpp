@@ -40,7 +40,13 @@ class Importer {
     const std::vector<int> shown = read_hierarchy(model, *puppet_);
     puppet_->clips = read_clips(document_, accessors_, warn_);
     const std::vector<glm::dmat4> model_from_nodes = puppet_->placed(puppet_->nodes);
-    for (const int node : shown) add_node(node, model_from_nodes);
+    const std::vector<bool> visible = puppet_->visible(puppet_->nodes);
+    const bool may_appear = puppet_->animates_visibility();
+    for (const int node : shown) {
+      if (visible[node] || may_appear) add_node(node, visible[node], model_from_nodes);
+    }
+    if (data_.parts.empty() && std::ranges::count(visible, false) > 0)
+      fail("there are no triangles to draw, as all its meshes are hidden");
     // A file may be a library of meshes, with no scene.
     for (int mesh = 0; model.nodes.empty() && mesh < std::ssize(model.meshes); ++mesh) {
       for (const Piece& piece : pieces_of(mesh, -1, {}, {})) data_.parts.push_back(piece.part);
@@ -58,7 +64,7 @@ class Importer {
     std::shared_ptr<const Deformable> deformable{};
   };
 
-  void add_node(int index, const std::vector<glm::dmat4>& model_from_nodes) {
+  void add_node(int index, bool is_visible, const std::vector<glm::dmat4>& model_from_nodes) {
     const tinygltf::Model& model = document_.model();
     const tinygltf::Node& node = model.nodes[index];
     const Json light = extension(node.extensions, "KHR_lights_punctual");
@@ -67,7 +73,8 @@ class Importer {
           read_light(item(model.lights, light["light"], "light"), model_from_nodes[index]));
       within("light " + light["light"].dump(), [&] { validate(data_.lights.back()); });
       check_limit(data_.lights.size(), limits::active_lights, "lights");
-      puppet_->light_nodes.push_back(index);
+      puppet_->lights.emplace_back(index, data_.lights.back().intensity);
+      if (!is_visible) data_.lights.back().intensity = 0;
     }
     if (node.mesh < 0) return;
 
@@ -82,7 +89,8 @@ class Importer {
     check_limit(data_.parts.size() + instances.size() * pieces.size(), limits::draws, "parts");
     for (const glm::dmat4& node_from_mesh : instances) {
       for (const auto& [part, deformable] : pieces) {
-        data_.parts.push_back({part.mesh, part.material, stance.model_from_node * node_from_mesh});
+        data_.parts.push_back(
+            {part.mesh, part.material, stance.model_from_node * node_from_mesh, is_visible});
         if (!puppet_->clips.empty())
           puppet_->limbs.push_back({index, node_from_mesh, skin, deformable});
       }

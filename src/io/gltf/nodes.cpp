@@ -24,7 +24,8 @@ Puppet::Node read_node(const tinygltf::Model& model, const tinygltf::Node& sourc
                     property(source.rotation, glm::dvec4(0, 0, 0, 1), "rotation"),
                     property(source.scale, glm::dvec3(1), "scale"),
                     {},
-                    source.weights};
+                    source.weights,
+                    extension(source.extensions, "KHR_node_visibility").value("visible", true)};
   if (node.morph_weights.empty() && source.mesh >= 0 && source.mesh < std::ssize(model.meshes))
     node.morph_weights = model.meshes[source.mesh].weights;
   if (source.matrix.empty()) return node;

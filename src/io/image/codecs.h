@@ -12,18 +12,22 @@ namespace epipole {
 
 /// From the header alone; (0, 0) if that is unreadable.
 glm::ivec2 encoded_image_size(std::string_view bytes);
-Image decode_image(std::string_view bytes);
+/// Colours are brought to sRGB from an ICC profile, or from EXR's linear light. Otherwise the
+/// numbers stay as they are, as a normal map needs and as glTF demands.
+Image decode_image(std::string_view bytes, bool is_colour = true);
+
+/// Throws Error, with advice, if a file begins as a HEIC or AVIF photo does.
+void refuse_heif(std::string_view start);
 
 /// Has an alpha channel only if some pixel is not opaque.
 /// It states a size on paper if there are `pixels_in_metre`.
 std::string encode_png(const Image& image, int pixels_in_metre = 0);
 std::string encode_jpeg(const Image& image);
 
-/// Like the public one, whose errors name the file. A PNG states a size on paper.
-void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre);
-
-/// Whether encode_png() made this file.
-bool is_own_png(const std::filesystem::path& path);
+/// Like the public one, whose errors name the file. A PNG states a size on paper. A frame that
+/// may be resumed states its job.
+void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre,
+                 const std::string& job_id = "");
 
 /// Throws OptionError unless write_hdr_image() knows the extension.
 void check_hdr_name(const std::filesystem::path& path);

@@ -10,6 +10,7 @@
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/png_rows.h"
+#include "io/provenance.h"
 
 namespace epipole {
 
@@ -45,14 +46,15 @@ void write_image(const std::filesystem::path& path, const Image& image) {
   write_image(path, image, 0);
 }
 
-void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre) {
+void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre,
+                 const std::string& job_id) {
   const ImageFormat format = image_format_of(path);
-  within(path.string(), [&] {
+  std::string bytes = within(path.string(), [&] {
     if (image.empty()) fail("the picture has no pixels");
     check_image_size(image.size());
-    write_file(
-        path, format == ImageFormat::png ? encode_png(image, pixels_in_metre) : encode_jpeg(image));
+    return format == ImageFormat::png ? encode_png(image, pixels_in_metre) : encode_jpeg(image);
   });
+  write_sealed(path, with_job_id(std::move(bytes), job_id));
 }
 
 }  // namespace epipole

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/image/exr_texture.h"
 
 namespace epipole {
 namespace {
@@ -105,11 +106,11 @@ HdrImage read_hdr_image(const std::filesystem::path& path) {
   return within(path.string(), [&] {
     const std::string bytes = read_file(path);
     if (bytes.starts_with("#?")) return decode_radiance(bytes);
-    if (encoded_image_size(bytes).x > 0)
+    if (!is_exr(bytes) && encoded_image_size(bytes).x > 0)
       fail(
           "not a Radiance HDR or OpenEXR picture but an ordinary one, whose lamps are clipped; "
           "'epipole ar merge' makes HDR from a bracket");
-    if (!bytes.starts_with("v/1\x01")) fail("not a Radiance HDR or OpenEXR picture");
+    if (!is_exr(bytes)) fail("not a Radiance HDR or OpenEXR picture");
     try {
       return read_exr(path);
     } catch (const Iex::BaseExc& error) {

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/provenance.h"
 
 namespace epipole {
 namespace {
@@ -50,10 +51,8 @@ void check_hdr_name(const std::filesystem::path& path) {
 
 void write_hdr_image(const std::filesystem::path& path, const HdrImage& image) {
   check_hdr_name(path);
-  within(path.string(), [&] {
-    if (image.empty()) fail("the picture has no pixels");
-    write_file(path, extension_of(path) == ".hdr" ? encode_radiance(image) : encode_exr(image));
-  });
+  if (image.empty()) fail("{}: the picture has no pixels", path.string());
+  write_sealed(path, extension_of(path) == ".hdr" ? encode_radiance(image) : encode_exr(image));
 }
 
 }  // namespace epipole

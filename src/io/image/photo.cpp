@@ -6,8 +6,10 @@
 #include <array>
 #include <memory>
 
+#include "base/fail.h"
 #include "base/file.h"
-#include "epipole/image_file.h"
+#include "io/image/codecs.h"
+#include "io/image/metadata.h"
 
 namespace epipole {
 namespace {
@@ -49,14 +51,18 @@ Image upright(Image stored, int orientation) {
 
 bool names_a_picture(const std::string& path) {
   const std::string extension = extension_of(path);
-  return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"},
+  return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp",
+                                        ".tga", ".heic", ".heif", ".avif"},
                              [&](const char* known) { return extension == known; });
 }
 
 Photo read_photo(const std::filesystem::path& path) {
-  Image stored = read_image(path);
-  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new_from_file(path.c_str()),
-                                                            exif_data_unref);
+  const std::string bytes = within(path.string(), [&] { return read_file(path); });
+  Image stored = within(path.string(), [&] { return decode_image(bytes); });
+  const std::string block = read_metadata(bytes).exif;
+  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()), block.size()),
+      exif_data_unref);
   const auto number = [&](ExifTag tag) { return number_of(exif.get(), EXIF_IFD_EXIF, tag); };
   const double stop = number(EXIF_TAG_FNUMBER).value_or(1);
   return {upright(std::move(stored),

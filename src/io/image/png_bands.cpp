@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/pending_file.h"
 #include "io/image/png_chunks.h"
 #include "io/image/png_rows.h"
 
@@ -26,24 +27,22 @@ PngRows blocks_of(const std::string& path, int width, bool has_alpha, int& rows)
 
 void join_png_bands(const std::vector<std::string>& bands, glm::ivec2 size, bool has_alpha,
                     int pixels_in_metre, const std::string& output) {
-  PngRows all;
-  std::size_t next = 0;
-  int rows = 0;
-  std::string piece;
   within(output, [&] {
-    write_file_in_pieces(output, [&]() -> std::string_view {
-      if (next == bands.size()) return {};
-      const PngRows band =
-          within(bands[next], [&] { return blocks_of(bands[next], size.x, has_alpha, rows); });
+    PendingFile file(output);
+    PngRows all;
+    int rows = 0;
+    std::string piece = png_start(size, has_alpha, pixels_in_metre);
+    append_png_data(piece, PngRows::opening);
+    for (const std::string& name : bands) {
+      const PngRows band = within(name, [&] { return blocks_of(name, size.x, has_alpha, rows); });
       all.count_in(band);
-      piece = next == 0 ? png_start(size, has_alpha, pixels_in_metre) : "";
-      append_png_data(piece, next == 0 ? PngRows::opening : "");
       append_png_data(piece, band.bytes);
-      if (++next < bands.size()) return piece;
-      if (rows != size.y) fail("its bands have {} rows in place of {}", rows, size.y);
-      append_png_data(piece, all.ending());
-      return piece += png_end();
-    });
+      file.write(std::exchange(piece, {}));
+    }
+    if (rows != size.y) fail("its bands have {} rows in place of {}", rows, size.y);
+    append_png_data(piece, all.ending());
+    file.write(piece + png_end());
+    file.commit();
   });
 }
 

@@ -2,16 +2,20 @@
 
 #include <isa-l/crc.h>
 
-#include <fstream>
-
 #include "base/fail.h"
-#include "io/image/codecs.h"
+#include "base/file.h"
+#include "io/image/png_rows.h"
 
 namespace epipole {
 namespace {
 
 constexpr std::string_view magic = "\x89PNG\r\n\x1A\n";
 constexpr std::string_view signature("Software\0Epipole", 16);
+constexpr std::string_view comment_key("Comment\0", 8);
+// A chunk's length, type and checksum.
+constexpr std::size_t chunk_overhead = 12;
+// The signature's chunk follows the header's, whose data is 13 bytes.
+constexpr std::size_t signature_end = magic.size() + 13 + signature.size() + 2 * chunk_overhead;
 
 std::uint32_t crc_of(std::string_view bytes) {
   return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
@@ -79,10 +83,31 @@ std::string png_data_of(std::string_view file) {
   return data;
 }
 
+std::string with_png_comment(std::string png, std::string_view text) {
+  std::string chunk;
+  append_chunk(chunk, "tEXt", std::string(comment_key).append(text));
+  return std::move(png.insert(signature_end, chunk));
+}
+
 bool is_own_png(const std::filesystem::path& path) {
-  std::string start(64, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find(signature) != std::string::npos;
+  std::string own_chunk;
+  append_chunk(own_chunk, "tEXt", signature);
+  const std::string start = peek_file(path, 0, signature_end);
+  if (!start.starts_with(magic) || !start.ends_with(own_chunk)) return false;
+  bool has_data = false;
+  for (std::streamoff at = signature_end;;) {
+    const std::string chunk = peek_file(path, at, 32);
+    if (chunk.size() < chunk_overhead || chunk == png_end()) return true;
+    const std::string_view rest = std::string_view(chunk).substr(4);
+    if (rest.starts_with("IDAT")) {
+      if (!std::exchange(has_data, true) && !rest.substr(4).starts_with(PngRows::opening))
+        return false;
+    } else if (has_data || !(rest.starts_with("pHYs") ||
+                             rest.starts_with(fmt::format("tEXt{}Epipole", comment_key)))) {
+      return false;
+    }
+    at += std::streamoff{big_endian(chunk)} + std::streamoff{chunk_overhead};
+  }
 }
 
 }  // namespace epipole

@@ -2,6 +2,7 @@
 
 // What stands around a PNG file's compressed rows.
 
+#include <filesystem>
 #include <glm/vec2.hpp>
 #include <string>
 
@@ -13,7 +14,14 @@ std::string png_start(glm::ivec2 size, bool has_alpha, int pixels_in_metre);
 void append_png_data(std::string& out, std::string_view data);
 std::string png_end();
 
-/// The reverse, for a file of our own. Throws Error if it is damaged.
+/// Adds a comment to a file of our own, within its first 128 bytes if `text` is short.
+std::string with_png_comment(std::string png, std::string_view text);
+
+/// Whether a file has the chunks that we write and no others, as far as it goes. An editor that
+/// keeps our name still adds chunks of its own, or compresses the rows another way.
+bool is_own_png(const std::filesystem::path& path);
+
+/// The compressed rows of a file of our own. Throws Error if it is damaged.
 std::string png_data_of(std::string_view file);
 
 void append_big_endian(std::string& out, std::size_t value);

@@ -15,8 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-glm::vec3 tame_colour(const glm::vec3& encoded) {
-  return is_finite(encoded) ? linear_from_srgb(glm::clamp(encoded, 0.0F, 100.0F)) : glm::vec3(0);
+glm::vec3 tame_colour(const glm::vec3& stated, bool is_linear) {
+  if (!is_finite(stated)) return glm::vec3(0);
+  const glm::vec3 colour = glm::clamp(stated, 0.0F, 100.0F);
+  return is_linear ? colour : linear_from_srgb(colour);
 }
 
 float tame_share(float share) { return share > 0 ? std::min(share, 1.0F) : 0; }
@@ -80,15 +82,19 @@ class MaterialMaker {
   }
 
  private:
-  void read_map(const StatedMaterial::Map& stated, TextureMap& map) {
+  void read_map(const StatedMaterial::Map& stated, Slot slot, Material& material) {
+    TextureMap& map = material.map(slot);
     if (map.texture || stated.file.empty()) return;
     const auto bytes = [&] {
-      return stated.embedded ? std::string(*stated.embedded)
-                             : read_file(find_companion(folder_, stated.file));
+      if (stated.embedded) return std::string(*stated.embedded);
+      const fs::path file = find_companion(folder_, stated.file);
+      if (std::error_code ignored; !fs::exists(file, ignored)) check_utf8(stated.file);
+      return read_file(file);
     };
     map.texture = textures_.request({fmt::format("'{}'", stated.file),
                                      bytes,
-                                     {.wrap_u = stated.wrap_u, .wrap_v = stated.wrap_v}});
+                                     {.wrap_u = stated.wrap_u, .wrap_v = stated.wrap_v},
+                                     slot != Slot::normal && slot != Slot::transmission});
     map.transform = {{stated.scale.x, 0},
                      {0, stated.scale.y},
                      {stated.offset.x, 1 - stated.scale.y - stated.offset.y}};
@@ -98,7 +104,7 @@ class MaterialMaker {
     // These formats do not say which side is the front, and scans are open and often wound at
     // random.
     Material material{.two_sided = true};
-    read_map(stated.diffuse_map, material.map(Slot::colour));
+    read_map(stated.diffuse_map, Slot::colour, material);
     const bool textured = static_cast<bool>(material.map(Slot::colour).texture);
     if (!stated.is_phong) {
       if (textured) material.colour = glm::vec4(1);
@@ -106,32 +112,29 @@ class MaterialMaker {
     }
 
     material.shading = Shading::blinn_phong;
-    const glm::vec3 diffuse = tame_colour(stated.diffuse);
-    const bool unset = diffuse == glm::vec3(0) || stated.diffuse == StatedMaterial{}.diffuse;
-    // Exporters disagree on the sense of Tr, and nobody means an object to be wholly invisible.
-    material.colour = {textured && unset ? glm::vec3(1) : diffuse,
+    material.colour = {tame_colour(stated.diffuse, stated.is_linear),
                        stated.opacity > 0 && stated.opacity < 1 ? stated.opacity : 1};
     if (material.colour.a < 1) material.alpha_mode = AlphaMode::blend;
-    material.emissive = tame_colour(stated.emissive);
+    material.emissive = tame_colour(stated.emissive, stated.is_linear);
     if (stated.metallic || stated.roughness) {
       material.shading = Shading::metallic_roughness;
       material.metallic = tame_share(stated.metallic.value_or(material.metallic));
       material.roughness = tame_share(stated.roughness.value_or(material.roughness));
+      material.specular = glm::vec3(tame_share(stated.specular_weight));
     } else {
-      material.ambient = tame_colour(stated.ambient);
+      material.ambient = tame_colour(stated.ambient, stated.is_linear);
       material.shininess = stated.shininess > 0 ? std::min(stated.shininess, 1e6F) : 0;
-      // An exponent below 1 would spread the highlight over the whole lit side.
-      material.specular = material.shininess < 1 ? glm::vec3(0) : tame_colour(stated.specular);
-      read_map(stated.specular_map, material.map(Slot::specular));
+      // An exponent of 1 or less would spread the highlight over the whole lit side.
+      material.specular =
+          material.shininess <= 1 ? glm::vec3(0) : tame_colour(stated.specular, stated.is_linear);
+      read_map(stated.specular_map, Slot::specular, material);
     }
 
-    read_map(stated.emissive_map, material.map(Slot::emissive));
-    if (material.map(Slot::emissive).texture && material.emissive == glm::vec3(0))
-      material.emissive = glm::vec3(1);
-    read_map(stated.normal_map, material.map(Slot::normal));
-    read_map(stated.bump_map, material.map(Slot::normal));
+    read_map(stated.emissive_map, Slot::emissive, material);
+    read_map(stated.normal_map, Slot::normal, material);
+    read_map(stated.bump_map, Slot::normal, material);
     // These formats have no use for this slot, which holds the mask until finish().
-    read_map(stated.opacity_map, material.map(Slot::transmission));
+    read_map(stated.opacity_map, Slot::transmission, material);
     return material;
   }
 
@@ -195,13 +198,26 @@ fs::path find_companion(const fs::path& folder, std::string name) {
   const fs::path file = fs::path(name).filename();
   for (const fs::path& steps : {fs::path(name), file, "textures" / file}) {
     std::error_code error;
-    if (fs::path found = in_any_case(folder, steps); fs::exists(found, error)) return found;
+    fs::path found = in_any_case(folder, steps);
+    if (!fs::exists(found, error)) continue;
+    FileLog::note_reference(found);
+    return found;
   }
+  FileLog::note_reference(folder / name);
   return folder / name;
 }
 
 void add_materials(std::span<const StatedMaterial> materials, const fs::path& folder,
                    ModelData& data, const Warn& warn) {
+  const auto is_invisible = [&](const ModelData::Part& part) {
+    return materials[part.material].opacity == 0 &&
+           materials[part.material].opacity_map.file.empty();
+  };
+  if (!data.parts.empty() && std::ranges::all_of(data.parts, is_invisible)) {
+    report(warn, "all of its materials have an opacity of 0, so they are drawn opaque");
+  } else {
+    std::erase_if(data.parts, is_invisible);
+  }
   MaterialMaker(folder, data, warn).add(materials);
 }
 

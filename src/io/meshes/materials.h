@@ -8,7 +8,7 @@
 
 namespace epipole {
 
-/// A material as OBJ, PLY, STL and FBX state it. Colours are sRGB, and any number may be wild.
+/// A material as OBJ, PLY, STL and FBX state it. Any number may be wild.
 struct StatedMaterial {
   struct Map {
     /// Empty for none.
@@ -24,16 +24,21 @@ struct StatedMaterial {
 
   /// Without, it is the default clay, and only `diffuse_map` counts.
   bool is_phong = false;
-  /// Under a map, this grey and black count as white, as exporters write them for none.
+  /// Whether its colours are linear light, and not sRGB.
+  bool is_linear = false;
+  /// It and `emissive` multiply their maps.
   glm::vec3 diffuse{0.6F};
   glm::vec3 ambient{0};
   glm::vec3 specular{0};
   glm::vec3 emissive{0};
   float shininess = 0;
+  /// Parts with none are left out, unless that would leave nothing.
   float opacity = 1;
   /// With either, it is physically based, and the ambient and specular colours do not count.
   std::optional<float> metallic{};
   std::optional<float> roughness{};
+  /// Scales the highlights of such a material.
+  float specular_weight = 1;
   Map diffuse_map{};
   Map specular_map{};
   Map emissive_map{};
@@ -49,7 +54,8 @@ void add_materials(std::span<const StatedMaterial> materials, const std::filesys
                    ModelData& data, const Warn& warn);
 
 /// Finds a file that a model names. Windows exporters write backslashes, their own absolute paths
-/// and any letter case, so the last resort is the same name in any case beside the model.
+/// and any letter case, so the last resort is the same name in any case beside the model. The
+/// FileLog learns of it, so that no output replaces it.
 std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name);
 
 }  // namespace epipole

@@ -1,9 +1,11 @@
 #include "io/meshes/mtl.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/geometry.h"
 #include "base/text.h"
 #include "io/meshes/statements.h"
 
@@ -49,16 +51,24 @@ void take_options(std::string_view& rest, StatedMaterial::Map& map) {
   }
 }
 
-// `folder` is the library's if that is not the model's, and otherwise empty.
-StatedMaterial::Map mtl_map(std::string_view rest, const fs::path& folder) {
+struct Folders {
+  fs::path of_model;
+  fs::path of_library;
+};
+
+// Each map is looked for at once, so that no output replaces it even if no face needs it.
+StatedMaterial::Map mtl_map(std::string_view rest, const Folders& folders) {
   StatedMaterial::Map map;
   take_options(rest, map);
   std::string_view after = rest.substr(options_start(rest));
   map.file = trim(rest.substr(0, rest.size() - after.size()));
   take_options(after, map);
-  if (folder.empty() || map.file.empty()) return map;
+  if (map.file.empty()) return map;
+  find_companion(folders.of_model, map.file);
+  if (folders.of_library == folders.of_model) return map;
   std::error_code ignored;
-  if (const fs::path found = find_companion(folder, map.file); fs::exists(found, ignored))
+  if (const fs::path found = find_companion(folders.of_library, map.file);
+      fs::exists(found, ignored))
     map.file = fs::absolute(found, ignored);
   return map;
 }
@@ -77,7 +87,7 @@ glm::vec3 mtl_colour(std::string_view keyword, std::string_view rest) {
 }
 
 // False if the keyword means nothing to us.
-bool set_property(const std::string& keyword, std::string_view rest, const fs::path& folder,
+bool set_property(const std::string& keyword, std::string_view rest, const Folders& folders,
                   StatedMaterial& material) {
   using Stated = StatedMaterial;
   static const std::map<std::string, glm::vec3 Stated::*> colours{
@@ -87,8 +97,11 @@ bool set_property(const std::string& keyword, std::string_view rest, const fs::p
       {"map_ke", &Stated::emissive_map}, {"map_d", &Stated::opacity_map},
       {"map_bump", &Stated::bump_map},   {"bump", &Stated::bump_map},
       {"norm", &Stated::normal_map},     {"map_kn", &Stated::normal_map}};
+  const bool is_map = keyword.starts_with("map_") || maps.contains(keyword) || keyword == "disp" ||
+                      keyword == "decal" || keyword == "refl";
+  const Stated::Map map = is_map ? mtl_map(rest, folders) : Stated::Map{};
   if (maps.contains(keyword)) {
-    material.*maps.at(keyword) = mtl_map(rest, folder);
+    material.*maps.at(keyword) = map;
   } else if (colours.contains(keyword)) {
     material.*colours.at(keyword) = mtl_colour(keyword, rest);
   } else if (keyword == "kd") {
@@ -99,8 +112,12 @@ bool set_property(const std::string& keyword, std::string_view rest, const fs::p
     (keyword == "pm" ? material.metallic : material.roughness) = mtl_number(keyword, rest);
   } else if (keyword == "map_pm" || keyword == "map_pr") {
     fail("maps of metal and roughness are read only from glTF");
-  } else if (keyword == "d" || keyword == "tr") {
-    material.opacity = keyword == "d" ? mtl_number(keyword, rest) : 1 - mtl_number(keyword, rest);
+  } else if (keyword == "d") {
+    material.opacity = mtl_number(keyword, rest);
+  } else if (keyword == "tr") {
+    // Exporters disagree on the sense of Tr, and many write 1 for what is opaque.
+    const float opacity = 1 - mtl_number(keyword, rest);
+    material.opacity = opacity > 0 ? opacity : 1;
   } else {
     return false;
   }
@@ -123,8 +140,30 @@ void rescale_bytes(std::map<std::string, StatedMaterial>& materials) {
   }
 }
 
+// Blender writes its Principled material: linear colours, and Ns as 1000 (1 - roughness)^2.
+void read_as_blender(StatedMaterial& material) {
+  material.is_linear = true;
+  if (!material.roughness && material.specular_map.file.empty())
+    material.roughness = 1 - std::sqrt(std::clamp(material.shininess / 1000, 0.0F, 1.0F));
+  // Its specular level of 0.5 is the usual reflectance.
+  material.specular_weight = 2 * material.specular.g;
+}
+
+// The format multiplies a map by its colour, but exporters leave black or their default grey there:
+// 0.4 in trimesh, 0.588 in 3ds Max, 0.6 in assimp, 0.753 in MeshLab, and 0.64 or 0.8 in Blender.
+void drop_default_factors(StatedMaterial& material) {
+  const auto is_colour = [&](float grey) {
+    return glm::distance(material.diffuse, glm::vec3(grey)) < 0.005F;
+  };
+  if (!material.diffuse_map.file.empty() &&
+      std::ranges::any_of(std::array{0.0F, 0.4F, 0.588F, 0.6F, 0.64F, 0.753F, 0.8F}, is_colour))
+    material.diffuse = glm::vec3(1);
+  if (!material.emissive_map.file.empty() && material.emissive == glm::vec3(0))
+    material.emissive = glm::vec3(1);
+}
+
 // Gives the last name.
-std::string read_mtl(std::string bytes, const fs::path& folder,
+std::string read_mtl(std::string bytes, const Folders& folders,
                      std::map<std::string, StatedMaterial>& materials, const Warn& on_first_fault) {
   std::string name;
   bool has_opacity = false;
@@ -139,7 +178,7 @@ std::string read_mtl(std::string bytes, const fs::path& folder,
     // Exporters disagree on the sense of Tr, so d has the last word.
     if (keyword == "tr" && has_opacity) return;
     has_opacity |= keyword == "d";
-    if (set_property(keyword, without_comment(rest), folder, *material) && material == &nameless)
+    if (set_property(keyword, without_comment(rest), folders, *material) && material == &nameless)
       fail("'{}' comes before any 'newmtl'", keyword);
   };
   const std::string text = plain_lines(std::move(bytes));
@@ -154,6 +193,10 @@ std::string read_mtl(std::string bytes, const fs::path& folder,
     }
   }
   rescale_bytes(materials);
+  for (auto& [key, own] : materials) {
+    if (lower_case(trim(text).substr(0, 9)) == "# blender") read_as_blender(own);
+    drop_default_factors(own);
+  }
   return name;
 }
 
@@ -187,11 +230,12 @@ void MaterialLibrary::add_file(const std::filesystem::path& file, std::string_vi
   std::optional<std::string>& last = entry->second;
   try {
     std::map<std::string, StatedMaterial> own;
-    const fs::path folder = file.parent_path() == model_.parent_path() ? "" : file.parent_path();
     const Warn on_fault = [&](const std::string& cause) {
       report(warn_, "lines of '{}' are left out, the first being {}", name, cause);
     };
-    if (is_new) last = read_mtl(read_file(file), folder, own, on_fault);
+    if (std::error_code ignored; !fs::exists(file, ignored)) check_utf8(name);
+    if (is_new)
+      last = read_mtl(read_file(file), {model_.parent_path(), file.parent_path()}, own, on_fault);
     for (auto& [key, material] : own) materials_[key] = std::move(material);
   } catch (const Error& error) {
     report(warn_, "the materials in '{}' are left out: {}", name, error.what());

@@ -46,12 +46,7 @@ class Layout {
     constexpr double harmonic = 0.5 * std::numbers::inv_sqrtpi;
     if (colour_)
       cloud.colours.emplace_back(has_splats_ ? 0.5 + harmonic * vector(colour_) : vector(colour_));
-    if (packed_colour_) {
-      const double packed = record[*packed_colour_][0];
-      const auto bits = static_cast<std::uint32_t>(
-          std::abs(packed) < 0x1p32 ? static_cast<std::int64_t>(packed) : 0);
-      cloud.colours.emplace_back(bits >> 16U & 255U, bits >> 8U & 255U, bits & 255U);
-    }
+    if (packed_colour_) cloud.colours.push_back(unpack_colour(record[*packed_colour_][0]));
     if (value_) cloud.values.push_back(record[*value_][0]);
     if (radius_) cloud.radii.push_back(static_cast<float>(record[*radius_][0]));
   }
@@ -67,8 +62,7 @@ class Layout {
       colour_ = harmonics;
       has_splats_ = true;
       colour_scale = 1;
-    } else if (const auto packed = first_of({"rgb", "rgba"});
-               packed && vertex.properties[*packed].type.kind != 'f') {
+    } else if (const auto packed = find_packed_colour(vertex)) {
       packed_colour_ = packed;
       colour_scale = 255;
     }

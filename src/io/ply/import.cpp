@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "io/importers.h"
+#include "io/meshes/materials.h"
 #include "io/ply/cloud.h"
 #include "io/ply/mesh.h"
 
@@ -14,12 +15,7 @@ MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& o
   if (header.find("vertex") == nullptr) fail("it has no vertices");
   const ply::Body body(rest, header.encoding, warn);
   const bool is_mesh = header.find("face") != nullptr;
-  for (const ply::Property& property : header.find("vertex")->properties) {
-    if ((property.name == "rgb" || property.name == "rgba") &&
-        (is_mesh || property.type.kind == 'f') && options.colour_by.empty())
-      report(warn, "'{}' is left out; packed colours are read only as a cloud's whole numbers",
-             property.name);
-  }
+  for (const std::string& texture : header.textures) find_companion(path.parent_path(), texture);
   if (is_mesh) return read_mesh(header, body, path.parent_path(), warn);
   if (header.find("tristrips") != nullptr)
     fail("triangle strips are not read; export it with faces");

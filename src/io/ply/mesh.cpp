@@ -52,17 +52,21 @@ struct Attributes {
   explicit Attributes(const Element& element)
       : normal(element, {"nx", "ny", "nz"}),
         colour(element, {"red", "green", "blue"}, true),
-        uv(element, {"s", "t"}) {}
+        uv(element, {"s", "t"}),
+        packed_colour(colour.has_any() ? std::nullopt : find_packed_colour(element)) {}
 
   void add(const Record& record, Mesh& mesh) const {
     if (normal.has_any()) mesh.normals.emplace_back(normal.in(record));
     if (colour.has_any()) mesh.colours.emplace_back(colour.in(record), 1);
+    if (packed_colour)
+      mesh.colours.emplace_back(unpack_colour(record[*packed_colour][0]) / 255.0F, 1);
     if (uv.has_any()) mesh.uvs[0].emplace_back(uv.in(record));
   }
 
   Columns normal;
   Columns colour;
   Columns uv;
+  std::optional<std::size_t> packed_colour;
 };
 
 std::optional<std::size_t> place_in(const Element& element, std::string_view start) {

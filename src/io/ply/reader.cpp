@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 
 #include "base/fail.h"
@@ -50,6 +51,11 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
   }
 }
 
+bool is_packed_colour(const Property& property) {
+  return property.name.starts_with("rgb") &&
+         (property.name.size() == 3 || property.name == "rgba") && !property.length_type;
+}
+
 }  // namespace
 
 const Element* Header::find(std::string_view name) const {
@@ -67,6 +73,18 @@ std::string usual_name(std::string name) {
       {"t", "t"},       {"v", "t"},     {"texture_v", "t"}};
   const auto found = names.find(name);
   return found == names.end() ? "" : found->second;
+}
+
+std::optional<std::size_t> find_packed_colour(const Element& element) {
+  const auto found = std::ranges::find_if(element.properties, is_packed_colour);
+  if (found == element.properties.end()) return std::nullopt;
+  return found - element.properties.begin();
+}
+
+glm::vec3 unpack_colour(double packed) {
+  const auto bits =
+      static_cast<std::uint32_t>(std::abs(packed) < 0x1p32 ? static_cast<std::int64_t>(packed) : 0);
+  return {bits >> 16U & 255U, bits >> 8U & 255U, bits & 255U};
 }
 
 Header take_header(std::string_view& bytes) {
@@ -109,6 +127,15 @@ double Body::next(Type type) {
   return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
 }
 
+// The colour is in the float's bits, which may spell a NaN that a conversion would change. Text may
+// give those bits as a whole number.
+double Body::next_packed_float(Type type) {
+  if (encoding_ != Encoding::text && type.size == 4) return next({4, 'u'});
+  const double value = next(type);
+  const bool is_whole = value == std::floor(value) && value >= 0 && value < 0x1p32;
+  return is_whole ? value : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
+
 void Body::for_each_record(const Header& header,
                            const std::function<void(const Element&, const Record&)>& visit) {
   Record values;
@@ -142,7 +169,9 @@ void Body::next_record(const Element& element, Record& values) {
     const double length = property.length_type ? next(*property.length_type) : 1;
     if (!(length >= 0 && length <= 65'535)) fail("a list has a length of {}", length);
     values[k].resize(static_cast<std::size_t>(length));
-    for (double& value : values[k]) value = next(property.type);
+    const bool is_packed_float = property.type.kind == 'f' && is_packed_colour(property);
+    for (double& value : values[k])
+      value = is_packed_float ? next_packed_float(property.type) : next(property.type);
   }
 }
 

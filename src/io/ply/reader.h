@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <glm/vec3.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,11 @@ Header take_header(std::string_view& bytes);
 /// One spelling of x, y, z, nx, ny, nz, red, green, blue, s or t, or else "".
 std::string usual_name(std::string name);
 
+/// Where an element has a colour that is packed in one number, `rgb` or `rgba`, as PCL writes it.
+std::optional<std::size_t> find_packed_colour(const Element& element);
+/// From 0 to 255.
+glm::vec3 unpack_colour(double packed);
+
 class Body {
  public:
   Body(std::string_view bytes, Encoding encoding, const Warn& warn)
@@ -63,6 +69,7 @@ class Body {
  private:
   void next_record(const Element& element, Record& values);
   double next(Type type);
+  double next_packed_float(Type type);
   void next_line();
 
   std::string_view rest_;

@@ -58,6 +58,14 @@ Headset::Headset(const Runtime& runtime, DesktopWindow& window, glm::ivec2 eye_s
 // The swapchains' textures must be out of use before they go.
 Headset::~Headset() { glFinish(); }
 
+void Headset::call_with_context(const std::function<XrResult()>& call,
+                                std::string_view what) const {
+  window_.context()->check();
+  const XrResult result = call();
+  window_.context()->forget_errors();
+  check(result, what);
+}
+
 void Headset::open_session() {
   PFN_xrVoidFunction function = nullptr;
   check(xrGetInstanceProcAddr(runtime_.instance(), "xrGetOpenGLGraphicsRequirementsKHR", &function),
@@ -69,8 +77,8 @@ void Headset::open_session() {
   const XrGraphicsBindingOpenGLXlibKHR binding = current_binding();
   const XrSessionCreateInfo info{XR_TYPE_SESSION_CREATE_INFO, &binding, 0, runtime_.system()};
   XrSession made = XR_NULL_HANDLE;
-  check(xrCreateSession(runtime_.instance(), &info, &made),
-        "begin with " + window_.context()->name);
+  call_with_context([&] { return xrCreateSession(runtime_.instance(), &info, &made); },
+                    "begin with " + window_.context()->name);
   session_.reset(made);
 }
 
@@ -86,13 +94,19 @@ Headset::Swapchain Headset::make_swapchain() const {
       .arraySize = 1,
       .mipCount = 1};
   Swapchain chain;
-  check(xrCreateSwapchain(session_.get(), &info, &chain.handle), "make sRGB pictures");
+  call_with_context([&] { return xrCreateSwapchain(session_.get(), &info, &chain.handle); },
+                    "make sRGB pictures");
   std::uint32_t count = 0;
-  check(xrEnumerateSwapchainImages(chain.handle, 0, &count, nullptr), "count its pictures");
+  call_with_context([&] { return xrEnumerateSwapchainImages(chain.handle, 0, &count, nullptr); },
+                    "count its pictures");
   std::vector<XrSwapchainImageOpenGLKHR> images(count, {XR_TYPE_SWAPCHAIN_IMAGE_OPENGL_KHR});
-  check(xrEnumerateSwapchainImages(chain.handle, count, &count,
-                                   reinterpret_cast<XrSwapchainImageBaseHeader*>(images.data())),
-        "list its pictures");
+  call_with_context(
+      [&] {
+        return xrEnumerateSwapchainImages(
+            chain.handle, count, &count,
+            reinterpret_cast<XrSwapchainImageBaseHeader*>(images.data()));
+      },
+      "list its pictures");
   for (const auto& image : images) chain.textures.push_back(image.image);
   return chain;
 }
@@ -112,8 +126,11 @@ bool Headset::is_open() {
     if (state != XR_SESSION_STATE_READY && state != XR_SESSION_STATE_STOPPING) continue;
     running_ = state == XR_SESSION_STATE_READY;
     const XrSessionBeginInfo begin{XR_TYPE_SESSION_BEGIN_INFO, nullptr, stereo};
-    check(running_ ? xrBeginSession(session_.get(), &begin) : xrEndSession(session_.get()),
-          "start or stop");
+    call_with_context(
+        [&] {
+          return running_ ? xrBeginSession(session_.get(), &begin) : xrEndSession(session_.get());
+        },
+        "start or stop");
   }
 }
 
@@ -123,8 +140,8 @@ std::optional<Headset::Moment> Headset::begin_frame() {
     return std::nullopt;
   }
   XrFrameState frame{XR_TYPE_FRAME_STATE};
-  check(xrWaitFrame(session_.get(), nullptr, &frame), "time a frame");
-  check(xrBeginFrame(session_.get(), nullptr), "begin a frame");
+  call_with_context([&] { return xrWaitFrame(session_.get(), nullptr, &frame); }, "time a frame");
+  call_with_context([&] { return xrBeginFrame(session_.get(), nullptr); }, "begin a frame");
   Moment moment{
       .frame_seconds = static_cast<double>(frame.predictedDisplayPeriod) / 1e9,
       .seconds = std::min(static_cast<double>(frame.predictedDisplayTime - time_) / 1e9, 0.1)};
@@ -153,10 +170,11 @@ std::optional<Headset::Moment> Headset::begin_frame() {
 void Headset::hand_over(GLuint texture, int eye, Image* copy) {
   const Swapchain& chain = swapchains_[eye];
   std::uint32_t index = 0;
-  check(xrAcquireSwapchainImage(chain.handle, nullptr, &index), "lend a picture");
+  call_with_context([&] { return xrAcquireSwapchainImage(chain.handle, nullptr, &index); },
+                    "lend a picture");
   const XrSwapchainImageWaitInfo wait{XR_TYPE_SWAPCHAIN_IMAGE_WAIT_INFO, nullptr,
                                       XR_INFINITE_DURATION};
-  check(xrWaitSwapchainImage(chain.handle, &wait), "free a picture");
+  call_with_context([&] { return xrWaitSwapchainImage(chain.handle, &wait); }, "free a picture");
   const glm::ivec2 corner(eye * eye_size_.x, 0);
   window_.copy(texture, {corner, corner + eye_size_}, chain.textures[index]);
   if (copy != nullptr) {
@@ -164,7 +182,8 @@ void Headset::hand_over(GLuint texture, int eye, Image* copy) {
     for (int y = 0; y < eye_size_.y; ++y)
       std::copy_n(half.row(y), eye_size_.x, &copy->at(corner.x, y));
   }
-  check(xrReleaseSwapchainImage(chain.handle, nullptr), "take a picture");
+  call_with_context([&] { return xrReleaseSwapchainImage(chain.handle, nullptr); },
+                    "take a picture");
 }
 
 void Headset::end_frame(GLuint texture, Image* copy) {
@@ -183,7 +202,7 @@ void Headset::end_frame(GLuint texture, Image* copy) {
   const auto* const layers = reinterpret_cast<const XrCompositionLayerBaseHeader*>(&layer);
   const XrFrameEndInfo end{XR_TYPE_FRAME_END_INFO, nullptr, time_, XR_ENVIRONMENT_BLEND_MODE_OPAQUE,
                            texture == 0 ? 0U : 1U, &layers};
-  check(xrEndFrame(session_.get(), &end), "show a frame");
+  call_with_context([&] { return xrEndFrame(session_.get(), &end); }, "show a frame");
 }
 
 }  // namespace epipole::present

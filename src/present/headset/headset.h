@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "present/headset/controllers.h"
 #include "present/window.h"
 
@@ -40,6 +42,9 @@ class Headset {
     std::vector<GLuint> textures;
   };
 
+  /// Makes a call that may use the OpenGL context, and checks its result. SteamVR leaves errors in
+  /// the context, which are not ours.
+  void call_with_context(const std::function<XrResult()>& call, std::string_view what) const;
   void open_session();
   [[nodiscard]] Swapchain make_swapchain() const;
   void hand_over(GLuint texture, int eye, Image* copy);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -43,8 +44,13 @@ void GLAPIENTRY note_error(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum
 
 std::shared_ptr<Context> Context::headless() {
   if (!epoxy_has_egl()) fail("there is no usable OpenGL: libEGL is not installed");
-  const std::vector<EGLDisplay> candidates = displays();
+  std::vector<EGLDisplay> candidates = displays();
   if (candidates.empty()) fail("there is no usable OpenGL: EGL finds no graphics driver");
+  if (const char* const wanted = std::getenv("EPIPOLE_GPU")) {
+    const double number = parse_number(wanted).value_or(-1);
+    check_range(number, 0, std::ssize(candidates) - 1, "EPIPOLE_GPU, the number of a GPU,");
+    candidates = {candidates[static_cast<std::size_t>(number)]};
+  }
   std::shared_ptr<Context> context(new Context);
   if (std::ranges::none_of(candidates, [&](EGLDisplay one) { return context->open(one); }))
     fail("there is no usable OpenGL: no driver offers version 3.3 core");
@@ -118,6 +124,13 @@ Context::Scope::~Scope() {
   if (display_ == nullptr) return;
   eglMakeCurrent(outer_context_ == nullptr ? display_ : outer_display_, outer_draw_, outer_read_,
                  outer_context_);
+}
+
+void Context::forget_errors() {
+  // A driver keeps one flag for each kind of error, and a lost context never clears its own.
+  constexpr int kinds_of_error = 16;
+  for (int i = 0; i < kinds_of_error && glGetError() != GL_NO_ERROR; ++i) continue;
+  complaint_.clear();
 }
 
 void Context::check() {

@@ -36,6 +36,8 @@ class Context {
 
   /// Throws Error if any call has failed since the last check, as when memory ran out.
   void check();
+  /// Forgets the errors so far, after a call into other code that shares the context.
+  void forget_errors();
 
   std::string name;
   bool is_software = false;

@@ -9,57 +9,15 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "epipole/limits.h"
+#include "io/fbx/materials.h"
+#include "io/fbx/visibility.h"
 #include "io/importers.h"
 #include "io/meshes/faces.h"
 #include "io/meshes/finishing.h"
-#include "io/meshes/materials.h"
 #include "scene/primitives.h"
 
 namespace epipole {
 namespace {
-
-StatedMaterial::Map fbx_map(const aiScene& scene, const aiMaterial& source, aiTextureType type) {
-  aiString name;
-  std::array<aiTextureMapMode, 3> modes{};
-  if (source.GetTexture(type, 0, &name, nullptr, nullptr, nullptr, nullptr, modes.data()) !=
-      aiReturn_SUCCESS)
-    return {};
-  const auto wrap = [](aiTextureMapMode mode) {
-    return mode == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat;
-  };
-  aiUVTransform uv;
-  source.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv);
-  StatedMaterial::Map map{name.C_Str(), glm::make_vec2(&uv.mScaling.x),
-                          glm::make_vec2(&uv.mTranslation.x), wrap(modes[0]), wrap(modes[1])};
-  if (const aiTexture* const own = scene.GetEmbeddedTexture(name.C_Str()))
-    map.embedded.emplace(reinterpret_cast<const char*>(own->pcData),
-                         own->mHeight == 0 ? own->mWidth : 0);
-  return map;
-}
-
-StatedMaterial fbx_material(const aiScene& scene, const aiMaterial& source) {
-  const auto colour = [&](const char* key, unsigned type, unsigned index) {
-    aiColor3D value(0);
-    source.Get(key, type, index, value);
-    return glm::vec3(value.r, value.g, value.b);
-  };
-  StatedMaterial material{.is_phong = source.GetName() != aiString(AI_DEFAULT_MATERIAL_NAME),
-                          .diffuse = colour(AI_MATKEY_COLOR_DIFFUSE),
-                          .ambient = colour(AI_MATKEY_COLOR_AMBIENT),
-                          .specular = colour(AI_MATKEY_COLOR_SPECULAR),
-                          .emissive = colour(AI_MATKEY_COLOR_EMISSIVE),
-                          .diffuse_map = fbx_map(scene, source, aiTextureType_DIFFUSE),
-                          .specular_map = fbx_map(scene, source, aiTextureType_SPECULAR),
-                          .emissive_map = fbx_map(scene, source, aiTextureType_EMISSIVE),
-                          .normal_map = fbx_map(scene, source, aiTextureType_NORMALS),
-                          .bump_map = fbx_map(scene, source, aiTextureType_HEIGHT),
-                          .opacity_map = fbx_map(scene, source, aiTextureType_OPACITY)};
-  source.Get(AI_MATKEY_SHININESS, material.shininess);
-  source.Get(AI_MATKEY_OPACITY, material.opacity);
-  // A map replaces the colour.
-  if (!material.diffuse_map.file.empty()) material.diffuse = glm::vec3(1);
-  return material;
-}
 
 // Those of one kind among its faces.
 Mesh fbx_mesh(const aiMesh& source, Primitive primitive) {
@@ -141,19 +99,30 @@ void add_parts(const aiScene& scene, const Pieces& pieces, const glm::dmat4& mod
 }  // namespace
 
 ModelData import_fbx(const std::filesystem::path& path, const Warn& warn) {
-  const std::string bytes = read_file(path);
+  std::string bytes = read_file(path);
+  const fbx::Record records = fbx::read_records(bytes);
+  for (const fbx::Record& object : records.child("Objects").children) {
+    for (const char* name : {"RelativeFilename", "FileName"}) {
+      const std::string file(object.child(name).value(0).text);
+      if (object.name == "Texture" && !file.empty()) find_companion(path.parent_path(), file);
+    }
+  }
+  // assimp knows nothing of visibility, but passes over a connection whose record is renamed.
+  const std::vector<const fbx::Record*> hidden = fbx::find_hidden_geometry(records);
+  for (const fbx::Record* const connection : hidden)
+    bytes[connection->name.data() - bytes.data()] = 'X';
+
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
   const aiScene* const scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, "fbx");
   if (scene == nullptr) fail("it is damaged or cut short: {}", one_line(importer.GetErrorString()));
-  if (scene->mNumMeshes == 0) fail("there are no triangles to draw");
+  if (scene->mNumMeshes == 0)
+    fail("there are no triangles to draw{}",
+         hidden.empty() ? "" : ", as all its meshes are hidden");
 
-  std::vector<StatedMaterial> materials;
-  for (const aiMaterial* const material : std::span(scene->mMaterials, scene->mNumMaterials))
-    materials.push_back(fbx_material(*scene, *material));
   ModelData data;
   add_parts(*scene, add_meshes(*scene, data), metres_from_fbx(*scene), data);
-  add_materials(materials, path.parent_path(), data, warn);
+  add_materials(fbx::read_materials(*scene, records), path.parent_path(), data, warn);
   finish_meshes(data);
   return data;
 }

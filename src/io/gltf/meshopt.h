@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+
+namespace epipole::gltf {
+
+/// The bytes of a buffer view under EXT_meshopt_compression or KHR_meshopt_compression. The caller
+/// has bounded the extension's `count`. Throws Error.
+std::string decode_meshopt(std::string_view source, const Json& extension);
+
+}  // namespace epipole::gltf

@@ -1,0 +1,31 @@
+#pragma once
+
+// How Epipole knows its own files, and the job that drew a frame. See docs/formats.md.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "base/pending_file.h"
+
+namespace epipole {
+
+/// Ends a file with a checksum of its bytes, in a comment of the format that `name` has. An editor
+/// or a converter drops the checksum or makes it wrong. Formats that always need a typed name get
+/// none, nor does PNG, which is known by its layout.
+void seal(PendingFile& file, const std::filesystem::path& name);
+
+/// Writes a whole file and seals it. Errors name the file.
+void write_sealed(const std::filesystem::path& path, std::string_view bytes);
+
+/// Whether Epipole wrote this file, and nothing has edited it since.
+bool is_own_file(const std::filesystem::path& path);
+
+/// Adds a job's identity to one of our PNG or JPEG files. An empty one adds nothing.
+std::string with_job_id(std::string picture, const std::string& job_id);
+
+/// The identity in a whole PNG or JPEG file: empty if it has none, and nothing if there is no such
+/// file or it is cut short.
+std::optional<std::string> job_id_of(const std::filesystem::path& path);
+
+}  // namespace epipole

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "epipole/scene.h"
+
+namespace epipole::net {
+
+/// Equal for frames with equal contents. A frame that is past the limits of a stream gets a random
+/// one, and so equals no other.
+std::string digest_of(const Frame& frame);
+
+}  // namespace epipole::net
