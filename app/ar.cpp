@@ -1,6 +1,6 @@
 // The `ar` commands that prepare for compositing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ar/reports.h"
 #include "ar_commands.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #if __has_include(<malloc.h>)
 #include <malloc.h>
 #endif

@@ -1,6 +1,6 @@
 #include "epipole/study.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.h"
 #include "interrupt.h"

@@ -1,6 +1,6 @@
 // Vehicles over terrain on a hogel display, with each acceleration alone and with all.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "epipole/image_file.h"
 #include "epipole/pipeline.h"

@@ -1,6 +1,6 @@
 // What glass and the image effects add to a quilt.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -70,10 +70,7 @@ class EmbreeLoop final : public Baseline {
       packet.ray.flags[i] = 0;
       packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
     }
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    rtcIntersect16(valid.data(), caster_.scene(), &context, &packet);
+    embree::intersect_coherent(valid.data(), caster_.scene(), packet);
     for (int i = 0; i < 16; ++i) {
       const glm::ivec2 at = corner + glm::ivec2(i % 4, i / 4);
       if (at.x >= size.x || at.y >= size.y) continue;

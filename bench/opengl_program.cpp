@@ -1,6 +1,6 @@
 #include "opengl_program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fail.h"
 #include "render/gpu/program.h"

@@ -1,6 +1,6 @@
 // Textured quilts, with and without sharing between the views.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 // Real hosts and displays, each a process of its own.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 

@@ -50,7 +50,7 @@ epipole_need_modules(libglu1-mesa-dev glu glu)
 epipole_need_modules("libzmq3-dev;libsodium-dev" network libzmq libsodium)
 
 if(EPIPOLE_AR OR EPIPOLE_TESTS)
-  epipole_need_package(libembree-dev embree 3)
+  epipole_need_package(libembree-dev embree)
 endif()
 if(EPIPOLE_AR)
   epipole_need_library(libhpdf-dev HARU_LIBRARY hpdf)

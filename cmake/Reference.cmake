@@ -22,4 +22,5 @@ set(EPIPOLE_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
   "Public test models and maps; what needs them is skipped without")
 target_compile_definitions(epipole_reference PUBLIC
   EPIPOLE_SHARED_DATA="${EPIPOLE_SHARED_DATA}" EPIPOLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  EPIPOLE_PROGRAM="$<TARGET_FILE:epipole>" ${EPIPOLE_SIMD_DEFINITIONS})
+  EPIPOLE_PROGRAM="$<TARGET_FILE:epipole>" ${EPIPOLE_SIMD_DEFINITIONS}
+  EPIPOLE_EMBREE_VERSION=${embree_VERSION_MAJOR})

@@ -16,3 +16,13 @@ file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" epipole
 foreach(file IN LISTS files)
   configure_file("${file}" "${file}" COPYONLY)
 endforeach()
+
+# A module uses only Python's headers, so scripts/package builds it for a second version here too.
+set(EPIPOLE_OTHER_PYTHON_HEADERS "" CACHE STRING "Folders with another Python's and pybind11's headers")
+if(EPIPOLE_OTHER_PYTHON_HEADERS)
+  add_library(epipole_other_python MODULE ${sources})
+  epipole_unite(epipole_other_python)
+  target_include_directories(epipole_other_python SYSTEM PRIVATE ${EPIPOLE_OTHER_PYTHON_HEADERS})
+  target_link_libraries(epipole_other_python PRIVATE epipole_options)
+  set_target_properties(epipole_other_python PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endif()

@@ -67,6 +67,9 @@ Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions,
   if (cloud.colours.empty() && cloud.values.empty() &&
       (look.colour || primitive != Primitive::points))
     options.colour_by = "none";
+  if ((options.colour_range || options.colour_map != DataOptions{}.colour_map) &&
+      !uses_colour_map(cloud, options))
+    warn_in_python("colormap and color_range are unused, as there are no values to colour by");
   ModelData data = model_of(positions, std::move(cloud), options,
                             glm::transpose(world_from_model(standing_on(up)))[1], warn_in_python);
   if (primitive != Primitive::points) {

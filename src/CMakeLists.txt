@@ -58,6 +58,10 @@ epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/rende
   shading/formulas.h ${shaders})
 
 target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+# From version 0.6 on, part of gemmi is a compiled library.
+if(GEMMI_LIBRARY)
+  target_link_libraries(epipole_render PRIVATE ${GEMMI_LIBRARY} ZLIB::ZLIB)
+endif()
 # Clang cannot compile gemmi 0.5 as C++20. Its parser shifts and multiplies whatever bytes it finds.
 set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-std=c++17;-fwrapv")
@@ -105,7 +109,6 @@ if(EPIPOLE_WINDOW OR EPIPOLE_AR)
   epipole_library(vision vision)
   target_link_libraries(epipole_vision PUBLIC epipole::render
     PRIVATE opencv_aruco opencv_calib3d opencv_core opencv_imgproc opencv_objdetect opencv_video)
-  target_compile_definitions(epipole_vision PRIVATE EPIPOLE_FACE_CASCADE="${EPIPOLE_FACE_CASCADE}")
 endif()
 
 if(EPIPOLE_AR)
@@ -113,13 +116,14 @@ if(EPIPOLE_AR)
   target_link_libraries(epipole_ar PUBLIC epipole::render
     PRIVATE epipole::vision opencv_aruco opencv_core opencv_imgproc opencv_photo opencv_video embree
     PkgConfig::network ${HARU_LIBRARY})
+  target_compile_definitions(epipole_ar PRIVATE EPIPOLE_EMBREE_VERSION=${embree_VERSION_MAJOR})
 endif()
 
 if(EPIPOLE_WINDOW)
   epipole_library(viewer present)
   target_link_libraries(epipole_viewer PUBLIC epipole::render
     PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
-  target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE EPIPOLE_FONT="${EPIPOLE_FONT}"
+  target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE
     EPIPOLE_HEADSET=$<BOOL:${EPIPOLE_HEADSET}>)
 endif()
 

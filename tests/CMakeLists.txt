@@ -6,18 +6,39 @@ add_executable(epipole-tests support/support.cpp support/fans.cpp fuzz/stream_ta
 # assimp is linked as a user's program may link it, which must not harm reading glTF.
 target_link_libraries(epipole-tests
   PRIVATE epipole::study epipole_reference assimp::assimp PkgConfig::epoxy GTest::gmock GTest::gtest_main)
-if(EPIPOLE_HEADSET AND EPIPOLE_AR)
+# What this build cannot run is reported as skipped.
+function(epipole_skip_tests name options)
+  add_test(NAME ${name}.All COMMAND "${CMAKE_COMMAND}" -E echo "SKIPPED this build is without ${options}")
+  set_tests_properties(${name}.All PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endfunction()
+
+# Links a part of the library, and any further ones, or else leaves out the test files of its folder.
+macro(epipole_optional_tests name folder options part)
+  if(TARGET epipole::${part})
+    target_link_libraries(epipole-tests PRIVATE epipole::${part} ${ARGN})
+  else()
+    list(FILTER sources EXCLUDE REGEX "/tests/${folder}/[^/]+$")
+    epipole_skip_tests(${name} "${options}")
+  endif()
+endmacro()
+
+epipole_optional_tests(Vision vision "EPIPOLE_WINDOW and EPIPOLE_AR" vision opencv_imgproc)
+epipole_optional_tests(Ar ar EPIPOLE_AR ar)
+epipole_optional_tests(Viewer present EPIPOLE_WINDOW viewer PkgConfig::viewer)
+epipole_optional_tests(Trials trials "EPIPOLE_WINDOW or EPIPOLE_AR" trials)
+if(EPIPOLE_WINDOW)
   list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/support/file_drop.cpp")
+endif()
+if(EPIPOLE_HEADSET)
   # It is loaded into programs that have no sanitizer too.
   add_library(epipole-leaky-runtime MODULE support/leaky_runtime.cpp)
   set_target_properties(epipole-leaky-runtime PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   target_compile_options(epipole-leaky-runtime PRIVATE -fno-sanitize=all)
   add_dependencies(epipole-tests epipole-leaky-runtime)
-  target_link_libraries(epipole-tests
-    PRIVATE epipole::ar epipole::viewer epipole::trials epipole::vision opencv_imgproc PkgConfig::viewer)
 else()
-  list(FILTER sources EXCLUDE REGEX "/(ar|present|trials|vision)/[^/]+$")
+  list(FILTER sources EXCLUDE REGEX "/headset_test\\.cpp$")
+  epipole_skip_tests(Headset EPIPOLE_HEADSET)
 endif()
 target_sources(epipole-tests PRIVATE ${sources})
 epipole_unite(epipole-tests)
@@ -26,12 +47,13 @@ epipole_precompile(epipole-tests <gmock/gmock.h> <nlohmann/json.hpp> <regex>)
 target_compile_options(epipole-tests PRIVATE $<IF:$<BOOL:${EPIPOLE_IS_SANITIZED}>,-O0,-O1>)
 target_compile_definitions(epipole-tests PRIVATE EPIPOLE_IS_SANITIZED=$<BOOL:${EPIPOLE_IS_SANITIZED}>)
 add_dependencies(epipole-tests epipole)
-gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+  PROPERTIES TIMEOUT 300)
 
 # Debian's, for which its packages of pytest and NumPy are.
 set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "Runs the tests that are written in Python")
 function(epipole_pytest name path)
-  add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider
+  add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider
     "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
   # The cost starts these long ones first, so that no core idles at the end.
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
@@ -40,12 +62,19 @@ endfunction()
 
 if(EPIPOLE_PYTHON)
   epipole_pytest(Python python)
+else()
+  epipole_skip_tests(Python EPIPOLE_PYTHON)
 endif()
 epipole_pytest(Product.Models product/test_models.py)
 # A sanitizer's own memory and libraries would get in the way of these.
-if(EPIPOLE_HEADSET AND EPIPOLE_AR AND NOT EPIPOLE_IS_SANITIZED)
-  foreach(name Architecture Colour Docs Formats Installation Jobs Limits Outputs)
-    string(TOLOWER ${name} file)
-    epipole_pytest(Product.${name} product/test_${file}.py)
-  endforeach()
+if(EPIPOLE_IS_SANITIZED)
+  return()
 endif()
+foreach(name Architecture Jobs Colour Docs Formats Installation Limits Outputs)
+  string(TOLOWER ${name} file)
+  if(TARGET epipole::trials OR name MATCHES "Architecture|Jobs")
+    epipole_pytest(Product.${name} product/test_${file}.py)
+  else()
+    epipole_skip_tests(Product.${name} "EPIPOLE_WINDOW or EPIPOLE_AR")
+  endif()
+endforeach()

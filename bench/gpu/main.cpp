@@ -2,7 +2,7 @@
 // only as recordings, so that scripts/pack-gpu-bench can make it easy to copy.
 // Usage: epipole-gpu-bench [ThreeGraces.eprec]
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/ext/matrix_transform.hpp>
 #include <random>

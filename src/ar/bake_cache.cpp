@@ -1,6 +1,6 @@
 #include "ar/bake_cache.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -55,9 +55,7 @@ class Packet {
     rays_.mask[lane] = ~0U;
   }
   void trace(RTCScene scene) {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    if (!is_empty_) rtcOccluded16(valid_.data(), scene, &context, &rays_);
+    if (!is_empty_) embree::test_occlusion(valid_.data(), scene, rays_);
   }
   [[nodiscard]] bool is_blocked(int lane) const {
     return valid_[lane] != 0 && rays_.tfar[lane] < 0;

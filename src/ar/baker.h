@@ -1,7 +1,6 @@
 #pragma once
 
-#include <embree3/rtcore.h>
-
+#include "ar/embree.h"
 #include "ar/ground_shadow.h"
 #include "epipole/ar.h"
 

@@ -58,12 +58,8 @@ void add_marker(const Quad& quad, const cv::Mat1b& cells, std::vector<Quad>& ink
 Page page_of(const vision::Board& board, const MarkerJob& job) {
   Page page{paper_for(job.paper, board.size() * 1000.0), board.printed_parts()};
   page.ink.resize(page.ink.size() - board.markers.size());
-  for (const auto& [id, quad] : board.markers) {
-    const auto dictionary = vision::dictionary_of(board.family);
-    cv::Mat1b cells;
-    dictionary->drawMarker(id, dictionary->markerSize + 2, cells);
-    add_marker(quad, cells, page.ink);
-  }
+  for (const auto& [id, quad] : board.markers)
+    add_marker(quad, vision::dictionary_of(board.family).draw(id), page.ink);
   for (Quad& quad : page.ink) {
     for (glm::dvec2& corner : quad)
       corner = corner * glm::dvec2(1000, -1000) + (page.size - glm::dvec2(0, 14)) / 2.0;

@@ -1,6 +1,6 @@
 #include "ar/survey.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/fail.h"
 #include "base/geometry.h"

@@ -1,6 +1,6 @@
 #include "display/drives.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <set>

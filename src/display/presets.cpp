@@ -1,6 +1,6 @@
 #include "display/presets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/embedded.h"
 #include "base/text.h"

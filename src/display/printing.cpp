@@ -1,6 +1,6 @@
 #include "display/printing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/colour.h"
 #include "base/parallel.h"

@@ -1,6 +1,6 @@
 #include "io/advice_page.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/ffmpeg.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "io/html.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace epipole {
 

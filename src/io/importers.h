@@ -27,18 +27,4 @@ MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& o
 MeshesOrCloud import_obj(const std::filesystem::path& path, const DataOptions& options,
                          const Warn& warn);
 
-enum class MoleculeFormat : std::uint8_t {
-  pdb,
-  /// A .pdb1 file or the like, whose models are the parts of one biological assembly.
-  pdb_assembly,
-  mmcif,
-};
-
-/// Its atoms, in ångströms.
-Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn);
-
-/// The same for chemistry's XYZ format. It gives nothing for a table of points, whose files have
-/// the same extension.
-std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn);
-
 }  // namespace epipole

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "io/data/molecule.h"
 #include "io/data/point_table.h"
 #include "io/gzip.h"
 #include "io/importers.h"

@@ -1,6 +1,6 @@
 #include "net/sockets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstring>

@@ -146,8 +146,8 @@ void Engine::fit(const Warn& warn) {
   // Bounds mean nothing until there is something to frame.
   if (first_.draws.empty()) return;
   if (!director_) director_.emplace(first_, *renderer_, options_.accelerations, shot_->outliers());
-  governor_.reset();
-  if (options_.cues.fps > 0) governor_.emplace(1000 / options_.cues.fps);
+  governor_ =
+      options_.cues.fps > 0 ? std::optional(Governor(1000 / options_.cues.fps)) : std::nullopt;
   situation_.emplace(situation_of(first_));
   choose_methods(warn);
   finish_shot(first_, plan_.strength(Method::perspective) < 1 ? &options_.camera : nullptr);

@@ -33,6 +33,8 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
     for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
   }
   choose_animations(moves || options.time);
+  if (seconds_ == 0 && lower_case(trim(options.animation)) == "all")
+    report(warn, "--animation is unused, as no input has any");
   if (options.time && seconds_ == 0) report(warn, "no animation plays, so the time is unused");
   if (options.hdri.empty() && options.hdri_rotation != 0)
     report(warn, "no map is given, so its rotation is unused");

@@ -110,7 +110,7 @@ class Runner {
     outlet_.emplace(
         job_, names_, outputs_, count_, !bands_.empty(),
         [&] { return identify_job(job_, outputs_.inputs().reads(), report_.methods); }, warn_);
-    kept_ = job_.resume ? outlet_->finished() : std::vector<bool>(count_);
+    kept_ = job_.resume ? outlet_->finished(warn_) : std::vector<bool>(count_);
     for (std::size_t i = 0; i < count_; ++i) to_draw_ += is_mine(i) && !kept_[i] ? 1 : 0;
     if (job_.on_progress) job_.on_progress(0, to_draw_);
   }

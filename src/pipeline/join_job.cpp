@@ -13,8 +13,8 @@ std::string join(const std::string& output, bool force, const Warn& warn) {
   const std::vector<std::string> folders = Pieces::folders_of(name);
   if (derived ? std::ranges::count(folders, path.string()) == 0 : folders.empty())
     fail("{}: there are no pieces of it in {}", name, derived ? path.string() : name + ".parts");
-  Outputs(force).claim(name, derived ? Naming::derived : Naming::typed);
   Pieces pieces(name, derived ? path.string() : folders.front());
+  Outputs(force).claim(name, pieces.format().naming);
   pieces.warn_of_other_jobs(warn);
   pieces.join();
   pieces.remove();

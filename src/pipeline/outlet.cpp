@@ -60,9 +60,13 @@ Outlet::Outlet(const RenderJob& job, const OutputNames& names, Outputs& outputs,
           .layout = layout_of(job.display.model()),
           .has_alpha = job.options.background.a == 0,
           .pixels_in_metre = job.display.model().pixels_in_metre} {
-  const bool can_resume = names.writes() && (has_bands || (count > 1 && !has_host(job.scene)));
+  const bool has_several = count > 1 || (job.display.picture_count() > 1 && !names.is_video());
+  const bool can_resume =
+      job_id && names.writes() && (has_bands || (has_several && !has_host(job.scene)));
   const bool keeps_pieces = can_resume && (has_bands || names.is_video());
   if (can_resume) format_.job_id = job_id();
+  format_.naming = names.naming();
+  if (can_resume && !keeps_pieces) warn_of_other_frames(warn);
   // ffmpeg starts first, so that its absence is known before any work.
   if (names.is_video() && (job.shard.count == 1 || !keeps_pieces))
     video_ = format_.open_video(names.name(0, 0));
@@ -81,7 +85,31 @@ std::vector<std::string> Outlet::files_of(std::size_t index) const {
   return files;
 }
 
-std::vector<bool> Outlet::finished() const {
+// Another program would take the files of one pattern for one sequence.
+void Outlet::warn_of_other_frames(const Warn& warn) const {
+  const auto is_other = [&](const std::string& file) {
+    return job_id_of(file).value_or(format_.job_id) != format_.job_id && is_own_file(file);
+  };
+  const int pictures = job_.display.picture_count();
+  std::vector<std::string> left;
+  if (names_.is_numbered()) left.push_back(names_.name(count_, 0));
+  if (pictures > 1) left.push_back(names_.name(0, pictures));
+  for (const std::string& file : left) {
+    if (is_other(file))
+      report(warn,
+             "{} and any after it are left from another job; remove them before you use the set",
+             file);
+  }
+  for (std::size_t index = 0; index < count_ && job_.shard.count > 1; ++index) {
+    const bool is_mine = static_cast<int>(index % job_.shard.count) == job_.shard.index - 1;
+    if (is_mine || !is_other(names_.name(index, 0))) continue;
+    report(warn, "{} is another job's, and stays until the other shards of this job replace it",
+           names_.name(index, 0));
+    return;
+  }
+}
+
+std::vector<bool> Outlet::finished(const Warn& warn) const {
   std::vector<bool> whole(count_);
   if (format_.job_id.empty()) return whole;
   bool has_begun = false;
@@ -102,6 +130,7 @@ std::vector<bool> Outlet::finished() const {
         "on; "
         "leave out --resume to draw all anew",
         other);
+  if (!other.empty()) report(warn, "{} and any other frame of another job are drawn anew", other);
   return whole;
 }
 

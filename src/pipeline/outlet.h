@@ -25,7 +25,7 @@ class Outlet {
 
   /// For each frame or band, whether an earlier run of this job has left it whole. Throws if there
   /// are only another job's frames, as going on would replace them all.
-  [[nodiscard]] std::vector<bool> finished() const;
+  [[nodiscard]] std::vector<bool> finished(const Warn& warn) const;
 
   /// Each takes one in its turn: a new one, or one that it has.
   void put(std::size_t index, const std::vector<Image>& pictures);
@@ -37,6 +37,7 @@ class Outlet {
 
  private:
   [[nodiscard]] std::vector<std::string> files_of(std::size_t index) const;
+  void warn_of_other_frames(const Warn& warn) const;
   void write(std::size_t index, const std::vector<Image>& pictures);
   void feed_video(const Image& frame);
   void list(std::size_t index);

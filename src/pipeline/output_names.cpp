@@ -88,9 +88,8 @@ void OutputNames::claim(Outputs& outputs, std::size_t frames) {
 }
 
 void OutputNames::claim_frame(Outputs& outputs, std::size_t frame) const {
-  const bool is_typed = !is_default_ && !is_numbered() && pictures_ == 1;
   for (int picture = 0; picture < pictures_; ++picture)
-    outputs.claim(name(frame, picture), is_typed ? Naming::typed : Naming::derived);
+    outputs.claim(name(frame, picture), naming());
 }
 
 void OutputNames::check_format(const RenderJob& job, bool takes_video) const {

@@ -28,6 +28,9 @@ class OutputNames {
 
   [[nodiscard]] bool writes() const { return !extension_.empty(); }
   [[nodiscard]] bool is_numbered() const { return frame_digits_ >= 0; }
+  [[nodiscard]] Naming naming() const {
+    return is_default_ || is_numbered() || pictures_ > 1 ? Naming::derived : Naming::typed;
+  }
   [[nodiscard]] bool is_video() const { return is_video_; }
   [[nodiscard]] std::string name(std::size_t frame, int picture) const;
   /// Of the JSON file that describes a volume's slices.

@@ -41,7 +41,8 @@ PieceFormat read_piece_format(const std::string& path) {
                         .pixel_aspect = fields.number("pixel_aspect", 1, 0.01, 100),
                         .needs_hevc = fields.flag("hevc")},
                        fields.flag("alpha"),
-                       fields.integer("pixels_in_metre", 0, 0, 1'000'000)};
+                       fields.integer("pixels_in_metre", 0, 0, 1'000'000),
+                       fields.flag("default_name") ? Naming::derived : Naming::typed};
   });
 }
 
@@ -57,6 +58,7 @@ std::string text_of(const PieceFormat& format) {
               {"exact", layout.is_exact},
               {"pixel_aspect", layout.pixel_aspect},
               {"hevc", layout.needs_hevc},
+              {"default_name", format.naming == Naming::derived},
               {"alpha", format.has_alpha},
               {"pixels_in_metre", format.pixels_in_metre}}
       .dump(2);
@@ -155,13 +157,13 @@ bool Pieces::take(const std::string& folder) {
   if (!fs::exists(fs::symlink_status(folder, ignored))) return take(folder);
   if (!lock) return false;
 
-  const std::string text = text_of(format_);
-  if (peek_file(description(), 0, text.size() + 1) != text) {
+  if (peek_file(description(), 0, limits::settings_file_bytes).find(format_.job_id) ==
+      std::string::npos) {
     if (std::ranges::any_of(files_in(folder), [](const fs::path& path) {
           return !path.filename().string().starts_with('.');
         }))
       return false;
-    within(folder, [&] { write_file(description(), text); });
+    within(folder, [&] { write_file(description(), text_of(format_)); });
   }
   fs::last_write_time(description(), fs::file_time_type::clock::now(), ignored);
   hold();

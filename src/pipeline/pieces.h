@@ -2,6 +2,7 @@
 
 #include "base/descriptor.h"
 #include "epipole/error.h"
+#include "io/outputs.h"
 #include "io/video_writer.h"
 
 namespace epipole {
@@ -18,6 +19,8 @@ struct PieceFormat {
   VideoLayout layout{};
   bool has_alpha = false;
   int pixels_in_metre = 0;
+  /// How the first run came by the output's name.
+  Naming naming = Naming::typed;
 
   [[nodiscard]] std::unique_ptr<VideoWriter> open_video(const std::string& output) const;
 };

@@ -9,6 +9,7 @@
 #include "display/packer.h"
 #include "epipole/image_file.h"
 #include "io/image/photo.h"
+#include "io/provenance.h"
 #include "pipeline/outlet.h"
 #include "pipeline/quilt_picture.h"
 
@@ -39,6 +40,12 @@ Row row_of_folder(const std::string& folder, const DisplayModel& display, Output
   std::map<std::string, std::string> sorted;
   for (const std::string& file : files) sorted[key(fs::path(file).filename()) + file] = file;
   std::ranges::transform(sorted, files.begin(), [](const auto& entry) { return entry.second; });
+  const std::string first_id = job_id_of(files[0]).value_or("");
+  for (const std::string& file : files) {
+    if (const std::string id = job_id_of(file).value_or("");
+        !id.empty() && !first_id.empty() && id != first_id)
+      fail("{} and {} were drawn by different jobs; remove the older views", files[0], file);
+  }
   const glm::ivec2 size = read_photo(files[0]).image.size();
   // Views of a display's own size were made for it, though its pixels may not be square.
   return {files.size(), size == display.view_size ? display.aspect : 1.0 * size.x / size.y,

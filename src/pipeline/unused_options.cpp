@@ -13,8 +13,8 @@ void warn_of_unused_options(const RenderOptions& options, const Display& display
   const CameraOptions& camera = options.camera;
   if (camera.depth && model.view_count() == 1)
     report(warn, "--depth is unused, as this display has only one view");
-  if (camera.view_angle && model.view_angle == 0 && !camera.position)
-    report(warn, "--camera-view-angle is unused, as this display has no perspective");
+  if (camera.view_angle && (model.view_angle == 0 || camera.orthographic) && !camera.position)
+    report(warn, "--camera-view-angle is unused, as there is no perspective");
   if (options.cues.seed != 0 &&
       lower_case(options.cues.methods).find("random") == std::string::npos)
     report(warn, "--seed is unused, as the cues are not chosen at random");

@@ -1,6 +1,6 @@
 #include "present/command_line.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/colour.h"
 #include "display/display_model.h"

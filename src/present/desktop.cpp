@@ -20,8 +20,14 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Desktop::Desktop() {
-  if (glfwInit() == 0) fail_to_open_window("run it on a desktop");
+Desktop::Desktop([[maybe_unused]] bool needs_x11) {
+  // Before version 3.4, each build of GLFW has only one platform.
+#ifdef GLFW_PLATFORM_X11
+  glfwInitHint(GLFW_PLATFORM, needs_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
+  if (glfwInit() == 0)
+    fail_to_open_window(needs_x11 ? "run it on X11, or on a desktop with XWayland"
+                                  : "run it on a desktop");
 }
 
 Desktop::~Desktop() { glfwTerminate(); }

@@ -19,8 +19,9 @@ struct Screen {
 /// must outlive its windows.
 class Desktop {
  public:
-  /// Throws Error with what to do.
-  Desktop();
+  /// A headset `needs_x11`, which a Wayland desktop gives through XWayland. Throws Error with what
+  /// to do.
+  explicit Desktop(bool needs_x11 = false);
   ~Desktop();
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;

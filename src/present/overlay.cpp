@@ -6,6 +6,7 @@
 #include <imgui.h>
 
 #include "present/font.h"
+#include "present/imgui_keys.h"
 #include "present/panel.h"
 
 namespace epipole::present {
@@ -43,10 +44,12 @@ void set_style(float scale) {
   paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(54, 98, 160, 255));
   paint({ImGuiCol_PlotHistogram}, IM_COL32(46, 104, 88, 255));
   add_font(font_size * scale);
+  // That gives the font its size, by which the panel is laid out before the first frame.
+  ImGui::GetIO().Fonts->Build();
 }
 
 float panel_units() {
-  return std::round(usual_panel_width * ImGui::GetIO().Fonts->ConfigData[0].SizePixels / font_size);
+  return std::round(usual_panel_width * ImGui::GetIO().Fonts->Fonts[0]->FontSize / font_size);
 }
 
 void draw_help(ImVec2 room) {
@@ -131,7 +134,7 @@ void Overlay::draw(Session& session, Wishes& wishes, const std::string& status) 
   ImGui_ImplGlfw_NewFrame();
   ImGuiIO& io = ImGui::GetIO();
   std::erase(pressed_, GLFW_KEY_UNKNOWN);
-  for (const int key : pressed_) io.KeysDown[key] = true;
+  hold_keys(pressed_);
   ImGui::NewFrame();
   ImVec2 room = io.DisplaySize;
   if (wishes.panel) {
@@ -155,8 +158,7 @@ void Overlay::draw(Session& session, Wishes& wishes, const std::string& status) 
   if (wishes.help) draw_help(room);
   if (!session.notices().list().empty()) draw_notices(session.notices(), room);
   ImGui::Render();
-  for (const int key : std::exchange(pressed_, {}))
-    io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
+  restore_keys(window_.handle(), std::exchange(pressed_, {}));
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

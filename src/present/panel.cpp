@@ -1,10 +1,11 @@
 #include "present/panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include "base/text.h"
 #include "display/drives.h"
+#include "present/imgui_keys.h"
 
 namespace epipole::present {
 namespace {
@@ -43,7 +44,7 @@ void draw_display_list(Session& session) {
   for (const std::string& name : names) {
     if (ImGui::Selectable(name.c_str(), name == now)) session.switch_display(name);
   }
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (is_escape_pressed()) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();
 }
 

@@ -1,6 +1,6 @@
 #include "present/screen_choice.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -24,8 +24,8 @@ bool needs_own_size(const DisplayModel& display) {
   return display.needs_exact_pixels() && !display.follows_window;
 }
 
-const Screen& choose_screen(const std::vector<Screen>& screens, const std::string& wanted,
-                            const DisplayModel& display, const Warn& warn) {
+Screen choose_screen(const std::vector<Screen>& screens, const std::string& wanted,
+                     const DisplayModel& display, const Warn& warn) {
   if (screens.empty()) fail("the desktop has no screen to fill; plug one in and switch it on");
   const glm::ivec2 size = display.drawn_part().size();
   const Screen* chosen = wanted.empty() ? &screens.front() : nullptr;

@@ -10,7 +10,7 @@ bool needs_own_size(const DisplayModel& display);
 
 /// `wanted` is as WindowOptions::screen. Throws OptionError for an unknown one, and Error with what
 /// to do if the screen would spoil the display's picture.
-const Screen& choose_screen(const std::vector<Screen>& screens, const std::string& wanted,
-                            const DisplayModel& display, const Warn& warn = {});
+Screen choose_screen(const std::vector<Screen>& screens, const std::string& wanted,
+                     const DisplayModel& display, const Warn& warn = {});
 
 }  // namespace epipole::present

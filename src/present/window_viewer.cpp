@@ -103,7 +103,7 @@ class Viewer {
     const Choices& choices = session_.choices();
     const std::vector<Screen> screens = desktop_.screens();
     const bool is_simulated = choices.simulates();
-    const Screen& screen = choose_screen(
+    const Screen screen = choose_screen(
         screens, job_.window.screen, is_simulated ? Display().model() : choices.display.model(),
         [&](const std::string& text) { session_.notices().add(Notices::Kind::warning, text); });
     if (!full_ || glfwGetWindowMonitor(full_->window.handle()) != screen.monitor) {

@@ -89,8 +89,8 @@ std::vector<glm::vec4> mapped(std::size_t count, Value stated, const DataOptions
   };
   glm::dvec2 range = options.colour_range ? *options.colour_range : range_of(count, stated);
   if (!options.colour_range) {
-    if (begins_with_no_data({count, stated}, range)) {
-      no_data = range.x;
+    if (const auto mark = find_no_data_mark({count, stated}, range)) {
+      no_data = *mark;
       report(warn, "{:g} is taken to mean no data, and is drawn grey", no_data);
       range = range_of(count, value);
     }

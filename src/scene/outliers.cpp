@@ -40,6 +40,20 @@ double distance_to(const Box& box, const glm::dvec3& point) {
   return std::max({beyond.x, beyond.y, beyond.z, 0.0});
 }
 
+// A lost fix may be written as one place again and again, such as 0, 0, 0. Those count as one.
+void drop_commonest_repeat(std::vector<glm::dvec3>& sample) {
+  // Any that is repeated often enough to matter is among so many.
+  constexpr std::size_t probes = 48;
+  std::pair<std::ptrdiff_t, glm::dvec3> commonest{1, {}};
+  for (std::size_t i = 0; i < sample.size(); i += 1 + sample.size() / probes) {
+    if (const auto count = std::ranges::count(sample, sample[i]); count > commonest.first)
+      commonest = {count, sample[i]};
+  }
+  if (commonest.first == 1) return;
+  std::erase(sample, commonest.second);
+  sample.push_back(commonest.second);
+}
+
 // Leaves out this share of the sample, and at least one point, at either end of each axis.
 Box trimmed_bounds(std::vector<glm::dvec3>& sample, double share) {
   const auto skipped = std::max<std::ptrdiff_t>(1, std::lround(share * std::ssize(sample)) - 1);
@@ -161,6 +175,7 @@ std::optional<Outliers> find_outliers(const Frame& frame, const Box& bounds) {
   };
   for_each(sample_stride(vertices.count),
            [&](const glm::dvec3& point) { vertices.sample.push_back(point); });
+  if (!has_surfaces) drop_commonest_repeat(vertices.sample);
   vertices.for_each = [&](const Visit& visit) { for_each(1, visit); };
 
   std::optional<Outliers> found = outliers_of(vertices);
@@ -185,6 +200,7 @@ Box inlier_bounds(const std::vector<glm::vec3>& points) {
   for (std::size_t i = 0; i < points.size(); i += sample_stride(points.size())) {
     if (is_finite(points[i])) finite.sample.emplace_back(points[i]);
   }
+  drop_commonest_repeat(finite.sample);
   const std::optional<Outliers> found = outliers_of(finite);
   return found ? found->bounds : finite.bounds;
 }
@@ -208,14 +224,19 @@ std::optional<Outliers> find_outliers(const Series& values, glm::dvec2 range) {
   return is_spread ? found : std::nullopt;
 }
 
-bool begins_with_no_data(const Series& values, glm::dvec2 range) {
-  constexpr std::array marks{-999.0, -999.25, -9999.0, -32'767.0, -32'768.0, -99'999.0, -999'999.0};
-  if (range.x > -1e30 && std::ranges::count(marks, range.x) == 0) return false;
-  // Real values, such as depths under the sea, would come near it too.
-  for (std::size_t i = 0; i < values.count; ++i) {
-    if (const double value = values.at(i); value > range.x && value < range.x / 2) return false;
+std::optional<double> find_no_data_mark(const Series& values, glm::dvec2 range) {
+  constexpr std::array marks{-999.0,    -999.25,    -9999.0, -32'767.0, -32'768.0,
+                             -99'999.0, -999'999.0, 9999.0,  99'999.0};
+  for (const double end : {range.x, range.y}) {
+    if (!(range.x < range.y) || (std::abs(end) < 1e30 && std::ranges::count(marks, end) == 0))
+      continue;
+    // Real values, such as depths under the sea, would come near it too.
+    bool is_alone = true;
+    for (std::size_t i = 0; i < values.count && is_alone; ++i)
+      is_alone = values.at(i) == end || !(values.at(i) / end > 0.5);
+    if (is_alone) return end;
   }
-  return range.y > range.x;
+  return std::nullopt;
 }
 
 }  // namespace epipole

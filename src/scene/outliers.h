@@ -36,8 +36,8 @@ struct Series {
 /// Among values from `range.x` to `range.y`. Only the boxes' x is used.
 std::optional<Outliers> find_outliers(const Series& values, glm::dvec2 range);
 
-/// Whether `range.x`, the least of the values, is a usual mark for no data, such as -9999, and lies
-/// far below the others.
-bool begins_with_no_data(const Series& values, glm::dvec2 range);
+/// The least or the most of the values, if that is a usual mark for no data, such as -9999, and no
+/// other value comes near it.
+std::optional<double> find_no_data_mark(const Series& values, glm::dvec2 range);
 
 }  // namespace epipole

@@ -33,7 +33,7 @@ void apply(const Puppet::Track& track, double seconds, Puppet::Node& node) {
   if (track.path == rotation) {
     node.rotation = {v[0], v[1], v[2], v[3]};
   } else {
-    (track.path == translation ? node.translation : node.scale) = {v[0], v[1], v[2]};
+    (track.path == translation ? node.translation : node.scale) = glm::dvec3(v[0], v[1], v[2]);
   }
 }
 

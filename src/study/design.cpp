@@ -1,6 +1,6 @@
 #include "study/design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "study/dice.h"
 

@@ -1,6 +1,6 @@
 #include "study/fields.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "io/video_reader.h"

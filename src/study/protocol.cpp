@@ -1,6 +1,6 @@
 #include "study/protocol.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "study/tables.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

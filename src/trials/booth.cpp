@@ -1,7 +1,7 @@
 #include "trials/booth.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "display/tiles.h"
 #include "pipeline/source.h"

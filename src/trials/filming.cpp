@@ -1,6 +1,6 @@
 #include "trials/filming.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ar/footage_output.h"
 #include "base/fail.h"

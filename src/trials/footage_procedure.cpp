@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fail.h"
 #include "pipeline/file_source.h"

@@ -1,7 +1,7 @@
 #include "trials/form_painter.h"
 
 #include <backends/imgui_impl_opengl3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include "present/font.h"

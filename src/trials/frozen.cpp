@@ -1,6 +1,6 @@
 #include "trials/frozen.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #include "trials/scene_stimulus.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "trials/form.h"
 

@@ -200,7 +200,7 @@ Board parse_board(const std::string& text) {
                    [&] { return parse_description(split(text, ":")); });
   }
   if (!board.family.empty() && !board.markers.empty() &&
-      board.markers.rbegin()->first >= dictionary_of(board.family)->bytesList.rows)
+      board.markers.rbegin()->first >= dictionary_of(board.family).marker_count())
     fail<OptionError>("{}: the family {} has no marker {}", text, board.family,
                       board.markers.rbegin()->first);
   return board;

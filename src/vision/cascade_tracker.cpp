@@ -4,6 +4,7 @@
 #include <opencv2/objdetect.hpp>
 #include <opencv2/video/tracking.hpp>
 
+#include "base/data_files.h"
 #include "base/fail.h"
 #include "base/file.h"
 #include "vision/face_tracker.h"
@@ -30,8 +31,9 @@ cv::Rect square_around(const Face& face, double scale, const cv::Mat& picture) {
 class CascadeTracker final : public FaceTracker {
  public:
   CascadeTracker() {
-    if (!std::filesystem::exists(EPIPOLE_FACE_CASCADE) || !cascade_.load(EPIPOLE_FACE_CASCADE))
-      fail("{} cannot be read; install opencv-data", EPIPOLE_FACE_CASCADE);
+    const char* const place = "opencv4/haarcascades/haarcascade_frontalface_alt2.xml";
+    if (const auto file = find_data_file({place}); !file || !cascade_.load(*file))
+      fail("share/{} cannot be found or read; install opencv-data", place);
   }
 
   std::optional<Face> track(const Image& frame) override {

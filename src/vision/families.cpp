@@ -24,9 +24,8 @@ std::string family_named(std::string_view name) {
   return names()[find_name("marker family", plain, names())];
 }
 
-cv::Ptr<cv::aruco::Dictionary> dictionary_of(const std::string& family) {
-  return cv::aruco::getPredefinedDictionary(
-      static_cast<int>(find_name("marker family", family, names())));
+MarkerDictionary dictionary_of(const std::string& family) {
+  return MarkerDictionary(static_cast<int>(find_name("marker family", family, names())));
 }
 
 const std::vector<std::string>& widest_families() {

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <opencv2/aruco.hpp>
 #include <string>
+
+#include "vision/aruco.h"
 
 namespace epipole::vision {
 
 /// Our name for a family, from ours, OpenCV's or AprilTag's. Throws OptionError.
 std::string family_named(std::string_view name);
 
-cv::Ptr<cv::aruco::Dictionary> dictionary_of(const std::string& family);
+MarkerDictionary dictionary_of(const std::string& family);
 
 /// Those that between them hold every marker.
 const std::vector<std::string>& widest_families();

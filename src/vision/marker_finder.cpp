@@ -43,17 +43,14 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
   if (std::min(area.width, area.height) * scale < 16) return {};
   cv::Mat part = grey(area);
   if (scale < 1) cv::resize(grey(area), part, {}, scale, scale, cv::INTER_AREA);
-  const auto dictionary = dictionary_of(family);
-  const auto settings = cv::aruco::DetectorParameters::create();
-  settings->adaptiveThreshWinSizeMin = is_thorough ? 5 : 13;
-  settings->adaptiveThreshWinSizeMax = is_thorough ? 29 : 13;
-  settings->adaptiveThreshWinSizeStep = 8;
-  settings->minMarkerPerimeterRate = 36.0 / std::max(part.cols, part.rows);
-  // With so few bits, correcting any would find markers everywhere.
-  if (dictionary->markerSize == 4) settings->errorCorrectionRate = 0;
-  std::vector<std::vector<cv::Point2f>> corners;
-  std::vector<int> ids;
-  cv::aruco::detectMarkers(part, dictionary, corners, ids, settings);
+  const MarkerDictionary dictionary = dictionary_of(family);
+  const int cells = dictionary.cells();
+  // With as few bits as 4 x 4, correcting any would find markers everywhere.
+  const auto [corners, ids] = dictionary.detect(part, {.least_window = is_thorough ? 5 : 13,
+                                                       .most_window = is_thorough ? 29 : 13,
+                                                       .window_step = 8,
+                                                       .least_perimeter = 36,
+                                                       .corrects_errors = cells > 4});
 
   Sighting sighting;
   for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -67,7 +64,7 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
   }
   Sighting exact;
   for (auto& [id, quad] : sighting) {
-    const double cell = shortest_side(quad) / (dictionary->markerSize + 2);
+    const double cell = shortest_side(quad) / (cells + 2);
     for (glm::dvec2& corner : quad)
       corner = refined(grey, corner, std::max(0.9 * cell, 1.5 / scale)).value_or(corner);
     const double reach = std::clamp(0.55 * cell, 1.5, 3 / scale);
@@ -179,7 +176,7 @@ std::vector<std::pair<std::string, std::vector<int>>> families_in(
   std::vector<std::pair<double, std::set<int>>> seen(families.size());
   parallel_for(families.size(), [&](std::size_t i) {
     // A pattern of few bits is the more likely to be an accident.
-    const double weight = std::pow(dictionary_of(families[i])->markerSize, 2);
+    const double weight = std::pow(dictionary_of(families[i]).cells(), 2);
     for (const cv::Mat& grey : greys) {
       for (const auto& [id, quad] : MarkerFinder(families[i]).find(grey)) {
         if (weight == 16 && shortest_side(quad) < 20) continue;

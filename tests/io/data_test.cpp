@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/geometry.h"
 #include "pipeline/file_source.h"
@@ -202,6 +202,9 @@ TEST_F(Data, BringsLengthsToTheUnitOfX) {
     EXPECT_EQ(warnings, "") << header;
   }
   EXPECT_NEAR(points_of(table("lat,lon,alt (ft)\n60,10,1000\n60,11,0\n"))[0].z, 304.8, 1e-3);
+  EXPECT_NEAR(points_of(table("x [m],y [m],z [US ft]\n0,0,3937\n"))[0].z, 1200, 1e-3);
+  table("x (m),y (m),z (cubits)\n1,2,3\n");
+  EXPECT_THAT(warnings, HasSubstr("'cubits' is no unit"));
   table("x,y,z (mm)\n1,2,3\n");
   EXPECT_THAT(warnings, HasSubstr("'x' states no unit"));
 }
@@ -248,11 +251,16 @@ TEST_F(Data, TellsAnElementByItsResidue) {
 TEST_F(Data, ReadsMoleculesAsArchivesAndChemistsGiveThem) {
   for (const char* text :
        {"2\nwater, less one\nO 0 0 0\nH 1 0 0\n", "2\r\n\r\no 0 0 0\r\nH1 1 0 0 0.4\r\n",
-        "2\n-76.4\n8 0 0 0\n1 1 0 0\n", "O 0 0 0\nH 1 0 0\n"}) {
-    EXPECT_THAT(load({{"a.xyz", text}}).draws.at(0).mesh->radii, ElementsAre(1.52F, 1.2F)) << text;
+        "2\n-76.4\n8 0 0 0\n1 1 0 0\n", "O 0 0 0\nH 1 0 0\n", "2\n\nOW 0 0 0\nHW1 1.0D+00 0 0\n",
+        "2\n\nO 8.0 0 0 0\nH 1.0 1 0 0\n", "2 water\n1 O 0 0 0 6 2\n2 H 1 0 0 7 1\n",
+        "2\nProperties=id:I:1:species:S:1:mass:R:1:pos:R:3\n1 O 16 0 0 0\n2 H 1 1 0 0\n"}) {
+    const Frame frame = load({{"a.xyz", text}});
+    EXPECT_THAT(frame.draws.at(0).mesh->radii, ElementsAre(1.52F, 1.2F)) << text;
+    EXPECT_THAT(points_of(frame), ElementsAre(glm::dvec3(0), glm::dvec3(1, 0, 0))) << text;
     EXPECT_EQ(warnings, "");
   }
-  for (const char* text : {"2\n8 0 0 0\n1 1 0 0\n", "2\n0.5 0 0\n1 1 0\n", "P1 0 0 0\nP2 1 0 0\n"})
+  for (const char* text :
+       {"2\n8 0 0 0\n1 1 0 0\n", "2\n0.5 0 0\n1 1 0\n", "2\nsurvey\nP1 0 0 0\nP2 1 0 0\n"})
     EXPECT_THAT(load({{"a.xyz", text}}).draws.at(0).mesh->radii, testing::IsEmpty()) << text;
   load({{"a.xyz", "1\n\nC 0 0 0\n1\n\nC 1 0 0\n"}}, {.columns = {}, .colour_by = "charge"});
   EXPECT_THAT(warnings, testing::AllOf(HasSubstr("one frame"), HasSubstr("--color-by is unused")));
@@ -283,6 +291,7 @@ TEST_F(Data, AStrayLeavesTheColoursOfTheRestAsTheyWere) {
     for (const auto& [header, stray] : {std::pair{"x,z,y,a\n", "1,1,900,1\n"},
                                         {"x,y,z,a\n", "1,1,-9999,1\n"},
                                         {"x,z,y,a\n", "1e39,1,110,1\n"},
+                                        {"x,y,z,value\n", "1,1,99,9.96921e36\n"},
                                         {"x,y,z,value\n", "1,1,99,-9999\n1,1,99,1e6\n"}}) {
       const std::vector<glm::vec4> expected = table(header + rows).draws.at(0).mesh->colours;
       EXPECT_EQ(warnings, "");

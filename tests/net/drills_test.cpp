@@ -29,14 +29,14 @@ TEST(Drills, ADisplayIsStoppedForTenSeconds) {
 }
 
 TEST(Drills, TheNetworkIsPartitioned) {
-  if (!can_make_networks()) GTEST_SKIP() << "cannot make network namespaces";
+  if (!can_make_networks()) GTEST_SKIP() << "only root can make network namespaces";
   const DrillResult result = survive(Fault::partition);
   EXPECT_EQ(result.frames_in_fault, 0);
   EXPECT_GT(result.dropped_packets, 0);
 }
 
 TEST(Drills, OnePacketInTwentyIsLost) {
-  if (!can_make_networks()) GTEST_SKIP() << "cannot make network namespaces";
+  if (!can_make_networks()) GTEST_SKIP() << "only root can make network namespaces";
   const DrillResult result = survive(Fault::packet_loss);
   EXPECT_GT(result.frames_in_fault, 0);
   EXPECT_GT(result.dropped_packets, 10);

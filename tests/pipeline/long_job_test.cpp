@@ -1,6 +1,6 @@
 // Video, shards, resuming and bands, through the real program, ffprobe and mpirun.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -36,6 +36,13 @@ TEST(Outliers, AreCountedAndLeaveThePictureOfTheRest) {
   }
 }
 
+TEST(Outliers, MayBeOneLostFixManyTimesOver) {
+  Random random(1);
+  Mesh cloud = cloud_in_cube(60, random);
+  cloud.positions.resize(80, {-500'000, -5'400'000, 0});
+  EXPECT_EQ(outliers_in({{cloud}}), 20);
+}
+
 TEST(Outliers, AreNeverPartsThatWouldShow) {
   const Mesh ball = shapes::sphere();
   const Mesh sliver{.positions = {{900, 0, 0}, {900.01, 0, 0}, {900, 0.01, 0}}};

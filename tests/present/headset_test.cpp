@@ -1,6 +1,6 @@
 // The real program, on Monado's simulated headset.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 
@@ -35,7 +35,7 @@ Eye eye_of(const Json& eye) {
 }
 
 TEST(Headset, EachEyeEqualsTheCpusPictureFromItsPoseWhileAHogelDisplayRunsToo) {
-  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  if (!has_monado()) GTEST_SKIP() << "the simulated headset needs root";
   Peer host("host", "tcp://127.0.0.1:0");
   const Folder folder;
   Process hogels(
@@ -88,7 +88,7 @@ TEST(Headset, EachEyeEqualsTheCpusPictureFromItsPoseWhileAHogelDisplayRunsToo) {
 }
 
 TEST(Headset, ALostRuntimeEndsTheProgramWithItsCause) {
-  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  if (!has_monado()) GTEST_SKIP() << "the simulated headset needs root";
   const Folder folder;
   Process headset({with_headset, program, "view", "demo:shapes", "--display", "headset", "--size",
                    "64x64", "--cues", "none", "-o", "eyes.png"},
@@ -101,7 +101,7 @@ TEST(Headset, ALostRuntimeEndsTheProgramWithItsCause) {
 }
 
 TEST(Headset, SurvivesARuntimeThatLeavesAnOpenGlError) {
-  if (!has_monado()) GTEST_SKIP() << "Monado cannot run here";
+  if (!has_monado()) GTEST_SKIP() << "the simulated headset needs root";
   const Folder folder;
   Process headset({"env", "LD_PRELOAD=/program/libepipole-leaky-runtime.so", with_headset, program,
                    "view", "demo:shapes", "--display", "headset", "--size", "64x64", "--cues",

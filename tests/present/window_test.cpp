@@ -1,6 +1,6 @@
 // The real program on a virtual screen, driven by real events. `epipole render` gives the answers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -95,8 +95,9 @@ def test_heic_is_refused_with_advice(epipole, name):
 @pytest.mark.parametrize("primaries, matrix", [("bt2020", "bt2020nc"), ("smpte432", "bt709")])
 def test_a_videos_primaries_are_heeded(epipole, primaries, matrix):
     Image.new("RGB", (96, 96), (220, 60, 50)).save("a.png")
-    ffmpeg(f"-i a.png -vf zscale=pin=bt709:tin=bt709:p={primaries}:t=bt709:m={matrix},format=yuv444p"
-           f" -color_primaries {primaries} -color_trc bt709 -colorspace {matrix} -c:v ffv1 a.mkv")
+    ffmpeg(f"-i a.png -vf zscale=pin=bt709:tin=bt709:p={primaries}:t=bt709:m={matrix},"
+           f"format=yuv444p -color_primaries {primaries} -color_trc bt709 -colorspace {matrix} "
+           "-c:v ffv1 a.mkv")
     epipole(*COMPOSITE, "--footage", "a.mkv", "--frames", 1, "-o", "out.png")
     assert is_near(Image.open("out.png").getpixel((2, 2)), (220, 60, 50))
 
@@ -154,4 +155,5 @@ def test_an_ffmpeg_error_shows_its_cause(epipole, monkeypatch, tmp_path):
                     "echo 'Error initializing output stream 0:0 --' >&2\nexit 1\n")
     fake.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    assert "libopus: Invalid channel layout" in epipole(*SPIN, "--size", "8x8", "-o", "a.mp4").stderr
+    done = epipole(*SPIN, "--size", "8x8", "-o", "a.mp4")
+    assert "libopus: Invalid channel layout" in done.stderr

@@ -42,8 +42,11 @@ EDITS = [
     (r"study run (\S+) --participant P01", r"study simulate \1 -o depth.csv"),
 ]
 
-# These need hardware, and must get as far as saying so.
-DEVICES = r"--display headset|--face (camera|/dev)"
+# These need hardware. They are shown none, and must fail with the message that says so.
+DEVICES = [
+    (r"(?=epipole .*--display headset)", "XR_RUNTIME_JSON=/dev/null ", "no OpenXR runtime answers"),
+    (r"(?<=--face )(camera|/dev/video\d)", "/dev/video99", "there is no such camera"),
+]
 
 
 def blocks_of(page, language):
@@ -103,7 +106,7 @@ def make_files(script):
         make_footage()
     if re.search(r"ar merge|left\*", script):
         if not SHARED.exists():
-            pytest.skip("no shared data")
+            pytest.skip("the public test data is not in ../shared")
         for folder in ("room", "ball"):
             shutil.copytree(SHARED / "brackets/room", folder)
         for path in (SHARED / "markers/chessboard").glob("*.jpg"):
@@ -128,8 +131,10 @@ def test_the_commands_of_a_page(page):
     for line in commands_of(page):
         for pattern, replacement in EDITS:
             line = re.sub(pattern, replacement, line)
-        if re.search(DEVICES, line):
-            line = f"if {line}; then :; else test $? = 1; fi"
+        for pattern, replacement, message in DEVICES:
+            line, count = re.subn(pattern, replacement, line)
+            if count:
+                line = f"if {line} 2>said; then exit 9; fi; cat said >&2; grep -q '{message}' said"
         lines.append(line)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -137,7 +142,7 @@ def test_the_commands_of_a_page(page):
 
 
 def test_the_python_page():
-    pytest.importorskip("epipole")
+    pytest.importorskip("epipole", reason="this build is without EPIPOLE_PYTHON")
     code = "".join(blocks_of(ROOT / "docs/python.md", "python")).replace(":5557", ":0")
     subprocess.run([sys.executable, "-c", code], check=True)
     assert pathlib.Path("cloud_qs8x6a0.75.png").exists()

@@ -48,7 +48,7 @@ def test_resume_keeps_no_frame_of_other_inputs_or_options(epipole, output):
     epipole(*job(output))
     assert f"kept {FRAMES} " in epipole(*job(output, "--resume", "--threads", "1")).stderr
     before = files_in(".")
-    for option in (("--aa", "1"), ("--up", "z"), ("--set", "viewing_distance=2"), ("--frames", "6")):
+    for option in (("--aa", "1"), ("--up", "z"), ("--size", "48x37"), ("--frames", "6")):
         assert "other inputs or options" in epipole(*job(output, "--resume", *option)).stderr
     assert files_in(".") == before
     pathlib.Path("m.mtl").write_text("newmtl a\nKd 1 0 0.01\n")
@@ -56,6 +56,25 @@ def test_resume_keeps_no_frame_of_other_inputs_or_options(epipole, output):
     # A job that has begun to replace another's frames may go on.
     epipole(*job(output, "--shard", "1/3"))
     assert "kept 4 " in epipole(*job(output, "--resume")).stderr
+
+
+def test_what_another_job_has_left_in_a_sequence_is_named(epipole):
+    epipole(*job("f%d.png"))
+    assert "f6.png and any after it" in epipole(*job("f%d.png", frames=6)).stderr
+    assert "f1.png is another job's" in epipole(*job("f%d.png", "--shard", "1/2")).stderr
+    os.mkdir("views")
+    views = ("render", "m.obj", "--display", "views", "--size", "8x8", "-o", "views/a.png")
+    epipole(*views)
+    assert "a_view04.png and any after it" in epipole(*views, "--grid", "4x1").stderr
+    assert "different jobs" in epipole("repack", "views").stderr
+
+
+def test_join_keeps_a_users_file_that_has_taken_the_default_name(epipole):
+    for shard in ("1/2", "2/2"):
+        epipole(*job(".mkv", "--shard", shard))
+    pathlib.Path("m.mkv").write_text("the user's")
+    assert "--force" in epipole("join", "m.mkv").stderr
+    assert pathlib.Path("m.mkv").read_text() == "the user's"
 
 
 def test_a_job_can_move_to_another_folder(epipole):
@@ -101,7 +120,8 @@ def test_jobs_at_once_do_not_break_each_other(epipole):
      range(1, 12, 2)),
     ("ARRAY_TASK_ID=5 ARRAY_TASK_MIN=1 ARRAY_TASK_MAX=5 ARRAY_TASK_STEP=2 ARRAY_TASK_COUNT=3",
      [2, 5, 8, 11]),
-    ("ARRAY_TASK_ID=1 ARRAY_TASK_MIN=1 ARRAY_TASK_MAX=5 ARRAY_TASK_STEP=1 ARRAY_TASK_COUNT=3", None),
+    ("ARRAY_TASK_ID=1 ARRAY_TASK_MIN=1 ARRAY_TASK_MAX=5 ARRAY_TASK_STEP=1 ARRAY_TASK_COUNT=3",
+     None),
 ])
 def test_slurm_gives_all_frames_or_a_share_that_is_stated(epipole, monkeypatch, variables, frames):
     for variable in variables.split():

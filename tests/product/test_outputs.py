@@ -125,6 +125,12 @@ def test_what_an_input_refers_to_is_never_replaced(epipole):
     assert "m_render.png" in epipole("render", "m.obj", *SMALL, "--force").stderr
 
 
+def test_a_picture_does_not_become_a_missing_texture(epipole):
+    make_textured_model()
+    pathlib.Path("m.mtl").write_text("newmtl a\nmap_Kd C:\\art\\m.png\n")
+    assert "wrote m_render.png" in epipole("render", "m.obj", *SMALL).stderr
+
+
 def test_a_view_of_a_folder_is_an_input(epipole):
     os.mkdir("views")
     epipole(*render("--display", "views", "-o", "views/a.png"))

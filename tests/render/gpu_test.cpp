@@ -42,7 +42,8 @@ class GpuWay : public testing::TestWithParam<Way> {
  protected:
   void SetUp() override {
     if (GetParam() == Way::plain) context->computes = false;
-    if (GetParam() != Way::plain && !context->computes) GTEST_SKIP() << "no OpenGL 4.3";
+    if (GetParam() != Way::plain && !context->computes)
+      GTEST_SKIP() << "the driver has no OpenGL 4.3";
     context->most_samples_per_triangle = infinity;
   }
 
@@ -271,7 +272,7 @@ TEST_P(GpuWay, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
 class GpuSlicer : public testing::Test {
  protected:
   void SetUp() override {
-    if (!context->computes) GTEST_SKIP() << "no OpenGL 4.3";
+    if (!context->computes) GTEST_SKIP() << "the driver has no OpenGL 4.3";
   }
 
   // Nothing if the Slicer did not draw it.

@@ -1,6 +1,6 @@
 #include "study/design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "display/display_model.h"
 #include "study/results_file.h"

@@ -1,6 +1,6 @@
 #include "support/film_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -4,7 +4,7 @@
 // seconds in publish() and its resident bytes, or for a display whether the frame is right and the
 // bytes received so far.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>

@@ -45,13 +45,11 @@ RayCaster::Hit RayCaster::cast(Ray ray) const {
   const glm::vec3 origin = ray.origin;
   const glm::vec3 direction = ray.direction;
   for (float start = 0;;) {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     RTCRayHit query{{origin.x, origin.y, origin.z, start, direction.x, direction.y, direction.z, 0,
                      std::numeric_limits<float>::infinity(), ~0U, 0, 0},
                     {}};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    rtcIntersect1(scene_.get(), &context, &query);
+    embree::intersect(scene_.get(), query);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     const glm::dvec3 normal(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z);
     if (glm::dot(normal, ray.direction) * fronts_[query.hit.geomID] <= 0) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <embree3/rtcore.h>
-
 #include <glm/glm.hpp>
 #include <memory>
 
+#include "ar/embree.h"
 #include "display/rig.h"
 #include "epipole/scene.h"
 

@@ -26,8 +26,9 @@ std::string shared_file(const std::string& name);
 inline const std::string assimp_models = "/usr/share/assimp/models/";
 inline const std::string bunny = "/usr/share/glmark2/models/bunny.obj";
 
-#define SKIP_WITHOUT_SHARED_DATA() \
-  if (!std::filesystem::exists(shared_file("models"))) GTEST_SKIP() << "no shared data"
+#define SKIP_WITHOUT_SHARED_DATA()                     \
+  if (!std::filesystem::exists(shared_file("models"))) \
+  GTEST_SKIP() << "the public test data is not in ../shared"
 
 /// The message of the Error that `work` throws, or "no error".
 std::string error_of(const std::function<void()>& work);

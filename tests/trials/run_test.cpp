@@ -1,6 +1,6 @@
 // The real program on a virtual screen, answered by real key and mouse events.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

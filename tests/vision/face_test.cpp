@@ -1,4 +1,5 @@
 #include <numbers>
+#include "epipole/image_file.h"
 #include "io/video_reader.h"
 #include "support/process.h"
 #include "support/support.h"
@@ -103,6 +104,24 @@ TEST(Tracking, BothTrackersFollowAKnownPath) {
       ASSERT_NEAR(face->width / scale / first->width, 1, 0.15) << i;
     }
   }
+}
+
+// Matplotlib's sample portrait, which Debian packages, slides across the frame.
+TEST(Tracking, TheDefaultTrackerFollowsAPortrait) {
+  const Image portrait = read_image("/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg");
+  const auto tracker = make_cascade_tracker();
+  for (int left = 40; left < 340; left += 6) {
+    Image frame({640, 360}, {110, 115, 120});
+    for (int y = 0; y < portrait.height() / 2; ++y) {
+      for (int x = 0; x < portrait.width() / 2; ++x)
+        frame.at(left + x, 30 + y) = portrait.at(2 * x, 2 * y);
+    }
+    const std::optional<Face> face = tracker->track(frame);
+    ASSERT_TRUE(face) << left;
+    // The nose is at about (265, 225) in the portrait.
+    ASSERT_LT(glm::distance(face->centre, {left + 132, 30 + 112}), 15) << left;
+  }
+  EXPECT_FALSE(make_cascade_tracker()->track(Image({640, 360}, {110, 115, 120})));
 }
 
 TEST(Tracking, BothReportNoneInFootageWithout) {

@@ -1,6 +1,6 @@
 #include "io/data/columns.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -156,6 +156,9 @@ class Finder {
         found_.scales[k] = *metres_in(unit) / *base;
       } else if (metres_in(unit) && base_unit.empty()) {
         report(warn_, "'{}' states no unit, so '{}' is drawn as it is", table_.header()[found_.x],
+               table_.header()[*columns[k]]);
+      } else if (base && !unit.empty()) {
+        report(warn_, "'{}' is no unit of length that is known, so '{}' is drawn as it is", unit,
                table_.header()[*columns[k]]);
       }
     }
@@ -328,7 +331,7 @@ class Finder {
       found_.id = id;
     found_.radius = numeric({"radius"});
     found_.normal = triple({{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
-    found_.rgb = triple({{"red", "r"}, {"green", "g"}, {"blue", "b"}});
+    found_.rgb = triple({{"red", "r", "rf"}, {"green", "g", "gf"}, {"blue", "b", "bf"}});
     if (found_.rgb) return;
     if (const Column colour = table_.column({"color", "colour"})) {
       (samples_[*colour].is_numeric() ? found_.value : found_.colour) = colour;

@@ -1,12 +1,10 @@
+#include "io/data/molecule.h"
+
 #include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "epipole/limits.h"
-#include "io/data/atoms.h"
 #include "io/data/pdb_elements.h"
-#include "io/importers.h"
-#include "io/meshes/statements.h"
 
 namespace epipole {
 namespace {
@@ -61,6 +59,8 @@ Structure read_structure(std::string_view text, MoleculeFormat format) {
   }
 }
 
+}  // namespace
+
 Cloud balls_for(const std::vector<Atom>& atoms) {
   Cloud cloud{.colour_scale = 255};
   for (const Atom& atom : atoms) {
@@ -72,64 +72,12 @@ Cloud balls_for(const std::vector<Atom>& atoms) {
   return cloud;
 }
 
-// A symbol, which may be numbered as in "C12", or an atomic number; and then x, y and z.
-std::optional<Atom> xyz_atom(std::string_view line, bool takes_numbers) {
-  const std::string_view label = take_word(line);
-  const double number = parse_number(label).value_or(0);
-  std::optional<Atom> atom =
-      takes_numbers && number >= 1 && number <= 118 && number == std::floor(number)
-          ? atom_of(static_cast<int>(number))
-          : atom_of(
-                label.substr(0, takes_numbers ? label.find_first_of("0123456789") : label.size()));
-  for (std::size_t k = 0; k < 3 && atom; ++k) {
-    const std::optional<double> coordinate = parse_coordinate(take_word(line));
-    if (!coordinate) return std::nullopt;
-    atom->position[k] = *coordinate;
-  }
-  return atom;
-}
-
-}  // namespace
-
 Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn) {
   const Structure structure = read_structure(text, format);
   if (structure.atoms.empty()) fail("it has no atoms of a PDB or an mmCIF structure");
   if (structure.model_count > 1 && format != MoleculeFormat::pdb_assembly)
     report(warn, "only the first of its {} models is shown", structure.model_count);
   return balls_for(structure.atoms);
-}
-
-std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn) {
-  text = trim(without_utf8_mark(text));
-  const auto take_line = [&] {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
-    return line;
-  };
-  // The count of atoms and a comment come first, but people leave them out.
-  const std::string_view whole = text;
-  const std::optional<double> count = parse_number(trim(take_line()));
-  // A scanner's file may begin with a count too, but has a point where the comment would be.
-  const std::string_view before_comment = text;
-  const bool has_comment = count && !xyz_atom(take_line(), true);
-  if (!has_comment) text = count ? before_comment : whole;
-
-  std::vector<Atom> atoms;
-  while (!text.empty() && (!count || std::ssize(atoms) < *count)) {
-    const std::string_view line = take_line();
-    if (trim(line).empty()) continue;
-    const std::optional<Atom> atom = xyz_atom(line, has_comment);
-    if (!atom) return std::nullopt;
-    atoms.push_back(*atom);
-    check_limit(atoms.size(), limits::vertices, "atoms");
-  }
-  if (atoms.empty()) return std::nullopt;
-  if (count && std::ssize(atoms) < *count)
-    fail("it counts {} atoms but has {}; is the file cut short?", *count, atoms.size());
-  if (!trim(text).empty())
-    report(warn, "only its first {} atoms, which are one frame, are shown", atoms.size());
-  return balls_for(atoms);
 }
 
 }  // namespace epipole

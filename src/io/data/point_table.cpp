@@ -102,12 +102,12 @@ class Reader {
     std::vector<glm::dvec3>& positions = result_.cloud.positions;
     const auto [low, high] =
         std::ranges::minmax(positions, {}, [](const glm::dvec3& p) { return p.z; });
-    if (!begins_with_no_data({positions.size(), [&](std::size_t i) { return positions[i].z; }},
-                             {low.z, high.z}))
-      return;
-    report(warn_, "a height of {:g} is taken to mean no data", low.z);
+    const auto mark = find_no_data_mark(
+        {positions.size(), [&](std::size_t i) { return positions[i].z; }}, {low.z, high.z});
+    if (!mark) return;
+    report(warn_, "a height of {:g} is taken to mean no data", *mark);
     for (glm::dvec3& position : positions) {
-      if (position.z == low.z) position.z = std::nan("");
+      if (position.z == *mark) position.z = std::nan("");
     }
   }
 

@@ -48,6 +48,9 @@ std::optional<double> metres_in(std::string_view unit) {
                                                    {"mi", 1609.344},
                                                    {"mile", 1609.344}};
   if (unit.starts_with('(') || unit.starts_with('[')) unit = unit.substr(1, unit.size() - 2);
+  if (const std::string key = name_key(unit);
+      key.starts_with("us_") && key.find('f') != std::string::npos)
+    return units.at("usft");
   // What follows may name a datum, as in "m a.s.l.".
   std::string name = lower_case(take_word(unit));
   if (name.size() > 4 && name.ends_with('s') && !units.contains(name)) name.pop_back();

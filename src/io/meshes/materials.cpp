@@ -203,7 +203,7 @@ fs::path find_companion(const fs::path& folder, std::string name) {
     FileLog::note_reference(found);
     return found;
   }
-  FileLog::note_reference(folder / name);
+  for (const fs::path& missing : {fs::path(name), file}) FileLog::note_reference(folder / missing);
   return folder / name;
 }
 

@@ -1,6 +1,6 @@
 #include "present/headset/controllers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace epipole::present {
 namespace {

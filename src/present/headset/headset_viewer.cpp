@@ -17,7 +17,7 @@ void show_in_headset(const ViewJob& job, const Warn& warn) {
                       runtime.most_eye_size.y);
   }
   const Display display("headset", {{"size", fmt::format("{}x{}", size.x, size.y)}});
-  const Desktop desktop;
+  const Desktop desktop(/*needs_x11=*/true);
   DesktopWindow window(desktop, "Epipole, in the headset",
                        fitted(display.picture_size(), {{0, 0}, desktop.room()}).size());
   const auto is_open = [&](double seconds_to_wait) {

@@ -34,13 +34,18 @@ std::size_t SharedCells::claim(std::size_t first, std::size_t end) {
   std::uint16_t* const table = table_.data();
   std::uint64_t* const keys = keys_.data();
   first_new_ = count_;
-  for (std::size_t i = first;; ++i) {
+  // Gives the first fragment whose cell is not the one in its slot.
+  const auto reuse_cells = [&](std::size_t from) {
 #pragma GCC unroll 4
-    for (; i < end; ++i) {
+    for (std::size_t i = from; i < end; ++i) {
       const std::uint16_t cell = table[places.slots[i]];
-      if (keys[cell] != places.keys[i]) break;
+      if (keys[cell] != places.keys[i]) return i;
       places.offsets[i] = cell * std::int32_t{sizeof(Block)};
     }
+    return end;
+  };
+  for (std::size_t i = first;; ++i) {
+    i = reuse_cells(i);
     if (i == end) return end;
     const std::uint64_t key = places.keys[i];
     std::int32_t slot = places.slots[i];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -44,15 +45,16 @@ void GLAPIENTRY note_error(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum
 
 std::shared_ptr<Context> Context::headless() {
   if (!epoxy_has_egl()) fail("there is no usable OpenGL: libEGL is not installed");
-  std::vector<EGLDisplay> candidates = displays();
+  const std::vector<EGLDisplay> candidates = displays();
+  std::span tried(candidates);
   if (candidates.empty()) fail("there is no usable OpenGL: EGL finds no graphics driver");
   if (const char* const wanted = std::getenv("EPIPOLE_GPU")) {
     const double number = parse_number(wanted).value_or(-1);
     check_range(number, 0, std::ssize(candidates) - 1, "EPIPOLE_GPU, the number of a GPU,");
-    candidates = {candidates[static_cast<std::size_t>(number)]};
+    tried = tried.subspan(static_cast<std::size_t>(number), 1);
   }
   std::shared_ptr<Context> context(new Context);
-  if (std::ranges::none_of(candidates, [&](EGLDisplay one) { return context->open(one); }))
+  if (std::ranges::none_of(tried, [&](EGLDisplay one) { return context->open(one); }))
     fail("there is no usable OpenGL: no driver offers version 3.3 core");
   const Scope scope(*context);
   context->inspect();

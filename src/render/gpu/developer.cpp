@@ -1,6 +1,6 @@
 #include "render/gpu/developer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "render/gpu/sheet_packer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace epipole::gpu {
 namespace {

@@ -1,6 +1,6 @@
 #include "render/gpu/view_drawer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render/cpu/staging.h"
 
