@@ -68,10 +68,22 @@ set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(disabled "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(hwy_VERSION VERSION_GREATER_EQUAL 1.1)
+  # These add only instructions that the kernels do not use.
+  string(APPEND disabled "|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR")
+endif()
+if(hwy_VERSION VERSION_GREATER_EQUAL 1.3)
+  string(APPEND disabled "|HWY_AVX10_2")
+endif()
 if(CMAKE_CXX_FLAGS MATCHES "fsanitize=thread")
   string(APPEND disabled "|HWY_SSE4|HWY_AVX3") # Races do not depend on the width.
 endif()
-set(EPIPOLE_SIMD_DEFINITIONS "HWY_DISABLED_TARGETS=(${disabled})" CACHE INTERNAL "")
+set(definitions "HWY_DISABLED_TARGETS=(${disabled})")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # The same holds for all but plain NEON, which every such processor has.
+  list(APPEND definitions HWY_COMPILE_ONLY_STATIC)
+endif()
+set(EPIPOLE_SIMD_DEFINITIONS "${definitions}" CACHE INTERNAL "")
 target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
 
 file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)

@@ -45,7 +45,8 @@ epipole_unite(epipole-tests)
 epipole_precompile(epipole-tests <gmock/gmock.h> <nlohmann/json.hpp> <regex>)
 # Optimising the tests themselves takes longer than it saves.
 target_compile_options(epipole-tests PRIVATE $<IF:$<BOOL:${EPIPOLE_IS_SANITIZED}>,-O0,-O1>)
-target_compile_definitions(epipole-tests PRIVATE EPIPOLE_IS_SANITIZED=$<BOOL:${EPIPOLE_IS_SANITIZED}>)
+target_compile_definitions(epipole-tests PRIVATE EPIPOLE_IS_SANITIZED=$<BOOL:${EPIPOLE_IS_SANITIZED}>
+  EPIPOLE_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
 add_dependencies(epipole-tests epipole)
 gtest_discover_tests(epipole-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
   PROPERTIES TIMEOUT 300)

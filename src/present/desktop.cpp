@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/fail.h"
+#include "present/glfw_platform.h"
 
 namespace epipole::present {
 
@@ -20,11 +21,8 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Desktop::Desktop([[maybe_unused]] bool needs_x11) {
-  // Before version 3.4, each build of GLFW has only one platform.
-#ifdef GLFW_PLATFORM_X11
-  glfwInitHint(GLFW_PLATFORM, needs_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
-#endif
+Desktop::Desktop(bool needs_x11) {
+  choose_glfw_platform(needs_x11);
   if (glfwInit() == 0)
     fail_to_open_window(needs_x11 ? "run it on X11, or on a desktop with XWayland"
                                   : "run it on a desktop");

@@ -242,11 +242,21 @@ TEST_F(Compositing, EachFactorOfThePaperChangesThePicture) {
   EXPECT_NEAR(report.triangles, 461, 30);
 }
 
+// Copies stored.mp4 to phone.mp4, which says to turn it counter-clockwise. ffmpeg 6 changed the
+// option.
+std::string rotating_command(int degrees) {
+  return run_shell("ffmpeg -v quiet -h full | grep -q -e '^-display_rotation'") == 0
+             ? fmt::format("ffmpeg -y -display_rotation {} -i stored.mp4 -c copy phone.mp4",
+                           degrees)
+             : fmt::format("ffmpeg -y -i stored.mp4 -c copy -metadata:s:v rotate={} phone.mp4",
+                           degrees);
+}
+
 TEST_F(Compositing, PhoneFootageKeepsItsRotationRateAndSound) {
   tool(
       "ffmpeg -loop 1 -r 24000/1001 -i photo.png -f lavfi -i sine -t 0.5 -vf transpose=1 -pix_fmt "
       "yuv420p -crf 12 stored.mp4");
-  tool("ffmpeg -i stored.mp4 -c copy -metadata:s:v rotate=90 phone.mp4");
+  tool(rotating_command(90));
   job.footage = folder.path("phone.mp4");
   job.output = folder.path("out.mp4");
   const std::vector<Image> made = pictures();
@@ -272,7 +282,7 @@ TEST_F(Compositing, ACalibrationTurnsWithFootageThatIsStoredOnItsSide) {
   tool("ffmpeg -loop 1 -i photo.png -frames 2 -pix_fmt yuv420p stored.mp4");
   job.footage = folder.path("phone.mp4");
   for (const int degrees : {90, 270}) {
-    tool(fmt::format("ffmpeg -y -i stored.mp4 -c copy -metadata:s:v rotate={} phone.mp4", degrees));
+    tool(rotating_command(degrees));
     pictures();
     // The board's own x, which points to the right in the stored frames, shows which way they were
     // turned.

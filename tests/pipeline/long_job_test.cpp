@@ -79,9 +79,11 @@ TEST_F(LongJobs, GiveTheSameFramesUnderMpirunAndAfterAKill) {
         fmt::format("render {} --display lkg-portrait --size 42x56 --frames 24 -o ", scene);
     succeed(job + "plain%d.png");
     EXPECT_NE(folder.read("plain0.png"), folder.read("plain5.png"));
+    // Open MPI 4 must be told to keep to loopback, and version 5 refuses to be.
     const auto mpi = start(
-        "mpirun --allow-run-as-root --oversubscribe --mca btl self --mca oob_tcp_if_include lo -n "
-        "2 $E " +
+        "mpirun --allow-run-as-root --oversubscribe --mca btl self $(mpirun --version | grep -q ') "
+        "4' "
+        "&& echo --mca oob_tcp_if_include lo) -n 2 $E " +
         job + "mpi%d.png --shard auto");
     ASSERT_EQ(mpi->wait(), 0) << mpi->err();
     EXPECT_THAT(mpi->err(), HasSubstr("wrote 12 files, mpi1.png to mpi23.png"));

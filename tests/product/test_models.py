@@ -19,7 +19,6 @@ REFUSED = {
     "FBX/transparentTest.fbx": "damaged",
     "OBJ/number_formats.obj": "'3.1+e2' is not a number",
     "PLY/issue623.ply": "too few numbers",
-    "PLY/pond.0.ply": "cut short",
     "glTF2/BoxWithInfinites-glTF-Binary/": "not finite",
     "glTF2/IncorrectVertexArrays/": "whole triangles",
     "glTF2/IndexOutOfRange/": "out of range",
@@ -27,10 +26,14 @@ REFUSED = {
     "glTF2/RecursiveNodes/": "their own ancestors",
     "glTF2/SchemaFailures/": "no such file",
     "glTF2/wrongTypes/badArray.gltf": "no triangles",
+    "invalid/crash-": "cut short",
     "invalid/empty.": "empty",
     "invalid/malformed.obj": "out of range",
     "invalid/malformed2.obj": "corners",
 }
+# Debian 12's copy has lost some of its 70,051 points of 31 bytes.
+if len((MODELS / "PLY/pond.0.ply").read_bytes().partition(b"end_header\n")[2]) < 70_051 * 31:
+    REFUSED["PLY/pond.0.ply"] = "cut short"
 
 
 def test_each_of_assimps_models_is_drawn_or_refused_for_its_reason(epipole):

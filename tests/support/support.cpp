@@ -180,8 +180,8 @@ Image shrunk(const Image& fine, int side) {
 Outcome run_program(const Folder& folder, const std::string& arguments) {
   const Folder streams;
   const std::string command =
-      fmt::format("cd '{}' && '{}' {} >'{}' 2>'{}'", folder.path(), EPIPOLE_PROGRAM, arguments,
-                  streams.path("out"), streams.path("err"));
+      fmt::format("cd '{}' && {} '{}' {} >'{}' 2>'{}'", folder.path(), EPIPOLE_EMULATOR,
+                  EPIPOLE_PROGRAM, arguments, streams.path("out"), streams.path("err"));
   return {run_shell(command), streams.read("out"), streams.read("err")};
 }
 

@@ -71,10 +71,11 @@ class XyzReader {
     XyzColumns columns = columns_.value_or(has_serial ? XyzColumns{1, 2} : XyzColumns{});
     if (std::max(columns.element + 1, columns.position + 3) > words.size()) return std::nullopt;
     std::optional<Atom> atom = element_of(words[columns.element]);
-    // GAMESS puts the nuclear charge before the position.
-    if (const auto charge = numbered_element(words[1]);
-        !columns_ && words.size() == 5 && atom && charge && charge->element == atom->element)
-      columns.position = 2;
+    // GAMESS puts the nuclear charge before the position. The first atom decides for all.
+    if (const auto charge = numbered_element(words[1]); !has_charges_)
+      has_charges_ =
+          !columns_ && words.size() == 5 && atom && charge && charge->element == atom->element;
+    if (*has_charges_ && words.size() == 5) columns.position = 2;
     for (std::size_t k = 0; k < 3 && atom; ++k) {
       const std::optional<double> coordinate = xyz_number(words[columns.position + k]);
       if (!coordinate) return std::nullopt;
@@ -102,6 +103,7 @@ class XyzReader {
 
   bool has_header_;
   std::optional<XyzColumns> columns_;
+  std::optional<bool> has_charges_;
 };
 
 // A surveyor's "P1", "P2" and so on are no phosphorus.
