@@ -3,7 +3,7 @@ project(epipole VERSION 0.2.0 DESCRIPTION "One scene, every display" LANGUAGES C
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)
-option(EPIPOLE_PROGRAM "Build the program and epipole::study; without, only epipole::host and epipole::render" ON)
+option(EPIPOLE_PROGRAM "Build the program and epipole::study; without, only epipole::core, epipole::host and epipole::render" ON)
 cmake_dependent_option(EPIPOLE_WINDOW "Build the viewer; needs GLFW, Dear ImGui and OpenCV" ON EPIPOLE_PROGRAM OFF)
 cmake_dependent_option(EPIPOLE_HEADSET "Let the viewer use headsets; needs OpenXR" ON EPIPOLE_WINDOW OFF)
 cmake_dependent_option(EPIPOLE_AR "Build compositing; needs OpenCV, Embree and libharu" ON EPIPOLE_PROGRAM OFF)

@@ -1,9 +1,9 @@
 #include "progress.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
+#include "epipole/platform.h"
 
 namespace epipole::app {
 
@@ -15,7 +15,7 @@ void ProgressBar::show(std::size_t done, std::size_t count) {
   const auto now = std::chrono::steady_clock::now();
   if (done == 0) start_ = now;
   const double seconds = std::chrono::duration<double>(now - start_).count();
-  const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  const bool is_terminal = epipole::is_terminal(stderr);
   if (seconds < shown_at_ + (is_terminal ? 0.25 : 10) || done >= count) return;
   shown_at_ = seconds;
   const long left =

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "display/rig.h"
+#include "epipole/rig.h"
 #include "epipole/scene.h"
-#include "render/style.h"
+#include "render/common/style.h"
 
 namespace epipole::bench {
 

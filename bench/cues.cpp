@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "cues/planner.h"
-#include "pipeline/file_source.h"
+#include "jobs/inputs/file_scene.h"
 #include "timing.h"
 
 namespace epipole::bench {

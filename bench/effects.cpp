@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "epipole/pipeline.h"
-#include "pipeline/file_source.h"
+#include "jobs/inputs/file_scene.h"
 #include "timing.h"
 
 namespace epipole::bench {

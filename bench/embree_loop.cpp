@@ -19,12 +19,12 @@ class EmbreeLoop final : public Baseline {
     const glm::dmat4 frame_from_world = glm::inverse(world_from_frame);
     std::vector<Fan> fans;
     for (ViewLine line : rig.lines) {
-      line.window.centre = frame_from_world * glm::dvec4(line.window.centre, 1);
-      line.window.axes = glm::dmat3(frame_from_world) * line.window.axes;
+      line.focal_plane.centre = frame_from_world * glm::dvec4(line.focal_plane.centre, 1);
+      line.focal_plane.axes = glm::dmat3(frame_from_world) * line.focal_plane.axes;
       for (int view = 0; view < std::ssize(line.slopes); ++view) {
         const auto ray = [&](glm::dvec2 pixel) {
           return reference::pixel_ray(line, view, rig.view_size, pixel,
-                                      4 * line.window.half_height);
+                                      4 * line.focal_plane.half_height);
         };
         const auto first = ray({0, 0});
         const auto across = ray({1, 0});

@@ -7,7 +7,7 @@
 
 #include "baselines.h"
 #include "opengl_program.h"
-#include "render/gpu/context.h"
+#include "render/gpu/gl/context.h"
 
 namespace epipole::bench {
 namespace {
@@ -94,9 +94,9 @@ void make_framebuffer(glm::ivec2 size) {
 }
 
 // The off-axis frustum, or the shear of parallel rays. Depth spans z from 3 to -3.
-glm::dmat4 clip_from_window(const ViewLine& line, double slope) {
-  const double aspect = line.window.aspect;
-  const double p = line.window.perspective;
+glm::dmat4 clip_from_focal(const ViewLine& line, double slope) {
+  const double aspect = line.focal_plane.aspect;
+  const double p = line.focal_plane.perspective;
   const double reach = p > 0 ? std::min(3.0, 0.9 / p) : 3;
   return {1 / aspect,      0,          0,          0,  0, 1, 0,         0,
           -slope / aspect, -line.rise, -1 / reach, -p, 0, 0, p * reach, 1};
@@ -149,19 +149,20 @@ class OpenGlLoop final : public Baseline {
                          glm::value_ptr(glm::mat4(world_from_mesh)));
       int view = 0;
       for (const ViewLine& line : rig.lines) {
-        const Window& window = line.window;
+        const FocalPlane& focal_plane = line.focal_plane;
         for (const float slope : line.slopes) {
           glViewport(view % columns * size.x, canvas_.y - (view / columns + 1) * size.y, size.x,
                      size.y);
           glUniformMatrix4fv(
               clip, 1, GL_FALSE,
-              glm::value_ptr(glm::mat4(clip_from_window(line, slope) * window.window_from_world() *
-                                       world_from_mesh)));
-          glUniform4fv(eye, 1,
-                       glm::value_ptr(glm::vec4(
-                           window.centre * window.perspective +
-                               window.axes * glm::dvec3(slope, line.rise, 1) * window.half_height,
-                           window.perspective)));
+              glm::value_ptr(glm::mat4(clip_from_focal(line, slope) *
+                                       focal_plane.focal_from_world() * world_from_mesh)));
+          glUniform4fv(
+              eye, 1,
+              glm::value_ptr(glm::vec4(
+                  focal_plane.centre * focal_plane.perspective +
+                      focal_plane.axes * glm::dvec3(slope, line.rise, 1) * focal_plane.half_height,
+                  focal_plane.perspective)));
           glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(part.draw.mesh->indices.size()),
                          GL_UNSIGNED_INT, nullptr);
           ++view;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/fail.h"
-#include "render/gpu/program.h"
+#include "render/gpu/gl/program.h"
 
 namespace epipole::bench {
 namespace {
@@ -124,6 +124,7 @@ GLuint make_program(const Material& material, const Style& style,
   const std::string head = constants(material, style, environment);
   const std::string formulas =
       "#define FORMULA\n#define real float\n#define pick(c, a, b) ((c) ? (a) : (b))\n" +
+      std::string(gpu::embedded_shader("shading/constants.h")) +
       std::string(gpu::embedded_shader("shading/formulas.h"));
   const GLuint program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER, head + std::string(vertex_shader));

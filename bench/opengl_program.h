@@ -2,8 +2,8 @@
 
 #include <epoxy/gl.h>
 
+#include "render/common/style.h"
 #include "render/shading/environment.h"
-#include "render/style.h"
 
 namespace epipole::bench {
 

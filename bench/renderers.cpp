@@ -8,10 +8,11 @@
 #include "baselines.h"
 #include "epipole/image_file.h"
 #include "epipole/shapes.h"
-#include "pipeline/file_source.h"
-#include "pipeline/framing.h"
-#include "pipeline/lighting.h"
-#include "render/gpu/context.h"
+#include "jobs/inputs/file_scene.h"
+#include "pipeline/steps/fitted_camera.h"
+#include "pipeline/steps/light_chooser.h"
+#include "render/cpu/slice_renderer.h"
+#include "render/gpu/gl/context.h"
 #include "support/compare.h"
 #include "timing.h"
 
@@ -57,7 +58,7 @@ glm::dmat4 turned(const Box& bounds, double degrees) {
 
 // Epipole's views, tiled as the baselines tile theirs.
 Image tiled_views(const Frame& frame, const Rig& rig, const Style& style, int columns) {
-  Views views(rig.view_size, rig.view_count(), false);
+  ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
   make_slice_renderer()->draw(frame, rig, style, views);
   Image image(rig.view_size * glm::ivec2(columns, rig.view_count() / columns));
   for (int view = 0; view < rig.view_count(); ++view) {
@@ -112,10 +113,11 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   Frame frame = load(workload);
   const Display display(workload.display, workload.settings);
   RenderOptions options{.camera = {.turntable = true}, .cues = {.methods = "none"}};
-  const Shot shot(frame, display.model(), options.camera, *make_slice_renderer(), {});
-  const Rig rig = display.model().rig(shot.window(frame, 0), shot.depth());
+  const FittedCamera fitted(frame, display, options.camera, *make_slice_renderer(), {});
+  const Rig rig = display.model().rig(fitted.focal_plane(frame, 0), fitted.depth());
   Style style{.background = options.background};
-  LightingDesk().apply(Lighting::studio, frame, shot.bounds(), rig.lines[0].window, 0, style);
+  LightChooser().apply(Lighting::studio, frame, fitted.bounds(), rig.lines[0].focal_plane, 0,
+                       style);
   if (settings.plain) {
     style.environment = nullptr;
     style.lights[0].ambient = glm::vec3(0.4F);
@@ -128,12 +130,12 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   RenderOptions one_thread = options;
   one_thread.threads = 1;
   const auto alone = [&] {
-    return epipole_contestant(frame, display, one_thread, 1, shot.bounds());
+    return epipole_contestant(frame, display, one_thread, 1, fitted.bounds());
   };
-  std::vector<Contestant> contestants{epipole_contestant(frame, display, options, 1, shot.bounds()),
-                                      epipole_contestant(frame, display, options, 2, shot.bounds()),
-                                      alone(), side_by_side({alone(), alone()}),
-                                      pixel_writer(canvas)};
+  std::vector<Contestant> contestants{
+      epipole_contestant(frame, display, options, 1, fitted.bounds()),
+      epipole_contestant(frame, display, options, 2, fitted.bounds()), alone(),
+      side_by_side({alone(), alone()}), pixel_writer(canvas)};
   if (!settings.baselines) {
     const bool met = print_own_times(workload, race(settings.seconds, contestants));
     fmt::print("\n");
@@ -145,7 +147,7 @@ bool compare(const Workload& workload, const Settings& settings, double allowanc
   for (Baseline* baseline : {opengl.get(), embree.get()}) {
     baseline->draw(rig, glm::dmat4(1));
     contestants.emplace_back(
-        [&, baseline](double degrees) { baseline->draw(rig, turned(shot.bounds(), degrees)); });
+        [&, baseline](double degrees) { baseline->draw(rig, turned(fitted.bounds(), degrees)); });
   }
   const Image expected = tiled_views(frame, rig, style, canvas.x / rig.view_size.x);
   const double agreement = reference::psnr(expected, opengl->picture());

@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "epipole/view.h"
-#include "io/video_reader.h"
+#include "io/video/video_reader.h"
 #include "support/virtual_screen.h"
 #include "timing.h"
-#include "vision/head.h"
+#include "vision/faces/head.h"
 
 namespace epipole::bench {
 namespace {

@@ -29,25 +29,29 @@ macro(epipole_need_modules debian target)
 endmacro()
 
 find_package(Threads REQUIRED)
-epipole_need_package(libassimp-dev assimp)
-epipole_need_package(libdraco-dev draco)
 epipole_need_package(libfmt-dev fmt)
 epipole_need_package(libglm-dev glm)
 epipole_need_package(libhwy-dev hwy)
 epipole_need_package(libmeshoptimizer-dev meshoptimizer)
-epipole_need_package(libopenexr-dev OpenEXR)
 epipole_need_package(libtbb-dev TBB)
-epipole_need_package(libtinygltf-dev TinyGLTF)
-epipole_need_package(zlib1g-dev ZLIB)
-epipole_need_library(libcsv-dev CSV_LIBRARY csv)
-
 epipole_need_package(pkg-config PkgConfig)
-epipole_need_modules(
-  "libexif-dev;libisal-dev;liblcms2-dev;libtiff-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev"
-  codecs libexif libisal lcms2 libtiff-4 libturbojpeg libwebp stb)
 epipole_need_modules(libepoxy-dev epoxy epoxy)
-epipole_need_modules(libglu1-mesa-dev glu glu)
-epipole_need_modules("libzmq3-dev;libsodium-dev" network libzmq libsodium)
+
+# An installed epipole::core needs none of the rest.
+if(NOT epipole_finds_core_only)
+  epipole_need_package(libassimp-dev assimp)
+  epipole_need_package(libdraco-dev draco)
+  epipole_need_package(libopenexr-dev OpenEXR)
+  epipole_need_package(libtinygltf-dev TinyGLTF)
+  epipole_need_package(zlib1g-dev ZLIB)
+  epipole_need_library(libcsv-dev CSV_LIBRARY csv)
+  epipole_need_modules(
+    "libexif-dev;libisal-dev;liblcms2-dev;libtiff-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev"
+    codecs libexif libisal lcms2 libtiff-4 libturbojpeg libwebp stb)
+  epipole_need_modules(libglib2.0-dev glib glib-2.0)
+  epipole_need_modules(libglu1-mesa-dev glu glu)
+  epipole_need_modules("libzmq3-dev;libsodium-dev" network libzmq libsodium)
+endif()
 
 if(EPIPOLE_AR OR EPIPOLE_TESTS)
   epipole_need_package(libembree-dev embree)

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/epipole")
 
-foreach(name host render study vision ar viewer trials)
+foreach(name scene core host render study vision ar viewer trials)
   if(TARGET epipole_${name})
     install(TARGETS epipole_${name} EXPORT ${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
     install(EXPORT ${name} NAMESPACE epipole:: FILE epipole_${name}.cmake DESTINATION "${config_folder}")

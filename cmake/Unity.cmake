@@ -19,11 +19,11 @@ function(epipole_unite target)
   endforeach()
 endfunction()
 
-# Reads these headers once for all of a large target. Only the sanitizers' builds do so: the
-# release build would hide a missing include, and clang-tidy cannot read what GCC precompiles.
+# Reads these headers once for all of a target. The release build does not, as that would hide a
+# missing include, and clang-tidy cannot read what GCC precompiles.
 function(epipole_precompile target)
-  if(EPIPOLE_IS_SANITIZED)
-    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <random>
-      <fmt/format.h> <glm/glm.hpp> ${ARGN})
+  if(EPIPOLE_IS_SANITIZED OR NOT EPIPOLE_UNITY)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
+      <memory> <random> <fmt/format.h> <glm/glm.hpp> ${ARGN})
   endif()
 endfunction()

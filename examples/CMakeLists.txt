@@ -2,6 +2,12 @@ add_executable(epipole-example-gear gear.cpp)
 target_link_libraries(epipole-example-gear PRIVATE epipole::render)
 add_test(NAME Examples.Gear COMMAND epipole-example-gear)
 
+foreach(name cave lens_array)
+  add_executable(epipole-example-${name} ${name}.cpp)
+  target_link_libraries(epipole-example-${name} PRIVATE epipole::core)
+  add_dependencies(epipole-tests epipole-example-${name})
+endforeach()
+
 foreach(name gear shapes model vehicles)
   add_executable(epipole-example-host-${name} host_${name}.cpp)
   target_link_libraries(epipole-example-host-${name} PRIVATE epipole::host)

@@ -66,12 +66,13 @@ Mesh make_tanker() {
 
 glm::dmat4 place_of(int vehicle, double seconds) {
   // Steps of irrational size spread the circles evenly.
-  const glm::dvec3 dice = glm::fract(glm::dvec3(0.8191725, 0.6710436, 0.5497005) * (vehicle + 1.0));
-  const double radius = 10 + 14 * dice.z;
+  const glm::dvec3 random =
+      glm::fract(glm::dvec3(0.8191725, 0.6710436, 0.5497005) * (vehicle + 1.0));
+  const double radius = 10 + 14 * random.z;
   const double angle = vehicle + (vehicle % 2 == 0 ? 9 : -9) * seconds / radius;
   const glm::dvec2 outwards(std::cos(angle), std::sin(angle));
   const glm::dvec2 ahead = glm::dvec2(-outwards.y, outwards.x) * (vehicle % 2 == 0 ? 2.5 : -2.5);
-  const glm::dvec2 place = (glm::dvec2(dice) - 0.5) * (side - 56) + outwards * radius;
+  const glm::dvec2 place = (glm::dvec2(random) - 0.5) * (side - 56) + outwards * radius;
   const glm::dvec3 x = glm::normalize(on_ground(place + ahead) - on_ground(place - ahead));
   const glm::dvec2 right = glm::dvec2(-ahead.y, ahead.x) / 2.5;
   const glm::dvec3 y =

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Asks the program for its commands, options and presets, so that it is never out of date.
+# Asks the program for its commands, options and their values, so that it is never out of date.
 _epipole() {
-  local program=${1/#\~\//$HOME/} word=$2 before=$3 given help words at=$((COMP_CWORD - 1))
-  local -a command=()
-  help=$("$program" --help 2>/dev/null) || return 0
+  local program=${1/#\~\//$HOME/} word=$2 before=$3 given table words at=$((COMP_CWORD - 1)) command=
+  # Each line has a command, one of its options, and that option's usual values.
+  table=$("$program" options 2>/dev/null) || return 0
   # Bash cuts words at "=", as in --task=shape=1,points.
   [[ ${COMP_WORDS[COMP_CWORD]} != = ]] || at=$COMP_CWORD
   while ((at > 1)) && [[ ${COMP_WORDS[at]} == = ]]; do
@@ -13,31 +13,21 @@ _epipole() {
     before=${COMP_WORDS[at]}
   done
   for given in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    [[ $help == *Subcommands:* && $given == [a-z]* ]] || break
-    command+=("$given")
-    help=$("$program" "${command[@]}" --help 2>/dev/null)
+    [[ $given != analyse ]] || given=analyze
+    [[ $'\n'$table == *$'\n'"${command:+$command }$given"$'\t'* ]] || break
+    command=${command:+$command }$given
   done
 
-  if [[ $before == --display ]]; then
-    words=$("$program" displays | awk 'NR > 1 && /^[a-z]/ {print $1}')
-    [[ ${command[0]:-} != view ]] || words+=" looking-glass"
-  elif [[ $before == --cues ]]; then
-    words=$("$program" methods | awk '{print $1}')
-    if [[ ${word##*,} == -* ]]; then
-      words=-${words//$'\n'/ -}
-    else
-      words="auto none all $words"
-    fi
-  elif [[ $before =~ ^--(task|colormap|colour-map|up|lighting|face-tracker)$ ]]; then
-    # Their help is a list, with remarks before a colon, in brackets, or after "for".
-    words=$(awk -v option="$before" 'index($1 ",", option ",") {
-      sub(/.*(  |: )/, ""); gsub(/,| or| \([^)]*\)| for .*/, ""); print }' <<<"$help")
-  elif [[ $before == --renderer ]]; then
-    words=$(awk '$1 == "--renderer" {gsub(/\|/, " ", $2); print $2}' <<<"$help")
-  elif [[ $word == -* ]]; then
-    words=$(grep -oE -- '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
-  else
-    words=$(awk 'listed && /^  [a-z]/ {sub(/,$/, "", $1); print $1} /^Subcommands:/ {listed = 1}' <<<"$help")
+  words=$(awk -F '\t' -v command="$command" -v option="$before" '$1 == command && $2 == option {print $3}' <<<"$table")
+  if [[ $before == --cues && ${word##*,} == -* ]]; then
+    words=${words#auto none all}
+    words=${words// / -}
+  elif [[ -z $words && $word == -* ]]; then
+    words=$(awk -F '\t' -v command="$command" '$1 == command {print $2}' <<<"$table")
+    words=${words:---help --version}
+  elif [[ -z $words ]]; then
+    words=$(awk -F '\t' -v prefix="${command:+$command }" '$2 == "--help" && $1 ~ "^" prefix "[^ ]+$" {
+      print substr($1, length(prefix) + 1) }' <<<"$table")
   fi
   # Only the last of a list is completed.
   mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$words" -- "${word##*,}")

@@ -2,8 +2,9 @@
 #include <chrono>
 #include <thread>
 
-#include "base/parallel.h"
 #include "binding.h"
+#include "epipole/checkpoints.h"
+#include "epipole/stream_job.h"
 #include "epipole/version.h"
 
 namespace epipole::python {
@@ -32,9 +33,26 @@ struct Busy {
   Busy& operator=(const Busy&) = delete;
 };
 
+// These are all the options that Python has keywords for.
+const OptionTable& python_options() {
+  static RenderArguments rendering;
+  static ServeJob serving;
+  static const OptionTable table = [] {
+    OptionTable all = options_of(rendering);
+    std::ranges::move(options_of(serving), std::back_inserter(all));
+    return all;
+  }();
+  return table;
+}
+
 }  // namespace
 
-py::str as_str(const std::string& text) {
+void set_options(const OptionTable& table, const Keywords& keywords) {
+  if (std::string error; !set_keywords(table, keywords, error)) throw py::type_error(error);
+}
+
+py::str as_message(const std::string& message) {
+  const std::string text = with_keywords(message, python_options());
   return py::reinterpret_steal<py::str>(
       PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
@@ -47,7 +65,8 @@ void warn_in_python(const std::string& text) {
        py::str("epipole").equal(frame.attr("f_globals").attr("get")("__package__"));
        frame = frame.attr("f_back"))
     ++level;
-  py::module_::import("warnings").attr("warn")(as_str(text), py::handle(PyExc_UserWarning), level);
+  py::module_::import("warnings")
+      .attr("warn")(as_message(text), py::handle(PyExc_UserWarning), level);
 }
 
 void unlocked(const std::function<void(const Warn&)>& work) {
@@ -89,9 +108,9 @@ PYBIND11_MODULE(_core, module) {
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const OptionError& fault) {
-      PyErr_SetObject(PyExc_ValueError, as_str(fault.what()).ptr());
+      PyErr_SetObject(PyExc_ValueError, as_message(fault.what()).ptr());
     } catch (const Error& fault) {
-      PyErr_SetObject(error.ptr(), as_str(fault.what()).ptr());
+      PyErr_SetObject(error.ptr(), as_message(fault.what()).ptr());
     }
   });
   py::module_::import("atexit").attr("register")(py::cpp_function(stop_all_work));

@@ -2,14 +2,9 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "base/colour.h"
-#include "base/fail.h"
-#include "base/file.h"
-#include "base/geometry.h"
-#include "base/text.h"
 #include "binding.h"
-#include "pipeline/file_source.h"
-#include "scene/cloud.h"
+#include "epipole/inputs.h"
+#include "epipole/messages.h"
 
 namespace epipole::python {
 namespace {
@@ -34,67 +29,14 @@ std::vector<Value> copy_of(const Array& array) {
   return {values.begin(), values.end()};
 }
 
-SceneOptions standing_on(const std::string& up) {
-  SceneOptions options;
-  options.up = up;
-  return options;
-}
-
-struct Look {
-  std::optional<std::string> colour{};
-  std::optional<float> metallic{};
-  std::optional<float> roughness{};
-  float opacity = 1;
-
-  void apply_to(Material& material) const {
-    if (colour) material.colour = parse_colour(*colour);
-    material.metallic = metallic.value_or(material.metallic);
-    material.roughness = roughness.value_or(material.roughness);
-    material.colour.a = opacity;
-    if (opacity < 1) material.alpha_mode = AlphaMode::blend;
-  }
-};
-
-Frame make_thing(const std::string& kind, std::span<const glm::dvec3> positions, Cloud cloud,
-                 DataOptions options, const Look& look, const std::string& up) {
-  validate(options);
-  if (positions.empty()) return {};
-  const auto primitive =
-      static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"}));
-  std::vector<std::uint32_t> indices;
-  if (primitive != Primitive::points) std::swap(indices, cloud.edges);
-  if (primitive != Primitive::points && indices.empty()) return {};
-  if (cloud.colours.empty() && cloud.values.empty() &&
-      (look.colour || primitive != Primitive::points))
-    options.colour_by = "none";
-  if ((options.colour_range || options.colour_map != DataOptions{}.colour_map) &&
-      !uses_colour_map(cloud, options))
-    warn_in_python("colormap and color_range are unused, as there are no values to colour by");
-  ModelData data = model_of(positions, std::move(cloud), options,
-                            glm::transpose(world_from_model(standing_on(up)))[1], warn_in_python);
-  if (primitive != Primitive::points) {
-    data.meshes[0].primitive = primitive;
-    data.meshes[0].indices = std::move(indices);
-    data.materials[0] = {.colour = data.materials[0].colour, .two_sided = true};
-  }
-  for (Material& material : data.materials) look.apply_to(material);
-  try {
-    Scene scene;
-    const Model model = cache_model(scene, std::move(data), warn_in_python);
-    scene.clear();
-    model.draw(scene);
-    return scene.finish();
-  } catch (const Error& error) {
-    throw OptionError(error.what());  // The fault is an argument's.
-  }
-}
-
-// It stands upright in a scene of any `up`.
-Frame load_thing(const SceneOptions& options, const std::string& up) {
-  Frame frame;
-  unlocked([&](const Warn& warn) { frame = load_frame(options, warn); });
-  turn_frame(glm::transpose(world_from_model(standing_on(up))), frame);
-  return frame;
+py::tuple load(std::vector<std::string> inputs, const Keywords& keywords, const std::string& up) {
+  SceneOptions scene;
+  set_options(options_of(scene), keywords);
+  scene.inputs = std::move(inputs);
+  LoadedFrame loaded;
+  unlocked([&](const Warn& warn) { loaded = load_still(scene, up, warn); });
+  return py::make_tuple(std::move(loaded.frame),
+                        std::vector<py::bytes>(loaded.files.begin(), loaded.files.end()));
 }
 
 Frame moved(Frame frame, const std::array<double, 16>& rows) {
@@ -102,7 +44,9 @@ Frame moved(Frame frame, const std::array<double, 16>& rows) {
   for (Draw& draw : frame.draws) {
     draw.world_from_mesh = matrix * draw.world_from_mesh;
     for (int k = 0; k < 4; ++k) {
-      if (!is_finite(draw.world_from_mesh[k])) fail<OptionError>("a transform is not finite");
+      const glm::dvec4& column = draw.world_from_mesh[k];
+      if (glm::any(glm::isinf(column)) || glm::any(glm::isnan(column)))
+        throw OptionError("a transform is not finite");
     }
   }
   return frame;
@@ -118,7 +62,7 @@ void bind_things(py::module_& module) {
       .def_property_readonly("radius", [](const Frame& frame) {
         return frame.draws.empty() ? 0 : frame.draws[0].mesh->radius;
       });
-  module.def("check_up", [](const std::string& up) { world_from_model(standing_on(up)); });
+  module.def("check_up", [](const std::string& up) { combine({}, up); });
   module.def(
       "make",
       [](const std::string& kind, const std::string& up, const py::buffer& positions,
@@ -128,32 +72,26 @@ void bind_things(py::module_& module) {
          const std::optional<std::string>& colour, std::optional<float> metallic,
          std::optional<float> roughness, float opacity) {
         const py::buffer_info held = positions.request();
-        const std::span points = values_in<glm::dvec3, double>(held);
-        Cloud cloud{{},
-                    copy_of<glm::vec3, float>(colours),
-                    colour_scale,
-                    copy_of<double, double>(values),
-                    copy_of<glm::vec3, float>(normals),
-                    copy_of<float, float>(radii),
-                    copy_of<std::uint32_t, std::uint32_t>(indices)};
-        if (!cloud.values.empty() && cloud.values.size() != points.size())
-          fail<OptionError>("values: one is needed for each position");
-        DataOptions options{.colour_map = colour_map, .radius = radius};
-        if (range) options.colour_range = {range->first, range->second};
-        return make_thing(kind, points, std::move(cloud), std::move(options),
-                          {colour, metallic, roughness, opacity}, up);
+        Arrays arrays{static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"})),
+                      values_in<glm::dvec3, double>(held),
+                      copy_of<std::uint32_t, std::uint32_t>(indices),
+                      copy_of<glm::vec3, float>(colours),
+                      colour_scale,
+                      copy_of<double, double>(values),
+                      copy_of<glm::vec3, float>(normals),
+                      copy_of<float, float>(radii),
+                      {.colour_map = colour_map, .radius = radius},
+                      colour,
+                      metallic,
+                      roughness,
+                      opacity};
+        if (range) arrays.options.colour_range = {range->first, range->second};
+        return frame_of_arrays(std::move(arrays), up, warn_in_python);
       },
       "kind"_a, "up"_a, "positions"_a, "indices"_a, "colors"_a, "color_scale"_a, "values"_a,
       "normals"_a, "radii"_a, "radius"_a, "colormap"_a, "color_range"_a, "color"_a, "metallic"_a,
       "roughness"_a, "opacity"_a);
-  module.def("load", [](const std::vector<std::string>& words, const std::string& up) {
-    const FileLog log;
-    Frame frame = load_thing(parse_scene(words), up);
-    std::vector<py::bytes> files;
-    for (const std::filesystem::path& file : log.all())
-      files.emplace_back(std::filesystem::absolute(file).string());
-    return std::pair(std::move(frame), files);
-  });
+  module.def("load", load);
 }
 
 }  // namespace epipole::python

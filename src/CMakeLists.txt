@@ -1,14 +1,20 @@
+# Usage: epipole_library(NAME FOLDER... [WITHOUT FOLDER...])
 function(epipole_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" WITHOUT)
   set(sources)
-  foreach(folder IN LISTS ARGN)
+  foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp")
     list(APPEND sources ${found})
   endforeach()
   if(NOT EPIPOLE_HEADSET)
-    list(FILTER sources EXCLUDE REGEX "/present/headset/[^/]+$")
+    list(FILTER sources EXCLUDE REGEX "/viewer/headset/[^/]+$")
   endif()
+  foreach(folder IN LISTS given_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/src/${folder}/[^/]+$")
+  endforeach()
   add_library(epipole_${name} STATIC ${sources})
   epipole_unite(epipole_${name})
+  epipole_precompile(epipole_${name})
   set_target_properties(epipole_${name} PROPERTIES EXPORT_NAME ${name})
   add_library(epipole::${name} ALIAS epipole_${name})
   target_include_directories(epipole_${name} PRIVATE .
@@ -29,33 +35,40 @@ target_include_directories(epipole_wire SYSTEM
   INTERFACE "${wire_folder}" ${FLATBUFFERS_INCLUDE_DIR} ${CPPZMQ_INCLUDE_DIR})
 target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads)
 
-epipole_library(host base scene net)
-target_link_libraries(epipole_host PRIVATE $<BUILD_INTERFACE:epipole_wire> PkgConfig::network
-  Threads::Threads)
-target_include_directories(epipole_host SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+# The scene is a library of its own, as both a host and the core need it without the other.
+epipole_library(scene base platform scene WITHOUT platform/network platform/process)
+target_link_libraries(epipole_scene PRIVATE Threads::Threads)
+target_include_directories(epipole_scene SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 set(version_file "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(epipole_version BYPRODUCTS "${version_file}" VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DRELEASE=${PROJECT_VERSION}"
     "-DOUTPUT=${version_file}" -P "${PROJECT_SOURCE_DIR}/cmake/Version.cmake")
-target_sources(epipole_host PRIVATE "${version_file}")
-add_dependencies(epipole_host epipole_version)
-epipole_embed(epipole_host base/embedded.h embedded_file data
+target_sources(epipole_scene PRIVATE "${version_file}")
+add_dependencies(epipole_scene epipole_version)
+epipole_embed(epipole_scene base/embedded.h embedded_file data
   displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
 
-epipole_library(render display render cues io pipeline)
-epipole_precompile(epipole_render)
-target_link_libraries(epipole_render PUBLIC epipole::host
-  PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR hwy::hwy
-  PkgConfig::epoxy PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB)
+epipole_library(host platform/network net)
+target_link_libraries(epipole_host PUBLIC epipole::scene
+  PRIVATE $<BUILD_INTERFACE:epipole_wire> PkgConfig::network Threads::Threads)
+
+# The core draws a frame for any display, and links no file format and no socket.
+epipole_library(core display render cues pipeline)
+target_link_libraries(epipole_core PUBLIC epipole::scene PRIVATE hwy::hwy PkgConfig::epoxy)
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
+epipole_embed(epipole_core render/gpu/gl/program.h gpu::embedded_shader src/render
+  shading/constants.h shading/formulas.h ${shaders})
+
+epipole_library(render platform/process io jobs options)
+target_link_libraries(epipole_render PUBLIC epipole::core epipole::host
+  PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR
+  PkgConfig::glib PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB)
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first,
 # even in a program that links Draco or assimp itself.
 get_target_property(tinygltf_file TinyGLTF::TinyGLTF LOCATION)
 target_link_options(epipole_render INTERFACE
   "$<$<PLATFORM_ID:Linux>:LINKER:--push-state,--no-as-needed,${tinygltf_file},--pop-state>")
-file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
-epipole_embed(epipole_render render/gpu/program.h gpu::embedded_shader src/render
-  shading/formulas.h ${shaders})
 
 target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
 # From version 0.6 on, part of gemmi is a compiled library.
@@ -84,20 +97,26 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND definitions HWY_COMPILE_ONLY_STATIC)
 endif()
 set(EPIPOLE_SIMD_DEFINITIONS "${definitions}" CACHE INTERNAL "")
-target_compile_definitions(epipole_render PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
+target_compile_definitions(epipole_core PRIVATE ${EPIPOLE_SIMD_DEFINITIONS})
 
-file(GLOB kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS render/cpu/*.cpp)
+foreach(name culling enclosure mesh_part patches resource_cache stage_surfaces)
+  list(APPEND kernels render/common/${name}.cpp)
+endforeach()
+set(colour_kernels render/cpu/shade/shader.cpp render/cpu/resolve/row_buffer.cpp
+  render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp)
+list(APPEND kernels render/effects/focus.cpp render/effects/unsharp_mask.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only work on colours may be fused.
 # Nothing reads the floating-point flags, so loops with choices may be spread over lanes.
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=off")
-set_source_files_properties(render/cpu/shader.cpp render/cpu/canvas.cpp render/cpu/focus.cpp
-  render/cpu/loans.cpp PROPERTIES COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
+set_source_files_properties(${colour_kernels} PROPERTIES COMPILE_OPTIONS
+  "-fno-strict-aliasing;-fno-trapping-math;-ffp-contract=fast")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT EPIPOLE_IS_SANITIZED)
   # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
-  set_property(SOURCE render/cpu/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)
+  set_property(SOURCE render/cpu/shade/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)
 endif()
 
 if(EPIPOLE_IS_SANITIZED)
@@ -113,7 +132,7 @@ target_link_libraries(epipole_internal
   INTERFACE epipole::render epipole_wire fmt::fmt nlohmann_json::nlohmann_json)
 
 if(EPIPOLE_PROGRAM)
-  epipole_library(study study)
+  epipole_library(study study WITHOUT study/run)
   target_link_libraries(epipole_study PUBLIC epipole::render PRIVATE $<BUILD_INTERFACE:Boost::boost>)
 endif()
 
@@ -132,7 +151,7 @@ if(EPIPOLE_AR)
 endif()
 
 if(EPIPOLE_WINDOW)
-  epipole_library(viewer present)
+  epipole_library(viewer viewer)
   target_link_libraries(epipole_viewer PUBLIC epipole::render
     PRIVATE epipole::vision PkgConfig::epoxy PkgConfig::viewer ${CMAKE_DL_LIBS})
   target_compile_definitions(epipole_viewer PRIVATE GLFW_INCLUDE_NONE
@@ -140,7 +159,7 @@ if(EPIPOLE_WINDOW)
 endif()
 
 if(EPIPOLE_WINDOW AND EPIPOLE_AR)
-  epipole_library(trials trials)
+  epipole_library(trials study/run)
   target_link_libraries(epipole_trials PUBLIC epipole::study
     PRIVATE epipole::ar epipole::viewer opencv_core PkgConfig::epoxy PkgConfig::viewer)
   target_compile_definitions(epipole_trials PRIVATE GLFW_INCLUDE_NONE)

@@ -11,7 +11,8 @@
 #include "../timing.h"
 #include "epipole/recording.h"
 #include "epipole/shapes.h"
-#include "pipeline/engine.h"
+#include "pipeline/frame_pipeline.h"
+#include "render/cpu/slice_renderer.h"
 #include "support/compare.h"
 
 namespace {
@@ -29,11 +30,11 @@ Frame torus() {
 
 Frame cloud() {
   Mesh mesh{.primitive = Primitive::points};
-  std::mt19937 engine(1);
+  std::mt19937 pipeline(1);
   std::normal_distribution<float> normal;
   for (int i = 0; i < 1'000'000; ++i)
     mesh.positions.push_back(
-        glm::normalize(glm::vec3{normal(engine), normal(engine), normal(engine)}));
+        glm::normalize(glm::vec3{normal(pipeline), normal(pipeline), normal(pipeline)}));
   Scene scene;
   const auto points = scene.cache(std::move(mesh));
   scene.clear();
@@ -52,28 +53,32 @@ RenderOptions options_for(int anti_aliasing, bool levels_of_detail) {
 // To the packed picture on the device. Like the loop, it makes its context current once a frame.
 Contestant live(const Frame& frame, const Display& display, const RenderOptions& options) {
   const auto context = gpu::Context::headless();
-  const auto engine = std::make_shared<Engine>(display, options, Warn{}, context);
-  return [&frame, context, engine, frames = 0](double degrees) mutable {
+  const auto pipeline = std::make_shared<FramePipeline>(display, options, Warn{}, context);
+  return [&frame, context, pipeline, frames = 0](double degrees) mutable {
     const gpu::Context::Scope scope(*context);
     // It never stands still, so that a shadow map must be made for every frame.
-    engine->render(frame, degrees + 0.01 * (++frames % 2)).device_milliseconds();
+    PackedFrame& packed =
+        *pipeline->render(frame, {.turn = degrees + 0.01 * (++frames % 2)}).packed;
+    dynamic_cast<RenderTarget&>(packed).device_milliseconds();
   };
 }
 
-// `gain` is the aim against the loop, or 0 if the aim is `most_milliseconds`.
+// `gain` is the aim against the loop, or 0 if the aim is `max_milliseconds`.
 bool row(const char* name, const Frame& frame, const Display& display, double gain,
-         double most_milliseconds) {
+         double max_milliseconds) {
   const RenderOptions defaults{.camera = {.turntable = true}, .renderer = RendererKind::gpu};
   std::vector<Contestant> contestants{
       live(frame, display, options_for(1, false)), live(frame, display, options_for(1, true)),
       live(frame, display, options_for(2, false)), live(frame, display, defaults)};
-  const Shot shot(frame, display.model(), {.turntable = true}, *make_slice_renderer(), {});
+  const FittedCamera fitted(frame, display, {.turntable = true}, *make_slice_renderer(), {});
   Style style{.background = RenderOptions{}.background};
-  LightingDesk().apply(Lighting::studio, frame, shot.bounds(), shot.window(frame, 0), 0, style);
+  LightChooser().apply(Lighting::studio, frame, fitted.bounds(), fitted.focal_plane(frame, 0), 0,
+                       style);
   if (gain > 0) {
     contestants.emplace_back([&, loop = std::shared_ptr(make_opengl_loop(
                                      frame, style, display.picture_size()))](double degrees) {
-      loop->draw(display.model().rig(shot.window(frame, degrees), shot.depth()), glm::dmat4(1));
+      loop->draw(display.model().rig(fitted.focal_plane(frame, degrees), fitted.depth()),
+                 glm::dmat4(1));
     });
   }
   const std::vector<double> times = race(1, contestants);
@@ -83,11 +88,11 @@ bool row(const char* name, const Frame& frame, const Display& display, double ga
       reference::psnr(Pipeline(display, options_for(1, false)).render(frame).front(),
                       Pipeline(display, on_cpu).render(frame).front());
   const bool met =
-      agreement >= 38 && (gain > 0 ? times[4] / times[0] >= gain : times[0] < most_milliseconds);
+      agreement >= 38 && (gain > 0 ? times[4] / times[0] >= gain : times[0] < max_milliseconds);
   fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {:.0f} |{}\n", name, times[0],
              times[1], times[2], times[3],
              gain > 0 ? fmt::format("{:.2f} | {:.1f}", times[4], times[4] / times[0]) : "| ",
-             gain > 0 ? fmt::format("{} times", gain) : fmt::format("{} ms", most_milliseconds),
+             gain > 0 ? fmt::format("{} times", gain) : fmt::format("{} ms", max_milliseconds),
              agreement, met ? "" : " MISSED");
   return met;
 }

@@ -106,7 +106,14 @@ struct LightsJob {
   std::string picture{};
 };
 
+/// Gives the job's empty names the defaults of the command. Unless it is forced, these go round the
+/// user's own files.
+LightsJob with_default_names(LightsJob job, bool force = false);
+
 std::vector<MapLight> run(const LightsJob& job, const Warn& warn = {});
+
+/// The text of the job's JSON file.
+std::string as_json(const std::vector<MapLight>& lights);
 
 /// A camera's noise at one brightness. Units are steps of 8-bit sRGB.
 struct NoiseLevel {
@@ -126,6 +133,9 @@ struct NoiseJob {
 
 /// From dark to bright.
 std::vector<NoiseLevel> run(const NoiseJob& job);
+
+/// The text of the job's JSON file.
+std::string as_json(const std::vector<NoiseLevel>& model);
 
 enum class Shadows : std::uint8_t {
   /// All are baked, with the softness of their lights.

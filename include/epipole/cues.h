@@ -79,8 +79,8 @@ struct MethodAdvice {
   [[nodiscard]] bool taken() const { return verdict <= Verdict::helper; }
 };
 
-/// Milliseconds a frame.
-struct FrameBudget {
+/// The milliseconds that a frame may take, and was measured to take.
+struct PlannedTimes {
   double target = 0;
   /// Without and with the chosen methods.
   double bare = 0;
@@ -98,7 +98,7 @@ struct Advice {
   std::optional<double> reference_height{};
   std::vector<CueAdvice> cues{};
   std::vector<MethodAdvice> methods{};
-  std::optional<FrameBudget> budget{};
+  std::optional<PlannedTimes> budget{};
 
   [[nodiscard]] std::vector<std::string> taken_methods() const;
   /// A value for CueOptions::methods that gives this plan again, with no timing.

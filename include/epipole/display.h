@@ -10,6 +10,7 @@
 
 namespace epipole {
 
+struct DisplayDescription;
 struct DisplayModel;
 
 /// Replaces fields of a preset or a display file, such as {{"size", "840x1120"}, {"cone", "35"}}.
@@ -23,6 +24,10 @@ class Display {
   /// setting, and Error for a bad file or a size past the limits.
   explicit Display(const std::string& name_or_file = "monitor",
                    const DisplaySettings& settings = {});
+
+  /// Makes a display of your own; see epipole/packing.h. Throws OptionError if the packing does not
+  /// fit the views and the picture, and Error for a size past the limits.
+  explicit Display(const DisplayDescription& description);
 
   [[nodiscard]] int view_count() const;
   [[nodiscard]] glm::ivec2 view_size() const;

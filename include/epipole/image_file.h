@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <string>
+#include <vector>
 #include "epipole/error.h"
 #include "epipole/image.h"
 
@@ -23,7 +25,15 @@ ImageFormat image_format_of(const std::filesystem::path& path);
 /// new file and does not harm an old one.
 void write_image(const std::filesystem::path& path, const Image& image);
 
-/// The same for Radiance HDR or OpenEXR.
+/// The same, but it throws OptionError rather than replace one of the `inputs`.
+void write_image_sparing(const std::filesystem::path& path, const Image& image,
+                         const std::vector<std::string>& inputs);
+
+/// Gives the bytes of a PNG file. It has an alpha channel only if some pixel is not opaque, and
+/// states a size on paper if there are `pixels_in_metre`.
+std::string encode_png(const Image& image, int pixels_in_metre = 0);
+
+/// Writes as write_image() does, in Radiance HDR or OpenEXR.
 void write_hdr_image(const std::filesystem::path& path, const HdrImage& image);
 
 }  // namespace epipole

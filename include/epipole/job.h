@@ -57,7 +57,8 @@ struct RenderJob {
   /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
   /// Separate views add "_view00" and so on. Empty takes the input's name; "none" writes nothing.
   /// A host's frames need no number: each then replaces the one before. A video is an .mp4,
-  /// .mov, .webm, .mkv or .gif. An extension alone, such as ".mp4", takes the input's name too.
+  /// .mov, .webm, .mkv or .gif, and an .exr holds linear colour and depth. An extension alone, such
+  /// as ".mp4", takes the input's name too.
   std::string output{};
   /// Goes on until the recording ends or it is told to stop. `frames` is then only for one turn.
   bool all_frames = false;
@@ -76,7 +77,7 @@ struct RenderJob {
   /// Gets how many of this run's frames or bands are drawn, and how many there are, or else 0.
   std::function<void(std::size_t, std::size_t)> on_progress{};
   /// Gets each frame's pictures as it is drawn. They last only for the call, and are never in
-  /// bands.
+  /// bands. It is not called if the output is an .exr.
   std::function<void(const std::vector<Image>&)> on_pictures{};
   /// Lets a default, numbered or companion name replace a file that Epipole did not write. An input
   /// is never replaced.
@@ -110,6 +111,8 @@ struct RenderReport {
   std::size_t steps = 0;
   /// The files that it read, and those that they refer to, by their absolute paths.
   std::vector<std::string> inputs{};
+  /// Whether its steps are the bands of one picture, and not frames.
+  bool has_bands = false;
 };
 
 /// Throws OptionError for a bad option, before it loads anything unless the option names a part of

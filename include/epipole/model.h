@@ -7,7 +7,7 @@
 
 namespace epipole {
 
-struct Puppet;
+struct AnimationRig;
 
 struct Animation {
   /// May be empty.
@@ -31,7 +31,7 @@ struct Model {
   std::vector<Light> lights{};
   std::vector<Animation> animations{};
   /// For the library's own use.
-  std::shared_ptr<const Puppet> puppet{};
+  std::shared_ptr<const AnimationRig> animation_rig{};
 
   /// Moves the parts and `lights`, and updates the meshes, outside a frame, to a moment of some of
   /// its animations. Each is held at its ends; with none it comes to rest. Cached copies of the

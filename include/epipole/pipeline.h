@@ -10,6 +10,8 @@
 
 namespace epipole {
 
+class FramePipeline;
+
 /// Each field replaces what the scene's own camera, or automatic framing, would give.
 /// Lengths are metres and angles are degrees.
 struct CameraOptions {
@@ -142,6 +144,9 @@ class Pipeline {
   /// Of the last frame.
   [[nodiscard]] Framing framing() const;
   [[nodiscard]] Work work() const;
+
+  /// This is for the library's own use. It checks the frame, and gives the steps that can draw it.
+  FramePipeline& steps_for(const Frame& frame);
 
  private:
   struct State;

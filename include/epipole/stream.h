@@ -9,12 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "epipole/access.h"
 #include "epipole/limits.h"
 #include "epipole/scene.h"
 
 namespace epipole {
-
-inline constexpr const char* default_address = "tcp://127.0.0.1:5557";
 
 struct HostOptions {
   /// "tcp://*:5557" listens on every interface. Port 0 takes any free one.
@@ -79,16 +78,6 @@ struct StreamFrame {
   Stamp stamp{};
   /// The frame that began this scene, if it was asked for and the host gave it.
   std::shared_ptr<const Frame> key{};
-};
-
-/// How a display gets in.
-struct Access {
-  /// The display's secret key file and the host's public one; both or neither.
-  std::filesystem::path key{};
-  std::filesystem::path host_key{};
-  /// Seconds without an answer before giving up; 0 waits for ever. By default it is 10 until the
-  /// host has answered once, and 60 after that.
-  std::optional<double> timeout{};
 };
 
 struct ReceiverOptions {

@@ -2,26 +2,11 @@
 
 // Live pictures, in a window or in a headset. Link epipole::viewer.
 
-#include <glm/gtc/quaternion.hpp>
-
 #include "epipole/job.h"
+#include "epipole/platform.h"
+#include "epipole/rig.h"
 
 namespace epipole {
-
-/// In metres. Before it is turned, it faces -z with y up.
-struct Pose {
-  glm::dvec3 position{0};
-  glm::dquat orientation{1, 0, 0, 0};
-};
-
-struct Eye {
-  Pose pose{};
-  /// Degrees from straight ahead to the picture's edges. Left and down are usually negative.
-  double left = -45;
-  double right = 45;
-  double down = -45;
-  double up = 45;
-};
 
 struct ViewedFrame {
   RendererKind renderer = RendererKind::cpu;
@@ -56,7 +41,7 @@ struct FaceOptions {
   /// Whether to begin with the camera open. Otherwise only the user opens it.
   bool follows = false;
   /// A camera or a video file.
-  std::string video = "/dev/video0";
+  std::string video = first_camera;
   FaceTrackerKind tracker = FaceTrackerKind::cascade;
   HeadUse use = HeadUse::window;
 

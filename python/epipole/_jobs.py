@@ -1,4 +1,6 @@
-"""Runs the command line's jobs, with its options as keyword arguments."""
+"""Runs the library's jobs, with their options as keyword arguments."""
+
+from __future__ import annotations
 
 import base64
 import html
@@ -6,46 +8,64 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import AdviceOptions, RenderOptions
+
 Path = str | os.PathLike[str]
 
 
-def _text(name: str, value: object) -> str:
-    if isinstance(value, (str, os.PathLike)):
-        return os.fsdecode(value)
-    if isinstance(value, Iterable):
-        return ("x" if name in ("size", "grid") else ",").join(_text("", part) for part in value)
-    return str(value)
-
-
-def words_of(options: Mapping[str, object], inputs: Path | Sequence[Path] = ()) -> list[bytes]:
-    """As they would be typed."""
-    words = []
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if isinstance(value, (bool, np.bool_)):
-            if value:
-                words.append(flag)
-            elif name in ("lod", "culling", "reuse", "sharing", "tone_mapping"):
-                words.append("--no-" + flag[2:])
-        elif isinstance(value, Mapping):
-            words += [f"{flag}={key}={_text(key, part)}" for key, part in value.items()]
-        elif value is not None:
-            if not _text(name, value):
-                raise ValueError(f"{name} is empty")
-            words.append(f"{flag}={_text(name, value)}")
-    paths = [inputs] if isinstance(inputs, (str, os.PathLike)) else list(inputs)
-    if paths:
-        words += ["--", *map(os.fsdecode, paths)]
-    if any("\0" in word for word in words):
+def _text(value: object) -> bytes:
+    text = os.fsencode(value if isinstance(value, (str, bytes, os.PathLike)) else str(value))
+    if b"\0" in text:
         raise ValueError("an option or a path has a null character")
-    return [os.fsencode(word) for word in words]
+    return text
+
+
+def _is_list(value: object) -> bool:
+    return np.iterable(value) and not isinstance(value, (str, bytes))
+
+
+def _field(name: object, value: Any) -> bytes:
+    """Writes one value of a mapping, such as a display's field."""
+    parts = value if _is_list(value) else [value]
+    return (b"x" if name in ("size", "grid") else b",").join(map(_text, parts))
+
+
+def _value(name: str, value: Any) -> _core.OptionValue:
+    if isinstance(value, (bool, np.bool_)):
+        return bool(value)
+    if isinstance(value, Real):
+        return float(value)
+    if isinstance(value, Mapping):
+        return {_text(key): _field(key, part) for key, part in value.items()}
+    parts = list(value) if _is_list(value) else [value]
+    if not any(map(_text, parts)):
+        raise ValueError(f"{name} is empty")
+    if not _is_list(value):
+        return _text(value)
+    if all(isinstance(part, Real) for part in parts):
+        return [float(part) for part in parts]
+    return [_text(part) for part in parts]
+
+
+def keywords_of(options: Mapping[str, object]) -> dict[str, _core.OptionValue]:
+    """Gives the options as the types that the library takes. None stands for the default."""
+    return {name: _value(name, value) for name, value in options.items() if value is not None}
+
+
+def paths_of(inputs: Path | Sequence[Path]) -> list[bytes]:
+    paths = [inputs] if isinstance(inputs, (str, os.PathLike)) else inputs
+    return [_text(os.fspath(path)) for path in paths]
 
 
 class Picture:
@@ -60,7 +80,8 @@ class Picture:
         self._inputs = inputs
 
     def _stills(self) -> list[str]:
-        return [name for name in self.outputs if name.lower().endswith((".png", ".jpg", ".jpeg"))]
+        endings = (".png", ".jpg", ".jpeg", ".exr")
+        return [name for name in self.outputs if name.lower().endswith(endings)]
 
     @cached_property
     def array(self) -> NDArray[np.uint8]:
@@ -112,22 +133,26 @@ def run_render(
     options: Mapping[str, object],
     thing_files: Iterable[bytes] = (),
 ) -> Picture:
-    words = words_of({**options, "output": "none" if output is None else output}, inputs)
-    return Picture(*_core.render(words, things, list(thing_files), output is None))
+    keywords = keywords_of({**options, "output": "none" if output is None else output})
+    files = list(thing_files)
+    return Picture(*_core.render(paths_of(inputs), keywords, things, files, output is None))
 
 
 def run_advise(
     inputs: Path | Sequence[Path], things: list[_core.Thing], options: Mapping[str, object]
 ) -> dict[str, Any]:
-    advice: dict[str, Any] = json.loads(_core.advise(words_of(options, inputs), things))
+    report = _core.advise(paths_of(inputs), keywords_of(options), things)
+    advice: dict[str, Any] = json.loads(report)
     return advice
 
 
-def render(inputs: Path | Sequence[Path], output: Path | None = None, **options: object) -> Picture:
+def render(
+    inputs: Path | Sequence[Path], output: Path | None = None, **options: Unpack[RenderOptions]
+) -> Picture:
     """Does what `epipole render` does, with files, recordings or a host. See Scene.render()."""
     return run_render(inputs, [], output, options)
 
 
-def advise(inputs: Path | Sequence[Path], **options: object) -> dict[str, Any]:
+def advise(inputs: Path | Sequence[Path], **options: Unpack[AdviceOptions]) -> dict[str, Any]:
     """Does what `epipole advise` does. See Scene.advise()."""
     return run_advise(inputs, [], options)

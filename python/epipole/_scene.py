@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
-from ._jobs import Path, Picture, run_advise, run_render, words_of
+from ._jobs import Path, Picture, keywords_of, paths_of, run_advise, run_render
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import AdviceOptions, InputOptions, RenderOptions
 
 
 def _is_within(name: str, group: str) -> bool:
@@ -129,14 +134,16 @@ class Scene:
             normals=normals, metallic=metallic, roughness=roughness, opacity=opacity,
         )
 
-    def load(self, name: str, inputs: Path | Sequence[Path], **options: object) -> None:
+    def load(
+        self, name: str, inputs: Path | Sequence[Path], **options: Unpack[InputOptions]
+    ) -> None:
         """Adds a model or a table, stood upright and in one pose.
 
         Options are those of the command line for inputs, such as up="z", color_by="speed", or
         animation="Walk" and time=0.5.
         """
         _checked(name)
-        self._things[name], files = _core.load(words_of(options, inputs), self._up)
+        self._things[name], files = _core.load(paths_of(inputs), keywords_of(options), self._up)
         self._files.update(files)
         if options.get("animation", "none") != "none" and "time" not in options:
             warnings.warn(
@@ -172,7 +179,7 @@ class Scene:
         """The names of its things."""
         return iter(list(self._things))
 
-    def render(self, output: Path | None = None, **options: object) -> Picture:
+    def render(self, output: Path | None = None, **options: Unpack[RenderOptions]) -> Picture:
         """Draws it for a display, into memory or into a picture or a video.
 
         Options are those of `epipole render`, with underscores: display="lkg-portrait",
@@ -181,7 +188,7 @@ class Scene:
         """
         return run_render((), self._placed(), output, {"up": self._up, **options}, self._files)
 
-    def advise(self, **options: object) -> dict[str, Any]:
+    def advise(self, **options: Unpack[AdviceOptions]) -> dict[str, Any]:
         """Says which depth cues to use, and why, as `epipole advise --json` does."""
         return run_advise((), self._placed(), {"up": self._up, **options})
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "epipole/messages.h"
 
 namespace epipole {
 
@@ -50,16 +51,5 @@ std::optional<double> parse_number(std::string_view text);
 
 /// Metres, from a positive number of them, or one with a unit: mm, cm, m or in. Throws OptionError.
 double parse_length(std::string_view text);
-
-/// Makes control characters spaces, so that a library's or a user's text fits a one-line message.
-std::string one_line(std::string_view text);
-
-/// "unknown display 'lkg-portait'; did you mean 'lkg-portrait'? (known: ...)"
-std::string unknown_name(std::string_view what, std::string_view name,
-                         const std::vector<std::string>& known);
-
-/// The place of `name` in `known`, in any letter case. Throws OptionError.
-std::size_t find_name(std::string_view what, std::string_view name,
-                      const std::vector<std::string>& known);
 
 }  // namespace epipole

@@ -108,6 +108,12 @@ void object_for_display(const Situation& situation, Objections& list) {
   list.forbid(display.pixels_in_views() > limits::picture_pixels,
               {boundary_enhancement, halos, depth_of_field},
               "it needs whole views, which are too large to hold");
+  list.forbid(situation.is_linear, {boundary_enhancement, halos, depth_of_field},
+              "it works on a finished picture, and not on linear light");
+  list.forbid(
+      situation.is_surrounding,
+      {fog, exponential_fog, proximity_luminance, boundary_enhancement, halos, depth_of_field},
+      "the views face different ways, so it would show their seams");
   list.forbid(situation.in_window && !situation.follows_face, {face_tracking},
               "no camera is open; --face opens one");
   list.discourage(situation.turntable, {rocking}, "the turntable already turns the scene");
@@ -129,17 +135,18 @@ void object_for_display(const Situation& situation, Objections& list) {
 void object_for_scene(const Frame& frame, const Objects& objects, const Situation& situation,
                       const PerTask& tasks, Objections& list) {
   using enum Method;
-  const Window& window = situation.window;
+  const FocalPlane& focal_plane = situation.focal_plane;
   const Box& bounds = objects.bounds;
   const glm::dvec3 size = bounds.size();
   const auto props = {ground, room, drop_lines, reference_objects};
   const glm::dvec3 eye =
-      window.centre + window.axes[2] * (window.half_height / std::max(window.perspective, 1e-3));
+      focal_plane.centre +
+      focal_plane.axes[2] * (focal_plane.half_height / std::max(focal_plane.perspective, 1e-3));
   const bool inside =
       glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
   list.discourage(inside, {ground, room, drop_lines, reference_objects, shadow, ambient_occlusion},
                   "the camera is inside the scene");
-  list.discourage(window.axes[1].y < 0.2 && window.axes[2].y < 0.9, props,
+  list.discourage(focal_plane.axes[1].y < 0.2 && focal_plane.axes[2].y < 0.9, props,
                   "the camera is not upright");
   list.discourage(eye.y - bounds.low.y < 0.02 * glm::distance(eye, bounds.centre()), props,
                   "the floor would be seen edge-on or from below");

@@ -9,7 +9,7 @@ namespace epipole::cues {
 /// How a scene is shown, as far as that bears on depth cues.
 struct Situation {
   const DisplayModel& display;
-  Window window;
+  FocalPlane focal_plane;
   DepthRange range;
   /// The spread of the eyes, as in DisplayModel::rig().
   double depth = 1;
@@ -27,6 +27,10 @@ struct Situation {
   /// Whether the scene had more lines than a few loose edges, before they were made rods of
   /// triangles.
   bool has_paths = false;
+  /// Whether the views are wanted as linear radiance.
+  bool is_linear = false;
+  /// Whether they face different ways, as the walls of a CAVE do.
+  bool is_surrounding = false;
 };
 
 struct Analysis {

@@ -2,10 +2,10 @@
 
 #include "base/embedded.h"
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "epipole/cues.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace cues {

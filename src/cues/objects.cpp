@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/disjoint_sets.h"
-#include "scene/bounds.h"
+#include "scene/geometry/bounds.h"
 
 namespace epipole::cues {
 namespace {
@@ -28,10 +28,10 @@ DisjointSets link_touching(const std::vector<Box>& boxes, double gap) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return boxes[i].low.x; });
   // Looking only so far ahead keeps a scene of very many draws from taking quadratic time.
-  const std::size_t most_neighbours = std::max<std::size_t>(16, 20'000'000 / (boxes.size() + 1));
+  const std::size_t max_neighbours = std::max<std::size_t>(16, 20'000'000 / (boxes.size() + 1));
   for (std::size_t i = 0; i < order.size(); ++i) {
     const Box& box = boxes[order[i]];
-    for (std::size_t j = i + 1; j < std::min(order.size(), i + most_neighbours); ++j) {
+    for (std::size_t j = i + 1; j < std::min(order.size(), i + max_neighbours); ++j) {
       const Box& other = boxes[order[j]];
       if (other.low.x > box.high.x + gap) break;
       if (glm::any(

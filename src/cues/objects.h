@@ -2,7 +2,7 @@
 
 #include "base/geometry.h"
 #include "epipole/scene.h"
-#include "scene/outliers.h"
+#include "scene/geometry/outliers.h"
 
 namespace epipole::cues {
 

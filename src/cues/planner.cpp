@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/option_ranges.h"
 
 namespace epipole {
 
@@ -61,7 +62,7 @@ Planner::Planner(const CueOptions& options)
       table_(read_method_table(options.method_table)),
       rules_(options.rules) {
   read_tasks(options.tasks);
-  if (options.fps != 0) check_option(options.fps, 0.001, 1e6, "the frame rate");
+  if (options.fps != 0) check_option(options.fps, ranges::fps);
   if (options.distances) check_distances(*options.distances);
   if (request_.strategy == Strategy::random_within_budget && options.fps == 0) {
     fail<OptionError>("random-within-budget needs a frame rate");

@@ -4,8 +4,8 @@
 
 #include "base/embedded.h"
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace cues {

@@ -5,7 +5,7 @@
 
 #include "base/colour.h"
 #include "epipole/shapes.h"
-#include "scene/mesh_repair.h"
+#include "scene/geometry/mesh_repair.h"
 
 namespace epipole::cues {
 namespace {

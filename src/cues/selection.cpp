@@ -13,7 +13,7 @@
 namespace epipole::cues {
 namespace {
 
-constexpr int most_passes = 3;
+constexpr int max_passes = 3;
 
 std::vector<std::size_t> members(const MethodSet& set) {
   std::vector<std::size_t> list;
@@ -179,7 +179,7 @@ class Selector {
   }
 
   void choose_within_budget() {
-    while (budget_->passes < most_passes && current_ < problem_.target && candidates().any()) {
+    while (budget_->passes < max_passes && current_ < problem_.target && candidates().any()) {
       ++budget_->passes;
       const double room = problem_.target - current_;
       measure_costs(candidates(), room);
@@ -252,7 +252,7 @@ class Selector {
   PerMethod<std::optional<double>> costs_{};
   /// Milliseconds a frame with taken_.
   double current_ = 0;
-  std::optional<FrameBudget> budget_;
+  std::optional<PlannedTimes> budget_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ struct Selection {
   MethodSet taken;
   /// Without strengths and objects.
   std::vector<MethodAdvice> methods;
-  std::optional<FrameBudget> budget;
+  std::optional<PlannedTimes> budget;
 };
 
 /// Eq. 3.10, over the cues that reach the table's threshold.

@@ -4,18 +4,12 @@
 #include <string>
 
 #include "base/rect.h"
-#include "display/packing.h"
-#include "display/rig.h"
+#include "epipole/access.h"
 #include "epipole/display.h"
-#include "epipole/stream.h"
+#include "epipole/packing.h"
+#include "epipole/rig.h"
 
 namespace epipole {
-
-/// Pixels that a point may move from one view to the next.
-struct ParallaxLimit {
-  double in_front = 4;
-  double behind = 4;
-};
 
 /// The host that a display's file names.
 struct HostLink {
@@ -26,7 +20,7 @@ struct HostLink {
 /// Whether a display is a headset, and who then chooses its views' size.
 enum class HeadsetSize : std::uint8_t { no_headset, by_runtime, given };
 
-/// The cuts that a volumetric display shows in place of views, in window coordinates.
+/// The cuts that a volumetric display shows in place of views, in focal-plane coordinates.
 struct Volume {
   int slices = 0;
   /// Slice k lies in the plane through the y axis that is turned by k / slices of half a turn,
@@ -82,12 +76,17 @@ struct DisplayModel {
     return Rect{{0, 0}, view_size}.area() * view_count();
   }
   [[nodiscard]] int view_count() const { return static_cast<int>(slopes.size() * rises.size()); }
+  /// Whether a pixel of the picture needs several views, which are then held whole.
+  [[nodiscard]] bool resamples_views() const;
   /// Whether neighbouring pixels belong to different views.
   [[nodiscard]] bool needs_exact_pixels() const;
   /// `depth` scales the spread of the eyes, with 1 for the display's own.
-  [[nodiscard]] Rig rig(const Window& window, double depth) const;
-  /// The most pixels between neighbouring views, at full depth, for a Window::parallax() of 1.
+  [[nodiscard]] Rig rig(const FocalPlane& focal_plane, double depth) const;
+  /// The most pixels between neighbouring views, at full depth, for a FocalPlane::parallax() of 1.
   [[nodiscard]] double step_pixels() const;
 };
+
+/// Throws Error if a display's picture or views are past the limits.
+void check_limits(const DisplayModel& display);
 
 }  // namespace epipole

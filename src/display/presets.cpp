@@ -4,7 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "display/drives.h"
+#include "display/mounted_panel.h"
 #include "epipole/display.h"
 
 namespace epipole {

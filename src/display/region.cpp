@@ -28,6 +28,7 @@ struct Cropper {
     const glm::ivec2 round_up = rays - 1 - glm::ivec2(view % rays.x, view / rays.x);
     return {(region.low + round_up) / rays, (region.high + round_up) / rays};
   }
+  Rect operator()(const TablePacking& /*table*/) const { return {{0, 0}, display.view_size}; }
   Rect operator()(const PrintPacking& print) const {
     const auto lens = static_cast<int>(1 / print.lenses_in_pixel) + 1;
     return Cropper{display, region.grown({lens, 0}), view}(LenticularPacking{});

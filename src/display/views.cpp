@@ -6,16 +6,16 @@
 
 namespace epipole {
 
-Views::Views(glm::ivec2 size, int count, bool with_depth, bool with_colour)
-    : colours(with_colour ? count : 0), depths(with_depth ? count : 0) {
+ViewImages::ViewImages(glm::ivec2 size, int count, Keeps keeps)
+    : colours(keeps == Keeps::depth ? 0 : count), depths(keeps == Keeps::colour ? 0 : count) {
   // Touching new pages is slow enough to share out.
   parallel_rows(count, [&](int view) {
-    if (with_colour) colours[view] = Image(size);
-    if (with_depth) depths[view] = Raster<float>(size, no_depth);
+    if (!colours.empty()) colours[view] = Image(size);
+    if (!depths.empty()) depths[view] = Raster<float>(size, no_depth);
   });
 }
 
-void Views::expect(int /*line*/, int first_view, const Run& run, int y) {
+void ViewImages::expect(int /*line*/, int first_view, const Run& run, int y) {
   const auto fetch = [&](auto& rasters) {
     if (!rasters.empty())
       prefetch(std::span(&rasters[first_view + run.view].at(run.first, y), run.end - run.first));
@@ -24,7 +24,7 @@ void Views::expect(int /*line*/, int first_view, const Run& run, int y) {
   fetch(depths);
 }
 
-void Views::take(const ViewRow& row) {
+void ViewImages::take(const ViewRow& row) {
   const auto keep = [&](const auto* rows, auto& rasters) {
     if (rasters.empty()) return;
     row.for_each_run(rasters[0].width(), [&](const Run& run) {

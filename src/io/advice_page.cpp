@@ -67,22 +67,22 @@ std::string cue_table(std::vector<CueAdvice> cues) {
 }
 
 std::string method_table(const std::vector<MethodAdvice>& methods) {
-  double most_profit = 0;
-  double most_cost = 0;
+  double max_profit = 0;
+  double max_cost = 0;
   for (const MethodAdvice& method : methods) {
-    most_profit = std::max(most_profit, method.profit);
-    most_cost = std::max(most_cost, method.cost.value_or(0));
+    max_profit = std::max(max_profit, method.profit);
+    max_cost = std::max(max_cost, method.cost.value_or(0));
   }
   std::string out =
       "<h2>Methods</h2>\n<table><tr><th>Method</th><th>Profit</th><th>Cost, "
       "ms</th><th></th><th>Why</th></tr>\n";
   for (const MethodAdvice& method : methods) {
     const std::string_view state = method.taken() ? "taken" : "left";
-    out += fmt::format(
-        "<tr class=\"{0}\"><td>{1}</td>{2}{3}<td>{0}</td><td>{4}</td></tr>\n", state, method.name,
-        bar(method.profit, most_profit),
-        method.cost ? bar(*method.cost, most_cost) : "<td class=\"plot\">not timed</td>",
-        escaped(describe_verdict(method)));
+    out +=
+        fmt::format("<tr class=\"{0}\"><td>{1}</td>{2}{3}<td>{0}</td><td>{4}</td></tr>\n", state,
+                    method.name, bar(method.profit, max_profit),
+                    method.cost ? bar(*method.cost, max_cost) : "<td class=\"plot\">not timed</td>",
+                    escaped(describe_verdict(method)));
   }
   return out + "</table>\n";
 }

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/fail.h"
-#include "base/file.h"
+#include "platform/file.h"
 
 namespace epipole {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <variant>
 
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 

@@ -1,14 +1,14 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "io/data/molecule.h"
 #include "io/data/point_table.h"
 #include "io/gzip.h"
 #include "io/importers.h"
 #include "io/meshes/finishing.h"
-#include "scene/demo.h"
+#include "platform/file.h"
+#include "scene/model/demo.h"
 
 namespace epipole {
 namespace {

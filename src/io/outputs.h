@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "platform/file.h"
 
 namespace epipole {
 

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "base/digest.h"
 #include "base/fail.h"
-#include "base/file.h"
 #include "io/image/png_chunks.h"
+#include "platform/digest.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {
@@ -41,7 +41,8 @@ std::optional<SealForm> seal_form_of(const fs::path& name) {
   constexpr SealForm jpeg_comment{"\xFF\xFE\0\x1A"sv, jpeg_end, 2};
   constexpr SealForm free_box{"\0\0\0 free"sv};
   constexpr SealForm ebml_void{ebml_void_start};
-  static const std::map<std::string, SealForm> forms{{".gif", {"\x21\xFE\x18", "\0;"sv, 1}},
+  static const std::map<std::string, SealForm> forms{{".exr", {}},
+                                                     {".gif", {"\x21\xFE\x18", "\0;"sv, 1}},
                                                      {".hdr", {"\n# ", "\n"}},
                                                      {".jpeg", jpeg_comment},
                                                      {".jpg", jpeg_comment},
@@ -112,9 +113,11 @@ bool is_own_file(const fs::path& path) {
          end == form->with(digest_of_file(path, state_of(path).second - end.size()));
 }
 
+std::string job_text(const std::string& job_id) { return std::string(job_mark) + job_id; }
+
 std::string with_job_id(std::string picture, const std::string& job_id) {
   if (job_id.empty()) return picture;
-  const std::string text = std::string(job_mark) + job_id;
+  const std::string text = job_text(job_id);
   if (picture.ends_with(png_end())) return with_png_comment(std::move(picture), text);
   // JFIF's own segment must come first, and takes the bytes up to here.
   constexpr std::size_t after_jfif = 20;
@@ -123,7 +126,8 @@ std::string with_job_id(std::string picture, const std::string& job_id) {
 }
 
 std::optional<std::string> job_id_of(const fs::path& path) {
-  return is_whole_picture(path) ? std::optional(stated_job_id(path)) : std::nullopt;
+  const bool is_whole = extension_of(path) == ".exr" ? is_own_file(path) : is_whole_picture(path);
+  return is_whole ? std::optional(stated_job_id(path)) : std::nullopt;
 }
 
 }  // namespace epipole

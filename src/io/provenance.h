@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "base/pending_file.h"
+#include "platform/pending_file.h"
 
 namespace epipole {
 
@@ -21,11 +21,14 @@ void write_sealed(const std::filesystem::path& path, std::string_view bytes);
 /// Whether Epipole wrote this file, and nothing has edited it since.
 bool is_own_file(const std::filesystem::path& path);
 
+/// The text by which a picture states its job, within its first 128 bytes.
+std::string job_text(const std::string& job_id);
+
 /// Adds a job's identity to one of our PNG or JPEG files. An empty one adds nothing.
 std::string with_job_id(std::string picture, const std::string& job_id);
 
-/// The identity in a whole PNG or JPEG file: empty if it has none, and nothing if there is no such
-/// file or it is cut short.
+/// The identity in a whole PNG, JPEG or EXR file: empty if it has none, and nothing if there is no
+/// such file or it is cut short.
 std::optional<std::string> job_id_of(const std::filesystem::path& path);
 
 }  // namespace epipole

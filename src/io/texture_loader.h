@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "scene/model_data.h"
+#include "scene/model/model_data.h"
 
 namespace epipole {
 

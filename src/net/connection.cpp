@@ -1,6 +1,7 @@
 #include "net/connection.h"
 
 #include <utility>
+#include "platform/network/host_names.h"
 
 namespace epipole::net {
 namespace {
@@ -9,7 +10,7 @@ constexpr double ping_seconds = 0.2;
 constexpr double first_timeout_seconds = 10;
 constexpr double later_timeout_seconds = 60;
 constexpr double away_seconds = 2;
-constexpr double most_patience_seconds = 16;
+constexpr double max_patience_seconds = 16;
 
 }  // namespace
 
@@ -37,7 +38,7 @@ void Connection::watch_silence() {
   const double timeout =
       timeout_.value_or(answered_ ? later_timeout_seconds : first_timeout_seconds);
   if (timeout > 0 && silence > timeout) {
-    if (!answered_) Address(route_.address).resolve();
+    if (!answered_) resolved(Address(route_.address));
     if (!trouble_.empty()) fail("gave up after {} s: {}", timeout, trouble_);
     fail("no answer for {} s; {}", timeout,
          answered_ ? "the host has gone" : "is a host running there?");
@@ -74,7 +75,7 @@ void Connection::try_spare() {
   if (spare_->receive().empty()) return;
   // A link may be silent because it is too slow to carry one message in that time.
   if (answered_ && !session_.has_progressed()) {
-    patience_ = std::min(2 * patience_, most_patience_seconds);
+    patience_ = std::min(2 * patience_, max_patience_seconds);
   }
   link_ = std::move(spare_);
   heard_ = now_;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "net/link.h"
-#include "net/notices.h"
 #include "net/session.h"
+#include "net/transport/link.h"
+#include "net/transport/notices.h"
 
 namespace epipole::net {
 

@@ -6,7 +6,7 @@ namespace epipole::net {
 namespace {
 
 // 2 MB: enough to fill a fast link, and little for a heartbeat to wait behind.
-constexpr int most_under_way = 32;
+constexpr int max_under_way = 32;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ void Downloads::want(const std::vector<Name>& names) {
 }
 
 std::optional<std::string> Downloads::next_request() {
-  if (unasked_.empty() || under_way_ >= most_under_way) return std::nullopt;
+  if (unasked_.empty() || under_way_ >= max_under_way) return std::nullopt;
   auto& [name, offset] = unasked_.front();
   const std::size_t count = std::min<std::size_t>(piece_bytes, name.size - offset);
   const auto wire_name = recast<wire::Name>(name);

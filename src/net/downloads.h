@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "net/wire.h"
+#include "net/codec/wire.h"
 
 namespace epipole::net {
 

@@ -2,16 +2,17 @@
 #include <condition_variable>
 
 #include "epipole/stream.h"
-#include "net/listener.h"
+#include "net/codec/stamper.h"
 #include "net/server.h"
-#include "net/stamper.h"
+#include "net/transport/listener.h"
+#include "platform/signals.h"
 #include "scene/frame_checker.h"
 
 namespace epipole {
 namespace {
 
 // How far encoding may fall behind the program before frames are dropped.
-constexpr std::size_t most_waiting_frames = 32;
+constexpr std::size_t max_waiting_frames = 32;
 
 }  // namespace
 
@@ -27,7 +28,7 @@ struct Host::State {
   net::Notices notices;
   zmq::context_t context;
   net::Listener listener;
-  net::Doorbell doorbell{context};
+  net::Wakeup wakeup{context};
   std::atomic<bool> followed = false;
 
   std::mutex mutex;
@@ -37,9 +38,9 @@ struct Host::State {
   std::exception_ptr failure;
 
   std::jthread server_thread =
-      net::start_without_signals([this](const std::stop_token& stop) { serve(stop); });
+      start_without_signals([this](const std::stop_token& stop) { serve(stop); });
   std::jthread encoder_thread =
-      net::start_without_signals([this](const std::stop_token& stop) { encode(stop); });
+      start_without_signals([this](const std::stop_token& stop) { encode(stop); });
 
   void note_failure() {
     const std::scoped_lock lock(mutex);
@@ -68,7 +69,7 @@ struct Host::State {
         net::EncodedFrame frame = encoder.encode(next.frame, next.stamp);
         const std::scoped_lock again(mutex);
         encoded.push_back(std::move(frame));
-        doorbell.ring();
+        wakeup.ring();
       } catch (const std::exception&) {
         note_failure();
       }
@@ -76,7 +77,7 @@ struct Host::State {
   }
 
   void serve_once(net::Server& server) {
-    doorbell.silence();
+    wakeup.silence();
     std::unique_lock lock(mutex);
     std::vector<net::EncodedFrame> frames = std::exchange(encoded, {});
     lock.unlock();
@@ -103,7 +104,7 @@ struct Host::State {
         },
         notices);
     std::vector<zmq::socket_t*> sockets = listener.sockets();
-    sockets.push_back(&doorbell.socket());
+    sockets.push_back(&wakeup.socket());
     while (!stop.stop_requested()) {
       net::wait_for_any(sockets, 50);
       try {
@@ -135,7 +136,7 @@ std::uint64_t Host::publish(Frame frame) {
 
   std::unique_lock lock(state.mutex);
   state.waiting.push_back(std::move(next));
-  state.thin_out(most_waiting_frames);
+  state.thin_out(max_waiting_frames);
   const std::exception_ptr failure = std::exchange(state.failure, nullptr);
   lock.unlock();
   state.frame_waiting.notify_one();

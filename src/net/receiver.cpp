@@ -3,12 +3,13 @@
 
 #include "epipole/stream.h"
 #include "net/connection.h"
+#include "platform/signals.h"
 
 namespace epipole {
 namespace {
 
 // For every_frame. Past this the host's backlog holds them.
-constexpr std::size_t most_unread_frames = 8;
+constexpr std::size_t max_unread_frames = 8;
 
 }  // namespace
 
@@ -24,7 +25,7 @@ struct Receiver::State {
   std::deque<StreamFrame> waiting{};
   std::string failure{};
 
-  std::jthread thread = net::start_without_signals([this](const std::stop_token& stop) {
+  std::jthread thread = start_without_signals([this](const std::stop_token& stop) {
     try {
       follow(stop);
     } catch (const std::exception& error) {
@@ -43,7 +44,7 @@ struct Receiver::State {
       std::unique_lock lock(mutex);
       if (frame && !options.every_frame) waiting.clear();
       if (frame) waiting.push_back(std::move(*frame));
-      hungry = waiting.size() < most_unread_frames;
+      hungry = waiting.size() < max_unread_frames;
       lock.unlock();
       if (frame) changed.notify_one();
     }

@@ -2,11 +2,11 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/pending_file.h"
 #include "epipole/recording.h"
-#include "net/frame_encoder.h"
-#include "net/record_format.h"
-#include "net/stamper.h"
+#include "net/codec/frame_encoder.h"
+#include "net/codec/record_format.h"
+#include "net/codec/stamper.h"
+#include "platform/pending_file.h"
 #include "scene/frame_checker.h"
 
 namespace epipole {

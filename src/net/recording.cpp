@@ -2,9 +2,9 @@
 
 #include <fstream>
 
-#include "base/file.h"
-#include "net/frame_decoder.h"
-#include "net/record_format.h"
+#include "net/codec/frame_decoder.h"
+#include "net/codec/record_format.h"
+#include "platform/file.h"
 
 namespace epipole {
 

@@ -21,8 +21,8 @@ void Server::publish(EncodedFrame frame) {
   for (auto peer = peers_.begin(); peer != peers_.end();) {
     peer = offer_frame(peer->first, peer->second) ? std::next(peer) : peers_.erase(peer);
   }
-  const std::size_t most_frames = is_followed() ? backlog_frames : 1;
-  while (frames_.size() > most_frames || (frames_.size() > 1 && frames_bytes_ > backlog_bytes)) {
+  const std::size_t max_frames = is_followed() ? backlog_frames : 1;
+  while (frames_.size() > max_frames || (frames_.size() > 1 && frames_bytes_ > backlog_bytes)) {
     frames_bytes_ -= frames_.front()->new_bytes;
     frames_.pop_front();
   }

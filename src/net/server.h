@@ -3,8 +3,8 @@
 #include <deque>
 #include <functional>
 
-#include "net/frame_encoder.h"
-#include "net/notices.h"
+#include "net/codec/frame_encoder.h"
+#include "net/transport/notices.h"
 
 namespace epipole::net {
 

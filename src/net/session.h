@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "net/codec/frame_decoder.h"
 #include "net/downloads.h"
-#include "net/frame_decoder.h"
 
 namespace epipole::net {
 

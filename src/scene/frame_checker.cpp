@@ -1,6 +1,7 @@
 #include "scene/frame_checker.h"
 
 #include "base/fail.h"
+#include "scene/geometry/geometry.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -8,9 +9,7 @@ namespace {
 
 bool check_form(const Mesh& mesh) {
   validate(mesh);
-  const bool has_form = mesh.indices.empty() == (mesh.primitive == Primitive::points) &&
-                        (mesh.primitive != Primitive::triangles || !mesh.normals.empty());
-  if (!has_form && !mesh.positions.empty())
+  if (!mesh.positions.empty() && !geometry_of(mesh).is_repaired(mesh))
     fail("a draw's mesh has not the indices and normals that Scene::cache() would give it");
   return true;
 }

@@ -8,8 +8,8 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
-#include "scene/mesh_repair.h"
-#include "scene/primitives.h"
+#include "scene/geometry/mesh_repair.h"
+#include "scene/geometry/primitives.h"
 #include "scene/validate.h"
 
 namespace epipole {

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
-#include "scene/primitives.h"
+#include "scene/geometry/primitives.h"
 
 namespace epipole {
 namespace {
@@ -37,18 +37,13 @@ void check_picture(glm::ivec2 size, std::string_view name) {
 
 void validate(const Mesh& mesh) {
   const std::size_t count = mesh.positions.size();
-  if (mesh.primitive > Primitive::lines) fail("a mesh is not of triangles, points or lines");
+  const Geometry& geometry = geometry_of(mesh);
   check_limit(count, limits::vertices, "vertices");
-  check_limit(count_of(Primitive::triangles, mesh), limits::triangles, "triangles");
-  check_limit(count_of(Primitive::lines, mesh), limits::lines, "lines");
-  check_limit(count_of(Primitive::points, mesh), limits::vertices, "points");
-  if (corner_count(mesh) % corners_of(mesh.primitive) != 0) {
-    fail("a mesh's {} corners do not make whole {}", corner_count(mesh),
-         mesh.primitive == Primitive::lines ? "lines" : "triangles");
-  }
-  if (!mesh.radii.empty() && mesh.primitive != Primitive::points) fail("only points have radii");
+  check_limit(corner_count(mesh) / geometry.corners, geometry.limit, geometry.plural);
+  if (corner_count(mesh) % geometry.corners != 0)
+    fail("a mesh's {} corners do not make whole {}", corner_count(mesh), geometry.plural);
+  geometry.validate(mesh);
   check_range(mesh.radius, 0, 1e30, "a mesh's radius");
-  for (const float radius : mesh.radii) check_range(radius, 0, 1e30, "a point's radius");
   const auto check_count = [&](std::size_t size, std::string_view name) {
     if (size != 0 && size != count) fail("a mesh has {} positions but {} {}", count, size, name);
   };

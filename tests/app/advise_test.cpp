@@ -1,5 +1,5 @@
-#include "base/file.h"
 #include "base/json.h"
+#include "platform/file.h"
 #include "support/support.h"
 
 namespace epipole::test {

@@ -1,6 +1,6 @@
-#include "base/file.h"
 #include "base/json.h"
 #include "epipole/image_file.h"
+#include "platform/file.h"
 #include "support/compare.h"
 #include "support/support.h"
 

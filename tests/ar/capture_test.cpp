@@ -1,9 +1,9 @@
 // Brackets, probes and noise.
 
-#include "ar/exposure_times.h"
-#include "ar/noise.h"
-#include "ar/probe.h"
-#include "ar/retoucher.h"
+#include "ar/capture/exposure_times.h"
+#include "ar/capture/noise.h"
+#include "ar/capture/probe.h"
+#include "ar/composite/retoucher.h"
 #include "base/geometry.h"
 #include "epipole/image_file.h"
 #include "io/image/photo.h"

@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
-#include "ar/exposure.h"
+#include "ar/composite/exposure.h"
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "epipole/image_file.h"
-#include "io/video_reader.h"
+#include "io/video/video_reader.h"
 #include "support/compare.h"
 #include "support/drills.h"
 #include "support/film_set.h"
 #include "support/support.h"
 #include "support/virtual_screen.h"
-#include "vision/lens.h"
+#include "vision/markers/lens.h"
 #include "vision/mats.h"
 
 namespace epipole::test {
@@ -20,7 +20,7 @@ using namespace ar;
 using Pose = FilmSet::Pose;
 
 std::vector<Image> frames_of(const std::string& path) {
-  VideoReader reader(path, {.most_width = 9999, .facts = probe_video(path)});
+  VideoReader reader(path, {.max_width = 9999, .facts = probe_video(path)});
   std::vector<Image> frames;
   for (Image frame; reader.read(frame);) frames.push_back(frame);
   return frames;
@@ -346,7 +346,7 @@ TEST_F(Compositing, ShowsInAWindowWhatItWrites) {
       folder.path());
   program->word_after("wrote ");
   wait_until("the picture", [&] {
-    return screen.shot({{0, 0}, {480, 360}}) == read_image(folder.path("out.png"));
+    return screen.fitted({{0, 0}, {480, 360}}) == read_image(folder.path("out.png"));
   });
   EXPECT_THAT(program->err(), HasSubstr("assumed: the markers are of the family 5x5_1000"));
   screen.run("xdotool mousemove 9 9 key q");

@@ -1,4 +1,4 @@
-#include "ar/exhibit.h"
+#include "ar/composite/baked_model.h"
 #include "base/json.h"
 #include "base/parallel.h"
 #include "epipole/image_file.h"
@@ -139,15 +139,15 @@ TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
   const Frame frame = furniture();
   for (const std::string& name : maps) {
     const HdrImage map = read_hdr_image(shared_file("hdr/" + name));
-    const Exhibit exhibit = bake_exhibit(frame, surroundings_of(map, glm::vec3(0.3F), 16, true), {},
-                                         *make_slice_renderer());
+    const BakedModel baked_model = bake_model(
+        frame, scene_lighting_of(map, glm::vec3(0.3F), 16, true), {}, *make_slice_renderer());
     const ShadowReference reference(map, frame);
     constexpr int side = 24;
     std::vector<glm::dvec2> pairs(std::size_t{side} * side);
     parallel_for(pairs.size(), [&](std::size_t i) {
       const glm::dvec2 place =
           (glm::dvec2(glm::ivec2(i % side, i / side)) + 0.37) / double{side} * 3.0 - 1.5;
-      pairs[i] = {reference.lit_part(place), 1 - exhibit.shadow.at(place).g};
+      pairs[i] = {reference.lit_part(place), 1 - baked_model.shadow.at(place).g};
     });
     // Only where there is a shadow to speak of, or the open ground would dilute the error.
     std::erase_if(pairs, [](glm::dvec2 pair) { return std::min(pair.x, pair.y) > 0.95; });
@@ -162,27 +162,28 @@ TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
 
 TEST(Shadows, EachKindDarkensWhatItShouldAndTheCacheGivesTheSame) {
   const Frame ball = frame_of({{shapes::sphere(0.5F), {}, moved({0, 1.5, 0})}});
-  const Surroundings sunny = surroundings_of(room_with({90, 45, 0.3}), glm::vec3(0.3F), 4, true);
+  const SceneLighting sunny = scene_lighting_of(room_with({90, 45, 0.3}), glm::vec3(0.3F), 4, true);
   ASSERT_TRUE(sunny.key_is_hard);
   Folder cache;
   const auto bake = [&](Shadows kind, bool hasty = false) {
-    return bake_exhibit(ball, sunny, {kind, false, hasty, cache.path()}, *make_slice_renderer());
+    return bake_model(ball, sunny, {kind, false, hasty, cache.path()}, *make_slice_renderer());
   };
   const double key_share = sunny.key->colour.g * std::sin(pi / 4);
-  const Exhibit soft = bake(Shadows::soft);
-  for (const Exhibit& exhibit :
+  const BakedModel soft = bake(Shadows::soft);
+  for (const BakedModel& baked_model :
        {bake(Shadows::baked), bake(Shadows::live), bake(Shadows::baked, true)}) {
     // The ellipse lies at x = -1.5, and reaches 0.707 along x.
     for (const auto& [x, share] :
          {std::pair(-1.5, key_share), {-2.14, key_share}, {-2.36, 0}, {1.5, 0}})
-      EXPECT_NEAR(exhibit.shadow.at({x, 0}).g - soft.shadow.at({x, 0}).g, share, 0.02) << x;
+      EXPECT_NEAR(baked_model.shadow.at({x, 0}).g - soft.shadow.at({x, 0}).g, share, 0.02) << x;
   }
   EXPECT_TRUE(bake(Shadows::none).shadow.darkness.empty());
 
-  const Exhibit again = bake(Shadows::soft);
+  const BakedModel again = bake(Shadows::soft);
   EXPECT_TRUE(again.was_cached && !soft.was_cached);
   EXPECT_EQ(again.shadow.darkness, soft.shadow.darkness);
-  EXPECT_EQ(*again.style.draws[0].open_sky, *soft.style.draws[0].open_sky);
+  EXPECT_EQ(again.style.draws[0].sky_visibility->on_cpu(),
+            soft.style.draws[0].sky_visibility->on_cpu());
   for (const std::string& name : cache.names())
     cache.write(name, cache.read(name).replace(99, 4, "harm"));
   EXPECT_FALSE(bake(Shadows::soft).was_cached);
@@ -192,13 +193,13 @@ TEST(Shadows, UnderAnEvenSkyABallHidesTheSquareOfItsSineAndDelightingDividesByWh
   const Frame frame =
       frame_of({{shapes::sphere(0.5F), {}, moved({0, 1, 0})},
                 {square(0.05F), {}, moved({0, 0.01, 0}) * rotated(-90, {1, 0, 0})}});
-  const Surroundings sky =
-      surroundings_of(HdrImage({256, 128}, glm::vec3(2)), glm::vec3(0.3F), 4, true);
-  const Exhibit exhibit =
-      bake_exhibit(frame, sky, {.removes_lighting = true}, *make_slice_renderer());
-  EXPECT_NEAR(exhibit.shadow.at({1, 0}).g, 0.25 / std::pow(2, 1.5), 0.008);
-  EXPECT_NEAR(exhibit.style.draws[1].open_sky->front(), 0.75, 0.02);
-  EXPECT_NEAR(exhibit.frame.draws[1].mesh->colours.front().g, 1 / 0.75, 0.04);
+  const SceneLighting sky =
+      scene_lighting_of(HdrImage({256, 128}, glm::vec3(2)), glm::vec3(0.3F), 4, true);
+  const BakedModel baked_model =
+      bake_model(frame, sky, {.removes_lighting = true}, *make_slice_renderer());
+  EXPECT_NEAR(baked_model.shadow.at({1, 0}).g, 0.25 / std::pow(2, 1.5), 0.008);
+  EXPECT_NEAR(baked_model.style.draws[1].sky_visibility->on_cpu().front(), 0.75, 0.02);
+  EXPECT_NEAR(baked_model.frame.draws[1].mesh->colours.front().g, 1 / 0.75, 0.04);
 }
 
 }  // namespace

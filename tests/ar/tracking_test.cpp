@@ -5,8 +5,8 @@
 #include "support/film_set.h"
 #include "support/process.h"
 #include "support/support.h"
-#include "vision/board.h"
-#include "vision/lens.h"
+#include "vision/markers/board.h"
+#include "vision/markers/lens.h"
 
 namespace epipole::test {
 namespace {

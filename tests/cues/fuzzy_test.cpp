@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "base/file.h"
 #include "cues/priorities.h"
+#include "platform/file.h"
 #include "support/support.h"
 
 namespace epipole::test {

@@ -3,7 +3,7 @@
 #include <numbers>
 #include "base/colour.h"
 #include "epipole/shapes.h"
-#include "pipeline/director.h"
+#include "pipeline/steps/cue_applier.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -96,10 +96,10 @@ void expect_exact_shadow(const Light& light) {
   const Frame frame =
       frame_of({{square(), matt}, {shapes::sphere(0.25F), matt, moved(centre)}}, {light});
   const auto renderer = make_slice_renderer();
-  Director director(frame, *renderer);
+  CueApplier applier(frame, *renderer);
   Style style{.tone_mapping = false, .key = light};
   const Frame directed =
-      director.direct(frame, {cues::MethodSet().set(index_of(cues::Method::shadow))}, {}, style);
+      applier.apply(frame, {cues::MethodSet().set(index_of(cues::Method::shadow))}, {}, style);
   const Image lit = draw_flat(frame, {.tone_mapping = false}, 128);
   const Image shadowed = draw_flat(directed, style, 128);
   int dark = 0;
@@ -130,15 +130,16 @@ TEST(Methods, OcclusionMatchesTheFormFactorOfABall) {
       frame_of({{square(1.5F), {}, lying}, {shapes::sphere(0.5F), {}, moved({0, 0.6, 0})}});
   const auto baked =
       bake_occlusion(frame.draws, frame, cues::find_objects(frame).bounds, *make_slice_renderer());
-  ASSERT_GT(baked[0].open_sky.size(), 1000);
+  ASSERT_GT(baked[0].sky_visibility->on_cpu().size(), 1000);
   double total_error = 0;
-  for (std::size_t i = 0; i < baked[0].open_sky.size(); ++i) {
+  for (std::size_t i = 0; i < baked[0].sky_visibility->on_cpu().size(); ++i) {
     const double d = std::hypot(glm::length(baked[0].mesh->positions[i]), 0.6);
-    const double error = std::abs(baked[0].open_sky[i] - (1 - 0.25 * 0.6 / (d * d * d)));
+    const double error =
+        std::abs(baked[0].sky_visibility->on_cpu()[i] - (1 - 0.25 * 0.6 / (d * d * d)));
     EXPECT_LT(error, 0.07);
     total_error += error;
   }
-  EXPECT_LT(total_error / static_cast<double>(baked[0].open_sky.size()), 0.015);
+  EXPECT_LT(total_error / static_cast<double>(baked[0].sky_visibility->on_cpu().size()), 0.015);
 }
 
 // Grey, with its left half at z = 1 and its right half at `right`.
@@ -285,7 +286,7 @@ Raster<glm::dvec4> spread_along(const Raster<glm::dvec4>& source, const Raster<d
 TEST(Methods, DepthOfFieldFollowsItsFormulaAtEveryPixel) {
   Random random(9);
   const glm::ivec2 size(83, 300);
-  const Window window{.aspect = 0.1, .perspective = 0.25};
+  const FocalPlane focal_plane{.aspect = 0.1, .perspective = 0.25};
   Image sharp(size);
   Raster<float> depth(size);
   Raster<glm::dvec4> linear(size);
@@ -305,7 +306,7 @@ TEST(Methods, DepthOfFieldFollowsItsFormulaAtEveryPixel) {
                         radius * size.y);
   for_each_simd_target([&] {
     Image image = sharp;
-    blur_by_depth({image, depth, window, {1, -1}}, 1);
+    blur_by_depth({image, depth, focal_plane, {1, -1}}, 1);
     for (int i = 0; i < size.x * size.y; ++i) {
       const glm::dvec4 mean = linear.pixels()[i];
       Rgba8 expected = encoded(glm::dvec3(mean) / mean.a);
@@ -443,10 +444,10 @@ TEST(Methods, ViewsAgreeOnAPointOfTheFocalPlane) {
 
 // Counts the pictures that baking asks for.
 struct CountingRenderer final : Renderer {
-  Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
-              const Stencil& stencil) override {
+  DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
+                 const PixelMask& pixel_mask) override {
     ++draws;
-    return real->draw(frame, rig, style, sink, stencil);
+    return real->draw(frame, rig, style, sink, pixel_mask);
   }
   std::unique_ptr<Renderer> real = make_slice_renderer();
   int draws = 0;
@@ -455,15 +456,15 @@ struct CountingRenderer final : Renderer {
 TEST(Methods, SharedWorkIsDoneAgainOnlyWhenItsInputsChange) {
   Frame frame = frame_of({{shapes::cube()}});
   CountingRenderer renderer;
-  Director director(frame, renderer);
+  CueApplier applier(frame, renderer);
   const auto draws_for = [&](double azimuth, double light_lean) {
     Style style{.key = {.direction = {light_lean, -1, 0}}};
     renderer.draws = 0;
-    director.direct(frame,
-                    {cues::MethodSet()
-                         .set(index_of(cues::Method::shadow))
-                         .set(index_of(cues::Method::ambient_occlusion))},
-                    {.axes = turn_about_y(azimuth)}, style);
+    applier.apply(frame,
+                  {cues::MethodSet()
+                       .set(index_of(cues::Method::shadow))
+                       .set(index_of(cues::Method::ambient_occlusion))},
+                  {.axes = turn_about_y(azimuth)}, style);
     return renderer.draws;
   };
   EXPECT_EQ(draws_for(0, 0), 6 + 1);

@@ -1,5 +1,5 @@
 #include "base/geometry.h"
-#include "display/packer.h"
+#include "display/packing/packer.h"
 #include "support/compare.h"
 #include "support/support.h"
 

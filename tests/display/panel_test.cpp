@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "display/packer.h"
+#include "display/packing/packer.h"
 #include "support/support.h"
 
 namespace epipole::test {

@@ -11,7 +11,7 @@
 #include "io/fbx/visibility.h"
 #include "io/image/metadata.h"
 #include "stream_target.h"
-#include "study/protocol.h"
+#include "study/design/protocol.h"
 #include "support/folder.h"
 
 namespace epipole::test {

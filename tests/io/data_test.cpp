@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "base/geometry.h"
-#include "pipeline/file_source.h"
-#include "scene/colour_maps.h"
+#include "jobs/inputs/file_scene.h"
+#include "scene/model/colour_maps.h"
 #include "support/support.h"
 
 namespace epipole::test {

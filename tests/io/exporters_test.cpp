@@ -3,8 +3,8 @@
 #include <regex>
 
 #include "epipole/image_file.h"
+#include "jobs/inputs/file_scene.h"
 #include "mesh_files.h"
-#include "pipeline/file_source.h"
 
 namespace epipole::test {
 namespace {

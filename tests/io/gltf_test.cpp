@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <numbers>
-#include "base/file.h"
 #include "base/json.h"
 #include "epipole/image_file.h"
 #include "epipole/job.h"
-#include "pipeline/file_source.h"
-#include "pipeline/fitting.h"
+#include "jobs/inputs/file_scene.h"
+#include "pipeline/steps/framed_points.h"
+#include "platform/file.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -59,7 +59,7 @@ class Gltf : public testing::Test {
 
   Box bounds() {
     const Frame frame = load();
-    return Subject(frame, false).bounds();
+    return FramedPoints(frame, false).bounds();
   }
 
   void animate(const char* path, const char* interpolation, const std::vector<float>& values,

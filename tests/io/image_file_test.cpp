@@ -1,6 +1,6 @@
 #include "epipole/image_file.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -10,14 +10,14 @@ namespace {
 TEST(ImageFiles, PngKeepsEveryByte) {
   const Folder folder;
   Random random(3);
-  for (const int least_alpha : {255, 0}) {
+  for (const int min_alpha : {255, 0}) {
     // Large enough for several chunks.
     Image image({801, 603});
     for (Rgba8& pixel : image.pixels()) {
       const auto byte = [&](int least) {
         return static_cast<std::uint8_t>(random.whole(least, 255));
       };
-      pixel = {byte(0), byte(0), byte(0), byte(least_alpha)};
+      pixel = {byte(0), byte(0), byte(0), byte(min_alpha)};
     }
     write_image(folder.path("a.PNG"), image);
     EXPECT_EQ(read_image(folder.path("a.PNG")), image);

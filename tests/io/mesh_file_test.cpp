@@ -3,10 +3,10 @@
 #include <bit>
 #include <regex>
 
-#include "base/file.h"
 #include "epipole/image_file.h"
 #include "mesh_files.h"
-#include "pipeline/fitting.h"
+#include "pipeline/steps/framed_points.h"
+#include "platform/file.h"
 
 namespace epipole::test {
 namespace {
@@ -84,7 +84,7 @@ TEST_F(MeshFiles, AnyScaleAndMapCoordinatesGiveThatPictureToo) {
   EXPECT_GT(likeness("a.obj", obj(far) + "v 0 0 0\n"), 50);
   EXPECT_GT(likeness("a.obj", obj({}, 1e-25)), 50);
   EXPECT_GT(likeness("a.obj", obj({}, 1e25)), 50);
-  EXPECT_LT(glm::distance(Subject(load("a.obj", obj(far)), false).bounds().low, far), 1e-6);
+  EXPECT_LT(glm::distance(FramedPoints(load("a.obj", obj(far)), false).bounds().low, far), 1e-6);
 }
 
 TEST_F(MeshFiles, FaultsAreNamed) {
@@ -170,7 +170,7 @@ Connections: {
 }
 )");
   EXPECT_EQ(frame.line_count(), 2);
-  EXPECT_LT(glm::distance(Subject(frame, false).bounds().high, {1, 2, 0}), 0.02);
+  EXPECT_LT(glm::distance(FramedPoints(frame, false).bounds().high, {1, 2, 0}), 0.02);
 }
 
 TEST_F(MeshFiles, PlyFacesMayCarryColoursAndTextureCoordinates) {

@@ -2,11 +2,11 @@
 
 #include <deque>
 
-#include "base/file.h"
 #include "epipole/shapes.h"
 #include "fuzz/stream_target.h"
 #include "net/server.h"
 #include "net/session.h"
+#include "platform/file.h"
 #include "support/support.h"
 #include "support/swarm.h"
 

@@ -4,9 +4,9 @@
 
 #include "epipole/shapes.h"
 #include "epipole/stream.h"
-#include "net/frame_encoder.h"
-#include "net/keys.h"
-#include "net/sockets.h"
+#include "net/codec/frame_encoder.h"
+#include "net/transport/keys.h"
+#include "net/transport/sockets.h"
 #include "support/process.h"
 #include "support/support.h"
 #include "support/swarm.h"

@@ -1,5 +1,5 @@
 #include "epipole/shapes.h"
-#include "pipeline/governor.h"
+#include "pipeline/budget/frame_budget.h"
 #include "support/compare.h"
 #include "support/support.h"
 #include "traffic.h"
@@ -186,11 +186,11 @@ Frame ranked_frame() {
 }
 
 // A frame takes 10 ms for each draw, times `load`.
-std::string govern(Governor& governor, double load, int frames) {
+std::string govern(FrameBudget& budget, double load, int frames) {
   std::string kept;
   for (int i = 0; i < frames; ++i) {
     Frame frame = ranked_frame();
-    governor.note(static_cast<double>(8 - governor.thin(frame)) * 10 * load);
+    budget.note({static_cast<double>(8 - budget.drop_draws(frame)) * 10 * load});
     kept.clear();
     for (const Draw& draw : frame.draws) kept += draw.mesh->indices.empty() ? '.' : '#';
   }
@@ -198,14 +198,15 @@ std::string govern(Governor& governor, double load, int frames) {
 }
 
 TEST(Priorities, TheLeastImportantGoFirstAndComeBack) {
-  Governor governor(100);
-  EXPECT_EQ(govern(governor, 1, 5), "########");
-  EXPECT_EQ(govern(governor, 9, 1), "########");
-  EXPECT_EQ(govern(governor, 1, 5), "########");
-  EXPECT_EQ(govern(governor, 1.4, 5), "####.#.#");
-  EXPECT_EQ(govern(governor, 2.8, 5), ".#...#.#");
-  EXPECT_EQ(govern(governor, 99, 9), ".#...#..");
-  EXPECT_EQ(govern(governor, 1, 60), "########");
+  FrameBudget budget;
+  budget.set_rate(10, /*is_in_window=*/false);
+  EXPECT_EQ(govern(budget, 1, 5), "########");
+  EXPECT_EQ(govern(budget, 9, 1), "########");
+  EXPECT_EQ(govern(budget, 1, 5), "########");
+  EXPECT_EQ(govern(budget, 1.4, 5), "####.#.#");
+  EXPECT_EQ(govern(budget, 2.8, 5), ".#...#.#");
+  EXPECT_EQ(govern(budget, 99, 9), ".#...#..");
+  EXPECT_EQ(govern(budget, 1, 60), "########");
 }
 
 TEST(Priorities, AnImpossibleRateLeavesExactlyTheCriticalDraws) {

@@ -1,7 +1,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "epipole/shapes.h"
-#include "pipeline/framing.h"
+#include "pipeline/steps/fitted_camera.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -25,15 +25,15 @@ Frame random_scene(Random& random) {
 double reach_of(const Frame& frame, const Rig& rig) {
   double reach = 0;
   for (const ViewLine& line : rig.lines) {
-    const Window& window = line.window;
+    const FocalPlane& focal_plane = line.focal_plane;
     for (const Draw& draw : frame.draws) {
       for (const glm::vec3& position : draw.mesh->positions) {
         const glm::dvec3 p =
-            transform_point(window.window_from_world() * draw.world_from_mesh, position);
+            transform_point(focal_plane.focal_from_world() * draw.world_from_mesh, position);
         for (const double slope : line.slopes) {
-          const glm::dvec2 seen =
-              (glm::dvec2(p) - glm::dvec2(slope, line.rise) * p.z) / (1 - p.z * window.perspective);
-          reach = std::max({reach, std::abs(seen.x) / window.aspect, std::abs(seen.y)});
+          const glm::dvec2 seen = (glm::dvec2(p) - glm::dvec2(slope, line.rise) * p.z) /
+                                  (1 - p.z * focal_plane.perspective);
+          reach = std::max({reach, std::abs(seen.x) / focal_plane.aspect, std::abs(seen.y)});
         }
       }
     }
@@ -49,15 +49,16 @@ TEST(Framing, AnyModelFillsThePictureWithoutLeavingIt) {
     for (const char* name :
          {"monitor", "anaglyph", "lkg-portrait", "lkg-16-landscape", "grid", "hogel"}) {
       const Display display(name);
-      const Shot shot(frame, display.model(), {}, *renderer, {});
+      const FittedCamera fitted(frame, display, {}, *renderer, {});
       const double reach =
-          reach_of(frame, display.model().rig(shot.window(frame, 0), shot.depth()));
+          reach_of(frame, display.model().rig(fitted.focal_plane(frame, 0), fitted.depth()));
       EXPECT_THAT(reach, testing::AllOf(testing::Gt(0.75), testing::Lt(1))) << name << trial;
     }
     const Display display("lkg-go");
-    const Shot shot(frame, display.model(), {.turntable = true}, *renderer, {});
+    const FittedCamera fitted(frame, display, {.turntable = true}, *renderer, {});
     for (int turn = 0; turn < 360; turn += 25) {
-      EXPECT_LT(reach_of(frame, display.model().rig(shot.window(frame, turn), shot.depth())), 1);
+      EXPECT_LT(
+          reach_of(frame, display.model().rig(fitted.focal_plane(frame, turn), fitted.depth())), 1);
     }
   }
 }
@@ -65,18 +66,19 @@ TEST(Framing, AnyModelFillsThePictureWithoutLeavingIt) {
 // Pixels between neighbouring views, measured from what the views show: in front, and behind.
 glm::dvec2 measured_parallax(const Frame& frame, const Display& display) {
   const auto renderer = make_slice_renderer();
-  const Shot shot(frame, display.model(), {}, *renderer, {});
-  const Rig rig = display.model().rig(shot.window(frame, 0), shot.depth());
-  Views views(rig.view_size, rig.view_count(), true);
+  const FittedCamera fitted(frame, display, {}, *renderer, {});
+  const Rig rig = display.model().rig(fitted.focal_plane(frame, 0), fitted.depth());
+  ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::both);
   renderer->draw(frame, rig, {}, views);
   const ViewLine& line = rig.lines[0];
   const double step =
-      (line.slopes[1] - line.slopes[0]) * rig.view_size.x / (2 * line.window.aspect);
+      (line.slopes[1] - line.slopes[0]) * rig.view_size.x / (2 * line.focal_plane.aspect);
   glm::dvec2 most{0};
   for (const auto& depths : views.depths) {
     for (const float z : depths.pixels()) {
       if (z != no_depth)
-        most = glm::max(most, glm::dvec2(1, -1) * (step * z / (1 - z * line.window.perspective)));
+        most =
+            glm::max(most, glm::dvec2(1, -1) * (step * z / (1 - z * line.focal_plane.perspective)));
     }
   }
   return most;

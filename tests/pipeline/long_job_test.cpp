@@ -8,8 +8,8 @@
 #include "epipole/image_file.h"
 #include "io/image/png_bands.h"
 #include "io/image/png_rows.h"
-#include "io/video_reader.h"
-#include "pipeline/timeline.h"
+#include "io/video/video_reader.h"
+#include "jobs/timeline.h"
 #include "support/compare.h"
 #include "support/process.h"
 #include "support/support.h"
@@ -42,7 +42,7 @@ class LongJobs : public testing::Test {
 
   [[nodiscard]] std::vector<Image> frames_of(const std::string& name) const {
     std::vector<Image> frames;
-    VideoReader reader(folder.path(name), {.most_width = 4000});
+    VideoReader reader(folder.path(name), {.max_width = 4000});
     for (Image frame; reader.read(frame);) frames.push_back(frame);
     return frames;
   }
@@ -69,7 +69,7 @@ TEST(Timelines, FitWholeCyclesIntoALoop) {
   EXPECT_EQ(Timeline(job, 1.3, true).time(100), 0);
   job.fits_frames = job.options.camera.turntable = true;
   EXPECT_EQ(Timeline(job, 2.8, true).frames(), 140);
-  EXPECT_EQ(Timeline(job, 2.8, true).turn(35), 90);
+  EXPECT_EQ(Timeline(job, 2.8, true).motion().turn_at(35, 0), 90);
 }
 
 TEST_F(LongJobs, GiveTheSameFramesUnderMpirunAndAfterAKill) {

@@ -1,6 +1,6 @@
 #include "base/geometry.h"
 #include "epipole/shapes.h"
-#include "pipeline/fitting.h"
+#include "pipeline/steps/framed_points.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -15,8 +15,8 @@ Mesh cloud_in_cube(int count, Random& random) {
 
 std::size_t outliers_in(const std::vector<Part>& parts) {
   const Frame frame = frame_of(parts);
-  const Subject subject(frame, false);
-  return subject.outliers() ? subject.outliers()->count : 0;
+  const FramedPoints framed(frame, false);
+  return framed.outliers() ? framed.outliers()->count : 0;
 }
 
 TEST(Outliers, AreCountedAndLeaveThePictureOfTheRest) {
@@ -25,14 +25,15 @@ TEST(Outliers, AreCountedAndLeaveThePictureOfTheRest) {
     const int count = std::array{30, 500, 12'000}[seed % 3];
     Mesh cloud = cloud_in_cube(count, random);
     EXPECT_EQ(outliers_in({{cloud}}), 0);
-    const Box expected = Subject(frame_of({{cloud}}), false).bounds();
+    const Box expected = FramedPoints(frame_of({{cloud}}), false).bounds();
     const int strays = random.whole(1, 1 + count / 100);
     for (int i = 0; i < strays; ++i)
       cloud.positions.emplace_back(glm::normalize(random.point(1)) *
                                    std::pow(10, random.number(2, 9)));
     EXPECT_EQ(outliers_in({{cloud}}), strays) << seed;
-    EXPECT_LT(glm::distance(Subject(frame_of({{cloud}}), false).bounds().size(), expected.size()),
-              0.05);
+    EXPECT_LT(
+        glm::distance(FramedPoints(frame_of({{cloud}}), false).bounds().size(), expected.size()),
+        0.05);
   }
 }
 

@@ -1,13 +1,13 @@
-#include "pipeline/quilt_picture.h"
+#include "jobs/inputs/quilt_picture.h"
 
-#include "display/onlooker.h"
+#include "display/packing/panel_simulator.h"
 #include "epipole/image_file.h"
 #include "support/support.h"
 
 namespace epipole::test {
 namespace {
 
-Slide read_as(const std::string& name, const Image& picture = Image({82, 61})) {
+PackedPicture read_as(const std::string& name, const Image& picture = Image({82, 61})) {
   const Folder folder;
   write_image(folder.path(name), picture);
   return read_quilt(folder.path(name));
@@ -44,10 +44,11 @@ TEST(QuiltPictures, OnAPanelOfAnotherShapeAndCountTheViewsKeepTheirShapeAndOrder
     for (int x = 0; x < 120; ++x)
       picture.at(x, y) = {static_cast<std::uint8_t>(x / 40 * 100 + 50), 200, 200};
   }
-  const Slide slide = slide_for(Display("lenticular-9", {{"panel", "400x200"}}).model(),
-                                read_as("a_qs3x1a1.png", picture));
+  const PackedPicture packed = repacked_for(Display("lenticular-9", {{"panel", "400x200"}}).model(),
+                                            read_as("a_qs3x1a1.png", picture));
   for (int view = 0; view < 9; ++view) {
-    const Image seen = simulate(slide.display, slide.picture, onlooker_of(slide.display, view));
+    const Image seen =
+        simulate(packed.display, packed.picture, simulated_eye_of(packed.display, view));
     EXPECT_EQ(seen.at(56, 50).r, view / 3 * 100 + 50);
     EXPECT_EQ(seen.at(44, 50), Rgba8{});
   }

@@ -1,4 +1,4 @@
-#include "pipeline/steered_engine.h"
+#include "pipeline/frame_pipeline.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -48,7 +48,7 @@ class LoadedMachine {
   double target_;
   double load_ = 1;
   int trials_ = 0;
-  CostBook book_;
+  MethodCosts book_;
   cues::Plan plan_;
 };
 
@@ -82,14 +82,62 @@ TEST(Load, ALoadThatComesAndGoesStopsTheChanges) {
   EXPECT_EQ(machine.run(3000, square_wave), 0);
 }
 
+TEST(Coarsening, SettlesOnALevelThatIsQuickEnoughAndComesBack) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    const double fixed = random.number(0, 15);
+    double pixels = random.number(5, 1500);
+    FrameBudget budget;
+    const Pace pace{.may_coarsen = true, .usual_milliseconds = 50};
+    const auto time = [&] {
+      return fixed + pixels * std::array{1.0, 0.5, 0.125, 0.031, 0.008}[budget.coarseness(pace)];
+    };
+    const auto run = [&](int frames) {
+      for (int i = 0; i < frames; ++i) budget.note({time() * random.number(0.97, 1.03)}, pace);
+      return budget.coarseness(pace);
+    };
+    run(30);
+    const int level = run(100);
+    for (int i = 0; i < 50; ++i) ASSERT_GE(run(1), level) << seed;
+    EXPECT_LT(time(), 62) << seed;
+    EXPECT_TRUE(level == 0 || fixed + pixels > 58) << seed;
+    pixels = 0;
+    EXPECT_TRUE(run(30) == 0 || fixed > 14) << seed;
+  }
+}
+
+TEST(Budget, GivesUpMethodsThenResolutionThenDraws) {
+  FrameBudget budget;
+  budget.set_rate(100, /*is_in_window=*/true);
+  const Pace pace{.may_coarsen = true, .usual_milliseconds = 50};
+  Frame frame = frame_of({{square()}, {square()}});
+  frame.draws[1].priority = 0;
+  const auto draw_slowly = [&](int count, bool can_drop_methods) {
+    std::size_t dropped = 0;
+    for (int i = 0; i < count; ++i) {
+      Frame thinned = frame;
+      dropped = budget.drop_draws(thinned, pace);
+      budget.note({100, {}, can_drop_methods, dropped}, pace);
+    }
+    return dropped;
+  };
+  EXPECT_EQ(draw_slowly(10, true), 0);
+  EXPECT_EQ(budget.take_load_change(), LoadChange::risen);
+  EXPECT_EQ(budget.coarseness(pace), 0);
+  EXPECT_EQ(draw_slowly(4, false), 0);
+  EXPECT_EQ(budget.coarseness(pace), 4);
+  EXPECT_EQ(draw_slowly(4, false), 1);
+}
+
 // Where a small white square's middle is, in heights of the picture from its middle, with y up.
-glm::dvec2 place_seen(double z, const Sway& sway) {
+glm::dvec2 place_seen(double z, const HeadOffset& head_offset) {
   Frame frame = frame_of({{square(0.05F, static_cast<float>(z)), unlit({1, 1, 1})}});
   frame.viewpoint = {{0, 0, 4}, {0, 0, 0}, {0, 1, 0}, glm::degrees(2 * std::atan(0.25))};
   const Display display("monitor", {{"size", "400x400"}});
-  SteeredEngine engine(display, {.background = {0, 0, 0, 1}}, {});
-  engine.steer(display, {"none"}, {}, true);
-  const Image& picture = engine.paint(frame, 0, {sway}).painter->pictures()[0];
+  FramePipeline pipeline(display, {.background = {0, 0, 0, 1}}, {});
+  pipeline.configure(display, {"none"}, {}, {.steers = true, .follows_face = true});
+  pipeline.steer({.head = head_offset});
+  const Image& picture = pipeline.render(frame).packed->pictures()[0];
   glm::dvec3 sum(0);
   for (int y = 0; y < 400; ++y) {
     for (int x = 0; x < 400; ++x)
@@ -119,33 +167,34 @@ TEST(Steering, ACoarseFrameHasFewerPixelsAndTheNextFineOneIsAsRenderGivesIt) {
   const Display display("side-by-side", {{"size", "400x300"}});
   const CameraOptions camera{.position = {{5, 4, 3}}, .target = {{0, 0.5, 0}}};
   const CueOptions cues{"ground,shadow,fog"};
-  SteeredEngine engine(display, {}, {});
-  engine.steer(display, cues, {}, false);
-  engine.aim(camera, false);
-  EXPECT_EQ(engine.paint(frame, 0, {.coarseness = 3}).painter->pictures()[0].size(),
-            glm::ivec2(200, 75));
-  engine.aim(camera, true);
-  EXPECT_EQ(engine.paint(frame, 0, {}).painter->pictures(),
+  FramePipeline pipeline(display, {}, {});
+  pipeline.configure(display, cues, {}, {.steers = true});
+  // No frame is quick enough for this, so each makes the next one a step coarser.
+  pipeline.steer({.camera = camera, .pace = {.may_coarsen = true, .usual_milliseconds = 1e-9}});
+  for (int i = 0; i < 3; ++i) pipeline.render(frame);
+  EXPECT_EQ(pipeline.render(frame).packed->pictures()[0].size(), glm::ivec2(200, 75));
+  pipeline.steer({.camera = camera, .pace = {.is_resting = true, .may_coarsen = true}});
+  EXPECT_EQ(pipeline.render(frame).packed->pictures(),
             Pipeline(display, {.camera = camera, .cues = cues}).render(frame));
 }
 
 TEST(Steering, AFrameRateIsKeptFromCostsThatAreMeasuredOnce) {
   const Frame frame = frame_of_file("demo:shapes");
   const Display display("monitor", {{"size", "64x64"}});
-  SteeredEngine engine(display, {}, {});
+  FramePipeline pipeline(display, {}, {});
   const auto advice_at = [&](double fps) {
-    engine.steer(display, {.fps = fps}, {}, false);
-    return engine.advise(frame);
+    pipeline.configure(display, {.fps = fps}, {}, {.steers = true});
+    return pipeline.advise(frame);
   };
   const Advice loose = advice_at(0.01);
   const MethodAdvice& shadow = loose.methods[index_of(Method::shadow)];
   ASSERT_TRUE(shadow.taken() && shadow.cost);
-  EXPECT_TRUE(engine.can_shed_methods());
+  EXPECT_TRUE(Choice{.advice = loose}.has_optional_methods());
   const Advice tight = advice_at(1e6);
   EXPECT_THAT(tight.taken_methods(),
               testing::ElementsAre("perspective", "texture", "mouse-motion"));
   EXPECT_EQ(tight.methods[index_of(Method::shadow)].cost, shadow.cost);
-  EXPECT_FALSE(engine.can_shed_methods());
+  EXPECT_FALSE(Choice{.advice = tight}.has_optional_methods());
 }
 
 }  // namespace

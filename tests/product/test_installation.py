@@ -3,6 +3,7 @@
 import gzip
 import os
 import pathlib
+import re
 import subprocess
 
 BUILD = pathlib.Path(os.environ["EPIPOLE"]).parents[1]
@@ -70,6 +71,29 @@ def test_a_project_finds_the_installed_library(root):
     said = run("cmake", "-B", "asker", f"-DCMAKE_PREFIX_PATH={os.getcwd()}/moved",
                "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON")
     assert "found 0: it lacks libraries. On Debian, install: libhwy-dev\n" in said
+
+
+def test_the_examples_of_the_core_need_no_file_format_and_no_socket(root):
+    run("cmake", "--install", BUILD, "--prefix", "prefix")
+    names = ("cave", "lens_array")
+    for name in names:
+        text = (root / f"examples/{name}.cpp").read_text()
+        assert text.count("\n") < 100
+        pathlib.Path(f"{name}.cpp").write_text(text)
+    pathlib.Path("CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(own CXX)\n"
+        "find_package(epipole 0.2 REQUIRED COMPONENTS core)\n"
+        "foreach(name cave lens_array)\nadd_executable(${name} ${name}.cpp)\n"
+        "target_link_libraries(${name} epipole::core)\nendforeach()\n"
+    )
+    absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("assimp", "OpenEXR", "draco")]
+    run("cmake", "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={os.getcwd()}/prefix", *absent)
+    run("cmake", "--build", "own")
+    for name in names:
+        run(f"own/{name}")
+        assert pathlib.Path(f"{name}.ppm").stat().st_size > 1_000_000
+        assert not re.search("zmq|sodium|assimp|EXR|jpeg|glib", run("ldd", f"own/{name}"))
+        assert not re.search(r" U (socket|connect|getaddrinfo)", run("nm", "-D", f"own/{name}"))
 
 
 def test_a_project_fetches_the_core_without_the_other_packages(root):

@@ -151,6 +151,21 @@ def test_a_colour_a_little_past_one_is_clipped():
         drawn(colors=[[5.5, 0, 0], *rest])
 
 
+def test_keywords_are_checked_and_messages_spell_them_as_python_does():
+    with pytest.raises(TypeError, match="did you mean 'turntable'"):
+        epipole.render("demo:shapes", turntabel=False)
+    with pytest.raises(ValueError, match="^camera_zoom_factor: the zoom must be from"):
+        epipole.render("demo:shapes", camera_zoom_factor=0)
+    with pytest.raises(ValueError, match='add renderer="gpu"$'):
+        epipole.render("demo:shapes", display="hogel", double_frustum=True)
+    with pytest.warns(UserWarning, match="^frame_rate is unused"):
+        epipole.render("demo:shapes", frame_rate=5, **QUICK)
+    plain = epipole.render("demo:shapes", size="80x60", no_tone_mapping=True, aa="1")
+    assert np.array_equal(
+        plain, epipole.render("demo:shapes", size=np.array([80, 60]), tone_mapping=False, aa=1)
+    )
+
+
 def test_a_warning_points_at_the_users_line():
     with pytest.warns(UserWarning, match="dropped 1 .* point or line") as caught:
         scene_of(CORNERS + [[np.nan] * 3], edges=[[0, 1]])

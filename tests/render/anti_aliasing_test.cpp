@@ -1,5 +1,5 @@
 #include "epipole/shapes.h"
-#include "render/cpu/patches.h"
+#include "render/common/patches.h"
 #include "support/compare.h"
 #include "support/support.h"
 
@@ -47,7 +47,7 @@ TEST(AntiAliasing, APixelHasTheMeanColourAndTheNearestDepthOfItsSamples) {
   const Frame frame = confetti();
   const glm::ivec2 size(157, 20);
   const auto draw = [&](int scale, int samples) {
-    Views views(size * scale, 1, true);
+    ViewImages views(size * scale, 1, ViewImages::Keeps::both);
     make_slice_renderer()->draw(frame, {size * scale, {{{}, 0, {0}}}}, {.samples = samples}, views);
     return std::pair{views.colours[0], views.depths[0]};
   };
@@ -87,7 +87,7 @@ TEST(AntiAliasing, AFoldIsAnEdgeUnlessItsSidesAreShadedAlike) {
                   .indices = {0, 1, 2, 1, 0, 3},
                   .normals = std::vector(4, glm::vec3(0, 0, 1))};
   const auto is_edge = [](const Mesh& mesh) {
-    const std::vector<std::uint8_t> patches = cpu::find_patches(mesh);
+    const std::vector<std::uint8_t> patches = staging::find_patches(mesh);
     return patches[0] != patches[1];
   };
   EXPECT_FALSE(is_edge(fold));

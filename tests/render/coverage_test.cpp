@@ -33,7 +33,7 @@ TEST(Coverage, EverySampleOfASheetIsDrawnExactlyOnce) {
       const Frame frame =
           frame_of({{crumpled_sheet(seed, seed % 2 == 0 ? 20 : 150), unlit({1, 1, 1}, 0.5F)}});
       const Rig rig{{64, 64}, {{{.perspective = seed < 3 ? 0.2 : 0}, 0, {-0.3F, 0, 0.17F}}}};
-      Views views(rig.view_size, 3, false);
+      ViewImages views(rig.view_size, 3, ViewImages::Keeps::colour);
       make_slice_renderer()->draw(frame, rig, {.samples = 1 + static_cast<int>(seed % 3)}, views);
       for (const Image& view : views.colours) {
         EXPECT_EQ(std::ranges::count(view.pixels(), encoded(glm::vec3(0.5F))), 64 * 64) << seed;
@@ -49,7 +49,7 @@ TEST(Coverage, AClosedShellAroundTheEyesHasNoCracks) {
     Random random(5);
     const Frame frame = frame_of({{shell, unlit({1, 1, 1}), rotated(33, random.point(1))}});
     const Rig rig{{301, 200}, {{{.aspect = 1.5, .perspective = 3}, 0.1F, {-1, 0, 0.5F, 1}}}};
-    Views views(rig.view_size, 4, false);
+    ViewImages views(rig.view_size, 4, ViewImages::Keeps::colour);
     make_slice_renderer()->draw(frame, rig, {}, views);
     for (const Image& view : views.colours) EXPECT_EQ(view, Image(rig.view_size, {255, 255, 255}));
   });
@@ -64,16 +64,16 @@ TEST(Coverage, AViewOfALongLineIsTheSameAsThatViewAlone) {
       const Frame frame =
           frame_of({{crumpled_sheet(seed, std::array{12, 40, 260}[seed / 2]), {.two_sided = true}},
                     {shapes::sphere(0.7F, 8 << seed / 2), {}, moved(random.point(0.6))}});
-      const Window window{.perspective = seed % 2 == 0 ? 0.2 : 0};
+      const FocalPlane focal_plane{.perspective = seed % 2 == 0 ? 0.2 : 0};
       const Style style{.samples = 1 + static_cast<int>(seed % 3),
                         .lights = {{.direction = {1, -1, -1}}}};
       const auto renderer = make_slice_renderer();
       const glm::ivec2 size(64 - 3 * (seed % 2), 12);
-      Views all(size, 9, true);
-      renderer->draw(frame, {size, {{window, 0, slopes}}}, style, all);
+      ViewImages all(size, 9, ViewImages::Keeps::both);
+      renderer->draw(frame, {size, {{focal_plane, 0, slopes}}}, style, all);
       for (std::size_t i = 0; i < slopes.size(); ++i) {
-        Views alone(size, 1, true);
-        renderer->draw(frame, {size, {{window, 0, {slopes[i]}}}}, style, alone);
+        ViewImages alone(size, 1, ViewImages::Keeps::both);
+        renderer->draw(frame, {size, {{focal_plane, 0, {slopes[i]}}}}, style, alone);
         EXPECT_TRUE(all.depths[i] == alone.depths[0]) << seed << ' ' << i;
         EXPECT_EQ(all.colours[i], alone.colours[0]) << seed << ' ' << i;
       }
@@ -92,12 +92,13 @@ TEST(Coverage, ALineAmongManyIsTheSameAsThatLineAlone) {
     rig.lines.push_back({{.perspective = 0.2}, lean.z, {lean.x, lean.y}});
     rig.lines.back().slopes.resize(i % 3);
   }
-  Views all(rig.view_size, rig.view_count(), false);
+  ViewImages all(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
   make_slice_renderer()->draw(frame, rig, style, all);
   std::vector<Image> singly;
   for (const ViewLine& line : rig.lines) {
     if (line.slopes.empty()) continue;
-    Views alone(rig.view_size, static_cast<int>(line.slopes.size()), false);
+    ViewImages alone(rig.view_size, static_cast<int>(line.slopes.size()),
+                     ViewImages::Keeps::colour);
     make_slice_renderer()->draw(frame, {rig.view_size, {line}}, style, alone);
     std::ranges::copy(alone.colours, std::back_inserter(singly));
   }
@@ -117,8 +118,8 @@ TEST(Coverage, NothingOfAnEarlierPictureStays) {
                       .background = i % 5 < 2
                                         ? glm::vec4(0)
                                         : glm::vec4(0, 0.2F * (i / 4 % 2 == 0 ? 1 : 2), 0, 1)};
-    Views again(rig.view_size, rig.view_count(), false);
-    Views fresh(rig.view_size, rig.view_count(), false);
+    ViewImages again(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
+    ViewImages fresh(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
     used->draw(frame, rig, style, again);
     make_slice_renderer()->draw(frame, rig, style, fresh);
     EXPECT_EQ(again.colours, fresh.colours) << i;

@@ -1,4 +1,4 @@
-#include "render/cpu/enclosure.h"
+#include "render/common/enclosure.h"
 
 #include "epipole/shapes.h"
 #include "support/support.h"
@@ -36,7 +36,7 @@ Mesh twisted() {
 std::optional<Box> opening_of(const Mesh& mesh) {
   Box bounds;
   for (const std::uint32_t corner : mesh.indices) bounds.add(mesh.positions[corner]);
-  return cpu::find_opening(mesh, bounds);
+  return staging::find_opening(mesh, bounds);
 }
 
 TEST(Enclosure, IsFoundForClosedMeshesAndOpenBases) {
@@ -90,11 +90,12 @@ TEST(Enclosure, LeavingBacksOutChangesNoDepth) {
     for (const double scale : {0.8, 0.9, 0.7, -0.8, -0.9, 2.9, 5.0}) {
       const glm::dmat4 place =
           moved({0, 0, 0}, scale) * rotated(random.number(0, 360), random.point(1));
-      const Window window{.perspective = std::abs(scale) == 0.9 ? 0 : 1 / 3.0};
-      const Rig rig{{48, 48},
-                    {{window, -0.4F, {-0.5F, 0, 0.5F}}, {window, 0.3F, {-0.5F, 0, 0.5F}}}};
+      const FocalPlane focal_plane{.perspective = std::abs(scale) == 0.9 ? 0 : 1 / 3.0};
+      const Rig rig{
+          {48, 48},
+          {{focal_plane, -0.4F, {-0.5F, 0, 0.5F}}, {focal_plane, 0.3F, {-0.5F, 0, 0.5F}}}};
       const auto depths = [&](AlphaMode mode) {
-        Views views(rig.view_size, rig.view_count(), true, false);
+        ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::depth);
         make_slice_renderer()->draw(
             frame_of({{mesh, {.alpha_mode = mode, .two_sided = true}, place}}), rig, {}, views);
         return views.depths;

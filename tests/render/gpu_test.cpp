@@ -1,8 +1,8 @@
 // The OpenGL renderer against the CPU's. Any OpenGL error or debug message of one throws.
 
-#include "display/packer.h"
+#include "display/packing/packer.h"
 #include "epipole/shapes.h"
-#include "pipeline/engine.h"
+#include "pipeline/frame_pipeline.h"
 #include "render/gpu/view_drawer.h"
 #include "support/compare.h"
 #include "support/support.h"
@@ -44,20 +44,21 @@ class GpuWay : public testing::TestWithParam<Way> {
     if (GetParam() == Way::plain) context->computes = false;
     if (GetParam() != Way::plain && !context->computes)
       GTEST_SKIP() << "the driver has no OpenGL 4.3";
-    context->most_samples_per_triangle = infinity;
+    context->max_samples_per_triangle = infinity;
   }
 
   // Also checks that they were drawn in this test's way.
   std::vector<Image> on_gpu(const Frame& frame, const Display& display, RenderOptions options) {
     options.renderer = RendererKind::gpu;
     context->counts = {};
-    std::vector<Image> pictures = Engine(display, options, {}, context).render(frame, 0).pictures();
+    std::vector<Image> pictures =
+        FramePipeline(display, options, {}, context).render(frame).packed->pictures();
     const bool sliced = GetParam() == Way::computed && is_opaque(frame) && !options.double_frustum;
-    EXPECT_EQ(context->counts.sliced_sheets > 0, sliced);
-    EXPECT_EQ(context->counts.rasterised_sheets > 0, !sliced);
+    EXPECT_EQ(context->counts.sliced_atlases > 0, sliced);
+    EXPECT_EQ(context->counts.rasterised_atlases > 0, !sliced);
     // Separate views are not packed, and may need no resolving either.
     if (display.picture_count() == 1) {
-      EXPECT_EQ(context->counts.computed_covers > 0, GetParam() == Way::computed);
+      EXPECT_EQ(context->counts.computed_passes > 0, GetParam() == Way::computed);
     }
     return pictures;
   }
@@ -68,8 +69,15 @@ class GpuWay : public testing::TestWithParam<Way> {
     RenderOptions on_cpu = options;
     on_cpu.double_frustum = false;
     const std::vector<Image> pictures = on_gpu(frame, display, options);
-    const double decibels = agreement(Pipeline(display, on_cpu).render(frame), pictures);
+    const std::vector<Image> expected = Pipeline(display, on_cpu).render(frame);
+    const double decibels = agreement(expected, pictures);
     EXPECT_GE(decibels, 38);
+    // A mean over the whole picture would hide a fault in a small part of it.
+    for (std::size_t i = 0; i < pictures.size(); ++i) {
+      std::printf("WORST %g %g %g\n", reference::share_differing(expected[i], pictures[i], 8),
+                  reference::share_differing(expected[i], pictures[i], 16),
+                  reference::share_differing(expected[i], pictures[i], 48));
+    }
     RecordProperty("dB", std::to_string(decibels));
     return pictures.front();
   }
@@ -236,20 +244,20 @@ TEST_P(GpuWay, TheDoubleFrustumAgreesToo) {
 TEST_P(GpuWay, WhatPassesTheDevicesLimitsIsTiled) {
   const Frame frame = frame_for(GetParam(), frame_of_file("demo:shapes"));
   const RenderOptions options{.cues = {"none,halos"}, .renderer = RendererKind::gpu};
-  const int most_side = context->most_side;
+  const int max_side = context->max_side;
   for (const auto& kind : kinds()) {
     // Software is slow at compute shaders, so they get only the three kinds of crop that differ
     // most.
     if (GetParam() == Way::computed && kind.first != "lkg-portrait" &&
         kind.first != "lenticular-9" && kind.first != "views")
       continue;
-    context->most_side = most_side;
+    context->max_side = max_side;
     const std::vector<Image> whole = on_gpu(frame, open(kind), options);
-    context->most_side = 256;
+    context->max_side = 256;
     EXPECT_GT(agreement(whole, on_gpu(frame, open(kind), options)), 48) << kind.first;
   }
-  context->most_side = 2;
-  EXPECT_THAT(error_of([&] { Engine(small, options, {}, context).render(frame, 0); }),
+  context->max_side = 2;
+  EXPECT_THAT(error_of([&] { FramePipeline(small, options, {}, context).render(frame); }),
               HasSubstr("--renderer cpu"));
 }
 
@@ -259,11 +267,11 @@ TEST_P(GpuWay, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
   Frame frame =
       frame_of({{shapes::cube()}, {shapes::torus()}, {shapes::gear(), {}, moved({50, 0, 0})}});
   const Rig rig = Display("grid", {{"size", "16x16"}, {"grid", "8x4"}}).model().rig({}, 1);
-  gpu::Sheet sheet{
+  gpu::ViewAtlas atlas{
       *gpu::lay_out(rig, std::vector<Rect>(32, {{0, 0}, {16, 16}}), 1, false, *context)};
   for (int i = 0; i < 3; ++i) {
     frame.draws[0].world_from_mesh = moved({0.1 * i, 0, 0});
-    drawer.draw(frame, rig, {}, sheet);
+    drawer.draw(frame, rig, {}, atlas);
     EXPECT_EQ(drawer.submission_count(), 2);
     EXPECT_EQ(drawer.upload_count(), 2);
   }
@@ -280,8 +288,9 @@ class GpuSlicer : public testing::Test {
                               RenderOptions options = {.cues = {"none"}}) {
     options.renderer = RendererKind::gpu;
     context->counts = {};
-    const Image picture = Engine(display, options, {}, context).render(frame, 0).pictures().front();
-    return context->counts.sliced_sheets > 0 ? std::optional(picture) : std::nullopt;
+    const Image picture =
+        FramePipeline(display, options, {}, context).render(frame).packed->pictures().front();
+    return context->counts.sliced_atlases > 0 ? std::optional(picture) : std::nullopt;
   }
 
   std::shared_ptr<gpu::Context> context = gpu::Context::headless();
@@ -294,53 +303,54 @@ TEST_F(GpuSlicer, TakesAFewDenseOpaqueDraws) {
   EXPECT_FALSE(sliced(frame_of({{shapes::cube()}}), tiny));
   EXPECT_FALSE(sliced(frame_of({torus, {square(), {.alpha_mode = AlphaMode::mask}}}), tiny));
   EXPECT_FALSE(sliced(frame_of(std::vector(65, torus)), tiny));
-  context->most_storage = 1000;
+  context->max_storage = 1000;
   EXPECT_FALSE(sliced(frame_of({torus}), tiny));
 }
 
 TEST_F(GpuSlicer, GivesTheSameBytesHoweverTheWorkIsShared) {
-  context->most_samples_per_triangle = infinity;
+  context->max_samples_per_triangle = infinity;
   const Frame frame = frame_of({{shapes::torus()}, {shapes::cube(0.8F)}});
   const Display quilt("lkg-portrait", {{"size", "60x80"}, {"grid", "5x2"}});
   RenderOptions options{.cues = {"none,ground"}};
   const Image first = sliced(frame, quilt, options).value();
-  context->most_bands = 5;
+  context->max_bands = 5;
   EXPECT_TRUE(sliced(frame, quilt, options) == first) << "with a full queue";
   options.accelerations.culling = false;
   EXPECT_TRUE(sliced(frame, quilt, options) == first) << "without culling";
 }
 
 TEST_F(GpuSlicer, TheLaterOfEqualSurfacesShows) {
-  context->most_samples_per_triangle = infinity;
+  context->max_samples_per_triangle = infinity;
   const Part blue{shapes::torus(), unlit({0, 0, 1})};
   EXPECT_TRUE(sliced(frame_of({{shapes::torus(), unlit({1, 0, 0})}, blue}), small) ==
               sliced(frame_of({blue}), small).value());
 }
 
 TEST_F(GpuSlicer, LeavesNoCracksInASurfaceAroundTheEyes) {
-  context->most_samples_per_triangle = infinity;
+  context->max_samples_per_triangle = infinity;
   Material white = unlit({1, 1, 1});
   white.two_sided = true;
   const Rig rig =
       Display("grid", {{"size", "97x83"}, {"grid", "9x2"}}).model().rig({.perspective = 0.3}, 1);
   for (const Mesh& mesh : {shapes::sphere(), shapes::cube()}) {
     const Frame frame = frame_of({{mesh, white, rotated(31, {1, 2, 3}) * moved({0, 0, 0}, 30)}});
-    Views views(rig.view_size, rig.view_count(), false);
+    ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
     make_gpu_renderer(context)->draw(frame, rig, {.samples = 2}, views);
     for (const Image& view : views.colours)
       EXPECT_THAT(view.pixels(), testing::Each(IsNear(encoded({1, 1, 1}), 0)));
   }
-  EXPECT_EQ(context->counts.sliced_sheets, 2);
+  EXPECT_EQ(context->counts.sliced_atlases, 2);
 }
 
 TEST(Gpu, CostsComeFromItsTimer) {
   const auto context = gpu::Context::headless();
   // Mesa's software runs compute shaders within the call, where its timer does not see them.
   if (context->is_software) context->computes = false;
-  Engine engine(small, {.cues = {.fps = 1}, .renderer = RendererKind::gpu}, {}, context);
-  const double timed = engine.render(frame_of({{shapes::torus()}}), 0).device_milliseconds();
+  FramePipeline pipeline(small, {.cues = {.fps = 1}, .renderer = RendererKind::gpu}, {}, context);
+  const DrawnFrame& drawn = pipeline.render(frame_of({{shapes::torus()}}));
+  const double timed = dynamic_cast<RenderTarget&>(*drawn.packed).device_milliseconds();
   EXPECT_GT(timed, 0);
-  EXPECT_GE(engine.milliseconds(), timed);
+  EXPECT_GE(drawn.milliseconds, timed);
 }
 
 TEST(Gpu, FaultsAreErrors) {
@@ -350,7 +360,7 @@ TEST(Gpu, FaultsAreErrors) {
   EXPECT_THAT(error_of([&] { context->check(); }), HasSubstr("OpenGL error"));
   if (!context->is_software) GTEST_SKIP() << "the rest relies on Mesa's limit of 2 GB a texture";
   EXPECT_THAT(error_of([] {
-                gpu::Plane(GL_RGBA32F).reserve({16'384, 16'384});
+                gpu::Texture2d(GL_RGBA32F).reserve({16'384, 16'384});
               }),
               HasSubstr("out of memory"));
 }

@@ -66,7 +66,7 @@ TEST(Alpha, EachPixelIsTheMeanOfItsSamplesThroughAllPanes) {
     Random random(samples);
     const std::vector<Part> panes = random_panes(random);
     PaneCaster caster(panes);
-    Views views(size, 2, false);
+    ViewImages views(size, 2, ViewImages::Keeps::colour);
     make_slice_renderer()->draw(frame_of(panes), {size, {line}},
                                 {.samples = samples, .background = {0, 0, 0, 1}}, views);
     int wrong = 0;

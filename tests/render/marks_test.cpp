@@ -51,7 +51,7 @@ TEST(Balls, AreTrueSpheresInEveryView) {
   constexpr int side = 160;
   for (const double perspective : {0.0, 0.35}) {
     const ViewLine line{{.perspective = perspective}, 0.3F, {-0.5F, 0, 0.4F}};
-    Views views({side, side}, 3, true);
+    ViewImages views({side, side}, 3, ViewImages::Keeps::both);
     make_slice_renderer()->draw(frame, {{side, side}, {line}}, {}, views);
     int wrong = 0;
     for (int view = 0; view < 3; ++view) {
@@ -136,7 +136,7 @@ TEST(Balls, SmallOnesAreSquaresAndDiscs) {
     for (const float slope : line.slopes)
       expected.push_back(small_balls_by_sample(balls, slope, side, samples));
     for_each_simd_target([&] {
-      Views views({side, side}, 8, false);
+      ViewImages views({side, side}, 8, ViewImages::Keeps::colour);
       make_slice_renderer()->draw(frame, {{side, side}, {line}}, {.samples = samples}, views);
       int wrong = 0;
       for (int i = 0; i < 8 * side * side; ++i) {

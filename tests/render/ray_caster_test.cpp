@@ -5,7 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "epipole/shapes.h"
-#include "pipeline/framing.h"
+#include "pipeline/steps/fitted_camera.h"
 #include "render/gpu/gpu.h"
 #include "support/support.h"
 
@@ -69,26 +69,27 @@ struct Tally {
 };
 
 // `only` counts just the pixels where either shows that draw, or is -1.
-void tally_view(const ViewLine& line, int view, const Views& views, int index,
+void tally_view(const ViewLine& line, int view, const ViewImages& views, int index,
                 const std::vector<reference::RayCaster::Hit>& hits, double tolerance, int only,
                 Tally& tally) {
-  const Window& window = line.window;
+  const FocalPlane& focal_plane = line.focal_plane;
   const auto colours = views.colours[index + view].pixels();
   const auto depths = views.depths[index + view].pixels();
   for (std::size_t i = 0; i < colours.size(); ++i) {
     const auto& hit = hits[(index + view) * colours.size() + i];
     const int drawn = (colours[i].r + 2) / 4 - 1;
     if (only < 0 ? drawn < 0 && hit.draw < 0 : drawn != only && hit.draw != only) continue;
-    const double depth = glm::dot(hit.position - window.centre, window.axes[2]);
+    const double depth = glm::dot(hit.position - focal_plane.centre, focal_plane.axes[2]);
     ++tally.covered;
     tally.agreeing +=
-        drawn == hit.draw && std::abs(depths[i] * window.half_height - depth) < tolerance ? 1 : 0;
+        drawn == hit.draw && std::abs(depths[i] * focal_plane.half_height - depth) < tolerance ? 1
+                                                                                               : 0;
   }
 }
 
 void expect_agreement(const Frame& frame, const Rig& rig, int only) {
   const reference::RayCaster caster(frame);
-  const double reach = 2 * glm::length(Subject(frame, false).bounds().size());
+  const double reach = 2 * glm::length(FramedPoints(frame, false).bounds().size());
   std::vector<reference::RayCaster::Hit> hits;
   DepthRange seen{-infinity, infinity};
   for (const ViewLine& line : rig.lines) {
@@ -97,13 +98,13 @@ void expect_agreement(const Frame& frame, const Rig& rig, int only) {
         const glm::dvec2 pixel = glm::ivec2(i % rig.view_size.x, i / rig.view_size.x);
         const auto& hit = hits.emplace_back(
             caster.cast(reference::pixel_ray(line, view, rig.view_size, pixel, reach)));
-        const double depth = glm::dot(hit.position, line.window.axes[2]);
+        const double depth = glm::dot(hit.position, line.focal_plane.axes[2]);
         if (hit.draw >= 0) seen = {std::max(seen.near, depth), std::min(seen.far, depth)};
       }
     }
   }
   const auto check = [&](Renderer& renderer) {
-    Views views(rig.view_size, rig.view_count(), true);
+    ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::both);
     renderer.draw(frame, rig, {}, views);
     Tally tally;
     int first = 0;
@@ -121,9 +122,9 @@ void expect_agreement(const Frame& frame, const Rig& rig, int only) {
   const auto context = gpu::Context::headless();
   for (const bool sliced : {false, true}) {
     SCOPED_TRACE(sliced ? "OpenGL's compute shaders" : "OpenGL's rasteriser");
-    context->most_samples_per_triangle = sliced ? infinity : 0;
+    context->max_samples_per_triangle = sliced ? infinity : 0;
     check(*make_gpu_renderer(context));
-    EXPECT_EQ(context->counts.sliced_sheets > 0, sliced && context->computes);
+    EXPECT_EQ(context->counts.sliced_atlases > 0, sliced && context->computes);
   }
 }
 
@@ -146,13 +147,13 @@ TEST_P(AgainstEmbree, ShowsTheSameObjectAtTheSameDepth) {
   const auto& [scene, kind] = GetParam();
   const Frame frame = labelled(scene.make());
   const Display display(kind.display, kind.settings);
-  const Shot shot(frame, display.model(), {.orthographic = kind.orthographic},
-                  *make_slice_renderer(), {});
-  Rig rig = display.model().rig(shot.window(frame, 0), 1);
+  const FittedCamera fitted(frame, display, {.orthographic = kind.orthographic},
+                            *make_slice_renderer(), {});
+  Rig rig = display.model().rig(fitted.focal_plane(frame, 0), 1);
   if (kind.name == "canted") {
-    // As in a headset: each eye has a window of its own, turned and rolled.
+    // As in a headset: each eye has a focal plane of its own, turned and rolled.
     rig.lines.push_back(rig.lines[0]);
-    rig.lines[1].window.axes *= glm::dmat3(rotated(9, {0.3, 1, 0.8}));
+    rig.lines[1].focal_plane.axes *= glm::dmat3(rotated(9, {0.3, 1, 0.8}));
   }
   expect_agreement(frame, rig, scene.only);
 }

@@ -8,7 +8,7 @@
 namespace epipole::test {
 namespace {
 
-const Light head_on{.direction = {0, 0, -1}};
+const Light f0{.direction = {0, 0, -1}};
 
 Material matt(glm::vec3 colour = glm::vec3(1)) {
   return {.shading = Shading::blinn_phong, .colour = {colour, 1}, .specular = glm::vec3(0)};
@@ -212,6 +212,22 @@ TEST(Shading, ToneMappingKeepsColoursAndRollsOffHighlights) {
   EXPECT_THAT(shown(glm::vec3(2.0F)), IsNear(encoded(glm::vec3(1 - 0.0576F / 1.48F)), 1));
 }
 
+// The answers are worked out by hand from the Khronos PBR Neutral curve, with half of its offset.
+TEST(Shading, TheDefaultToneCurveHasItsToeAndItsShoulder) {
+  for (const auto& [radiance, expected] :
+       {std::pair<glm::vec3, glm::vec3>{{0.54, 0.34, 0.2}, {0.52, 0.32, 0.18}},
+        // Under 0.08, the offset is (x - 6.25 x^2) / 2 of the least channel x.
+        {{0.3, 0.1, 0.04}, {0.285, 0.085, 0.025}},
+        {{0.02, 0.02, 0.02}, {0.01125, 0.01125, 0.01125}},
+        // The peak of 2 becomes 1 - 0.24^2 / 1.48, and is 13.48% of the way to white.
+        {{2.02, 1.02, 0.12}, {0.96108, 0.54533, 0.17115}}}) {
+    const Material material{.colour = {0, 0, 0, 1}, .emissive = radiance};
+    EXPECT_THAT(draw_flat(frame_of({{square(), material}}), {}).at(9, 9),
+                IsNear(encoded(expected), 1))
+        << radiance.x;
+  }
+}
+
 TEST(Textures, AllBytesComeBackAndTheTopLeftIsTheOrigin) {
   Texture texture{Image({16, 16})};
   for (int i = 0; i < 256; ++i) {
@@ -290,9 +306,9 @@ TEST(Textures, OcclusionDarkensOnlyAmbientLightAndEmissionAdds) {
 
 TEST(Faces, BacksAreCulledUnlessTwoSidedAndThenLit) {
   Material material = matt();
-  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {head_on}), Rgba8{});
+  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {f0}), Rgba8{});
   material.two_sided = true;
-  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {head_on}), encoded({1, 1, 1}));
+  EXPECT_EQ(middle({{square(), material, rotated(180, {0, 1, 0})}}, {f0}), encoded({1, 1, 1}));
 }
 
 TEST(Alpha, AMaskShowsWhatIsBehindBelowItsCutoff) {

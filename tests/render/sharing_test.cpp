@@ -18,7 +18,7 @@ class Sharing : public testing::TestWithParam<int> {
   const int view_count = GetParam();
 };
 
-INSTANTIATE_TEST_SUITE_P(Views, Sharing, testing::Values(16, 48),
+INSTANTIATE_TEST_SUITE_P(ViewImages, Sharing, testing::Values(16, 48),
                          testing::PrintToStringParamName());
 
 TEST_P(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
@@ -45,8 +45,8 @@ TEST_P(Sharing, EachViewSeesTheTexelThatItsRayMeets) {
       for (int i = 0; i < view_count * 48 * 20; ++i) {
         const glm::ivec3 at(i % 48, i / 48 % 20, i / (48 * 20));
         const glm::dvec2 through((at.x + 0.5) / 24 - 1, 1 - (at.y + 0.5) / 10);
-        const glm::dvec2 lean =
-            glm::dvec2(rig.lines[0].slopes[at.z], 0.2) - through * rig.lines[0].window.perspective;
+        const glm::dvec2 lean = glm::dvec2(rig.lines[0].slopes[at.z], 0.2) -
+                                through * rig.lines[0].focal_plane.perspective;
         const glm::dvec3 from = local * glm::dvec4(through, 0, 1);
         const glm::dvec3 along = local * glm::dvec4(lean, 1, 0);
         const glm::dvec2 point = (from - along * (from.z / along.z)) / 0.8;
@@ -111,7 +111,7 @@ TEST_P(Sharing, KeepsAllThatLightingReads) {
     if (i % 2 == 1) {
       style.draws.assign(2, {.gooch = 0.3F, .fog = 1});
       style.shadow = ShadowMapper().map(frame, {glm::dvec3(-9), glm::dvec3(9)}, sun,
-                                        *make_slice_renderer(), false, false);
+                                        *make_slice_renderer(), {.culling = false, .reuse = false});
     }
     const auto alone = views_of(frame, rig, unshared(style));
     const auto shared = views_of(frame, rig, style);
@@ -208,17 +208,17 @@ TEST_P(Sharing, APixelIsTheSameWhicheverOthersAreDrawn) {
   for (Part& part : parts) part.textures = {{Slot::colour, noise(random, {512, 4})}};
   const Frame frame = frame_of(parts, {{.direction = {0, -1, -1}}});
   const Rig rig = fan_of(0.4F, {2500, 3}, 0.2);
-  Stencil stencil;
+  PixelMask pixel_mask;
   for (int view = 0; view < view_count; ++view) {
     const int left = random.whole(0, 2200);
-    stencil.crops.push_back({{left, 1}, {left + 300, 3}});
+    pixel_mask.crops.push_back({{left, 1}, {left + 300, 3}});
   }
   for_each_simd_target([&] {
     const auto whole = views_of(frame, rig, {.samples = 2});
-    const auto cropped = views_of(frame, rig, {.samples = 2}, stencil);
+    const auto cropped = views_of(frame, rig, {.samples = 2}, pixel_mask);
     for (int view = 0; view < view_count; ++view) {
       for (int i = 0; i < 600; ++i) {
-        const glm::ivec2 at = stencil.crops[view].low + glm::ivec2(i / 2, i % 2);
+        const glm::ivec2 at = pixel_mask.crops[view].low + glm::ivec2(i / 2, i % 2);
         ASSERT_EQ(cropped[view].at(at.x, at.y), whole[view].at(at.x, at.y)) << view << ' ' << i;
       }
     }

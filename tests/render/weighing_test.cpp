@@ -1,4 +1,4 @@
-#include "render/effects/weighing.h"
+#include "render/effects/convolution.h"
 
 #include "support/support.h"
 
@@ -13,7 +13,7 @@ TEST(Weighing, RowsOfAnyWidthGetTheirSumsAndNothingPastThem) {
   for_each_simd_target([&] {
     for (std::size_t width = 0; width < 90; ++width) {
       std::vector<float> sums(100, 0.1F);
-      weigh_rows(rows, std::array{2.0F, -3.0F, 0.5F}, std::span(sums).first(width));
+      convolve_rows(rows, std::array{2.0F, -3.0F, 0.5F}, std::span(sums).first(width));
       for (std::size_t x = 0; x < sums.size(); ++x)
         ASSERT_EQ(sums[x], x < width ? 2 * rows[0][x] - 3 * rows[1][x] + rows[2][x] / 2 : 0.1F);
     }

@@ -3,7 +3,7 @@
 #include "base/geometry.h"
 #include "epipole/model.h"
 #include "epipole/shapes.h"
-#include "scene/mesh_repair.h"
+#include "scene/geometry/mesh_repair.h"
 #include "support/support.h"
 
 namespace epipole::test {

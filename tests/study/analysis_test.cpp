@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "epipole/study.h"
-#include "study/statistics.h"
+#include "study/analysis/statistics.h"
 #include "support/process.h"
 #include "support/support.h"
 

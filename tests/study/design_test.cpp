@@ -1,9 +1,9 @@
-#include "study/design.h"
+#include "study/design/design.h"
 
 #include <fmt/format.h>
 
 #include "display/display_model.h"
-#include "study/results_file.h"
+#include "study/design/results_file.h"
 #include "support/support.h"
 
 namespace epipole::test {

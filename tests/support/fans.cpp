@@ -1,4 +1,5 @@
 #include "support/fans.h"
+#include "render/cpu/slice_renderer.h"
 
 namespace epipole::test {
 
@@ -11,9 +12,9 @@ Rig fan(int views, float reach, glm::ivec2 size, double perspective, float rise)
 }
 
 std::vector<Image> views_of(const Frame& frame, const Rig& rig, const Style& style,
-                            const Stencil& stencil) {
-  Views views(rig.view_size, rig.view_count(), false);
-  make_slice_renderer()->draw(frame, rig, style, views, stencil);
+                            const PixelMask& pixel_mask) {
+  ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
+  make_slice_renderer()->draw(frame, rig, style, views, pixel_mask);
   return views.colours;
 }
 

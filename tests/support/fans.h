@@ -10,7 +10,7 @@ namespace epipole::test {
 Rig fan(int views, float reach, glm::ivec2 size, double perspective, float rise = 0);
 
 std::vector<Image> views_of(const Frame& frame, const Rig& rig, const Style& style,
-                            const Stencil& stencil = {});
+                            const PixelMask& pixel_mask = {});
 
 Style unshared(Style style);
 

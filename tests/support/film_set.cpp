@@ -7,7 +7,7 @@
 #include "base/colour.h"
 #include "base/parallel.h"
 #include "epipole/image_file.h"
-#include "io/video_writer.h"
+#include "io/video/video_writer.h"
 #include "support/process.h"
 
 namespace epipole::test {

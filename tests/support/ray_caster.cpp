@@ -6,15 +6,17 @@
 namespace epipole::reference {
 
 Ray pixel_ray(const ViewLine& line, int view, glm::ivec2 size, glm::dvec2 pixel, double reach) {
-  const Window& window = line.window;
+  const FocalPlane& focal_plane = line.focal_plane;
   const glm::dvec2 across = (pixel + 0.5) / glm::dvec2(size) * 2.0 - 1.0;
   const glm::dvec3 on_glass =
-      window.centre +
-      window.axes * glm::dvec3(across.x * window.aspect, -across.y, 0) * window.half_height;
-  const glm::dvec3 to_eye = window.axes * glm::dvec3(line.slopes[view], line.rise, 1);
-  if (window.perspective == 0) return {on_glass + to_eye * reach, -to_eye};
-  const glm::dvec3 eye = window.centre + to_eye * (window.half_height / window.perspective);
-  return {glm::mix(eye, on_glass, window.near_fraction), on_glass - eye};
+      focal_plane.centre + focal_plane.axes *
+                               glm::dvec3(across.x * focal_plane.aspect, -across.y, 0) *
+                               focal_plane.half_height;
+  const glm::dvec3 to_eye = focal_plane.axes * glm::dvec3(line.slopes[view], line.rise, 1);
+  if (focal_plane.perspective == 0) return {on_glass + to_eye * reach, -to_eye};
+  const glm::dvec3 eye =
+      focal_plane.centre + to_eye * (focal_plane.half_height / focal_plane.perspective);
+  return {glm::mix(eye, on_glass, focal_plane.near_fraction), on_glass - eye};
 }
 
 RayCaster::RayCaster(const Frame& frame, bool cull)

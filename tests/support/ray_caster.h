@@ -3,8 +3,8 @@
 #include <glm/glm.hpp>
 #include <memory>
 
-#include "ar/embree.h"
-#include "display/rig.h"
+#include "ar/composite/embree.h"
+#include "epipole/rig.h"
 #include "epipole/scene.h"
 
 namespace epipole::reference {
@@ -15,7 +15,8 @@ struct Ray {
 };
 
 /// The ray through the middle of a pixel, from the definition of a view line and not from the
-/// renderer's projection. It starts at the near plane, or `reach` in front of a parallel window.
+/// renderer's projection. It starts at the near plane, or `reach` in front of a parallel focal
+/// plane.
 Ray pixel_ray(const ViewLine& line, int view, glm::ivec2 size, glm::dvec2 pixel, double reach);
 
 /// A frame in Embree, which shares no code with the slice renderer.

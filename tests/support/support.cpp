@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "epipole/shapes.h"
-#include "pipeline/file_source.h"
+#include "jobs/inputs/file_scene.h"
 
 namespace epipole {
 
@@ -141,7 +141,7 @@ Frame rich_frame(int step) {
 Texture plain_texture(Rgba8 texel) { return {Image({2, 2}, texel)}; }
 
 Image draw_flat(const Frame& frame, const Style& style, int side) {
-  Views views({side, side}, 1, false);
+  ViewImages views({side, side}, 1, ViewImages::Keeps::colour);
   make_slice_renderer()->draw(frame, {{side, side}, {ViewLine{}}}, style, views);
   return views.colours[0];
 }

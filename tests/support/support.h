@@ -9,7 +9,8 @@
 
 #include "display/views.h"
 #include "epipole/pipeline.h"
-#include "render/renderer.h"
+#include "render/common/renderer.h"
+#include "render/cpu/slice_renderer.h"
 #include "support/process.h"
 
 namespace epipole {

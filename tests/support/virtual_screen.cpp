@@ -36,7 +36,7 @@ std::string VirtualScreen::run(const std::string& words) const {
   return process->out();
 }
 
-Image VirtualScreen::shot(const Rect& part) const {
+Image VirtualScreen::fitted(const Rect& part) const {
   // The pixels are the last bytes of Xvfb's file, in the order blue, green, red.
   const std::string file = folder_.read("Xvfb_screen0");
   const char* const pixels = &file[file.size() - 4 * Rect{{0, 0}, size_}.area()];

@@ -24,7 +24,7 @@ class VirtualScreen {
   /// Runs a program to its end, and gives its output. Throws Error if it fails.
   std::string run(const std::string& words) const;
 
-  [[nodiscard]] Image shot(const Rect& part) const;
+  [[nodiscard]] Image fitted(const Rect& part) const;
 
  private:
   glm::ivec2 size_;

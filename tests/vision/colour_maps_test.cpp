@@ -1,6 +1,6 @@
 // Here, as these tests are built only with OpenCV.
 
-#include "scene/colour_maps.h"
+#include "scene/model/colour_maps.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,9 +1,9 @@
 #include <numbers>
 #include "epipole/image_file.h"
-#include "io/video_reader.h"
+#include "io/video/video_reader.h"
 #include "support/process.h"
 #include "support/support.h"
-#include "vision/head.h"
+#include "vision/faces/head.h"
 
 namespace epipole::test {
 namespace {
@@ -192,10 +192,10 @@ TEST(Smoothing, SteadiesNoiseAndLagsLittleInMotion) {
 TEST(Head, GoesAgainstTheCamerasPictureNeverJumpsAndEasesBack) {
   HeadFollower follower;
   Head head;
-  const auto run = [&](const std::optional<Face>& face, int frames, double most_step) {
+  const auto run = [&](const std::optional<Face>& face, int frames, double max_step) {
     for (int i = 0; i < frames; ++i) {
       const Head next = follower.follow(face, {640, 360}, 1.0 / 30);
-      EXPECT_LT(glm::distance(next.lean, head.lean), most_step);
+      EXPECT_LT(glm::distance(next.lean, head.lean), max_step);
       head = next;
     }
   };

@@ -1,5 +1,5 @@
 #include "display/kinds/kinds.h"
-#include "display/printing.h"
+#include "display/packing/printing.h"
 
 namespace epipole {
 

@@ -3,7 +3,7 @@
 // Errors and warnings give the place and the cause, without the file's name.
 
 #include "io/data/atoms.h"
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/data/columns.h"
-#include "scene/colour_maps.h"
-#include "scene/outliers.h"
+#include "scene/geometry/outliers.h"
+#include "scene/model/colour_maps.h"
 
 namespace epipole {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 

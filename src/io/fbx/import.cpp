@@ -6,7 +6,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/fbx/materials.h"
@@ -14,7 +13,8 @@
 #include "io/importers.h"
 #include "io/meshes/faces.h"
 #include "io/meshes/finishing.h"
-#include "scene/primitives.h"
+#include "platform/file.h"
+#include "scene/geometry/primitives.h"
 
 namespace epipole {
 namespace {

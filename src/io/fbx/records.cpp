@@ -10,8 +10,8 @@
 namespace epipole::fbx {
 namespace {
 
-constexpr int most_levels = 4;
-constexpr std::size_t most_values = 8;
+constexpr int max_levels = 4;
+constexpr std::size_t max_values = 8;
 
 // Past the end it gives zeros, which end every list.
 class BinaryReader {
@@ -30,11 +30,11 @@ class BinaryReader {
       if (record_end < at_ || record_end > end || values_size > record_end - at_) return;
       const std::size_t values_end = at_ + values_size;
       Record& record = parent.children.emplace_back(Record{name});
-      while (record.values.size() < std::min<std::uint64_t>(count, most_values) &&
+      while (record.values.size() < std::min<std::uint64_t>(count, max_values) &&
              read_value(record))
         continue;
       at_ = values_end;
-      if (level < most_levels) read_children(record, record_end, level + 1);
+      if (level < max_levels) read_children(record, record_end, level + 1);
       at_ = record_end;
     }
   }
@@ -81,7 +81,7 @@ class BinaryReader {
 // Removes the values from the start of a line, which then begins with any brace.
 std::vector<Value> take_text_values(std::string_view& line) {
   std::vector<Value> values;
-  while (values.size() < most_values) {
+  while (values.size() < max_values) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t\r,"), line.size()));
     if (line.empty() || line[0] == '{' || line[0] == '}' || line[0] == ';') break;
     Value& value = values.emplace_back();
@@ -117,7 +117,7 @@ Record read_text_records(std::string_view text) {
     const std::size_t colon = line.substr(0, 64).find(':');
     if (line.starts_with(';') || colon == std::string_view::npos) continue;
     const bool opens = line.ends_with('{');
-    if (deeper > 0 || open.size() > most_levels) {
+    if (deeper > 0 || open.size() > max_levels) {
       deeper += opens ? 1 : 0;
       continue;
     }

@@ -9,7 +9,7 @@
 namespace epipole::gltf {
 namespace {
 
-using Track = Puppet::Track;
+using Track = AnimationRig::Track;
 
 bool all_finite(const std::vector<float>& numbers) {
   return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); });
@@ -66,13 +66,13 @@ Track read_keys(Track track, const Json& sampler, const tinygltf::Model& model,
 
 }  // namespace
 
-std::vector<Puppet::Clip> read_clips(const Document& document, Accessors& accessors,
-                                     const Warn& warn) {
-  std::vector<Puppet::Clip> clips;
+std::vector<AnimationRig::Clip> read_clips(const Document& document, Accessors& accessors,
+                                           const Warn& warn) {
+  std::vector<AnimationRig::Clip> clips;
   std::size_t numbers = 0;
   std::string unplayed;
   for (const Json& animation : document.animations()) {
-    Puppet::Clip& clip = clips.emplace_back();
+    AnimationRig::Clip& clip = clips.emplace_back();
     std::string fault;
     try {
       clip.name = animation.value("name", "");
@@ -101,7 +101,8 @@ std::vector<Puppet::Clip> read_clips(const Document& document, Accessors& access
   }
   if (!unplayed.empty())
     report(warn, "only nodes are animated, so '{}' and any like it stand still", unplayed);
-  if (std::ranges::all_of(clips, [](const Puppet::Clip& clip) { return clip.tracks.empty(); }))
+  if (std::ranges::all_of(clips,
+                          [](const AnimationRig::Clip& clip) { return clip.tracks.empty(); }))
     clips.clear();
   return clips;
 }

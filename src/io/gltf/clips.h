@@ -1,13 +1,13 @@
 #pragma once
 
 #include "io/gltf/accessors.h"
-#include "scene/puppet.h"
+#include "scene/model/animation_rig.h"
 
 namespace epipole::gltf {
 
 /// The file's animations. A faulty one is a warning and moves nothing, as the model is of use
 /// without it.
-std::vector<Puppet::Clip> read_clips(const Document& document, Accessors& accessors,
-                                     const Warn& warn);
+std::vector<AnimationRig::Clip> read_clips(const Document& document, Accessors& accessors,
+                                           const Warn& warn);
 
 }  // namespace epipole::gltf

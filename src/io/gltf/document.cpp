@@ -4,9 +4,9 @@
 #include <charconv>
 #include <cstring>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "io/gltf/meshopt.h"
+#include "platform/file.h"
 
 namespace epipole::gltf {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/gltf/nodes.h"
 #include "io/gltf/primitives.h"
 #include "io/importers.h"
-#include "scene/marks.h"
+#include "scene/model/mark_sizes.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -37,11 +37,11 @@ class Importer {
 
   ModelData run() {
     const tinygltf::Model& model = document_.model();
-    const std::vector<int> shown = read_hierarchy(model, *puppet_);
-    puppet_->clips = read_clips(document_, accessors_, warn_);
-    const std::vector<glm::dmat4> model_from_nodes = puppet_->placed(puppet_->nodes);
-    const std::vector<bool> visible = puppet_->visible(puppet_->nodes);
-    const bool may_appear = puppet_->animates_visibility();
+    const std::vector<int> shown = read_hierarchy(model, *animation_rig_);
+    animation_rig_->clips = read_clips(document_, accessors_, warn_);
+    const std::vector<glm::dmat4> model_from_nodes = animation_rig_->placed(animation_rig_->nodes);
+    const std::vector<bool> visible = animation_rig_->visible(animation_rig_->nodes);
+    const bool may_appear = animation_rig_->animates_visibility();
     for (const int node : shown) {
       if (visible[node] || may_appear) add_node(node, visible[node], model_from_nodes);
     }
@@ -53,7 +53,7 @@ class Importer {
     }
     materials_.finish();
     size_marks(data_);
-    if (!puppet_->clips.empty()) data_.puppet = puppet_;
+    if (!animation_rig_->clips.empty()) data_.animation_rig = animation_rig_;
     return std::move(data_);
   }
 
@@ -73,26 +73,27 @@ class Importer {
           read_light(item(model.lights, light["light"], "light"), model_from_nodes[index]));
       within("light " + light["light"].dump(), [&] { validate(data_.lights.back()); });
       check_limit(data_.lights.size(), limits::active_lights, "lights");
-      puppet_->lights.emplace_back(index, data_.lights.back().intensity);
+      animation_rig_->lights.emplace_back(index, data_.lights.back().intensity);
       if (!is_visible) data_.lights.back().intensity = 0;
     }
     if (node.mesh < 0) return;
 
     item(model.meshes, node.mesh, "mesh");
-    std::shared_ptr<const Puppet::Skin>& skin = skins_[node.skin];
+    std::shared_ptr<const AnimationRig::Skin>& skin = skins_[node.skin];
     if (node.skin >= 0 && !skin)
-      skin = std::make_shared<Puppet::Skin>(read_skin(model, node.skin, accessors_));
-    const Puppet::Stance stance = Puppet::stance_of(index, skin.get(), model_from_nodes);
+      skin = std::make_shared<AnimationRig::Skin>(read_skin(model, node.skin, accessors_));
+    const AnimationRig::Stance stance =
+        AnimationRig::stance_of(index, skin.get(), model_from_nodes);
     const auto& pieces =
-        pieces_of(node.mesh, index, puppet_->nodes[index].morph_weights, stance.joints);
+        pieces_of(node.mesh, index, animation_rig_->nodes[index].morph_weights, stance.joints);
     const auto instances = read_instances(node, accessors_);
     check_limit(data_.parts.size() + instances.size() * pieces.size(), limits::draws, "parts");
     for (const glm::dmat4& node_from_mesh : instances) {
       for (const auto& [part, deformable] : pieces) {
         data_.parts.push_back(
             {part.mesh, part.material, stance.model_from_node * node_from_mesh, is_visible});
-        if (!puppet_->clips.empty())
-          puppet_->limbs.push_back({index, node_from_mesh, skin, deformable});
+        if (!animation_rig_->clips.empty())
+          animation_rig_->limbs.push_back({index, node_from_mesh, skin, deformable});
       }
     }
   }
@@ -101,7 +102,7 @@ class Importer {
                                       const std::vector<glm::dmat4>& joints) {
     const tinygltf::Model& model = document_.model();
     const std::vector<tinygltf::Primitive>& primitives = model.meshes[index].primitives;
-    const bool is_animated = !puppet_->clips.empty();
+    const bool is_animated = !animation_rig_->clips.empty();
     const bool morphs = is_animated && std::ranges::any_of(primitives, [](const auto& one) {
                           return !one.targets.empty();
                         });
@@ -131,8 +132,8 @@ class Importer {
   Accessors accessors_{document_};
   PrimitiveReader primitives_{accessors_};
   MaterialReader materials_{document_, data_, warn_};
-  std::shared_ptr<Puppet> puppet_ = std::make_shared<Puppet>();
-  std::map<int, std::shared_ptr<const Puppet::Skin>> skins_;
+  std::shared_ptr<AnimationRig> animation_rig_ = std::make_shared<AnimationRig>();
+  std::map<int, std::shared_ptr<const AnimationRig::Skin>> skins_;
   /// By mesh, skin, the node if an animation may morph it, and morph weights.
   std::map<std::tuple<int, int, int, std::vector<double>>, std::vector<Piece>> pieces_;
 };

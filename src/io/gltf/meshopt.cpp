@@ -17,7 +17,7 @@ namespace epipole::gltf {
 namespace {
 
 constexpr std::size_t group_size = 16;
-constexpr std::size_t most_block_size = 256;
+constexpr std::size_t max_block_size = 256;
 constexpr char version_1_header = '\xA1';
 
 [[noreturn]] void fail_to_decode() { fail("its meshopt data is damaged"); }
@@ -27,16 +27,16 @@ constexpr char version_1_header = '\xA1';
 class AttributeDecoder {
  public:
   AttributeDecoder(std::string_view source, std::size_t stride) : stride_(stride) {
-    constexpr std::size_t least_tail = 24;
+    constexpr std::size_t min_tail = 24;
     const std::size_t tail = stride + stride / 4;
-    if (source.size() < 1 + std::max(tail, least_tail)) fail_to_decode();
-    rest_ = source.substr(1, source.size() - 1 - std::max(tail, least_tail));
+    if (source.size() < 1 + std::max(tail, min_tail)) fail_to_decode();
+    rest_ = source.substr(1, source.size() - 1 - std::max(tail, min_tail));
     std::memcpy(last_.data(), &source[source.size() - tail], stride);
     channel_modes_ = source.substr(source.size() - stride / 4);
   }
 
   void decode(std::span<char> out) {
-    const std::size_t block = std::min(8192 / stride_ / group_size * group_size, most_block_size);
+    const std::size_t block = std::min(8192 / stride_ / group_size * group_size, max_block_size);
     for (std::size_t first = 0; first < out.size() / stride_; first += block) {
       const std::size_t count = std::min(block, out.size() / stride_ - first);
       const std::string_view controls = take(stride_ / 4);
@@ -111,7 +111,7 @@ class AttributeDecoder {
   std::string_view channel_modes_;
   // The latest element, whose stride is at most 256 bytes.
   std::array<std::uint32_t, 64> last_{};
-  std::array<std::array<std::uint8_t, most_block_size>, 4> deltas_{};
+  std::array<std::array<std::uint8_t, max_block_size>, 4> deltas_{};
 };
 
 // From YCoCg. The highest bit of alpha says how many bits each component has.

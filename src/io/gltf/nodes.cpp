@@ -18,14 +18,16 @@ Value property(const std::vector<double>& numbers, Value value, std::string_view
   return value;
 }
 
-Puppet::Node read_node(const tinygltf::Model& model, const tinygltf::Node& source, int parent) {
-  Puppet::Node node{parent,
-                    property(source.translation, glm::dvec3(0), "translation"),
-                    property(source.rotation, glm::dvec4(0, 0, 0, 1), "rotation"),
-                    property(source.scale, glm::dvec3(1), "scale"),
-                    {},
-                    source.weights,
-                    extension(source.extensions, "KHR_node_visibility").value("visible", true)};
+AnimationRig::Node read_node(const tinygltf::Model& model, const tinygltf::Node& source,
+                             int parent) {
+  AnimationRig::Node node{
+      parent,
+      property(source.translation, glm::dvec3(0), "translation"),
+      property(source.rotation, glm::dvec4(0, 0, 0, 1), "rotation"),
+      property(source.scale, glm::dvec3(1), "scale"),
+      {},
+      source.weights,
+      extension(source.extensions, "KHR_node_visibility").value("visible", true)};
   if (node.morph_weights.empty() && source.mesh >= 0 && source.mesh < std::ssize(model.meshes))
     node.morph_weights = model.meshes[source.mesh].weights;
   if (source.matrix.empty()) return node;
@@ -55,7 +57,7 @@ std::vector<int> descend(const tinygltf::Model& model, const std::vector<int>& r
 
 }  // namespace
 
-std::vector<int> read_hierarchy(const tinygltf::Model& model, Puppet& puppet) {
+std::vector<int> read_hierarchy(const tinygltf::Model& model, AnimationRig& animation_rig) {
   const int count = static_cast<int>(model.nodes.size());
   std::vector<int> parents(count, -1);
   for (int node = 0; node < count; ++node) {
@@ -69,11 +71,11 @@ std::vector<int> read_hierarchy(const tinygltf::Model& model, Puppet& puppet) {
     if (parents[node] < 0) roots.push_back(node);
   }
 
-  puppet.order = descend(model, roots);
-  if (std::ssize(puppet.order) != count) fail("some nodes are their own ancestors");
+  animation_rig.order = descend(model, roots);
+  if (std::ssize(animation_rig.order) != count) fail("some nodes are their own ancestors");
   for (int node = 0; node < count; ++node)
-    puppet.nodes.push_back(read_node(model, model.nodes[node], parents[node]));
-  if (model.scenes.empty()) return puppet.order;
+    animation_rig.nodes.push_back(read_node(model, model.nodes[node], parents[node]));
+  if (model.scenes.empty()) return animation_rig.order;
   return descend(model, item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes);
 }
 
@@ -99,10 +101,10 @@ std::vector<glm::dmat4> read_instances(const tinygltf::Node& node, Accessors& ac
   return instances;
 }
 
-Puppet::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors) {
+AnimationRig::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors) {
   const tinygltf::Skin& source = item(model.skins, index, "skin");
   for (const int node : source.joints) item(model.nodes, node, "node");
-  Puppet::Skin skin{source.joints, std::vector(source.joints.size(), glm::dmat4(1))};
+  AnimationRig::Skin skin{source.joints, std::vector(source.joints.size(), glm::dmat4(1))};
   if (source.inverseBindMatrices < 0) return skin;
   const Values& inverses = accessors.values(source.inverseBindMatrices);
   if (inverses.width != 16 || inverses.count() < skin.joints.size()) {

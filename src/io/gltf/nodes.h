@@ -1,17 +1,17 @@
 #pragma once
 
 #include "io/gltf/accessors.h"
-#include "scene/puppet.h"
+#include "scene/model/animation_rig.h"
 
 namespace epipole::gltf {
 
-/// Fills the puppet's nodes and their order. Returns those of the default scene, parents first.
-/// Throws Error unless the nodes form trees.
-std::vector<int> read_hierarchy(const tinygltf::Model& model, Puppet& puppet);
+/// Fills the animation rig's nodes and their order. Returns those of the default scene, parents
+/// first. Throws Error unless the nodes form trees.
+std::vector<int> read_hierarchy(const tinygltf::Model& model, AnimationRig& animation_rig);
 
 /// Node-from-mesh for each instance of EXT_mesh_gpu_instancing, or else one identity.
 std::vector<glm::dmat4> read_instances(const tinygltf::Node& node, Accessors& accessors);
 
-Puppet::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors);
+AnimationRig::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors);
 
 }  // namespace epipole::gltf

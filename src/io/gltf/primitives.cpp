@@ -55,10 +55,10 @@ void PrimitiveReader::keep_used_vertices(std::vector<std::uint32_t>& indices) {
 
 template <class Value>
 std::vector<Value> PrimitiveReader::gather(const Attributes& attributes, const std::string& name,
-                                           int least_width) {
+                                           int min_width) {
   const auto found = attributes.find(name);
   if (found == attributes.end()) return {};
-  const Values& values = accessors_.values(found->second, vertex_count_, least_width, name);
+  const Values& values = accessors_.values(found->second, vertex_count_, min_width, name);
   std::vector<Value> result(used_.size());
   for (std::size_t i = 0; i < used_.size(); ++i) result[i] = Value(values.at(used_[i]));
   return result;

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "io/gltf/accessors.h"
-#include "scene/deformation.h"
+#include "scene/model/deformation.h"
 
 namespace epipole::gltf {
 
@@ -30,7 +30,7 @@ class PrimitiveReader {
   void keep_used_vertices(std::vector<std::uint32_t>& indices);
   /// The attribute at the used vertices; empty if there is none.
   template <class Value>
-  std::vector<Value> gather(const Attributes& attributes, const std::string& name, int least_width);
+  std::vector<Value> gather(const Attributes& attributes, const std::string& name, int min_width);
   void read_bending(const tinygltf::Primitive& primitive, const Bending& bending,
                     Deformable& result);
 

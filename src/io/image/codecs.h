@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "epipole/image.h"
+#include "epipole/image_file.h"
 
 namespace epipole {
 
@@ -19,9 +19,6 @@ Image decode_image(std::string_view bytes, bool is_colour = true);
 /// Throws Error, with advice, if a file begins as a HEIC or AVIF photo does.
 void refuse_heif(std::string_view start);
 
-/// Has an alpha channel only if some pixel is not opaque.
-/// It states a size on paper if there are `pixels_in_metre`.
-std::string encode_png(const Image& image, int pixels_in_metre = 0);
 std::string encode_jpeg(const Image& image);
 
 /// Like the public one, whose errors name the file. A PNG states a size on paper. A frame that

@@ -5,13 +5,13 @@
 #include <memory>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/colour_transform.h"
 #include "io/image/exr_texture.h"
 #include "io/image/metadata.h"
 #include "io/image/tiff.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

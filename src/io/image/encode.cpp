@@ -5,12 +5,13 @@
 #include <memory>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/parallel.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/png_rows.h"
+#include "io/outputs.h"
 #include "io/provenance.h"
+#include "platform/file.h"
 
 namespace epipole {
 
@@ -44,6 +45,14 @@ ImageFormat image_format_of(const std::filesystem::path& path) {
 
 void write_image(const std::filesystem::path& path, const Image& image) {
   write_image(path, image, 0);
+}
+
+void write_image_sparing(const std::filesystem::path& path, const Image& image,
+                         const std::vector<std::string>& inputs) {
+  Outputs outputs;
+  outputs.add_inputs(inputs);
+  outputs.claim(path, Naming::typed);
+  write_image(path, image);
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre,

@@ -30,9 +30,9 @@ Rgba8 texel_of(const Imf::Rgba& pixel, bool is_colour) {
 bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 
 glm::ivec2 exr_size(std::string_view bytes) try {
-  constexpr std::size_t most_header_bytes = 1 << 20;
+  constexpr std::size_t max_header_bytes = 1 << 20;
   Imf::StdISStream stream;
-  stream.str(std::string(bytes.substr(0, most_header_bytes)));
+  stream.str(std::string(bytes.substr(0, max_header_bytes)));
   // The magic number and the version come first.
   stream.seekg(8);
   Imf::Header header;

@@ -10,11 +10,11 @@
 #include <memory>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/exr_texture.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

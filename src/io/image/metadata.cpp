@@ -39,11 +39,11 @@ PictureMetadata jpeg_metadata(std::string_view bytes) {
 
 // The chunk holds a name, a zero byte, the method's number, and then the compressed profile.
 std::string inflated_profile(std::string_view chunk) {
-  constexpr uLongf most_bytes = 4 << 20;
+  constexpr uLongf max_bytes = 4 << 20;
   const std::size_t name_end = chunk.find('\0');
   if (name_end == std::string_view::npos || name_end + 2 > chunk.size()) return {};
   chunk.remove_prefix(name_end + 2);
-  uLongf size = most_bytes;
+  uLongf size = max_bytes;
   std::string profile(size, '\0');
   const int status = uncompress(reinterpret_cast<Bytef*>(profile.data()), &size,
                                 reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());

@@ -7,9 +7,9 @@
 #include <memory>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "io/image/codecs.h"
 #include "io/image/metadata.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

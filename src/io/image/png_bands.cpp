@@ -1,10 +1,10 @@
 #include "io/image/png_bands.h"
 
 #include "base/fail.h"
-#include "base/file.h"
-#include "base/pending_file.h"
 #include "io/image/png_chunks.h"
 #include "io/image/png_rows.h"
+#include "platform/file.h"
+#include "platform/pending_file.h"
 
 namespace epipole {
 namespace {

@@ -3,8 +3,8 @@
 #include <isa-l/crc.h>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "io/image/png_rows.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
-#include "scene/mesh_repair.h"
+#include "scene/geometry/mesh_repair.h"
 
 namespace epipole {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "base/colour.h"
 #include "base/parallel.h"
-#include "scene/marks.h"
-#include "scene/mesh_repair.h"
-#include "scene/normals.h"
+#include "scene/geometry/mesh_repair.h"
+#include "scene/geometry/normals.h"
+#include "scene/model/mark_sizes.h"
 #include "scene/validate.h"
 
 namespace epipole {

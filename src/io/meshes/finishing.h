@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/model_data.h"
+#include "scene/model/model_data.h"
 
 namespace epipole {
 

@@ -5,10 +5,10 @@
 
 #include "base/colour.h"
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
 #include "io/texture_loader.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "scene/model_data.h"
+#include "scene/model/model_data.h"
 
 namespace epipole {
 

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/geometry.h"
 #include "base/text.h"
 #include "io/meshes/statements.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

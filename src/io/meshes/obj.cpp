@@ -2,13 +2,13 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "epipole/limits.h"
 #include "io/importers.h"
 #include "io/meshes/faces.h"
 #include "io/meshes/finishing.h"
 #include "io/meshes/mtl.h"
 #include "io/meshes/obj_cloud.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

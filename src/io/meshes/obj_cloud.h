@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/meshes/obj_contents.h"
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 

@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "base/fail.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/importers.h"
 #include "io/meshes/finishing.h"
 #include "io/meshes/statements.h"
+#include "platform/file.h"
 
 namespace epipole {
 namespace {

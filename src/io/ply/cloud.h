@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/ply/reader.h"
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole::ply {
 

@@ -1,9 +1,9 @@
 #include "base/fail.h"
-#include "base/file.h"
 #include "io/importers.h"
 #include "io/meshes/materials.h"
 #include "io/ply/cloud.h"
 #include "io/ply/mesh.h"
+#include "platform/file.h"
 
 namespace epipole {
 

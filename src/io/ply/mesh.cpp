@@ -11,7 +11,7 @@
 #include "io/meshes/finishing.h"
 #include "io/meshes/materials.h"
 #include "io/meshes/statements.h"
-#include "scene/cloud.h"
+#include "scene/model/cloud.h"
 
 namespace epipole::ply {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "io/ply/reader.h"
-#include "scene/model_data.h"
+#include "scene/model/model_data.h"
 
 namespace epipole::ply {
 

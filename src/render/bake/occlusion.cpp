@@ -4,7 +4,8 @@
 
 #include "base/parallel.h"
 #include "render/bake/tessellate.h"
-#include "scene/primitives.h"
+#include "scene/geometry/geometry.h"
+#include "scene/geometry/primitives.h"
 
 namespace epipole {
 namespace {
@@ -29,14 +30,14 @@ struct Probe {
   [[nodiscard]] bool is_ball() const { return normal == glm::vec3(0); }
 
   // Of a two-sided face, the more open side is the one that will be seen.
-  [[nodiscard]] float open_sky() const {
+  [[nodiscard]] float sky_visibility() const {
     const glm::vec2 part = open / (sky + 1e-9F);
     // A point on an open surface sees half of all directions.
     return is_ball() ? 2 * part[0] : two_sided ? std::max(part[0], part[1]) : part[0];
   }
 };
 
-// Probes in the coordinates of the maps' window, as arrays that the compiler can vectorise.
+// Probes in the coordinates of the maps' focal plane, as arrays that the compiler can vectorise.
 class ProbeBatch {
  public:
   static constexpr std::size_t most = 2048;
@@ -117,11 +118,11 @@ bool blocks_light(const Draw& draw) {
 }
 
 double edge_limit(const std::vector<Draw>& receivers, double radius) {
-  constexpr double most_added = 400'000;
+  constexpr double max_added = 400'000;
   for (double longest = radius / 28;; longest *= 1.5) {
     double added = 0;
     for (const Draw& draw : receivers) added += added_triangles(draw, longest);
-    if (added <= most_added) return longest;
+    if (added <= max_added) return longest;
   }
 }
 
@@ -147,7 +148,7 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     const Draw& draw = receivers[i];
     const Mesh& mesh = *(result[i].mesh = tessellate(draw, longest));
     const glm::mat3 turn = normal_matrix(draw.world_from_mesh);
-    const bool is_balls = mesh.primitive == Primitive::points;
+    const bool is_balls = is_drawn_as_balls(mesh);
     const double scale = 2 * radius_scale(draw.world_from_mesh) / unit;
     for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
       const glm::dvec3 place = transform_point(draw.world_from_mesh, mesh.positions[v]);
@@ -160,19 +161,19 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     }
   }
 
-  Views maps({map_side, map_side}, slopes.size() * slopes.size(), true, false);
+  ViewImages maps({map_side, map_side}, slopes.size() * slopes.size(), ViewImages::Keeps::depth);
   for (int face = 0; face < 6; ++face) {
     glm::dvec3 back(0);
     back[face / 2] = face % 2 == 0 ? 1 : -1;
-    const Window window{bounds.centre(), axes_facing(back, {0, 1, 0}), unit};
+    const FocalPlane focal_plane{bounds.centre(), axes_facing(back, {0, 1, 0}), unit};
     Rig rig{{map_side, map_side}};
     for (const float rise : slopes)
-      rig.lines.push_back({window, rise, {slopes.begin(), slopes.end()}});
+      rig.lines.push_back({focal_plane, rise, {slopes.begin(), slopes.end()}});
     renderer.draw(occluders, rig, {.all_two_sided = true}, maps);
     parallel_for((probes.size() + ProbeBatch::most - 1) / ProbeBatch::most, [&](std::size_t i) {
       const auto rest = std::span(probes).subspan(i * ProbeBatch::most);
       ProbeBatch batch(rest.first(std::min(ProbeBatch::most, rest.size())),
-                       glm::transpose(window.axes));
+                       glm::transpose(focal_plane.axes));
       for (std::size_t view = 0; view < maps.depths.size(); ++view)
         batch.look_through(maps.depths[view],
                            {slopes[view % slopes.size()], slopes[view / slopes.size()]});
@@ -182,10 +183,11 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
 
   auto probe = probes.begin();
   for (OccludedMesh& baked : result) {
-    baked.open_sky.resize(baked.mesh->positions.size());
-    for (float& open : baked.open_sky) open = (probe++)->open_sky();
-    if (baked.mesh->primitive == Primitive::points) continue;
-    for (int pass = 0; pass < 2; ++pass) smooth_over_triangles(*baked.mesh, baked.open_sky);
+    std::vector<float> values(baked.mesh->positions.size());
+    for (float& value : values) value = (probe++)->sky_visibility();
+    const int smoothings = is_drawn_as_balls(*baked.mesh) ? 0 : 2;
+    for (int pass = 0; pass < smoothings; ++pass) smooth_over_triangles(*baked.mesh, values);
+    baked.sky_visibility = baked_on_cpu(std::move(values));
   }
   return result;
 }

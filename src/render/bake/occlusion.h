@@ -1,15 +1,14 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "render/renderer.h"
+#include "render/common/renderer.h"
 
 namespace epipole {
 
 /// A draw's mesh, cut finely enough to carry ambient occlusion at its vertices.
 struct OccludedMesh {
   std::shared_ptr<const Mesh> mesh;
-  /// The cosine-weighted part of each vertex's sky that no occluder hides.
-  std::vector<float> open_sky;
+  std::shared_ptr<const SkyVisibility> sky_visibility;
 };
 
 /// Glass does not.

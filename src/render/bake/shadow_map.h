@@ -1,7 +1,8 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "render/changes.h"
+#include "epipole/pipeline.h"
+#include "render/common/changes.h"
 
 namespace epipole {
 
@@ -11,25 +12,14 @@ bool can_cast_shadows(const Light& light, const Box& bounds);
 /// Makes the shadow maps of one frame after another.
 class ShadowMapper {
  public:
-  /// What `light` sees of the casters, which lie within the sphere around `bounds`. With `reuse`,
+  /// What `light` sees of the casters, which lie within the sphere around `bounds`. With reuse,
   /// only what has changed since the last call is drawn; if nothing has, it is the same map.
   std::shared_ptr<const ShadowMap> map(const Frame& casters, const Box& bounds, const Light& light,
-                                       Renderer& renderer, bool reuse, bool culling);
+                                       Renderer& renderer, const Accelerations& accelerations = {});
 
  private:
   std::shared_ptr<const ShadowMap> map_;
   ChangeTracker tracker_;
 };
-
-/// What lies within `margin` of the corners' hull, in the coordinates of a shadow map's window.
-struct Prism {
-  std::array<glm::dvec3, 8> corners;
-  double margin;
-};
-
-/// They hold all points within `receivers`, in the world, that two maps of one window shade
-/// differently.
-std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
-                                  const Box& receivers);
 
 }  // namespace epipole

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
-#include "scene/mesh_repair.h"
+#include "scene/geometry/mesh_repair.h"
 
 namespace epipole {
 namespace {

@@ -1,5 +1,6 @@
 #include "render/cpu/band_renderer.h"
 
+#include <cassert>
 #include "base/colour.h"
 
 namespace epipole::cpu {
@@ -23,7 +24,25 @@ void expect(const LineJob& job, const Run& run, int y) {
 
 }  // namespace
 
+class BandRenderer::Row final : public RowSteps {
+ public:
+  Row(BandRenderer& renderer, const LineJob& job, int y) : renderer_(renderer), job_(job), y_(y) {}
+
+  void draw_runs(std::span<const Run> runs) override {
+    while (!runs.empty()) renderer_.draw_views(job_, y_, renderer_.take_views(job_, y_, runs));
+  }
+  void flush_reprojected() override { renderer_.queues_.flush_reprojected(); }
+  void flush_all() override { renderer_.queues_.flush_all(); }
+  [[nodiscard]] Extent covered(int view) const override { return renderer_.covered_[view]; }
+
+ private:
+  BandRenderer& renderer_;
+  const LineJob& job_;
+  int y_;
+};
+
 void BandRenderer::draw(const LineJob& job, int band) {
+  assert(job.stage.grid.samples >= 1 && job.stage.grid.samples <= limits::anti_aliasing);
   reserve(job);
   job.bins.triangles.collect(job.stage, band, band_.triangles);
   sort_corners(job.stage, job.line, band_);
@@ -33,14 +52,11 @@ void BandRenderer::draw(const LineJob& job, int band) {
   shading_ = job.sink.wants_colour();
   if (shading_ || band_.has_layers()) band_.gather_faces(job.stage);
   if (shading_) band_.gather_balls(job.stage);
-  if (shading_ && may_share(job.views, *job.stage.style)) {
-    cells_.begin_band(job.stage, band_, job.line);
-    queues_.context.cells = &cells_;
-  }
+  if (shading_) queues_.context.cells = queues_.sharing.begin_band(job.stage, band_, job.line);
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
-    if (!job.stencil.wants_row(y)) continue;
-    job.stencil.find_runs(y, runs_);
+    if (!job.pixel_mask.wants_row(y)) continue;
+    job.pixel_mask.find_runs(y, runs_);
     if (runs_.empty()) continue;
     draw_row(job, y);
     deliver(job, y);
@@ -51,24 +67,26 @@ void BandRenderer::reserve(const LineJob& job) {
   const SampleGrid& grid = job.stage.grid;
   const std::size_t stride = whole_vectors(grid.pixels.x);
   const std::size_t pixels = stride * job.views.slopes.size();
-  Canvas& canvas = queues_.canvas;
-  canvas.stride = static_cast<int>(stride);
-  canvas.background = job.stage.style->background;
-  const Rgba8 blank = canvas.background.a > 0
-                          ? SrgbTables::get().encode(glm::vec3(canvas.background), 255)
+  RowBuffer& row_buffer = queues_.row_buffer;
+  row_buffer.stride = static_cast<int>(stride);
+  row_buffer.background = job.stage.style->background;
+  const Rgba8 blank = row_buffer.background.a > 0
+                          ? SrgbTables::get().encode(glm::vec3(row_buffer.background), 255)
                           : Rgba8{0, 0, 0, 0};
-  if (std::exchange(canvas.blank, blank) != blank || blank_pixels_ < pixels) {
-    canvas.colour.reserve(pixels);
-    std::fill_n(canvas.colour.data(), pixels, blank);
+  if (std::exchange(row_buffer.blank, blank) != blank || blank_pixels_ < pixels) {
+    row_buffer.colour.reserve(pixels);
+    std::fill_n(row_buffer.colour.data(), pixels, blank);
     blank_pixels_ = pixels;
   }
-  canvas.sums.reserve(pixels);
-  if (job.lenders) queues_.loans.reserve(pixels);
+  row_buffer.sums.reserve(pixels);
+  row_buffer.radiances.resize(job.stage.style->linear ? pixels : 0, glm::vec4(0));
+  queues_.sharing.begin_line(job.views, job.key_views ? &*job.key_views : nullptr,
+                             row_buffer.stride);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
-  canvas.nearness = depth_.empty() ? nullptr : depth_.data();
+  row_buffer.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
   // As many views as leave their keys in the first cache.
-  views_at_once_ = std::clamp<std::size_t>(2048 / view_keys, 1, most_views_at_once);
+  views_at_once_ = std::clamp<std::size_t>(2048 / view_keys, 1, max_views_at_once);
   keys_.reserve(view_keys * views_at_once_);
   covered_.resize(job.views.slopes.size());
 }
@@ -94,7 +112,6 @@ std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
 
 void BandRenderer::draw_row(const LineJob& job, int y) {
   const int samples = job.stage.grid.samples;
-  cells_.begin_row(y * samples);
   std::size_t count = 0;
   for (int row = 0; row < samples; ++row) count += slice_row(job, y, row);
   std::ranges::fill(depth_, 0);
@@ -102,46 +119,9 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
     for (const Run& run : runs_) expect(job, run, y);
     return;
   }
-  if (!job.lenders) {
-    draw_runs(job, y, runs_);
-    queues_.flush_all();
-  } else {
-    draw_with_loans(job, *job.lenders, y);
-  }
-  layers_.blend(queues_.context, y, queues_.canvas);
-}
-
-void BandRenderer::draw_with_loans(const LineJob& job, const Lenders& lenders, int y) {
-  const int stride = queues_.canvas.stride;
-  lenders.find_runs(runs_, job.stage.grid.pixels.x, lent_runs_);
-  queues_.lends = true;
-  draw_runs(job, y, lent_runs_);
-  queues_.flush_all();
-  queues_.lends = false;
-
-  const auto lender = [&](int view) {
-    return Loans::Lender{job.views.slopes[view], view * stride};
-  };
-  for (const Lenders::Gap& gap : lenders.gaps()) {
-    borrowing_runs_.clear();
-    for (const int view : gap.borrowers)
-      std::ranges::copy(runs_of(runs_, view), std::back_inserter(borrowing_runs_));
-    queues_.lenders = {lender(gap.lenders[0]), lender(gap.lenders[1])};
-    draw_runs(job, y, borrowing_runs_);
-    queues_.flush_borrowers();
-  }
-  queues_.flush_all();
-  queues_.lenders.reset();
-
-  for (const Run& run : lent_runs_) {
-    if (const Extent own = covered_[run.view]; !own.empty())
-      queues_.loans.clear({run.view * stride + own.first, run.view * stride + own.end},
-                          job.stage.grid);
-  }
-}
-
-void BandRenderer::draw_runs(const LineJob& job, int y, std::span<const Run> runs) {
-  while (!runs.empty()) draw_views(job, y, take_views(job, y, runs));
+  Row steps(*this, job, y);
+  queues_.sharing.draw_row(y, runs_, job.stage.grid, steps);
+  layers_.blend(queues_.context, y, queues_.row_buffer);
 }
 
 std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const Run>& runs) {
@@ -162,16 +142,16 @@ std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const 
     shifts_[count] = {
         job.views.slopes[view] * grid.scale.x, grid.pixels.x * grid.samples,
         std::span(wanted).first(extents),
-        static_cast<int>(count) * queues_.canvas.stride * grid.samples * grid.samples};
-    // A lender may draw more than is wanted of it.
-    if (job.whole || !queues_.lends) expect(job, {view, own.front().first, own.back().end}, y);
+        static_cast<int>(count) * queues_.row_buffer.stride * grid.samples * grid.samples};
+    if (job.whole || !queues_.sharing.draws_extra_pixels())
+      expect(job, {view, own.front().first, own.back().end}, y);
   }
   return count;
 }
 
 void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
   const int samples = job.stage.grid.samples;
-  const std::ptrdiff_t stride = std::ptrdiff_t{queues_.canvas.stride} * samples;
+  const std::ptrdiff_t stride = std::ptrdiff_t{queues_.row_buffer.stride} * samples;
   const std::span<ViewShift> views = std::span(shifts_).first(count);
   for (int row = 0; row < samples; ++row) {
     for (const Pass pass : {Pass::opaque, Pass::balls}) {
@@ -220,7 +200,7 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
       }
     }
     if (blends) {
-      layers_.stack(queues_.context, rows, queues_.canvas);
+      layers_.stack(queues_.context, rows, queues_.row_buffer);
     } else {
       cut_outs_.flush(queues_.context, rows);
     }
@@ -228,16 +208,20 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
 }
 
 void BandRenderer::deliver(const LineJob& job, int y) {
-  Canvas& canvas = queues_.canvas;
+  RowBuffer& row_buffer = queues_.row_buffer;
   const auto views = static_cast<int>(covered_.size());
-  if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(canvas, covered_);
+  std::vector<glm::vec4>& radiances = row_buffer.radiances;
+  for (glm::vec4& sum : radiances) sum += row_buffer.background * std::max(1 - sum.a, 0.0F);
+  if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(row_buffer, covered_);
   for (const Run& run : runs_) {
     pixel_count_ += run.end - run.first;
-    if (!depth_.empty()) find_depths(canvas, run, job.stage.grid);
+    if (!depth_.empty()) find_depths(row_buffer, run, job.stage.grid);
   }
-  job.sink.take({job.index, job.first_view, views, y, canvas.stride, canvas.colour.data(),
-                 canvas.nearness, job.whole ? std::span<const Run>() : runs_});
-  if (shading_) clear(canvas, covered_);
+  job.sink.take({job.index, job.first_view, views, y, row_buffer.stride, row_buffer.colour.data(),
+                 row_buffer.nearness, job.whole ? std::span<const Run>() : runs_,
+                 radiances.empty() ? nullptr : radiances.data()});
+  std::ranges::fill(radiances, glm::vec4(0));
+  if (shading_) clear(row_buffer, covered_);
   std::ranges::fill(covered_, Extent{});
 }
 

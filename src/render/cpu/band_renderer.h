@@ -3,10 +3,9 @@
 #include <utility>
 
 #include "epipole/limits.h"
-#include "render/cpu/cut_outs.h"
-#include "render/cpu/layers.h"
 #include "render/cpu/line_job.h"
-#include "render/cpu/shared_cells.h"
+#include "render/cpu/resolve/cut_outs.h"
+#include "render/cpu/resolve/layers.h"
 
 namespace epipole::cpu {
 
@@ -18,7 +17,7 @@ class BandRenderer {
   std::size_t take_pixel_count() { return std::exchange(pixel_count_, 0); }
 
  private:
-  static constexpr std::size_t most_views_at_once = 16;
+  static constexpr std::size_t max_views_at_once = 16;
 
   struct Wanted {
     std::span<const Run> runs;
@@ -26,13 +25,12 @@ class BandRenderer {
     std::array<Extent, 12> extents;
   };
 
+  class Row;
+
   void reserve(const LineJob& job);
   /// One row of the samples of the pixels in row `y`. Returns how many segments and dots it has.
   std::size_t slice_row(const LineJob& job, int y, int row);
   void draw_row(const LineJob& job, int y);
-  void draw_with_loans(const LineJob& job, const Lenders& lenders, int y);
-  /// A view's runs lie together.
-  void draw_runs(const LineJob& job, int y, std::span<const Run> runs);
   /// Moves the next few views from `runs` to `wanted_` and `shifts_`. Returns how many.
   std::size_t take_views(const LineJob& job, int y, std::span<const Run>& runs);
   void draw_views(const LineJob& job, int y, std::size_t count);
@@ -44,7 +42,6 @@ class BandRenderer {
   Queues queues_;
   CutOuts cut_outs_;
   Layers layers_;
-  SharedCells cells_;
   Band band_;
   BallSlicer balls_;
   /// For each pass, and each row of samples within the pixels.
@@ -55,11 +52,9 @@ class BandRenderer {
   Buffer<Key> keys_;
   /// Those that are wanted of this row.
   std::vector<Run> runs_;
-  std::vector<Run> lent_runs_;
-  std::vector<Run> borrowing_runs_;
   std::size_t views_at_once_ = 1;
-  std::array<Wanted, most_views_at_once> wanted_;
-  std::array<ViewShift, most_views_at_once> shifts_;
+  std::array<Wanted, max_views_at_once> wanted_;
+  std::array<ViewShift, max_views_at_once> shifts_;
   std::vector<KeyedPixels> parts_;
   /// For each view, the pixels of this row that may show more than background.
   std::vector<Extent> covered_;

@@ -21,7 +21,7 @@ Line in_samples(const ViewLine& views, const SampleGrid& grid) {
 }  // namespace
 
 LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig,
-                 int first_view_in_rig, const Stencil& wanted, bool lends, LineBins& room,
+                 int first_view_in_rig, const PixelMask& wanted, bool reprojects, LineBins& room,
                  ViewSink& receiver)
     : stage(staged),
       views(own_views),
@@ -30,12 +30,12 @@ LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_ri
       first_view(first_view_in_rig),
       band_shift(band_shift_for(stage.grid)),
       bins(room),
-      stencil(views, first_view, stage.grid.pixels, wanted),
+      pixel_mask(views, first_view, stage.grid.pixels, wanted),
       whole(wanted.whole()),
       sink(receiver) {
-  if (lends && lenders.emplace(views, *stage.style).gaps().empty()) lenders.reset();
+  if (reprojects && key_views.emplace(views, *stage.style).gaps().empty()) key_views.reset();
   for (int y = 0; y < stage.grid.pixels.y; ++y) {
-    if (stencil.wants_row(y) && (bands.empty() || bands.back() != y >> band_shift))
+    if (pixel_mask.wants_row(y) && (bands.empty() || bands.back() != y >> band_shift))
       bands.push_back(y >> band_shift);
   }
   if (bands.empty()) return;

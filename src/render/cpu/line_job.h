@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "display/stencil.h"
-#include "render/cpu/balls.h"
-#include "render/cpu/binning.h"
-#include "render/cpu/lenders.h"
+#include "display/pixel_mask.h"
+#include "render/cpu/raster/balls.h"
+#include "render/cpu/raster/binning.h"
+#include "render/cpu/reuse/key_views.h"
 
 namespace epipole::cpu {
 
@@ -18,7 +18,7 @@ struct LineBins {
 struct LineJob {
   /// Fills `room`. All arguments must outlive it, and `own_views` must have a view.
   LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig, int first_view_in_rig,
-          const Stencil& wanted, bool lends, LineBins& room, ViewSink& receiver);
+          const PixelMask& wanted, bool reprojects, LineBins& room, ViewSink& receiver);
 
   const Stage& stage;
   const ViewLine& views;
@@ -30,12 +30,12 @@ struct LineJob {
   /// Those with a wanted pixel, from the top. Without any, the bins are not filled.
   std::vector<int> bands;
   const LineBins& bins;
-  LineStencil stencil;
-  /// Whether the stencil wants every pixel.
+  LineMask pixel_mask;
+  /// Whether the pixel mask wants every pixel.
   bool whole;
   ViewSink& sink;
   /// None if no view borrows.
-  std::optional<Lenders> lenders;
+  std::optional<KeyViews> key_views;
 };
 
 }  // namespace epipole::cpu

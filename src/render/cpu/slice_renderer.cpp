@@ -4,10 +4,12 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
+#include <cassert>
 #include "base/parallel.h"
+#include "render/common/renderer.h"
 #include "render/cpu/band_renderer.h"
-#include "render/cpu/staging.h"
-#include "render/renderer.h"
+#include "render/cpu/raster/stage_geometry.h"
+#include "render/cpu/slice_renderer.h"
 
 namespace epipole {
 namespace {
@@ -22,43 +24,47 @@ std::size_t lines_at_once(const Stage& stage) {
 
 class SliceRenderer final : public Renderer {
  public:
-  Effort draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
-              const Stencil& stencil) override {
+  DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
+                 const PixelMask& pixel_mask) override {
+    assert(style.linear == sink.wants_linear() && !(style.linear && style.tone_mapping));
+    assert(style.draws.empty() || style.draws.size() == frame.draws.size());
+    assert(pixel_mask.crops.empty() || std::ssize(pixel_mask.crops) == rig.view_count());
     cache_.sweep();
-    Effort effort;
+    DrawStats stats;
     const std::vector<int> first_views = rig.first_views();
     try {
-      // Lines that share a window share its staged vertices too.
+      // Lines that share a focal plane share its staged vertices too.
       for (std::size_t first = 0, end = 0; first < rig.lines.size(); first = end) {
-        const Window& window = rig.lines[first].window;
-        while (end < rig.lines.size() && rig.lines[end].window == window) ++end;
-        draw_window(frame, rig, first, end, first_views, style, sink, stencil);
-        effort.triangles += stage_.triangles.size();
+        const FocalPlane& focal_plane = rig.lines[first].focal_plane;
+        while (end < rig.lines.size() && rig.lines[end].focal_plane == focal_plane) ++end;
+        draw_lines(frame, rig, first, end, first_views, style, sink, pixel_mask);
+        stats.triangles += stage_.triangles.size();
       }
     } catch (...) {
       workers_.clear();  // They may hold half a row.
       throw;
     }
-    for (BandRenderer& worker : workers_) effort.pixels += worker.take_pixel_count();
-    return effort;
+    for (BandRenderer& worker : workers_) stats.pixels += worker.take_pixel_count();
+    return stats;
   }
 
  private:
   // Draws the rig's lines from `first` up to `end`.
-  void draw_window(const Frame& frame, const Rig& rig, std::size_t first, std::size_t end,
-                   std::span<const int> first_views, const Style& style, ViewSink& sink,
-                   const Stencil& asked) {
+  void draw_lines(const Frame& frame, const Rig& rig, std::size_t first, std::size_t end,
+                  std::span<const int> first_views, const Style& style, ViewSink& sink,
+                  const PixelMask& asked) {
     const auto lines = std::span(rig.lines).subspan(first, end - first);
-    const Window& window = lines[0].window;
-    const auto surfaces = stage_surfaces(frame, window, style, cache_, stage_);
-    const bool lends = sink.wants_colour() && choose_lending_surfaces(lines, stage_);
-    // What has changed in a lender changes those that borrow from it.
-    std::optional<Stencil> wider;
-    if (lends) wider = with_borrowers(asked, window, rig.view_size);
-    const Stencil& stencil = wider ? *wider : asked;
-    Sight sight = sight_of(lines, first_views[first], rig.view_size, stencil);
-    if (lends) sight = with_lenders(std::move(sight), window, rig.view_size);
-    stage_geometry(frame, surfaces, lines, rig.view_size, sight, cache_, stage_);
+    const FocalPlane& focal_plane = lines[0].focal_plane;
+    const auto surfaces = stage_surfaces(frame, focal_plane, style, cache_, stage_);
+    const bool reprojects = sink.wants_colour() && choose_reprojected_surfaces(lines, stage_);
+    // What has changed in a key view changes those that borrow from it.
+    std::optional<PixelMask> wider;
+    if (reprojects) wider = with_reprojected_pixels(asked, focal_plane, rig.view_size);
+    const PixelMask& pixel_mask = wider ? *wider : asked;
+    CullVolume cull_volume = cull_volume_of(lines, first_views[first], rig.view_size, pixel_mask);
+    if (reprojects)
+      cull_volume = with_key_views(std::move(cull_volume), focal_plane, rig.view_size);
+    stage_geometry(frame, surfaces, lines, rig.view_size, cull_volume, cache_, stage_);
     const std::size_t at_once = lines_at_once(stage_);
     for (std::size_t from = first; from < end; from += at_once) {
       std::vector<std::optional<LineJob>> jobs(std::min(at_once, end - from));
@@ -66,8 +72,8 @@ class SliceRenderer final : public Renderer {
       parallel_for(jobs.size(), [&](std::size_t k) {
         const std::size_t i = from + k;
         if (rig.lines[i].slopes.empty()) return;
-        jobs[k].emplace(stage_, rig.lines[i], static_cast<int>(i), first_views[i], stencil, lends,
-                        bins_[k], sink);
+        jobs[k].emplace(stage_, rig.lines[i], static_cast<int>(i), first_views[i], pixel_mask,
+                        reprojects, bins_[k], sink);
       });
       draw_bands(jobs);
     }

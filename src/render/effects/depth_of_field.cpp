@@ -1,17 +1,18 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "render/cpu/focus.h"
 #include "render/effects/effects.h"
+#include "render/effects/focus.h"
 
 namespace epipole {
 
 void blur_by_depth(const ViewPlanes& view, float strength) {
-  const Window& window = view.window;
-  const double widest =
-      std::max({-window.parallax(view.range.near), window.parallax(view.range.far), 1e-3});
+  const FocalPlane& focal_plane = view.focal_plane;
+  const double widest = std::max(
+      {-focal_plane.parallax(view.range.near), focal_plane.parallax(view.range.far), 1e-3});
   const cpu::FocusBlur blur{view.pixels_for(Effects::blur_radius) * strength,
-                            static_cast<float>(widest), static_cast<float>(window.perspective)};
+                            static_cast<float>(widest),
+                            static_cast<float>(focal_plane.perspective)};
   const Image sharp = view.colour;
   const int height = sharp.height();
   // Each strip spreads the rows beside it again.

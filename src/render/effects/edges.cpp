@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "render/cpu/buffer.h"
-#include "render/cpu/recesses.h"
+#include "render/effects/convolution.h"
 #include "render/effects/effects.h"
-#include "render/effects/weighing.h"
+#include "render/effects/unsharp_mask.h"
+#include "render/simd/buffer.h"
 
 namespace epipole {
 namespace {
@@ -25,9 +25,9 @@ std::vector<float> gaussian(float size) {
 
 // Finds how much farther each pixel is than its surroundings, for the rows from `first` to `last`.
 // That is -ΔD of Eq. 3.21, with D from 0 at the nearest surface to 1 at the farthest.
-class RecessFinder {
+class UnsharpMask {
  public:
-  RecessFinder(const ViewPlanes& view, double part_of_diagonal, int first, int last)
+  UnsharpMask(const ViewPlanes& view, double part_of_diagonal, int first, int last)
       : across_(gaussian(view.pixels_for(part_of_diagonal).x)),
         down_(gaussian(view.pixels_for(part_of_diagonal).y)),
         top_(std::max(first - radius_of(down_), 0)),
@@ -57,7 +57,7 @@ class RecessFinder {
   [[nodiscard]] bool is_flat() const { return first_drawn_ >= end_drawn_; }
 
   // Leaves those columns as they are that have only background within reach.
-  void find(int y, float* recesses) {
+  void find(int y, float* depth_excesses) {
     const int width = farness_.width();
     const int margin = radius_of(across_);
     const auto widened = [&](int by) {
@@ -68,14 +68,15 @@ class RecessFinder {
       rows_[k] = &farness_.at(
           first_sum, std::clamp(y - top_ + k - radius_of(down_), 0, farness_.height() - 1));
     float* const sums = &column_sums_[margin];
-    weigh_rows(rows_, down_, std::span(sums + first_sum, sums + end_sum));
+    convolve_rows(rows_, down_, std::span(sums + first_sum, sums + end_sum));
     std::fill_n(sums - margin, margin, sums[0]);
     std::fill_n(sums + width, margin, sums[width - 1]);
     const auto [first, end] = widened(margin);
     std::iota(shifted_sums_.begin(), shifted_sums_.end(), &column_sums_[first]);
-    weigh_rows(shifted_sums_, across_, std::span(recesses + first, recesses + end));
+    convolve_rows(shifted_sums_, across_, std::span(depth_excesses + first, depth_excesses + end));
     const float* const own = farness_.row(y - top_);
-    std::transform(own + first, own + end, recesses + first, recesses + first, std::minus{});
+    std::transform(own + first, own + end, depth_excesses + first, depth_excesses + first,
+                   std::minus{});
   }
 
  private:
@@ -98,7 +99,7 @@ class RecessFinder {
 };
 
 // Works in strips of rows, which stay in the cache from their depths to their colours.
-void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::RecessChange change) {
+void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::UnsharpChange change) {
   const int width = view.colour.width();
   const int height = view.colour.height();
   const int tall = std::max(64, static_cast<int>(2 * view.pixels_for(part_of_diagonal).y));
@@ -114,22 +115,22 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::RecessCha
     const auto strip = static_cast<int>(index);
     const int first = strip * tall;
     const int end = std::min(first + tall, height);
-    RecessFinder finder(view, part_of_diagonal, first - 1, end);
+    UnsharpMask finder(view, part_of_diagonal, first - 1, end);
     if (finder.is_flat()) return;
-    const glm::ivec2 three_rows(width + 1 + cpu::most_lanes, 3);
+    const glm::ivec2 three_rows(width + 1 + cpu::max_lanes, 3);
     Image colours(three_rows);
-    Raster<float> recesses(three_rows);
-    std::array<cpu::RecessRow, 3> rows{};
+    Raster<float> depth_excesses(three_rows);
+    std::array<cpu::UnsharpRow, 3> rows{};
     for (int y = first - 1; y <= end; ++y) {
       const int slot = (y + 1) % 3;
       const bool is_own = y >= first && y < end;
       std::copy_n(is_own ? view.colour.row(y) : borders.row(2 * strip + (y == end ? 1 : 0)), width,
                   &colours.at(1, slot));
-      finder.find(within(y), &recesses.at(1, slot));
-      rows = {rows[1], rows[2], {&colours.at(1, slot), &recesses.at(1, slot)}};
+      finder.find(within(y), &depth_excesses.at(1, slot));
+      rows = {rows[1], rows[2], {&colours.at(1, slot), &depth_excesses.at(1, slot)}};
       if (y > first)
-        cpu::change_recesses(rows, y > 1 && y < height, change,
-                             std::span(view.colour.row(y - 1), width));
+        cpu::apply_unsharp_mask(rows, y > 1 && y < height, change,
+                                std::span(view.colour.row(y - 1), width));
     }
   });
 }
@@ -137,11 +138,11 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::RecessCha
 }  // namespace
 
 void enhance_boundaries(const ViewPlanes& view, float strength) {
-  change_view(view, Effects::boundary_width, {cpu::RecessChange::Kind::darken, strength});
+  change_view(view, Effects::boundary_width, {cpu::UnsharpChange::Kind::darken, strength});
 }
 
 void add_halos(const ViewPlanes& view, float strength) {
-  change_view(view, Effects::halo_width, {cpu::RecessChange::Kind::light, strength});
+  change_view(view, Effects::halo_width, {cpu::UnsharpChange::Kind::light, strength});
 }
 
 }  // namespace epipole

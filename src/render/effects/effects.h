@@ -3,15 +3,16 @@
 // The depth methods that work on a finished view and its depth. None reads across views.
 
 #include "base/rect.h"
-#include "display/rig.h"
 #include "epipole/image.h"
+#include "epipole/rig.h"
 
 namespace epipole {
 
 /// Pixels along x and along y that make `part` of a view's diagonal as shown.
-inline glm::vec2 pixels_in_diagonal(double part, const Window& window, glm::ivec2 view_size) {
-  const double length = part * std::hypot(window.aspect, 1);
-  return {length / window.aspect * view_size.x, length * view_size.y};
+inline glm::vec2 pixels_in_diagonal(double part, const FocalPlane& focal_plane,
+                                    glm::ivec2 view_size) {
+  const double length = part * std::hypot(focal_plane.aspect, 1);
+  return {length / focal_plane.aspect * view_size.x, length * view_size.y};
 }
 
 /// Strengths from 0 to 1.
@@ -30,7 +31,8 @@ struct Effects {
   [[nodiscard]] std::vector<Rect> widened(std::vector<Rect> crops, const Rig& rig) const {
     if (!any()) return crops;
     constexpr double reach = (boundary_width + halo_width) / 2 + blur_radius;
-    const glm::ivec2 margin = pixels_in_diagonal(reach, rig.lines[0].window, rig.view_size) + 8.0F;
+    const glm::ivec2 margin =
+        pixels_in_diagonal(reach, rig.lines[0].focal_plane, rig.view_size) + 8.0F;
     for (Rect& crop : crops) crop = crop.grown(margin).within({{0, 0}, rig.view_size});
     return crops;
   }
@@ -41,11 +43,11 @@ struct Effects {
 struct ViewPlanes {
   Image& colour;
   const Raster<float>& depth;
-  const Window& window;
+  const FocalPlane& focal_plane;
   DepthRange range;
 
   [[nodiscard]] glm::vec2 pixels_for(double part) const {
-    return pixels_in_diagonal(part, window, colour.size());
+    return pixels_in_diagonal(part, focal_plane, colour.size());
   }
 };
 

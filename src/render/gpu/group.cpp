@@ -5,8 +5,8 @@
 namespace epipole::gpu {
 
 void Part::describe_to(Program& program) const {
-  program.set("window_from_mesh", glm::mat4(glm::translate(window_from_mesh, bounds.centre())));
-  program.set("normal_from_mesh", glm::mat3(normal_matrix(window_from_mesh)));
+  program.set("focal_from_mesh", glm::mat4(glm::translate(focal_from_mesh, bounds.centre())));
+  program.set("normal_from_mesh", glm::mat3(normal_matrix(focal_from_mesh)));
   program.set("mirroring", mirrored() ? -1.0 : 1.0);
   program.set("bumps_in_unit", bumps_across / glm::length(bounds.size()));
 }
@@ -17,10 +17,10 @@ void Group::describe_to(Program& program) const {
   program.set("cells", table);
   program.set("first_cell", first);
   program.set("samples", stage.style->samples);
-  program.set("perspective", window.perspective);
+  program.set("perspective", focal_plane.perspective);
   program.set("depth_range", depth_range);
   program.set("view_size", view_size);
-  program.set("view_scale", view_size / glm::vec2(2 * window.aspect, -2));
+  program.set("view_scale", view_size / glm::vec2(2 * focal_plane.aspect, -2));
   program.set("target_size", glm::vec2(layout.rays.x > 0 ? layout.sample_size : layout.size));
   if (layout.rays.x == 0) return;
   const glm::vec2 start(rig.lines.front().slopes.front(), rig.lines.front().rise);

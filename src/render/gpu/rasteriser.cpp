@@ -4,7 +4,7 @@
 
 #include "base/fail.h"
 #include "epipole/limits.h"
-#include "scene/primitives.h"
+#include "scene/geometry/primitives.h"
 
 namespace epipole::gpu {
 namespace {
@@ -35,11 +35,12 @@ void submit_balls(const Part& part, const Group& group, Program& program) {
   const auto count = static_cast<int>(mesh.positions.size());
   glDisable(GL_CULL_FACE);
   program.set("radius",
-              radius_scale(part.window_from_mesh) * (mesh.radii.empty() ? mesh.radius : 1));
+              radius_scale(part.focal_from_mesh) * (mesh.radii.empty() ? mesh.radius : 1));
   program.set("has_radii", !mesh.radii.empty());
   program.set("has_normals", !mesh.normals.empty());
-  program.set("near_plane",
-              std::min((1 - group.window.near_fraction) / group.window.perspective, 1e38));
+  program.set(
+      "near_plane",
+      std::min((1 - group.focal_plane.near_fraction) / group.focal_plane.perspective, 1e38));
   for (int first = 0, views = 0; first < group.count; first += views) {
     views = std::min(group.count - first, std::numeric_limits<int>::max() / count);
     program.set("ball_views", glm::ivec2(first, views));
@@ -52,7 +53,7 @@ void submit_balls(const Part& part, const Group& group, Program& program) {
 }  // namespace
 
 void Rasteriser::submit(const Part& part, const Group& group, Program& program) {
-  uploads_.bind(part.draw->mesh, part.bounds.centre(), part.open_sky);
+  uploads_.bind(part.draw->mesh, part.bounds.centre(), part.sky_visibility);
   part.describe_to(program);
   if (part.triangles.empty()) return submit_balls(part, group, program);
   // Rows count from the top, which turns the winding round.
@@ -63,7 +64,7 @@ void Rasteriser::submit(const Part& part, const Group& group, Program& program) 
   const glm::ivec2 places = group.layout.sample_size / glm::max(group.layout.rays, 1);
   for (int half = 0; half < (frusta ? 2 : 1); ++half) {
     program.set("half_space", half == 0 ? -1.0 : 1.0);
-    for (const cpu::Range range : part.triangles) {
+    for (const staging::Range range : part.triangles) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset so.
       const auto* offset = reinterpret_cast<const void*>(range.first * 3 * sizeof(std::uint32_t));
       glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * (range.end - range.first)),
@@ -72,12 +73,12 @@ void Rasteriser::submit(const Part& part, const Group& group, Program& program) 
   }
 }
 
-void Rasteriser::draw_parts(const Group& group, int task, const Plane* behind) {
-  const cpu::StagedSurface* in_use = nullptr;
+void Rasteriser::draw_parts(const Group& group, int task, const Texture2d* behind) {
+  const staging::StagedSurface* in_use = nullptr;
   Program* program = nullptr;
   for (const Part& part : group.parts) {
-    const cpu::StagedSurface& surface = group.stage.surfaces[part.surface];
-    if ((surface.pass == cpu::Pass::see_through) != (task >= 0)) continue;
+    const staging::StagedSurface& surface = group.stage.surfaces[part.surface];
+    if ((surface.pass == staging::Pass::see_through) != (task >= 0)) continue;
     if (std::exchange(in_use, &surface) != &surface) {
       program = &surfaces_.use(group.stage, surface,
                                group.layout.rays.x > 0 ? Route::double_frusta : Route::views);
@@ -92,9 +93,9 @@ void Rasteriser::draw_parts(const Group& group, int task, const Plane* behind) {
 // Depth peeling, from the back: every sample's layers are blended in their own order.
 void Rasteriser::peel(const Group& group) {
   const Rect area{{0, 0}, group.layout.sample_size};
-  const Plane* behind = &depths_;
+  const Texture2d* behind = &depths_;
   for (std::size_t layer = 0;; ++layer) {
-    Plane& found = layer_depths_[layer % 2];
+    Texture2d& found = layer_depths_[layer % 2];
     found.reserve(area.size());
     framebuffer_.target(area, 0, 0, found.id());
     glClearDepth(1);
@@ -108,7 +109,7 @@ void Rasteriser::peel(const Group& group) {
     if (any == 0) break;
     check_limit(layer + 1, limits::gpu_layers, "see-through layers on the GPU");
 
-    framebuffer_.target(area, colours_.id(), 0, found.id());
+    framebuffer_.target(area, colours().id(), 0, found.id());
     glDepthFunc(GL_EQUAL);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_SRC1_ALPHA);
@@ -125,10 +126,11 @@ void Rasteriser::peel(const Group& group) {
 
 void Rasteriser::draw(const Group& group) {
   const glm::ivec2 size = group.layout.sample_size;
-  colours_.reserve(size);
+  is_linear_ = group.stage.style->linear;
+  (is_linear_ ? radiances_ : colours_).reserve(size);
   depths_.reserve(size);
   const SurfaceState state;
-  framebuffer_.target({{0, 0}, size}, colours_.id(), 0, depths_.id());
+  framebuffer_.target({{0, 0}, size}, colours().id(), 0, depths_.id());
   const glm::vec4 background = group.stage.style->background;
   glClearColor(background.r, background.g, background.b, background.a);
   glClearDepth(0);
@@ -136,7 +138,7 @@ void Rasteriser::draw(const Group& group) {
   glDepthFunc(GL_GEQUAL);
   draw_parts(group, -1);
   if (std::ranges::any_of(group.parts, [&](const Part& part) {
-        return group.stage.surfaces[part.surface].pass == cpu::Pass::see_through;
+        return group.stage.surfaces[part.surface].pass == staging::Pass::see_through;
       }))
     peel(group);
 }

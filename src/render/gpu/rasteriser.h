@@ -13,21 +13,24 @@ class Rasteriser {
   /// A sheet's first group clears the samples of all.
   void draw(const Group& group);
 
-  [[nodiscard]] const Plane& colours() const { return colours_; }
-  [[nodiscard]] const Plane& depths() const { return depths_; }
+  [[nodiscard]] const Texture2d& colours() const { return is_linear_ ? radiances_ : colours_; }
+  [[nodiscard]] const Texture2d& depths() const { return depths_; }
 
  private:
   void submit(const Part& part, const Group& group, Program& program);
   /// `task` is surface.frag's for the see-through parts, or -1 for the others.
-  void draw_parts(const Group& group, int task, const Plane* behind = nullptr);
+  void draw_parts(const Group& group, int task, const Texture2d* behind = nullptr);
   void peel(const Group& group);
 
   Uploads& uploads_;
   Surfaces& surfaces_;
   Framebuffer framebuffer_;
-  Plane colours_{GL_SRGB8_ALPHA8};
-  Plane depths_{GL_DEPTH_COMPONENT32F};
-  std::array<Plane, 2> layer_depths_{Plane(GL_DEPTH_COMPONENT32F), Plane(GL_DEPTH_COMPONENT32F)};
+  Texture2d colours_{GL_SRGB8_ALPHA8};
+  Texture2d radiances_{GL_RGBA16F};
+  bool is_linear_ = false;
+  Texture2d depths_{GL_DEPTH_COMPONENT32F};
+  std::array<Texture2d, 2> layer_depths_{Texture2d(GL_DEPTH_COMPONENT32F),
+                                         Texture2d(GL_DEPTH_COMPONENT32F)};
   Object any_layer_{Object::Kind::query};
 };
 

@@ -1,20 +1,21 @@
 #include "render/gpu/slicer.h"
 
 #include <algorithm>
+#include "scene/geometry/geometry.h"
 
 namespace epipole::gpu {
 namespace {
 
 // Along each axis of a dispatch, as OpenGL promises.
-constexpr int most_work_groups = 65'535;
+constexpr int max_work_groups = 65'535;
 // Each draw is shaded in a pass of its own, over all samples that it may cover.
-constexpr std::size_t most_draws = 64;
+constexpr std::size_t max_draws = 64;
 // More would share more of a triangle's set-up, but leave a small mesh too few threads.
 constexpr int run_cells = 8;
 
 // As in spans.glsl and triangles.comp.
 constexpr GLuint queue_binding = 1;
-constexpr GLintptr tally_bytes = 16;
+constexpr GLintptr sample_set_bytes = 16;
 constexpr GLsizeiptr band_bytes = 64;
 constexpr int group_triangles = 64;
 
@@ -26,10 +27,11 @@ bool is_opaque(const Material& material) {
 
 // The samples that the part may cover in any view.
 Rect area_of(const Part& part, const Group& group) {
-  const Footprint footprint =
-      footprint_of(part.bounds.transformed(part.window_from_mesh), group.window);
-  const Rect one = pixels_of(footprint, group.window, group.spread.low, group.rig.view_size);
-  const Rect other = pixels_of(footprint, group.window, group.spread.high, group.rig.view_size);
+  const ParallaxBox footprint =
+      parallax_box_of(part.bounds.transformed(part.focal_from_mesh), group.focal_plane);
+  const Rect one = pixels_of(footprint, group.focal_plane, group.spread.low, group.rig.view_size);
+  const Rect other =
+      pixels_of(footprint, group.focal_plane, group.spread.high, group.rig.view_size);
   // Even one that is empty tells on which side of the view the part lies.
   const int samples = group.stage.style->samples;
   return {glm::min(one.low, other.low) * samples, glm::max(one.high, other.high) * samples};
@@ -38,26 +40,28 @@ Rect area_of(const Part& part, const Group& group) {
 }  // namespace
 
 bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context) {
-  if (!context.computes || frame.draws.size() > most_draws || rig.view_count() > most_work_groups)
+  // Its samples hold eight bits a channel.
+  if (style.linear) return false;
+  if (!context.computes || frame.draws.size() > max_draws || rig.view_count() > max_work_groups)
     return false;
   double triangles = 0;
   for (const Draw& draw : frame.draws) {
     const std::size_t bytes = std::max(draw.mesh->indices.size() * sizeof(std::uint32_t),
                                        draw.mesh->positions.size() * sizeof(glm::vec4));
-    if (draw.mesh->primitive != Primitive::triangles || !is_opaque(draw.surface->material) ||
-        bytes > context.most_storage)
+    if (is_drawn_as_balls(*draw.mesh) || !is_opaque(draw.surface->material) ||
+        bytes > context.max_storage)
       return false;
     triangles += triangles_of(draw);
   }
   const double samples = 1.0 * rig.view_size.x * rig.view_size.y * style.samples * style.samples;
   // Triangles are numbered in an int.
-  return triangles < 2e9 && samples <= triangles * context.most_samples_per_triangle;
+  return triangles < 2e9 && samples <= triangles * context.max_samples_per_triangle;
 }
 
 Slicer::Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces)
-    : uploads_(uploads), surfaces_(surfaces), most_bands_(context.most_bands) {
+    : uploads_(uploads), surfaces_(surfaces), max_bands_(context.max_bands) {
   glBindBuffer(GL_SHADER_STORAGE_BUFFER, queue_.id());
-  glBufferData(GL_SHADER_STORAGE_BUFFER, 2 * tally_bytes + most_bands_ * band_bytes, nullptr,
+  glBufferData(GL_SHADER_STORAGE_BUFFER, 2 * sample_set_bytes + max_bands_ * band_bytes, nullptr,
                GL_DYNAMIC_COPY);
 }
 
@@ -85,23 +89,24 @@ void Slicer::use(Program& program, const Group& group, int pass) const {
   program.use();
   group.describe_to(program);
   program.set("pass", pass);
-  program.set("most_bands", most_bands_);
+  program.set("max_bands", max_bands_);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, queue_binding, queue_.id());
 }
 
 void Slicer::bind(const Part& part, int first_number, Program& program) {
   part.describe_to(program);
-  program.set("bound", uploads_.bind_storage(part.draw->mesh, part.bounds.centre(), part.open_sky));
+  program.set("bound",
+              uploads_.bind_storage(part.draw->mesh, part.bounds.centre(), part.sky_visibility));
   program.set("first_number", first_number);
   program.set("two_sided", part.two_sided);
 }
 
 void Slicer::slice(const Group& group, int runs, int pass) {
-  const Window& window = group.window;
+  const FocalPlane& focal_plane = group.focal_plane;
   use(triangle_drawer_, group, pass);
   triangle_drawer_.set("runs", runs_);
   triangle_drawer_.set("near_plane",
-                       std::min((1 - window.near_fraction) / window.perspective, 1e38));
+                       std::min((1 - focal_plane.near_fraction) / focal_plane.perspective, 1e38));
   int number = 1;
   for (const Part& part : group.parts) {
     bind(part, number, triangle_drawer_);
@@ -110,7 +115,7 @@ void Slicer::slice(const Group& group, int runs, int pass) {
     // A triangle out of sight costs so little here that the gaps between ranges are drawn too.
     const auto end = static_cast<int>(part.triangles.back().end);
     for (auto first = static_cast<int>(part.triangles.front().first); first < end;) {
-      const int count = std::min(end - first, most_work_groups * group_triangles);
+      const int count = std::min(end - first, max_work_groups * group_triangles);
       triangle_drawer_.set("triangles", glm::ivec2(first, end));
       dispatch({count, runs}, {group_triangles, 1});
       first += count;
@@ -120,7 +125,7 @@ void Slicer::slice(const Group& group, int runs, int pass) {
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
   use(band_drawer_, group, pass);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, queue_.id());
-  glDispatchComputeIndirect(pass * tally_bytes);
+  glDispatchComputeIndirect(pass * sample_set_bytes);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
@@ -144,13 +149,13 @@ void Slicer::shade(const Group& group) {
   finish_images();
 }
 
-void Slicer::draw(const Group& group, const Sheet& sheet) {
+void Slicer::draw(const Group& group, const ViewAtlas& atlas) {
   depths_.reserve(group.layout.sample_size);
   owners_.reserve(group.layout.sample_size);
   depths_.bind_image(0);
   owners_.bind_image(1);
-  sheet.colours.bind_image(2);
-  sheet.depths.bind_image(3);
+  atlas.colours.bind_image(2);
+  atlas.depths.bind_image(3);
   const int runs = find_runs(group);
   use(clearer_, group, 0);
   clearer_.set("direct", is_direct(*group.stage.style));

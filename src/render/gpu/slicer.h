@@ -18,11 +18,11 @@ class Slicer {
   static bool is_direct(const Style& style) { return style.samples == 1; }
 
   /// The sheet's planes must have their size.
-  void draw(const Group& group, const Sheet& sheet);
+  void draw(const Group& group, const ViewAtlas& atlas);
 
   /// Packed sRGB, and the bits of floats. Both are 0 for the background.
-  [[nodiscard]] const Plane& colours() const { return owners_; }
-  [[nodiscard]] const Plane& depths() const { return depths_; }
+  [[nodiscard]] const Texture2d& colours() const { return owners_; }
+  [[nodiscard]] const Texture2d& depths() const { return depths_; }
 
  private:
   /// Returns their number.
@@ -35,16 +35,16 @@ class Slicer {
 
   Uploads& uploads_;
   Surfaces& surfaces_;
-  int most_bands_;
-  Program clearer_{{"window.glsl", "spans.glsl", "direct.glsl", "clear.comp"}, ""};
+  int max_bands_;
+  Program clearer_{{"focal_plane.glsl", "spans.glsl", "direct.glsl", "clear.comp"}, ""};
   Program triangle_drawer_{
-      {"window.glsl", "corner.glsl", "mesh.glsl", "spans.glsl", "triangles.comp"}, ""};
-  Program band_drawer_{{"window.glsl", "spans.glsl", "bands.comp"}, ""};
-  Table runs_;
+      {"focal_plane.glsl", "corner.glsl", "mesh.glsl", "spans.glsl", "triangles.comp"}, ""};
+  Program band_drawer_{{"focal_plane.glsl", "spans.glsl", "bands.comp"}, ""};
+  BufferTexture runs_;
   Object queue_{Object::Kind::buffer};
-  Plane depths_{GL_R32UI};
+  Texture2d depths_{GL_R32UI};
   /// Each sample's triangle, until shading puts its colour there.
-  Plane owners_{GL_R32UI};
+  Texture2d owners_{GL_R32UI};
 };
 
 }  // namespace epipole::gpu

@@ -8,9 +8,9 @@ namespace {
 void set_cues(const Style& style, const DrawStyle& look, Program& program) {
   program.set("exposure", style.exposure);
   program.set("tone_mapping", style.tone_mapping);
-  program.set("air", glm::vec2(style.range.near, style.range.per_depth()));
-  program.set("distant_colour",
-              style.background.a > 0 ? glm::vec3(style.background) : glm::vec3(0.133F));
+  program.set("atmosphere", glm::vec2(style.range.near, style.range.per_depth()));
+  program.set("distant_colour", style.distant_colour());
+  program.set("ceiling", style.ceiling());
   for (const auto& [name, strength] : {std::pair{"texture_strength", look.texture},
                                        {"bump_strength", look.bump},
                                        {"sky_strength", look.occlusion},
@@ -24,11 +24,11 @@ void set_cues(const Style& style, const DrawStyle& look, Program& program) {
 
 }  // namespace
 
-void Surfaces::upload_lights(const cpu::Stage& stage) {
+void Surfaces::upload_lights(const staging::Stage& stage) {
   std::vector<glm::vec4> records;
   first_lights_.assign(1, 0);
-  for (const cpu::LightSet& set : stage.light_sets) {
-    for (const cpu::StagedLight& light : set.lights) {
+  for (const staging::LightSet& set : stage.light_sets) {
+    for (const staging::StagedLight& light : set.lights) {
       const int flags = (light.shadowed ? 1 : 0) + (light.kind == LightKind::directional ? 0 : 2);
       records.insert(records.end(), {{light.towards, flags},
                                      {light.position, light.inverse_range2},
@@ -40,7 +40,7 @@ void Surfaces::upload_lights(const cpu::Stage& stage) {
   lights_.set(std::move(records));
 }
 
-Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& surface,
+Program& Surfaces::variant(const staging::Stage& stage, const staging::StagedSurface& surface,
                            Route route) {
   const Material& material = surface.source->material;
   int maps = 0;
@@ -53,33 +53,34 @@ Program& Surfaces::variant(const cpu::Stage& stage, const cpu::StagedSurface& su
   std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
                                        static_cast<int>(material.alpha_mode)};
   std::ranges::copy(
-      std::array{surface.pass == cpu::Pass::see_through, surface.has_tangents, surface.has_details,
-                 material.clearcoat > 0, surface.style.backdrop, surface.style.changes_colour(),
-                 stage.style->shadow != nullptr, stage.environment != nullptr, surface.has_colours,
-                 route == Route::double_frusta, route == Route::slices,
-                 surface.pass == cpu::Pass::balls},
+      std::array{surface.pass == staging::Pass::see_through, surface.has_tangents,
+                 surface.has_details, material.clearcoat > 0, surface.style.backdrop,
+                 surface.style.changes_colour(), stage.style->shadow != nullptr,
+                 stage.environment != nullptr, surface.has_colours, route == Route::double_frusta,
+                 route == Route::slices, surface.pass == staging::Pass::balls},
       values.begin() + 3);
   if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
   std::string defines;
   for (std::size_t i = 0; i < names.size(); ++i)
     defines += fmt::format("#define {} {}\n", names[i], values[i]);
   Program program =
-      surface.pass == cpu::Pass::balls ? Program({"window.glsl", "corner.glsl", "ball.vert"},
-                                                 {"window.glsl", "ball.glsl", "material.glsl",
-                                                  "lighting.glsl", "shade.glsl", "ball.frag"},
-                                                 defines)
+      surface.pass == staging::Pass::balls
+          ? Program({"focal_plane.glsl", "corner.glsl", "ball.vert"},
+                    {"focal_plane.glsl", "ball.glsl", "material.glsl", "lighting.glsl",
+                     "shade.glsl", "ball.frag"},
+                    defines)
       : route == Route::slices
-          ? Program({"window.glsl", "corner.glsl", "mesh.glsl", "hit.glsl", "material.glsl",
+          ? Program({"focal_plane.glsl", "corner.glsl", "mesh.glsl", "hit.glsl", "material.glsl",
                      "lighting.glsl", "shade.glsl", "direct.glsl", "surface.comp"},
                     defines)
-          : Program({"window.glsl", "corner.glsl", "surface.vert"},
-                    {"window.glsl", "varyings.glsl", "material.glsl", "lighting.glsl", "shade.glsl",
-                     "surface.frag"},
+          : Program({"focal_plane.glsl", "corner.glsl", "surface.vert"},
+                    {"focal_plane.glsl", "varyings.glsl", "material.glsl", "lighting.glsl",
+                     "shade.glsl", "surface.frag"},
                     defines);
   return programs_.emplace(values, std::move(program)).first->second;
 }
 
-void Surfaces::set_material(const cpu::StagedSurface& surface, Program& program) {
+void Surfaces::set_material(const staging::StagedSurface& surface, Program& program) {
   const Material& material = surface.source->material;
   const float contrast = (material.refractive_index - 1) / (material.refractive_index + 1);
   program.set("factors.colour", material.colour);
@@ -111,7 +112,7 @@ void Surfaces::set_material(const cpu::StagedSurface& surface, Program& program)
   }
 }
 
-void Surfaces::set_light(const cpu::Stage& stage, std::size_t light_set, Program& program) {
+void Surfaces::set_light(const staging::Stage& stage, std::size_t light_set, Program& program) {
   const Style& style = *stage.style;
   program.set("lights", lights_);
   program.set("light_range", glm::ivec2(first_lights_[light_set], first_lights_[light_set + 1]));
@@ -121,18 +122,19 @@ void Surfaces::set_light(const cpu::Stage& stage, std::size_t light_set, Program
     std::array irradiance = environment->irradiance;
     for (glm::vec3& term : irradiance) term *= style.environment->intensity;
     program.set("irradiance", irradiance);
-    program.set("environment_from_window", stage.environment_from_window);
+    program.set("environment_from_focal", stage.environment_from_focal);
     program.set("reflection_scale", environment->scale * style.environment->intensity);
     program.bind("reflections", uploads_.reflections(style.environment, environment->reflections));
   }
   if (!style.shadow) return;
   program.bind("shadow_map", uploads_.shadow(style.shadow));
-  program.set("shadow_from_window", stage.shadow_from_window);
-  program.set("shadow_perspective", style.shadow->window.perspective);
+  program.set("shadow_from_focal", stage.shadow_from_focal);
+  program.set("shadow_perspective", style.shadow->focal_plane.perspective);
   program.set("shadow_strength", style.shadow_strength);
 }
 
-Program& Surfaces::use(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route) {
+Program& Surfaces::use(const staging::Stage& stage, const staging::StagedSurface& surface,
+                       Route route) {
   Program& program = variant(stage, surface, route);
   program.use();
   set_material(surface, program);

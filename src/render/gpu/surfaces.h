@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/cpu/stage.h"
-#include "render/gpu/program.h"
+#include "render/common/stage.h"
+#include "render/gpu/gl/program.h"
 #include "render/gpu/uploads.h"
 
 namespace epipole::gpu {
@@ -15,19 +15,19 @@ class Surfaces {
   explicit Surfaces(Uploads& uploads) : uploads_(uploads) {}
 
   /// After each stage_surfaces().
-  void upload_lights(const cpu::Stage& stage);
+  void upload_lights(const staging::Stage& stage);
 
   /// Uses the surface's own variant of the program, with all of its look set.
-  Program& use(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route);
+  Program& use(const staging::Stage& stage, const staging::StagedSurface& surface, Route route);
 
  private:
-  Program& variant(const cpu::Stage& stage, const cpu::StagedSurface& surface, Route route);
-  void set_material(const cpu::StagedSurface& surface, Program& program);
-  void set_light(const cpu::Stage& stage, std::size_t light_set, Program& program);
+  Program& variant(const staging::Stage& stage, const staging::StagedSurface& surface, Route route);
+  void set_material(const staging::StagedSurface& surface, Program& program);
+  void set_light(const staging::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
   std::map<std::array<int, 15>, Program> programs_;
-  Table lights_;
+  BufferTexture lights_;
   /// For each set of lights, and the end of the last.
   std::vector<int> first_lights_;
 };

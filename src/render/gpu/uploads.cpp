@@ -56,34 +56,34 @@ const Uploads::Vertices& Uploads::vertices(const std::shared_ptr<const Mesh>& me
   return meshes_.get(mesh, [&](const Mesh& source) { return upload(source, origin); });
 }
 
-GLuint Uploads::sky(const std::shared_ptr<const std::vector<float>>& open_sky) {
-  const auto make = [&](const std::vector<float>& values) {
+GLuint Uploads::sky(const std::shared_ptr<const SkyVisibility>& sky_visibility) {
+  const auto make = [&](const SkyVisibility& values) {
     Object made(Object::Kind::buffer);
-    fill(made, GL_ARRAY_BUFFER, values);
+    fill(made, GL_ARRAY_BUFFER, values.on_cpu());
     finish_upload();
     return made;
   };
-  return skies_.get(open_sky, make).id();
+  return skies_.get(sky_visibility, make).id();
 }
 
 void Uploads::bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
-                   const std::shared_ptr<const std::vector<float>>& open_sky) {
+                   const std::shared_ptr<const SkyVisibility>& sky_visibility) {
   glBindVertexArray(vertices(mesh, origin).array.id());
   if (mesh->colours.empty()) glVertexAttrib4f(colour_location, 1, 1, 1, 1);
-  if (!open_sky) {
+  if (!sky_visibility) {
     glDisableVertexAttribArray(sky_location);
     glVertexAttrib1f(sky_location, 1);
     return;
   }
-  glBindBuffer(GL_ARRAY_BUFFER, sky(open_sky));
+  glBindBuffer(GL_ARRAY_BUFFER, sky(sky_visibility));
   glEnableVertexAttribArray(sky_location);
   glVertexAttribPointer(sky_location, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
 }
 
 int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
-                          const std::shared_ptr<const std::vector<float>>& open_sky) {
+                          const std::shared_ptr<const SkyVisibility>& sky_visibility) {
   std::array buffers = vertices(mesh, origin).bindings;
-  if (open_sky) buffers[sky_location] = sky(open_sky);
+  if (sky_visibility) buffers[sky_location] = sky(sky_visibility);
   int bound = 0;
   for (GLuint i = 0; i < buffers.size(); ++i) {
     // A shader's every binding needs some buffer, even one that it never reads.
@@ -97,13 +97,13 @@ int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dv
 Object Uploads::upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type) {
   Object texture(Object::Kind::texture);
   glBindTexture(GL_TEXTURE_2D, texture.id());
-  GLint most_side = 0;
-  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_side);
+  GLint max_side = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
   glPixelStorei(GL_UNPACK_ROW_LENGTH, atlas.stride);
   int count = 0;
   for (int level = 0; level < atlas.levels; ++level) {
     const glm::ivec2 size = atlas.level_size(level);
-    if (std::max(size.x, size.y) > most_side) continue;
+    if (std::max(size.x, size.y) > max_side) continue;
     glTexImage2D(GL_TEXTURE_2D, count++, static_cast<GLint>(format), size.x, size.y, 0, layout,
                  type, &atlas.texels[atlas.index(level, 0, 0)]);
   }
@@ -136,12 +136,13 @@ GLuint Uploads::reflections(const std::shared_ptr<const Environment>& source, co
 
 GLuint Uploads::shadow(const std::shared_ptr<const ShadowMap>& source) {
   const auto make = [&](const ShadowMap& map) {
-    Plane plane(GL_R32F);
-    plane.reserve(map.depths.size());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, map.depths.width(), map.depths.height(), GL_RED,
-                    GL_FLOAT, map.depths.row(0));
+    const Raster<float>& depths = map.depths->on_cpu();
+    Texture2d texture(GL_R32F);
+    texture.reserve(depths.size());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, depths.width(), depths.height(), GL_RED, GL_FLOAT,
+                    depths.row(0));
     finish_upload();
-    return plane;
+    return texture;
   };
   return shadows_.get(source, make).id();
 }

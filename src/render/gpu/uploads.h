@@ -2,11 +2,11 @@
 
 #include "base/derived_cache.h"
 #include "base/geometry.h"
-#include "render/gpu/context.h"
-#include "render/gpu/objects.h"
+#include "render/common/style.h"
+#include "render/gpu/gl/context.h"
+#include "render/gpu/gl/objects.h"
 #include "render/shading/environment.h"
 #include "render/shading/mip_maps.h"
-#include "render/style.h"
 
 namespace epipole::gpu {
 
@@ -17,13 +17,13 @@ class Uploads {
 
   explicit Uploads(Context& context) : context_(context) {}
 
-  /// Binds its vertex array, whose positions count from `origin`. `open_sky` may be null.
+  /// Binds its vertex array, whose positions count from `origin`. `sky_visibility` may be null.
   void bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
-            const std::shared_ptr<const std::vector<float>>& open_sky);
+            const std::shared_ptr<const SkyVisibility>& sky_visibility);
   /// Binds the same buffers for mesh.glsl and hit.glsl. Returns a bit for each binding that has
   /// one.
   int bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
-                   const std::shared_ptr<const std::vector<float>>& open_sky);
+                   const std::shared_ptr<const SkyVisibility>& sky_visibility);
   GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const Atlas& atlas);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
   GLuint shadow(const std::shared_ptr<const ShadowMap>& source);
@@ -42,7 +42,7 @@ class Uploads {
   };
 
   const Vertices& vertices(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin);
-  GLuint sky(const std::shared_ptr<const std::vector<float>>& open_sky);
+  GLuint sky(const std::shared_ptr<const SkyVisibility>& sky_visibility);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
   Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
   /// So that nothing half made is kept.
@@ -50,10 +50,10 @@ class Uploads {
 
   Context& context_;
   DerivedCache<Mesh, Vertices> meshes_;
-  DerivedCache<std::vector<float>, Object> skies_;
+  DerivedCache<SkyVisibility, Object> skies_;
   std::array<DerivedCache<Texture, Object>, 3> textures_;
   DerivedCache<Environment, Object> environments_;
-  DerivedCache<ShadowMap, Plane> shadows_;
+  DerivedCache<ShadowMap, Texture2d> shadows_;
   std::size_t count_ = 0;
 };
 

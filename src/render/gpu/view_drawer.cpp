@@ -2,15 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "render/cpu/staging.h"
+#include <cassert>
+#include "render/common/staging.h"
 
 namespace epipole::gpu {
 namespace {
 
 // A submission costs more than some hundreds of triangles that are out of sight.
-void bridge_gaps(std::vector<cpu::Range>& ranges) {
+void bridge_gaps(std::vector<staging::Range>& ranges) {
   std::size_t last = 0;
-  for (const cpu::Range range : ranges) {
+  for (const staging::Range range : ranges) {
     if (range.first > ranges[last].end + 512) ranges[++last] = range;
     ranges[last].end = range.end;
   }
@@ -19,23 +20,24 @@ void bridge_gaps(std::vector<cpu::Range>& ranges) {
 
 }  // namespace
 
-glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const Window& window) {
-  const glm::dmat4 matrix = window.window_from_world();
+glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const FocalPlane& focal_plane) {
+  const glm::dmat4 matrix = focal_plane.focal_from_world();
   Box box;
   for (const Draw& draw : frame.draws)
     box.add(cache_.bounds(draw.mesh).transformed(matrix * draw.world_from_mesh));
-  const double plane =
-      window.perspective > 0 ? (1 - window.near_fraction) / window.perspective : infinity;
+  const double plane = focal_plane.perspective > 0
+                           ? (1 - focal_plane.near_fraction) / focal_plane.perspective
+                           : infinity;
   if (box.empty() || box.low.z >= plane) return {0, 1};
-  const double far = -window.parallax(box.low.z);
-  const double near = -window.parallax(std::min(box.high.z, plane));
+  const double far = -focal_plane.parallax(box.low.z);
+  const double near = -focal_plane.parallax(std::min(box.high.z, plane));
   const double margin = 1e-3 * (near - far + 1) + 1e-5 * std::abs(far);
-  const double cut = std::isinf(plane) ? infinity : -window.parallax(plane);
+  const double cut = std::isinf(plane) ? infinity : -focal_plane.parallax(plane);
   return {far - margin, std::min(near + margin, cut) - far + margin};
 }
 
 void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
-  const auto surfaces = cpu::stage_surfaces(frame, group.window, style, cache_, stage_);
+  const auto surfaces = staging::stage_surfaces(frame, group.focal_plane, style, cache_, stage_);
   surfaces_.upload_lights(stage_);
   // Two views, with the least and the most lean, stand for all.
   Rect hull;
@@ -43,29 +45,35 @@ void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
     group.spread.add(cell.slope, group.rig.lines[cell.line].rise);
     hull = hull.with({cell.origin, cell.origin + group.layout.cell_size});
   }
-  const auto view_at = [&](glm::vec2 lean) { return ViewLine{group.window, lean.y, {lean.x}}; };
-  const Sight sight = sight_of(std::array{view_at(group.spread.low), view_at(group.spread.high)}, 0,
-                               group.rig.view_size, {.crops = {hull, hull}});
-  const glm::dmat4 window_from_world = group.window.window_from_world();
-  cpu::MeshPart part;
+  const auto view_at = [&](glm::vec2 lean) {
+    return ViewLine{group.focal_plane, lean.y, {lean.x}};
+  };
+  const CullVolume cull_volume =
+      cull_volume_of(std::array{view_at(group.spread.low), view_at(group.spread.high)}, 0,
+                     group.rig.view_size, {.crops = {hull, hull}});
+  const glm::dmat4 focal_from_world = group.focal_plane.focal_from_world();
+  staging::MeshPart part;
   for (std::size_t i = 0; i < frame.draws.size(); ++i) {
     const Draw& draw = frame.draws[i];
-    const glm::dmat4 matrix = window_from_world * draw.world_from_mesh;
-    cpu::find_part(draw.mesh, matrix, group.window, style.culling ? &sight : nullptr, cache_, part);
+    const glm::dmat4 matrix = focal_from_world * draw.world_from_mesh;
+    staging::find_part(draw.mesh, matrix, group.focal_plane, style.culling ? &cull_volume : nullptr,
+                       cache_, part);
     if (part.vertices.empty()) continue;
     if (!part.triangles.empty()) bridge_gaps(part.triangles);
     group.parts.push_back(
-        {&draw, surfaces[i], matrix, cache_.bounds(draw.mesh), style.of_draw(i).open_sky,
+        {&draw, surfaces[i], matrix, cache_.bounds(draw.mesh), style.of_draw(i).sky_visibility,
          draw.surface->material.two_sided || style.all_two_sided, part.triangles});
   }
   std::ranges::stable_sort(group.parts, {}, &Part::surface);
 }
 
-void ViewDrawer::resolve(const Style& style, bool sliced, Sheet& sheet) {
-  const Layout& layout = sheet.layout;
-  std::optional<Cover>& resolver = resolvers_[sliced ? 1 : 0];
+void ViewDrawer::resolve(const Style& style, bool sliced, ViewAtlas& atlas) {
+  const Layout& layout = atlas.layout;
+  std::optional<FullScreenPass>& resolver = resolvers_[{sliced, style.linear}];
   if (!resolver)
-    resolver.emplace(context_, "resolve.glsl", fmt::format("#define SLICED {:d}\n", sliced));
+    resolver.emplace(
+        context_, "resolve.glsl",
+        fmt::format("#define SLICED {:d}\n#define LINEAR {:d}\n", sliced, style.linear));
   resolver->use();
   layout.describe_to(*resolver);
   resolver->set("sample_colours", sliced ? slicer_->colours() : rasteriser_.colours());
@@ -74,46 +82,50 @@ void ViewDrawer::resolve(const Style& style, bool sliced, Sheet& sheet) {
   resolver->set("cells", cells_);
   resolver->set("samples", style.samples);
   resolver->set("rays", layout.rays);
-  resolver->run({{0, 0}, layout.size}, sheet.colours, &sheet.depths);
+  resolver->run({{0, 0}, layout.size}, style.linear ? atlas.radiances : atlas.colours,
+                &atlas.depths);
 }
 
-Effort ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style, Sheet& sheet) {
+DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style,
+                           ViewAtlas& atlas) {
   cache_.sweep();
   uploads_.sweep();
-  const Layout& layout = sheet.layout;
+  const Layout& layout = atlas.layout;
+  assert(!layout.cells.empty());
   std::vector<Group> groups;
   // The last row of cells may have gaps, which are resolved too.
   std::vector<glm::vec4> records(2 * (layout.cells.size() + layout.columns), glm::vec4(0));
   for (int i = 0; i < std::ssize(layout.cells); ++i) {
     const Layout::Cell& cell = layout.cells[i];
     const ViewLine& line = rig.lines[cell.line];
-    if (i == 0 || (cell.line != layout.cells[i - 1].line && groups.back().window != line.window))
-      groups.push_back(
-          {rig, layout, line.window, stage_, cells_, i, 0, depth_range_of(frame, line.window)});
+    if (i == 0 ||
+        (cell.line != layout.cells[i - 1].line && groups.back().focal_plane != line.focal_plane))
+      groups.push_back({rig, layout, line.focal_plane, stage_, cells_, i, 0,
+                        depth_range_of(frame, line.focal_plane)});
     ++groups.back().count;
     records[2 * i] = {cell.slope, line.rise, glm::vec2(cell.origin)};
-    records[2 * i + 1] = {groups.back().depth_range, line.window.perspective, 0};
+    records[2 * i + 1] = {groups.back().depth_range, line.focal_plane.perspective, 0};
   }
   cells_.set(std::move(records));
-  sheet.colours.reserve(layout.size);
-  sheet.depths.reserve(layout.size);
+  (style.linear ? atlas.radiances : atlas.colours).reserve(layout.size);
+  atlas.depths.reserve(layout.size);
 
   const bool sliced = layout.rays.x == 0 && Slicer::suits(frame, rig, style, context_);
-  ++(sliced ? context_.counts.sliced_sheets : context_.counts.rasterised_sheets);
+  ++(sliced ? context_.counts.sliced_atlases : context_.counts.rasterised_atlases);
   if (sliced && !slicer_) slicer_.emplace(context_, uploads_, surfaces_);
-  Effort effort{.pixels = layout.cells.size() * layout.cell_size.x * layout.cell_size.y};
+  DrawStats stats{.pixels = layout.cells.size() * layout.cell_size.x * layout.cell_size.y};
   submissions_ = 0;
   // By value, so that only one group's parts are kept at a time.
   for (Group group : groups) {
     cull(frame, style, group);
-    sliced ? slicer_->draw(group, sheet) : rasteriser_.draw(group);
+    sliced ? slicer_->draw(group, atlas) : rasteriser_.draw(group);
     for (const Part& part : group.parts) {
       submissions_ += sliced || part.triangles.empty() ? 1 : part.triangles.size();
-      for (const cpu::Range range : part.triangles) effort.triangles += range.end - range.first;
+      for (const staging::Range range : part.triangles) stats.triangles += range.end - range.first;
     }
   }
-  if (!sliced || !Slicer::is_direct(style)) resolve(style, sliced, sheet);
-  return effort;
+  if (!sliced || !Slicer::is_direct(style)) resolve(style, sliced, atlas);
+  return stats;
 }
 
 }  // namespace epipole::gpu

@@ -108,7 +108,7 @@ struct LobeSample {
 // The GGX lobe seen head-on. Each sample reads a level as coarse as its share of the lobe
 // (filtered importance sampling: Křivánek and Colbert, 2008).
 std::vector<LobeSample> sample_lobe(float roughness, int count, int side, int source_levels) {
-  const HeadOnLobe lobe(roughness);
+  const NormalIncidenceLobe lobe(roughness);
   const double texel = 4 * pi / (static_cast<double>(side) * side);
   std::vector<LobeSample> samples;
   for (int i = 0; i < count; ++i) {
@@ -153,7 +153,7 @@ HdrImage blur(const std::vector<HdrImage>& pyramid, int level) {
   return result;
 }
 
-constexpr float most_rgb9e5 = 65000;
+constexpr float max_rgb9e5 = 65000;
 
 // Three 9-bit mantissas, worth 2^(exponent - 24) each, below a 5-bit exponent.
 std::uint32_t pack_rgb9e5(glm::vec3 colour) {
@@ -197,7 +197,7 @@ FilteredEnvironment filter_environment(const HdrImage& map) {
       for (int x = -1; x <= blurred.width(); ++x) {
         const glm::ivec2 at = octahedron::wrapped({x, y}, blurred.width());
         const std::size_t index = result.reflections.index(level, x, y);
-        const glm::vec3 texel = glm::min(blurred.at(at.x, at.y) / result.scale, most_rgb9e5);
+        const glm::vec3 texel = glm::min(blurred.at(at.x, at.y) / result.scale, max_rgb9e5);
         result.reflections.texels[index] = pack_rgb9e5(texel);
         result.wide_reflections[index] = pack_wide(texel);
       }

@@ -6,13 +6,13 @@
 /// How a material reflects, whichever way it is seen.
 struct Reflector {
   vec3 diffuse;
-  vec3 head_on;  ///< Specular reflectance along the normal.
-  real grazing;
+  vec3 f0;  ///< Specular reflectance along the normal.
+  real f90;
   real alpha;  ///< The square of the roughness, with a floor.
   /// For specular_albedo(): the most, the weight and the bias of its Fresnel term; the albedo
   /// without that term, and what it adds.
   vec3 fit;
-  vec3 least_albedo;
+  vec3 min_albedo;
   vec3 albedo_gain;
 };
 
@@ -34,17 +34,17 @@ FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(norm
 FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric) {
   Reflector surface;
   surface.diffuse = colour * (1.0F - metallic);
-  surface.head_on = mix(dielectric, colour, metallic);
+  surface.f0 = mix(dielectric, colour, metallic);
   // Nothing real reflects under 2%, so less than that stands for a surface without highlights.
-  surface.grazing = max(saturate(50.0F * largest(dielectric)), metallic);
+  surface.f90 = max(saturate(50.0F * largest(dielectric)), metallic);
   // On a perfect mirror, a light without size would fall between the pixels.
   surface.alpha = max(roughness * roughness, 0.01F);
   real smoothness = 1.0F - roughness;
   surface.fit = vec3(smoothness * smoothness, 1.04F * smoothness, 0.0042F - 0.0066F * roughness);
   real total = 1.0F - 0.55F * roughness;
-  vec3 regained = vec3(1.0F) + surface.head_on * (1.0F / total - 1.0F);
-  surface.least_albedo = surface.head_on * regained * total;
-  surface.albedo_gain = (vec3(surface.grazing) - surface.head_on) * regained;
+  vec3 regained = vec3(1.0F) + surface.f0 * (1.0F / total - 1.0F);
+  surface.min_albedo = surface.f0 * regained * total;
+  surface.albedo_gain = (vec3(surface.f90) - surface.f0) * regained;
   return surface;
 }
 
@@ -60,14 +60,14 @@ FORMULA vec3 highlight(Reflector surface, real cosine, vec3 normal, vec3 view, v
   real masking = mix(2.0F * n_l * n_v, n_l + n_v, surface.alpha);
   real lobe = 0.5F * alpha2 * n_l * span * span / (spread * spread * masking);
   real fresnel = lobe * pow5(1.0F - 0.5F * sqrt(span));
-  return surface.head_on * (lobe - fresnel) + vec3(surface.grazing * fresnel);
+  return surface.f0 * (lobe - fresnel) + vec3(surface.f90 * fresnel);
 }
 
 /// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
 /// the energy of multiple scattering put back.
 FORMULA vec3 specular_albedo(Reflector surface, real cosine) {
   real fresnel = min(surface.fit.x, pow5(1.0F - facing(cosine)));
-  return surface.least_albedo +
+  return surface.min_albedo +
          surface.albedo_gain * max(fresnel * surface.fit.y + surface.fit.z, 0.0F);
 }
 
@@ -111,9 +111,9 @@ FORMULA vec3 tone_toe(vec3 radiance, real toe) {
   return radiance - vec3(0.5F * toe * (least - 6.25F * least * least));
 }
 
-/// Leaves colours up to 0.76 as they are.
+/// Compresses bright colours, and fades them to white. The numbers are those of Khronos.
 FORMULA vec3 tone_shoulder(vec3 colour) {
-  real peak = max(largest(colour), 0.76F);
+  real peak = max(largest(colour), tone_shoulder_start);
   real new_peak = 1.0F - 0.0576F / (peak - 0.52F);
   real whiteness = 1.0F - 1.0F / (0.15F * (peak - new_peak) + 1.0F);
   return mix(colour * (new_peak / peak), vec3(new_peak), whiteness);
@@ -145,6 +145,14 @@ FORMULA vec3 encode_rgb(vec3 linear) {
   return vec3(encode_srgb(linear.x), encode_srgb(linear.y), encode_srgb(linear.z));
 }
 
+/// The weights of a cubic B-spline at its two inner and its two outer points, which leave no steps
+/// along a shadow's edge. `t` runs from 0 to 1 between the inner ones.
+FORMULA real spline_inner(real t) { return (t * 0.5F - 1.0F) * t * t + 2.0F / 3.0F; }
+FORMULA real spline_outer(real t) { return t * t * t * (1.0F / 6.0F); }
+
+/// The light on an unlit prop, such as the ground. A shadow only dims it.
+FORMULA real backdrop_light(real occlusion, real lit) { return occlusion * (0.6F + 0.4F * lit); }
+
 // Depth methods, from the thesis that docs/depth-cues.md names. `farness` runs from 0 to 1 across
 // the scene's depth.
 
@@ -158,6 +166,14 @@ FORMULA vec3 gooch(vec3 kd, vec3 normal, vec3 view, vec3 light) {
   real shine16 = shine4 * shine4 * shine4 * shine4;
   return min(mix(cool, warm, 0.5F + 0.5F * dot(normal, light)) + vec3(shine16 * shine16),
              vec3(1.0F));
+}
+
+/// The light on a Gooch tone, which shows occlusion fully and shadows by half.
+FORMULA real gooch_light(real occlusion, real lit) { return occlusion * (0.5F + 0.5F * lit); }
+
+/// Fades a colour towards the distant one. `left` is what one of the two kinds of fog gives.
+FORMULA vec3 fogged(vec3 colour, vec3 distant, real left, real strength) {
+  return mix(colour, distant, (1.0F - left) * strength);
 }
 
 /// Eq. 3.15: the part of the surface's colour that is left. Table 3.8 is scaled to the scene.

@@ -5,9 +5,10 @@
 namespace epipole {
 
 /// How GGX spreads a ray that meets the surface head-on.
-class HeadOnLobe {
+class NormalIncidenceLobe {
  public:
-  explicit HeadOnLobe(double roughness) : alpha2_(roughness * roughness * roughness * roughness) {}
+  explicit NormalIncidenceLobe(double roughness)
+      : alpha2_(roughness * roughness * roughness * roughness) {}
 
   /// For each steradian, at this cosine from the normal.
   [[nodiscard]] double density(double cosine) const {

@@ -44,7 +44,7 @@ std::vector<Sun> take_suns(HdrImage& map, float glaring) {
 
 void add_suns(std::span<const Sun> suns, float roughness, HdrImage& map) {
   if (suns.empty()) return;
-  const HeadOnLobe ggx(roughness);
+  const NormalIncidenceLobe ggx(roughness);
   const auto lobe = [&](float cosine) {
     return std::max(cosine, 0.0F) * static_cast<float>(ggx.density(cosine));
   };

@@ -4,7 +4,7 @@ layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
 layout(location = 4) in float mesh_radius;
 layout(location = 5) in vec4 mesh_colour;
-layout(location = 6) in float mesh_open_sky;
+layout(location = 6) in float mesh_sky_visibility;
 
 uniform vec2 target_size;
 // The first view and their number.
@@ -14,15 +14,15 @@ uniform bool has_radii;
 
 // Its middle and radius; the view's lean and the radius in pixels.
 flat out vec4 ball;
-flat out vec3 sight;
+flat out vec3 cull_volume;
 flat out vec3 given_normal;
 flat out vec4 vertex_colour;
 flat out vec4 details;
-// Where the ray meets the window.
-out vec2 through_window;
+// Where the ray meets the focal plane.
+out vec2 through_plane;
 
 void main() {
-  Corner corner = placed(mesh_position, mesh_normal, vec4(0), vec4(0), mesh_colour, mesh_open_sky);
+  Corner corner = placed(mesh_position, mesh_normal, vec4(0), vec4(0), mesh_colour, mesh_sky_visibility);
   int cell = first_cell + ball_views.x + gl_InstanceID % ball_views.y;
   vec4 view = texelFetch(cells, 2 * cell);
   vec3 middle = corner.position;
@@ -30,7 +30,7 @@ void main() {
   float magnification = 1.0 / (1.0 - middle.z * perspective);
   float pixels = size * magnification * -view_scale.y;
   ball = vec4(middle, size);
-  sight = vec3(view.xy, pixels);
+  cull_volume = vec3(view.xy, pixels);
   given_normal = corner.front_normal;
   vertex_colour = corner.vertex_colour;
   details = corner.details;
@@ -41,7 +41,7 @@ void main() {
   if (middle.z + size >= near_plane) reach = vec2(0);
   vec2 place = (middle.xy - view.xy * middle.z) * magnification * view_scale +
                reach * vec2(gl_VertexID % 2 * 2 - 1, gl_VertexID / 2 * 2 - 1);
-  through_window = place / view_scale;
+  through_plane = place / view_scale;
 
   vec2 local = place + view_size / 2.0 - view.zw;
   gl_ClipDistance[0] = local.x;

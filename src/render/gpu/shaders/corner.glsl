@@ -1,6 +1,6 @@
-// A mesh's vertex in window coordinates.
+// A mesh's vertex in focal-plane coordinates.
 
-uniform mat4 window_from_mesh;
+uniform mat4 focal_from_mesh;
 uniform mat3 normal_from_mesh;
 uniform float mirroring, bumps_in_unit;
 
@@ -9,9 +9,9 @@ struct Corner {
   vec4 uvs, tangent, vertex_colour, details;
 };
 
-Corner placed(vec3 position, vec3 normal, vec4 uvs, vec4 tangent, vec4 colour, float open_sky) {
-  vec3 along = mat3(window_from_mesh) * tangent.xyz;
-  return Corner((window_from_mesh * vec4(position, 1)).xyz, normalize(normal_from_mesh * normal), uvs,
+Corner placed(vec3 position, vec3 normal, vec4 uvs, vec4 tangent, vec4 colour, float sky_visibility) {
+  vec3 along = mat3(focal_from_mesh) * tangent.xyz;
+  return Corner((focal_from_mesh * vec4(position, 1)).xyz, normalize(normal_from_mesh * normal), uvs,
                 vec4(along / max(length(along), 1e-30), tangent.w < 0.0 ? -mirroring : mirroring),
-                colour, vec4(position * bumps_in_unit, open_sky));
+                colour, vec4(position * bumps_in_unit, sky_visibility));
 }

@@ -1,10 +1,10 @@
 // The steps of the image effects, as effects/ has them. None reads outside its own cell.
 
-uniform sampler2D source, depths, recesses;
+uniform sampler2D source, depths, depth_excesses;
 uniform ivec2 direction;
 uniform float width, strength, widest_parallax;
 // The nearest surface's z, and one over the way to the farthest.
-uniform vec2 air;
+uniform vec2 atmosphere;
 
 ivec2 pixel, cell_low, cell_high;
 
@@ -13,11 +13,11 @@ vec4 source_at(ivec2 place) { return texelFetch(source, place, 0); }
 
 float farness_at(ivec2 place) {
   float z = texelFetch(depths, place, 0).r;
-  return z == no_depth ? 1.1 : min((air.x - z) * air.y, 1.1);
+  return z == no_depth ? 1.1 : min((atmosphere.x - z) * atmosphere.y, 1.1);
 }
 
 // Down first; the step across then gives how much farther a pixel is than its surroundings.
-vec4 find_recess() {
+vec4 find_depth_excess() {
   int radius = max(1, int(width / 2.0 + 0.5));
   float sigma = max(width / 4.0, 0.5);
   vec2 sum = vec2(0);
@@ -29,40 +29,40 @@ vec4 find_recess() {
   return vec4(direction.x == 0 ? sum.x / sum.y : farness_at(pixel) - sum.x / sum.y);
 }
 
-vec4 changed(vec4 colour, float recess) {
+vec4 changed(vec4 colour, float depth_excess) {
 #if STEP == 1
-  return vec4(colour.rgb * (1.0 - strength * min(4.0 * recess, 0.6)), colour.a);
+  return vec4(colour.rgb * (1.0 - strength * min(4.0 * depth_excess, 0.6)), colour.a);
 #else
-  float light = strength * 0.8 * smoothstep(0.008, 0.2, recess);
+  float light = strength * 0.8 * smoothstep(0.008, 0.2, depth_excess);
   float under = colour.a * (1.0 - light);
   return light == 0.0 ? colour : vec4((colour.rgb * under + light) / (under + light), under + light);
 #endif
 }
 
-vec4 change_recess() {
+vec4 apply_unsharp() {
   const float least = 1e-3;
-  float recess = texelFetch(recesses, pixel, 0).r;
+  float depth_excess = texelFetch(depth_excesses, pixel, 0).r;
   vec4 colour = source_at(pixel);
-  if (recess > least) return changed(colour, recess);
-  if (recess >= -least || any(equal(pixel, cell_low)) || any(equal(pixel, cell_high))) return colour;
+  if (depth_excess > least) return changed(colour, depth_excess);
+  if (depth_excess >= -least || any(equal(pixel, cell_low)) || any(equal(pixel, cell_high))) return colour;
   // A smoothed edge has the nearer depth but some of the farther colour.
   ivec2 way = ivec2(0);
   float best = 0.0;
   for (int k = 0; k < 4; ++k) {
     ivec2 offset = (k < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (1 - k % 2 * 2);
-    float other = texelFetch(recesses, pixel + offset, 0).r;
+    float other = texelFetch(depth_excesses, pixel + offset, 0).r;
     vec4 contrast = source_at(pixel + offset) - source_at(pixel - offset);
     float score = (other - least) * dot(contrast, contrast);
     if (score > best) {
       best = score;
       way = offset;
-      recess = other;
+      depth_excess = other;
     }
   }
   if (best == 0.0) return colour;
   vec4 far = source_at(pixel + way), near = source_at(pixel - way);
   float share = dot(colour - near, far - near) / (dot(far - near, far - near) + 1.0 / 65025.0);
-  return colour + (changed(far, recess) - far) * saturate(share);
+  return colour + (changed(far, depth_excess) - far) * saturate(share);
 }
 
 float blur_at(ivec2 place) {
@@ -95,10 +95,10 @@ vec4 result_at(ivec2 place) {
   cell_low = pixel / cell_size * cell_size;
   cell_high = cell_low + cell_size - 1;
 #if STEP == 0
-  return find_recess();
+  return find_depth_excess();
 #elif STEP == 3
   return blur_by_depth();
 #else
-  return change_recess();
+  return apply_unsharp();
 #endif
 }

@@ -5,7 +5,7 @@ layout(std430, binding = 2) readonly buffer Uvs { vec2 mesh_uvs[]; };
 layout(std430, binding = 3) readonly buffer SecondUvs { vec2 mesh_second_uvs[]; };
 layout(std430, binding = 4) readonly buffer Tangents { vec4 mesh_tangents[]; };
 layout(std430, binding = 5) readonly buffer Colours { vec4 mesh_colours[]; };
-layout(std430, binding = 6) readonly buffer Skies { float mesh_open_sky[]; };
+layout(std430, binding = 6) readonly buffer Skies { float mesh_sky_visibility[]; };
 // A bit for each binding that has a buffer.
 uniform int bound;
 
@@ -23,13 +23,13 @@ vec2 weights_across, weights_down;
 Corner corner_at(uint index) {
   uint i = mesh_indices[index];
   vec4 both_uvs = vec4(0), along = vec4(0, 0, 0, 1), colour = vec4(1);
-  float open_sky = 1.0;
+  float sky_visibility = 1.0;
   if ((bound & 4) != 0) both_uvs.xy = mesh_uvs[i];
   if ((bound & 8) != 0) both_uvs.zw = mesh_second_uvs[i];
   if ((bound & 16) != 0) along = mesh_tangents[i];
   if ((bound & 32) != 0) colour = mesh_colours[i];
-  if ((bound & 64) != 0) open_sky = mesh_open_sky[i];
-  return placed(VEC3_AT(mesh_positions, i), VEC3_AT(mesh_normals, i), both_uvs, along, colour, open_sky);
+  if ((bound & 64) != 0) sky_visibility = mesh_sky_visibility[i];
+  return placed(VEC3_AT(mesh_positions, i), VEC3_AT(mesh_normals, i), both_uvs, along, colour, sky_visibility);
 }
 
 // The ray passes through (origin + lean * z, z). Returns whether it meets the front.

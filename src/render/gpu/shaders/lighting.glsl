@@ -5,10 +5,10 @@ uniform samplerBuffer lights;
 uniform ivec2 light_range;
 uniform vec3 ambient_light, key_direction;
 uniform sampler2D reflections, shadow_map;
-uniform mat3 environment_from_window;
+uniform mat3 environment_from_focal;
 uniform vec3 irradiance[9];
 uniform float reflection_scale;
-uniform mat4 shadow_from_window;
+uniform mat4 shadow_from_focal;
 uniform float shadow_perspective, shadow_strength;
 uniform float dielectric, clearcoat_roughness, sheen_roughness, shininess;
 uniform vec3 ambient_colour;
@@ -35,7 +35,7 @@ Arrival arrival(int index, float lit) {
 }
 
 vec3 surrounding_light(vec3 normal) {
-  vec3 n = environment_from_window * normal;
+  vec3 n = environment_from_focal * normal;
   return max(irradiance[0] + irradiance[1] * n.x + irradiance[2] * n.y + irradiance[3] * n.z +
                  irradiance[4] * (n.x * n.y) + irradiance[5] * (n.y * n.z) +
                  irradiance[6] * (n.x * n.z) + irradiance[7] * (n.x * n.x - n.y * n.y) +
@@ -46,7 +46,7 @@ vec3 reflected_light(vec3 normal, float roughness) {
 #if ENVIRONMENT
   float alpha = roughness * roughness;
   vec3 direction = mix(mirrored(view, normal), normal, alpha * alpha);
-  return textureLod(reflections, octahedral(environment_from_window * direction),
+  return textureLod(reflections, octahedral(environment_from_focal * direction),
                     roughness * 5.0).rgb * reflection_scale;
 #else
   return vec3(0);
@@ -103,32 +103,30 @@ vec3 light_blinn_phong(Point point) {
 
 vec4 spline_weights(float t) {
   float s = 1.0 - t;
-  return vec4(s * s * s / 6.0, (t * 0.5 - 1.0) * t * t + 2.0 / 3.0,
-              (s * 0.5 - 1.0) * s * s + 2.0 / 3.0, t * t * t / 6.0);
+  return vec4(spline_outer(s), spline_inner(t), spline_inner(s), spline_outer(t));
 }
 
 void apply_shadow(inout Point point) {
   float size = float(textureSize(shadow_map, 0).x);
   vec3 normal = normalize(front_normal) * side;
-  vec3 place = (shadow_from_window * vec4(position, 1)).xyz;
+  vec3 place = (shadow_from_focal * vec4(position, 1)).xyz;
   float texel = (1.0 - place.z * shadow_perspective) * 2.0 / size;
-  place += normalize(mat3(shadow_from_window) * normal) * texel * 2.5;
+  place += normalize(mat3(shadow_from_focal) * normal) * texel * shadow_normal_offset;
   float scale = size / 2.0 / max(1.0 - place.z * shadow_perspective, 1e-6);
   vec2 at = clamp(place.xy * vec2(scale, -scale) + size / 2.0 - 1.5, 0.0, size - 4.0);
   vec4 across = spline_weights(fract(at.x));
   vec4 down = spline_weights(fract(at.y));
 #if BALLS
-  // Balls that overlap stand for one surface, and would mottle each other.
-  place.z += 2.0 * ball.w * length(shadow_from_window[0].xyz);
+  place.z += shadow_ball_bias * ball.w * length(shadow_from_focal[0].xyz);
 #endif
   float hidden = 0.0;
   for (int y = 0; y < 4; ++y) {
     for (int x = 0; x < 4; ++x) {
       float nearest = texelFetch(shadow_map, ivec2(at) + ivec2(x, y), 0).r;
-      hidden += place.z + texel * 1.5 < nearest ? across[x] * down[y] : 0.0;
+      hidden += place.z + texel * shadow_depth_bias < nearest ? across[x] * down[y] : 0.0;
     }
   }
   hidden *= shadow_strength;
   point.lit = 1.0 - hidden;
-  point.occlusion *= 1.0 - 0.5 * hidden * saturate(dot(normal, key_direction));
+  point.occlusion *= 1.0 - shadow_ambient_loss * hidden * saturate(dot(normal, key_direction));
 }

@@ -1,5 +1,5 @@
-// One pixel of a display's picture, as display/packer.cpp has it. KIND is the place of its packing
-// in the variant of display/packing.h.
+// Gives one pixel of a display's picture, as Packer does on the CPU. PACKING names the function for
+// the display's packing.
 
 uniform sampler2D colours, depths;
 // For each view, what takes its pixels to the sheet's.
@@ -60,19 +60,12 @@ vec4 lenses(ivec2 pixel) {
   return colour;
 }
 
-vec4 result_at(ivec2 place) {
-  ivec2 pixel = place + picture_offset;
-#if KIND == 0
-  return tiles(pixel);
-#elif KIND == 2
-  return mixed(pixel);
-#elif KIND == 3
+vec4 alternated(ivec2 pixel) {
   return colour_of((pixel.x * alternation.x + pixel.y * alternation.y + first_view) % 2, pixel);
-#elif KIND == 4
-  return colour_and_depth(pixel);
-#elif KIND == 5
-  return colour_of(pixel.y % grid.y * grid.x + pixel.x % grid.x, pixel / grid);
-#else
-  return lenses(pixel);
-#endif
 }
+
+vec4 hogels(ivec2 pixel) {
+  return colour_of(pixel.y % grid.y * grid.x + pixel.x % grid.x, pixel / grid);
+}
+
+vec4 result_at(ivec2 place) { return PACKING(place + picture_offset); }

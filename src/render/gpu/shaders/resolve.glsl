@@ -1,4 +1,5 @@
 // From samples to a sheet's pixels: sRGB that is not premultiplied, and the nearest z.
+// With LINEAR, the colour is premultiplied radiance instead.
 
 #if SLICED
 uniform usampler2D sample_colours, sample_depths;
@@ -36,12 +37,13 @@ vec4 result_at(ivec2 pixel) {
   for (int y = 0; y < samples; ++y) {
     for (int x = 0; x < samples; ++x) {
       vec4 one = colour_at(first + ivec2(x, y) * stride);
-      sum += vec4(one.rgb, max(one.a, largest(one.rgb)));
+      sum += LINEAR == 1 ? one : vec4(one.rgb, max(one.a, largest(one.rgb)));
       nearest = max(nearest, depth_at(first + ivec2(x, y) * stride));
     }
   }
   vec3 range = texelFetch(cells, 2 * cell + 1).xyz;
   float nearness = range.x + nearest * range.y;
   z = nearest > 0.0 ? nearness / (1.0 + nearness * range.z) : no_depth;
+  if (LINEAR == 1) return sum / float(samples * samples);
   return vec4(encode_held(sum.rgb / max(sum.a, 1e-5)), sum.a / float(samples * samples));
 }

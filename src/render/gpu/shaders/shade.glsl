@@ -1,19 +1,19 @@
 // A point's colour as shown. SHADING is the value of its enumeration.
 
-uniform float exposure;
+uniform float exposure, ceiling;
 uniform bool tone_mapping;
 uniform float gooch_strength, fog_strength, exponential_fog_strength, proximity_strength;
 // Where fog begins, and one over its length.
-uniform vec2 air;
+uniform vec2 atmosphere;
 uniform vec3 distant_colour;
 
 vec3 apply_colour_cues(Point point, vec3 colour) {
   vec3 tone = decode_rgb(gooch(encode_rgb(min(point.colour.rgb, 1.0)), point.normal, view, key_direction));
-  colour = mix(colour, tone * point.occlusion * (0.5 + 0.5 * point.lit), gooch_strength);
-  float farness = max((air.x - position.z) * air.y, 0.0);
+  colour = mix(colour, tone * gooch_light(point.occlusion, point.lit), gooch_strength);
+  float farness = max((atmosphere.x - position.z) * atmosphere.y, 0.0);
   colour = proximity_luminance(colour, distant_colour, farness, proximity_strength);
-  colour = mix(colour, distant_colour, (1.0 - linear_fog(farness)) * fog_strength);
-  return mix(colour, distant_colour, (1.0 - exponential_fog(farness)) * exponential_fog_strength);
+  colour = fogged(colour, distant_colour, linear_fog(farness), fog_strength);
+  return fogged(colour, distant_colour, exponential_fog(farness), exponential_fog_strength);
 }
 
 vec3 shade(Point point, out vec3 through) {
@@ -22,7 +22,7 @@ vec3 shade(Point point, out vec3 through) {
   apply_shadow(point);
 #endif
 #if BACKDROP
-  vec3 colour = point.colour.rgb * point.occlusion * (0.6 + 0.4 * point.lit);
+  vec3 colour = point.colour.rgb * backdrop_light(point.occlusion, point.lit);
 #elif SHADING == 0
   vec3 colour = light_metallic_roughness(point, through);
 #elif SHADING == 1
@@ -31,12 +31,12 @@ vec3 shade(Point point, out vec3 through) {
   vec3 colour = point.colour.rgb;
 #endif
 #if SHADING != 2
-  colour = min(colour * exposure, 1e6);
+  colour = min(colour * exposure, max_radiance);
   if (tone_mapping) colour = tone_map(colour, SHADING == 1 ? 0.0 : 1.0 - point.transmission);
 #endif
-  colour = clamp(colour, 0.0, 1.0);
+  colour = clamp(colour, 0.0, ceiling);
 #if COLOUR_CUES
-  colour = mix(clamp(apply_colour_cues(point, colour), 0.0, 1.0), colour, point.transmission);
+  colour = mix(clamp(apply_colour_cues(point, colour), 0.0, ceiling), colour, point.transmission);
 #endif
   return colour;
 }

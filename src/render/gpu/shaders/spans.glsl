@@ -22,7 +22,7 @@ struct Shape {
 
 // Large shapes wait here as bands of rows, each for a work group of its own.
 const int band_rows = 8, bands_across = 64;
-struct Tally {
+struct SampleSet {
   uvec3 work_groups;
   uint count;
 };
@@ -31,10 +31,10 @@ struct Band {
   int first_row;
 };
 layout(std430, binding = 1) buffer Queue {
-  Tally tallies[2];
+  SampleSet tallies[2];
   Band bands[];
 };
-uniform int most_bands;
+uniform int max_bands;
 
 // Column and parallax.
 vec2 edge_at(vec3 upper, vec3 lower, float row) {

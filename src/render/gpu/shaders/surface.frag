@@ -32,7 +32,7 @@ void main() {
   side = gl_FrontFacing ? 1.0 : -1.0;
   Point point = read_material();
 #if ALPHA_MODE == 1
-  if (point.colour.a < alpha_cutoff - 1e-5) discard;
+  if (point.colour.a < alpha_cutoff - alpha_cutoff_margin) discard;
 #endif
 
   vec3 through;
@@ -43,7 +43,7 @@ void main() {
   result = passing = vec4(0);
   if (task != 1) return;
   vec3 colour = shade(point, through);
-  through = mix(vec3(1), min(clamp(through, 0.0, 1.0), 1.0 - colour), alpha);
+  through = mix(vec3(1), min(clamp(through, 0.0, 1.0), ceiling - colour), alpha);
   passing = vec4(through, (through.r + through.g + through.b) / 3.0);
   result = vec4(colour * alpha, 1.0 - passing.a);
 #else

@@ -6,7 +6,7 @@ layout(location = 2) in vec2 mesh_uv_0;
 layout(location = 3) in vec2 mesh_uv_1;
 layout(location = 4) in vec4 mesh_tangent;
 layout(location = 5) in vec4 mesh_colour;
-layout(location = 6) in float mesh_open_sky;
+layout(location = 6) in float mesh_sky_visibility;
 
 uniform vec2 target_size;
 
@@ -25,7 +25,7 @@ flat out vec2 eye_lean;
 #endif
 
 void main() {
-  Corner corner = placed(mesh_position, mesh_normal, vec4(mesh_uv_0, mesh_uv_1), mesh_tangent, mesh_colour, mesh_open_sky);
+  Corner corner = placed(mesh_position, mesh_normal, vec4(mesh_uv_0, mesh_uv_1), mesh_tangent, mesh_colour, mesh_sky_visibility);
   position = corner.position;
   front_normal = corner.front_normal;
   uvs = corner.uvs;

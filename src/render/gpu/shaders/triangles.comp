@@ -8,11 +8,11 @@ uniform ivec2 triangles;
 uniform float near_plane;
 
 // In a shape's bounding box, for one view.
-const float most_samples_alone = 256.0;
+const float max_samples_alone = 256.0;
 
 vec3 position_at(uint index) {
   uint i = mesh_indices[index];
-  precise vec3 position = (window_from_mesh * vec4(VEC3_AT(mesh_positions, i), 1)).xyz;
+  precise vec3 position = (focal_from_mesh * vec4(VEC3_AT(mesh_positions, i), 1)).xyz;
   return position;
 }
 
@@ -39,10 +39,10 @@ void order(inout vec3 upper, inout vec3 lower, inout float shown) {
 // Returns the first row that found no room.
 int enqueue(Shape shape, ivec2 rows) {
   // Once it is full, the count must not go on to wrap round.
-  if (tallies[pass].count >= uint(most_bands)) return rows.x;
+  if (tallies[pass].count >= uint(max_bands)) return rows.x;
   int wanted = (rows.y - rows.x + band_rows - 1) / band_rows;
   int first = int(atomicAdd(tallies[pass].count, uint(wanted)));
-  int count = clamp(most_bands - first, 0, wanted);
+  int count = clamp(max_bands - first, 0, wanted);
   for (int i = 0; i < count; ++i) bands[first + i] = Band(shape, rows.x + i * band_rows);
   if (count > 0) atomicMax(tallies[pass].work_groups.y, uint((first + count - 1) / bands_across + 1));
   return rows.x + count * band_rows;
@@ -61,7 +61,7 @@ void draw(vec3 a, vec3 b, vec3 c, uint number) {
 
   vec3 size = max(shape.top, max(shape.middle, shape.bottom)) - min(shape.top, min(shape.middle, shape.bottom));
   float width = min(size.x + size.z * run.w * view_scale.x * float(samples), float(cell_size.x * samples));
-  if ((width + 1.0) * float(rows.y - rows.x) > most_samples_alone) rows.x = enqueue(shape, rows);
+  if ((width + 1.0) * float(rows.y - rows.x) > max_samples_alone) rows.x = enqueue(shape, rows);
   for (int row = rows.x; row < rows.y; ++row) draw_row(shape, row, 0, 1);
 }
 

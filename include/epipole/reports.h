@@ -1,0 +1,19 @@
+#pragma once
+
+// The reports of jobs as the program prints them. This header is provisional. Link epipole::render.
+
+#include "epipole/job.h"
+
+namespace epipole {
+
+struct ViewedFrame;
+
+/// These give the object that `--json` prints, with a line end.
+std::string as_json(const RenderJob& job, const RenderReport& report);
+std::string as_json(const AdviceJob& job, const Advice& advice);
+std::string as_json(const std::vector<ViewedFrame>& frames);
+
+/// The tables that `epipole advise` prints.
+std::string as_text(Advice advice);
+
+}  // namespace epipole

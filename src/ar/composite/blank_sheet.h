@@ -1,0 +1,34 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "epipole/image.h"
+#include "vision/markers/board.h"
+#include "vision/markers/lens.h"
+
+namespace epipole::ar {
+
+/// A board as it would look with nothing printed on it.
+class BlankSheet {
+ public:
+  explicit BlankSheet(const vision::Board& board);
+
+  /// Learns the paper's colours from where it is bare.
+  void update(const Image& frame, const vision::BoardPose& pose, const vision::Lens& lens);
+  /// The linear colour at a place on the board, and how much of the footage it replaces.
+  [[nodiscard]] glm::vec4 at(glm::vec2 place) const;
+
+ private:
+  [[nodiscard]] glm::vec2 texel_of(glm::vec2 place, glm::ivec2 size) const {
+    return (place / extent_ + 0.5F) * glm::vec2(size) - 0.5F;
+  }
+
+  /// Metres, about the board's middle.
+  glm::vec2 extent_;
+  Raster<float> cover_;
+  /// 1 for the texels of `paper_` that are clear of all print.
+  cv::Mat1f is_bare_;
+  HdrImage paper_;
+};
+
+}  // namespace epipole::ar

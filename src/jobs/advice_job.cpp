@@ -1,0 +1,49 @@
+#include <fmt/ranges.h>
+
+#include "base/fail.h"
+#include "epipole/job.h"
+#include "io/advice_page.h"
+#include "io/outputs.h"
+#include "jobs/inputs/input_source.h"
+#include "jobs/inputs/scene_setup.h"
+#include "platform/file.h"
+
+namespace epipole {
+namespace {
+
+Image still(const Frame& frame, RenderOptions options, const std::string& methods) {
+  options.cues = {.methods = methods};
+  if (options.background.a == 0) options.background = RenderOptions{}.background;
+  return Pipeline(Display("monitor", {{"size", "800x600"}}), options).render(frame).front();
+}
+
+}  // namespace
+
+Advice run(const AdviceJob& job, const Warn& warn) {
+  if (!job.report.empty() && !extension_of(job.report).starts_with(".htm")) {
+    fail<OptionError>("{}: a report's name must end in .html", job.report);
+  }
+  Outputs outputs;
+  if (!job.report.empty()) outputs.check_folder(job.report);
+  RenderOptions options = job.options;
+  options.camera = to_world(options.camera, job.scene);
+  Pipeline pipeline(job.display, options, warn);
+  const SceneOptions scene = with_host_of(job.display, job.scene);
+  InputSource source(scene, {}, warn);
+  source.start({});
+  const Frame& frame = source.frame();
+  if (frame.draws.empty()) fail("the scene is empty, so there is nothing to advise on");
+  Advice advice = pipeline.advise(frame);
+  if (job.report.empty()) return advice;
+
+  std::vector<std::string> names;
+  names.reserve(scene.inputs.size());
+  for (const std::filesystem::path input : scene.inputs) names.push_back(input.filename().string());
+  const std::string page =
+      advice_page(fmt::format("{}", fmt::join(names, ", ")), advice, still(frame, options, "none"),
+                  still(frame, options, advice.as_list()));
+  outputs.write(job.report, Naming::typed, page);
+  return advice;
+}
+
+}  // namespace epipole

@@ -1,0 +1,113 @@
+#include "jobs/inputs/file_scene.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "epipole/image_file.h"
+#include "scene/compare.h"
+
+namespace epipole {
+namespace {
+
+Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, const Warn& warn) {
+  HdrImage map = read_hdr_image(options.hdri);
+  if (std::abs(map.width() - 2 * map.height()) > map.width() / 20) {
+    report(warn, "{}: a latitude-longitude map is twice as wide as high, but this is {}x{}",
+           options.hdri, map.width(), map.height());
+  }
+  return scene.cache(Environment{std::move(map), 1, options.hdri_rotation});
+}
+
+}  // namespace
+
+FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
+    : options_(options) {
+  validate(options);
+  if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
+  DataOptions data = options.data;
+  if (options.colour && data.colour_by.empty()) data.colour_by = "none";
+  models_ =
+      load_models(scene_, options.inputs, data, glm::transpose(world_from_model(options))[1], warn);
+  for (const Model& model : models_) {
+    for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
+  }
+  choose_animations(moves || options.time);
+  if (seconds_ == 0 && lower_case(trim(options.animation)) == "all")
+    report(warn, "--animation is unused, as no input has any");
+  if (options.time && seconds_ == 0) report(warn, "no animation plays, so the time is unused");
+  if (options.hdri.empty() && options.hdri_rotation != 0)
+    report(warn, "no map is given, so its rotation is unused");
+  if (!moves || seconds_ == 0) return;
+
+  Frame motion = posed(0);
+  std::size_t vertices = 1;
+  for (const Draw& draw : motion.draws) vertices += draw.mesh->positions.size();
+  const auto moments = static_cast<int>(std::clamp<std::size_t>(2'000'000 / vertices, 3, 48));
+  const std::vector<Draw> first = motion.draws;
+  for (int i = 1; i <= moments; ++i) {
+    const Frame moment = posed(seconds_ * i / moments);
+    for (std::size_t k = 0; k < moment.draws.size(); ++k) {
+      const Draw& draw = moment.draws[k];
+      if (k >= first.size() || !same_thing_and_place(first[k], draw)) motion.draws.push_back(draw);
+    }
+  }
+  motion_ = std::make_shared<Frame>(std::move(motion));
+}
+
+void FileScene::choose_animations(bool plays_first) {
+  const std::string wanted = lower_case(trim(options_.animation));
+  std::vector<std::string> known;
+  bool is_found = wanted.empty() || wanted == "none" || wanted == "all";
+  for (const Model& model : models_) {
+    std::vector<std::size_t>& playing = playing_.emplace_back();
+    const auto is_named = [&](const Animation& one) {
+      return !wanted.empty() && lower_case(one.name) == wanted;
+    };
+    const bool has_name = std::ranges::any_of(model.animations, is_named);
+    for (std::size_t i = 0; i < model.animations.size(); ++i) {
+      const Animation& animation = model.animations[i];
+      known.push_back(animation.name.empty() ? std::to_string(i) : one_line(animation.name));
+      if (has_name ? !is_named(animation)
+                   : wanted != "all" && wanted != std::to_string(i) &&
+                         !(wanted.empty() && plays_first && i == 0))
+        continue;
+      playing.push_back(i);
+      seconds_ = std::max(seconds_, animation.seconds);
+      is_found = true;
+    }
+  }
+  if (is_found) return;
+  if (models_.empty())
+    fail<OptionError>("only a model's file has animations to choose; a host chooses its own");
+  if (known.empty())
+    fail<OptionError>("there is no animation '{}', as no input has any", options_.animation);
+  throw OptionError(unknown_name("animation", options_.animation, known));
+}
+
+Frame FileScene::posed(double time) {
+  auto handle = lights_.begin();
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (!playing_[i].empty()) models_[i].pose(scene_, playing_[i], time);
+    for (const Light& light : models_[i].lights) scene_.update(*handle++, light);
+  }
+  scene_.clear();
+  if (environment_) scene_.activate(environment_);
+  for (const Handle<Light> light : lights_) scene_.activate(light);
+  for (const Model& model : models_) model.draw(scene_);
+  return set_up(scene_.finish(), options_);
+}
+
+Frame FileScene::at(double time) {
+  // Its very end still shows, though a float holds that time a little off.
+  Frame frame =
+      posed(seconds_ > 0 && time > seconds_ * (1 + 1e-6) ? std::fmod(time, seconds_) : time);
+  frame.motion = motion_;
+  return frame;
+}
+
+Frame load_frame(const SceneOptions& options, const Warn& warn) {
+  return FileScene(options, false, warn).at(options.time.value_or(0));
+}
+
+}  // namespace epipole

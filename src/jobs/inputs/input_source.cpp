@@ -1,0 +1,214 @@
+#include "jobs/inputs/input_source.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "base/address.h"
+#include "base/fail.h"
+#include "display/display_model.h"
+#include "scene/validate.h"
+
+namespace epipole {
+namespace {
+
+bool is_lit(const Frame& frame) {
+  return std::ranges::any_of(frame.draws, [](const Draw& draw) { return !draw.lights->empty(); });
+}
+
+}  // namespace
+
+bool names_a_recording(const std::string& input) {
+  return !is_address(input) && extension_of(input) == recording_extension;
+}
+
+std::optional<double> seconds_between(const std::optional<Stamp>& before,
+                                      const std::optional<Stamp>& after) {
+  if (!before || before->epoch != after->epoch || before->number >= after->number)
+    return std::nullopt;
+  return std::clamp(after->time - before->time, 0.0, 1e6);
+}
+
+bool has_host(const SceneOptions& scene) { return std::ranges::any_of(scene.inputs, is_address); }
+
+bool has_stream(const SceneOptions& scene) {
+  return has_host(scene) || std::ranges::any_of(scene.inputs, names_a_recording);
+}
+
+SceneOptions with_host_of(const Display& display, SceneOptions scene) {
+  const HostLink& link = display.model().host;
+  if (scene.inputs.empty() && !link.address.empty()) scene.inputs = {link.address};
+  Access& access = scene.access;
+  if (access.key.empty()) access.key = link.access.key;
+  if (access.host_key.empty()) access.host_key = link.access.host_key;
+  if (!access.timeout) access.timeout = link.access.timeout;
+  return scene;
+}
+
+InputSource::InputSource(const SceneOptions& scene, const Options& options, Warn warn)
+    : scene_(scene), options_(options), warn_(std::move(warn)), time_(scene.time.value_or(0)) {
+  if (scene.inputs.empty() && scene.frames.empty())
+    fail<OptionError>("an INPUT is required: a model, a recording or a host (see --help)");
+  validate(scene);
+  scene_.up = up_axis_of(scene);
+  scene_.inputs.clear();
+  for (const std::string& input : scene.inputs) {
+    if (is_address(input)) {
+      hosts_.push_back(
+          {Receiver({input, scene.access, options.every_frame, options.with_key_frame}, warn_)});
+    } else if (names_a_recording(input)) {
+      if (options.watch) fail<OptionError>("{}: a recording cannot be watched for changes", input);
+      recordings_.push_back({Recording(input, warn_)});
+    } else {
+      scene_.inputs.push_back(input);
+    }
+  }
+  const Access& access = scene.access;
+  if (hosts_.empty() && (!access.key.empty() || !access.host_key.empty() || access.timeout))
+    report(warn_, "no input is a host, so the keys and the timeout for one are unused");
+  if (options.watch && scene_.inputs.empty() && scene.hdri.empty())
+    report(warn_, "--watch is unused, as no input is a file");
+}
+
+std::size_t InputSource::recorded_frames() const {
+  std::size_t count = 0;
+  for (const auto& recording : recordings_) count = std::max(count, recording.reader.frame_count());
+  return count;
+}
+
+bool InputSource::has_ended() const {
+  return started_ && !is_live() && !options_.watch && animation_seconds() == 0 &&
+         next_recorded_ >= recorded_frames() && (recordings_.empty() || !options_.loop);
+}
+
+std::optional<Stamp> InputSource::stamp() const {
+  if (!hosts_.empty()) return hosts_[0].latest->stamp;
+  if (!recordings_.empty()) return recordings_[0].latest->stamp;
+  return std::nullopt;
+}
+
+void InputSource::take(std::optional<StreamFrame>& latest, StreamFrame next) {
+  const bool begins = !latest || !latest->stamp.same_scene(next.stamp);
+  if (begins && options_.with_key_frame && recordings_.empty() && !next.key)
+    report(warn_, "the host does not give the frame that began its scene, so regions may not fit");
+  begins_scene_ |= begins;
+  latest = std::move(next);
+}
+
+bool InputSource::load_files() {
+  if (files_ && !options_.watch) return false;
+  std::optional<FileScene> loaded;
+  if (!options_.watch) {
+    loaded.emplace(scene_, options_.animates, warn_);
+  } else {
+    // A file that turns out to be half written must not be complained of.
+    std::vector<std::string> warnings;
+    const Warn collect = [&](const std::string& text) { warnings.push_back(text); };
+    try {
+      if (!watcher_.poll([&] { loaded.emplace(scene_, options_.animates, collect); }, warn_))
+        return false;
+    } catch (const Error& error) {
+      if (!files_) throw;
+      reload_error_ = fmt::format("{}; the scene stays as it was", error.what());
+      report(warn_, "{}", reload_error_);
+      return false;
+    }
+    for (const std::string& text : warnings) report(warn_, "{}", text);
+  }
+  models_ = std::move(loaded);
+  files_ = models_->at(posed_time_ = time_);
+  reload_error_.clear();
+  begins_scene_ = true;
+  return true;
+}
+
+bool InputSource::step_recordings() {
+  if (options_.loop && next_recorded_ == recorded_frames()) next_recorded_ = 0;
+  if (next_recorded_ >= recorded_frames()) return false;
+  for (auto& [reader, latest] : recordings_) {
+    if (next_recorded_ < reader.frame_count()) take(latest, reader.read(next_recorded_));
+  }
+  ++next_recorded_;
+  return true;
+}
+
+bool InputSource::poll_hosts(double seconds) {
+  using Clock = std::chrono::steady_clock;
+  const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+  bool changed = false;
+  do {
+    for (auto& [reader, latest] : hosts_) {
+      const double wait = hosts_.size() == 1 ? seconds : std::min(seconds, 0.002);
+      std::optional<StreamFrame> next = reader.next(changed ? 0 : wait);
+      if (next) take(latest, std::move(*next));
+      changed |= next.has_value();
+    }
+  } while (!changed && hosts_.size() > 1 && Clock::now() < end);
+  return changed;
+}
+
+bool InputSource::advance(double seconds) {
+  begins_scene_ = !started_;
+  bool changed = load_files();
+  if (!files_) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    return false;
+  }
+  const bool is_posed_anew = animation_seconds() > 0 && time_ != posed_time_;
+  if (is_posed_anew) files_ = models_->at(posed_time_ = time_);
+  if (started_ || changed) changed |= step_recordings();
+  changed |= is_posed_anew;
+  changed |= poll_hosts(changed ? 0 : seconds);
+  if (!changed || !std::ranges::all_of(hosts_, [](const auto& host) { return !!host.latest; }))
+    return false;
+  frame_ = merge(false);
+  started_ = true;
+  return true;
+}
+
+SourceFrame InputSource::frame_at(double seconds) {
+  if (started_ && options_.holds_first_frame) return {&frame_, false};
+  seek(seconds);
+  const bool is_new = advance(started_ ? options_.patience : poll_seconds);
+  SourceFrame offered{started_ ? &frame_ : nullptr, is_new, is_new && begins_scene_};
+  if (offered.begins_scene && options_.with_key_frame) offered.key_frame = merge(true);
+  return offered;
+}
+
+bool InputSource::start(const ShouldStop& should_stop) {
+  while (!advance(poll_seconds)) {
+    if (stopped(should_stop)) return false;
+  }
+  return true;
+}
+
+Frame InputSource::merge(bool key_frames) const {
+  std::vector<Frame> parts{*files_};
+  const auto add = [&](const auto& streams) {
+    for (const auto& stream : streams) {
+      const StreamFrame& latest = *stream.latest;
+      parts.push_back(set_up(key_frames && latest.key ? *latest.key : latest.frame, scene_));
+    }
+  };
+  for (const Frame& frame : scene_.frames) parts.push_back(set_up(frame, scene_));
+  add(hosts_);
+  add(recordings_);
+
+  // An input with no lights of its own takes those of the first that has.
+  const auto lit = std::ranges::find_if(parts, is_lit);
+  Frame result{.motion = parts.size() == 1 ? parts[0].motion : nullptr};
+  for (const Frame& part : parts) {
+    const bool borrows = lit != parts.end() && !is_lit(part);
+    for (const Draw& draw : part.draws)
+      result.draws.emplace_back(draw).lights = borrows ? lit->draws[0].lights : draw.lights;
+    if (!result.environment) result.environment = part.environment;
+    if (!result.viewpoint) result.viewpoint = part.viewpoint;
+    if (!result.view_volume) result.view_volume = part.view_volume;
+  }
+  std::size_t vertices = 0;
+  for (const Draw& draw : result.draws) vertices += draw.mesh->positions.size();
+  check_frame_limits(result.draws.size(), result.triangle_count(), vertices);
+  return result;
+}
+
+}  // namespace epipole

@@ -1,0 +1,112 @@
+#include "jobs/inputs/scene_setup.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/fail.h"
+#include "base/option_ranges.h"
+#include "base/text.h"
+#include "io/importers.h"
+#include "scene/frame_checker.h"
+
+namespace epipole {
+namespace {
+
+void override_materials(const SceneOptions& options, Frame& frame) {
+  if (!options.colour && !options.metallic && !options.roughness) return;
+  std::map<std::shared_ptr<const Surface>, std::shared_ptr<Surface>> replacements;
+  for (Draw& draw : frame.draws) {
+    std::shared_ptr<Surface>& surface = replacements[draw.surface];
+    if (!surface) {
+      surface = std::make_shared<Surface>(*draw.surface);
+      Material& material = surface->material;
+      if (options.colour) material.colour = {*options.colour, material.colour.a};
+      if ((options.metallic || options.roughness) && material.shading == Shading::blinn_phong) {
+        material.shading = Shading::metallic_roughness;
+        material.specular = glm::vec3(1);
+      }
+      material.metallic = options.metallic.value_or(material.metallic);
+      material.roughness = options.roughness.value_or(material.roughness);
+    }
+    draw.surface = surface;
+  }
+}
+
+CameraOptions turned(const glm::dmat3& turn, CameraOptions camera) {
+  for (std::optional<glm::dvec3>* vector : {&camera.position, &camera.target, &camera.up}) {
+    if (vector->has_value()) *vector = turn * vector->value();
+  }
+  return camera;
+}
+
+}  // namespace
+
+std::string up_axis_of(const SceneOptions& options) {
+  if (lower_case(options.up) != "auto") return options.up;
+  return !options.inputs.empty() && std::ranges::all_of(options.inputs, names_a_table) ? "z" : "y";
+}
+
+glm::dmat3 world_from_model(const SceneOptions& options) {
+  const std::string up = up_axis_of(options);
+  const std::string_view axis = std::string_view(up).substr(up.starts_with('+') ? 1 : 0);
+  // Each keeps the usual front towards the viewer: -y where z is up.
+  const std::array<glm::dmat3, 6> turns{glm::dmat3(1),
+                                        glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
+                                        glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1),
+                                        glm::dmat3(-1, 0, 0, 0, -1, 0, 0, 0, 1),
+                                        glm::dmat3(1, 0, 0, 0, 0, 1, 0, -1, 0),
+                                        glm::dmat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
+  return turns[find_name("up axis", axis, {"y", "z", "x", "-y", "-z", "-x"})];
+}
+
+CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options) {
+  return turned(world_from_model(options), camera);
+}
+
+CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options) {
+  return turned(glm::transpose(world_from_model(options)), camera);
+}
+
+void validate(const SceneOptions& options) {
+  check_option(options.metallic.value_or(0), ranges::metallic);
+  check_option(options.roughness.value_or(0), ranges::roughness);
+  check_option(options.hdri_rotation, ranges::hdri_rotation);
+  for (int k = 0; k < 3; ++k)
+    check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
+  check_option(options.time.value_or(0), ranges::time);
+  validate(options.data);
+  for (const Frame& frame : options.frames) FrameChecker().check(frame);
+  world_from_model(options);
+}
+
+void turn_frame(const glm::dmat3& turn, Frame& frame) {
+  using Lights = std::vector<Light>;
+  std::map<std::shared_ptr<const Lights>, std::shared_ptr<Lights>> replacements;
+  for (Draw& draw : frame.draws) {
+    draw.world_from_mesh = glm::dmat4(turn) * draw.world_from_mesh;
+    std::shared_ptr<Lights>& lights = replacements[draw.lights];
+    if (!lights) {
+      lights = std::make_shared<Lights>(*draw.lights);
+      for (Light& light : *lights) {
+        light.position = turn * light.position;
+        light.direction = turn * light.direction;
+      }
+    }
+    draw.lights = lights;
+  }
+  if (auto& camera = frame.viewpoint) {
+    camera = {turn * camera->position, turn * camera->target, turn * camera->up,
+              camera->view_angle};
+  }
+  if (auto& volume = frame.view_volume)
+    volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
+}
+
+Frame set_up(Frame frame, const SceneOptions& options) {
+  const glm::dmat3 turn = world_from_model(options);
+  if (turn != glm::dmat3(1)) turn_frame(turn, frame);
+  override_materials(options, frame);
+  return frame;
+}
+
+}  // namespace epipole

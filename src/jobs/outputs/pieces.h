@@ -1,0 +1,73 @@
+#pragma once
+
+#include "epipole/error.h"
+#include "io/outputs.h"
+#include "io/video/video_writer.h"
+#include "platform/file_lock.h"
+
+namespace epipole {
+
+/// What a job's pieces are to become. The file `pieces.json` holds it.
+struct PieceFormat {
+  /// From identify_job(). The pieces of release 0.1 have none.
+  std::string job_id{};
+  std::size_t count = 0;
+  /// Of the whole picture, or of a frame.
+  glm::ivec2 size{0};
+  /// Of a video, or else 0.
+  double frame_rate = 0;
+  VideoLayout layout{};
+  bool has_alpha = false;
+  int pixels_in_metre = 0;
+  /// How the first run came by the output's name.
+  Naming naming = Naming::typed;
+
+  [[nodiscard]] std::unique_ptr<VideoWriter> open_video(const std::string& output) const;
+};
+
+/// The frames of a video or the bands of a picture, as PNG files in a folder beside it. They
+/// outlast a failure, and several processes may write them. Each job has its own folder: the first
+/// takes OUTPUT.parts, and any other OUTPUT.ID.parts. Errors name the file at fault.
+class Pieces {
+ public:
+  /// Opens the folder that this job has, or makes one.
+  Pieces(std::string output, PieceFormat format);
+  /// Opens one of folders_of(output).
+  Pieces(std::string output, std::string folder);
+
+  /// The folders of all jobs for this output, from the one that ran last.
+  static std::vector<std::string> folders_of(const std::string& output);
+  /// The output that such a folder is for, or nothing if it is not named like one.
+  static std::optional<std::string> output_of(const std::filesystem::path& folder);
+
+  [[nodiscard]] const PieceFormat& format() const { return format_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] std::string file(std::size_t index) const;
+  /// Whether this piece is there, whole, and of this job.
+  [[nodiscard]] bool has(std::size_t index) const;
+
+  /// Names the other jobs that have left pieces for the same output.
+  void warn_of_other_jobs(const Warn& warn) const;
+
+  /// Makes the output of them.
+  void join() const;
+  /// Removes this job's files, unless another process is still at work on them.
+  void remove();
+
+ private:
+  /// Takes the folder if it is this job's or nobody's.
+  bool take(const std::string& folder);
+  void hold();
+  [[nodiscard]] std::string description() const { return folder_ + "/pieces.json"; }
+
+  std::string output_;
+  std::string folder_;
+  PieceFormat format_;
+  /// Every process that uses the folder holds a shared lock on its description.
+  FileLock lock_;
+};
+
+/// Larger pictures are never held whole, if they can be written band by band.
+inline constexpr std::size_t max_unbanded_pixels = 100'000'000;
+
+}  // namespace epipole

@@ -1,0 +1,181 @@
+// The options of the commands that draw, stream or repack.
+
+#include "display/display_model.h"
+#include "epipole/stream_job.h"
+#include "epipole/view.h"
+#include "jobs/outputs/output_names.h"
+#include "options/shard.h"
+#include "options/shared_options.h"
+
+namespace epipole {
+namespace {
+
+void add_window_options(OptionTable& table, WindowOptions& window) {
+  OptionGroup group(table, "Window (H there lists the keys)");
+  group.flag("--fullscreen", "Fill a screen, and keep the controls in another window",
+             MEMBER(window.full_screen));
+  group.text("--screen", "NAME|N", "The screen to fill; by default one of the picture's size",
+             MEMBER(window.screen));
+  group.flag("--test-picture", "Show each view's number, to check a panel's calibration",
+             MEMBER(window.test_picture));
+  group.flag("--simulate", "Show what one eye would see of a panel", MEMBER(window.simulates));
+  group.flag("--no-coarsening", "Keep the picture fine while it moves", MEMBER(window.coarsens));
+  FaceOptions& face = window.face;
+  const auto follow = [&](const std::string& video) {
+    face.follows = true;
+    if (lower_case(video) != "camera") face.video = video;
+  };
+  group.add("--face", OptionType::path, "camera|FILE",
+            "Follow a face in the first camera, another, or a video", "window.face.video", follow,
+            [&] { return face.follows ? Texts{face.video} : Texts{}; });
+  Option& tracker =
+      group.choice("--face-tracker", "NAME", "cascade (default), or colour for the thesis's",
+                   MEMBER(window.face.tracker), "tracker", {"cascade", "colour"});
+  tracker.set = [set = tracker.set](const std::string& name) {
+    set(lower_case(name) == "color" ? "colour" : name);
+  };
+  group.choice("--face-mode", "MODE", "window (default), or offset to swing the mouse's camera",
+               MEMBER(window.face.use), "mode", {"window", "offset"});
+}
+
+}  // namespace
+
+RenderJob& RenderArguments::settle(const Warn& warn) {
+  job.display = display.open();
+  if (!has_frame_count) choose_frames(job);
+  job.frame_rate = frame_rate.value_or(job.display.model().wiggles ? wiggle_rate : job.frame_rate);
+  if (job.options.cues.fps > 0 && !frame_rate &&
+      OutputNames(job, OutputNames::Formats::linear).is_video())
+    report(warn,
+           "--fps is the speed that drawing must keep; --frame-rate sets a video's, which is {}",
+           job.frame_rate);
+  return job;
+}
+
+OptionTable options_of(RenderArguments& arguments) {
+  RenderJob& job = arguments.job;
+  OptionTable table;
+  OptionGroup group(table, "Options");
+  group.path("-o,--output", "FILE",
+             "A .png, .jpg or .exr, where %04d numbers frames; an .mp4, .webm, .mkv or .gif; the "
+             "extension alone; or none",
+             MEMBER(job.output));
+  const auto set_frames = [&](const std::string& count) {
+    arguments.has_frame_count = true;
+    job.all_frames = lower_case(trim(count)) == "all";
+    const double frames = job.all_frames ? turntable_frames : read_number(count, /*is_whole=*/true);
+    check_option(frames, ranges::render_frames);
+    job.frames = static_cast<int>(frames);
+  };
+  Option& frames = group.add("--frames", OptionType::integer, "N|all",
+                             "Default 1, 36 on a turntable, or all of a recording or an animation",
+                             "frames", set_frames);
+  frames.range = {ranges::render_frames.min, ranges::render_frames.max};
+  frames.choices = OptionGroup::one_of({"all"});
+  group.flag("--turntable", "One full turn over the frames", MEMBER(job.options.camera.turntable));
+  group.number("--frame-rate", "N", "Of a video, and of an animation's frames (default 30)",
+               Member{"frame_rate", arguments.frame_rate}, &ranges::frame_rate);
+  group.flag("--loop", "Fit whole cycles of the animation into the frames", MEMBER(job.loop));
+  group.flag("--resume", "Keep the frames or bands that are finished", MEMBER(job.resume));
+  table.push_back(force_option(job.force));
+  group.add("--shard", OptionType::text, "K/N|auto",
+            "Do one share of the frames or bands; auto asks Open MPI or Slurm", "shard",
+            [&](const std::string& text) { job.shard = read_shard(text); });
+  add_shared_options(table, job.scene, arguments.display, job.options);
+  return table;
+}
+
+OptionTable options_of(WithDisplay<AdviceJob>& arguments) {
+  AdviceJob& job = arguments.job;
+  // Advice also weighs the methods that a picture has unless they are taken out.
+  job.options.cues.choose_basics = true;
+  OptionTable table;
+  OptionGroup group(table, "Options");
+  group.path("-o,--output", "FILE", "Also write an HTML report", MEMBER(job.report));
+  group.number("--frames", "N", "The picture moves over this many frames",
+               MEMBER(job.options.cues.motion_frames));
+  group.flag("--turntable", "The scene turns", MEMBER(job.options.camera.turntable));
+  group.flag("--interactive", "A user steers the picture", MEMBER(job.options.cues.interactive));
+  add_shared_options(table, job.scene, arguments.display, job.options);
+  return table;
+}
+
+OptionTable options_of(WithDisplay<ViewJob>& arguments) {
+  ViewJob& job = arguments.job;
+  OptionTable table;
+  OptionGroup group(table, "Options");
+  group.flag("--true-scale", "In a headset, show a metre as a metre", MEMBER(job.true_scale));
+  group.flag("--turntable", "In a window, keep the scene turning",
+             MEMBER(job.options.camera.turntable));
+  group.flag("--watch", "Load the files again when they change", MEMBER(job.watch));
+  group.number("--frames", "N", "End after this many, or when a window's input has no more",
+               MEMBER(job.frames), &ranges::frames);
+  group.path("-o,--output", "FILE", "Also save each frame; %04d numbers them", MEMBER(job.output));
+  table.push_back(force_option(job.force));
+  add_window_options(table, job.window);
+  add_shared_options(table, job.scene, arguments.display, job.options, &job.renderer);
+  return table;
+}
+
+OptionTable options_of(WithDisplay<RepackJob>& arguments) {
+  RepackJob& job = arguments.job;
+  OptionTable table;
+  OptionGroup group(table, "Options");
+  group.path("INPUT", "", "A picture such as cat_qs8x6a0.75.png, or a folder", MEMBER(job.input))
+      .is_required = true;
+  group.path("-o,--output", "FILE", "A .png or .jpg, or for a wiggle a .gif", MEMBER(job.output));
+  group.number("--input-cone", "DEGREES", "Between its outermost views (default 40)",
+               MEMBER(job.cone), &ranges::input_cone);
+  table.push_back(force_option(job.force));
+  group.flag("--reverse", "Its views run from right to left", MEMBER(job.reverse));
+  add_display_options(table, arguments.display);
+  return table;
+}
+
+OptionTable options_of(PitchTestJob& job) {
+  OptionTable table;
+  add_output_options(table, job.output, job.force, "A .png (default pitch-test.png)");
+  OptionGroup group(table, "Options");
+  group.number("--lpi", "N", "Lenses an inch in the middle band (default 60)", MEMBER(job.lpi));
+  group.number("--step", "N", "From one band to the next (default 0.1)", MEMBER(job.step));
+  group.number("--dpi", "N", "The printer's own (default 600)", MEMBER(job.dpi), &ranges::dpi);
+  group.add("--width", OptionType::text, "LENGTH", "Such as 180mm (default) or 7in", "width",
+            [&](const std::string& text) { job.width = parse_length(text); });
+  return table;
+}
+
+OptionTable options_of(ServeJob& job) {
+  OptionTable table;
+  OptionGroup group(table, "Host");
+  group.text("--listen", "ADDRESS",
+             fmt::format("Default {}; tcp://*:5557 for all interfaces", default_address),
+             MEMBER(job.host.address));
+  group.flag("--watch", "Load the files again when they change", MEMBER(job.watch));
+  group.number("--frame-rate", "N", "Frames a second for a still scene (default 30)",
+               MEMBER(job.frame_rate), &ranges::serve_rate);
+  group.path("--key", "FILE", "This host's .secret file", MEMBER(job.host.key));
+  group.paths("--allow", "FILE", "A display's .public file, or a list of keys; may be repeated",
+              MEMBER(job.host.allowed));
+  group.flag("--insecure", "Listen beyond loopback with no keys", MEMBER(job.host.insecure));
+  // Options are set in the table's order, so the host's own key is known by then.
+  group.add("--host-key", OptionType::path, "FILE", "The .public file of a host among the inputs",
+            "scene.access.host_key", [&](const std::string& file) {
+              job.scene.access = {job.host.key, file};
+            });
+  add_scene_options(table, job.scene);
+  return table;
+}
+
+OptionTable options_of(RecordJob& job) {
+  OptionTable table;
+  OptionGroup group(table, "Options");
+  group.path("-o,--output", "FILE", "An .eprec file", MEMBER(job.output)).is_required = true;
+  group.number("--frames", "N", "End after this many frames, and not only at Ctrl-C",
+               MEMBER(job.frames), &ranges::frames);
+  group.number("--seconds", "S", "End after this time", MEMBER(job.seconds), &ranges::seconds);
+  add_scene_options(table, job.scene);
+  add_access_options(table, job.scene);
+  return table;
+}
+
+}  // namespace epipole

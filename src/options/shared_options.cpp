@@ -1,0 +1,283 @@
+#include "options/shared_options.h"
+
+#include <utility>
+
+#include "base/colour.h"
+#include "cues/names.h"
+#include "display/mounted_panel.h"
+#include "scene/model/colour_maps.h"
+
+namespace epipole {
+namespace {
+
+void add_camera_options(OptionTable& table, RenderOptions& options) {
+  OptionGroup group(table, "Camera (fitted to the model and the display unless given)");
+  group.number("--camera-azimuth-angle", "DEGREES", "Move round to the right",
+               MEMBER(options.camera.azimuth), &ranges::azimuth);
+  group.number("--camera-elevation-angle", "DEGREES", "Move upwards",
+               MEMBER(options.camera.elevation), &ranges::elevation);
+  group.number("--camera-zoom-factor", "FACTOR", "Above 1 enlarges", MEMBER(options.camera.zoom),
+               &ranges::zoom);
+  group.number("--camera-view-angle", "DEGREES", "From bottom to top",
+               MEMBER(options.camera.view_angle), &ranges::view_angle);
+  group.numbers("--camera-position", "X,Y,Z", "In the model's coordinates",
+                MEMBER(options.camera.position));
+  group.numbers("--camera-focal-point", "X,Y,Z", "The picture's middle, on the focal plane",
+                MEMBER(options.camera.target));
+  group.numbers("--camera-view-up", "X,Y,Z", "The direction that is up in the picture",
+                MEMBER(options.camera.up));
+  group.flag("--camera-orthographic", "No perspective", MEMBER(options.camera.orthographic));
+  group.flag("--frame-outliers", "Also make room for a few points or faces far from the rest",
+             MEMBER(options.camera.frames_outliers));
+  group.number("--focus", "0..1", "The focal plane, from the nearest to the farthest surface",
+               MEMBER(options.camera.focus), &ranges::focus);
+  group.number("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat",
+               MEMBER(options.camera.depth), &ranges::depth);
+}
+
+void add_picture_options(OptionTable& table, RenderOptions& options,
+                         std::optional<RendererKind>* renderer) {
+  OptionGroup group(table, "Picture");
+  group.number("--aa", "N", "Edges as smooth as with N x N samples (default 2; 1 is off)",
+               MEMBER(options.anti_aliasing), &ranges::anti_aliasing);
+  group.add(
+      "--background", OptionType::colour, "COLOUR", "A name, #202020, 0.1,0.1,0.1 or transparent",
+      "options.background",
+      [&](const std::string& text) { options.background = parse_colour(text); },
+      [&] { return Texts{colour_text(options.background)}; });
+  group.choice("--lighting", "MODE", "auto (default), studio, or scene for the model's own alone",
+               MEMBER(options.lighting), "mode", {"auto", "studio", "scene"});
+  group.number("--light-intensity", "FACTOR", "Multiplies all light", MEMBER(options.exposure),
+               &ranges::exposure);
+  group.flag("--no-tone-mapping", "Clip bright light", MEMBER(options.tone_mapping));
+  const auto add_renderer = [&](auto member) {
+    group.choice("--renderer", "cpu|gpu",
+                 "The default is cpu, but gpu in view on graphics hardware", member, "renderer",
+                 {"cpu", "gpu"});
+  };
+  renderer != nullptr ? add_renderer(Member{"renderer", *renderer})
+                      : add_renderer(MEMBER(options.renderer));
+  group.flag("--double-frustum", "On the GPU, draw hogels one by one, not as oblique slices",
+             MEMBER(options.double_frustum));
+  group.number("--threads", "N", "The most threads to draw with", MEMBER(options.threads),
+               &ranges::threads);
+}
+
+void add_speed_options(OptionTable& table, RenderOptions& options) {
+  OptionGroup group(table, "Accelerations");
+  std::optional<bool>& levels = options.accelerations.levels_of_detail;
+  group.add(
+      "--lod,--no-lod", OptionType::flag, "",
+      "Simplify meshes by a fraction of a pixel (the default with --fps)",
+      "options.accelerations.levels_of_detail",
+      [&](const std::string& text) { levels = text == "true"; },
+      [&] { return levels ? Texts{fmt::format("{}", *levels)} : Texts{}; });
+  group.flag("--no-culling", "Also process what no view sees",
+             MEMBER(options.accelerations.culling));
+  group.flag("--no-reuse", "Draw every frame whole", MEMBER(options.accelerations.reuse));
+  group.flag("--no-sharing", "Shade each view by itself; slower, from 16 views on",
+             MEMBER(options.accelerations.sharing));
+}
+
+void add_data_options(OptionTable& table, SceneOptions& scene) {
+  OptionGroup group(table, "Points");
+  Texts& columns = scene.data.columns;
+  const auto set_columns = [&](const std::string& list) {
+    const auto names = split(list, ",");
+    columns.assign(names.begin(), names.end());
+  };
+  group.add("--columns", OptionType::list, "X,Y,Z",
+            "A table's coordinates, by name or by number from 1", "scene.data.columns", set_columns,
+            [&] { return Texts{fmt::format("{}", fmt::join(columns, ","))}; });
+  group.text("--color-by,--colour-by", "COLUMN", "Of numbers or of categories; or none",
+             MEMBER(scene.data.colour_by));
+  group
+      .text("--colormap,--colour-map", "NAME",
+            "viridis (default), magma, plasma, cividis or coolwarm", MEMBER(scene.data.colour_map))
+      .choices = colour_map_names;
+  group.numbers("--color-range,--colour-range", "LOW,HIGH", "The values at the map's ends",
+                MEMBER(scene.data.colour_range));
+  group.number("--point-radius", "LENGTH", "In the data's units (default: by their spacing)",
+               MEMBER(scene.data.radius), &ranges::point_radius);
+}
+
+void read_tasks(const std::string& list, TaskWeights& tasks) {
+  for (const std::string_view task : split(list, ",")) {
+    const auto pieces = split(task, "=");
+    const auto weight = pieces.size() == 1 ? 1 : parse_number(pieces[1]);
+    if (!weight || pieces.size() > 2) fail<OptionError>("'{}' should read like shape=0.5", task);
+    tasks[lower_case(pieces[0])] = *weight;
+  }
+}
+
+Texts texts_of(const TaskWeights& tasks) {
+  Texts wanted;
+  for (const auto& [name, weight] : tasks) {
+    if (weight > 0) wanted.push_back(fmt::format("{}={}", name, weight));
+  }
+  // With no task named at all, the scene would choose one.
+  if (wanted.empty() && !tasks.empty()) return {tasks.begin()->first + "=0"};
+  return {fmt::format("{}", fmt::join(wanted, ","))};
+}
+
+Texts cue_words() {
+  Texts words{"auto", "none", "all"};
+  for (const MethodDescription& method : depth_methods()) words.push_back(method.name);
+  return words;
+}
+
+void add_cue_options(OptionTable& table, RenderOptions& options) {
+  OptionGroup group(table, "Depth cues");
+  CueOptions& cues = options.cues;
+  const auto add_methods = [&cues,
+                            is_first = std::make_shared<bool>(true)](const std::string& list) {
+    cues.methods = std::exchange(*is_first, false) ? list : cues.methods + "," + list;
+  };
+  Option& methods =
+      group.add("--cues", OptionType::list, "LIST",
+                "auto (default), none, all, or methods such as shadow,fog=0.5,-texture",
+                "options.cues.methods", add_methods, [&] { return Texts{cues.methods}; });
+  methods.repeats = true;
+  methods.choices = cue_words;
+  Option& tasks = group.add(
+      "--task", OptionType::list, "NAME[=WEIGHT]",
+      "positions, reaching, shape, paths, points, up or presence", "options.cues.tasks",
+      [&](const std::string& list) { read_tasks(list, cues.tasks); },
+      [&] { return texts_of(cues.tasks); });
+  tasks.repeats = true;
+  tasks.choices = epipole::cues::task_names;
+  group.number("--fps", "N", "The drawing speed that automatic choices must keep",
+               MEMBER(options.cues.fps), &ranges::fps);
+  group.path("--rules", "NAME|FILE", "default, thesis or an FCL file", MEMBER(options.cues.rules));
+  group.path("--method-table", "FILE", "JSON that changes what each method gives",
+             MEMBER(options.cues.method_table));
+  group.numbers("--distances", "NEAR,FAR", "Metres from the viewer, in place of the display's",
+                MEMBER(options.cues.distances));
+  group.number("--seed", "N", "For --cues random and random-within-budget",
+               MEMBER(options.cues.seed));
+}
+
+Texts display_names() {
+  Texts names;
+  for (const DisplayPreset& preset : display_presets()) names.push_back(preset.name);
+  names.emplace_back(mounted_panel);
+  return names;
+}
+
+}  // namespace
+
+Option force_option(bool& force) {
+  OptionTable table;
+  return OptionGroup(table, "Options")
+      .flag("--force", "Let a default or numbered name replace a file that Epipole did not write",
+            MEMBER(force));
+}
+
+void add_output_options(OptionTable& table, std::string& output, bool& force, const char* help) {
+  OptionGroup(table, "Options")
+      .add("-o,--output", OptionType::path, "FILE", help, "output", [&](const std::string& name) {
+        output = name;
+        force = true;
+      });
+  table.push_back(force_option(force));
+}
+
+void add_display_options(OptionTable& table, DisplayChoice& display) {
+  OptionGroup group(table, "Display");
+  Option& name =
+      group.path("--display", "NAME|FILE",
+                 "A preset from 'epipole displays', a display file, or a panel's visual.json",
+                 Member{"display", display.name});
+  name.choices = display_names;
+  DisplaySettings& settings = display.settings;
+  const auto add_setting = [&](const std::string& field, OptionType type, const char* value_name,
+                               const char* help) {
+    group.add(
+        "--" + field, type, value_name, help, "display",
+        [&settings, field](const std::string& text) { settings[field] = text; },
+        [&settings, field] { return settings.contains(field) ? Texts{settings[field]} : Texts{}; });
+  };
+  add_setting("size", OptionType::size, "WxH", "One view's pixels, or one hogel's rays");
+  add_setting("grid", OptionType::size, "CxR", "Columns and rows of views, or of hogels");
+  add_setting("region", OptionType::numbers, "WxH+X+Y",
+              "Only this part of the picture, in pixels from the top left");
+  group.add("--separate-views", OptionType::flag, "", "Write each view to a file of its own",
+            "display", [&](const std::string& text) {
+              if (text == "true") settings["separate"] = text;
+            });
+  Option& others = group.fields("--set", "Any other field of the display, such as cone=35",
+                                Member{"display", settings});
+  others.get = [&settings] {
+    Texts texts;
+    for (const auto& [field, value] : settings) {
+      if (field != "size" && field != "grid" && field != "region")
+        texts.push_back(fmt::format("{}={}", field, value));
+    }
+    return texts;
+  };
+}
+
+void add_scene_options(OptionTable& table, SceneOptions& scene) {
+  OptionGroup group(table, "Scene");
+  group.paths(
+      "INPUT", "",
+      "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, PDB, mmCIF, demo:shapes, demo:terrain, "
+      "an .eprec or tcp://HOST:PORT",
+      MEMBER(scene.inputs));
+  group
+      .text("--up", "AXIS",
+            "The model's upward axis: y (default), z (default for tables), x, -y, -z or -x",
+            MEMBER(scene.up))
+      .choices = OptionGroup::one_of({"y", "z", "x", "-y", "-z", "-x"});
+  group.path("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
+             MEMBER(scene.hdri));
+  group.number("--hdri-rotation", "DEGREES", "Turn that map", MEMBER(scene.hdri_rotation),
+               &ranges::hdri_rotation);
+  const auto set_colour = [&](const std::string& text) {
+    if (parse_colour(text).a == 0) fail<OptionError>("only the background can be transparent");
+    scene.colour = parse_colour(text);
+  };
+  group.add("--color,--colour", OptionType::colour, "COLOUR", "Replace the materials' base colour",
+            "scene.colour", set_colour, [&] {
+              return scene.colour ? Texts{colour_text({*scene.colour, 1})} : Texts{};
+            });
+  group.number("--metallic", "0..1", "Replace their metallic factor", MEMBER(scene.metallic),
+               &ranges::metallic);
+  group.number("--roughness", "0..1", "Replace their roughness", MEMBER(scene.roughness),
+               &ranges::roughness);
+  group.number("--crease-angle", "DEGREES",
+               "Smooth anew, but keep folds sharper than this; 0 is faceted",
+               MEMBER(scene.data.crease_angle), &ranges::crease_angle);
+  group.text("--animation", "NAME|N", "The one to play (default: the first); all, or none",
+             MEMBER(scene.animation));
+  group.number("--time", "SECONDS", "Into the animation", MEMBER(scene.time), &ranges::time);
+  add_data_options(table, scene);
+}
+
+void add_access_options(OptionTable& table, SceneOptions& scene) {
+  OptionGroup group(table, "From a host");
+  group.path("--key", "FILE", "This display's .secret file", MEMBER(scene.access.key));
+  group.path("--host-key", "FILE", "The host's .public file", MEMBER(scene.access.host_key));
+  group.number("--timeout", "SECONDS",
+               "Without an answer (default 10 at first, 60 later; 0 is for ever)",
+               MEMBER(scene.access.timeout), &ranges::timeout);
+}
+
+void add_shared_options(OptionTable& table, SceneOptions& scene, DisplayChoice& display,
+                        RenderOptions& options, std::optional<RendererKind>* renderer) {
+  add_display_options(table, display);
+  add_scene_options(table, scene);
+  add_cue_options(table, options);
+  add_camera_options(table, options);
+  add_picture_options(table, options, renderer);
+  add_speed_options(table, options);
+  add_access_options(table, scene);
+}
+
+OptionTable options_of(SceneOptions& scene) {
+  OptionTable table;
+  add_scene_options(table, scene);
+  return table;
+}
+
+}  // namespace epipole

@@ -1,0 +1,50 @@
+#include "display/rig_check.h"
+#include "epipole/renderer.h"
+#include "pipeline/frame_pipeline.h"
+
+namespace epipole {
+namespace {
+
+// A camera that stands at the first eye of a line, and looks through the middle of its plane.
+CameraOptions camera_at(const ViewLine& line) {
+  const FocalPlane& plane = line.focal_plane;
+  const double slope = plane.perspective > 0 ? plane.perspective : tan_of_half(30);
+  const glm::dvec3 to_eye(line.slopes[0], line.rise, 1);
+  return {.position = plane.centre + plane.axes * to_eye * (plane.half_height / slope),
+          .target = plane.centre,
+          .up = plane.axes[1],
+          .view_angle = std::clamp(glm::degrees(2 * std::atan(slope)), 0.1, 170.0),
+          .orthographic = plane.perspective == 0,
+          .frames_outliers = true};
+}
+
+// A display with one view of the rig's, by which cues are chosen and lines get their thickness.
+Display display_like(const Rig& rig) {
+  return Display(DisplayDescription{.view_size = rig.view_size,
+                                    .aspect = rig.lines[0].focal_plane.aspect,
+                                    .picture_size = rig.view_size,
+                                    .packing = TilePacking{{{0, 0}}}});
+}
+
+}  // namespace
+
+RigRenderer::RigRenderer(const RenderOptions& options, Warn warn)
+    : options_(options), pipeline_(Display(), options, std::move(warn)) {}
+
+Work RigRenderer::draw(const Frame& frame, const Rig& rig, ViewSink& sink) {
+  FramePipeline& steps = pipeline_.steps_for(frame);
+  if (!is_fitted_) {
+    validate(rig);
+    steps.configure(display_like(rig), options_.cues, camera_at(rig.lines[0]), {});
+  }
+  const Work work = steps.render(frame, {.rig = &rig, .views = &sink}).work;
+  is_fitted_ = steps.has_scene();
+  return work;
+}
+
+Work RigRenderer::draw(const Frame& frame, const Rig& rig, std::span<const ViewMemory> views) {
+  MemorySink sink(views);
+  return draw(frame, rig, sink);
+}
+
+}  // namespace epipole

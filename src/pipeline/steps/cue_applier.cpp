@@ -1,0 +1,222 @@
+#include "pipeline/steps/cue_applier.h"
+
+#include <algorithm>
+
+namespace epipole {
+namespace {
+
+using cues::Method;
+
+cues::PropLook look_of(const cues::Plan& plan, Method method, const glm::vec4& background) {
+  return {background.a > 0 ? glm::vec3(background) : glm::vec3(0.2F), plan.strength(method),
+          plan.strength(Method::texture)};
+}
+
+// The numbers of the draws in the background layer, or of all if it has none.
+std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
+  const bool layered = std::ranges::count(draws, Layer::background, &Draw::layer) > 0;
+  std::vector<std::size_t> numbers;
+  for (std::size_t i = 0; i < draws.size(); ++i) {
+    if (!layered || draws[i].layer == Layer::background) numbers.push_back(i);
+  }
+  return numbers;
+}
+
+// The background's, for as long as the sphere around those holds the foreground too. A shadow map
+// then stays in place while things move.
+Box steady_bounds(const cues::Objects& objects) {
+  const Box& background = objects.background;
+  if (background.empty() || objects.foreground.empty()) return objects.bounds;
+  const glm::dvec3 reach = glm::max(objects.foreground.high - background.centre(),
+                                    background.centre() - objects.foreground.low);
+  if (glm::length(reach) <= glm::length(background.size()) / 2) return background;
+  // The box grows in steps of about a tenth, so that it seldom changes. After a few steps the map
+  // would be too coarse, and follows the objects instead.
+  constexpr double growth = 0.1;
+  constexpr int max_steps = 5;
+  const double steps = std::log(2 * glm::length(reach) / glm::length(background.size())) / growth;
+  const glm::dvec3 half = background.size() / 2.0 * std::exp(growth * std::ceil(steps));
+  return steps < max_steps ? Box{background.centre() - half, background.centre() + half}
+                           : objects.bounds;
+}
+
+// `strength` gives each method's strength on the draw.
+template <class Strength>
+DrawStyle atmosphere_style(Strength strength) {
+  return {.fog = strength(Method::fog),
+          .exponential_fog = strength(Method::exponential_fog),
+          .proximity = strength(Method::proximity_luminance)};
+}
+
+}  // namespace
+
+CueApplier::CueApplier(const Frame& frame, Renderer& renderer, const Accelerations& accelerations,
+                       const std::optional<Outliers>& outliers)
+    : renderer_(renderer),
+      accelerations_(accelerations),
+      finder_(outliers),
+      first_objects_(finder_.find(frame)),
+      floor_(cues::floor_under(frame.motion
+                                   ? cues::ObjectFinder(outliers).find(*frame.motion).bounds
+                                   : first_objects_.bounds)) {}
+
+void CueApplier::notice_changes(const Frame& frame) {
+  const auto same = [](const Draw& a, const Draw& b) {
+    const Material& was = a.surface->material;
+    const Material& is = b.surface->material;
+    return a.mesh == b.mesh && a.layer == b.layer && a.world_from_mesh == b.world_from_mesh &&
+           a.surface->textures == b.surface->textures &&
+           std::tie(was.colour.a, was.alpha_mode, was.alpha_cutoff, was.transmission,
+                    was.two_sided) ==
+               std::tie(is.colour.a, is.alpha_mode, is.alpha_cutoff, is.transmission, is.two_sided);
+  };
+  if (std::ranges::equal(frame.draws, scene_.draws, same)) return;
+  scene_.draws = frame.draws;
+  objects_.reset();
+  std::vector<Draw> scenery;
+  for (const std::size_t i : scenery_of(frame.draws)) scenery.push_back(frame.draws[i]);
+  if (!std::ranges::equal(scenery, scenery_, same)) occlusions_.clear();
+  scenery_ = std::move(scenery);
+}
+
+const cues::Objects& CueApplier::current_objects() {
+  if (!objects_) objects_ = finder_.find(scene_);
+  return *objects_;
+}
+
+const cues::Objects& CueApplier::numbered_objects() {
+  return first_objects_.of_draw.size() == scene_.draws.size() ? first_objects_ : current_objects();
+}
+
+Frame CueApplier::with_floors(const Frame& frame, const cues::Plan& plan,
+                              const glm::vec4& background) {
+  Frame result = frame;
+  for (const Method method : {Method::ground, Method::room}) {
+    if (!has(plan.methods, method)) continue;
+    const cues::PropLook look = look_of(plan, method, background);
+    Draw& draw = floors_[{method, look.strength, look.pattern}];
+    if (!draw.mesh)
+      draw = method == Method::ground ? make_ground(floor_, look) : make_room(floor_, look);
+    result.draws.push_back(draw);
+  }
+  return result;
+}
+
+void CueApplier::add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
+                             const glm::vec4& background, Frame& frame) {
+  const auto add = [&](const std::vector<Draw>& draws) {
+    frame.draws.insert(frame.draws.end(), draws.begin(), draws.end());
+  };
+  if (has(plan.methods, Method::drop_lines)) {
+    const cues::Objects& objects = current_objects();
+    std::vector<glm::dvec3> feet;
+    for (std::size_t i = 0; i < objects.list.size(); ++i) {
+      if (plan.strength(Method::drop_lines, i) > 0 &&
+          is_raised(objects.list[i], first_objects_.bounds))
+        feet.push_back(objects.list[i].foot);
+    }
+    add(make_drop_lines(feet, floor_, look_of(plan, Method::drop_lines, background)));
+  }
+  if (has(plan.methods, Method::reference_objects)) {
+    add(make_reference_objects(floor_, glm::cross(focal_plane.axes[0], glm::dvec3(0, 1, 0)),
+                               look_of(plan, Method::reference_objects, background)));
+  }
+}
+
+void CueApplier::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style) {
+  const std::size_t own = scene_.draws.size();
+  std::vector<std::size_t> receivers = scenery_of(scene_.draws);
+  std::vector<const Mesh*> floors;
+  for (std::size_t i = own; i < frame.draws.size(); ++i) {
+    floors.push_back(frame.draws[i].mesh.get());
+    receivers.push_back(i);
+  }
+  // Planning tries four sets of floors, but a slider can make hundreds.
+  if (occlusions_.size() >= 6 && !occlusions_.contains(floors)) occlusions_.clear();
+  auto& baked = occlusions_[floors];
+  if (!baked) {
+    Frame occluders;
+    std::ranges::copy_if(scenery_, std::back_inserter(occluders.draws), blocks_light);
+    std::vector<Draw> draws(receivers.size());
+    std::ranges::transform(receivers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
+    const cues::Objects& objects = current_objects();
+    baked = std::make_shared<std::vector<OccludedMesh>>(bake_occlusion(
+        draws, occluders, objects.background.empty() ? objects.bounds : objects.background,
+        renderer_));
+  }
+  for (std::size_t k = 0; k < receivers.size(); ++k) {
+    const std::size_t i = receivers[k];
+    style.draws[i].occlusion = i < own ? plan.strength(Method::ambient_occlusion, object_of(i))
+                                       : plan.strength(Method::ambient_occlusion);
+    if (style.draws[i].occlusion == 0) continue;
+    if ((*baked)[k].mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
+      style.draws[i].undivided = frame.draws[i].mesh;
+    frame.draws[i].mesh = (*baked)[k].mesh;
+    style.draws[i].sky_visibility = (*baked)[k].sky_visibility;
+  }
+}
+
+void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors,
+                            Style& style) {
+  const std::size_t own = scene_.draws.size();
+  Frame casters;
+  Box bounds = steady_bounds(current_objects());
+  for (std::size_t i = 0; i < own; ++i) {
+    if (blocks_light(scene_.draws[i]) && plan.strength(Method::shadow, object_of(i)) > 0)
+      casters.draws.push_back(scene_.draws[i]);
+  }
+  // Posts cast shadows like the things that they are compared with.
+  if (has(plan.methods, Method::reference_objects)) {
+    for (const Draw& marker : std::span(frame.draws).subspan(own + floors)) {
+      casters.draws.push_back(marker);
+      bounds.add(
+          Box{glm::dvec3(-1, -0.5, -1), glm::dvec3(1, 0.5, 1)}.transformed(marker.world_from_mesh));
+    }
+  }
+  if (!can_cast_shadows(style.key, bounds)) bounds = current_objects().bounds;
+  if (casters.draws.empty() || !can_cast_shadows(style.key, bounds)) return;
+
+  style.shadow = shadows_.map(casters, bounds, style.key, renderer_, accelerations_);
+  style.shadow_strength = plan.strength(Method::shadow);
+}
+
+Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
+                        Style& style) {
+  notice_changes(frame);
+  const std::size_t own = frame.draws.size();
+  for (std::size_t i = 0; i < own; ++i) {
+    const auto strength = [&](Method method) {
+      return plan.settings[method].objects.empty() ? plan.strength(method)
+                                                   : plan.strength(method, object_of(i));
+    };
+    DrawStyle& look = style.draws.emplace_back(atmosphere_style(strength));
+    look.texture = strength(Method::texture);
+    // Invented bumps go only on objects that have no normal map at all.
+    const bool mapped = frame.draws[i].surface->texture(Slot::normal) != nullptr;
+    if (has(plan.methods, Method::bump) &&
+        (mapped || !numbered_objects().list[object_of(i)].has_normal_map))
+      look.bump = strength(Method::bump);
+    style.shades_every_sample |= look.bump > 0 && !mapped;
+    look.gooch = strength(Method::gooch);
+  }
+  DrawStyle prop = atmosphere_style([&](Method method) {
+    return plan.settings[method].objects.empty() ? plan.strength(method) : 0;
+  });
+  Frame result = with_floors(frame, plan, style.background);
+  const std::size_t floors = result.draws.size() - own;
+  prop.backdrop = true;
+  style.draws.resize(result.draws.size(), prop);
+  if (has(plan.methods, Method::ambient_occlusion)) add_occlusion(plan, result, style);
+  add_markers(plan, focal_plane, style.background, result);
+  prop.backdrop = false;
+  style.draws.resize(result.draws.size(), prop);
+  if (has(plan.methods, Method::shadow)) add_shadow(plan, result, floors, style);
+  return result;
+}
+
+Effects effects_of(const cues::Plan& plan) {
+  return {plan.strength(Method::boundary_enhancement), plan.strength(Method::halos),
+          plan.strength(Method::depth_of_field)};
+}
+
+}  // namespace epipole

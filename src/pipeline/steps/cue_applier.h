@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+
+#include "cues/planner.h"
+#include "cues/props.h"
+#include "epipole/pipeline.h"
+#include "render/bake/occlusion.h"
+#include "render/bake/shadow_map.h"
+#include "render/effects/effects.h"
+
+namespace epipole {
+
+/// Carries out a plan: adds its props to a frame, and sets the style. What no view changes, such as
+/// occlusion and the shadow map, is made again only when its inputs change.
+class CueApplier {
+ public:
+  /// Props are sized for this frame, and objects keep its numbers while the count of draws does.
+  CueApplier(const Frame& frame, Renderer& renderer, const Accelerations& accelerations = {},
+             const std::optional<Outliers>& outliers = {});
+
+  [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
+  [[nodiscard]] const cues::Floor& floor() const { return floor_; }
+
+  /// `style` comes with its lighting and background.
+  Frame apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
+              Style& style);
+
+  /// The frame with only the plan's floors added.
+  Frame with_floors(const Frame& frame, const cues::Plan& plan, const glm::vec4& background);
+
+ private:
+  void notice_changes(const Frame& frame);
+  const cues::Objects& current_objects();
+  /// Those that a plan's numbers refer to.
+  const cues::Objects& numbered_objects();
+  std::size_t object_of(std::size_t draw) { return numbered_objects().of_draw[draw]; }
+  void add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
+                   const glm::vec4& background, Frame& frame);
+  void add_occlusion(const cues::Plan& plan, Frame& frame, Style& style);
+  void add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors, Style& style);
+
+  Renderer& renderer_;
+  Accelerations accelerations_;
+  cues::ObjectFinder finder_;
+  cues::Objects first_objects_;
+  cues::Floor floor_;
+  /// By method, strength and pattern.
+  std::map<std::tuple<cues::Method, float, float>, Draw> floors_;
+
+  /// The last frame's own draws, and what was derived from them.
+  Frame scene_;
+  std::optional<cues::Objects> objects_;
+  /// The background layer's draws, or all if it has none. Only these get occlusion.
+  std::vector<Draw> scenery_;
+  /// By the floors that receive it too.
+  std::map<std::vector<const Mesh*>, std::shared_ptr<const std::vector<OccludedMesh>>> occlusions_;
+  ShadowMapper shadows_;
+};
+
+Effects effects_of(const cues::Plan& plan);
+
+}  // namespace epipole

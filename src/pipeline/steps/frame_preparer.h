@@ -1,0 +1,69 @@
+#pragma once
+
+#include "pipeline/steps/cue_applier.h"
+#include "pipeline/steps/light_chooser.h"
+#include "pipeline/steps/viewing.h"
+#include "render/common/detail.h"
+#include "scene/solids.h"
+
+namespace epipole {
+
+/// All that a renderer needs of a frame, besides the rig.
+struct PreparedFrame {
+  Frame frame;
+  Style style;
+  Effects effects;
+  /// This range becomes white to black in a depth picture.
+  DepthRange range;
+};
+
+/// The third step of the pipeline: the work that no view changes. It chooses lights, adds props,
+/// bakes shadows and occlusion, and simplifies meshes. It keeps each result until its inputs
+/// change.
+class FramePreparer {
+ public:
+  /// The options' camera and cues are unused. `baker` draws the depth pictures for baking.
+  FramePreparer(RenderOptions options, std::shared_ptr<Renderer> baker);
+
+  /// Makes triangles of the geometries that no renderer draws, for views that are so many rows
+  /// high. Every other function takes frames that have been through this.
+  Frame drawable(const Frame& frame, int rows);
+  /// Whether the last such frame had more lines than a few loose edges.
+  [[nodiscard]] bool had_paths() const { return solids_.had_paths(); }
+
+  /// Sizes props for a scene's first frame with draws, and drops what was baked for the last scene.
+  void begin_scene(const Frame& frame, const FittedCamera& camera);
+  [[nodiscard]] const CueApplier& scene() const { return *applier_; }
+
+  /// The style with its lights, before any depth method is applied.
+  Style style_for(const Frame& frame, const FittedCamera& camera, const FocalPlane& focal_plane,
+                  double turn);
+  /// The frame with the plan's ground and room alone.
+  Frame with_floors(const Frame& frame, const cues::Plan& plan);
+
+  /// How finely meshes are simplified.
+  enum class Detail : std::uint8_t {
+    full,
+    /// A mesh is simplified from its second frame on, as it may never come again.
+    reduced_later,
+    reduced
+  };
+  /// A frame with draws needs begin_scene() first.
+  PreparedFrame prepare(Frame frame, const cues::Plan& plan, const FittedCamera& camera,
+                        const Viewing& viewing, Detail detail);
+  /// Adds draws that get no depth cues, for views that are so many rows high.
+  void add_overlay(const std::vector<Draw>& overlay, int rows, PreparedFrame& prepared);
+
+ private:
+  [[nodiscard]] glm::vec4 background() const;
+
+  RenderOptions options_;
+  std::shared_ptr<Renderer> baker_;
+  Solids solids_;
+  Solids overlay_solids_;
+  LightChooser lights_;
+  std::optional<CueApplier> applier_;
+  LevelsOfDetail levels_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "platform/descriptor.h"
+
+namespace epipole {
+
+/// A file that one process at a time adds to, such as a study's results. It is removed with the
+/// object if it is still empty. Errors give the cause without the path.
+class AppendOnlyFile {
+ public:
+  /// Opens the file, or makes it. Throws Error.
+  explicit AppendOnlyFile(std::filesystem::path path);
+  ~AppendOnlyFile();
+  AppendOnlyFile(const AppendOnlyFile&) = delete;
+  AppendOnlyFile& operator=(const AppendOnlyFile&) = delete;
+
+  /// False if another process has the file open in this way. It must then not be changed.
+  [[nodiscard]] bool is_ours() const { return is_ours_; }
+  [[nodiscard]] bool is_empty() const;
+
+  /// Returns once the bytes are on the disk. Throws Error, and then takes off any part of them.
+  void append(std::string_view bytes);
+  /// Keeps only so many bytes. Throws Error.
+  void truncate(std::size_t size);
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+  bool is_ours_ = false;
+};
+
+}  // namespace epipole

@@ -1,8 +1,0 @@
-#pragma once
-
-namespace epipole::present {
-
-/// To the current Dear ImGui context: Latin, Greek and Cyrillic, so many pixels high.
-void add_font(float pixels);
-
-}  // namespace epipole::present

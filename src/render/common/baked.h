@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "epipole/image.h"
+#include "epipole/rig.h"
+
+namespace epipole {
+
+/// A handle to view-independent data that never changes. Whatever made the data decides where it is
+/// kept, so code that only passes it on need not know whether that is the CPU or a GPU.
+template <class Data>
+class Baked {
+ public:
+  Baked() = default;
+  Baked(const Baked&) = delete;
+  Baked& operator=(const Baked&) = delete;
+  virtual ~Baked() = default;
+
+  /// The data in main memory, which lasts as long as the handle. Any thread may ask for it.
+  [[nodiscard]] virtual const Data& on_cpu() const = 0;
+};
+
+/// Makes a handle for data that is in main memory already.
+template <class Data>
+std::shared_ptr<const Baked<Data>> baked_on_cpu(Data data) {
+  struct InMemory final : Baked<Data> {
+    explicit InMemory(Data given) : held(std::move(given)) {}
+    [[nodiscard]] const Data& on_cpu() const override { return held; }
+    Data held;
+  };
+  return std::make_shared<InMemory>(std::move(data));
+}
+
+/// For each vertex of a mesh, the cosine-weighted part of the sky that it sees.
+using SkyVisibility = Baked<std::vector<float>>;
+
+/// What the key light sees.
+struct ShadowMap {
+  FocalPlane focal_plane;
+  /// The nearest z at each texel. The outermost four texels on each side are empty.
+  std::shared_ptr<const Baked<Raster<float>>> depths;
+};
+
+}  // namespace epipole

@@ -1,0 +1,207 @@
+#pragma once
+
+// A frame as the kernels want it: all draws in one set of arrays, in one focal plane's coordinates.
+
+#include <algorithm>
+#include <array>
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "epipole/rig.h"
+#include "epipole/scene.h"
+#include "render/common/style.h"
+#include "render/shading/environment.h"
+
+namespace epipole::staging {
+
+/// A vertex for visibility. A view sees it at column x + slope * parallax * scale.x and at row
+/// y + rise * parallax * scale.y, with the SampleGrid's scale. Triangles stay flat in these terms.
+struct Projected {
+  float x;
+  float y;
+  float parallax;
+  /// Positive, and larger when nearer: the magnification, or z plus an offset for parallel rays.
+  float nearness;
+};
+
+/// A vertex for shading.
+struct Vertex {
+  glm::vec3 position;
+  /// x, y and z as signed 10-bit numbers from the top bit down, which saves a load for each corner.
+  std::uint32_t normal;
+};
+
+/// What maps need at a vertex.
+struct Mapping {
+  glm::vec2 uv;
+  std::uint32_t tangent;  ///< Packed like a normal.
+  float handedness;
+};
+
+/// Counter-clockwise from the front, even under a mirroring transform.
+struct Triangle {
+  static constexpr std::uint32_t patch_mask = 0xFF;
+  static constexpr std::uint32_t two_sided = 0x100;
+  static constexpr int surface_shift = 9;
+
+  std::array<std::uint32_t, 3> corners;
+  /// The surface's index, above the two-sided flag and the patch (see patches.h).
+  std::uint32_t flags;
+
+  [[nodiscard]] std::uint32_t surface() const { return flags >> surface_shift; }
+};
+
+/// The vertices from `first` up to `end` are the middles of balls.
+struct BallRange {
+  std::uint32_t first;
+  std::uint32_t end;
+  std::uint32_t surface;
+};
+
+/// Surfaces are sorted by pass, and triangles by surface.
+enum class Pass : std::uint8_t { opaque, masked, see_through, balls };
+inline constexpr std::size_t pass_count = 4;
+
+struct StagedLight {
+  LightKind kind;
+  glm::vec3 towards;  ///< Against the light's direction.
+  glm::vec3 position;
+  glm::vec3 diffuse;
+  glm::vec3 specular;
+  float inverse_range2;
+  float spot_scale;
+  float spot_offset;
+  bool highlights;  ///< Whether `specular` is not black.
+  bool shadowed;
+  bool occluded = false;
+};
+
+struct LightSet {
+  std::vector<StagedLight> lights;
+  glm::vec3 ambient{0};
+};
+
+/// What some draws share: a surface, lights, and the attributes that their meshes have.
+struct StagedSurface {
+  const Surface* source = nullptr;
+  std::size_t light_set = 0;
+  Pass pass = Pass::opaque;
+  /// Null for a slot without a texture.
+  std::array<const Atlas*, slot_count> atlases{};
+  /// Equal for the slots whose maps have one size, mapping and sampling.
+  std::array<std::uint8_t, slot_count> footprint_of{};
+  DrawStyle style{};
+  bool textured = false;
+  /// Of the slots from Slot::emissive on.
+  bool has_rare_maps = false;
+  /// Whether all maps take the first coordinates as they are.
+  bool has_plain_uvs = true;
+  bool has_tangents = false;
+  bool has_second_uvs = false;
+  bool has_colours = false;
+  bool has_details = false;
+  bool has_sheen = false;
+  /// Whether shading needs more of a hit than its normal and its view.
+  bool needs_place = false;
+  bool has_near_lights = false;
+  /// Whether the views of a line may read its maps once for all. Without maps that would not pay.
+  bool shares_cells = false;
+  /// Whether some views of a line may take its colours from others.
+  bool reprojects = false;
+  /// Always, but for balls.
+  bool has_normals = true;
+
+  /// Interpolating would soften square ones.
+  [[nodiscard]] bool has_smooth_texels() const {
+    return std::ranges::all_of(source->textures,
+                               [](const auto& texture) { return !texture || texture->smooth; });
+  }
+  [[nodiscard]] bool has_gloss_map() const {
+    return source->material.shading == Shading::metallic_roughness &&
+           atlases[static_cast<std::size_t>(Slot::metallic_roughness)] != nullptr;
+  }
+};
+
+/// Samples are at whole coordinates, with rows counted from the top.
+struct SampleGrid {
+  glm::ivec2 pixels{0};
+  int samples = 1;  ///< Along each side of a pixel.
+  /// Sample coordinates are focal-plane coordinates * scale + offset.
+  glm::vec2 scale{1};
+  glm::vec2 offset{0};
+  glm::vec2 sample_size{1};  ///< 1 / scale.
+  float perspective = 0;
+  /// For parallel rays: nearness - z.
+  float nearness_offset = 0;
+
+  /// Two samples of a pixel may be shaded as one if they lie on one patch, and their nearness
+  /// differs by at most x times the first's, plus y. That is three pixels' widths.
+  [[nodiscard]] glm::vec2 patch_tolerance() const {
+    const float depth = -3 * static_cast<float>(samples) * sample_size.y;
+    return {depth * perspective, perspective > 0 ? 0 : depth};
+  }
+
+  [[nodiscard]] Projected project(const glm::dvec3& position) const {
+    const double q = 1 / (1 - position.z * perspective);
+    return {static_cast<float>(position.x * q * scale.x + offset.x),
+            static_cast<float>(position.y * q * scale.y + offset.y),
+            static_cast<float>(-position.z * q),
+            static_cast<float>(perspective > 0 ? q : position.z + nearness_offset)};
+  }
+};
+
+/// Highlights and reflections change too much from one key view to the next, unless the roughness
+/// is at least this, plus so much times the metallic factor, as they are all that a metal shows.
+struct MattLimit {
+  float roughness = 0.3F;
+  float per_metal = 0.06F;
+};
+
+struct Stage {
+  SampleGrid grid;
+  const Style* style = nullptr;
+
+  std::vector<Projected> projected;
+  std::vector<Vertex> vertices;
+  /// Scratch for each vertex, while the geometry is staged.
+  std::vector<std::uint8_t> sides;
+  /// Each of these is as long as `vertices`, or empty if no surface uses it.
+  std::vector<Mapping> mappings;
+  std::vector<glm::vec4> second_uvs;
+  std::vector<glm::vec4> colours;
+  /// The place in the pattern of bumps, and the part of the sky that the vertex sees.
+  std::vector<glm::vec4> details;
+  std::vector<float> radii;
+  std::vector<Triangle> triangles;
+  /// Sorted by surface. One that reaches past the z of `near_plane` is left out.
+  std::vector<BallRange> balls;
+  float near_plane = 0;
+
+  std::vector<StagedSurface> surfaces;
+  std::vector<LightSet> light_sets;
+  const FilteredEnvironment* environment = nullptr;
+  glm::mat3 environment_from_focal{1};
+  /// The environment's diffuse light, as in FilteredEnvironment::irradiance, but with its
+  /// intensity, and for these terms of a normal in the focal plane: 1, x, y, z, xy, yz, xz, x^2,
+  /// y^2.
+  std::array<glm::vec3, 9> irradiance{};
+  MattLimit matt_limit;
+  /// Towards the style's key light.
+  glm::vec3 key_direction{0, 1, 0};
+  /// To the coordinates of the shadow map's focal plane.
+  glm::mat4 shadow_from_focal{1};
+};
+
+inline std::uint32_t pack_normal(glm::vec3 normal) {
+  const float length2 = glm::dot(normal, normal);
+  if (!(length2 > 1e-30F)) return 511U << 2U;
+  // The bias makes truncation round, and leaves the low ten bits as they would be without it.
+  const glm::uvec3 parts(glm::ivec3(normal * (511 / std::sqrt(length2)) + 1024.5F) & 1023);
+  return parts.x << 22U | parts.y << 12U | parts.z << 2U;
+}
+
+inline glm::vec3 unpack_normal(std::uint32_t packed) {
+  return glm::ivec3(glm::uvec3(packed, packed << 10U, packed << 20U)) >> 22;
+}
+
+}  // namespace epipole::staging

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <map>
+
+#include "render/common/staging.h"
+#include "scene/geometry/geometry.h"
+
+namespace epipole::staging {
+namespace {
+
+Pass pass_of(const Draw& draw) {
+  if (is_drawn_as_balls(*draw.mesh)) return Pass::balls;
+  const Material& material = draw.surface->material;
+  const bool glass = material.shading == Shading::metallic_roughness && material.transmission > 0;
+  if (glass || material.alpha_mode == AlphaMode::blend) return Pass::see_through;
+  return material.alpha_mode == AlphaMode::mask ? Pass::masked : Pass::opaque;
+}
+
+void add_light(const Light& light, double scale, const FocalPlane& focal_plane, const Light& key,
+               LightSet& set) {
+  set.ambient += light.ambient * static_cast<float>(scale);
+  const double unit2 = focal_plane.half_height * focal_plane.half_height;
+  const double strength =
+      light.intensity * scale / (light.kind == LightKind::directional ? 1 : unit2);
+  if (strength == 0) return;
+  const glm::vec3 diffuse = light.colour * static_cast<float>(std::min(strength, 1e20));
+  const float outer = std::cos(glm::radians(light.outer_angle));
+  const float ramp = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-3F);
+  const bool spot = light.kind == LightKind::spot;
+  set.lights.push_back(
+      {.kind = light.kind,
+       .towards = light.kind == LightKind::point
+                      ? glm::dvec3(0)
+                      : -glm::normalize(glm::transpose(focal_plane.axes) * light.direction),
+       .position = transform_point(focal_plane.focal_from_world(), light.position),
+       .diffuse = diffuse,
+       .specular = diffuse * light.specular,
+       .inverse_range2 =
+           light.range > 0 ? static_cast<float>(unit2 / (light.range * light.range)) : 0,
+       .spot_scale = spot ? ramp : 0,
+       .spot_offset = spot ? -outer * ramp : 1,
+       .highlights = diffuse * light.specular != glm::vec3(0),
+       .shadowed = light.kind == key.kind && light.direction == key.direction &&
+                   light.position == key.position});
+}
+
+LightSet stage_lights(const std::vector<Light>& lights, const FocalPlane& focal_plane,
+                      const Style& style) {
+  LightSet set;
+  for (const Light& light : style.lights) add_light(light, 1, focal_plane, style.key, set);
+  for (StagedLight& light : set.lights)
+    light.occluded = style.lights_stand_for_environment && !(light.shadowed && style.shadow);
+  for (const Light& light : lights)
+    add_light(light, style.scene_light_scale, focal_plane, style.key, set);
+  return set;
+}
+
+std::array<glm::vec3, 9> irradiance_in_focal(const Stage& stage) {
+  std::array<glm::vec3, 9> terms{};
+  const auto& c = stage.environment->irradiance;
+  const glm::mat3 turn = stage.environment_from_focal;
+  for (int k = 0; k < 3; ++k) {
+    // A channel is a constant + linear . n + n . square n, and z^2 is 1 - x^2 - y^2.
+    const glm::vec3 linear = glm::vec3(c[1][k], c[2][k], c[3][k]) * turn;
+    const glm::mat3 square =
+        glm::transpose(turn) *
+        glm::mat3(c[7][k], c[4][k], c[6][k], 0, -c[7][k], c[5][k], 0, 0, 3 * c[8][k]) * turn;
+    const std::array channel{c[0][k] - c[8][k] + square[2][2],
+                             linear.x,
+                             linear.y,
+                             linear.z,
+                             square[0][1] + square[1][0],
+                             square[1][2] + square[2][1],
+                             square[0][2] + square[2][0],
+                             square[0][0] - square[2][2],
+                             square[1][1] - square[2][2]};
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      terms[i][k] = channel[i] * stage.style->environment->intensity;
+  }
+  return terms;
+}
+
+void find_needs(const Stage& stage, StagedSurface& surface) {
+  surface.has_near_lights = std::ranges::any_of(
+      stage.light_sets[surface.light_set].lights,
+      [](const StagedLight& light) { return light.kind != LightKind::directional; });
+  surface.needs_place = surface.textured || surface.has_colours || surface.has_details ||
+                        surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
+                        stage.style->shadow != nullptr || surface.has_near_lights;
+  surface.shares_cells =
+      surface.pass != Pass::balls && surface.textured && surface.has_smooth_texels();
+}
+
+auto sampling_of(const Surface& surface, std::size_t slot) {
+  const TextureMap& map = surface.material.maps[slot];
+  const Texture& texture = *surface.textures[slot];
+  return std::tuple(map.uv_set, map.transform, texture.image.size(), texture.wrap_u, texture.wrap_v,
+                    texture.smooth);
+}
+
+StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawStyle& style,
+                            ResourceCache& cache) {
+  const Surface& source = *draw.surface;
+  StagedSurface surface{&source, light_set, pass_of(draw)};
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (!source.textures[slot] || surface.pass == Pass::balls) continue;
+    surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
+                                            texel_kind(source.material, static_cast<Slot>(slot)));
+    surface.textured = true;
+    surface.has_rare_maps |= static_cast<Slot>(slot) >= Slot::emissive;
+    const TextureMap& map = source.material.maps[slot];
+    surface.has_second_uvs |= map.uv_set == 1;
+    surface.has_plain_uvs &= map.uv_set == 0 && map.transform == TextureMap{}.transform;
+    std::uint8_t& first = surface.footprint_of[slot];
+    while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot))
+      ++first;
+  }
+  surface.has_tangents =
+      source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
+  surface.has_colours = !draw.mesh->colours.empty();
+  surface.has_normals = !draw.mesh->normals.empty();
+  surface.has_sheen = source.material.sheen != glm::vec3(0);
+  surface.style = style;
+  surface.has_details = style.sky_visibility != nullptr || style.bump > 0;
+  return surface;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& focal_plane,
+                                          const Style& style, ResourceCache& cache, Stage& stage) {
+  stage.style = &style;
+  stage.environment = nullptr;
+  if (style.environment) {
+    stage.environment = &cache.filtered(style.environment);
+    stage.environment_from_focal =
+        turn_about_y(-style.environment->rotation - style.environment_turn) * focal_plane.axes;
+  }
+  stage.irradiance = {};
+  if (style.environment && !style.lights_stand_for_environment)
+    stage.irradiance = irradiance_in_focal(stage);
+
+  const glm::dvec3 towards_key = style.key.kind == LightKind::directional
+                                     ? -style.key.direction
+                                     : style.key.position - focal_plane.centre;
+  stage.key_direction =
+      glm::transpose(focal_plane.axes) * towards_key / std::max(glm::length(towards_key), 1e-300);
+  if (style.shadow != nullptr) {
+    stage.shadow_from_focal =
+        style.shadow->focal_plane.focal_from_world() * glm::inverse(focal_plane.focal_from_world());
+  }
+
+  stage.surfaces.clear();
+  stage.light_sets.clear();
+  std::unordered_map<const std::vector<Light>*, std::size_t> light_sets;
+  std::map<std::tuple<const Surface*, std::size_t, Pass, bool, bool, bool, DrawStyle>, std::size_t>
+      surfaces;
+  std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
+  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
+    for (std::size_t i = 0; i < frame.draws.size(); ++i) {
+      const Draw& draw = frame.draws[i];
+      if (pass_of(draw) != pass) continue;
+      const auto [lights, new_lights] =
+          light_sets.try_emplace(draw.lights.get(), light_sets.size());
+      if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, focal_plane, style));
+      const DrawStyle look = style.of_draw(i);
+      const auto [surface, new_surface] = surfaces.try_emplace(
+          {draw.surface.get(), lights->second, pass, draw.mesh->normals.empty(),
+           draw.mesh->tangents.empty(), draw.mesh->colours.empty(), look},
+          surfaces.size());
+      if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, look, cache));
+      surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
+    }
+  }
+  for (StagedSurface& surface : stage.surfaces) find_needs(stage, surface);
+  return surface_of_draw;
+}
+
+}  // namespace epipole::staging

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "render/common/resource_cache.h"
+#include "render/common/stage.h"
+
+namespace epipole::staging {
+
+/// Fills the stage's surfaces, lights and environment. Returns each draw's surface.
+std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& focal_plane,
+                                          const Style& style, ResourceCache& cache, Stage& stage);
+
+/// What is in sight of a mesh; all of it if `cull_volume` is null.
+void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& focal_from_mesh,
+               const FocalPlane& focal_plane, const CullVolume* cull_volume, ResourceCache& cache,
+               MeshPart& part);
+
+}  // namespace epipole::staging

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/common/staging.h"
+#include "render/cpu/raster/sample_line.h"
+
+namespace epipole::cpu {
+
+/// After stage_surfaces(), fills the stage's grid, vertices and triangles, reusing their memory.
+/// With culling, it leaves out triangles that are out of sight, and the vertices that only those
+/// use hold anything. The lines share one focal plane.
+void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
+                    std::span<const ViewLine> lines, glm::ivec2 view_size,
+                    const CullVolume& cull_volume, ResourceCache& cache, Stage& stage);
+
+/// Cuts away what lies at a z above `nearest`. Triangles stay sorted by surface.
+void clip_to_near_plane(float nearest, Stage& stage);
+
+}  // namespace epipole::cpu

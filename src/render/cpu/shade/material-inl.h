@@ -1,0 +1,249 @@
+// A material's factors, times its textures and vertex colours, at the hits.
+#if defined(EPIPOLE_MATERIAL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_MATERIAL_INL_H
+#undef EPIPOLE_MATERIAL_INL_H
+#else
+#define EPIPOLE_MATERIAL_INL_H
+#endif
+
+#include <bit>
+
+#include "render/cpu/shade/hits-inl.h"
+#include "render/cpu/shade/sampling-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+/// What most maps and vertex colours change.
+struct MaterialInputs {
+  vec3 colour;
+  real alpha;
+  real metallic;
+  real roughness;
+};
+
+/// What only the rare maps change.
+struct ExtraInputs {
+  vec3 emissive;
+  vec3 specular;
+  vec3 sheen;
+  real transmission;
+  real clearcoat;
+};
+
+/// One map's coordinates: at corner 0, and from there to the other two corners.
+struct UvTriangle {
+  vec2 first;
+  vec2 edge1;
+  vec2 edge2;
+};
+
+HWY_INLINE UvTriangle plain_uvs(const CornerValues& uvs) {
+  const auto at = [&](std::size_t k) { return vec2(uvs.at[k].x, uvs.at[k].y); };
+  return {at(0), at(1) - at(0), at(2) - at(0)};
+}
+
+HWY_INLINE UvTriangle transformed(const glm::mat3x2& m, const UvTriangle& plain) {
+  const auto turned = [&](vec2 uv) {
+    return vec2(m[0].x, m[0].y) * uv.x + vec2(m[1].x, m[1].y) * uv.y;
+  };
+  return {turned(plain.first) + vec2(m[2].x, m[2].y), turned(plain.edge1), turned(plain.edge2)};
+}
+
+/// Holds one coordinate to the range that a triangle has. All count from its corner 0.
+HWY_INLINE real between_corners(real value, real corner1, real corner2) {
+  return min(max(value, min(min(corner1, corner2), 0.0F)), max(max(corner1, corner2), 0.0F));
+}
+
+HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
+  return surface.atlases[static_cast<std::size_t>(slot)] != nullptr;
+}
+
+/// Reads a surface's maps at the hits. Most have one size and mapping, and so one footprint.
+class MapReader {
+ public:
+  /// Before any other call.
+  HWY_INLINE void begin(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                        bool may_stray) {
+    may_stray_ = may_stray;
+    stage_ = &stage;
+    surface_ = &surface;
+    hits_ = &hits;
+    mappings_ = load_corners(hits, stage.mappings);
+    placed_for_ = slot_count;
+  }
+
+  /// The fields of Mapping.
+  [[nodiscard]] HWY_INLINE const CornerValues& mappings() const { return mappings_; }
+
+  [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
+    if (surface_->has_plain_uvs) return plain_uvs(mappings_);
+    const TextureMap& map = surface_->source->material.map(slot);
+    return transformed(
+        map.transform,
+        plain_uvs(map.uv_set == 0 ? mappings_ : load_corners(*hits_, stage_->second_uvs)));
+  }
+
+  [[nodiscard]] HWY_INLINE const Atlas& atlas(Slot slot) const {
+    return *surface_->atlases[static_cast<std::size_t>(slot)];
+  }
+
+  [[nodiscard]] HWY_INLINE bool is_aimed(Slot slot) const {
+    return surface_->footprint_of[static_cast<std::size_t>(slot)] == placed_for_;
+  }
+
+  // The first and last steps of aiming, for those who take each step for several readers.
+
+  [[nodiscard]] HWY_INLINE Spot spot(Slot slot) const {
+    const UvTriangle uv = uvs(slot);
+    const glm::vec2 size2 = glm::vec2(atlas(slot).size) * glm::vec2(atlas(slot).size);
+    const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
+    const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
+    vec2 offset = uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y;
+    if (may_stray_)
+      offset = {between_corners(offset.x, uv.edge1.x, uv.edge2.x),
+                between_corners(offset.y, uv.edge1.y, uv.edge2.y)};
+    return {uv.first + offset, max(across.x * across.x * size2.x + across.y * across.y * size2.y,
+                                   down.x * down.x * size2.x + down.y * down.y * size2.y)};
+  }
+
+  HWY_INLINE void place(Slot slot, const Spot& where, const Levels& levels) {
+    const auto index = static_cast<std::size_t>(slot);
+    find_texture_footprint(atlas(slot), *surface_->source->textures[index], where, levels,
+                           footprint_);
+    placed_for_ = surface_->footprint_of[index];
+  }
+
+  /// For the common maps that it is aimed at.
+  HWY_INLINE void prefetch_maps() const {
+    for (const Slot slot : {Slot::colour, Slot::metallic_roughness, Slot::normal}) {
+      if (has_map(*surface_, slot) && is_aimed(slot)) prefetch(atlas(slot), footprint_);
+    }
+  }
+
+  HWY_INLINE Texel read(Slot slot) {
+    if (!is_aimed(slot)) aim(slot);
+    return sample_texture(atlas(slot), footprint_);
+  }
+
+  /// The same, in less code.
+  HWY_NOINLINE Texel read_rare(Slot slot) { return read(slot); }
+
+ private:
+  HWY_NOINLINE void aim(Slot slot) {
+    const Spot where = spot(slot);
+    Levels levels;
+    find_levels(atlas(slot), detail_of(where), levels);
+    place(slot, where, levels);
+  }
+
+  CornerValues mappings_;
+  Footprint footprint_;
+  const Stage* stage_;
+  const StagedSurface* surface_;
+  const Hits* hits_;
+  std::size_t placed_for_;
+  bool may_stray_;
+};
+
+/// The base colour in linear light.
+HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                             MapReader& maps) {
+  const glm::vec4 factor = surface.source->material.colour;
+  Texel colour{glm::vec3(factor), factor.a};
+  if (has_map(surface, Slot::colour)) {
+    Texel texel = maps.read(Slot::colour);
+    if (surface.style.texture < 1) {
+      const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(Slot::colour)];
+      const auto mean = std::bit_cast<Rgba8>(atlas.mean());
+      texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
+    }
+    colour = {colour.rgb * decode_rgb(texel.rgb), colour.alpha * texel.alpha};
+  }
+  if (surface.has_colours && surface.pass == Pass::balls) {
+    colour.rgb = colour.rgb * max(hits.colour, vec3(0.0F));
+  } else if (surface.has_colours) {
+    const CornerValues colours = load_corners(hits, stage.colours);
+    colour = {colour.rgb * max(interpolate_xyz(hits, colours), vec3(0.0F)),
+              colour.alpha * saturate(interpolate_w(hits, colours))};
+  }
+  return colour;
+}
+
+/// Along the surface, the way that u grows.
+struct Tangent {
+  vec3 direction;
+  real handedness;
+};
+
+HWY_INLINE Tangent find_tangent(const StagedSurface& surface, const Hits& hits,
+                                const MapReader& maps) {
+  vec3 tangent;
+  real handedness;
+  if (surface.has_tangents) {
+    const auto& at = maps.mappings().at;
+    tangent = interpolate(hits.weights, unpack_normals(at[0].z), unpack_normals(at[1].z),
+                          unpack_normals(at[2].z));
+    handedness = at[0].w;
+  } else {
+    // That of the triangle. Green points up the picture, against v.
+    const UvTriangle uv = maps.uvs(Slot::normal);
+    handedness = pick(uv.edge1.x * uv.edge2.y < uv.edge2.x * uv.edge1.y, 1.0F, -1.0F);
+    tangent = (hits.edge2 * uv.edge1.y - hits.edge1 * uv.edge2.y) * handedness;
+  }
+  return {normalize(tangent - hits.normal * dot(tangent, hits.normal)), handedness};
+}
+
+/// Not of unit length.
+HWY_INLINE vec3 mapped_normal(const StagedSurface& surface, const Hits& hits,
+                              const Tangent& tangent, const vec3& texel) {
+  const vec3 local = texel * 2.0F - vec3(1.0F);
+  const float depth = surface.source->material.normal_scale * (1 + surface.style.bump);
+  return tangent.direction * (local.x * hits.side * depth) +
+         cross(hits.normal, tangent.direction) * (local.y * tangent.handedness * depth) +
+         hits.normal * local.z;
+}
+
+HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
+  const auto i = static_cast<std::size_t>(a);
+  const auto j = static_cast<std::size_t>(b);
+  return surface.atlases[i] == surface.atlases[j] &&
+         surface.footprint_of[i] == surface.footprint_of[j];
+}
+
+HWY_INLINE ExtraInputs extras_of(const Material& material) {
+  return {material.emissive, material.specular, material.sheen, material.transmission,
+          material.clearcoat};
+}
+
+HWY_INLINE void read_extras(const StagedSurface& surface, MapReader& maps, ExtraInputs& extras) {
+  extras = extras_of(surface.source->material);
+  for (const auto& [slot, value] :
+       {std::pair{Slot::emissive, &extras.emissive}, std::pair{Slot::specular, &extras.specular},
+        std::pair{Slot::sheen, &extras.sheen}}) {
+    if (has_map(surface, slot)) *value = *value * decode_rgb(maps.read_rare(slot).rgb);
+  }
+  for (const auto& [slot, value] : {std::pair{Slot::transmission, &extras.transmission},
+                                    std::pair{Slot::clearcoat, &extras.clearcoat}}) {
+    if (has_map(surface, slot)) *value = *value * maps.read_rare(slot).rgb.x;
+  }
+}
+
+/// The maps of roughness, metal and occlusion, which are often one.
+HWY_INLINE void read_packed(const StagedSurface& surface, MapReader& maps, MaterialInputs& inputs,
+                            Hits& hits) {
+  const Material& material = surface.source->material;
+  vec3 packed = has_map(surface, Slot::metallic_roughness) ? maps.read(Slot::metallic_roughness).rgb
+                                                           : vec3(1.0F);
+  inputs.roughness = packed.y * material.roughness;
+  inputs.metallic = packed.z * material.metallic;
+  if (!has_map(surface, Slot::occlusion)) return;
+  if (!same_map(surface, Slot::occlusion, Slot::metallic_roughness))
+    packed = maps.read_rare(Slot::occlusion).rgb;
+  hits.occlusion = mix(1.0F, packed.x, material.occlusion_strength);
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,209 @@
+// Filtered reads of textures.
+#if defined(EPIPOLE_SAMPLING_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_SAMPLING_INL_H
+#undef EPIPOLE_SAMPLING_INL_H
+#else
+#define EPIPOLE_SAMPLING_INL_H
+#endif
+
+#include <hwy/cache_control.h>
+
+#include "epipole/resources.h"
+#include "render/shading/atlas.h"
+#include "render/simd/glsl-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+/// Four texels of one level, by the index of the top left one, and their weights.
+struct Quad {
+  Indices indices;
+  std::array<real, 4> weights;
+};
+
+/// What a trilinear sample reads. Atlases of one size can share it.
+struct Footprint {
+  std::array<Quad, 2> quads;
+  /// 1 if no lane needs a second level.
+  std::size_t count;
+};
+
+/// The one or two levels of an atlas that some samples read.
+struct Levels {
+  struct Level {
+    vec2 size;
+    /// The index of its border's first texel.
+    Ints corner;
+    real share;
+  };
+
+  std::array<Level, 2> at;
+  std::size_t count;
+};
+
+/// The nearest whole number from 0 to `most`, and the distance from half a step before that.
+/// Anything out of range, even NaN, stays within bounds.
+struct Cell {
+  Ints index;
+  real part;
+
+  HWY_INLINE Cell(real value, real most) {
+    value = up_to(value, most);
+    index = rounded(value.v);
+    part = value + 0.5F - real(to_floats(index));
+  }
+};
+
+HWY_INLINE Levels::Level level_of(const Atlas& atlas, Ints level, real share) {
+  // As in Atlas::index().
+  const Ints above = level - splat(1);
+  const Ints corner = splat(atlas.size.x + (atlas.size.y + 2) * atlas.stride) -
+                      (splat(atlas.size.x) >> hn::Max(above, splat(0))) + above + above + above;
+  return {{to_floats(hn::Max(splat(atlas.size.x) >> level, splat(1))),
+           to_floats(hn::Max(splat(atlas.size.y) >> level, splat(1)))},
+          choose(less(splat(0), level), corner, splat(0)),
+          share};
+}
+
+/// `detail` is a level with a fraction.
+HWY_INLINE void find_levels(const Atlas& atlas, real detail, Levels& levels) {
+  const auto last = static_cast<float>(atlas.levels - 1);
+  detail = up_to(detail, last);
+  const real finer = floor(detail);
+  levels.at[0] = level_of(atlas, rounded(finer.v), 1.0F - (detail - finer));
+  levels.count = any(finer < detail) ? 2 : 1;
+  if (levels.count == 2)
+    levels.at[1] = level_of(atlas, rounded(min(finer + 1.0F, last).v), detail - finer);
+}
+
+/// For a place that is `part` of the way to the right and down. They add up to `share`.
+HWY_INLINE std::array<real, 4> bilinear_weights(vec2 part, real share) {
+  const real lower = part.y * share;
+  const real upper = share - lower;
+  return {upper - upper * part.x, upper * part.x, lower - lower * part.x, lower * part.x};
+}
+
+/// `place` is from 0 to 1. Lanes of `blocky` take one texel.
+HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 place, Mask blocky,
+                               Footprint& footprint) {
+  footprint.count = levels.count;
+  for (std::size_t i = 0; i < levels.count; ++i) {
+    const Levels::Level& level = levels.at[i];
+    const Cell column(place.x * level.size.x, level.size.x);
+    const Cell row(place.y * level.size.y, level.size.y);
+    real right = column.part;
+    real down = row.part;
+    if (any(blocky)) {
+      right = pick(blocky, floor(right + 0.5F), right);
+      down = pick(blocky, floor(down + 0.5F), down);
+    }
+    Quad& quad = footprint.quads[i];
+    quad.indices.set(row.index * splat(atlas.stride) + column.index + level.corner);
+    quad.weights = bilinear_weights(vec2(right, down), level.share);
+  }
+}
+
+/// Asks for the texels of every second lane, whose neighbours mostly lie beside them.
+HWY_INLINE void prefetch(const Atlas& atlas, const Footprint& footprint) {
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    for (std::size_t lane = 0; lane < lanes; lane += 2) {
+      const std::uint32_t* const upper = &atlas.texels[footprint.quads[i].indices.values[lane]];
+      hwy::Prefetch(upper);
+      hwy::Prefetch(upper + atlas.stride);
+    }
+  }
+}
+
+/// Calls add(texels, weight) for each texel of a footprint.
+template <class Add>
+HWY_INLINE void for_each_texel(const Atlas& atlas, const Footprint& footprint, Add add) {
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    const Quad& quad = footprint.quads[i];
+    const Fields texels =
+        load_quads(atlas.texels.data(), atlas.texels.data() + atlas.stride, quad.indices);
+    add(bits_of(texels.x), quad.weights[0]);
+    add(bits_of(texels.y), quad.weights[1]);
+    add(bits_of(texels.z), quad.weights[2]);
+    add(bits_of(texels.w), quad.weights[3]);
+  }
+}
+
+HWY_INLINE real wrapped(real coordinate, Wrap wrap) {
+  if (wrap == Wrap::repeat) return fract(coordinate);
+  if (wrap == Wrap::clamp) return saturate(coordinate);
+  return 1.0F - abs(2.0F * fract(coordinate * 0.5F) - 1.0F);
+}
+
+/// Within 0.01, for positive numbers.
+HWY_INLINE real rough_log2(real x) {
+  const real straight = real(to_floats(bits_of(x.v))) * 0x1p-23F - 127.0F;
+  const real part = fract(straight);
+  return straight + 0.3466F * part * (1.0F - part);
+}
+
+/// Channels from 0 to 1, as they are stored.
+struct Texel {
+  vec3 rgb;
+  real alpha;
+};
+
+/// Where a texture is read.
+struct Spot {
+  vec2 uv;
+  /// The square of a fragment's width in texels of level 0.
+  real width2;
+};
+
+/// The level that suits it, with a fraction.
+HWY_INLINE real detail_of(const Spot& spot) { return 0.5F * rough_log2(max(spot.width2, 1.0F)); }
+
+HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, const Spot& spot,
+                                       const Levels& levels, Footprint& footprint) {
+  find_footprint(atlas, levels,
+                 vec2(wrapped(spot.uv.x, texture.wrap_u), wrapped(spot.uv.y, texture.wrap_v)),
+                 texture.smooth ? hn::FirstN(df, 0) : spot.width2 < 1.0F, footprint);
+  // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    for (real& weight : footprint.quads[i].weights) {
+      const Ints fraction = rounded((weight * 65'535.0F).v);
+      weight = from_bits(fraction | hn::ShiftLeft<16>(fraction));
+    }
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
+  const auto values = static_cast<std::uint32_t>(hn::GetLane(halves));
+  const auto weight = static_cast<std::uint32_t>(hn::GetLane(weights)) & 0xFFFFU;
+  return splat(static_cast<int>(((values >> 16U) * weight & 0xFFFF0000U) |
+                                (values & 0xFFFFU) * weight >> 16U));
+}
+#else
+/// Multiplies each 16-bit half by a weight out of 65,536.
+HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
+  const hn::Repartition<std::uint16_t, IntTag> d16;
+  return hn::BitCast(di, hn::MulHigh(hn::BitCast(d16, halves), hn::BitCast(d16, weights)));
+}
+#endif
+
+/// Filters two channels in each operation, as 8.8 fixed-point numbers.
+HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
+  const Ints high_bytes = splat(static_cast<int>(0xFF00FF00U));
+  Ints red_blue = splat(0);
+  Ints green_alpha = splat(0);
+  for_each_texel(atlas, footprint, [&](Ints texel, real weight) {
+    red_blue = red_blue + scale_halves(hn::ShiftLeft<8>(texel) & high_bytes, bits_of(weight.v));
+    green_alpha = green_alpha + scale_halves(texel & high_bytes, bits_of(weight.v));
+  });
+  // Each product was rounded down, by half a step on average.
+  const auto channel = [](Ints sum) {
+    return min((real(to_floats(sum & splat(0xFFFF))) + 4.0F) * (1.0F / (255 * 256)), 1.0F);
+  };
+  return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
+          channel(hn::ShiftRight<16>(green_alpha))};
+}
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

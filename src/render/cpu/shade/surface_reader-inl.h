@@ -1,0 +1,172 @@
+// The half of shading that does not depend on the view: what the surface is like at each hit.
+#if defined(EPIPOLE_SURFACE_READER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef EPIPOLE_SURFACE_READER_INL_H
+#undef EPIPOLE_SURFACE_READER_INL_H
+#else
+#define EPIPOLE_SURFACE_READER_INL_H
+#endif
+
+#include "render/cpu/shade/ball_hits-inl.h"
+#include "render/cpu/shade/cues-inl.h"
+#include "render/cpu/shade/group-inl.h"
+#include "render/cpu/shade/shadows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace epipole::cpu::HWY_NAMESPACE {
+
+/// The spare lanes of the last vector must name a real triangle.
+HWY_INLINE void pad(Fragments& fragments) {
+  if (fragments.count % lanes != 0) store(splat(fragments.ids[0]), &fragments.ids[fragments.count]);
+}
+
+class SurfaceReader {
+ public:
+  /// May write to the fragments' padding.
+  HWY_INLINE SurfaceReader(const ShadingContext& context, Fragments& fragments, Group& group)
+      : context_(context),
+        stage_(*context.stage),
+        fragments_(fragments),
+        surface_(*fragments.surface),
+        group_(group),
+        fan_(context),
+        shadow_(stage_) {
+    pad(fragments);
+    group.rewind();
+  }
+
+  /// Finds the next group's hits and base colours. False if there is none.
+  HWY_NOINLINE bool next_group() {
+    // Maps take so much room that no more fit the first cache.
+    if (!group_.advance(fragments_.count, surface_.textured ? 64 / lanes : Group::size))
+      return false;
+    const std::size_t count = group_.count;
+    if (surface_.pass == Pass::balls) {
+      hit_balls();
+    } else if (surface_.needs_place) {
+      hit_triangles<true>();
+    } else {
+      hit_triangles<false>();
+    }
+    // Only what needs the place lowers them.
+    for (std::size_t i = 0; (group_.first == 0 || surface_.needs_place) && i < count; ++i)
+      group_.hits[i].occlusion = group_.hits[i].lit = 1.0F;
+    if (surface_.textured) aim_maps();
+    for (std::size_t i = 0; group_.inputs.varies && i < count; ++i) {
+      const Texel colour = read_colour(stage_, surface_, group_.hits[i], maps_[i]);
+      group_.inputs[i].colour = colour.rgb;
+      group_.inputs[i].alpha = colour.alpha;
+    }
+    return true;
+  }
+
+  /// The rest of the group's material, its shape cues and its shadows.
+  HWY_INLINE void finish_group() {
+    if (group_.inputs.varies) read_material();
+    if (surface_.has_details) apply_shape_cues();
+    if (stage_.style->shadow != nullptr) apply_shadow();
+  }
+
+ private:
+  HWY_NOINLINE void hit_balls() {
+    const std::size_t count = group_.count;
+    const RayFan& fan = in_memory(fan_);
+    Group::Array<BallApproach> approaches;
+    for (std::size_t i = 0; i < count; ++i)
+      aim_at_balls(context_, fan, fragments_, group_.at(i), approaches[i], group_.hits[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      finish_ball_hits(surface_, approaches[i], group_.hits[i]);
+  }
+
+  template <bool NeedsPlace>
+  HWY_NOINLINE void hit_triangles() {
+    const std::size_t count = group_.count;
+    const std::size_t first = group_.first;
+    const Fragments& fragments = fragments_;
+    const Band::Face* const faces = context_.band->faces.data();
+    const RayFan& fan = in_memory(fan_);
+    auto& hits = group_.hits;
+    Group::Array<Approach> approaches;
+    for (std::size_t i = 0; i < count; ++i)
+      aim_rays(fan, fragments, first + i * lanes, approaches[i], hits[i]);
+    for (std::size_t i = 0; i < count; ++i) shear_faces<NeedsPlace>(faces, approaches[i], hits[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      find_weights_and_normals<NeedsPlace>(approaches[i], hits[i]);
+    for (std::size_t i = 0; i < count; ++i) hits[i].normal = normalize(hits[i].normal);
+    for (std::size_t i = 0; NeedsPlace && i < count; ++i)
+      find_places(context_, fragments, first + i * lanes, approaches[i], hits[i]);
+  }
+
+  // At the first map, whose footprint the others mostly share.
+  HWY_NOINLINE void aim_maps() {
+    auto slot = Slot::colour;
+    while (!has_map(surface_, slot)) slot = static_cast<Slot>(static_cast<int>(slot) + 1);
+    const std::size_t count = group_.count;
+    Group::Array<Spot> spots;
+    Group::Array<real> details;
+    Group::Array<Levels> levels;
+    for (std::size_t i = 0; i < count; ++i)
+      maps_[i].begin(stage_, surface_, group_.hits[i], fragments_.may_stray);
+    for (std::size_t i = 0; i < count; ++i) spots[i] = maps_[i].spot(slot);
+    for (std::size_t i = 0; i < count; ++i) details[i] = detail_of(spots[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      find_levels(maps_[i].atlas(slot), details[i], levels[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      maps_[i].place(slot, spots[i], levels[i]);
+      // Such are the ends of shared cells, whose texels no other view has brought into the cache.
+      if (fragments_.may_stray) maps_[i].prefetch_maps();
+    }
+  }
+
+  HWY_NOINLINE void read_material() {
+    const std::size_t count = group_.count;
+    for (std::size_t i = 0; i < count; ++i)
+      read_packed(surface_, maps_[i], group_.inputs[i], group_.hits[i]);
+    if (has_map(surface_, Slot::normal)) read_normals();
+    for (std::size_t i = 0; group_.extras.varies && i < count; ++i)
+      read_extras(surface_, maps_[i], group_.extras[i]);
+  }
+
+  HWY_NOINLINE void read_normals() {
+    const std::size_t count = group_.count;
+    auto& hits = group_.hits;
+    Group::Array<Tangent> tangents;
+    Group::Array<vec3> texels;
+    for (std::size_t i = 0; i < count; ++i) tangents[i] = find_tangent(surface_, hits[i], maps_[i]);
+    for (std::size_t i = 0; i < count; ++i) texels[i] = maps_[i].read(Slot::normal).rgb;
+    for (std::size_t i = 0; i < count; ++i)
+      hits[i].normal = mapped_normal(surface_, hits[i], tangents[i], texels[i]);
+    for (std::size_t i = 0; i < count; ++i) hits[i].normal = normalize(hits[i].normal);
+  }
+
+  HWY_NOINLINE void apply_shape_cues() {
+    const std::size_t count = group_.count;
+    for (std::size_t i = 0; i < count; ++i) apply_occlusion(stage_, surface_, group_.hits[i]);
+    if (surface_.style.bump > 0 && !has_map(surface_, Slot::normal)) {
+      for (std::size_t i = 0; i < count; ++i) add_bumps(stage_, surface_, group_.hits[i]);
+    }
+  }
+
+  HWY_NOINLINE void apply_shadow() {
+    Group::Array<ShadowProbe> probes;
+    const ShadowReader& shadow = in_memory(shadow_);
+    const bool is_ball = surface_.pass == Pass::balls;
+    const std::size_t count = group_.count;
+    auto& hits = group_.hits;
+    for (std::size_t i = 0; i < count; ++i) shadow.aim(hits[i], is_ball, probes[i]);
+    for (std::size_t i = 0; i < count; ++i) shadow.apply(probes[i], hits[i]);
+  }
+
+  const ShadingContext& context_;
+  const Stage& stage_;
+  const Fragments& fragments_;
+  const StagedSurface& surface_;
+  Group& group_;
+  const RayFan fan_;
+  const ShadowReader shadow_;
+  Group::Array<MapReader> maps_;
+};
+
+}  // namespace epipole::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

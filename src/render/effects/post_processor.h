@@ -1,0 +1,28 @@
+#pragma once
+
+#include "display/views.h"
+#include "render/common/renderer.h"
+#include "render/effects/effects.h"
+
+namespace epipole {
+
+/// Draws whole views, applies image effects to each, and only then hands their rows on.
+/// It keeps the views' memory from frame to frame.
+class PostProcessor {
+ public:
+  /// With no effects, rows go straight to the sink. Dirty boxes need a call before with the same
+  /// effects, and with `keeps_views`.
+  DrawStats draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
+                 const Effects& effects, const PixelMask& pixel_mask, bool keeps_views,
+                 ViewSink& sink);
+
+ private:
+  void deliver(const std::vector<Image>& colours, const Rig& rig, const PixelMask& pixel_mask,
+               ViewSink& sink) const;
+
+  /// If they are kept as drawn, for the next frame to be drawn over, copies are developed.
+  std::unique_ptr<ViewImages> views_;
+  std::vector<Image> copies_;
+};
+
+}  // namespace epipole

@@ -1,0 +1,45 @@
+#pragma once
+
+// Marks are points or lines. These functions hold what the two have in common, and their usual
+// sizes.
+
+#include <span>
+
+#include "scene/geometry/geometry.h"
+
+namespace epipole {
+
+/// The largest usual radius of points, as a part of their diagonal.
+inline constexpr double largest_point_share = 0.012;
+
+/// The loop has no early way out, so that it runs on whole vectors.
+template <class Value>
+bool all_finite(const std::vector<Value>& values) {
+  const std::span numbers(reinterpret_cast<const float*>(values.data()),
+                          values.size() * Value::length());
+  unsigned wrong = 0;
+  for (const float number : numbers) wrong |= std::isfinite(number) ? 0U : 1U;
+  return wrong == 0;
+}
+
+/// The bounds of the positions, grown by the radius.
+Box bounds_of_marks(const Mesh& mesh);
+
+/// Ends a repair: drops the attributes that marks do not take, and mends the others.
+void repair_mark_attributes(Mesh& mesh);
+
+/// The diagonal of the points' bounds, without any outliers.
+double diagonal_of(const std::vector<glm::vec3>& points);
+
+/// Gives a radius that is large enough for the points of a surface to close up, and small enough to
+/// see into those that fill a volume. There is at least one point, and all are finite.
+float usual_point_radius(const std::vector<glm::vec3>& points);
+
+/// Gives a radius at which lines of that total length, laid side by side, would cover about a tenth
+/// of the picture.
+double usual_line_radius(double diagonal, double length);
+
+/// The total length of a mesh's sound lines, once scaled by `linear`. It is 0 for any other mesh.
+double length_of_lines(const Mesh& mesh, const glm::dmat3& linear = glm::dmat3(1));
+
+}  // namespace epipole

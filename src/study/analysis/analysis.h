@@ -1,0 +1,21 @@
+#pragma once
+
+#include "study/analysis/answers.h"
+
+namespace epipole::study {
+
+/// Throws OptionError.
+void validate(const TestOptions& options);
+
+/// The conditions to compare, by their places among `names`. Throws OptionError if the options
+/// name one that is not there.
+std::vector<std::pair<std::size_t, std::size_t>> pairs_to_compare(
+    const std::vector<std::string>& names, const TestOptions& options);
+
+Analysis analyse(Answers answers, const TestOptions& options);
+
+/// As HTML or JSON, by the extension. With no analysis it only checks that, and throws
+/// OptionError.
+void write_analysis(const std::string& path, const Analysis* analysis);
+
+}  // namespace epipole::study

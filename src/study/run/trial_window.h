@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/geometry.h"
+#include "study/design/protocol.h"
+#include "study/run/form_renderer.h"
+#include "study/run/stimulus.h"
+
+namespace epipole::study {
+
+/// The participant or the experimenter has ended the run.
+struct Interruption {};
+
+/// The participant's window. Its functions throw Error or Interruption.
+class TrialWindow {
+ public:
+  /// `job` must outlive it.
+  TrialWindow(const Protocol& protocol, const RunJob& job);
+
+  /// The protocol's, with the window's size unless it has one of its own.
+  [[nodiscard]] const Display& display() const { return display_; }
+  [[nodiscard]] const std::shared_ptr<gpu::Context>& context() const { return window_->context(); }
+
+  /// Until the form is confirmed, or for so many seconds. `stimulus` may be null, for black.
+  /// `on_shown` is called once it is on the screen. Returns the seconds since then.
+  double show(Form& form, Stimulus* stimulus, double seconds = infinity,
+              const std::function<void()>& on_shown = {});
+
+ private:
+  class Showing;
+
+  [[nodiscard]] Rect picture_area() const;
+  [[nodiscard]] std::vector<Rect> views() const;
+  void take_events(double seconds, Form& form, Stimulus* stimulus);
+
+  const RunJob& job_;
+  viewer::Desktop desktop_;
+  std::optional<viewer::DesktopWindow> window_;
+  Display display_;
+  std::optional<FormRenderer> form_renderer_;
+  bool is_behind_ = true;
+};
+
+}  // namespace epipole::study

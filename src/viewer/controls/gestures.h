@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+
+#include "viewer/desktop/window.h"
+#include "viewer/session/session.h"
+
+namespace epipole::viewer {
+
+/// What the user wants of the windows themselves.
+struct WindowCommands {
+  bool panel = true;
+  bool help = false;
+  bool full_screen = false;
+  /// These are carried out once.
+  bool save = false;
+  bool copy = false;
+  bool quit = false;
+};
+
+struct Binding {
+  const char* control;
+  const char* effect;
+};
+
+/// For the help.
+std::span<const Binding> bindings();
+
+/// Turns one window's mouse and keys into changes of a session.
+class Gestures {
+ public:
+  /// Both must outlive it.
+  Gestures(Session& session, WindowCommands& commands) : session_(session), commands_(commands) {}
+
+  /// `picture` is where the window shows that.
+  void take(const Input& event, const Rect& picture);
+  [[nodiscard]] bool is_dragging() const { return held_.has_value(); }
+
+ private:
+  void press(const Input& event, const Rect& picture);
+  /// `pixels` are the pointer's, with y down.
+  void drag(glm::dvec2 pixels, const Rect& picture);
+  void key(const Input& event);
+  void character(int code);
+  void escape();
+  void zoom(double factor);
+  void step_display(int steps);
+  void step_simulated_eye(int steps);
+  /// The strength of the method mouse-motion.
+  [[nodiscard]] double mouse_gain() const;
+
+  Session& session_;
+  WindowCommands& commands_;
+  /// The press that began a drag, with the pointer's latest place.
+  std::optional<Input> held_;
+  /// The last press: where, and when in seconds_now().
+  glm::dvec2 clicked_place_{0};
+  double clicked_at_ = -infinity;
+};
+
+/// Turns the simulated panel on or off, or says why there is none.
+void toggle_simulation(Session& session);
+
+/// The presets that a window can show.
+const std::vector<std::string>& window_presets();
+
+}  // namespace epipole::viewer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "viewer/controls/gestures.h"
+
+namespace epipole::viewer {
+
+/// Fills the current Dear ImGui window with the controls, and does what the user asks of them.
+void draw_panel(Session& session, WindowCommands& commands);
+
+/// Its part for the depth cues: tasks, the frame rate, methods and priorities.
+void draw_cue_sections(Session& session, const Advice& advice);
+
+}  // namespace epipole::viewer

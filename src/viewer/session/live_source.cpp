@@ -1,0 +1,32 @@
+#include "viewer/session/live_source.h"
+
+#include "base/geometry.h"
+#include "scene/compare.h"
+#include "viewer/desktop/desktop.h"
+
+namespace epipole::viewer {
+
+bool LiveSource::advance() {
+  if (seconds_now() < due_) return false;
+  const std::optional<Stamp> before = has_frame_ ? source_.stamp() : std::nullopt;
+  if (has_frame_) source_.seek(seconds_now() - start_);
+  const bool fresh = source_.advance(0);
+  if (!has_frame_) start_ = seconds_now();
+  has_frame_ |= fresh;
+  if (fresh) is_repeat_ = same_frame(std::exchange(last_, source_.frame()), source_.frame());
+  if (fresh && !is_repeat_) changed_at_ = seconds_now();
+  if (!source_.is_live())
+    due_ = std::max(seconds_now(),
+                    due_ + seconds_between(before, source_.stamp())
+                               .value_or(source_.animation_seconds() > 0 ? 1.0 / 60 : 0.1));
+  return fresh;
+}
+
+double LiveSource::seconds_to_wait() const {
+  if (source_.has_ended()) return infinity;
+  if (!source_.is_live()) return due_ - seconds_now();
+  // A host whose scene stands still is asked less often.
+  return seconds_now() - changed_at_ < 1 ? 0.004 : 0.03;
+}
+
+}  // namespace epipole::viewer

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <deque>
+
+#include <set>
+#include "viewer/session/frame_log.h"
+#include "viewer/session/notices.h"
+#include "viewer/session/window_picture.h"
+#include "vision/faces/head_thread.h"
+
+namespace epipole::viewer {
+
+/// Holds what goes on in a window, apart from the window itself: the user's choices, and when to
+/// draw them. It is the frame loop's source, and does the sink's work for the Viewer. A change that
+/// fails is undone, and becomes a notice.
+class Session final : public Source {
+ public:
+  /// `job` must outlive it. Another thread calls `wake` when there is something new to draw. Throws
+  /// OptionError or Error.
+  Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
+          std::function<void()> wake);
+
+  [[nodiscard]] const Choices& choices() const { return choices_; }
+  [[nodiscard]] const Display& first_display() const { return job_.display; }
+  [[nodiscard]] const WindowPicture& picture() const { return picture_; }
+  [[nodiscard]] FramePipeline& pipeline() { return pipeline_; }
+  [[nodiscard]] const FramePipeline& pipeline() const { return pipeline_; }
+  [[nodiscard]] Notices& notices() { return notices_; }
+  /// Of the last picture, or null if that is not of a scene.
+  [[nodiscard]] const Advice* advice() const;
+  /// Of the latest frames, oldest first.
+  [[nodiscard]] const std::deque<float>& milliseconds() const { return milliseconds_; }
+  [[nodiscard]] bool is_coarse() const { return is_coarse_; }
+
+  /// Returns false, with a notice, if `work` throws Error.
+  bool attempt(const std::function<void()>& work);
+  /// `edit` changes a copy of the choices, and may throw Error.
+  void choose(const std::function<void(Choices&)>& edit);
+  /// The job's own display keeps its settings under its name.
+  void switch_display(const std::string& name);
+  /// Models replace the scene; a latitude-longitude map lights it; a display's file takes over.
+  void drop(const std::vector<std::string>& paths);
+  /// `move` is also given the distance at which the camera began.
+  void move_camera(const std::function<Viewpoint(const Viewpoint&, double)>& move);
+  /// `place` runs from 0 to 1 over the picture, from its top left.
+  void focus_on(glm::dvec2 place);
+  /// These two need no new frame.
+  void compare(double part);
+  void simulate(const std::optional<SimulatedEye>& simulated_eye);
+  void measure_costs();
+  void set_room(glm::ivec2 size);
+
+  [[nodiscard]] const FaceOptions& face_options() const { return face_; }
+  [[nodiscard]] bool sees_face() const { return news_.sees_face; }
+  /// Opens or closes the camera as they say.
+  void set_face_options(const FaceOptions& options);
+  void recentre_head();
+
+  // Each turn of the frame loop calls these in order. take() is called only if a scene is drawn.
+
+  /// Takes in the inputs and the head.
+  SourceFrame frame_at(double seconds) override;
+  /// Whether the next picture will be slow enough to announce.
+  [[nodiscard]] bool will_be_slow() const;
+  /// Has the next picture drawn at its finest.
+  void come_to_rest();
+  std::optional<FrameRequest> request();
+  void take(const DrawnFrame& drawn);
+  /// Goes back to the choices of the last picture, and returns false if it cannot. Until they have
+  /// been drawn again there is no picture.
+  bool recovers_from(const Error& fault);
+  [[nodiscard]] bool is_going_back() const { return is_going_back_ && !turn_; }
+  /// Returns whether there is a new picture.
+  bool finish();
+
+  /// The time until the loop should turn again.
+  [[nodiscard]] double seconds_to_wait() const;
+  [[nodiscard]] bool goes_on() const;
+
+  /// Writes the picture under a new name, in the current folder.
+  void save();
+  /// The job that would begin as this stands.
+  [[nodiscard]] ViewJob as_job() const;
+
+ private:
+  enum class Need : std::uint8_t { nothing, finishing, drawing };
+
+  /// What request() has begun, and finish() will end.
+  struct Turn {
+    double start = 0;  ///< In seconds_now().
+    bool draws = false;
+    bool is_resting = false;
+    /// Whether it is a frame like the next ones, with nothing to fit or measure first.
+    bool is_steady = false;
+    FrameRequest request{};
+  };
+
+  void need(Need what) { need_ = std::max(need_, what); }
+  /// The picture is to be drawn, and will likely be so again soon.
+  void stir(bool by_user);
+  void open_camera(const FaceOptions& options);
+  void take_source();
+  void take_quilt();
+  void take_head();
+  [[nodiscard]] bool turns() const;
+  [[nodiscard]] HeadOffset head_offset() const;
+  [[nodiscard]] bool must_prepare() const;
+  [[nodiscard]] Pace pace() const;
+  void log(bool is_repeat);
+
+  const ViewJob& job_;
+  /// With `frames` or `output`, each frame is fine and of the display's own size.
+  bool is_batch_;
+  std::function<void()> wake_;
+  Notices notices_;
+  Warn warn_;
+  FrameLog log_;
+  Choices choices_;
+  /// Those of the last picture.
+  std::optional<Choices> drawn_;
+  /// The pipeline repeats its warnings whenever it plans, so those that were given are kept.
+  std::set<std::string> warnings_;
+  FramePipeline pipeline_;
+  /// The number of the scene that the pipeline was last told of.
+  int announced_scene_ = 0;
+  WindowPicture picture_;
+  std::string reload_error_;
+
+  FaceOptions face_;
+  std::unique_ptr<vision::HeadThread> head_;
+  vision::HeadThread::News news_;
+
+  Need need_ = Need::drawing;
+  bool measures_costs_ = false;
+  std::optional<glm::ivec2> room_;
+  double home_distance_ = 1;
+  std::optional<Turn> turn_;
+  bool is_going_back_ = false;
+  /// The time that the last frame took outside the pipeline's drawing.
+  double extra_milliseconds_ = 0;
+  /// In seconds_now().
+  double start_;
+  double stirred_at_ = -infinity;
+  double handled_at_ = -infinity;
+  /// Whether the last picture was drawn on the move, and whether that made it coarse.
+  bool is_unsettled_ = false;
+  bool is_coarse_ = false;
+  std::deque<float> milliseconds_;
+};
+
+}  // namespace epipole::viewer

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "vision/markers/board.h"
+
+namespace epipole::vision {
+
+/// Points of a board, and where one picture shows them.
+struct Matches {
+  std::vector<glm::dvec2> places;
+  std::vector<glm::dvec2> pixels;
+
+  [[nodiscard]] std::size_t size() const { return places.size(); }
+  void add(glm::dvec2 place, glm::dvec2 pixel) {
+    places.push_back(place);
+    pixels.push_back(pixel);
+  }
+};
+
+/// The corners of markers in a picture, by id. Of two with one id, it has the larger.
+using Sighting = std::map<int, Quad>;
+
+/// Finds one family's markers in frame after frame. It looks first where they were last.
+class MarkerFinder {
+ public:
+  explicit MarkerFinder(std::string family) : family_(std::move(family)) {}
+
+  /// Corners are refined to a part of a pixel.
+  Sighting find(const cv::Mat& grey);
+  /// One that has been seen in two places at once.
+  [[nodiscard]] std::optional<int> repeated_id() const { return repeated_id_; }
+
+ private:
+  std::string family_;
+  Sighting last_;
+  std::optional<int> repeated_id_;
+  std::int64_t frames_ = 0;
+  std::int64_t unread_frames_ = 0;
+};
+
+/// The board's markers' corners; on a ChArUco board its squares' corners, which are more exact, if
+/// there are enough.
+Matches matches_of(const Board& board, const Sighting& sighting, const cv::Mat& grey);
+
+/// All of a chessboard's inner corners, or none.
+Matches find_chessboard(const Board& board, const cv::Mat& grey);
+
+/// The families that the pictures show, with their ids, the best seen first.
+std::vector<std::pair<std::string, std::vector<int>>> families_in(
+    const std::vector<cv::Mat>& greys);
+
+}  // namespace epipole::vision

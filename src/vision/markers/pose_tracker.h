@@ -1,0 +1,37 @@
+#pragma once
+
+#include "vision/markers/lens.h"
+#include "vision/markers/marker_finder.h"
+
+namespace epipole::vision {
+
+struct PoseFit {
+  BoardPose pose;
+  /// The root mean square in pixels, over the matches that it kept.
+  double error = 0;
+};
+
+/// Nothing if no pose explains most of the matches. A flat board seen from afar has two poses that
+/// fit about as well; it then takes the one nearer to `last`, or else the one that faces upwards.
+std::optional<PoseFit> fit_pose(const Matches& matches, const Lens& lens,
+                                const BoardPose* last = nullptr);
+
+/// The pixels at which the places of a board appear.
+std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec2>& places, const BoardPose& pose,
+                                  const Lens& lens);
+
+/// Steadies the poses of one frame after another. The more a pose differs from the last, in pixels,
+/// the sooner it is believed, so the filter never trails by half a pixel in 540 rows.
+class PoseTracker {
+ public:
+  explicit PoseTracker(Lens lens) : lens_(std::move(lens)) {}
+
+  std::optional<PoseFit> track(const Matches& matches);
+
+ private:
+  Lens lens_;
+  std::optional<BoardPose> last_;
+  int steady_frames_ = 0;
+};
+
+}  // namespace epipole::vision
