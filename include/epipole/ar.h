@@ -1,8 +1,8 @@
 #pragma once
 
-// Virtual objects in camera footage. Link epipole::ar. Each job is all that one `epipole ar`
-// command does, and throws OptionError or Error. See docs/ar.md. A job's `force` lets its default
-// or numbered output replace a file that Epipole did not write.
+// These jobs put virtual objects into camera footage. Link epipole::ar. Each job does all that one
+// `epipole ar` command does, and throws OptionError or Error. See docs/ar.md. A job's `force` lets
+// its default or numbered output replace a file that Epipole did not write.
 
 #include <array>
 
@@ -12,20 +12,21 @@ namespace epipole::ar {
 
 inline constexpr const char* usual_board = "charuco:5x7:0.035:0.026:5x5_100";
 
+/// Describes a marker board to write for printing.
 struct MarkerJob {
-  /// A description or a board file, as in docs/ar-markers.md.
+  /// The board, as a description or the name of a board file. See docs/ar-markers.md.
   std::string marker = usual_board;
-  /// A .pdf, .svg or .png.
+  /// The file to write, which is a .pdf, .svg or .png.
   std::string output = "marker.pdf";
-  /// a4, letter, a3, or fit for a sheet of the board's own size.
+  /// The paper size: a4, letter, a3, or fit for a sheet of the board's own size.
   std::string paper = "a4";
   bool force = false;
 };
 
-/// Returns the metres across and down the printed part.
+/// Writes the board, and returns the width and height of the printed part in metres.
 glm::dvec2 run(const MarkerJob& job);
 
-/// As OpenCV has them.
+/// Holds a camera's intrinsic parameters, in OpenCV's conventions.
 struct CameraParameters {
   glm::ivec2 size{0};
   glm::dvec2 focal{0};
@@ -33,14 +34,16 @@ struct CameraParameters {
   std::vector<double> distortion{};
 };
 
+/// Describes the calibration of a camera from views of a marker board.
 struct CalibrationJob {
-  /// Pictures, or videos.
+  /// The pictures or videos that show the board.
   std::vector<std::string> inputs{};
   std::string marker = usual_board;
   std::string output = "camera.yml";
   bool force = false;
 };
 
+/// Holds the calibrated camera, and says how well it fits the views.
 struct CalibrationReport {
   CameraParameters camera{};
   std::size_t views = 0;
@@ -52,165 +55,175 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn = {});
 
 enum class Probe : std::uint8_t { none, mirror_ball, fisheye };
 
+/// Describes the merging of an exposure bracket into an HDR picture or an environment map.
 struct MergeJob {
   /// The pictures of a bracket, or one HDR picture of a probe.
   std::vector<std::string> inputs{};
-  /// Seconds, parted by commas, or a text file of them. If empty, they come from EXIF.
+  /// The exposure times in seconds, separated by commas, or a text file that lists them. If this is
+  /// empty, the times come from EXIF.
   std::string times{};
   bool aligns = true;
-  /// What the pictures show, if they are to become a latitude-longitude map.
+  /// The kind of light probe that the pictures show, if they are to become a latitude-longitude
+  /// map.
   Probe probe = Probe::none;
   /// The probe's middle and radius, in pixels. By default it touches the picture's nearer edges.
   std::optional<glm::dvec3> circle{};
-  /// Across a fisheye's circle.
+  /// The field of view across a fisheye's circle.
   double fisheye_degrees = 180;
-  /// How far the camera looks above the horizon. By default a fisheye looks straight up, and a ball
-  /// is seen level.
+  /// The degrees by which the camera looks above the horizon. By default a fisheye looks straight
+  /// up, and a ball is seen level.
   std::optional<double> elevation{};
-  /// A .hdr or .exr.
+  /// The file to write, which is a .hdr or .exr.
   std::string output = "merged.hdr";
   bool force = false;
 };
 
+/// Describes the picture that a MergeJob made.
 struct MergeReport {
   glm::ivec2 size{0};
-  /// For each picture.
+  /// The exposure time of each picture.
   std::vector<double> seconds{};
-  /// The part of the pixels that even the darkest picture clips.
+  /// The fraction of the pixels that are clipped even in the darkest picture.
   double clipped = 0;
 };
 
 MergeReport run(const MergeJob& job, const Warn& warn = {});
 
-/// One part of a latitude-longitude map, as a light.
+/// Stands for one region of a latitude-longitude map as a single light.
 struct MapLight {
-  /// A unit vector to the part's centre of energy.
+  /// A unit vector towards the region's centre of energy.
   glm::dvec3 towards{0, 1, 0};
-  /// Radiance, summed over solid angle. A Light's colour is this over pi.
+  /// The region's radiance, summed over solid angle. A Light's colour is this divided by pi.
   glm::dvec3 energy{0};
-  /// Of a disc that is as spread out.
+  /// The angular radius of a disc that is as spread out as the region's light.
   double radius_degrees = 0;
-  /// Whether it is a lamp or a sun, taken out before the rest was cut.
+  /// This is true for a lamp or a sun, which is taken out before the rest of the map is cut up.
   bool is_dominant = false;
 };
 
-/// By median cut, dominant lights first. `count` is from 1 to 1,024. They have all of the map's
-/// energy.
+/// Turns a map into lights by median cut, and lists the dominant ones first. `count` is from 1 to
+/// 1,024. Together the lights have all of the map's energy.
 std::vector<MapLight> extract_lights(const HdrImage& map, int count);
 
+/// Describes the extraction of lights from an environment map.
 struct LightsJob {
   std::string map{};
   int count = 16;
-  /// A JSON file, and a picture of where they sit. Either may be empty.
+  /// These name a JSON file for the lights, and a picture of where they sit. Either may be empty.
   std::string output{};
   std::string picture{};
 };
 
-/// Gives the job's empty names the defaults of the command. Unless it is forced, these go round the
-/// user's own files.
+/// Fills in the job's empty file names with the command's defaults. Unless `force` is set, the
+/// names avoid the user's own files.
 LightsJob with_default_names(LightsJob job, bool force = false);
 
 std::vector<MapLight> run(const LightsJob& job, const Warn& warn = {});
 
-/// The text of the job's JSON file.
+/// Returns the text of the JSON file that a LightsJob writes.
 std::string as_json(const std::vector<MapLight>& lights);
 
-/// A camera's noise at one brightness. Units are steps of 8-bit sRGB.
+/// Describes a camera's noise at one brightness. The units are steps of 8-bit sRGB.
 struct NoiseLevel {
   double brightness = 0;
-  /// Of red, green and blue.
+  /// The covariance of the noise in red, green and blue.
   glm::dmat3 covariance{0};
 };
 
+/// Describes the measurement of a camera's noise.
 struct NoiseJob {
-  /// A video or a camera that stands still.
+  /// A video or a camera. The view must not move.
   std::string footage{};
-  /// At most.
+  /// The most frames to read.
   int frames = 50;
   std::string output = "noise.json";
   bool force = false;
 };
 
-/// From dark to bright.
+/// Measures the noise, and returns its levels in order from dark to bright.
 std::vector<NoiseLevel> run(const NoiseJob& job);
 
-/// The text of the job's JSON file.
+/// Returns the text of the JSON file that a NoiseJob writes.
 std::string as_json(const std::vector<NoiseLevel>& model);
 
 enum class Shadows : std::uint8_t {
-  /// All are baked, with the softness of their lights.
+  /// All shadows are baked, with the softness of their lights.
   baked,
-  /// The dominant light's comes from a shadow map, and has a hard edge.
+  /// The dominant light's shadow comes from a shadow map, and has a hard edge.
   live,
-  /// Only the baked ones of the other lights.
+  /// The dominant light casts no shadow, and the shadows of the other lights are baked.
   soft,
   none,
 };
 
-/// Where the model stands. Lengths are metres on the board.
+/// Says where the model stands. Lengths are metres on the board.
 struct Placement {
   bool true_scale = false;
-  /// Of its longest side. By default it is fitted to the board.
+  /// The length of the model's longest side. By default the model is fitted to the board.
   std::optional<double> size{};
-  /// From the board's middle: to the right, up the sheet, and out of it.
+  /// The offset from the board's middle: x is to the right, y up the sheet, and z out of it.
   glm::dvec3 position{0};
-  /// Degrees counter-clockwise. At 0 it faces the bottom of the sheet; by default, the first
-  /// camera.
+  /// The model's turn in degrees, counter-clockwise. At 0 it faces the bottom of the sheet. By
+  /// default it faces the camera of the first frame.
   std::optional<double> turn{};
 };
 
-/// Takes the place of a map. Angles are degrees.
+/// Describes one lamp that lights the model in place of an environment map. Angles are degrees.
 struct Lamp {
-  /// From behind the first camera, to its right.
+  /// The azimuth is measured from behind the first frame's camera, towards its right.
   double azimuth = -70;
   double elevation = 50;
-  /// Its radius. The sun's is 0.3.
+  /// The lamp's angular radius. The sun's is 0.3.
   double softness = 12;
 
   bool operator==(const Lamp&) const = default;
 };
 
-/// What is done to the model's own meshes and materials.
+/// Says how the model's own meshes and materials are changed.
 struct Retouching {
   bool highlights = true;
-  /// Simplifies it to about so many.
+  /// The model is simplified to about this many triangles.
   std::optional<int> triangles{};
-  /// A picture of the real object, whose hue, saturation and value the colour textures are matched
-  /// to.
+  /// A picture of the real object. The colour textures are matched to its hue, saturation and
+  /// value.
   std::string match{};
-  /// Divides its colours by the light that they were scanned in, taken to be that of the scene.
+  /// Divides the model's colours by the light that it was scanned in, which is taken to be the
+  /// scene's light.
   bool removes_lighting = false;
 };
 
-/// Which of a camera's faults the virtual pixels get.
+/// Says which of a camera's faults, such as noise and blur, are applied to the virtual pixels.
 struct Imitation {
-  /// "auto" for what the first frame shows, "none", or a file from NoiseJob.
+  /// The noise to add: "auto" for what the first frame shows, "none", or a file from a NoiseJob.
   std::string noise = "auto";
-  /// As in RenderOptions. At 1, pixels are not resampled smoothly either.
+  /// The samples along each side of a pixel. At 1, pixels are not resampled smoothly either.
   int anti_aliasing = 3;
-  /// A Gaussian's deviation in pixels. By default it is measured on the markers' edges.
+  /// The standard deviation of a Gaussian blur, in pixels. By default it is measured on the
+  /// markers' edges.
   std::optional<double> blur{};
   /// The part of a frame's time for which the shutter is open; 0 gives no motion blur. By default
   /// it is measured on the markers' edges too.
   std::optional<double> shutter{};
-  /// Multiplies what the footage says of the light.
+  /// Multiplies the brightness of the light that is estimated from the footage.
   double exposure = 1;
   std::uint32_t seed = 0;
 };
 
+/// Describes the compositing of a model into footage.
 struct CompositeJob {
-  /// Its `hdri` lights the model, with the map's middle towards the top of the sheet.
+  /// The model to draw. Its `hdri` lights it, with the map's middle towards the top of the sheet.
   SceneOptions scene{};
   /// A picture, a video, or a camera such as /dev/video0.
   std::string footage{};
-  /// As in MarkerJob, or a marker's size alone. Empty only with a `pose`.
+  /// A board's description, a board file, or a marker's size alone. It may be empty only if `pose`
+  /// is given.
   std::string marker{};
-  /// A calibration file. Without one it calibrates from the footage, starting at `view_angle`:
-  /// degrees across the longer side.
+  /// A calibration file. Without one, the job calibrates from the footage. It starts from
+  /// `view_angle`, which is the degrees across the picture's longer side.
   std::string camera{};
   std::optional<double> view_angle{};
-  /// In place of markers: OpenCV's rotation vector and translation of the board, or the camera's
-  /// height and how many degrees it looks down.
+  /// A fixed pose to use in place of markers. It is either OpenCV's rotation vector and translation
+  /// of the board, or the camera's height and how many degrees it looks down.
   std::vector<double> pose{};
   /// Keeps the first pose that is found.
   bool locks_pose = false;
@@ -219,19 +232,19 @@ struct CompositeJob {
   Placement placement{};
   Retouching retouching{};
   std::optional<Lamp> lamp{};
-  /// Those that shade the model.
+  /// The number of lights that shade the model.
   int lights = 16;
-  /// Whether shiny surfaces mirror the map. If not, they have only the lights' highlights.
+  /// Makes shiny surfaces mirror the map. Otherwise they show only the lights' highlights.
   bool reflections = true;
   Shadows shadows = Shadows::baked;
   Imitation imitation{};
 
-  /// A picture, with %04d for several, or a .mp4, .mov, .webm or lossless .mkv. Empty takes the
-  /// footage's name; "none" writes nothing.
+  /// The file to write: a picture, with %04d for several, or a .mp4, .mov, .webm or lossless .mkv.
+  /// An empty name is made from the footage's name, and "none" writes nothing.
   std::string output{};
-  /// At most.
+  /// The most frames to read.
   std::optional<int> frames{};
-  /// A folder in which to keep what is baked, or empty.
+  /// A folder in which baked lighting is kept between runs. It may be empty.
   std::string cache{};
   /// Gets each finished frame, and the seconds into the footage at which it is due.
   std::function<void(const Image&, double)> on_picture{};
@@ -241,15 +254,18 @@ struct CompositeJob {
   bool force = false;
 };
 
+/// Reports the tracking and the timing of one composited frame.
 struct CompositeFrame {
-  /// As in CompositeJob, or nothing if the frame has passed through.
+  /// The board's pose, as OpenCV's rotation vector and translation. It is empty if the frame was
+  /// passed through unchanged.
   std::optional<std::array<double, 6>> pose{};
   /// The root mean square of the reprojection error, in pixels.
   double error = 0;
-  /// Of tracking, drawing and compositing; not of baking.
+  /// The time spent on tracking, drawing and compositing. Baking is not counted.
   double milliseconds = 0;
 };
 
+/// Reports what a CompositeJob did.
 struct CompositeReport {
   std::vector<std::string> outputs{};
   CameraParameters camera{};
@@ -258,7 +274,7 @@ struct CompositeReport {
   bool baking_was_cached = false;
   std::size_t frame_count = 0;
   std::size_t lost_frames = 0;
-  /// The list ends after a million.
+  /// This has one entry for each frame, up to a million.
   std::vector<CompositeFrame> frames{};
 };
 

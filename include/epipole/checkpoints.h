@@ -1,13 +1,13 @@
 #pragma once
 
-// A way to end long work early, even within one frame. This header is provisional.
+// Checkpoints end long work early, even within one frame. This header is provisional.
 
 #include <functional>
 
 namespace epipole {
 
-/// While it lives, the library calls `check` between the steps that this thread takes, so that an
-/// exception from there ends long work early.
+/// Lets a caller interrupt long work on this thread. While the object lives, the library calls
+/// `check` between the thread's steps, and an exception from `check` ends the work.
 class Checkpoints {
  public:
   explicit Checkpoints(std::function<void()> check);

@@ -16,7 +16,7 @@ struct DisplayModel;
 /// Replaces fields of a preset or a display file, such as {{"size", "840x1120"}, {"cone", "35"}}.
 using DisplaySettings = std::map<std::string, std::string>;
 
-/// One display: which views it needs, and how they are packed into its picture. Copies are cheap.
+/// Says which views a display needs, and how they are packed into its picture. Copies are cheap.
 class Display {
  public:
   /// Opens a preset, a display file, or a Looking Glass panel's `visual.json`; "looking-glass"
@@ -31,22 +31,24 @@ class Display {
 
   [[nodiscard]] int view_count() const;
   [[nodiscard]] glm::ivec2 view_size() const;
-  /// Of each picture that a frame gives, in pixels.
+  /// Returns the size in pixels of each picture that a frame gives.
   [[nodiscard]] glm::ivec2 picture_size() const;
-  /// 1, or view_count() where the views are separate pictures, or the slices of a volume.
+  /// Returns the number of pictures in a frame. That is 1, or view_count() where the views are
+  /// separate pictures, or the number of slices of a volume.
   [[nodiscard]] int picture_count() const;
-  /// What players expect before a file's extension, such as "_qs8x6a0.75". May be empty.
+  /// Returns what players expect before a file's extension, such as "_qs8x6a0.75". It may be empty.
   [[nodiscard]] std::string name_suffix() const;
-  /// Whether neighbouring pixels belong to different views, so that JPEG would mix them.
+  /// Returns true if neighbouring pixels belong to different views, so that JPEG would mix them.
   [[nodiscard]] bool needs_exact_pixels() const;
 
-  /// For the library's own use.
+  /// This is for the library's own use.
   [[nodiscard]] const DisplayModel& model() const { return *model_; }
 
  private:
   std::shared_ptr<const DisplayModel> model_;
 };
 
+/// Names and describes a built-in display.
 struct DisplayPreset {
   std::string name;
   std::string description;

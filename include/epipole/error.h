@@ -6,13 +6,13 @@
 
 namespace epipole {
 
-/// Bad input or a failure. The message is one line that names the file, the place and the cause.
+/// Reports bad input or a failure. The message is one line that names the file, place and cause.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// An option that makes no sense, such as an unknown name or a number outside its range.
+/// Reports an option that makes no sense, such as an unknown name or a number outside its range.
 class OptionError : public Error {
  public:
   using Error::Error;

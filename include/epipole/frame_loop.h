@@ -1,7 +1,7 @@
 #pragma once
 
-// The frame loop that serves files, windows, headsets and studies, and the two ends that a program
-// can write for it. This header is provisional: it may change in a later release. See
+// This is the frame loop that serves files, windows, headsets and studies. A program can write its
+// own Source and Sink for it. This header is provisional: it may change in a later release. See
 // docs/programming/own-displays.md.
 
 #include "epipole/pipeline.h"
@@ -19,13 +19,13 @@ struct Motion {
   /// The part of a cycle that has passed at time 0. A cycle begins in the middle.
   double rocking_phase = 0;
 
-  /// Gives the degrees, counter-clockwise from above. The strength is from 0 to 1.
+  /// Returns the turn in degrees, counter-clockwise from above. The strength is from 0 to 1.
   [[nodiscard]] double turn_at(double time, double rocking_strength) const;
 };
 
-/// Says how one frame is to be drawn. The pointers must last until it has been.
+/// Says how one frame is to be drawn. The pointers must stay valid until it has been drawn.
 struct FrameRequest {
-  /// The degrees by which the scene is turned, to which the motion's at `time` are added.
+  /// The degrees by which the scene is turned. The motion's turn at `time` is added to them.
   double turn = 0;
   Motion motion{};
   double time = 0;
@@ -38,7 +38,7 @@ struct FrameRequest {
   ViewSink* views = nullptr;
 };
 
-/// The pictures that a display's packing has made of one frame.
+/// Holds the pictures that a display's packing has made of one frame.
 class PackedFrame {
  public:
   PackedFrame() = default;
@@ -46,33 +46,34 @@ class PackedFrame {
   PackedFrame& operator=(const PackedFrame&) = delete;
   virtual ~PackedFrame() = default;
 
-  /// Reads them back first if they are on a GPU.
+  /// Returns the pictures, and reads them back first if they are on a GPU.
   virtual const std::vector<Image>& pictures() = 0;
-  /// The OpenGL texture that has the picture's bytes, top row first, or 0 if there is none. It may
-  /// be larger than the picture.
+  /// Returns the OpenGL texture that has the picture's bytes, top row first, or 0 if there is none.
+  /// The texture may be larger than the picture.
   [[nodiscard]] virtual unsigned texture() const { return 0; }
 };
 
-/// The outcome of drawing one frame. It lasts until the pipeline is used again.
+/// Holds the outcome of drawing one frame. It lasts until the pipeline is used again.
 struct DrawnFrame {
   /// It is null if a ViewSink took the views.
   PackedFrame* packed = nullptr;
   Rig rig{};
   Framing framing{};
   Work work{};
-  /// The time of preparing, drawing and packing, but not of framing and planning.
+  /// The time spent on preparing, drawing and packing. Framing and planning are not counted.
   double milliseconds = 0;
 };
 
-/// What a Source has for one time.
+/// Holds what a Source offers for one moment.
 struct SourceFrame {
   /// It is null until there is a frame, and lasts until the source is asked again.
   const Frame* frame = nullptr;
-  /// Whether it has come since the source was last asked.
+  /// This is true if the frame has arrived since the source was last asked.
   bool is_new = true;
-  /// Has the camera and the depth cues fitted anew.
+  /// Asks for the camera and the depth cues to be fitted again.
   bool begins_scene = false;
-  /// They are then fitted to this, if it is given, so that displays which join late agree.
+  /// If this is given, a new scene's camera and cues are fitted to it, so that displays which join
+  /// late agree with the others.
   std::optional<Frame> key_frame{};
 };
 
@@ -84,7 +85,8 @@ class Source {
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
-  /// A source that has a clock of its own, such as a host, gives its latest whatever the time.
+  /// Returns the frame for a time. A source that has a clock of its own, such as a host, returns
+  /// its latest frame whatever the time.
   virtual SourceFrame frame_at(double seconds) = 0;
 };
 
@@ -113,13 +115,13 @@ class Sink {
   /// Returns once the sink is ready for a frame, with the seconds that it is to show. Returning
   /// nothing ends the loop.
   virtual std::optional<double> wait() = 0;
-  /// Says how the source's frame is to be drawn, or nothing to pass it over.
+  /// Says how the source's frame is to be drawn. Returning nothing skips the frame.
   virtual std::optional<FrameRequest> request(const SourceFrame& /*offered*/) {
     return FrameRequest{};
   }
   virtual void take(const DrawnFrame& drawn) = 0;
   /// Gets any Error from request(), from drawing or from take(). The loop goes on only if this
-  /// returns true, and otherwise throws the error on.
+  /// returns true, and otherwise rethrows the error.
   virtual bool recovers_from(const Error& /*error*/) { return false; }
 };
 

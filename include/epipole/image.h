@@ -10,7 +10,8 @@
 
 namespace epipole {
 
-/// Eight bits a channel, not premultiplied. Pictures and colour textures hold sRGB values.
+/// Holds one pixel, with eight bits a channel and not premultiplied. Pictures and colour textures
+/// hold sRGB values.
 struct Rgba8 {
   std::uint8_t r = 0;
   std::uint8_t g = 0;
@@ -20,19 +21,19 @@ struct Rgba8 {
   bool operator==(const Rgba8&) const = default;
 };
 
-/// A rectangle of pixels, stored without gaps. Row 0 is the top one.
+/// Stores a rectangle of pixels without gaps. Row 0 is the top one.
 template <class Pixel>
 class Raster {
  public:
   Raster() = default;
-  /// `size` is (width, height), neither negative.
+  /// `size` is (width, height), and neither may be negative.
   explicit Raster(glm::ivec2 size, Pixel fill = {})
       : size_(size),
         pixels_(static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y), fill) {}
   ~Raster() = default;
   Raster(const Raster&) = default;
   Raster& operator=(const Raster&) = default;
-  /// These leave `other` with no size and no pixels.
+  /// Moving leaves `other` with no size and no pixels.
   Raster(Raster&& other) noexcept { *this = std::move(other); }
   Raster& operator=(Raster&& other) noexcept {
     size_ = std::exchange(other.size_, glm::ivec2(0));
@@ -64,7 +65,7 @@ class Raster {
 };
 
 using Image = Raster<Rgba8>;
-/// Linear RGB radiance.
+/// An HdrImage holds linear RGB radiance.
 using HdrImage = Raster<glm::vec3>;
 
 }  // namespace epipole

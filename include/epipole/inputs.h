@@ -1,7 +1,7 @@
 #pragma once
 
-// Frames from files, recordings, hosts and arrays, set up as the jobs set them up. This header is
-// provisional: it may change in a later release. Link epipole::render.
+// These functions make frames from files, recordings, hosts and arrays, in the way that the jobs
+// do. This header is provisional: it may change in a later release. Link epipole::render.
 
 #include <span>
 
@@ -15,46 +15,48 @@ namespace epipole {
 /// may.
 std::unique_ptr<Source> open_source(const SceneOptions& scene, Warn warn = {});
 
-/// Whether the job reads a host or a recording.
+/// Returns true if the job reads a host or a recording.
 bool reads_stream(const RenderJob& job);
 
 // The functions below take `up` as SceneOptions does. It is the upward axis of the coordinates that
 // their frames are in, and they throw OptionError for an unknown one.
 
+/// Holds a frame together with the files that it came from.
 struct LoadedFrame {
   Frame frame{};
-  /// The files that it was read from, and those that they refer to, by their absolute paths.
+  /// The absolute paths of the files that were read, and of the files that they refer to.
   std::vector<std::string> files{};
 };
 
-/// Loads models in one pose, and stands them upright. Throws Error too.
+/// Loads models in one pose, and stands them upright. Throws OptionError or Error.
 LoadedFrame load_still(const SceneOptions& scene, const std::string& up = "y",
                        const Warn& warn = {});
 
-/// One mesh, cloud or set of lines, as a program has it. Each attribute is empty, or has one value
-/// for each position.
+/// Holds one mesh, point cloud or set of lines as a program's own arrays. Each attribute is empty,
+/// or has one value for each position.
 struct Arrays {
   Primitive primitive = Primitive::points;
-  /// They keep their precision even far from the origin.
+  /// The positions keep their precision even far from the origin.
   std::span<const glm::dvec3> positions{};
-  /// There are three for each triangle, and two for each line or for each edge between points.
+  /// There are three indices for each triangle, and two for each line or edge between points.
   std::vector<std::uint32_t> indices{};
-  /// They are sRGB, from 0 to `colour_scale`. With 0, that is 1, 255 or 65,535, whichever fits.
+  /// The colours are sRGB, from 0 to `colour_scale`. A scale of 0 means 1, 255 or 65,535, whichever
+  /// fits the colours.
   std::vector<glm::vec3> colours{};
   float colour_scale = 0;
-  /// They go through the colour map, where there are no colours.
+  /// If there are no colours, these values are coloured through the colour map.
   std::vector<double> values{};
   std::vector<glm::vec3> normals{};
   std::vector<float> radii{};
   DataOptions options{};
-  /// One colour for all, written as on the command line.
+  /// One colour for everything, written as on the command line.
   std::optional<std::string> colour{};
   std::optional<float> metallic{};
   std::optional<float> roughness{};
   float opacity = 1;
 };
 
-/// Throws OptionError for any fault in the arrays.
+/// Makes a frame that draws the arrays. Throws OptionError for any fault in them.
 Frame frame_of_arrays(Arrays arrays, const std::string& up = "y", const Warn& warn = {});
 
 /// Makes one frame of several, turned so that y is up. A frame with no lights takes those of the

@@ -10,13 +10,14 @@
 
 namespace epipole {
 
-/// Asked between frames, and ten times a second while waiting. An empty function never stops.
+/// A job calls this between frames, and ten times a second while it waits, and stops if it returns
+/// true. An empty function never stops the job.
 using ShouldStop = std::function<bool()>;
 
-/// Which inputs make the scene, and how they are set up.
+/// Says which inputs make the scene, and how they are set up.
 struct SceneOptions {
-  /// As for load_model(), or a recording, or a host's address. Several make one scene. With none,
-  /// it is the host that the display's file names.
+  /// Each input is anything that load_model() reads, a recording, or a host's address. Several make
+  /// one scene. With none, the input is the host that the display's file names.
   std::vector<std::string> inputs{};
   /// The models' upward axis: "x", "y" or "z", with an optional sign. "auto" is z if all inputs are
   /// tables, and otherwise y. Camera options are in the models' coordinates too.
@@ -30,41 +31,43 @@ struct SceneOptions {
   std::optional<float> roughness{};
   Access access{};
   DataOptions data{};
-  /// A name, a number from 0, "all" or "none". If empty, a moving picture plays the first, and a
-  /// still with no `time` shows the rest pose.
+  /// The animation to play: a name, a number from 0, "all" or "none". If this is empty, a moving
+  /// picture plays the first, and a still with no `time` shows the rest pose.
   std::string animation{};
-  /// Seconds into the animation. A RenderJob begins there, and the other jobs hold still there.
+  /// The seconds into the animation. A RenderJob begins there, and the other jobs hold still there.
   std::optional<double> time{};
-  /// Drawn with the inputs, and in their coordinates. With these there need be no inputs.
+  /// These frames are drawn with the inputs, and in their coordinates. If there are any, the inputs
+  /// may be empty.
   std::vector<Frame> frames{};
   /// The files that those frames were loaded from. Like the inputs, they are never replaced.
   std::vector<std::string> frame_files{};
 };
 
-/// One of `count` processes that share a job. `index` counts from 1.
+/// Names one of `count` processes that share a job. `index` counts from 1.
 struct Shard {
   int index = 1;
   int count = 1;
 };
 
-/// All that `epipole render` does.
+/// Describes all that `epipole render` does.
 struct RenderJob {
   SceneOptions scene{};
   Display display{};
   /// With camera.turntable, the scene makes one full turn over the frames. Rocking takes one cycle.
   RenderOptions options{};
   int frames = 1;
-  /// Used as it is, but "%04d" or the like becomes the frame's number, from 0, and "%%" one "%".
-  /// Separate views add "_view00" and so on. Empty takes the input's name; "none" writes nothing.
-  /// A host's frames need no number: each then replaces the one before. A video is an .mp4,
-  /// .mov, .webm, .mkv or .gif, and an .exr holds linear colour and depth. An extension alone, such
-  /// as ".mp4", takes the input's name too.
+  /// The file to write. "%04d" or the like becomes the frame's number, from 0, and "%%" becomes
+  /// "%". Separate views add "_view00" and so on. An empty name is made from the input's name, and
+  /// so is an extension alone, such as ".mp4". The name "none" writes nothing. A host's frames need
+  /// no number: each then replaces the one before. A video is an .mp4, .mov, .webm, .mkv or .gif,
+  /// and an .exr holds linear colour and depth.
   std::string output{};
-  /// Goes on until the recording ends or it is told to stop. `frames` is then only for one turn.
+  /// Goes on until the recording ends or the job is told to stop. `frames` then only sets the
+  /// length of one turn.
   bool all_frames = false;
   ShouldStop should_stop{};
 
-  /// At which an animation is sampled, and a video plays.
+  /// The frames a second at which an animation is sampled and a video plays.
   double frame_rate = 30;
   /// Changes an animation's pace so that the frames hold whole cycles of it.
   bool loop = false;
@@ -72,9 +75,10 @@ struct RenderJob {
   bool fits_frames = false;
   /// Keeps the frames or bands that an earlier run of the same job has finished.
   bool resume = false;
-  /// Its share of the frames, or of the bands of one picture. See docs/long-jobs.md.
+  /// This process's share of the frames, or of the bands of one picture. See docs/long-jobs.md.
   Shard shard{};
-  /// Gets how many of this run's frames or bands are drawn, and how many there are, or else 0.
+  /// Gets the number of this run's frames or bands that are drawn, and their total, or 0 if the
+  /// total is unknown.
   std::function<void(std::size_t, std::size_t)> on_progress{};
   /// Gets each frame's pictures as it is drawn. They last only for the call, and are never in
   /// bands. It is not called if the output is an .exr.
@@ -84,34 +88,36 @@ struct RenderJob {
   bool force = false;
 };
 
+/// Reports what a RenderJob did.
 struct RenderReport {
   std::vector<std::string> outputs{};
   std::size_t triangles = 0;
   std::vector<std::string> methods{};
-  /// For each frame, from the scene to packed pixels. Framing and planning are not counted.
+  /// The milliseconds that each frame took, from the scene to packed pixels. Framing and planning
+  /// are not counted.
   std::vector<double> frame_ms{};
-  /// Of the first frame, in the models' coordinates.
+  /// The framing of the first frame, in the models' coordinates.
   Framing framing{};
-  /// The lists end after a million frames.
+  /// This counts all frames, whereas the lists of frames end after a million.
   std::size_t frame_count = 0;
   std::vector<Work> work{};
-  /// For each frame of a host or a recording.
+  /// The stamp of each frame, if the frames came from a host or a recording.
   std::vector<Stamp> stamps{};
   std::size_t points = 0;
   std::size_t lines = 0;
-  /// Frames or bands of an earlier run.
+  /// The number of frames or bands that were kept from an earlier run.
   std::size_t skipped = 0;
-  /// False if it was told to stop before a job with an end had reached it.
+  /// This is false if a job that has an end was stopped before it got there.
   bool is_complete = true;
-  /// The folder of pieces that join() has yet to make one file of, or empty.
+  /// The folder of pieces that join() has yet to make into one file. It is empty if there is none.
   std::string pieces{};
-  /// The frames or bands that this run has drawn or kept, and those of the whole job. The latter is
-  /// 0 for a host's frames, if they have no end.
+  /// `steps_done` counts the frames or bands that this run has drawn or kept, and `steps` counts
+  /// those of the whole job. `steps` is 0 if a host's frames have no end.
   std::size_t steps_done = 0;
   std::size_t steps = 0;
-  /// The files that it read, and those that they refer to, by their absolute paths.
+  /// The absolute paths of the files that were read, and of the files that they refer to.
   std::vector<std::string> inputs{};
-  /// Whether its steps are the bands of one picture, and not frames.
+  /// This is true if the steps are the bands of one picture, and false if they are frames.
   bool has_bands = false;
 };
 
@@ -119,36 +125,37 @@ struct RenderReport {
 /// the scene. Throws Error for bad input or a failure.
 RenderReport run(const RenderJob& job, const Warn& warn = {});
 
-/// Makes a video or a picture of the pieces that shards have left for it, and removes them.
-/// It takes the name of the file, for the job that ran last, or that of one job's folder. It
-/// returns the file's name. `force` is as in RenderJob. Throws Error, which names any missing
-/// pieces.
+/// Joins the pieces that shards have left into a video or a picture, removes them, and returns the
+/// file's name. `output` names either that file, which picks the job that ran last, or one job's
+/// folder. `force` lets it replace a file that Epipole did not write. Throws Error, which names any
+/// missing pieces.
 std::string join(const std::string& output, bool force = false, const Warn& warn = {});
 
-/// All that `epipole repack` does.
+/// Describes all that `epipole repack` does.
 struct RepackJob {
   /// A quilt, or a folder of views whose names run from left to right.
   std::string input{};
   Display display{};
-  /// The degrees between its outermost views, by which a stereo pair is picked.
+  /// The degrees between the input's outermost views. A stereo pair is picked by this angle.
   double cone = 40;
-  /// Its views run from right to left.
+  /// Says that the input's views run from right to left.
   bool reverse = false;
-  /// These two are as in RenderJob.
+  /// The file to write, named in the same way as RenderJob::output. `force` lets a default or
+  /// numbered name replace a file that Epipole did not write.
   std::string output{};
   bool force = false;
 };
 
-/// Returns the files. Throws OptionError or Error.
+/// Returns the names of the files that were written. Throws OptionError or Error.
 std::vector<std::string> run(const RepackJob& job, const Warn& warn = {});
 
-/// All that `epipole pitch-test` does.
+/// Describes all that `epipole pitch-test` does.
 struct PitchTestJob {
-  /// Lenses an inch in the middle band, and more from one band to the next.
+  /// `lpi` is the lenses an inch in the middle band, and `step` is added from one band to the next.
   double lpi = 60;
   double step = 0.1;
   double dpi = 600;
-  /// Metres.
+  /// The width of the print, in metres.
   double width = 0.18;
   std::string output = "pitch-test.png";
   /// Lets the default name replace a file that Epipole did not write.
@@ -158,7 +165,7 @@ struct PitchTestJob {
 /// Throws OptionError or Error.
 void run(const PitchTestJob& job);
 
-/// All that `epipole advise` does.
+/// Describes all that `epipole advise` does.
 struct AdviceJob {
   SceneOptions scene{};
   Display display{};

@@ -7,15 +7,15 @@ namespace epipole::limits {
 
 inline constexpr std::size_t file_bytes = 2'000'000'000;
 inline constexpr std::size_t settings_file_bytes = 1'000'000;
-inline constexpr int nesting = 64;  ///< Of JSON values.
+inline constexpr int nesting = 64;  ///< This is how deeply JSON values may nest.
 
-/// In one frame, counting a mesh once for each time that it is drawn.
+/// These limit one frame, and count a mesh once for each time that it is drawn.
 inline constexpr std::size_t triangles = 100'000'000;
 inline constexpr std::size_t vertices = 100'000'000;
 inline constexpr std::size_t lines = 10'000'000;
 inline constexpr std::size_t draws = 2'000'000;
 inline constexpr std::size_t active_lights = 1024;
-/// Of one face in a mesh file. Its outline may cross itself as often.
+/// The most corners of one face in a mesh file. Its outline may cross itself as many times.
 inline constexpr std::size_t face_corners = 100'000;
 
 inline constexpr std::size_t texture_side = 16'384;
@@ -24,26 +24,27 @@ inline constexpr std::size_t model_texels = 1'000'000'000;
 inline constexpr std::size_t view_side = 16'384;
 inline constexpr std::size_t views = 65'536;
 inline constexpr std::size_t picture_side = 65'500;
-/// Of one packed picture, and of all views of one frame together.
+/// The most pixels in one packed picture, and in all views of one frame together.
 inline constexpr std::size_t picture_pixels = 500'000'000;
-/// Of one that a RenderJob writes band by band.
+/// The most pixels in a picture that a RenderJob writes band by band.
 inline constexpr std::size_t banded_pixels = 4'000'000'000;
 inline constexpr int anti_aliasing = 8;
-/// See-through surfaces behind one another, for the GPU renderer.
+/// The most see-through surfaces that the GPU renderer draws behind one another.
 inline constexpr std::size_t gpu_layers = 256;
 
-/// Of one message from a host, and of one from a display.
+/// These limit the size of one message from a host, and of one request from a display.
 inline constexpr std::size_t message_bytes = 16'000'000;
 inline constexpr std::size_t request_bytes = 1024;
-/// Of one mesh, texture or environment in a stream or a recording.
+/// The most bytes in one mesh, texture or environment of a stream or a recording.
 inline constexpr std::size_t resource_bytes = 2'000'000'000;
-/// Of all resources that a display holds for one stream or recording, by default.
+/// The default limit on all resources that a display holds for one stream or recording.
 inline constexpr std::size_t stream_cache_bytes = 4'000'000'000;
-/// The sizes of all sets of active lights in one streamed frame, added up.
+/// The most lights in one streamed frame, added up over all of its sets of active lights.
 inline constexpr std::size_t streamed_lights = 100'000;
-inline constexpr std::size_t displays = 1024;  ///< Of one host, at one time.
+inline constexpr std::size_t displays = 1024;  ///< A host serves at most this many at one time.
 
-/// In a rule file: inputs, outputs or terms of one variable; points of a term; rules.
+/// These limit a rule file: its inputs, its outputs and the terms of one variable; the points of
+/// one term; and its rules.
 inline constexpr std::size_t fuzzy_names = 100;
 inline constexpr std::size_t fuzzy_points = 100;
 inline constexpr std::size_t fuzzy_rules = 5000;

@@ -9,33 +9,36 @@ namespace epipole {
 
 struct AnimationRig;
 
+/// Describes one of a model's animations.
 struct Animation {
-  /// May be empty.
+  /// The name may be empty.
   std::string name{};
   double seconds = 0;
 };
 
-/// Resources that are cached in a Scene, and the instructions that draw them.
+/// Holds the handles of a model's resources in a Scene, and the instructions that draw them.
 struct Model {
+  /// Places one mesh in the model, with its material.
   struct Part {
     Handle<Mesh> mesh{};
     Handle<Material> material{};
     glm::dmat4 model_from_mesh{1};
-    /// draw() passes over a part that is not. An animation may change it.
+    /// draw() skips a part that is not visible. An animation may change this.
     bool is_visible = true;
   };
 
-  /// pose() finds these and the lights by their places, so add to them only at the end.
+  /// pose() finds the parts and the lights by their indices, so add to either only at the end.
   std::vector<Part> parts{};
   /// The file's own lights, in the model's coordinates. Cache and activate them to use them.
   std::vector<Light> lights{};
   std::vector<Animation> animations{};
-  /// For the library's own use.
+  /// This is for the library's own use.
   std::shared_ptr<const AnimationRig> animation_rig{};
 
-  /// Moves the parts and `lights`, and updates the meshes, outside a frame, to a moment of some of
-  /// its animations. Each is held at its ends; with none it comes to rest. Cached copies of the
-  /// lights are the caller's to update. Throws Error.
+  /// Poses the model at a moment of the animations in `playing`. It moves the parts and `lights`
+  /// and updates the meshes, so call it outside a frame. An animation holds still beyond its ends,
+  /// and with none the model takes its rest pose. The caller must update any cached copies of the
+  /// lights. Throws Error.
   void pose(Scene& scene, const std::vector<std::size_t>& playing, double seconds);
 
   /// Binds and draws every part, inside a frame of the scene that the model was loaded into.
@@ -43,18 +46,20 @@ struct Model {
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 
-/// How points are read and coloured (docs/data.md), and how meshes are smoothed.
+/// Says how points are read and coloured (docs/data.md), and how meshes are smoothed.
 struct DataOptions {
-  /// A table's x, y and z: their names, or their numbers from 1. If empty, they are found.
+  /// The columns that hold a table's x, y and z, by name or by number from 1. If this is empty,
+  /// they are found automatically.
   std::vector<std::string> columns{};
-  /// A column of numbers or of categories, or "none". By default, points have their own colours, or
-  /// those of a column of values, or those of their heights.
+  /// The column of numbers or categories that colours the points, or "none". By default, points
+  /// have their own colours, or are coloured by a column of values, or else by height.
   std::string colour_by{};
-  /// viridis, magma, plasma, cividis or coolwarm.
+  /// The colour map is viridis, magma, plasma, cividis or coolwarm.
   std::string colour_map = "viridis";
-  /// The values at the map's ends. By default they are the least and the most, but for outliers.
+  /// The values at the colour map's ends. By default they are the smallest and the largest, leaving
+  /// out outliers.
   std::optional<glm::dvec2> colour_range{};
-  /// Of every point, in the data's own units.
+  /// The radius of every point, in the data's own units.
   std::optional<double> radius{};
   /// Replaces the normals of an OBJ, PLY, STL or FBX mesh by ones that are smooth except where
   /// faces meet at more than this many degrees, from 0 to 180.
@@ -68,8 +73,9 @@ struct DataOptions {
 /// was.
 Model load_model(Scene& scene, const std::string& input, const Warn& warn = {});
 
-/// The same for several, where a table of edges joins the table of nodes before it, or else the one
-/// after it. Heights are along `up`. Those before a faulty one stay cached. Throws OptionError too.
+/// Loads several inputs as load_model() does. A table of edges joins the table of nodes before it,
+/// or else the one after it. Heights are measured along `up`. If an input is faulty, the models
+/// before it stay cached. Throws OptionError or Error.
 std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inputs,
                                const DataOptions& options, const glm::dvec3& up,
                                const Warn& warn = {});

@@ -1,6 +1,6 @@
 #pragma once
 
-// Every command's options as one table, from which the command line, Python's keywords, completion
+// Each command's options form one table, from which the command line, Python's keywords, completion
 // and docs/using/options.md are all made. This header is provisional. Link epipole::render.
 
 #include <map>
@@ -31,37 +31,37 @@ enum class OptionType : std::uint8_t {
   flag,
   integer,
   number,
-  /// A few numbers, which as text are parted by commas.
+  /// The value is a few numbers, which as text are separated by commas.
   numbers,
-  /// Two whole numbers, which as text are parted by an x.
+  /// The value is two whole numbers, which as text are separated by an x.
   size,
   text,
   path,
   colour,
-  /// Words, which as text are parted by commas. A word may have a value, as in fog=0.5.
+  /// The value is words, which as text are separated by commas. A word may have a value: fog=0.5.
   list,
-  /// Names with values. As text, each is given by itself as NAME=VALUE.
+  /// The value is a set of named values. As text, each is given by itself as NAME=VALUE.
   fields,
 };
 
-/// One option, which is bound to the member of a job that it sets.
+/// Describes one option, and binds it to the member of a job that it sets.
 struct Option {
-  /// It is written with dashes between its words, as in "frame-rate", and has none in front.
+  /// The name has dashes between its words, as in "frame-rate", and none in front.
   std::string name{};
   std::vector<std::string> aliases{};
-  /// Its short form, or 0.
+  /// The letter of the option's short form, or 0 if it has none.
   char letter = 0;
   /// If its value may be given without a name, this stands for the value in the help.
   std::string positional{};
-  /// Whether the command line has `--name`, and whether it has `--no-name`.
+  /// These say whether the command line has `--name`, and whether it has `--no-name`.
   bool has_name = true;
   bool has_negation = false;
   bool is_required = false;
-  /// Whether each value that is given adds to those before. Otherwise the last one counts.
+  /// If this is true, each value that is given adds to those before. Otherwise the last one counts.
   bool repeats = false;
 
   OptionType type = OptionType::text;
-  /// The word that stands for the value in the help, the help's section, and its line.
+  /// These are for the help: the word that stands for the value, the section, and the description.
   std::string value_name{};
   std::string group{};
   std::string help{};
@@ -83,7 +83,7 @@ using OptionTable = std::vector<Option>;
 using OptionValue = std::variant<bool, double, std::string, std::vector<double>,
                                  std::vector<std::string>, std::map<std::string, std::string>>;
 
-/// Throws OptionError, whose message begins with the option.
+/// Sets an option to a value. Throws OptionError, whose message begins with the option's name.
 void set_option(const Option& option, const OptionValue& value);
 
 /// Sets options by their keywords, which have underscores in place of dashes. It returns false, and
@@ -95,6 +95,7 @@ bool set_keywords(const OptionTable& table, const std::map<std::string, OptionVa
 /// as keywords: "add --renderer gpu" becomes "add renderer="gpu"".
 std::string with_keywords(std::string_view message, const OptionTable& table);
 
+/// Names a display and its settings, without opening it.
 struct DisplayChoice {
   std::string name = "monitor";
   DisplaySettings settings{};
@@ -102,7 +103,7 @@ struct DisplayChoice {
   [[nodiscard]] Display open() const { return Display(name, settings); }
 };
 
-/// A job whose display is opened only once all of its options are known.
+/// Holds a job whose display is opened only once all of its options are known.
 template <class Job>
 struct WithDisplay {
   Job job{};
@@ -115,7 +116,8 @@ struct WithDisplay {
   }
 };
 
-/// The defaults of `epipole render` also depend on its inputs, its display and its output.
+/// Holds the arguments of `epipole render`, whose defaults also depend on its inputs, its display
+/// and its output.
 struct RenderArguments {
   RenderJob job{};
   DisplayChoice display{};
@@ -147,11 +149,11 @@ OptionTable options_of(study::SimulationJob& job);
 /// These are the options that say how inputs are read, which several commands share.
 OptionTable options_of(SceneOptions& scene);
 
-/// The `--force` of every command that has one.
+/// Returns the `--force` option, which several commands share.
 Option force_option(bool& force);
 
-/// The `epipole view` command that starts this job in a POSIX shell. It leaves out what is as by
-/// default, and the job's frames and output.
+/// Returns the `epipole view` command that starts this job in a POSIX shell. It leaves out options
+/// that have their default values, and the job's frames and output.
 std::string command_line_of(const ViewJob& job);
 
 }  // namespace epipole

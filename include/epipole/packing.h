@@ -1,7 +1,8 @@
 #pragma once
 
-// A display as data: its views, and the packing that says which view feeds each of its pixels. This
-// header is provisional: it may change in a later release. See docs/programming/own-displays.md.
+// This header describes a display as data: its views, and the packing that says which view feeds
+// each of its pixels. It is provisional: it may change in a later release. See
+// docs/programming/own-displays.md.
 
 #include <algorithm>
 #include <array>
@@ -15,52 +16,54 @@
 
 namespace epipole {
 
-/// Each view is copied whole. The tiles fill a grid, in any order.
+/// Copies each view whole into a tile. The tiles fill a grid, in any order.
 struct TilePacking {
   std::vector<glm::ivec2> corners;  ///< The top left pixel of each view's tile.
 };
 
-/// Each view is a picture of its own.
+/// Makes each view a picture of its own.
 struct SeparatePacking {};
 
-/// Two views are summed in linear light, each through a colour matrix.
+/// Sums two views in linear light, each through a colour matrix.
 struct MixPacking {
   std::array<glm::mat3, 2> matrices;
 };
 
-/// Two views alternate: pixel (x, row) shows view (x * step.x + row * step.y + first) mod 2.
+/// Interleaves two views: pixel (x, row) shows view (x * step.x + row * step.y + first) mod 2.
 struct AlternatePacking {
   glm::ivec2 step;
   int first;
 };
 
-/// One view lies beside its depth, which is grey, white where nearest, and linear in 1 / distance.
+/// Puts one view beside its depth, which is grey, white where nearest, and linear in 1 / distance.
 struct DepthPacking {
   glm::ivec2 colour_corner;
   glm::ivec2 depth_corner;
   bool inverted;
 };
 
-/// Pixel (x, row) of view m of line n goes to (x * rays.x + m, row * rays.y + n).
+/// Groups the views' pixels into hogels: pixel (x, row) of view m of line n goes to (x * rays.x +
+/// m, row * rays.y + n).
 struct HogelPacking {
   glm::ivec2 rays;
 };
 
-/// Slanted lenses lie over a panel. Here y counts rows from the bottom.
+/// Interleaves views for a panel under slanted lenses. Here y counts rows from the bottom.
 struct LenticularPacking {
-  /// Lens periods for each step in x and in y.
+  /// The lens periods that one pixel's step in x and in y crosses.
   glm::dvec2 gradient{0};
-  /// For each type of cell, the phases of red, green and blue of a pixel at (0, 0).
+  /// Each type of cell has an entry, with the phases of red, green and blue of a pixel at (0, 0).
   std::vector<glm::dvec3> cell_phases{};
   /// Pixel (x, y) has the cell type [y mod 4][x mod 2].
   std::array<std::array<std::uint8_t, 2>, 4> cell_types{};
   /// The view that each equal part of a lens period shows, as position() runs from 0 to 1.
   std::vector<int> view_of_part{};
 
-  /// Whether the panel's cone runs the other way.
+  /// Returns true if the panel's cone runs the other way, so that the views descend across a lens.
   [[nodiscard]] bool is_reversed() const { return view_of_part.front() > view_of_part.back(); }
 
-  /// Where in the viewing cone a subpixel is seen: above 0 at the left, to 1 at the right.
+  /// Returns where in the viewing cone a subpixel is seen, from just above 0 at the left to 1 at
+  /// the right.
   [[nodiscard]] double position(int x, int y, int channel) const {
     const double phase =
         gradient.x * x + gradient.y * y + cell_phases[cell_types[y & 3][x & 1]][channel];
@@ -75,23 +78,24 @@ struct LenticularPacking {
   }
 };
 
-/// Upright lenses lie over a print, with the middle of one at the picture's middle. Each view has
-/// an equal strip under every lens, the rightmost view first.
+/// Interleaves views for a print under upright lenses, with the middle of one lens at the picture's
+/// middle. Each view has an equal strip under every lens, the rightmost view first.
 struct PrintPacking {
   double lenses_in_pixel = 0;
 };
 
-/// The general packing, for optics that no other describes: a look-up table that gives each
-/// subpixel of the picture a view, and a pixel of that view.
+/// Gives each subpixel of the picture a view, and a pixel of that view, from a look-up table. This
+/// is the general packing, for optics that no other describes.
 struct TablePacking {
+  /// Says where one subpixel takes its value from.
   struct Entry {
-    /// With -1 the subpixel stays dark.
+    /// The view's number. With -1 the subpixel stays dark.
     std::int32_t view = -1;
     /// The pixel of that view, from its top left.
     std::uint16_t x = 0;
     std::uint16_t y = 0;
   };
-  /// For each pixel of the picture, it has the entries of red, green and blue.
+  /// The table has three entries for each pixel of the picture: red, green and blue.
   using Table = Raster<std::array<Entry, 3>>;
 
   std::shared_ptr<const Table> table;
@@ -101,7 +105,7 @@ using Packing =
     std::variant<TilePacking, SeparatePacking, MixPacking, AlternatePacking, DepthPacking,
                  HogelPacking, LenticularPacking, PrintPacking, TablePacking>;
 
-/// How many pixels a point may move from one view to the next.
+/// Limits how many pixels a point may move from one view to the next.
 struct ParallaxLimit {
   double in_front = 4;
   double behind = 4;

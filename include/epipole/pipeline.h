@@ -12,22 +12,22 @@ namespace epipole {
 
 class FramePipeline;
 
-/// Each field replaces what the scene's own camera, or automatic framing, would give.
-/// Lengths are metres and angles are degrees.
+/// Adjusts the camera. Each field replaces what the scene's own camera, or automatic framing, would
+/// give. Lengths are metres and angles are degrees.
 struct CameraOptions {
   std::optional<glm::dvec3> position{};
   /// The middle of the picture, on the focal plane.
   std::optional<glm::dvec3> target{};
   std::optional<glm::dvec3> up{};
   std::optional<double> view_angle{};
-  /// Move the camera to the right about its target, and upwards. With automatic framing they count
-  /// from +z.
+  /// The azimuth moves the camera to the right about its target, and the elevation moves it
+  /// upwards. With automatic framing they count from +z.
   std::optional<double> azimuth{};
   std::optional<double> elevation{};
-  /// Above 1 enlarges.
+  /// A zoom above 1 enlarges the scene.
   double zoom = 1;
   bool orthographic = false;
-  /// Where the focal plane lies, from 0 at the nearest visible surface to 1 at the farthest.
+  /// Places the focal plane, from 0 at the nearest visible surface to 1 at the farthest.
   std::optional<double> focus{};
   /// The spread of the eyes: 1 is the display's true depth, and 0 is flat. By default it is the
   /// most, up to 1, that the display shows cleanly.
@@ -42,22 +42,22 @@ struct CameraOptions {
 };
 
 enum class Lighting : std::uint8_t {
-  /// The scene's environment, or else the studio's. The scene's lights, dimmed if they would burn
-  /// the picture out, or else the studio's key light.
+  /// Uses the scene's environment, or else the studio's. Uses the scene's lights, dimmed if they
+  /// would burn the picture out, or else the studio's key light.
   automatic,
-  /// The studio alone.
+  /// Uses only the built-in studio lighting.
   studio,
-  /// The scene's own lights and environment alone, exactly as given.
+  /// Uses only the scene's own lights and environment, exactly as given.
   scene,
 };
 
 enum class RendererKind : std::uint8_t {
   cpu,
-  /// OpenGL 3.3. See docs/gpu.md.
+  /// Draws with OpenGL 3.3. See docs/gpu.md.
   gpu,
 };
 
-/// See docs/accelerations.md.
+/// Turns the renderer's accelerations on or off. See docs/accelerations.md.
 struct Accelerations {
   /// Leaves out what no view can see. The picture is the same.
   bool culling = true;
@@ -71,10 +71,12 @@ struct Accelerations {
   bool sharing = true;
 };
 
+/// Says how a Pipeline frames, lights and draws a scene.
 struct RenderOptions {
   /// Edges are as smooth as with this many samples along each side of a pixel; 1 is off.
   int anti_aliasing = 2;
-  /// Linear, and shown exactly. An alpha of 0 makes it transparent, and any other opaque.
+  /// The background's colour, which is linear and is shown exactly. An alpha of 0 makes it
+  /// transparent, and any other alpha makes it opaque.
   glm::vec4 background{0.032F, 0.036F, 0.044F, 1};
   Lighting lighting = Lighting::automatic;
   /// Multiplies all light.
@@ -82,29 +84,30 @@ struct RenderOptions {
   bool tone_mapping = true;
   CameraOptions camera{};
   CueOptions cues{};
-  /// At most; 0 uses all cores. The pictures are the same for any number.
+  /// The most threads to use; 0 uses all cores. The pictures are the same for any number.
   int threads = 0;
   Accelerations accelerations{};
   RendererKind renderer = RendererKind::cpu;
-  /// On the GPU, draws each hogel in two passes of its own, in place of one for each direction.
+  /// Makes the GPU draw each hogel in two passes of its own, in place of one pass for each
+  /// direction.
   bool double_frustum = false;
 };
 
-/// What one frame took.
+/// Counts the work that one frame took.
 struct Work {
-  /// Those that were left after culling and simplifying, with the props'.
+  /// The triangles that were left after culling and simplifying, including those of props.
   std::size_t triangles = 0;
-  /// Those of all views that were drawn, and not kept from the frame before.
+  /// The pixels that were drawn in all views. Pixels kept from the frame before are not counted.
   std::size_t pixels = 0;
-  /// Left out by priority, to keep the frame rate.
+  /// The draws that were left out, lowest priority first, to keep the frame rate.
   std::size_t dropped_draws = 0;
 };
 
-/// What framing settled on.
+/// Holds the camera and the depth that framing chose.
 struct Framing {
-  /// Its target is on the focal plane.
+  /// The viewpoint's target is on the focal plane.
   Viewpoint viewpoint{};
-  /// As in CameraOptions.
+  /// The spread of the eyes: 1 is the display's true depth, and 0 is flat.
   double depth = 1;
   /// The most pixels that a visible point moves from one view to the next.
   double parallax = 0;
@@ -134,14 +137,14 @@ class Pipeline {
   /// scene is turned about its upright axis, counter-clockwise from above. Throws Error.
   const std::vector<Image>& render(const Frame& frame, double turn = 0);
 
-  /// The depth methods that render() uses, and why; they are chosen now if this is the first frame.
-  /// It lasts until they are chosen again, and is empty until a frame has draws.
+  /// Returns the depth methods that render() uses, and why. If this is the first frame, it chooses
+  /// them. The advice lasts until they are chosen again, and is empty until a frame has draws.
   const Advice& advise(const Frame& frame);
 
-  /// Fits the next frame anew.
+  /// Makes the next frame choose its framing and depth cues afresh.
   void reframe();
 
-  /// Of the last frame.
+  /// These return the framing and the work of the last frame.
   [[nodiscard]] Framing framing() const;
   [[nodiscard]] Work work() const;
 

@@ -22,7 +22,7 @@ class Recorder {
 
   /// Saves what a Host would send of the frame. `time` is in seconds. Throws Error.
   void add(const Frame& frame, double time);
-  /// As Host::reframe().
+  /// Makes the next frame begin a new scene, to which displays fit their framing and cues again.
   void reframe();
 
  private:
@@ -30,7 +30,7 @@ class Recorder {
   std::unique_ptr<State> state_;
 };
 
-/// A saved stream. One thread at a time may use it.
+/// Reads the frames that a Recorder saved. One thread at a time may use it.
 class Recording {
  public:
   /// Warns if the file was cut short. Throws Error if it holds no whole frame.
@@ -42,7 +42,8 @@ class Recording {
   Recording& operator=(const Recording&) = delete;
 
   [[nodiscard]] std::size_t frame_count() const;
-  /// In any order, from 0. Throws Error if that part of the file is damaged.
+  /// Reads a frame. Indices count from 0, and may come in any order. Throws Error if that part of
+  /// the file is damaged.
   StreamFrame read(std::size_t index);
 
  private:

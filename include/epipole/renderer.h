@@ -1,8 +1,8 @@
 #pragma once
 
-// Drawing into the caller's own memory or OpenGL texture, with the lighting and the depth cues that
-// a Pipeline gives. This header is provisional: it may change in a later release. See
-// docs/programming/own-displays.md.
+// These renderers draw into the caller's own memory or OpenGL texture, with the lighting and the
+// depth cues that a Pipeline gives. This header is provisional: it may change in a later release.
+// See docs/programming/own-displays.md.
 
 #include "epipole/frame_loop.h"
 
@@ -22,12 +22,12 @@ class RigRenderer {
   /// The options' camera is unused. Throws as Pipeline does.
   explicit RigRenderer(const RenderOptions& options = {}, Warn warn = {});
 
-  /// Both throw OptionError for a rig that is not valid, and Error. `views` has one entry for each
-  /// view of the rig.
+  /// These draw the rig's views, and throw OptionError for a rig that is not valid, or Error.
+  /// `views` has one entry for each view of the rig.
   Work draw(const Frame& frame, const Rig& rig, ViewSink& sink);
   Work draw(const Frame& frame, const Rig& rig, std::span<const ViewMemory> views);
 
-  /// Chooses anew for the next frame.
+  /// Makes the next frame choose its lighting and depth cues afresh.
   void reframe() { is_fitted_ = false; }
 
  private:
@@ -54,7 +54,7 @@ class TextureRenderer {
   /// sRGB bytes, bottom row first as is usual in OpenGL. Throws as draw() does for a Pipeline.
   const DrawnFrame& draw(const Frame& frame, unsigned texture, const FrameRequest& request = {});
 
-  /// Fits the next frame anew.
+  /// Makes the next frame choose its framing and depth cues afresh.
   void reframe();
 
  private:

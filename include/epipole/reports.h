@@ -1,6 +1,7 @@
 #pragma once
 
-// The reports of jobs as the program prints them. This header is provisional. Link epipole::render.
+// These functions format jobs' reports as the program prints them. This header is provisional. Link
+// epipole::render.
 
 #include "epipole/job.h"
 
@@ -13,7 +14,7 @@ std::string as_json(const RenderJob& job, const RenderReport& report);
 std::string as_json(const AdviceJob& job, const Advice& advice);
 std::string as_json(const std::vector<ViewedFrame>& frames);
 
-/// The tables that `epipole advise` prints.
+/// Returns the tables that `epipole advise` prints.
 std::string as_text(Advice advice);
 
 }  // namespace epipole

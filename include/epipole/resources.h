@@ -1,6 +1,7 @@
 #pragma once
 
-// What a Scene caches. Lengths are metres, y is up, angles are degrees and colours are linear.
+// These are the resources that a Scene caches. Lengths are metres, y is up, angles are degrees and
+// colours are linear.
 
 #include <array>
 #include <cstdint>
@@ -24,67 +25,71 @@ struct Handle {
 };
 
 enum class Primitive : std::uint8_t {
-  /// Counter-clockwise from the front.
+  /// Triangles run counter-clockwise when seen from the front.
   triangles,
-  /// Opaque balls, never smaller than a pixel. They take no textures. With normals, each is shaded
-  /// as a flat piece of a surface.
+  /// Points are opaque balls, never smaller than a pixel. They take no textures. With normals, each
+  /// is shaded as a flat piece of a surface.
   points,
-  /// Rods, about a pixel wide at least when the whole scene is in view. They take no textures.
+  /// Lines are rods, at least about a pixel wide when the whole scene is in view. They take no
+  /// textures.
   lines,
 };
 
-/// Triangles, points or lines. Each attribute is empty or has one value for each
-/// position. Keep positions near the origin, and put large offsets in the draw's transform.
+/// Holds triangles, points or lines. Each attribute is empty or has one value for each position.
+/// Keep positions near the origin, and put large offsets in the draw's transform.
 struct Mesh {
   std::vector<glm::vec3> positions{};
-  /// Three for each triangle, two for a line, or one for a point. If empty, they count up from 0.
+  /// A triangle has three indices, a line two, and a point one. If empty, they count up from 0.
   std::vector<std::uint32_t> indices{};
-  /// If empty, zero or not finite, they are made: smooth, except where faces meet at more than
-  /// `crease_angle`.
+  /// Normals that are missing, zero or not finite are computed. They are then smooth, except where
+  /// faces meet at more than `crease_angle`.
   std::vector<glm::vec3> normals{};
-  /// Two sets of texture coordinates, with (0, 0) at the picture's top left.
+  /// There are two sets of texture coordinates, with (0, 0) at the picture's top left.
   std::array<std::vector<glm::vec2>, 2> uvs{};
-  /// As in glTF: w is the bitangent's sign. If empty, normal maps follow the texture coordinates.
+  /// A tangent's w is the bitangent's sign, as in glTF. Without tangents, normal maps follow the
+  /// texture coordinates.
   std::vector<glm::vec4> tangents{};
-  /// RGBA from 0 to 1, multiplied into the material's colour. One that is not finite becomes 0.
+  /// The colours are RGBA from 0 to 1, and multiply the material's. One that is not finite becomes
+  /// 0.
   std::vector<glm::vec4> colours{};
-  float crease_angle = 40;  ///< From 0 to 180.
+  float crease_angle = 40;  ///< The angle is from 0 to 180 degrees.
 
   Primitive primitive = Primitive::triangles;
-  /// Of points and lines. With 0 it is chosen by how closely they lie.
+  /// The radius of points and lines. With 0 it is chosen by how closely they lie.
   float radius = 0;
-  /// For each point, in place of `radius`.
+  /// These give each point its own radius, in place of `radius`.
   std::vector<float> radii{};
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
-/// A picture for materials. The slot that it is used in decides whether it holds sRGB or data.
+/// Holds a picture for materials. The slot that it is used in decides whether it is sRGB or data.
 struct Texture {
   Image image{};
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
-  /// Off shows square texels when magnified.
+  /// If this is false, a magnified texture shows square texels.
   bool smooth = true;
 };
 
-/// What a texture multiplies. The channels are those of glTF.
+/// Names the property of a material that a texture multiplies. The channels are those of glTF.
 enum class Slot : std::uint8_t {
-  colour,              ///< sRGB, with alpha.
-  metallic_roughness,  ///< Blue and green.
-  normal,              ///< Tangent space, with green pointing up the picture.
-  occlusion,           ///< Red.
-  emissive,            ///< sRGB.
-  specular,            ///< sRGB.
-  transmission,        ///< Red.
-  clearcoat,           ///< Red.
-  sheen,               ///< sRGB.
+  colour,  ///< The texture is sRGB, with alpha.
+  metallic_roughness,  ///< Blue holds metalness, and green holds roughness.
+  normal,  ///< Normals are in tangent space, with green pointing up the picture.
+  occlusion,  ///< The red channel is used.
+  emissive,  ///< The texture is sRGB.
+  specular,  ///< The texture is sRGB.
+  transmission,  ///< The red channel is used.
+  clearcoat,  ///< The red channel is used.
+  sheen,  ///< The texture is sRGB.
 };
 inline constexpr std::size_t slot_count = 9;
 
+/// Attaches a texture to a material, and says which coordinates it uses.
 struct TextureMap {
   Handle<Texture> texture{};
-  int uv_set = 0;  ///< 0 or 1.
+  int uv_set = 0;  ///< This picks set 0 or 1 of Mesh::uvs.
   /// Takes (u, v, 1) of the mesh to the texture's coordinates.
   glm::mat3x2 transform{1, 0, 0, 1, 0, 0};
 
@@ -92,35 +97,37 @@ struct TextureMap {
 };
 
 enum class Shading : std::uint8_t {
-  metallic_roughness,  ///< glTF's physically based model.
+  metallic_roughness,  ///< This is glTF's physically based model.
   blinn_phong,
   unlit,  ///< Shows its colour exactly, with no tone mapping.
 };
 
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
-/// The default is a light, slightly glossy clay. Alpha, `metallic`, `clearcoat`, the roughnesses
-/// and `occlusion_strength` are from 0 to 1. No other number but `normal_scale` may be negative.
+/// Describes how a surface responds to light. The default is a light, slightly glossy clay. Alpha,
+/// `metallic`, `clearcoat`, the roughnesses and `occlusion_strength` are from 0 to 1. No other
+/// number but `normal_scale` may be negative.
 struct Material {
   Shading shading = Shading::metallic_roughness;
-  /// Base or diffuse colour, with alpha.
+  /// The base or diffuse colour, with alpha.
   glm::vec4 colour{0.6F, 0.57F, 0.52F, 1};
   /// Linear radiance that is added whatever the light, where 1 is white.
   glm::vec3 emissive{0};
-  /// Blinn-Phong: the highlight's colour. Metallic-roughness: scales a non-metal's reflectance.
+  /// For Blinn-Phong shading, this is the highlight's colour. For metallic-roughness shading, it
+  /// scales a non-metal's reflectance.
   glm::vec3 specular{1};
 
   float metallic = 0;
   float roughness = 0.4F;
   float refractive_index = 1.5F;
-  /// From 0 to 1: how far a non-metal is thin glass, tinted by `colour`.
+  /// Says how far a non-metal acts as thin glass, from 0 to 1. The glass is tinted by `colour`.
   float transmission = 0;
   float clearcoat = 0;
   float clearcoat_roughness = 0;
   glm::vec3 sheen{0};
   float sheen_roughness = 0;
 
-  /// Blinn-Phong: what the surface reflects of the lights' ambient term.
+  /// The share of the lights' ambient term that a Blinn-Phong surface reflects.
   glm::vec3 ambient{0.2F};
   float shininess = 32;  ///< Blinn-Phong's exponent.
 
@@ -141,7 +148,7 @@ struct Material {
 
 enum class LightKind : std::uint8_t { directional, point, spot };
 
-/// No colour, intensity or range may be negative.
+/// Describes a directional, point or spot light. No colour, intensity or range may be negative.
 struct Light {
   LightKind kind = LightKind::directional;
   glm::vec3 colour{1};
@@ -153,9 +160,9 @@ struct Light {
   /// Radiance that arrives evenly from all around.
   glm::vec3 ambient{0};
   glm::dvec3 position{0};
-  /// The way that the light travels.
+  /// The direction in which the light travels.
   glm::dvec3 direction{0, -1, 0};
-  /// Where a point or spot light has faded out; 0 is no limit.
+  /// The distance at which a point or spot light has faded out; 0 means no limit.
   double range = 0;
   /// A spot is full within the inner angle from its axis, and dark beyond the outer one, which
   /// is no smaller, and at most 90.
@@ -165,28 +172,29 @@ struct Light {
   bool operator==(const Light&) const = default;
 };
 
-/// Light from all directions. The map is latitude-longitude, with -z at its centre and +y on top.
+/// Lights a scene from all directions. The map is latitude-longitude, with -z at its centre and +y
+/// on top.
 struct Environment {
   HdrImage map{};
   float intensity = 1;  ///< Multiplies the map's radiance.
-  float rotation = 0;   ///< About +y.
+  float rotation = 0;  ///< Turns the map about +y, in degrees.
 };
 
-/// A first-person camera. 3D displays put their focal plane through the target.
+/// Describes a first-person camera. 3D displays put their focal plane through the target.
 struct Viewpoint {
   glm::dvec3 position{0, 0, 1};
   glm::dvec3 target{0};
   glm::dvec3 up{0, 1, 0};
-  double view_angle = 30;  ///< From the picture's bottom to its top: 0.1 to 170.
+  double view_angle = 30;  ///< The degrees from the picture's bottom to its top, from 0.1 to 170.
 
   bool operator==(const Viewpoint&) const = default;
 };
 
-/// A display-centric box: the part of the scene that a display shows, with its glass through the
-/// centre. Nothing is clipped by it.
+/// Describes a display-centric camera: the box of the scene that a display shows, with its glass
+/// through the centre. Nothing is clipped by the box.
 struct ViewVolume {
   glm::dvec3 centre{0};
-  glm::dvec3 size{1};  ///< Width, height and depth, all positive.
+  glm::dvec3 size{1};  ///< The width, height and depth must all be positive.
   /// Points from the centre to the viewer.
   glm::dvec3 front{0, 0, 1};
   glm::dvec3 up{0, 1, 0};

@@ -10,12 +10,12 @@
 
 namespace epipole {
 
-/// A material together with the textures that were bound to it, by Slot.
+/// Holds a material together with the textures that were bound to it, indexed by Slot.
 struct Surface {
   Material material{};
   std::array<std::shared_ptr<const Texture>, slot_count> textures{};
 
-  /// Null if the slot has none.
+  /// Returns the slot's texture, or null if it has none.
   [[nodiscard]] const Texture* texture(Slot slot) const {
     return textures[static_cast<std::size_t>(slot)].get();
   }
@@ -26,10 +26,11 @@ struct Surface {
 /// Both are in one space, and hide each other by depth.
 enum class Layer : std::uint8_t { foreground, background };
 
-/// From 0 to 255. A display that is short of time leaves out the lowest first, and never this one.
+/// Priorities are from 0 to 255. A display that is short of time leaves out the draws with the
+/// lowest priority first, and never leaves out a critical one.
 inline constexpr int critical_priority = 255;
 
-/// One draw instruction, with the state that it met. No pointer is null.
+/// Records one draw instruction, with the state that held when it was given. No pointer is null.
 struct Draw {
   /// Triangles have indices and unit normals, and no unused vertices; none is degenerate. Lines
   /// have indices and points have none. Both have a radius, which is the largest of any radii.
@@ -41,17 +42,18 @@ struct Draw {
   Layer layer = Layer::foreground;
 };
 
-/// What Scene::finish() gives: a snapshot that shares its resources, which never change. It may
-/// outlive the scene, and any number of threads may draw it. A program that edits one must keep
-/// what Draw promises, and take only meshes that a Scene has given. What takes a frame throws Error
-/// for a null pointer, an empty picture or a mesh of the wrong form, and trusts its numbers.
+/// Holds the snapshot that Scene::finish() gives. It shares its resources, which never change, so
+/// it may outlive the scene, and any number of threads may draw it. A program that edits one must
+/// keep what Draw promises, and take only meshes that a Scene has given. Functions that take a
+/// frame throw Error for a null pointer, an empty picture or a mesh of the wrong form, but trust
+/// its numbers.
 struct Frame {
   std::vector<Draw> draws{};
   std::shared_ptr<const Environment> environment{};
   std::optional<Viewpoint> viewpoint{};
   std::optional<ViewVolume> view_volume{};
-  /// Whether forwarding was off for any instruction. A Host then sends `forwarded` in this frame's
-  /// place, or nothing if that is null.
+  /// This is true if forwarding was off for any instruction. A Host then sends `forwarded` in this
+  /// frame's place, or nothing if that is null.
   bool partly_local = false;
   std::shared_ptr<const Frame> forwarded{};
   /// If not null, it has the draws of several moments of a motion, and framing and props make room
@@ -85,7 +87,8 @@ class Scene {
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 
-  // Cache instructions, for Mesh, Texture, Material, Light, Environment, Viewpoint and ViewVolume.
+  // The cache instructions take a Mesh, Texture, Material, Light, Environment, Viewpoint or
+  // ViewVolume.
 
   template <class Resource>
   Handle<Resource> cache(Resource resource);
@@ -94,7 +97,7 @@ class Scene {
   template <class Resource>
   void remove(Handle<Resource> handle);
 
-  // Control instructions.
+  // The control instructions begin and end frames, and decide where they go.
 
   /// Begins a frame, with no lights, the default material and no camera.
   void clear();
@@ -103,7 +106,7 @@ class Scene {
   /// wholly so is not sent at all. It starts on, and holds from frame to frame.
   void forward(bool on);
 
-  // Render instructions.
+  // The render instructions belong between clear() and finish().
 
   /// A light shines on the draws that are made while it is active.
   void activate(Handle<Light> light);
@@ -117,15 +120,15 @@ class Scene {
   /// These hold for the draws that follow. A frame begins critical and in the foreground.
   void set_priority(int priority);
   void set_layer(Layer layer);
-  /// The transform is affine, and may mirror.
+  /// Draws a mesh with the bound material. The transform must be affine, and may mirror.
   void draw(Handle<Mesh> mesh, const glm::dmat4& world_from_mesh = glm::dmat4(1));
-  /// A display takes the kind of camera that suits it, or else the other kind. With neither, it
-  /// frames the scene by itself.
+  /// These set the frame's camera. A display takes the kind of camera that suits it, or else the
+  /// other kind. With neither, it frames the scene by itself.
   void look(Handle<Viewpoint> viewpoint);
   void survey(Handle<ViewVolume> volume);
 
-  /// How many degenerate or non-finite triangles, lines and points have been dropped from meshes so
-  /// far.
+  /// Returns how many degenerate or non-finite triangles, lines and points have been dropped from
+  /// meshes so far.
   [[nodiscard]] std::size_t dropped_triangles() const;
 
  private:

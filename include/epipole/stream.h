@@ -1,6 +1,6 @@
 #pragma once
 
-// One scene, sent over the network to any number of displays. See docs/streaming.md.
+// A stream sends one scene over the network to any number of displays. See docs/streaming.md.
 
 #include <cstdint>
 #include <filesystem>
@@ -15,8 +15,10 @@
 
 namespace epipole {
 
+/// Says where a Host listens, and which displays it lets in.
 struct HostOptions {
-  /// "tcp://*:5557" listens on every interface. Port 0 takes any free one.
+  /// The address to listen on. "tcp://*:5557" means every interface, and port 0 takes any free
+  /// port.
   std::string address = default_address;
   /// The host's secret key file, and files with the public keys of the displays that may join.
   std::filesystem::path key{};
@@ -51,7 +53,7 @@ class Host {
   /// The next frame begins a new scene, to which displays fit their framing and cues anew.
   void reframe();
 
-  /// With the port that was taken.
+  /// Returns the address that the host listens on, with the port that was taken.
   [[nodiscard]] const std::string& address() const;
 
  private:
@@ -59,20 +61,21 @@ class Host {
   std::unique_ptr<State> state_;
 };
 
-/// Where a frame stands in its stream.
+/// Says where a frame stands in its stream.
 struct Stamp {
-  /// Differs each time that a host starts.
+  /// The epoch differs each time that a host starts.
   std::uint64_t epoch = 0;
   std::uint64_t number = 0;
   /// The number of the frame that began this scene.
   std::uint64_t key_frame = 0;
-  double time = 0;  ///< Seconds since the host started.
+  double time = 0;  ///< The seconds since the host started.
 
   [[nodiscard]] bool same_scene(const Stamp& other) const {
     return epoch == other.epoch && key_frame == other.key_frame;
   }
 };
 
+/// Holds one frame from a host or a recording, with its stamp.
 struct StreamFrame {
   Frame frame{};
   Stamp stamp{};
@@ -80,6 +83,7 @@ struct StreamFrame {
   std::shared_ptr<const Frame> key{};
 };
 
+/// Says which host a Receiver follows, and which frames it gives.
 struct ReceiverOptions {
   std::string address = default_address;
   Access access{};
@@ -102,14 +106,14 @@ class Receiver {
   Receiver(const Receiver&) = delete;
   Receiver& operator=(const Receiver&) = delete;
 
-  /// A whole frame that has not been given before, or nothing if none comes within `seconds`.
-  /// Throws Error when the timeout has passed, or if either side refuses the other before the
-  /// first frame. Later refusals are warnings.
+  /// Returns a whole frame that has not been given before, or nothing if none comes within
+  /// `seconds`. Throws Error when the timeout has passed, or if either side refuses the other
+  /// before the first frame. Later refusals are warnings.
   std::optional<StreamFrame> next(double seconds);
-  /// The same, waiting as long as the host answers.
+  /// Returns the next frame, and waits for it as long as the host answers.
   StreamFrame next();
 
-  /// Of all messages so far, without the transport's own framing.
+  /// Returns the size of all messages so far, without the transport's own framing.
   [[nodiscard]] std::size_t bytes_received() const;
 
  private:
@@ -117,6 +121,7 @@ class Receiver {
   std::unique_ptr<State> state_;
 };
 
+/// Names the two files of a key pair.
 struct KeyFiles {
   std::filesystem::path secret_key{};
   std::filesystem::path public_key{};

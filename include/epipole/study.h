@@ -1,19 +1,20 @@
 #pragma once
 
-// Perception studies. Link epipole::study, which needs no window, or epipole::trials to run one.
-// Each job is all that one `epipole study` command does, and throws OptionError or Error. See
-// docs/studies.md.
+// These jobs run and analyse perception studies. Link epipole::study, which needs no window, or
+// epipole::trials to run one. Each job does all that one `epipole study` command does, and throws
+// OptionError or Error. See docs/studies.md.
 
 #include "epipole/job.h"
 
 namespace epipole::study {
 
-/// What a participant is asked.
+/// Names the kind of question that a participant is asked.
 enum class Kind : std::uint8_t { depth, rating, real_or_virtual, side_by_side };
 
-/// As in protocols and results, such as "real-or-virtual".
+/// Returns the name that protocols and results use for a kind, such as "real-or-virtual".
 const std::string& name_of(Kind kind);
 
+/// Holds a built-in protocol.
 struct Preset {
   std::string name;
   std::string description;
@@ -23,81 +24,87 @@ struct Preset {
 
 std::vector<Preset> presets();
 
+/// Says which protocol to load, and what to change in it.
 struct ProtocolOptions {
-  /// A preset or a JSON file.
+  /// The name of a preset or of a JSON file.
   std::string source{};
-  /// Replace its fields, such as {{"display", "anaglyph"}, {"screen_width", "60cm"}}.
+  /// These replace the protocol's fields, as in {{"display", "anaglyph"}, {"screen_width",
+  /// "60cm"}}.
   std::map<std::string, std::string> settings{};
-  /// Where its files are looked for. By default that is beside it, or for a preset the current
-  /// folder.
+  /// The folder in which the protocol's files are looked for. By default that is the protocol's own
+  /// folder, or the current folder for a preset.
   std::string folder{};
 };
 
+/// Describes one participant's session of a study.
 struct RunJob {
   ProtocolOptions protocol{};
-  /// Letter case does not tell two apart.
+  /// The participant's name or code. Letter case is ignored.
   std::string participant{};
-  /// The CSV of all participants, which is only ever added to. Empty takes the protocol's name.
-  /// What is frozen for the study goes in a folder beside it.
+  /// The CSV file of all participants, which is only ever added to. An empty name is made from the
+  /// protocol's name. What is frozen for the study goes in a folder beside the file.
   std::string output{};
   /// The participant's place in the design, from 1. By default it is the first that is free.
   std::optional<int> place{};
-  /// As in WindowOptions.
+  /// The screen to fill, by its name or its number from 1.
   std::string screen{};
-  /// For trying a protocol out. Sizes and angles are then not those of the protocol, and the
-  /// usual output is another file.
+  /// Uses a window, for trying a protocol out. Sizes and angles are then not those of the protocol,
+  /// and the default output is another file.
   bool windowed = false;
   /// Gets a line for the experimenter at each step.
   std::function<void(const std::string&)> on_progress{};
   ShouldStop should_stop{};
 };
 
+/// Reports how far a participant has got.
 struct RunReport {
   std::string output{};
   int place = 0;
-  /// With practice, and with the answers of earlier runs.
+  /// These counts include practice trials, and the answers of earlier runs.
   std::size_t answered = 0;
   std::size_t trials = 0;
 };
 
-/// Call it on the main thread. It goes on where this participant stopped.
+/// Runs the trials, going on from where this participant stopped. Call it on the main thread.
 RunReport run(const RunJob& job, const Warn& warn = {});
 
-/// Of 95% confidence.
+/// Holds a 95% confidence interval.
 struct Interval {
   double low = 0;
   double high = 0;
 };
 
-/// A figure that the data cannot give is left empty, and Analysis::notes says why.
+/// Holds the statistics of one condition. A figure that the data cannot give is left empty, and
+/// Analysis::notes says why.
 struct ConditionResult {
   std::string condition{};
-  /// 0 for a table of counts.
+  /// The number of participants, which is 0 for a table of counts.
   std::size_t participants = 0;
   std::size_t answers = 0;
   std::size_t missing = 0;
 
   /// Each participant's mean absolute error, or mean rating.
   std::vector<double> scores{};
-  /// Of those scores, or else the share that was judged real.
+  /// The mean of the scores, or else the share of answers that judged the object real.
   std::optional<double> mean{};
   std::optional<Interval> interval{};
-  /// Over all answers: of the errors, with bias their mean. Reliability is one over the sample
-  /// variance of errors or ratings.
+  /// These are taken over all answers. The bias is the mean error, and reliability is one over the
+  /// sample variance of the errors or ratings.
   std::optional<double> rms_error{};
   std::optional<double> rms_percent{};
   std::optional<double> bias{};
   std::optional<double> reliability{};
 
-  /// Side by side, it counts the choices of the virtual one.
+  /// The number of answers of "real". In side-by-side trials, it counts how often the virtual
+  /// object was chosen.
   std::size_t judged_real = 0;
   std::optional<std::size_t> critical{};
-  /// The chance of at least so many under the null hypothesis.
+  /// The chance of at least that many answers of "real" under the null hypothesis.
   std::optional<double> p{};
   bool perceived_real = false;
 };
 
-/// A two-sided paired t-test of `first` minus `second`, over the participants who have both.
+/// Holds a two-sided paired t-test of `first` minus `second`, over the participants who have both.
 struct Comparison {
   std::string first{};
   std::string second{};
@@ -106,10 +113,11 @@ struct Comparison {
   std::optional<Interval> interval{};
   std::optional<double> t{};
   std::optional<double> p{};
-  /// Corrected by Holm's method, among those of its block.
+  /// The p-value after Holm's correction among the comparisons of its block.
   std::optional<double> corrected_p{};
 };
 
+/// Holds the results of one block of trials.
 struct BlockResult {
   std::string study{};
   std::string block{};
@@ -119,8 +127,9 @@ struct BlockResult {
   std::vector<Comparison> comparisons{};
 };
 
+/// Sets up the statistical tests.
 struct TestOptions {
-  /// How often a virtual object that can be told apart is still taken for real.
+  /// The chance that a virtual object which can be told apart is still taken for real.
   double null_probability = 0.19;
   double alpha = 0.05;
   /// The condition that the others are compared with, or "all-pairs". By default it is the one
@@ -128,17 +137,19 @@ struct TestOptions {
   std::string against{};
 };
 
+/// Holds the results of a study, block by block.
 struct Analysis {
-  /// If so, it says nothing about people.
+  /// This is true if the answers were simulated, so that the results say nothing about people.
   bool simulated = false;
   TestOptions options{};
   std::vector<BlockResult> blocks{};
-  /// What was left out, and what could not be worked out.
+  /// The notes say what was left out, and what could not be worked out.
   std::vector<std::string> notes{};
 };
 
+/// Describes the analysis of a study's results.
 struct AnalysisJob {
-  /// Tables of answers or of counts.
+  /// The files to read, which are tables of answers or of counts.
   std::vector<std::string> inputs{};
   TestOptions options{};
   /// An .html or .json file to write, or empty.
@@ -147,39 +158,42 @@ struct AnalysisJob {
 
 Analysis run(const AnalysisJob& job);
 
-/// For a terminal.
+/// Returns the analysis as text for a terminal.
 std::string as_text(const Analysis& analysis);
 std::string as_json(const Analysis& analysis);
-/// One page that needs no other file.
+/// Returns the analysis as one page that needs no other file.
 std::string as_html(const Analysis& analysis);
 
+/// Describes a study with simulated participants, which estimates the power of its tests.
 struct SimulationJob {
   ProtocolOptions protocol{};
-  /// By default, the first number from 12 up that balances the orders.
+  /// The number of participants. By default it is the first from 12 up that balances the orders.
   std::optional<int> participants{};
   TestOptions options{};
   /// The chance that a test should have of finding its effect.
   double power = 0.8;
-  /// Of the responder, and not of the orders.
+  /// Seeds the simulated answers. It does not affect the order of the trials.
   std::uint32_t seed = 0;
-  /// A new .csv for the rows, or an .html or .json for their analysis, or empty.
+  /// The file to write, if any: a new .csv for the rows, or an .html or .json for their analysis.
   std::string output{};
 };
 
+/// Estimates the statistical power of one test.
 struct PowerEstimate {
-  /// A condition, or two that are compared.
+  /// Names a condition, or two that are compared.
   std::string test{};
-  /// The share of simulated studies of the job's size in which it is significant.
+  /// The share of simulated studies of the job's size in which the test is significant.
   double power = 0;
-  /// The smallest balanced group that has the job's power, if one of up to 200 has.
+  /// The smallest balanced group that has the job's power. It is empty if none of up to 200 has.
   std::optional<int> participants{};
 };
 
+/// Reports the analysis of a simulated study, and the power of its tests.
 struct SimulationReport {
   int participants = 0;
-  /// The orders balance at each multiple of this.
+  /// The orders balance when the number of participants is a multiple of this.
   int group_size = 0;
-  /// For each participant, with practice.
+  /// The number of trials for each participant, including practice.
   std::size_t trials = 0;
   Analysis analysis{};
   std::vector<PowerEstimate> estimates{};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Live pictures, in a window or in a headset. Link epipole::viewer.
+// This header shows live pictures in a window or in a headset. Link epipole::viewer.
 
 #include "epipole/job.h"
 #include "epipole/platform.h"
@@ -8,25 +8,26 @@
 
 namespace epipole {
 
+/// Reports one frame that a ViewJob showed.
 struct ViewedFrame {
   RendererKind renderer = RendererKind::cpu;
   std::vector<std::string> methods{};
   double milliseconds = 0;
   Work work{};
   std::optional<Stamp> stamp{};
-  /// The file that it was saved to, or empty.
+  /// The file that the frame was saved to. It is empty if the frame was not saved.
   std::string output{};
-  /// Of a headset, in the upright scene: the left eye and the right, the length of one of the
-  /// room's metres, and the controllers that are tracked.
+  /// These describe a headset in the upright scene: its left and right eyes, the length of one of
+  /// the room's metres, and the controllers that are tracked.
   std::vector<Eye> eyes{};
   double metre = 1;
   std::vector<Pose> hands{};
 };
 
 enum class FaceTrackerKind : std::uint8_t {
-  /// OpenCV's Haar cascade with optical flow. It uses no colour.
+  /// Uses OpenCV's Haar cascade with optical flow, and needs no colour.
   cascade,
-  /// By the colour of skin, as in Çipiloğlu's thesis.
+  /// Finds the face by the colour of skin, as in Çipiloğlu's thesis.
   colour,
 };
 
@@ -37,8 +38,9 @@ enum class HeadUse : std::uint8_t {
   offset,
 };
 
+/// Says how the viewer's face is tracked, and what its movement does.
 struct FaceOptions {
-  /// Whether to begin with the camera open. Otherwise only the user opens it.
+  /// Opens the camera at the start. Otherwise only the user opens it.
   bool follows = false;
   /// A camera or a video file.
   std::string video = first_camera;
@@ -48,16 +50,17 @@ struct FaceOptions {
   bool operator==(const FaceOptions&) const = default;
 };
 
-/// How a window begins. Its user can change all but `screen` and `coarsens`. See docs/view.md.
+/// Says how a window begins. Its user can change all but `screen` and `coarsens`. See docs/view.md.
 struct WindowOptions {
   /// Fills a screen with the picture, and keeps the controls in a second window. A `screen` or the
   /// display "looking-glass" implies it.
   bool full_screen = false;
-  /// By its name, or its number from 1. By default, one of the picture's size, or else the first.
+  /// The screen to fill, by its name or its number from 1. By default it is a screen of the
+  /// picture's size, or else the first.
   std::string screen{};
-  /// Numbered views in place of the scene.
+  /// Shows numbered views in place of the scene.
   bool test_picture = false;
-  /// What one eye would see of a panel, in place of the panel's picture.
+  /// Shows what one eye would see of a panel, in place of the panel's picture.
   bool simulates = false;
   /// Lets the picture be coarser while it moves. With `frames` or `output` it never is.
   bool coarsens = true;
@@ -66,7 +69,7 @@ struct WindowOptions {
   bool operator==(const WindowOptions&) const = default;
 };
 
-/// All that `epipole view` does.
+/// Describes all that `epipole view` does.
 struct ViewJob {
   /// A window also takes one quilt picture or video as its input, or none.
   SceneOptions scene{};
@@ -75,37 +78,39 @@ struct ViewJob {
   RenderOptions options{};
   /// Replaces the options' renderer. By default it is the GPU, unless that is only software.
   std::optional<RendererKind> renderer{};
-  /// In a headset: a metre of the scene is a metre, in place of a size that suits the hands.
+  /// Shows the scene at its true size in a headset, in place of a size that suits the hands.
   bool true_scale = false;
-  /// As in ServeJob.
+  /// Loads the files again when one that was read changes.
   bool watch = false;
-  /// Ends after this many.
+  /// The job ends after this many frames.
   std::optional<int> frames{};
-  /// If not empty, each frame is saved too, as for RenderJob.
+  /// If this is not empty, each frame is also saved. It is named as RenderJob::output is.
   std::string output{};
   std::function<void(const ViewedFrame&)> on_frame{};
   ShouldStop should_stop{};
   WindowOptions window{};
-  /// As in RenderJob.
+  /// Lets a numbered output replace a file that Epipole did not write.
   bool force = false;
 };
 
 /// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.
 void run(const ViewJob& job, const Warn& warn = {});
 
-/// A plain window for pictures that are made elsewhere, such as by an ar::CompositeJob. Use it on
-/// the main thread, and not while a ViewJob runs.
+/// Shows pictures that are made elsewhere, such as by an ar::CompositeJob, in a plain window. Use
+/// it on the main thread, and not while a ViewJob runs.
 class PictureWindow {
  public:
-  /// It opens with its first picture. Throws Error if there is no desktop.
+  /// The window opens with its first picture. Throws Error if there is no desktop.
   explicit PictureWindow(std::string title);
   ~PictureWindow();
   PictureWindow(const PictureWindow&) = delete;
   PictureWindow& operator=(const PictureWindow&) = delete;
 
-  /// Waits until it is so many seconds since the first picture's. Throws Error.
+  /// Shows a picture once `seconds` have passed since the first one, and waits until then. Throws
+  /// Error.
   void show(const Image& picture, double seconds = 0);
-  /// False once the user has closed it, or pressed Esc or Q. It waits at most `seconds` for that.
+  /// Returns false once the user has closed the window, or pressed Esc or Q. It waits at most
+  /// `seconds` for that to happen.
   bool is_open(double seconds = 0);
 
  private:

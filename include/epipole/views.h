@@ -1,7 +1,7 @@
 #pragma once
 
-// How a renderer hands over its views, before any display packs them. This header is provisional:
-// it may change in a later release. See docs/programming/own-displays.md.
+// This header says how a renderer hands over its views, before any display packs them. It is
+// provisional: it may change in a later release. See docs/programming/own-displays.md.
 
 #include <glm/vec4.hpp>
 #include <limits>
@@ -15,15 +15,16 @@ namespace epipole {
 /// The z of a pixel that shows only background.
 inline constexpr float no_depth = -std::numeric_limits<float>::infinity();
 
-/// The pixels from `first` up to `end` in one row of one view. The view is counted within its line.
+/// Names the pixels from `first` up to `end` in one row of one view. The view is counted within its
+/// line.
 struct Run {
   int view = 0;
   int first = 0;
   int end = 0;
 };
 
-/// One image row of the views of a line. Pixel x of view v is at `v * stride + x` in each array.
-/// The pointers last only while a sink takes the row.
+/// Holds one image row of the views of a line. Pixel x of view v is at `v * stride + x` in each
+/// array. The pointers last only while a sink takes the row.
 struct ViewRow {
   int line = 0;
   /// The rig's number for the line's first view.
@@ -32,8 +33,8 @@ struct ViewRow {
   /// Rows count from the top.
   int y = 0;
   std::ptrdiff_t stride = 0;
-  /// Tone-mapped sRGB over the background. Where the background is transparent, alpha is coverage.
-  /// It means nothing if the sink wants linear colour, or none.
+  /// The colour is tone-mapped sRGB over the background. Where the background is transparent, alpha
+  /// is coverage. It means nothing if the sink wants linear colour, or none.
   const Rgba8* colour = nullptr;
   /// The nearest surface's z in focal-plane coordinates. It is null unless the sink wants depth.
   const float* depth = nullptr;
@@ -66,7 +67,7 @@ class ViewSink {
   /// Asks for radiance before tone mapping and clipping, in place of sRGB. That is slower, and
   /// leaves out the depth methods that work on a finished picture.
   [[nodiscard]] virtual bool wants_linear() const { return false; }
-  /// Whether it may get one row's views one by one, and from several threads at once.
+  /// Returns true if the sink may get one row's views one by one, and from several threads at once.
   [[nodiscard]] virtual bool takes_views_apart() const { return false; }
 
   /// A pipeline calls this before a frame's rows. The rig lasts until the last of them.
@@ -77,14 +78,16 @@ class ViewSink {
   virtual void take(const ViewRow& row) = 0;
 };
 
-/// The caller's own memory for one view, with the top row first. A null pointer asks for nothing.
+/// Points to the caller's own memory for one view, top row first. A null pointer asks for nothing.
 struct ViewMemory {
-  /// As in ViewRow. Give at most one of these two, and the same one for all views.
+  /// `colour` gets tone-mapped sRGB, and `linear` gets radiance multiplied by alpha. Give at most
+  /// one of the two, and the same one for all views.
   Rgba8* colour = nullptr;
   glm::vec4* linear = nullptr;
-  /// As FocalPlane::distance() gives it, in metres. The background is infinitely far away.
+  /// Gets each pixel's distance in metres, as FocalPlane::distance() gives it. The background is
+  /// infinitely far away.
   float* distance = nullptr;
-  /// Pixels from the start of one row to the next. With 0, it is the view's width.
+  /// The pixels from the start of one row to the next. A stride of 0 means the view's width.
   std::ptrdiff_t stride = 0;
 };
 

@@ -13,7 +13,7 @@ void run(const PitchTestJob& job) {
   check_option(job.lpi, 1, job.dpi / 2, "the lenses an inch");
   check_option(job.step, 0.001, job.lpi / 10, "the step");
   check_option(job.width, 0.02, limits::picture_side * inch / job.dpi, "the width in metres");
-  // It is under 8 inches high.
+  // The sheet is under 8 inches high.
   check_limit(static_cast<std::size_t>(8 * job.dpi * job.dpi * job.width / inch),
               limits::picture_pixels, "pixels in the sheet");
   if (extension_of(job.output) != ".png")

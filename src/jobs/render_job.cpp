@@ -33,7 +33,8 @@ RenderOptions options_for(const RenderJob& job) {
   return options;
 }
 
-// The sink of a job that writes files. Its steps are its frames, or the bands of its one picture.
+// Takes the frames of a job that writes files. Its steps are its frames, or the bands of its one
+// picture.
 class FileSink final : public Sink {
  public:
   FileSink(const RenderJob& job, const Warn& warn)
@@ -106,8 +107,8 @@ class FileSink final : public Sink {
       describe_first_frame();
       open_writer();
     }
-    // The first of its steps is drawn even if it is kept, for the report's camera and a volume's
-    // description.
+    // The first step is drawn even if it is kept, because the report's camera and a volume's
+    // description need it.
     if (!is_mine(index_) || (is_kept(index_) && has_drawn_)) {
       end_step();
       return std::nullopt;
@@ -166,7 +167,7 @@ class FileSink final : public Sink {
     return static_cast<int>(index % job_.shard.count) == job_.shard.index - 1;
   }
 
-  // Whether one frame of the source is drawn more than once.
+  // Returns true if one frame of the source is drawn more than once.
   [[nodiscard]] bool repeats() const {
     return !bands_.empty() ||
            (!job_.all_frames && (job_.options.camera.turntable || !has_stream(job_.scene)));
@@ -258,13 +259,14 @@ class FileSink final : public Sink {
   InputSource source_;
   std::optional<Timeline> timeline_;
   std::optional<OutputWriter> writer_;
-  /// The steps of all shards, or 0 for a host's until it is stopped.
+  /// The number of steps of all shards. It is 0 if a host's frames go on until the job is stopped.
   std::size_t count_ = 0;
-  /// For each, whether an earlier run has finished it.
+  /// Says for each step whether an earlier run has finished it.
   std::vector<bool> kept_;
   std::size_t to_draw_ = 0;
   std::size_t drawn_ = 0;
-  /// The step that is next, its time in the animation, and how often its frame has been asked for.
+  /// These are the next step, its time in the animation, and how often its frame has been asked
+  /// for.
   std::size_t index_ = 0;
   double seconds_;
   int polls_ = 0;

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// From left to right.
+// Gives the input's views, from left to right.
 struct Row {
   std::size_t count = 0;
   double aspect = 1;
@@ -33,7 +33,7 @@ Row row_of_folder(const std::string& folder, const DisplayModel& display, Output
   }
   if (files.size() < 2) fail("{}: a folder of views needs at least two pictures", folder);
   outputs.add_inputs(files);
-  // Numbers count by their value, however they are padded.
+  // Numbers in the names sort by their value, however they are padded.
   const auto key = [](const std::string& name) {
     const std::string padded = std::regex_replace(name, std::regex(R"(\d+)"), "000000000000$&");
     return std::regex_replace(padded, std::regex(R"(0*(\d{12}))"), "$1");
@@ -70,7 +70,7 @@ Row row_of(const PackedPicture& quilt) {
           }};
 }
 
-// With black bars if their shapes differ.
+// Fits a view to the display's views, with black bars if their shapes differ.
 Image fitted_view(const Image& view, double aspect, const DisplayModel& display) {
   const double widening = aspect / display.aspect;
   const glm::ivec2 size = glm::max(
@@ -86,7 +86,8 @@ Image fitted_view(const Image& view, double aspect, const DisplayModel& display)
   return result;
 }
 
-// Many views share the whole row among them. A pair or a wiggle takes those of its own angles.
+// Picks the input view for one of the display's views. A display with many views spreads them over
+// the whole row. A pair or a wiggle takes the views at its own angles.
 std::size_t source_of(std::size_t view, const DisplayModel& display, std::size_t count,
                       double cone) {
   const auto last = static_cast<double>(count - 1);

@@ -6,7 +6,7 @@
 
 namespace epipole {
 
-/// When in an animation, and where in a turn, each of a job's frames stands.
+/// Says when in an animation, and where in a turn, each of a job's frames stands.
 class Timeline {
  public:
   /// `seconds` is the length of the animation, or 0.
@@ -14,7 +14,7 @@ class Timeline {
 
   [[nodiscard]] int frames() const { return frames_; }
   [[nodiscard]] double time(std::size_t index) const;
-  /// Its time is the number of the frame.
+  /// Returns the scene's motion, whose unit of time is one frame.
   [[nodiscard]] Motion motion() const {
     return motion_over_frames(turns_ ? frames_ : 0, rocking_frames());
   }
@@ -28,7 +28,7 @@ class Timeline {
   double seconds_;
   bool turns_;
   bool is_stream_;
-  /// Of the animation within the frames, if they are fitted to it, or else 0.
+  /// The number of the animation's cycles in the frames, if they are fitted to it, or else 0.
   std::size_t cycles_ = 0;
 };
 

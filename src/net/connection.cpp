@@ -56,7 +56,7 @@ void Connection::watch_silence() {
 
 void Connection::watch_progress() {
   const bool fed = std::exchange(pieces_, session_.piece_count()) != session_.piece_count();
-  // Silence is another matter.
+  // A silent host does not count here, because watch_silence() deals with it.
   if (fed || !session_.is_lacking() || now_ - heard_ > 1) fed_ = now_;
   const double timeout = timeout_.value_or(first_timeout_seconds);
   if (now_ - fed_ > (timeout > 0 ? timeout : first_timeout_seconds)) {

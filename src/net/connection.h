@@ -21,14 +21,14 @@ class Connection {
   [[nodiscard]] std::size_t bytes_received() const { return bytes_received_; }
 
  private:
-  /// Whether the link has newly connected.
+  /// Reads the link's events, and returns whether it has newly connected.
   bool hear_news(Link& link);
   void watch_silence();
-  /// For a host that answers, and yet gives no frame.
+  /// Watches for a host that answers, and yet gives no frame.
   void watch_progress();
   void try_spare();
   std::optional<StreamFrame> read();
-  /// Fatal before the first frame, and a warning after it.
+  /// Reports a fault, as an error before the first frame and as a warning after it.
   void complain(const std::string& cause);
 
   zmq::context_t context_;
@@ -39,7 +39,7 @@ class Connection {
   std::unique_ptr<Link> spare_;
   Session session_;
 
-  /// Seconds, without the time for which this process was stopped.
+  /// The time in seconds, leaving out any time for which this process was stopped.
   double now_ = 0;
   Clock::time_point last_step_ = Clock::now();
   double heard_ = 0;
@@ -48,7 +48,7 @@ class Connection {
   double pinged_ = 0;
   double spare_opened_ = 0;
   double quiet_until_ = 0;
-  /// Seconds of silence before a spare link is tried.
+  /// The seconds of silence after which a spare link is tried.
   double patience_ = 1;
 
   bool answered_ = false;

@@ -5,7 +5,8 @@
 namespace epipole::net {
 namespace {
 
-// 2 MB: enough to fill a fast link, and little for a heartbeat to wait behind.
+// These pieces add up to 2 MB, which fills a fast link but is little for a heartbeat to wait
+// behind.
 constexpr int max_under_way = 32;
 
 }  // namespace

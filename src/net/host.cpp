@@ -11,7 +11,7 @@
 namespace epipole {
 namespace {
 
-// How far encoding may fall behind the program before frames are dropped.
+// Frames are dropped once encoding falls this far behind the program.
 constexpr std::size_t max_waiting_frames = 32;
 
 }  // namespace
@@ -83,7 +83,7 @@ struct Host::State {
     lock.unlock();
     for (net::EncodedFrame& frame : frames) server.publish(std::move(frame));
     listener.guard(notices);
-    // Bounded, so that new frames get their turn during a large download.
+    // The loop is bounded, so that new frames get their turn during a large download.
     for (int i = 0; i < 64; ++i) {
       const std::vector<zmq::message_t> parts = net::receive(listener.router());
       if (parts.empty()) break;

@@ -8,11 +8,12 @@
 namespace epipole {
 namespace {
 
-// For every_frame. Past this the host's backlog holds them.
+// With every_frame, this many frames may wait to be read. Any more stay in the host's backlog.
 constexpr std::size_t max_unread_frames = 8;
 
 }  // namespace
 
+/// Holds what the receiver shares with its background thread.
 struct Receiver::State {
   ReceiverOptions options;
   Warn warn;

@@ -13,6 +13,7 @@ namespace epipole {
 
 namespace fs = std::filesystem;
 
+/// Holds the open file, and marks its end when it is destroyed.
 struct Recorder::State {
   explicit State(fs::path target) : path(std::move(target)) {}
   State(const State&) = delete;

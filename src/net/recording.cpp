@@ -8,7 +8,9 @@
 
 namespace epipole {
 
+/// Holds the open file, and an index of its frames and resources.
 struct Recording::State {
+  /// Says where one record lies in the file.
   struct Place {
     net::Name name;
     std::size_t offset = 0;

@@ -4,7 +4,7 @@ namespace epipole::net {
 namespace {
 
 constexpr double peer_lifetime_seconds = 10;
-// How far a recorder may fall behind before it misses frames.
+// A recorder misses frames once it falls further behind than these limits.
 constexpr std::size_t backlog_frames = 256;
 constexpr std::size_t backlog_bytes = 256'000'000;
 

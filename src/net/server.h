@@ -8,8 +8,8 @@
 
 namespace epipole::net {
 
-/// A host's side of the protocol, without sockets. It sends only what it is asked for, so a slow
-/// or absent display costs one frame of memory and no time.
+/// Runs a host's side of the protocol, without sockets. It sends only what it is asked for, so a
+/// slow or absent display costs one frame of memory and no time.
 class Server {
  public:
   /// Returns false if the message could not be queued.
@@ -18,37 +18,39 @@ class Server {
   Server(Send send, Notices& notices) : send_(std::move(send)), notices_(notices) {}
 
   void publish(EncodedFrame frame);
-  /// Refuses a bad request with its cause.
+  /// Answers one request. A bad request is refused with its cause.
   void handle(const std::string& peer, std::string request);
   void refuse(const std::string& peer, std::string_view cause);
   /// Forgets the displays that have been silent for long.
   void expire();
 
-  /// Whether a display wants every frame.
+  /// Returns true if any display wants every frame.
   [[nodiscard]] bool is_followed() const;
 
  private:
   using Shared = std::shared_ptr<const EncodedFrame>;
+  /// Holds what the host knows of one display.
   struct Peer {
     Clock::time_point heard;
     bool waiting = false;
     bool follows = false;
     wire::Want want = wire::Want::newest;
     Stamp had;
-    /// Kept so that the display can fetch all of it, however far the scene has moved on.
+    /// The last frame sent is kept, so that the display can fetch all of it however far the scene
+    /// has moved on.
     Shared sent;
   };
 
   void answer(const std::string& peer, const Message& request);
   void note_request(const std::string& peer, const wire::Next& next);
-  /// False if the peer is to be forgotten.
+  /// Returns false if the peer is to be forgotten.
   bool offer_frame(const std::string& name, Peer& peer);
   [[nodiscard]] std::string piece(const Peer* peer, const wire::Fetch& fetch) const;
 
   Send send_;
   Notices& notices_;
   std::map<std::string, Peer> peers_;
-  /// The newest frame, after older ones if a display wants every frame.
+  /// This ends with the newest frame. It has older ones too if a display wants every frame.
   std::deque<Shared> frames_;
   std::size_t frames_bytes_ = 0;
   Shared key_frame_;

@@ -7,7 +7,7 @@
 
 namespace epipole::net {
 
-/// A display's side of the protocol, without sockets. It finishes one frame before it asks for
+/// Runs a display's side of the protocol, without sockets. It finishes one frame before it asks for
 /// the next, so that even a slow link gets whole ones.
 class Session {
  public:
@@ -21,13 +21,15 @@ class Session {
   void restart();
   void ping() { send_(make_message(wire::CreatePing)); }
 
-  /// The frame, if this message makes one whole. Throws Error with the cause if the message is
-  /// refused or is a refusal; the session can then go on.
+  /// Returns the frame, if this message completes one. Throws Error with the cause if the message
+  /// is refused or is a refusal; the session can then go on.
   std::optional<StreamFrame> handle(std::string bytes);
 
-  /// Whether a piece or a whole frame has come since restart(), or word that there is no newer one.
+  /// Returns true if, since restart(), the host has sent a piece or a whole frame, or has said that
+  /// there is no newer frame.
   [[nodiscard]] bool has_progressed() const { return progressed_; }
-  /// Whether the host has named resources that have not all come, and how many pieces have so far.
+  /// These say whether the host has named resources that have not all come, and how many pieces
+  /// have come so far.
   [[nodiscard]] bool is_lacking() const { return lacking_; }
   [[nodiscard]] std::size_t piece_count() const { return pieces_; }
 

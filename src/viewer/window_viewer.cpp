@@ -16,6 +16,7 @@ bool begins_full_screen(const ViewJob& job) {
          (lower_case(job.display.model().name) == mounted_panel && !job.window.simulates);
 }
 
+/// Says how the main window opens.
 struct Opening {
   glm::ivec2 size;
   bool has_panel;
@@ -36,7 +37,7 @@ Opening opening_of(const ViewJob& job, glm::ivec2 room) {
   return {{picture.x + panel.x, std::max(picture.y, usual.y)}, true};
 }
 
-// The sink of a ViewJob on a desktop. It has the main window with its controls, and on request a
+// Shows a ViewJob's frames on a desktop. It has the main window with its controls, and on request a
 // second window that fills a screen.
 class Viewer final : public Sink {
  public:
@@ -79,6 +80,7 @@ class Viewer final : public Sink {
   // Dear ImGui shows the effect of an event, and sizes a new window, a frame or two later.
   static constexpr int settling_frames = 3;
 
+  /// Holds the second window, which fills a screen.
   struct FullScreen {
     FullScreen(const Screen& screen, DesktopWindow& first, Gestures own)
         : window(screen, first), gestures(std::move(own)) {}
@@ -150,7 +152,7 @@ class Viewer final : public Sink {
       full_->gestures.take(event, place_in(full_->window.area(), true));
       if (event.kind != Input::Kind::move) owed_frames_ = settling_frames;
     }
-    // On the only screen, it would hide the help.
+    // If there is only one screen, the full-screen window would hide the help.
     if (commands_.help && desktop_.screens().size() == 1) commands_.full_screen = false;
     // GLFW takes a window off a screen that is unplugged.
     if (full_->window.is_closed() || glfwGetWindowMonitor(full_->window.handle()) == nullptr)
@@ -163,7 +165,7 @@ class Viewer final : public Sink {
     if (!commands_.full_screen) full_.reset();
   }
 
-  // After the picture has caught up with the events before.
+  // This runs after the picture has caught up with the earlier events.
   void save_and_copy() {
     if (std::exchange(commands_.save, false)) session_.save();
     if (std::exchange(commands_.copy, false)) {
@@ -259,7 +261,7 @@ class Viewer final : public Sink {
 
   ScreenTexture screen_texture_;
   std::string title_;
-  /// Whether the main window shows an older picture.
+  /// This is true if the main window shows an older picture.
   bool is_behind_ = false;
   int owed_frames_ = settling_frames;
   double drawn_at_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between our types and OpenCV's.
+// These functions convert between our types and OpenCV's.
 
 #include <algorithm>
 #include <glm/glm.hpp>
@@ -11,8 +11,8 @@
 
 namespace epipole::vision {
 
-/// It shares the pixels, and must not be written to unless the raster may. Pixels are Rgba8, or
-/// floats.
+/// Returns a matrix that shares the raster's pixels, so write to it only if the raster may be
+/// changed. Pixels are Rgba8, or floats.
 template <class Pixel>
 cv::Mat mat_of(const Raster<Pixel>& raster) {
   constexpr int type =
@@ -29,7 +29,7 @@ inline cv::Mat grey_of(const Image& image) {
 inline glm::dvec2 vector_of(cv::Point2d point) { return {point.x, point.y}; }
 inline cv::Point2d point_of(glm::dvec2 vector) { return {vector.x, vector.y}; }
 
-/// Of values that are not empty, the one that this part of them lies below.
+/// Returns the value that the fraction `part` of the values lies below. There must be at least one.
 template <class Value>
 Value quantile(std::vector<Value> values, double part) {
   const auto at = values.begin() + std::lround(part * static_cast<double>(values.size() - 1));

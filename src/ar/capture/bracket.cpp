@@ -13,10 +13,10 @@
 namespace epipole::ar {
 namespace {
 
-// The light that gives each value.
+// A response curve lists the light that gives each 8-bit value.
 using Response = std::array<float, 256>;
 
-// Each value becomes that of the same rank in `like`, so that two exposures can be compared.
+// Gives each value that of the same rank in `like`, so that two exposures can be compared.
 cv::Mat1b with_histogram_of(const cv::Mat1b& grey, const cv::Mat1b& like) {
   std::array<std::array<double, 256>, 2> ranks{};
   for (const uchar value : grey) ++ranks[0][value];
@@ -32,11 +32,11 @@ cv::Mat1b with_histogram_of(const cv::Mat1b& grey, const cv::Mat1b& like) {
   return result;
 }
 
-// From the pixels of `fixed` to those of `moving`, from coarse to fine.
+// Finds the motion from the pixels of `fixed` to those of `moving`, working from coarse to fine.
 std::optional<cv::Matx33d> motion_between(const Image& fixed, const Image& moving) {
   cv::Mat1b one = vision::grey_of(fixed);
   cv::Mat1b other = vision::grey_of(moving);
-  // Each loses the detail that the other lacks.
+  // Matching the histograms both ways removes from each picture the detail that the other lacks.
   other = with_histogram_of(other, one);
   one = with_histogram_of(one, other);
   cv::Mat1f warp = cv::Mat1f::eye(2, 3);
@@ -79,7 +79,7 @@ Response srgb_response() {
   return response;
 }
 
-// Pixels on no edge, spread over the values of each picture.
+// Picks pixels that lie on no edge, spread over the values of each picture.
 std::vector<glm::ivec2> telling_pixels(const Bracket& bracket) {
   const std::size_t for_each = 240 / bracket.size();
   std::vector<glm::ivec2> chosen;
@@ -138,7 +138,7 @@ Response response_of(const Bracket& bracket) {
   return std::isfinite(last) && last > response[128] ? response : srgb_response();
 }
 
-// Of a value in one picture: none where it is clipped or lost in the dark.
+// Returns the weight of a value in one picture. It is 0 if the value is clipped or too dark.
 float trust_in(int value) {
   return glm::smoothstep(4.0F, 60.0F, static_cast<float>(value)) *
          (1 - glm::smoothstep(200.0F, 250.0F, static_cast<float>(value)));
@@ -171,14 +171,15 @@ HdrImage merge(const Bracket& bracket) {
   parallel_rows(result.height(), [&](int y) {
     for (int x = 0; x < result.width(); ++x) {
       glm::vec4 sum(0);
-      // Where no picture is to be trusted: the brightest that is too dark, or else the darkest.
+      // Where no picture can be trusted, the brightest one that is too dark is used, or else the
+      // darkest.
       std::optional<glm::vec3> fallback;
       for (const Exposed& picture : bracket) {
         const Rgba8 pixel = picture.image.at(x, y);
         if (pixel.a < 255) continue;
         const glm::vec3 light = glm::vec3(response[pixel.r], response[pixel.g], response[pixel.b]) /
                                 static_cast<float>(picture.exposure);
-        // One weight for all channels, or a clipped one would shift the hue.
+        // All channels share one weight, or a clipped one would shift the hue.
         const int brightest = std::max({pixel.r, pixel.g, pixel.b});
         // A longer exposure has less noise.
         sum += glm::vec4(light, 1) *

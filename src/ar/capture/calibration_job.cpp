@@ -7,7 +7,7 @@
 namespace epipole::ar {
 
 CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
-  // OpenCV's time grows with the cube of the count.
+  // The time of OpenCV's calibration grows with the cube of the number of views.
   constexpr std::size_t max_views = 60;
   if (job.inputs.empty()) fail<OptionError>("pictures or a video of the board are required");
   if (extension_of(job.output) != ".yml" && extension_of(job.output) != ".yaml")

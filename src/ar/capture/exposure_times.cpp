@@ -11,7 +11,7 @@
 namespace epipole::ar {
 namespace {
 
-// As a camera shows them: 2, 0.5, 0,5, 1/250, 2s or 2".
+// Reads a time as a camera shows it: 2, 0.5, 0,5, 1/250, 2s or 2".
 std::optional<double> parse_seconds(std::string_view text) {
   static const std::regex form(
       R"re("?\s*([-+\d.,eE]+)(?:\s*/\s*([\d.]+))?\s*(?:s|secs?|seconds?)?"*)re", std::regex::icase);
@@ -25,7 +25,7 @@ std::optional<double> parse_seconds(std::string_view text) {
   return seconds >= 1e-7 && seconds <= 1e5 ? std::optional(seconds) : std::nullopt;
 }
 
-// What is left of a line without the picture's name, if it has that.
+// Returns a line without the picture's name, or nothing if the line does not have that name.
 std::optional<std::string> without_name(const std::string& line, const std::string& picture) {
   const std::string name = lower_case(std::filesystem::path(picture).filename().string());
   for (std::size_t at = line.find(name); at != std::string::npos; at = line.find(name, at + 1)) {
@@ -37,7 +37,7 @@ std::optional<std::string> without_name(const std::string& line, const std::stri
     const bool time_follows = after.find_first_of("0123456789") != std::string_view::npos;
     std::string rest(time_follows ? after
                                   : line.substr(0, has_folder ? line.find_first_of(" \t;") : at));
-    // Where commas part the columns, one outside quotes is no decimal comma.
+    // Where commas separate the columns, a comma outside quotes is not a decimal comma.
     if (time_follows && trim(after).starts_with(',') && rest.find('"') == std::string::npos)
       std::ranges::replace(rest, ',', ';');
     rest.erase(0, rest.find_first_not_of(" \t,;:=\"'"));

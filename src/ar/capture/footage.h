@@ -10,7 +10,7 @@
 
 namespace epipole::ar {
 
-/// A photo, a video or a live camera.
+/// Reads the frames of a photo, a video or a live camera.
 class Footage {
  public:
   /// Throws Error.
@@ -24,13 +24,12 @@ class Footage {
   [[nodiscard]] bool is_live() const { return names_a_camera(path_); }
   [[nodiscard]] const VideoFacts& facts() const { return facts_; }
 
-  /// Hands `visit` about so many frames, spread over the footage, until it returns false. From a
-  /// camera they are the next ones, a tenth of a second apart. read() still begins at the
-  /// beginning.
+  /// Hands `visit` about `count` frames, spread over the footage, until it returns false. A camera
+  /// gives its next frames, a tenth of a second apart. read() still begins at the beginning.
   void sample(int count, const std::function<bool(const Image&)>& visit);
-  /// The next frame; from a camera, the latest. False at the end. Throws Error.
+  /// Reads the next frame, or a camera's latest. Returns false at the end. Throws Error.
   bool read(Image& frame);
-  /// What was wrong with the file and was passed over, or empty.
+  /// Describes any fault in the file that was passed over. It is empty if there was none.
   [[nodiscard]] std::string complaint() const { return reader_ ? reader_->complaint() : ""; }
 
  private:

@@ -43,7 +43,7 @@ void choose_family(Footage& footage, Board& board) {
 Lens guess_for(const CompositeJob& job, const Footage& footage, glm::ivec2 size) {
   if (job.view_angle) return Lens::guessed(size, *job.view_angle);
   Lens lens = Lens::guessed(size, 62);
-  // Film's diagonal is 43.3 mm.
+  // The diagonal of a frame of 35 mm film is 43.3 mm.
   if (const Photo* photo = footage.photo(); photo != nullptr && photo->film_focal_length)
     lens.focal = glm::dvec2(*photo->film_focal_length / 43.3 * glm::length(glm::dvec2(size)));
   return lens;
@@ -96,7 +96,7 @@ FootageAnalysis analyse_footage(Footage& footage, Board& board, std::size_t most
   footage.sample(
       footage.is_live() ? 300 : static_cast<int>(std::max<std::size_t>(most, sampled_frames)) - 1,
       look);
-  // It may show only for a moment.
+  // The board may show only for a moment, so every frame is tried.
   if (result.views.empty() && !footage.is_live() && footage.photo() == nullptr &&
       !stopped(should_stop))
     footage.sample(all_frames, look);

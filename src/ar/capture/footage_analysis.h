@@ -6,25 +6,26 @@
 
 namespace epipole::ar {
 
-/// What some frames from all over the footage show of a board.
+/// Holds what a sample of frames from all over the footage shows of a board.
 struct FootageAnalysis {
   glm::ivec2 size{0};
-  /// Only of those that show any of it.
+  /// Only frames that show some of the board have an entry.
   std::vector<vision::Sighting> sightings;
   std::vector<vision::Matches> views;
 };
 
-/// Gives a board without a family the one that is seen. Stops after `most` frames that show it. It
-/// has no views if none does.
+/// Looks for the board in the footage, and stops after `most` frames that show it. The result has
+/// no views if none does. A board without a marker family gets the one that is seen.
 FootageAnalysis analyse_footage(Footage& footage, vision::Board& board, std::size_t most,
                                 const ShouldStop& should_stop = {});
 
-/// The words of an error for footage without the board. They name any family that is seen in it.
+/// Returns the error message for footage without the board. It names any marker family that is
+/// seen.
 std::string why_not_found(Footage& footage, const vision::Board& board);
 
-/// All that is needed to track a job's footage.
+/// Holds all that is needed to track a job's footage.
 struct Rigging {
-  /// Without markers if the pose is given.
+  /// The board has no markers if the job gives the pose.
   vision::Board board;
   vision::Lens lens;
 };

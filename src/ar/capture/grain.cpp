@@ -19,8 +19,8 @@ glm::dmat3 covariance_at(const NoiseModel& model, double brightness) {
   return below.covariance * (1 - part) + above->covariance * part;
 }
 
-// The lower factor. A video's channels can be so alike that the matrix is singular; a pivot is then
-// 0.
+// Returns the lower Cholesky factor. A video's channels can be so alike that the matrix is
+// singular; a pivot is then 0.
 glm::dmat3 cholesky(const glm::dmat3& matrix) {
   glm::dmat3 factor(0);
   for (int column = 0; column < 3; ++column) {
@@ -36,8 +36,8 @@ glm::dmat3 cholesky(const glm::dmat3& matrix) {
   return factor;
 }
 
-// In opposite pairs, so that their mean is 0. Only the engine's raw bits are used, which are the
-// same everywhere.
+// Returns Gaussian samples in opposite pairs, so that their mean is 0. Only the generator's raw
+// bits are used, because they are the same on every platform.
 std::vector<glm::dvec3> gaussians(std::size_t count) {
   std::mt19937 engine(1);
   const auto uniform = [&] { return (static_cast<double>(engine()) + 0.5) / 4294967296.0; };
@@ -93,7 +93,7 @@ Grain::Grain(const NoiseModel& model, std::uint32_t seed) : frame_(std::uint64_t
 
 Rgba8 Grain::added_to(Rgba8 pixel, int x, int y) const {
   if (table_.empty()) return pixel;
-  // SplitMix64's mixing.
+  // This is the mixing function of SplitMix64.
   std::uint64_t bits = frame_ * 0x9E3779B97F4A7C15 +
                        (static_cast<std::uint64_t>(y) << 32 | static_cast<std::uint32_t>(x));
   bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;

@@ -27,7 +27,7 @@ glm::dvec3 direction_at(const HdrImage& map, glm::dvec2 texel) {
   return lat_long_direction(texel / glm::dvec2(map.size()));
 }
 
-// Sums over texels, from which a light follows.
+// Adds up texels to make one light of them.
 struct Gathering {
   glm::dvec3 energy{0};
   glm::dvec3 moment{0};
@@ -50,10 +50,11 @@ struct Gathering {
   }
 };
 
+/// Describes one rectangle of the map during the median cut.
 struct Region {
   Rect area;
   double energy = 0;
-  // The turns taken to reach it, from the highest bit down, and the bit for the next one.
+  // `path` records the cuts that led here, from the highest bit down. `step` is the next cut's bit.
   std::uint64_t path = 0;
   std::uint64_t step = std::uint64_t{1} << 63;
 
@@ -62,7 +63,7 @@ struct Region {
   }
 };
 
-// Across its longer side, as that is on the sphere, where the energy is halved.
+// Cuts a region where its energy is halved, across the side that is longer on the sphere.
 std::array<Region, 2> halves_of(const Raster<double>& energies, const Region& region) {
   const Rect& area = region.area;
   const glm::dvec2 angles =
@@ -97,7 +98,7 @@ double energy_of(const HdrImage& map) {
   return sum;
 }
 
-// Texels above the threshold that touch, round the seam too.
+// Groups the touching texels that are above the threshold. Patches join across the seam too.
 DisjointSets patches_of(const HdrImage& map, double threshold) {
   DisjointSets patches(map.pixels().size());
   const auto is_bright = [&](int x, int y) {
@@ -212,7 +213,7 @@ std::vector<HdrImage> take_lamps(HdrImage& map, int most) {
     HdrImage& lamp = lamps.emplace_back(map.size(), glm::vec3(0));
     for (std::size_t i = 0; i < map.pixels().size(); ++i) {
       if (patches.root(i) != root) continue;
-      // The mean stays, so that reflections show no black hole.
+      // The map keeps its mean brightness here, so that reflections show no black hole.
       glm::vec3& texel = map.pixels()[i];
       const glm::vec3 left = texel * static_cast<float>(mean / luminance_of(texel));
       lamp.pixels()[i] = std::exchange(texel, left) - left;
@@ -250,7 +251,7 @@ Image picture_of(const HdrImage& map, const std::vector<MapLight>& lights) {
     const glm::dvec3& to = light->towards;
     const glm::dvec2 place(std::atan2(to.x, -to.z) / (2 * pi) + 0.5,
                            std::acos(std::clamp(to.y, -1.0, 1.0)) / pi);
-    // In sixteenths of a pixel.
+    // OpenCV takes these coordinates in sixteenths of a pixel.
     const cv::Point at = vision::point_of((place * glm::dvec2(picture.size()) - 0.5) * 16.0);
     const int radius = 16 * (light->is_dominant ? 11 : lights.size() > 128 ? 2 : 5);
     cv::circle(vision::mat_of(picture), at, radius, {0, 0, 0, 255}, 3, cv::LINE_AA, 4);

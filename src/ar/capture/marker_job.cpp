@@ -15,7 +15,7 @@ namespace {
 
 using vision::Quad;
 
-// Lengths are millimetres from the top left.
+// Lays out the sheet to print. Lengths are millimetres from the top left.
 struct Page {
   glm::dvec2 size;
   std::vector<Quad> ink;
@@ -40,7 +40,7 @@ glm::dvec2 paper_for(const std::string& name, glm::dvec2 board) {
       board.x, board.y, name);
 }
 
-// The cells of one row that touch make one strip, so that no hairline parts them.
+// Touching cells of one row are drawn as one strip, so that no hairline separates them.
 void add_marker(const Quad& quad, const cv::Mat1b& cells, std::vector<Quad>& ink) {
   const auto at = [&](int x, int y) {
     return quad[0] + ((quad[1] - quad[0]) * static_cast<double>(x) +
@@ -138,7 +138,7 @@ std::string png_of(const Page& page) {
         glm::min(corner + glm::max(sides[0], 0.0) + glm::max(sides[1], 0.0), size);
     for (int y = static_cast<int>(low.y); y < high.y; ++y) {
       for (int x = static_cast<int>(low.x); x < high.x; ++x) {
-        // Just off the pixel's middle, so that it never lies on an edge.
+        // The sample is just off the pixel's middle, so that it never lies on an edge.
         if (glm::floor(within * (glm::dvec2(x, y) + 0.50001 - corner)) == glm::dvec2(0))
           image.at(x, y) = {};
       }

@@ -33,7 +33,7 @@ Bracket read_bracket(const MergeJob& job, std::vector<double>& seconds) {
            bracket[0].image.width(), bracket[0].image.height());
     check_limit(photo.image.pixels().size() * job.inputs.size(), limits::picture_pixels,
                 "pixels in the bracket");
-    // A bracket may vary its aperture or its speed too.
+    // A bracket may vary its aperture or its ISO speed too.
     bracket.push_back(
         {input, std::move(photo.image),
          seconds[bracket.size()] * (job.times.empty() ? photo.gain / first_gain : 1)});

@@ -17,6 +17,7 @@ glm::dvec3 values_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b}; }
 double brightness_of(const glm::dvec3& values) { return (values.r + values.g + values.b) / 3; }
 int level_of(double brightness) { return static_cast<int>(brightness * level_count / 256); }
 
+/// Adds up the noise samples of one level of brightness.
 struct Tally {
   double count = 0;
   double brightness = 0;
@@ -51,7 +52,7 @@ cv::Mat1f by_blocks(const cv::Mat& picture) {
   return blocks;
 }
 
-// For each frame, the blocks in or next to which something has moved.
+// Marks, for each frame, the blocks in or next to which something has moved.
 std::vector<cv::Mat1b> find_motion(const std::vector<cv::Mat>& greys, const cv::Mat1f& median) {
   const cv::Mat1f brightness = by_blocks(median);
   std::vector<cv::Mat1f> squares;
@@ -81,7 +82,7 @@ std::vector<cv::Mat1b> find_motion(const std::vector<cv::Mat>& greys, const cv::
   return moving;
 }
 
-// Noise is no stronger on edges than beside them, but any shake is.
+// Detects a shaking camera. Noise is no stronger on edges than beside them, but any shake is.
 void check_stillness(const std::vector<cv::Mat>& greys, const cv::Mat1f& median) {
   std::vector<double> shifts;
   cv::Mat1f across;
@@ -170,7 +171,7 @@ NoiseModel measure_noise(const std::vector<Image>& frames) {
 }
 
 NoiseModel noise_in(const Image& picture) {
-  // Each block's covariance, by its trace.
+  // The blocks' covariances are sorted by their traces.
   std::multimap<double, glm::dmat3> blocks;
   const int step = block * std::max(picture.width() / 1000, 1);
   for (int top = 1; top + block < picture.height(); top += step) {

@@ -6,28 +6,29 @@
 
 namespace epipole::ar {
 
-/// From dark to bright.
+/// A model's levels run from dark to bright.
 using NoiseModel = std::vector<NoiseLevel>;
 
-/// From how pixels vary over frames of one size, where nothing moves. Throws Error if the camera
-/// does.
+/// Measures noise from how pixels vary over frames of one size, in places where nothing moves.
+/// Throws Error if the camera moves.
 NoiseModel measure_noise(const std::vector<Image>& frames);
-/// A rough figure from one picture, from how pixels differ from their neighbours where it is
-/// plainest.
+/// Estimates noise roughly from one picture, by how pixels differ from their neighbours where the
+/// picture is plainest.
 NoiseModel noise_in(const Image& picture);
 
-/// Both throw Error.
+/// These read and write a noise model's file. Both throw Error.
 NoiseModel read_noise(const std::string& path);
 void write_noise(const std::string& path, const NoiseModel& model);
 
-/// Makes noise in whole steps that has a model's covariances.
+/// Adds noise that has a model's covariances, in whole 8-bit steps.
 class Grain {
  public:
-  /// An empty model makes none.
+  /// An empty model adds no noise.
   Grain(const NoiseModel& model, std::uint32_t seed);
 
   void next_frame() { ++frame_; }
-  /// It depends only on the seed, the frame and its arguments.
+  /// Returns the pixel with noise. The result depends only on the seed, the frame and the
+  /// arguments.
   [[nodiscard]] Rgba8 added_to(Rgba8 pixel, int x, int y) const;
 
  private:

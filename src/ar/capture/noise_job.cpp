@@ -8,7 +8,7 @@
 namespace epipole::ar {
 namespace {
 
-// Bands of rows from all over it, of a million pixels at most.
+// Cuts a frame down to a million pixels at most, by keeping bands of rows from all over it.
 Image thinned(const Image& frame) {
   constexpr int band = 32;
   const int step = static_cast<int>(frame.pixels().size() / 1'000'000) + 1;

@@ -9,7 +9,7 @@
 namespace epipole::ar {
 namespace {
 
-// Where in the unit circle a direction is seen, with y up. The camera looks along -z.
+// Returns where in the unit circle a direction is seen, with y up. The camera looks along -z.
 std::optional<glm::dvec2> place_of(const glm::dvec3& direction, const MergeJob& job) {
   const glm::dvec2 side =
       glm::dvec2(direction) / std::max(glm::length(glm::dvec2(direction)), 1e-12);

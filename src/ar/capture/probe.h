@@ -4,9 +4,10 @@
 
 namespace epipole::ar {
 
-/// The latitude-longitude map of the job's probe. Its middle is the way that the camera looks; for
-/// one that looks straight up, it is towards the bottom of the picture. What a fisheye does not see
-/// gets the mean of what it does, darkened below the horizon. Throws OptionError.
+/// Returns the latitude-longitude map of the job's probe. The map's middle is the way that the
+/// camera looks; for one that looks straight up, it is towards the bottom of the picture. What a
+/// fisheye does not see gets the mean of what it does, darkened below the horizon. Throws
+/// OptionError.
 HdrImage unwrap(const HdrImage& picture, const MergeJob& job);
 
 }  // namespace epipole::ar

@@ -7,8 +7,8 @@
 
 namespace epipole::ar {
 
-/// Bilinear, with a pixel's middle at whole coordinates. Past the edges, and for NaN, it has the
-/// nearest edge's value. `read` turns a pixel into a vector of floats.
+/// Samples a raster bilinearly, with a pixel's middle at whole coordinates. Coordinates that are
+/// past the edges or NaN take an edge's value. `read` turns a pixel into a vector of floats.
 template <class Pixel, class Read>
 auto sample(const Raster<Pixel>& raster, glm::vec2 at, Read read) {
   const glm::vec2 last = raster.size() - 1;

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using Digest = std::array<unsigned char, 16>;
 
-// It follows the numbers in a file.
+// Returns the checksum that follows the numbers in a cache file.
 std::string checksum_of(std::string_view bytes) {
   std::string sum(sizeof(Digest), '\0');
   crypto_generichash(reinterpret_cast<unsigned char*>(sum.data()), sum.size(),
@@ -29,7 +29,7 @@ std::string checksum_of(std::string_view bytes) {
 
 BakeCache::BakeCache(fs::path folder) : folder_(std::move(folder)) {
   crypto_generichash_init(&hash_, nullptr, 0, sizeof(Digest));
-  // To be raised whenever baking gives other numbers.
+  // Raise this version whenever baking gives different numbers.
   constexpr std::array version{1};
   depend_on<int>(version);
 }

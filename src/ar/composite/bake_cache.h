@@ -22,7 +22,7 @@ class BakeCache {
                               values.size_bytes());
   }
 
-  /// Fills the parts, and returns whether there was a sound entry of their size.
+  /// Fills the parts, and returns whether there was an undamaged entry of their size.
   [[nodiscard]] bool load(const std::vector<std::span<float>>& parts) const;
   void store(const std::vector<std::span<float>>& parts) const;
 

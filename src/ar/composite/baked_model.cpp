@@ -14,7 +14,7 @@
 namespace epipole::ar {
 namespace {
 
-// Vertices times lights. Beyond it, each vertex tries a share of the lights.
+// This limits vertices times lights. Beyond it, each vertex tries only a share of the lights.
 constexpr std::size_t max_rays = 24'000'000;
 
 std::vector<MapLight> joined(std::vector<MapLight> lights, const std::vector<MapLight>& more) {
@@ -22,7 +22,7 @@ std::vector<MapLight> joined(std::vector<MapLight> lights, const std::vector<Map
   return lights;
 }
 
-// Neighbours, in groups of `step`.
+// Merges neighbouring lights in groups of `step`.
 std::vector<MapLight> merged(const std::vector<MapLight>& lights, std::size_t step) {
   std::vector<MapLight> fewer;
   for (std::size_t i = 0; i < lights.size(); ++i) {
@@ -59,6 +59,7 @@ HdrImage lost_by_map(const ShadowMap& map, const Light& key, const GroundGrid& g
   return lost;
 }
 
+/// Bakes one model's ground shadow and the light on its vertices.
 class ModelBaker {
  public:
   ModelBaker(Frame frame, const SceneLighting& scene_lighting, Baking baking)
@@ -199,10 +200,10 @@ class ModelBaker {
 
   const SceneLighting& scene_lighting_;
   Baking baking_;
-  /// As it came, before its triangles were cut finer.
+  /// The model as it was given, before its triangles were subdivided.
   Frame model_;
   BakedModel baked_model_;
-  /// For each draw's vertices.
+  /// These have one list for each draw, with an entry for each of its vertices.
   std::deque<std::vector<float>> openness_;
   std::deque<std::vector<glm::vec3>> lighting_;
 };

@@ -6,7 +6,7 @@
 
 namespace epipole::ar {
 
-/// A model that stands in its light, with all that no camera changes.
+/// Holds a lit model with its shadow: everything that does not depend on the camera.
 struct BakedModel {
   Frame frame;
   Box bounds;
@@ -15,16 +15,18 @@ struct BakedModel {
   bool was_cached = false;
 };
 
+/// Says how a model is to be baked.
 struct Baking {
   Shadows shadows = Shadows::baked;
   bool removes_lighting = false;
-  /// For a scene that moves: few lights on a coarse ground, a live shadow, and no self-occlusion.
+  /// Bakes quickly, for a scene that moves. That means few lights on a coarse ground, a live
+  /// shadow, and no self-occlusion.
   bool is_hasty = false;
-  /// As in CompositeJob.
+  /// A folder in which baked lighting is kept between runs. It may be empty.
   std::string cache{};
 };
 
-/// `frame` stands on y = 0, and has draws.
+/// Bakes a model's shadows and occlusion. `frame` must stand on y = 0, and have draws.
 BakedModel bake_model(Frame frame, const SceneLighting& scene_lighting, const Baking& baking,
                       Renderer& renderer);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int lanes = 16;
 
-// A light as a disc. Each ray goes to another point of it, so that a shadow has no steps.
+// Treats a light as a disc. Each ray goes to another point of it, so that a shadow has no steps.
 class Disc {
  public:
   explicit Disc(const MapLight& light)
@@ -42,6 +42,7 @@ class Disc {
   glm::vec3 colour_;
 };
 
+/// Gathers shadow rays, so that Embree can trace them together.
 class Packet {
  public:
   void aim(int lane, glm::vec3 origin, glm::vec3 direction) {
@@ -67,7 +68,8 @@ class Packet {
   bool is_empty_ = true;
 };
 
-// Whether rays from within `spread` of `origin` to the disc can meet the sphere round `bounds`.
+// Returns true if rays from within `spread` of `origin` to the disc can meet the sphere round
+// `bounds`.
 bool may_meet(const Box& bounds, glm::vec3 origin, float spread, const Disc& disc) {
   const glm::vec3 offset = glm::vec3(bounds.centre()) - origin;
   const auto radius = static_cast<float>(glm::length(bounds.size()) / 2) + spread;
@@ -76,12 +78,12 @@ bool may_meet(const Box& bounds, glm::vec3 origin, float spread, const Disc& dis
          glm::length(offset - disc.towards() * along) < radius + (along + radius) * disc.radius();
 }
 
-// For the front and the back of one vertex.
+// Adds up the light on the front and on the back of one vertex.
 struct Sides {
   std::array<glm::vec3, 2> received{glm::vec3(0), glm::vec3(0)};
   std::array<float, 2> possible{};
 
-  // Of a two-sided face, the more open side is the one that will be seen.
+  // The more open side of a two-sided face is the one that will be seen.
   [[nodiscard]] Baker::VertexLight result(float scale) const {
     const auto openness = [&](int side) {
       return luminance_of(received[side]) / (possible[side] + 1e-9F);

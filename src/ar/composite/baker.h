@@ -10,22 +10,23 @@ namespace epipole::ar {
 /// lets them pass, and cut-outs do not.
 class Baker {
  public:
-  /// `bounds` holds the frame.
+  /// `bounds` must contain all of the frame.
   Baker(const Frame& frame, const Box& bounds);
 
-  /// For each texel, the radiance that level white paint would have had from the lights that are
-  /// hidden.
+  /// Returns, for each texel, the radiance that level white paint would have had from the lights
+  /// that the model hides.
   [[nodiscard]] HdrImage lost_on_ground(const std::vector<MapLight>& lights, const GroundGrid& grid,
                                         int side) const;
 
+  /// Holds the light that reaches one vertex.
   struct VertexLight {
-    /// The radiance of white paint there.
+    /// The radiance that white paint would have at the vertex.
     glm::vec3 received{0};
-    /// Its luminance, over what that would be with nothing in the way.
+    /// The received luminance, divided by what it would be with nothing in the way.
     float openness = 1;
   };
-  /// Light from below is dimmed by the shadow that it comes from. Only one light in `step` is
-  /// tried.
+  /// Returns the light on each vertex of a draw. Light from below is dimmed by the shadow that it
+  /// comes from. Only one light in `step` is tried.
   [[nodiscard]] std::vector<VertexLight> light_on(const Draw& draw,
                                                   const std::vector<MapLight>& lights,
                                                   const GroundShadow& ground,

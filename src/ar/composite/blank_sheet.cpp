@@ -16,7 +16,7 @@ BlankSheet::BlankSheet(const vision::Board& board)
     : cover_({fine, fine}), paper_({coarse_side, coarse_side}) {
   const double part = std::max(board.marker_side, board.square_side);
   extent_ = board.size() + 0.6 * part;
-  // Distances to the print are in sides of a square or a marker.
+  // Distances to the print are measured in sides of a square or a marker.
   cv::Mat1b bare(fine, fine, 1);
   for (const vision::Quad& quad : board.printed_parts()) {
     std::vector<cv::Point> corners;
@@ -57,7 +57,7 @@ void BlankSheet::update(const Image& frame, const vision::BoardPose& pose,
     levels.push_back(colour.g);
   }
   if (levels.empty()) return;
-  // What is far darker is a finger, or the table.
+  // Anything far darker than the paper is a finger, or the table.
   const float least = 0.55F * vision::quantile(levels, 0.7);
   for (cv::Vec4f& texel : known) texel *= texel[1] < least ? 0 : 1;
   cv::Mat4f near;

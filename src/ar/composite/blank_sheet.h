@@ -8,14 +8,15 @@
 
 namespace epipole::ar {
 
-/// A board as it would look with nothing printed on it.
+/// Estimates how a board would look with nothing printed on it, so that markers can be painted out.
 class BlankSheet {
  public:
   explicit BlankSheet(const vision::Board& board);
 
   /// Learns the paper's colours from where it is bare.
   void update(const Image& frame, const vision::BoardPose& pose, const vision::Lens& lens);
-  /// The linear colour at a place on the board, and how much of the footage it replaces.
+  /// Returns the linear colour at a place on the board. Alpha is how much of the footage it
+  /// replaces.
   [[nodiscard]] glm::vec4 at(glm::vec2 place) const;
 
  private:
@@ -23,10 +24,10 @@ class BlankSheet {
     return (place / extent_ + 0.5F) * glm::vec2(size) - 0.5F;
   }
 
-  /// Metres, about the board's middle.
+  /// The size of the covered area in metres. It is centred on the board's middle.
   glm::vec2 extent_;
   Raster<float> cover_;
-  /// 1 for the texels of `paper_` that are clear of all print.
+  /// This is 1 for the texels of `paper_` that are clear of all print.
   cv::Mat1f is_bare_;
   HdrImage paper_;
 };

@@ -79,6 +79,7 @@ std::optional<NoiseModel> given_noise(const std::string& choice) {
   return lower_case(choice) == "none" ? NoiseModel{} : read_noise(choice);
 }
 
+/// Runs a CompositeJob: it tracks, draws and writes each frame of the footage.
 class Runner {
  public:
   Runner(const CompositeJob& job, const Warn& warn)

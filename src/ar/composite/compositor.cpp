@@ -29,13 +29,13 @@ glm::dmat3 board_from_ray(const vision::BoardPose& pose) {
   return glm::inverse(glm::dmat3(turn[0], turn[1], pose.shift));
 }
 
-// Nothing above the horizon.
+// Returns where a ray meets the board's plane, or nothing for a ray above the horizon.
 std::optional<glm::vec2> place_along(glm::vec2 ray, const glm::mat3& to_board) {
   const glm::vec3 place = to_board * glm::vec3(ray, 1);
   return place.z > 0 ? std::optional(glm::vec2(place) / place.z) : std::nullopt;
 }
 
-// At every second ray, which is as sharp as a lens is.
+// Samples the shadow at every second ray, which is as sharp as a lens is.
 std::vector<glm::vec3> shadow_along(std::span<const glm::vec2> rays, const glm::mat3& to_board,
                                     const BakedModel* baked_model) {
   std::vector<glm::vec3> darkness(rays.size() / 2 + 1, glm::vec3(0));
@@ -47,7 +47,7 @@ std::vector<glm::vec3> shadow_along(std::span<const glm::vec2> rays, const glm::
   return darkness;
 }
 
-// The exhibit is taken to lie flat, facing the camera, at this depth.
+// The model is taken to be flat, and to face the camera at this depth.
 glm::dmat3 last_from_now(const Moment& moment, double depth) {
   const glm::dquat turn = moment.last_pose->turn * glm::inverse(moment.pose.turn);
   glm::dmat3 matrix = glm::mat3_cast(turn);
@@ -64,7 +64,7 @@ Compositor::Compositor(const vision::Lens& lens, const Imitation& imitation,
       focal_(static_cast<float>(lens.focal.y)),
       rays_(rays_of(lens)),
       grain_(noise, imitation.seed) {
-  // Beyond the boards that it was fitted to, a lens's model may run wild.
+  // Beyond the area that it was fitted to, a lens model may give absurd rays.
   const glm::dvec2 most = glm::dvec2(lens.size) / lens.focal;
   for (const glm::vec2 ray : rays_.pixels())
     field_.add({glm::clamp(glm::dvec2(ray), -most, most), 0});
@@ -89,7 +89,7 @@ void Compositor::draw_layer(const BakedModel& baked_model, const Moment& moment)
   const double blur = imitation_.anti_aliasing > 1 ? imitation_.blur.value_or(moment.exposure.blur)
                                                    : imitation_.blur.value_or(0);
   const double margin = std::ceil(3 * blur) + 2;
-  // On whole pixels, so that what stands still is sampled the same in every frame.
+  // The layer is aligned to whole pixels, so that a still model is sampled the same in every frame.
   const glm::dvec2 low = glm::floor(glm::dvec2(rays.low) * double{focal_}) - margin;
   const glm::ivec2 size = glm::ceil(glm::dvec2(rays.high) * double{focal_}) + margin - low + 1.0;
   const glm::dvec2 middle = (low + glm::dvec2(size - 1) / 2.0) / double{focal_};

@@ -1,6 +1,7 @@
 #pragma once
 
-// Embree 3 or 4. They differ only in their header, and in how a query takes its options.
+// This header wraps Embree 3 or 4. They differ only in their header, and in how a query takes its
+// options.
 
 #if EPIPOLE_EMBREE_VERSION >= 4
 #include <embree4/rtcore.h>
@@ -14,7 +15,7 @@ namespace epipole::embree {
 
 inline void intersect(RTCScene scene, RTCRayHit& query) { rtcIntersect1(scene, &query); }
 
-/// For rays that run close together, as a camera's do.
+/// Traces rays that run close together, as a camera's do.
 inline void intersect_coherent(const int* valid, RTCScene scene, RTCRayHit16& queries) {
   RTCIntersectArguments arguments;
   rtcInitIntersectArguments(&arguments);

@@ -30,7 +30,8 @@ void for_each_edge(const vision::Sighting& sighting, Visit visit) {
   }
 }
 
-// Of those that rank from `from` to `to` in brightness.
+// Returns the mean of the colours that rank from `from` to `to` in brightness, on a scale of 0 to
+// 1.
 glm::vec3 mean_of_ranks(std::vector<glm::vec3> colours, double from, double to) {
   std::ranges::sort(colours, {}, luminance_of<float>);
   const auto count = static_cast<double>(colours.size());
@@ -61,14 +62,14 @@ glm::vec3 white_of_frame(const Image& frame) {
     if (largest_of(colour) < 0.97F) powers += glm::pow(glm::dvec3(colour), glm::dvec3(5));
   });
   const glm::vec3 tint = glm::pow(powers, glm::dvec3(0.2));
-  // Half of that tint is more likely the things' own.
+  // Only half of that tint is used, as the rest is more likely to be the objects' own colour.
   const glm::vec3 balance = glm::sqrt(tint / luminance_of(tint));
   return balance / luminance_of(balance) *
          static_cast<float>(std::clamp(brightness.x / brightness.y / 0.22, 0.02, 1.4));
 }
 
-// Of the Gaussian that would blur an edge so. A step's steepest slope is its height over the
-// deviation times the root of two pi.
+// Returns the variance of the Gaussian that would blur an edge this much. A blurred step's steepest
+// slope is its height, divided by the deviation times the root of two pi.
 double variance_of(const Image& frame, glm::dvec2 edge, glm::dvec2 way, double reach) {
   const auto level = [&](double offset) {
     return std::sqrt(luminance_of(linear_at(frame, edge + way * offset)));
@@ -162,7 +163,7 @@ glm::vec3 albedo_around(const Image& frame, glm::dvec2 pixel, const Exposure& ex
     sum += glm::dvec4(colour, 1) /
            (1 + std::pow(glm::distance(other, pixel) / (0.2 * frame.width()), 4));
   });
-  // In coarse steps, so that what is baked for one clip serves the next.
+  // The albedo is rounded coarsely, so that what is baked for one clip serves the next.
   return glm::round(glm::clamp(glm::vec3(sum / sum.w) / exposure.white, 0.03F, paper_albedo) *
                     40.0F) /
          40.0F;

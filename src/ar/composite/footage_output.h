@@ -6,7 +6,7 @@
 
 namespace epipole::ar {
 
-/// Where finished footage goes. See CompositeJob::output.
+/// Writes finished footage as pictures or as a video. See CompositeJob::output.
 class FootageOutput {
  public:
   /// `footage` and `outputs` must outlive it. Throws OptionError.
@@ -16,10 +16,10 @@ class FootageOutput {
   /// Call it once all inputs are read. Throws as Outputs::claim() does.
   void claim();
 
-  /// The frame is due so many seconds in. Those of a live camera are repeated or left out to keep
-  /// time.
+  /// Writes a frame that is due `seconds` into the footage. A live camera's frames are repeated or
+  /// left out to keep time.
   void write(const Image& frame, double seconds);
-  /// Returns the files.
+  /// Finishes writing, and returns the names of the files.
   std::vector<std::string> finish();
 
  private:

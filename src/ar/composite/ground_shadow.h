@@ -9,7 +9,7 @@ namespace epipole::ar {
 /// away.
 struct GroundGrid {
   glm::vec2 centre{0};
-  /// From the centre to the texel that is halfway to the edge.
+  /// The distance from the centre to the texel that is halfway to the edge.
   float reach = 1;
 
   static GroundGrid under(const Box& model) {
@@ -22,17 +22,17 @@ struct GroundGrid {
     const glm::vec2 place = centre + reach * part / (1.0F - glm::abs(part));
     return {place.x, 0, place.y};
   }
-  /// From x and z.
+  /// Returns the texel of a place, which is given by its x and z.
   [[nodiscard]] glm::vec2 texel_of(glm::vec2 place, int side) const {
     const glm::vec2 offset = place - centre;
     return (offset / (glm::abs(offset) + reach) + 1.0F) * (static_cast<float>(side) / 2);
   }
 };
 
-/// The part of the ground's light that the model takes away, for each channel.
+/// Holds the fraction of the ground's light that the model takes away, for each channel.
 struct GroundShadow {
   GroundGrid grid{};
-  /// Empty if there is none.
+  /// This is empty if there is no shadow.
   HdrImage darkness{};
 
   [[nodiscard]] glm::vec3 at(glm::vec2 place) const {

@@ -31,7 +31,7 @@ void ModelSetup::settle(glm::dvec2 board, const vision::BoardPose& pose, const v
   board_ = board;
   first_pose_ = pose;
   lens_ = lens;
-  // From straight above, the bottom of the picture stands for the camera's side.
+  // For a camera that looks straight down, the bottom of the picture stands for its side.
   const glm::dvec3 side = glm::inverse(pose.turn) * glm::dvec3(0, 0.3, -1);
   heading_ = 5 * std::round(glm::degrees(std::atan2(side.x, -side.y)) / 5);
   Lamp lamp = job_.lamp.value_or(Lamp{});

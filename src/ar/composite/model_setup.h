@@ -14,25 +14,25 @@ class ModelSetup {
   /// Error.
   ModelSetup(const CompositeJob& job, Renderer& renderer, const Warn& warn);
 
-  /// Once, with the first frame that has a pose. `board` is its size in metres.
+  /// Call this once, with the first frame that has a pose. `board` is the board's size in metres.
   void settle(glm::dvec2 board, const vision::BoardPose& pose, const vision::Lens& lens,
               glm::vec3 ground_albedo);
-  /// Takes the scene's next frame, if there is one. Null while it has no draws.
+  /// Takes the scene's next frame, if there is one. Returns null while the scene has no draws.
   const BakedModel* advance();
-  /// Of the last bake that was not hasty.
+  /// Returns the time of the last bake that was not hasty.
   [[nodiscard]] double baking_seconds() const { return baking_seconds_; }
-  /// Of its longest side, in metres on the board.
+  /// Returns the length of the model's longest side, in metres on the board.
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] std::size_t triangles() const { return triangles_; }
 
  private:
-  /// The scale at which it fits the board, and its top the first picture.
+  /// Returns the scale at which the model fits the board, and its top fits in the first picture.
   [[nodiscard]] double fitting_scale(const glm::dvec3& size) const;
   glm::dmat4 placement_of(const Frame& frame);
 
   const CompositeJob& job_;
   Renderer& renderer_;
-  /// Baking needs triangles.
+  /// Turns points and lines into triangles, which baking needs.
   Solids solids_;
   Retoucher retoucher_;
   HdrImage map_;
@@ -42,7 +42,7 @@ class ModelSetup {
   vision::BoardPose first_pose_;
   vision::Lens lens_;
   double length_ = 0;
-  /// Degrees about +y from +z to the first camera.
+  /// The angle about +y from +z to the first frame's camera, in degrees.
   double heading_ = 0;
   SceneLighting scene_lighting_;
   std::optional<glm::dmat4> world_from_model_;

@@ -66,7 +66,7 @@ std::shared_ptr<const Mesh> simplified(const Mesh& mesh, double share) {
   std::size_t count =
       meshopt_simplify(result->indices.data(), mesh.indices.data(), mesh.indices.size(), points,
                        mesh.positions.size(), sizeof(glm::vec3), wanted, 1, 0, nullptr);
-  // Seams may hold it back, and the other way ignores them.
+  // Seams can stop the simplifier short of its target. The sloppy simplifier ignores them.
   if (count > wanted * 5 / 4) {
     count = meshopt_simplifySloppy(result->indices.data(), mesh.indices.data(), mesh.indices.size(),
                                    points, mesh.positions.size(), sizeof(glm::vec3), wanted, 1,

@@ -14,7 +14,7 @@ glm::vec3 direction_at(const HdrImage& map, int x, int y) {
   return lat_long_direction((glm::vec2(x, y) + 0.5F) / glm::vec2(map.size()));
 }
 
-// The radiance of level white paint under it.
+// Returns the radiance of level white paint under the map.
 glm::dvec3 level_white_of(const HdrImage& map) {
   glm::dvec3 sum(0);
   for (int y = 0; y < map.height() / 2; ++y) {
@@ -35,7 +35,7 @@ Light light_of(const MapLight& part, bool has_highlights) {
           .direction = -part.towards};
 }
 
-// The other half is black.
+// Keeps the upper or the lower half of a map, and makes the other half black.
 HdrImage half_of(HdrImage map, bool lower) {
   const std::size_t upper = static_cast<std::size_t>(map.width()) * (map.height() / 2);
   std::ranges::fill(lower ? map.pixels().first(upper) : map.pixels().subspan(upper), glm::vec3(0));
@@ -45,7 +45,7 @@ HdrImage half_of(HdrImage map, bool lower) {
 HdrImage standing_on(HdrImage map, glm::vec3 ground) {
   const glm::vec3 white = level_white_of(map);
   if (luminance_of(white) <= 0) fail("the map has no light above its horizon");
-  // A channel that the map all but lacks is not raised without end.
+  // The floor limits the gain of a channel that the map all but lacks.
   const glm::vec3 scale = 1.0F / glm::max(white, 0.05F * luminance_of(white));
   for (int y = 0; y < map.height(); ++y) {
     for (int x = 0; x < map.width(); ++x)
@@ -74,7 +74,7 @@ HdrImage room_with(const Lamp& lamp) {
       turn_about_y(lamp.azimuth) * glm::dvec3(0, std::sin(elevation), std::cos(elevation));
   HdrImage room({1024, 512});
   HdrImage disc(room.size());
-  // No smaller than a texel.
+  // The lamp must be no smaller than a texel.
   const double radius = glm::radians(std::max(lamp.softness, 0.3));
   for (int y = 0; y < room.height(); ++y) {
     for (int x = 0; x < room.width(); ++x) {
@@ -85,7 +85,7 @@ HdrImage room_with(const Lamp& lamp) {
                               glm::distance(glm::dvec3(direction_at(room, x, y)), towards)));
     }
   }
-  // Facing it, the lamp gives a little more than the room gives a table.
+  // The lamp gives a surface that faces it a little more light than the room gives a table.
   add(room, disc,
       static_cast<float>(1.1 * pi * luminance_of(level_white_of(room)) /
                          median_cut(disc, 1)[0].energy.x));
@@ -113,7 +113,8 @@ SceneLighting scene_lighting_of(const HdrImage& map, glm::vec3 ground, int light
     result.key_is_hard = is_hard;
     result.key_parts = median_cut(lamp, is_hard ? 24 : 96);
   }
-  // Cut apart, since a light that straddled the horizon would have the ground cast shadows.
+  // The halves are cut separately, since a light that straddled the horizon would make the ground
+  // cast shadows.
   constexpr int ground_lights = 128;
   result.others = median_cut(half_of(rest, true), ground_lights);
   std::ranges::copy(median_cut(half_of(rest, false),

@@ -4,30 +4,34 @@
 
 namespace epipole::ar {
 
-/// The light round a model, scaled and balanced so that level white paint has a radiance of 1.
+/// Holds the light round a model, scaled and balanced so that level white paint has a radiance of
+/// 1.
 struct SceneLighting {
-  /// For shading.
+  /// These lights shade the model.
   std::vector<Light> lights;
-  /// For reflections. May be null.
+  /// Shiny surfaces reflect this environment. It may be null.
   std::shared_ptr<const Environment> environment;
 
-  /// For baking: the dominant light in pieces, if there is one, and all the rest.
+  /// These lights are for baking: the pieces of the dominant light, if there is one, and all the
+  /// rest.
   std::vector<MapLight> key_parts;
   std::vector<MapLight> others;
-  /// So many of those, at their end, are pieces of other lamps, whose shadows have finer edges.
+  /// This many lights at the end of `others` are pieces of other lamps, whose shadows have finer
+  /// edges.
   std::size_t lamp_parts = 0;
-  /// That light whole.
+  /// The dominant light as a single light, if there is one.
   std::optional<Light> key;
-  /// Whether it is small enough for a shadow map to stand for it.
+  /// This is true if the dominant light is small enough for a shadow map to stand for it.
   bool key_is_hard = false;
 };
 
-/// Turned about +y.
+/// Returns the map turned about +y.
 HdrImage turned(const HdrImage& map, double degrees);
-/// A plain room with that lamp. Its azimuth counts from +z.
+/// Returns the map of a plain room with that lamp. The lamp's azimuth counts from +z.
 HdrImage room_with(const Lamp& lamp);
 
-/// What lies below the map's horizon is replaced by a ground of this albedo. Throws Error.
+/// Makes the lighting from a map. What lies below the map's horizon is replaced by a ground whose
+/// albedo is `ground`. Throws Error.
 SceneLighting scene_lighting_of(const HdrImage& map, glm::vec3 ground, int light_count,
                                 bool reflections);
 

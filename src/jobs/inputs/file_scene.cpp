@@ -99,7 +99,7 @@ Frame FileScene::posed(double time) {
 }
 
 Frame FileScene::at(double time) {
-  // Its very end still shows, though a float holds that time a little off.
+  // The tolerance lets the animation's very end show, though a float holds that time inexactly.
   Frame frame =
       posed(seconds_ > 0 && time > seconds_ * (1 + 1e-6) ? std::fmod(time, seconds_) : time);
   frame.motion = motion_;

@@ -4,15 +4,16 @@
 
 namespace epipole {
 
-/// The scene that a job's inputs make together. They are all models.
+/// Loads a job's input files, which must all be models, as one scene.
 class FileScene {
  public:
   /// With `moves`, an animation plays even if the options name none. Throws OptionError or Error.
   FileScene(const SceneOptions& options, bool moves, const Warn& warn);
 
-  /// Of the longest animation that plays, or 0.
+  /// Returns the length of the longest animation that plays, or 0 if none does.
   [[nodiscard]] double seconds() const { return seconds_; }
-  /// Past their end, the animations begin again. If it moves, the frame knows the whole motion.
+  /// Returns the frame at a time. Animations begin again past their end. If the scene moves,
+  /// Frame::motion holds the whole motion.
   Frame at(double time);
 
  private:
@@ -24,13 +25,13 @@ class FileScene {
   Handle<Environment> environment_;
   std::vector<Handle<Light>> lights_;
   std::vector<Model> models_;
-  /// For each model.
+  /// These are the animations that play, with one list for each model.
   std::vector<std::vector<std::size_t>> playing_;
   double seconds_ = 0;
   std::shared_ptr<const Frame> motion_;
 };
 
-/// Its one frame, as a still.
+/// Loads the scene's one frame, as a still.
 Frame load_frame(const SceneOptions& options, const Warn& warn);
 
 }  // namespace epipole

@@ -101,7 +101,7 @@ bool InputSource::load_files() {
   if (!options_.watch) {
     loaded.emplace(scene_, options_.animates, warn_);
   } else {
-    // A file that turns out to be half written must not be complained of.
+    // Warnings are held back, because the file may turn out to be half written.
     std::vector<std::string> warnings;
     const Warn collect = [&](const std::string& text) { warnings.push_back(text); };
     try {

@@ -7,30 +7,34 @@
 
 namespace epipole {
 
-/// Whatever waits asks ShouldStop at least so often.
+/// Any code that waits asks ShouldStop at least this often.
 inline constexpr double poll_seconds = 0.1;
 
 inline bool stopped(const ShouldStop& should_stop) { return should_stop && should_stop(); }
 
 bool names_a_recording(const std::string& input);
 
-/// By the stream's own clock, if that ran from the one to the other.
+/// Returns the time between two stamps by the stream's own clock, if that clock ran from the one to
+/// the other.
 std::optional<double> seconds_between(const std::optional<Stamp>& before,
                                       const std::optional<Stamp>& after);
 
-/// Whether any input is a host.
+/// Returns true if any input is a host.
 bool has_host(const SceneOptions& scene);
-/// Whether any input is a host or a recording.
+/// Returns true if any input is a host or a recording.
 bool has_stream(const SceneOptions& scene);
 
-/// The scene's options, with the host and the keys of the display's file where they give none.
+/// Returns the scene's options, with the host and the keys of the display's file where they give
+/// none.
 SceneOptions with_host_of(const Display& display, SceneOptions scene);
 
-/// The frames that a job's inputs make together: files, recordings and hosts.
+/// Merges a job's files, recordings and hosts into one sequence of frames.
 class InputSource final : public Source {
  public:
+  /// Says how the inputs are followed over time.
   struct Options {
-    /// As in ReceiverOptions.
+    /// `every_frame` takes a host's frames in order, and not only the newest. `with_key_frame` also
+    /// fetches the frame that began the scene.
     bool every_frame = false;
     bool with_key_frame = false;
     /// Loads the files again when one changes.
@@ -41,7 +45,7 @@ class InputSource final : public Source {
     bool animates = false;
     /// The seconds for which frame_at() waits for a new frame, once it has given the first.
     double patience = 0;
-    /// With this, frame_at() gives the first frame for all times.
+    /// Makes frame_at() give the first frame for all times.
     bool holds_first_frame = false;
   };
 
@@ -51,12 +55,13 @@ class InputSource final : public Source {
   SourceFrame frame_at(double seconds) override;
 
   [[nodiscard]] bool is_live() const { return !hosts_.empty(); }
-  /// Of the longest recording, or 0. A shorter one holds its last frame.
+  /// Returns the frame count of the longest recording, or 0. A shorter one holds its last frame.
   [[nodiscard]] std::size_t recorded_frames() const;
-  /// Whether advance() can never give another frame.
+  /// Returns true if advance() can never give another frame.
   [[nodiscard]] bool has_ended() const;
 
-  /// Of the animation that plays, once the models are loaded, or else 0.
+  /// Returns the length of the animation that plays. It is 0 if none does, or if the models are not
+  /// loaded yet.
   [[nodiscard]] double animation_seconds() const {
     return models_ && options_.animates ? models_->seconds() : 0;
   }
@@ -65,18 +70,19 @@ class InputSource final : public Source {
 
   /// Moves to the next frame, if there is one within `seconds`. Throws Error.
   bool advance(double seconds);
-  /// Waits for the first frame, unless `should_stop` says so before.
+  /// Waits for the first frame, unless `should_stop` ends the wait.
   bool start(const ShouldStop& should_stop);
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  /// Whether this frame is the first, or the first of a new scene.
+  /// Returns true if this frame is the first, or the first of a new scene.
   [[nodiscard]] bool begins_scene() const { return begins_scene_; }
-  /// Why a watched file could not be loaded again, until it can.
+  /// Says why a watched file could not be loaded again. It is empty once the file loads.
   [[nodiscard]] const std::string& reload_error() const { return reload_error_; }
-  /// Of the first host, or else the first recording.
+  /// Returns the stamp of the first host, or else of the first recording.
   [[nodiscard]] std::optional<Stamp> stamp() const;
 
  private:
+  /// Pairs a recording or a host with its latest frame.
   template <class Reader>
   struct Stream {
     Reader reader;
@@ -89,13 +95,13 @@ class InputSource final : public Source {
   bool poll_hosts(double seconds);
   [[nodiscard]] Frame merge(bool key_frames) const;
 
-  /// With only the models among its inputs.
+  /// These options keep only the models among their inputs.
   SceneOptions scene_;
   Options options_;
   Warn warn_;
   std::optional<FileScene> models_;
   double time_;
-  /// The models at `posed_time_`.
+  /// This frame holds the models as they stand at `posed_time_`.
   std::optional<Frame> files_;
   double posed_time_ = 0;
   FileWatcher watcher_;

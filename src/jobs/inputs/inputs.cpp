@@ -89,7 +89,7 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
     model.draw(scene);
     return scene.finish();
   } catch (const Error& error) {
-    throw OptionError(error.what());  // The fault is an argument's.
+    throw OptionError(error.what());  // The fault lies in an argument.
   }
 }
 

@@ -11,6 +11,7 @@
 namespace epipole {
 namespace {
 
+/// Holds the layout that a quilt's file name gives.
 struct QuiltName {
   glm::ivec2 grid;
   std::optional<double> aspect;

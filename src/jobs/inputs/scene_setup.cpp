@@ -49,7 +49,7 @@ std::string up_axis_of(const SceneOptions& options) {
 glm::dmat3 world_from_model(const SceneOptions& options) {
   const std::string up = up_axis_of(options);
   const std::string_view axis = std::string_view(up).substr(up.starts_with('+') ? 1 : 0);
-  // Each keeps the usual front towards the viewer: -y where z is up.
+  // Each turn keeps the usual front towards the viewer. That front is -y where z is up.
   const std::array<glm::dmat3, 6> turns{glm::dmat3(1),
                                         glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
                                         glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1),

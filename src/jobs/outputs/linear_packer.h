@@ -6,14 +6,14 @@
 
 namespace epipole {
 
-/// Whether the display keeps each view whole, as a linear picture needs. Any other packing mixes
-/// sRGB bytes.
+/// Returns true if the display keeps each view whole, as a linear picture needs. Any other packing
+/// mixes sRGB bytes.
 bool keeps_views_whole(const DisplayModel& display);
 
 /// Lays a display's views out as its packing does, but as linear colour with depth.
 class LinearPacker final : public ViewSink {
  public:
-  /// The display keeps its views whole, and must outlive this.
+  /// The display must keep its views whole, and must outlive the packer.
   explicit LinearPacker(const Display& display);
 
   [[nodiscard]] bool wants_depth() const override { return true; }

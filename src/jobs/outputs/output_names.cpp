@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Nothing, or an extension alone.
+// An output has a default name if it is empty, or is an extension alone.
 bool is_default(const std::string& output) {
   return output.empty() || (output.starts_with('.') && output.find_last_of("./") == 0);
 }
@@ -125,8 +125,8 @@ void OutputNames::parse(std::string_view pattern) {
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const std::string_view rest = pattern.substr(at);
     const std::size_t end = rest.find_first_not_of("0123456789", 1);
-    // "%20d" is more likely an escaped space than a wish for blanks in a file's name, and the "%d"
-    // of "100%done" begins a word.
+    // "%20d" is more likely an escaped space than a request for blanks in a file's name, and the
+    // "%d" of "100%done" begins a word.
     const auto begins_word = [&] {
       return rest.size() > 2 && std::isalpha(static_cast<unsigned char>(rest[2])) != 0;
     };

@@ -6,18 +6,18 @@
 
 namespace epipole {
 
-/// A turntable has so many frames unless the user says otherwise.
+/// A turntable has this many frames unless the user says otherwise.
 inline constexpr int turntable_frames = 36;
-/// A wiggle shows so many views a second.
+/// A wiggle shows this many views a second.
 inline constexpr double wiggle_rate = 20;
 
-/// What a picture of the scene is called, without a suffix or an extension.
+/// Returns the name for a picture of the scene, without a suffix or an extension.
 std::string stem_of(const SceneOptions& scene);
 
-/// The pattern that stands for just this name, whatever percent signs it has.
+/// Returns the pattern that stands for exactly this name, whatever percent signs it has.
 std::string literal_pattern(const std::string& name);
 
-/// The files of a job. See RenderJob::output.
+/// Works out the names of a job's files. See RenderJob::output.
 class OutputNames {
  public:
   /// The kinds of file that a job can write. Each includes those before it.
@@ -26,8 +26,8 @@ class OutputNames {
   /// Throws OptionError for a name that cannot hold the job.
   explicit OutputNames(const RenderJob& job, Formats formats = Formats::pictures);
 
-  /// Claims the files of so many frames, once the inputs are read. A default name that is not free
-  /// is changed first. Throws as Outputs::claim() does.
+  /// Claims the files of `frames` frames. Call it once the inputs are read. A default name that is
+  /// not free is changed first. Throws as Outputs::claim() does.
   void claim(Outputs& outputs, std::size_t frames);
   /// Claims one frame's files again, just before they are written.
   void claim_frame(Outputs& outputs, std::size_t frame) const;
@@ -38,10 +38,10 @@ class OutputNames {
     return is_default_ || is_numbered() || pictures_ > 1 ? Naming::derived : Naming::typed;
   }
   [[nodiscard]] bool is_video() const { return is_video_; }
-  /// Whether the files are OpenEXR, with linear colour and depth.
+  /// Returns true if the files are OpenEXR, with linear colour and depth.
   [[nodiscard]] bool is_linear() const { return lower_case(extension_) == ".exr"; }
   [[nodiscard]] std::string name(std::size_t frame, int picture) const;
-  /// Of the JSON file that describes a volume's slices.
+  /// Returns the name of the JSON file that describes a volume's slices.
   [[nodiscard]] std::string description() const;
 
  private:
@@ -51,11 +51,11 @@ class OutputNames {
   void parse(std::string_view pattern);
 
   std::string before_;
-  /// The least digits of the frame's number, or -1 if there is none.
+  /// The frame's number is padded to this many digits. It is -1 if the name has no number.
   int frame_digits_ = -1;
   std::string after_;
   int pictures_;
-  /// What each of those is.
+  /// The word for each of a frame's pictures in its file name.
   const char* kind_;
   std::string extension_;
   bool is_video_ = false;
@@ -63,8 +63,8 @@ class OutputNames {
   bool has_description_;
 };
 
-/// For a job whose user named no count: all of a recording or of an animation if that is asked
-/// for and the output can hold them, a turn of 36, or else one.
+/// Sets the frame count of a job whose user named none. It is all of a recording or an animation,
+/// if that is asked for and the output can hold it; or 36 for a turntable; or else one.
 void choose_frames(RenderJob& job);
 
 }  // namespace epipole

@@ -38,7 +38,7 @@ std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names) {
     return {};
   const bool is_png = !names.writes() || image_format_of(names.name(0, 0)) == ImageFormat::png;
   if (job.shard.count == 1 && (whole.area() <= max_unbanded_pixels || !is_png)) return {};
-  // They do not depend on the number of shards, so that any run can finish another's work.
+  // The bands do not depend on the number of shards, so that any run can finish another's work.
   const int rows =
       std::clamp((whole.size().y + 15) / 16, 1, std::max(24'000'000 / whole.size().x, 1));
   std::vector<Rect> bands;

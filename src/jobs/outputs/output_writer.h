@@ -9,15 +9,16 @@
 
 namespace epipole {
 
-/// The bands in which a job of one frame draws its picture, or none if it draws that whole.
+/// Returns the bands in which a job of one frame draws its picture, or none if it draws it whole.
 std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names);
 
-/// Where a job's frames or bands go. One is encoded and written while the next is drawn. All its
-/// functions throw Error, also for what went wrong with an earlier one.
+/// Writes a job's frames or bands. One is encoded and written while the next is drawn. All its
+/// functions throw Error, which may be for a failure to write an earlier frame or band.
 class OutputWriter {
  public:
-  /// `count` is that of all shards, or 0 if it is not known. `job_id` is asked for only if the
-  /// work can be resumed. The names must have been claimed, and the first three must outlive it.
+  /// `count` is the number of frames or bands of all shards, or 0 if it is not known. `job_id` is
+  /// called only if the work can be resumed. The names must have been claimed, and the first three
+  /// arguments must outlive the writer.
   OutputWriter(const RenderJob& job, const OutputNames& names, Outputs& outputs, std::size_t count,
                bool has_bands, const std::function<std::string()>& job_id = {},
                const Warn& warn = {});
@@ -25,17 +26,18 @@ class OutputWriter {
   OutputWriter(const OutputWriter&) = delete;
   OutputWriter& operator=(const OutputWriter&) = delete;
 
-  /// For each frame or band, whether an earlier run of this job has left it whole. Throws if there
-  /// are only another job's frames, as going on would replace them all.
+  /// Says for each frame or band whether an earlier run of this job has left it whole. Throws if
+  /// there are only another job's frames, as going on would replace them all.
   [[nodiscard]] std::vector<bool> finished(const Warn& warn) const;
 
-  /// Each takes one in its turn: a new one, or one that it has.
+  /// Call one of these for each frame or band, in order. put() writes a new one, and keep() uses
+  /// the one that an earlier run has left.
   void put(std::size_t index, const std::vector<Image>& pictures);
   void put(std::size_t index, const std::vector<LinearPicture>& pictures);
   void keep(std::size_t index);
 
-  /// Waits for the last. If the job `is_complete`, it makes one file of any pieces. Fills the
-  /// report's outputs and pieces.
+  /// Waits for the last write. If the job `is_complete`, it joins any pieces into one file. Fills
+  /// in the report's outputs and pieces.
   void finish(bool is_complete, RenderReport& report);
 
  private:
@@ -52,7 +54,7 @@ class OutputWriter {
   std::size_t count_;
   bool has_bands_;
   PieceFormat format_;
-  /// Of a video or of bands. A host's frames and a wiggle's views are not kept as files.
+  /// Videos and bands are kept as pieces, but a host's frames and a wiggle's views are not.
   std::optional<Pieces> pieces_;
   std::unique_ptr<VideoWriter> video_;
   std::vector<std::string> written_;

@@ -7,25 +7,25 @@
 
 namespace epipole {
 
-/// What a job's pieces are to become. The file `pieces.json` holds it.
+/// Describes the file that a job's pieces are to become. It is stored in `pieces.json`.
 struct PieceFormat {
-  /// From identify_job(). The pieces of release 0.1 have none.
+  /// The job's identity, from identify_job(). The pieces of release 0.1 have none.
   std::string job_id{};
   std::size_t count = 0;
-  /// Of the whole picture, or of a frame.
+  /// The size of the whole picture, or of a video's frame.
   glm::ivec2 size{0};
-  /// Of a video, or else 0.
+  /// A video's frames a second. It is 0 for a picture.
   double frame_rate = 0;
   VideoLayout layout{};
   bool has_alpha = false;
   int pixels_in_metre = 0;
-  /// How the first run came by the output's name.
+  /// Says how the first run got the output's name.
   Naming naming = Naming::typed;
 
   [[nodiscard]] std::unique_ptr<VideoWriter> open_video(const std::string& output) const;
 };
 
-/// The frames of a video or the bands of a picture, as PNG files in a folder beside it. They
+/// Keeps the frames of a video or the bands of a picture as PNG files in a folder beside it. They
 /// outlast a failure, and several processes may write them. Each job has its own folder: the first
 /// takes OUTPUT.parts, and any other OUTPUT.ID.parts. Errors name the file at fault.
 class Pieces {
@@ -35,21 +35,21 @@ class Pieces {
   /// Opens one of folders_of(output).
   Pieces(std::string output, std::string folder);
 
-  /// The folders of all jobs for this output, from the one that ran last.
+  /// Returns the folders of all jobs for this output, starting with the job that ran last.
   static std::vector<std::string> folders_of(const std::string& output);
-  /// The output that such a folder is for, or nothing if it is not named like one.
+  /// Returns the output that a folder of pieces is for, or nothing if it is not named like one.
   static std::optional<std::string> output_of(const std::filesystem::path& folder);
 
   [[nodiscard]] const PieceFormat& format() const { return format_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] std::string file(std::size_t index) const;
-  /// Whether this piece is there, whole, and of this job.
+  /// Returns true if this piece is there, is whole, and belongs to this job.
   [[nodiscard]] bool has(std::size_t index) const;
 
   /// Names the other jobs that have left pieces for the same output.
   void warn_of_other_jobs(const Warn& warn) const;
 
-  /// Makes the output of them.
+  /// Joins the pieces into the output file.
   void join() const;
   /// Removes this job's files, unless another process is still at work on them.
   void remove();

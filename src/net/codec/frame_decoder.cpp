@@ -83,7 +83,7 @@ std::vector<Name> FrameDecoder::lacks(const wire::Frame& frame) {
 
 void FrameDecoder::resolve(const Name& name) {
   const auto list = store_.find<DrawList>(name);
-  // One for each entry, even for equal ones, as the host had them.
+  // Each entry gets a surface of its own, even if some are equal, just as the host had them.
   std::vector<std::shared_ptr<const Surface>> surfaces;
   for (const Name& material : list->materials) {
     const auto named = store_.find<NamedMaterial>(material);

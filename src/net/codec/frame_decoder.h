@@ -13,11 +13,12 @@ class FrameDecoder {
  public:
   explicit FrameDecoder(std::size_t cache_bytes) : store_(cache_bytes) {}
 
-  /// Add these and ask again, until there are none.
+  /// Returns the resources that the frame still needs. Add them and ask again, until there are
+  /// none.
   std::vector<Name> lacks(const wire::Frame& frame);
   void add(const Name& name, const std::string& bytes) { store_.add(name, bytes); }
 
-  /// Only straight after lacks() gave none for this frame.
+  /// Builds the frame. Call it only straight after lacks() has returned nothing for this frame.
   Frame assemble(const wire::Frame& frame);
 
  private:
@@ -25,7 +26,7 @@ class FrameDecoder {
   void resolve(const Name& name);
 
   ResourceStore store_;
-  /// The last list as a frame without lights, and each draw's light set.
+  /// These hold the last draw list as a frame without lights, and each draw's light set.
   std::optional<Name> list_name_;
   Frame listed_;
   std::vector<std::uint32_t> light_sets_;

@@ -6,8 +6,8 @@
 
 namespace epipole::net {
 
-/// Equal for frames with equal contents. A frame that is past the limits of a stream gets a random
-/// one, and so equals no other.
+/// Returns a digest that is equal for frames with equal contents. A frame that is past the limits
+/// of a stream gets a random one, and so equals no other.
 std::string digest_of(const Frame& frame);
 
 }  // namespace epipole::net

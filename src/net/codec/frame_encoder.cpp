@@ -7,7 +7,8 @@
 namespace epipole::net {
 namespace {
 
-// More moves go as a new list, which travels in pieces and so cannot hold up heartbeats.
+// A frame with more moves gets a new draw list, which travels in pieces and so cannot hold up
+// heartbeats.
 constexpr std::size_t max_moves = 4096;
 // After this many equal frames, a new list saves repeating their moves.
 constexpr int max_still_frames = 30;
@@ -27,6 +28,7 @@ class Places {
   std::unordered_map<Key, std::uint32_t> places_;
 };
 
+/// Holds a frame's distinct lights, their sets, and the set that each draw uses.
 struct LightTable {
   std::vector<wire::Light> lights;
   std::vector<wire::Run> sets;

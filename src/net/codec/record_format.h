@@ -1,6 +1,6 @@
 #pragma once
 
-// The layout of a recording. See docs/wire.md.
+// This header gives the layout of a recording. See docs/wire.md.
 
 #include <array>
 
@@ -10,15 +10,16 @@ namespace epipole::net {
 
 inline constexpr std::uint32_t recording_version = 1;
 
+/// Begins a recording's file.
 struct FileHeader {
-  /// The line ends show up a transfer as text.
+  /// The line ends in the magic reveal a file that was transferred as text.
   std::array<char, 12> magic{'E', 'P', 'I', 'P', 'O', 'L', 'E', 'R', 'E', 'C', '\r', '\n'};
   std::uint32_t version = recording_version;
 };
 
 enum class RecordKind : std::uint64_t { invalid = 0, resource = 1, frame = 2, end = 3 };
 
-/// `name.size` bytes follow it.
+/// Begins one record. `name.size` bytes follow it.
 struct RecordHeader {
   RecordKind kind{};
   Name name;

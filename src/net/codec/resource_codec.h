@@ -8,13 +8,13 @@
 
 namespace epipole::net {
 
-/// A material whose textures are named by content.
+/// Holds a material whose textures are named by their contents.
 struct NamedMaterial {
   Material material{};
   std::array<std::optional<Name>, slot_count> textures{};
 };
 
-/// See wire::DrawList.
+/// Lists a frame's draws, and names their resources. See wire::DrawList.
 struct DrawList {
   std::vector<Name> meshes{};
   std::vector<Name> materials{};
@@ -23,7 +23,7 @@ struct DrawList {
   std::optional<Name> environment{};
 };
 
-// Each gives a Resource buffer, and throws Error past limits::resource_bytes.
+// Each of these returns a Resource buffer, and throws Error past limits::resource_bytes.
 std::string encode(const Mesh& mesh);
 std::string encode(const Texture& texture);
 std::string encode(const Environment& environment);
@@ -34,14 +34,14 @@ using Decoded = std::variant<std::shared_ptr<const Mesh>, std::shared_ptr<const 
                              std::shared_ptr<const Environment>,
                              std::shared_ptr<const NamedMaterial>, std::shared_ptr<const DrawList>>;
 
-/// Trusts nothing: the result is as valid as what a Scene admits. Throws Error.
+/// Decodes untrusted bytes. The result is as valid as what a Scene admits. Throws Error.
 Decoded decode_resource(const std::string& bytes);
 
 wire::Light to_wire(const Light& light);
 /// Throws Error.
 Light from_wire(const wire::Light& light);
 
-/// Throws Error unless all are finite.
+/// Throws Error unless all the transforms are finite.
 void check_transforms(const std::vector<glm::dmat4x3>& transforms);
 
 }  // namespace epipole::net

@@ -5,7 +5,7 @@
 namespace epipole::net {
 namespace {
 
-// Sized at once, since growing would copy a large buffer again and again.
+// The builder gets its full size at once, since growing would copy a large buffer again and again.
 template <class... Arrays>
 Builder builder_for(const Arrays&... arrays) {
   const std::size_t bytes = (std::span(arrays).size_bytes() + ... + 1024);

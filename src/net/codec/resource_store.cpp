@@ -7,7 +7,7 @@
 namespace epipole::net {
 namespace {
 
-// Kept for scenes that show a thing, hide it and show it again.
+// This many bytes of unused resources are kept, for scenes that hide a thing and show it again.
 constexpr std::size_t spare_bytes = 256'000'000;
 // A small spare counts as this much, which bounds their number.
 constexpr std::size_t min_spare_bytes = 64'000;
@@ -46,7 +46,7 @@ std::vector<Name> ResourceStore::lacks(const Name& list) {
     }
   }
   check_limit(bytes, limit_, "bytes of resources for one frame");
-  // What is still to come may turn out to need what looks spare.
+  // Resources that are still to come may turn out to need ones that look spare.
   keep_spares(lacking.empty() ? std::min(spare_bytes, limit_ - bytes) : limit_ - bytes);
   return lacking;
 }

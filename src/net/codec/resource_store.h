@@ -7,19 +7,20 @@
 
 namespace epipole::net {
 
-/// The decoded resources that a display holds, within a limit on their bytes.
+/// Keeps a display's decoded resources, within a limit on their bytes.
 class ResourceStore {
  public:
   explicit ResourceStore(std::size_t limit) : limit_(limit) {}
 
-  /// The names that the draw list needs and the store lacks, as far as it can tell yet: a list
-  /// names materials, and those name textures. Makes room for them. Throws Error past the limit.
+  /// Returns the names that the draw list needs and the store lacks, and makes room for them. More
+  /// may turn up once these are added, as a list names materials and those name textures. Throws
+  /// Error past the limit.
   std::vector<Name> lacks(const Name& list);
 
   /// Throws Error unless the bytes are a valid resource of that name.
   void add(const Name& name, const std::string& bytes);
 
-  /// Null if it is not here. Throws Error if it is of another kind.
+  /// Returns a resource, or null if the store lacks it. Throws Error if it is of another kind.
   template <class Resource>
   [[nodiscard]] std::shared_ptr<const Resource> find(const Name& name) const {
     const auto entry = entries_.find(name);
@@ -36,7 +37,7 @@ class ResourceStore {
   };
 
   [[nodiscard]] std::set<Name> known_needs(const Name& list) const;
-  /// Of resources not needed now, keeps the most recent ones that fit.
+  /// Keeps the most recently used spare resources that fit in `bytes`, and drops the other spares.
   void keep_spares(std::size_t bytes);
 
   std::size_t limit_;

@@ -6,7 +6,7 @@
 
 namespace epipole::net {
 
-/// Null if none of the frame is to be sent.
+/// Returns the part of a frame that is to be sent, or null if none of it is.
 inline const Frame* forwarded_part(const Frame& frame) {
   return frame.partly_local ? frame.forwarded.get() : &frame;
 }
@@ -16,7 +16,7 @@ class Stamper {
  public:
   Stamper() {
     std::random_device random;
-    // Small enough to stay exact as a number in JSON.
+    // The epoch is small enough to stay exact as a number in JSON.
     last_.epoch = std::uniform_int_distribution<std::uint64_t>(1, 1ULL << 53U)(random);
   }
 

@@ -21,7 +21,7 @@ inline constexpr std::size_t piece_bytes = 65'536;
 
 using Builder = flatbuffers::FlatBufferBuilder;
 
-/// See wire::Name.
+/// Names a resource by the digest and the size of its bytes. See wire::Name.
 struct Name {
   std::uint64_t digest_0 = 0;
   std::uint64_t digest_1 = 0;
@@ -32,7 +32,7 @@ struct Name {
 
 Name name_of(std::string_view bytes);
 
-/// Between a struct of the schema and one of ours with the same layout.
+/// Converts between a struct of the schema and one of ours with the same layout.
 template <class To, class From>
 To recast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -99,13 +99,13 @@ std::string make_message(Create create, Fields... fields) {
 
 std::string make_refusal(std::string_view reason);
 
-/// A message that has been verified: every offset in it is sound, and it has a known body.
+/// Holds a message that has been verified: every offset in it is sound, and it has a known body.
 class Message {
  public:
   /// Throws Error with the cause.
   Message(std::string bytes, std::size_t limit);
 
-  /// Null if the body is of another kind.
+  /// Returns the body, or null if it is of another kind.
   template <class Body>
   [[nodiscard]] const Body* as() const {
     return wire::GetMessage(bytes_.data())->body_as<Body>();
@@ -116,7 +116,7 @@ class Message {
   std::string bytes_;
 };
 
-/// A peer's words, made safe for one line of a terminal.
+/// Returns a peer's reason for a refusal, made safe for one line of a terminal.
 std::string reason_of(const wire::Refusal& refusal);
 
 }  // namespace epipole::net

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int keys_version = 1;
-// A comment, so that public files can be joined. A file without it is of version 1.
+// The mark is a comment, so that public files can be joined. A file without it is of version 1.
 constexpr std::string_view version_mark = "# Epipole keys, version ";
 
 // Errors never quote the line, which may hold a secret.

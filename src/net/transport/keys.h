@@ -7,13 +7,13 @@
 
 namespace epipole::net {
 
-/// A Curve25519 key.
+/// A Key holds the bytes of a Curve25519 key.
 using Key = std::array<std::uint8_t, 32>;
 
-// Each throws Error, naming the file and the line.
+// Each of these throws an Error that names the file and the line.
 Key read_secret_key(const std::filesystem::path& path);
 Key read_public_key(const std::filesystem::path& path);
-/// At least one.
+/// The file must hold at least one key.
 std::vector<Key> read_public_keys(const std::filesystem::path& path);
 
 Key public_key_of(const Key& secret);

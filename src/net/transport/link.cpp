@@ -29,7 +29,7 @@ Link::Link(zmq::context_t& context, const Route& route)
   dealer_.set(zmq::sockopt::immediate, true);
   dealer_.set(zmq::sockopt::sndhwm, 128);
   dealer_.set(zmq::sockopt::rcvhwm, 64);
-  // Up to here an oversized message is refused with its cause; past it, the connection closes.
+  // An oversized message up to this size is refused with its cause; past it, the connection closes.
   dealer_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(2 * limits::message_bytes));
   // Together these find a host within about a second of its return.
   dealer_.set(zmq::sockopt::reconnect_ivl, 50);

@@ -7,27 +7,30 @@
 
 namespace epipole::net {
 
-/// Where a host is, and what lets a display in.
+/// Says where a host is, and holds the keys that let a display in.
 struct Route {
   /// Throws OptionError or Error.
   Route(const std::string& text, const Access& access);
 
   Address address;
-  /// With this on, ZeroMQ would pass over the IPv4 address of a name that has both.
+  /// This is set only where needed, as with it ZeroMQ ignores the IPv4 address of a name that has
+  /// both.
   bool uses_ipv6 = false;
   std::optional<Key> secret_key;
   Key host_key{};
 };
 
-/// One socket to a host. It connects again by itself, with back-off, when TCP says that it must.
+/// Owns one socket to a host. It connects again by itself, with back-off, when TCP says that it
+/// must.
 class Link {
  public:
   Link(zmq::context_t& context, const Route& route);
 
+  /// Says what has happened to the connection since it was last asked.
   struct News {
-    /// A new connection stands, on which the host knows nothing of this display.
+    /// This is true for a new connection, on which the host knows nothing of this display.
     bool connected = false;
-    /// Why a handshake failed, if one did, and whether trying again cannot help.
+    /// These say why a handshake failed, if one did, and whether it is useless to try again.
     std::string trouble;
     bool refused = false;
   };

@@ -25,10 +25,11 @@ Listener::Listener(zmq::context_t& context, const HostOptions& options)
   }
 
   router_.set(zmq::sockopt::router_mandatory, true);
-  // Four times what a display may ask for at once; ZeroMQ can count half of it as taken.
+  // The queue holds four times what a display may ask for at once, as ZeroMQ can count half of it
+  // as taken.
   router_.set(zmq::sockopt::sndhwm, 128);
   router_.set(zmq::sockopt::rcvhwm, 128);
-  // Up to here an oversized request is told why; past it, its connection is closed unread.
+  // An oversized request up to this size is told why; past it, its connection is closed unread.
   router_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(256 * limits::request_bytes));
   router_.set(zmq::sockopt::handshake_ivl, 5000);
   router_.set(zmq::sockopt::backlog, static_cast<int>(limits::displays));
@@ -60,7 +61,8 @@ void Listener::require_keys(const HostOptions& options) {
 }
 
 void Listener::guard(Notices& notices) {
-  // ZeroMQ RFC 27: version, request, domain, address, identity, mechanism, and the peer's key.
+  // By ZeroMQ RFC 27, the parts are the version, request, domain, address, identity, mechanism, and
+  // the peer's key.
   for (auto request = receive(guard_); !request.empty(); request = receive(guard_)) {
     Key key{};
     const bool has_key = request.size() == 7 && request[6].size() == key.size();

@@ -9,7 +9,7 @@
 
 namespace epipole::net {
 
-/// A host's socket, and the guard that decides who gets to it.
+/// Owns a host's socket, and the guard that decides who may connect to it.
 class Listener {
  public:
   /// Throws OptionError or Error.
@@ -17,7 +17,7 @@ class Listener {
 
   [[nodiscard]] const std::string& address() const { return address_; }
   zmq::socket_t& router() { return router_; }
-  /// All that need watching.
+  /// Returns all the sockets that need polling.
   std::vector<zmq::socket_t*> sockets() { return {&router_, &guard_, &monitor_.socket()}; }
 
   /// Answers the peers that wait to be let in, and tells of those that were not.

@@ -55,7 +55,7 @@ Monitor::~Monitor() { zmq_socket_monitor(watched_.handle(), nullptr, 0); }
 std::optional<Monitor::Event> Monitor::next() {
   const std::vector<zmq::message_t> parts = receive(events_);
   if (parts.empty()) return std::nullopt;
-  // zmq_socket_monitor(3): 16 bits of kind, then 32 of detail.
+  // By zmq_socket_monitor(3), an event has 16 bits of kind and then 32 bits of detail.
   std::uint16_t kind = 0;
   std::int32_t detail = 0;
   std::memcpy(&kind, parts[0].data(), sizeof kind);

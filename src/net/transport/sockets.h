@@ -10,13 +10,13 @@
 
 namespace epipole::net {
 
-/// It discards what is unsent when it closes.
+/// Opens a socket that discards unsent messages when it closes.
 zmq::socket_t open_socket(zmq::context_t& context, zmq::socket_type type);
 
-/// The parts of the next message, or none if there is no message now.
+/// Returns the parts of the next message, or none if no message is waiting.
 std::vector<zmq::message_t> receive(zmq::socket_t& socket);
 
-/// Never waits. False if the queue is full or the peer is gone.
+/// Sends a message without waiting. Returns false if the queue is full or the peer is gone.
 bool send(zmq::socket_t& socket, std::initializer_list<std::string_view> parts);
 
 void wait_for_any(const std::vector<zmq::socket_t*>& sockets, int milliseconds);
@@ -24,8 +24,9 @@ void wait_for_any(const std::vector<zmq::socket_t*>& sockets, int milliseconds);
 /// Tells what happens to a socket's connections. Destroy it before the socket.
 class Monitor {
  public:
+  /// Describes one event of a connection.
   struct Event {
-    int kind = 0;  ///< ZMQ_EVENT_...
+    int kind = 0;  ///< This is one of the ZMQ_EVENT_ constants.
     int detail = 0;
   };
 

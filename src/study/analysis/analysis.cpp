@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t max_result_bytes = 200'000'000;
 
-// By participant.
+// Scores are keyed by the participant's number.
 using Scores = std::map<std::size_t, double>;
 
 Scores scores_of(const ConditionAnswers& condition, Kind kind) {
@@ -30,6 +30,7 @@ Scores scores_of(const ConditionAnswers& condition, Kind kind) {
   return scores;
 }
 
+/// Works out the statistics of one block.
 class BlockAnalyst {
  public:
   BlockAnalyst(const BlockAnswers& block, Analysis& analysis)
@@ -153,7 +154,7 @@ class BlockAnalyst {
   Analysis& analysis_;
   std::vector<Scores> scores_;
   std::set<std::size_t> everyone_;
-  /// For each cause, what it holds for.
+  /// Maps each cause for a note to the names of the things that it applies to.
   std::map<std::string, std::vector<std::string>> notes_;
 };
 

@@ -28,7 +28,8 @@ bool has_any(const std::vector<std::string>& keys, Table::Names names) {
 bool is_header(const std::vector<std::string>& keys) {
   if (has_any(keys, condition_names))
     return has_any(keys, answer_names) || has_any(keys, {"judged_real"});
-  // A column for each condition. A title such as "FramedPoints 4" has too few words for that.
+  // A wide table has a column for each condition. A title such as "Subject 4" has too few cells for
+  // that.
   return std::ranges::count(participant_names, keys[0]) > 0 && keys.size() > 2 &&
          !keys[1].empty() && !keys[2].empty();
 }
@@ -61,6 +62,7 @@ void refuse_summary(std::string_view name) {
     fail("'{}' looks like a summary of the other rows; remove it", name);
 }
 
+/// Reads one table into the answers.
 class Reader {
  public:
   Reader(std::string_view text, const std::string& source, Answers& answers)
@@ -105,7 +107,7 @@ class Reader {
     return *value;
   }
 
-  // What could be meant as an answer or a true value must not be passed over.
+  // A column that could be meant as an answer or a true value must not be passed over.
   void check_columns() const {
     for (std::size_t i = 0; i < table_.width() && answer_; ++i) {
       const std::string key = name_key(table_.header()[i]);
@@ -139,7 +141,7 @@ class Reader {
       fail("it has {} cells under {} names; with decimal commas, part cells by semicolons",
            cells_.size(), table_.width());
     }
-    // These are shown in the reports.
+    // These cells are shown in the reports, so they must be valid text.
     for (const Column column : {study_, block_, condition_}) check_utf8(cell(column));
     if (version_ && kind_) check_version(number(version_), results_version);
     const bool simulated = is_yes(cell(simulated_));
@@ -170,7 +172,7 @@ class Reader {
       answers_.notes.push_back(fmt::format("{}: line {} names '{}' again, and is tested by itself.",
                                            source_, line_, name));
     }
-    // No answer can name this, so none is added to the counts.
+    // The name begins with a line feed, so no answer can name it and be added to the counts.
     block.condition_names.number_of(fmt::format("\n{}", block.conditions.size()));
     ConditionAnswers& condition = block.conditions.emplace_back(ConditionAnswers{name});
     if (is_missing(cell(judged_real_)) || is_missing(cell(total_))) return note_missing(condition);
@@ -193,7 +195,7 @@ class Reader {
       try {
         return static_cast<Kind>(find_name("kind", cell(kind_), kind_names()));
       } catch (const OptionError& error) {
-        throw Error(error.what());  // The fault is the file's.
+        throw Error(error.what());  // The fault lies in the file.
       }
     }
     if (guessed_) return *guessed_;
@@ -283,7 +285,7 @@ class Reader {
   Column practice_ = table_.column({"practice"});
   Column range_ = table_.column({"range"});
   Column simulated_ = table_.column({"simulated"});
-  /// Without a column of conditions: those that each hold one.
+  /// In a table with no column of conditions, these columns each hold one condition.
   std::vector<std::size_t> wide_;
   std::optional<Kind> guessed_;
 

@@ -10,7 +10,7 @@ namespace epipole::study {
 /// Numbers names in the order in which they first come. Letter case does not tell two apart.
 class Roll {
  public:
-  /// Adds it if it is new.
+  /// Returns a name's number, and adds the name if it is new.
   std::size_t number_of(std::string_view name);
 
  private:
@@ -18,39 +18,42 @@ class Roll {
   EncodingCheck encodings_;
 };
 
+/// Holds one answer of one participant.
 struct Answer {
   std::size_t participant = 0;
-  /// An error of depth, a rating, or 1 for "real" and 0 for "virtual".
+  /// The value is an error of depth, a rating, or 1 for "real" and 0 for "virtual".
   double value = 0;
 };
 
+/// Holds the answers that were given under one condition.
 struct ConditionAnswers {
   std::string name{};
-  /// Its place in the protocol, or 0.
+  /// The condition's place in the protocol, or 0 if that is not known.
   double number = 0;
   std::vector<Answer> answers{};
   std::size_t missing = 0;
   /// The first letter of "real" or "virtual", if the table says which it is.
   std::string truth{};
-  /// From a table of counts, in place of answers: those judged real, and all.
+  /// A table of counts gives these in place of answers: how many were judged real, and the total.
   std::optional<std::pair<std::size_t, std::size_t>> counts{};
 };
 
+/// Holds the answers of one block, condition by condition.
 struct BlockAnswers {
   std::string study{};
   std::string block{};
   Kind kind = Kind::depth;
-  /// The slider's, or 0 if it is not known.
+  /// The slider's upper end, or 0 if it is not known.
   double range = 0;
   std::vector<ConditionAnswers> conditions{};
   Roll condition_names{};
 };
 
-/// What any number of tables hold.
+/// Gathers the answers of any number of tables.
 struct Answers {
   std::vector<BlockAnswers> blocks{};
   Roll participants{};
-  /// Not known until a row is read.
+  /// Says whether the answers are simulated. It is empty until a row has been read.
   std::optional<bool> simulated{};
   std::vector<std::string> notes{};
   /// The trials that have been read, so that none is counted twice.

@@ -21,6 +21,7 @@ th, td { text-align: right; padding: .25em .5em; overflow-wrap: normal } td { wh
 th:first-child, td:first-child { text-align: left; white-space: normal } th { font-weight: normal; border-bottom: .75px solid; vertical-align: bottom }
 .significant td { font-weight: bold } .notice { border: 2px solid #b3261e; color: #b3261e; padding: .6em 1em; font-weight: bold })";
 
+/// Writes an analysis as HTML.
 class Page {
  public:
   explicit Page(const Analysis& analysis) : analysis_(analysis) {}
@@ -47,7 +48,7 @@ class Page {
  private:
   template <class MakeBar>
   std::string plot(const BlockResult& block, Plot plot, MakeBar make_bar) const {
-    // The condition that all others are compared with.
+    // The reference is the condition that all others are compared with.
     const auto is_reference = [&](const std::string& name) {
       return block.comparisons.size() > 1 &&
              std::ranges::count(block.comparisons, name, &Comparison::first) ==

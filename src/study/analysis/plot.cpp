@@ -16,7 +16,7 @@ constexpr double height = 200;
 constexpr double letter_width = 6.4;
 constexpr std::size_t longest_name = 40;
 
-// Steps of 1, 2 or 5 times a power of ten.
+// Lays out a plot's axis, in steps of 1, 2 or 5 times a power of ten.
 struct Axis {
   explicit Axis(const Plot& plot) {
     double least = 0;
@@ -72,7 +72,7 @@ std::string draw_bar(const Bar& bar, const Axis& axis, double middle, double hal
       middle - half, axis.y(std::max(*bar.value, 0.0)), 2 * half,
       std::abs(axis.y(*bar.value) - axis.y(0)), bar.stands_out ? "#6f9bcf" : "#d5d9df");
   for (std::size_t i = 0; i < bar.points.size(); ++i) {
-    // The golden ratio spreads any number of them evenly.
+    // The golden ratio spreads any number of dots evenly.
     const double aside = 0.2 + 0.65 * std::fmod(0.618 * static_cast<double>(i), 1.0);
     out += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="1.8" fill-opacity=".45"/>)",
                        middle + (i % 2 == 0 ? half : -half) * aside, axis.y(bar.points[i]));

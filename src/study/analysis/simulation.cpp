@@ -16,13 +16,13 @@ namespace {
 constexpr int simulated_studies = 400;
 constexpr int max_participants = 200;
 
-// A made-up participant. See docs/studies.md for what it assumes.
+// Simulates one participant. See docs/studies.md for what it assumes.
 class Responder {
  public:
   Responder(const Protocol& protocol, SeededRandom& random)
       : protocol_(protocol), random_(random), trait_(protocol.spread * random.normal()) {}
 
-  // An estimate, a rating, or 1 for "real".
+  // Returns an estimate, a rating, or 1 for "real".
   double answer(const Trial& trial) {
     const std::optional<double> expected = protocol_.conditions[trial.condition].expected;
     const double range = protocol_.range;
@@ -82,7 +82,8 @@ class PowerStudy {
 
   [[nodiscard]] const std::vector<std::string>& tests() const { return tests_; }
 
-  // For each size and then each test, the share of studies in which it is significant.
+  // Returns, for each size and then each test, the share of studies in which the test is
+  // significant.
   [[nodiscard]] std::vector<double> powers() const {
     std::vector<std::vector<bool>> outcomes(simulated_studies);
     parallel_for(simulated_studies, [&](std::size_t i) { outcomes[i] = run_once(i); });
@@ -96,7 +97,7 @@ class PowerStudy {
   }
 
  private:
-  // By condition and then by participant.
+  // The sums are indexed by condition and then by participant.
   using Sums = std::vector<std::vector<double>>;
 
   void test(const Sums& sums, std::size_t size, std::vector<bool>& outcomes) const {

@@ -6,30 +6,34 @@
 
 namespace epipole::study {
 
-/// Of at least one value.
+/// Returns the mean. There must be at least one value.
 double mean_of(std::span<const double> values);
-/// That of a sample. Nothing for fewer than two, and 0 where they differ only by rounding.
+/// Returns the sample variance, or nothing for fewer than two values. It is 0 if they differ only
+/// by rounding.
 std::optional<double> variance_of(std::span<const double> values);
-/// Of their mean, by Student's t. Nothing without variance.
+/// Returns the mean's confidence interval by Student's t, or nothing if the values have no
+/// variance.
 std::optional<Interval> interval_of(std::span<const double> values);
 
+/// Holds the result of a t-test.
 struct TTest {
   double t = 0;
-  /// Two-sided.
+  /// The p-value is two-sided.
   double p = 1;
 };
 
-/// Of whether their mean is 0. Nothing without variance.
+/// Tests whether the mean of the differences is 0. Returns nothing if they have no variance.
 std::optional<TTest> t_test(std::span<const double> differences);
 
-/// Holm's step-down correction, in the same order.
+/// Returns the p-values after Holm's step-down correction, in the same order.
 std::vector<double> holm(const std::vector<double>& p);
 
-/// The chance of `count` or more in `total`.
+/// Returns the chance of `count` or more successes in `total` trials.
 double binomial_tail(std::size_t count, std::size_t total, double chance);
-/// The least count whose tail is under `alpha`, if any is: Eq. 2 of Borg and others.
+/// Returns the smallest count whose tail is under `alpha`, if any is. This is Eq. 2 of Borg and
+/// others.
 std::optional<std::size_t> critical_count(std::size_t total, double chance, double alpha);
-/// Of the share, by Clopper and Pearson. `total` is not 0.
+/// Returns Clopper and Pearson's confidence interval for a share. `total` must not be 0.
 Interval share_interval(std::size_t count, std::size_t total);
 
 }  // namespace epipole::study

@@ -34,7 +34,7 @@ std::vector<Trial> trials_for(const Protocol& protocol, int place) {
   std::vector<Trial> trials;
   // The sides come in shuffled runs with as many of each, so that a liking for one cancels out.
   std::vector<std::size_t> sides;
-  // `part` is how far through the range its depth lies.
+  // `part` is how far through the range the trial's depth lies.
   const auto add = [&](Trial trial, double part) {
     trial.seed = random.bits() % 1'000'000'000;
     trial.depth = std::floor(100 * part * protocol.range) / 100;

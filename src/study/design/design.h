@@ -4,29 +4,31 @@
 
 namespace epipole::study {
 
+/// Describes one trial of one participant.
 struct Trial {
   bool is_practice = false;
   std::size_t block = 0;
   std::size_t condition = 0;
   int repetition = 0;
-  /// Of all that is random in its scene.
+  /// This seeds all that is random in the trial's scene.
   std::uint32_t seed = 0;
-  /// In the slider's units.
+  /// The true depth, in the slider's units.
   double depth = 0;
   bool is_real_on_left = false;
 };
 
-/// A row of a Williams design. Over `count` rows, or twice as many if that is odd, each number
-/// stands equally often at each place, and after each other number.
+/// Returns a row of a Williams design. Over `count` rows, or twice as many if that is odd, each
+/// number stands equally often at each place, and after each other number.
 std::vector<std::size_t> williams_row(std::size_t count, std::size_t row);
 
-/// The orders balance at each multiple of so many participants.
+/// Returns the number of participants at each multiple of which the orders balance.
 int group_size(const Protocol& protocol);
 
-/// In the order in which they are shown. `place` is the participant's, from 1.
+/// Returns a participant's trials in the order in which they are shown. `place` counts from 1.
 std::vector<Trial> trials_for(const Protocol& protocol, int place);
 
-/// As in the results: a depth, "real" or "virtual", the real one's side, or for a rating nothing.
+/// Returns a trial's true value as the results have it: a depth, "real" or "virtual", or the real
+/// object's side. It is empty for a rating.
 std::string true_value(const Protocol& protocol, const Trial& trial);
 
 }  // namespace epipole::study

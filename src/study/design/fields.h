@@ -7,20 +7,21 @@
 
 namespace epipole::study {
 
-/// One object of a protocol, whose files are looked for from `folder`.
+/// Reads the fields of one JSON object of a protocol. Its files are looked for from `folder`.
 class Fields : public Settings {
  public:
   Fields(const Json& object, std::filesystem::path folder);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Empty if absent.
+  /// Returns the file that a field names, or an empty string if the field is absent.
   std::string file(const std::string& key);
-  /// From one name or a list.
+  /// Returns the files of a field that holds one name or a list.
   std::vector<std::string> files(const std::string& key);
-  /// Lines may be given as a list, each a paragraph.
+  /// Returns a field's text. It may be given as a list, with one paragraph in each entry.
   std::string prose(const std::string& key);
 
-  /// Calls `read` with each object of a list of at most `most`, and checks that it read all.
+  /// Calls `read` with each object of a list of at most `most`, and checks that it read every
+  /// field.
   void for_each(const std::string& key, std::size_t most, const std::function<void(Fields&)>& read);
 
   /// Runs `work`, whose errors are the fault of that field.

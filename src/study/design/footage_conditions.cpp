@@ -36,7 +36,7 @@ ar::CompositeJob read_composite(Fields& fields) {
   job.placement.true_scale = fields.flag("true_scale");
   if (fields.find("size") != nullptr) job.placement.size = fields.length("size", 0);
   job.placement.position = {fields.number("x", 0, -100, 100), fields.number("y", 0, -100, 100), 0};
-  // By itself it would face each viewpoint's camera, and so seem to turn.
+  // The turn is always set, or the model would face each viewpoint's camera and so seem to turn.
   job.placement.turn = fields.number("turn", 0, -3600, 3600);
   job.retouching = {.highlights = fields.flag("highlights", true),
                     .match = fields.file("match_colours"),

@@ -206,7 +206,7 @@ Protocol read_protocol(const ProtocolOptions& options) {
     Fields fields(object, options.folder.empty() ? path.parent_path()
                                                  : std::filesystem::path(options.folder));
     fields.add_overrides(options.settings);
-    // A number or a list is the same as in a file.
+    // A setting that is a number or a list means what it would in a file.
     for (const auto& [key, text] : options.settings) {
       if (const Json value = Json::parse(text, nullptr, false); !value.is_discarded())
         fields.add(parse_json_object(Json{{key, value}}.dump()));

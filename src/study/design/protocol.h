@@ -8,32 +8,36 @@ namespace epipole::study {
 
 const std::vector<std::string>& kind_names();
 
-/// Whether its stimuli are footage, and its answers a choice of two.
+/// Returns true if the kind's stimuli are footage, and its answers are a choice of two.
 inline bool is_about_realism(Kind kind) { return kind >= Kind::real_or_virtual; }
 
+/// Describes one of the conditions that a study compares.
 struct Condition {
   std::string name{};
-  /// As CueOptions::methods.
+  /// The depth methods, written as CueOptions::methods is.
   std::string cues{};
-  /// Photos, clips or cameras that show the real thing: one for each viewpoint.
+  /// These photos, clips or cameras show the real thing. There is one for each viewpoint.
   std::vector<std::string> real{};
-  /// The same for the virtual one: finished, or else the footage for `composite`.
+  /// These show the virtual thing from each viewpoint. They are finished footage, or else the
+  /// footage for `composite`.
   std::vector<std::string> virtual_views{};
   std::optional<ar::CompositeJob> composite{};
-  /// What a simulation assumes: the errors' deviation, the mean rating, or the chance of "real".
+  /// The value that a simulation assumes: the errors' deviation, the mean rating, or the chance of
+  /// "real".
   std::optional<double> expected{};
 };
 
-/// A run of trials with one question. Only ratings have more than one.
+/// Describes a run of trials with one question. Only studies of ratings have more than one block.
 struct Block {
   std::string name{};
   std::string question{};
   std::string task{};
-  /// "objects", "shapes", or with `inputs` none.
+  /// The built-in scene is "objects" or "shapes". It is empty if the scene has `inputs`.
   std::string built_in{};
   SceneOptions scene{};
 };
 
+/// Describes a whole study: its stimuli, its conditions and how they are shown.
 struct Protocol {
   std::string name{};
   Kind kind = Kind::depth;
@@ -43,39 +47,39 @@ struct Protocol {
   int practice = 0;
   std::vector<Block> blocks{};
   std::vector<Condition> conditions{};
-  /// Shown first, with what they are.
+  /// The examples are shown first, and the participant is told what they are.
   std::vector<Condition> examples{};
 
-  /// With the cone of two eyes at the viewing distance, if it has two views.
+  /// A display with two views gets the cone of two eyes at the viewing distance.
   Display display{};
   RendererKind renderer = RendererKind::cpu;
-  /// Metres.
+  /// These two are in metres.
   double screen_width = 0;
   double viewing_distance = 0;
-  /// The budget of the cues, and the pace of motion.
+  /// The frame rate is both the budget of the cues and the pace of motion.
   double fps = 0;
 
   /// The slider's upper end.
   double range = 0;
-  /// The cues of the scene that is rated half of the range.
+  /// The cues of the reference scene, whose rating is half of the range.
   std::string reference{};
-  /// Of each viewpoint, and of the black after it.
+  /// These are the seconds for which each viewpoint is shown, and those of the black after it.
   double seconds = 0;
   double blank = 0;
-  /// Whether footage is taken anew for each trial.
+  /// This is true if new footage is taken for each trial.
   bool is_live = false;
-  /// How far simulated participants differ, as a part of the spread of one's answers.
+  /// Says how far simulated participants differ, as a fraction of the spread of one's answers.
   double spread = 0;
 
-  /// All that it was read from, to tell whether it has changed.
+  /// The fields that the protocol was read from. They tell whether it has changed.
   Json fields{};
 
-  /// Of the footage that it names, with models and other files; cameras too.
+  /// Returns the footage, cameras, models and other files that the protocol names.
   [[nodiscard]] std::vector<std::string> files() const;
 };
 
-/// Checks all but its files. Throws OptionError for a bad name or setting, and Error for a bad
-/// file.
+/// Reads a protocol, and checks all of it but its files. Throws OptionError for a bad name or
+/// setting, and Error for a bad file.
 Protocol read_protocol(const ProtocolOptions& options);
 
 /// Throws Error, naming all the protocol's files that are not there.

@@ -10,39 +10,42 @@ namespace epipole::study {
 
 inline constexpr int results_version = 1;
 
+/// Holds a participant's response to one trial.
 struct Response {
-  /// A number, "real" or "virtual", or "left" or "right".
+  /// The answer is a number, "real" or "virtual", or "left" or "right".
   std::string answer{};
-  /// What was drawn: methods, or the switches of a composite.
+  /// Says what was drawn: the depth methods, or the switches of a composite.
   std::string methods{};
-  /// From the moment at which it could be given. A simulation has none.
+  /// The response time, from the moment at which an answer could be given. A simulation has none.
   std::optional<double> seconds{};
   int dropped_frames = 0;
 };
 
+/// Holds a participant's name and their place in the design.
 struct Participant {
   std::string name{};
   int place = 0;
 };
 
-/// Each ends in a line feed. `number` is the trial's, from 1.
+/// These return lines of the CSV, each ending in a line feed. `number` is the trial's, from 1.
 std::string results_header();
 std::string results_row(const Protocol& protocol, const Participant& participant,
                         std::size_t number, const Trial& trial, const Response& response);
 
-/// A study's CSV, which is only added to. No other run can open it meanwhile.
+/// Reads a study's CSV file and adds to it. No other run can open the file meanwhile.
 class ResultsFile {
  public:
   /// Throws Error, also for a file that is not this study's as it was written.
   ResultsFile(std::filesystem::path path, const Protocol& protocol, const Warn& warn);
 
   [[nodiscard]] bool has_answers() const { return !known_.empty(); }
-  /// As the file has them, or else at `place` or the first free one. Throws OptionError.
+  /// Returns the participant as the file has them, or else at `place` or the first free place.
+  /// Throws OptionError.
   [[nodiscard]] Participant enrol(const std::string& name, std::optional<int> place) const;
-  /// The numbers of their trials.
+  /// Returns the numbers of the trials that the participant has answered.
   [[nodiscard]] std::set<std::size_t> answered_by(const Participant& participant) const;
 
-  /// Returns once it is on the disk. Throws Error, and then leaves no part of it.
+  /// Adds a row, and returns once it is on the disk. Throws Error, and then leaves no part of it.
   void add(const std::string& row);
 
  private:
@@ -50,7 +53,7 @@ class ResultsFile {
 
   std::filesystem::path path_;
   AppendOnlyFile file_;
-  /// By their names in lower case.
+  /// The participants and their answered trials are keyed by their names in lower case.
   std::map<std::string, std::pair<Participant, std::set<std::size_t>>> known_;
 };
 

@@ -10,7 +10,8 @@
 
 namespace epipole::study {
 
-/// Seeded chance that is the same with every standard library, whose distributions differ.
+/// Gives seeded random numbers that are the same with every standard library. The standard
+/// distributions are not.
 class SeededRandom {
  public:
   SeededRandom(std::initializer_list<std::uint32_t> seeds) {
@@ -19,13 +20,13 @@ class SeededRandom {
   }
 
   std::uint32_t bits() { return static_cast<std::uint32_t>(engine_()); }
-  /// Neither end is ever given.
+  /// Returns a uniform number between the two ends, and never either end.
   double between(double low, double high) { return low + (high - low) * (bits() + 0.5) / 0x1p32; }
   double normal() {
     const double radius = std::sqrt(-2 * std::log(between(0, 1)));
     return radius * std::cos(between(0, 2 * pi));
   }
-  /// The numbers from 0 to count - 1.
+  /// Returns the numbers from 0 to count - 1 in a random order.
   std::vector<std::size_t> shuffled(std::size_t count) {
     std::vector<std::size_t> order(count);
     std::iota(order.begin(), order.end(), 0);

@@ -9,7 +9,7 @@
 namespace epipole::study {
 namespace {
 
-// Counter-clockwise from above.
+// Returns the camera's bearing round the board, counter-clockwise from above.
 double bearing_of(const ar::CompositeReport& report) {
   const auto frame =
       std::ranges::find_if(report.frames, [](const auto& one) { return one.pose.has_value(); });
@@ -21,7 +21,7 @@ double bearing_of(const ar::CompositeReport& report) {
   return glm::degrees(std::atan2(eye.y, eye.x));
 }
 
-// A picture's name is a pattern.
+// A picture's output name is read as a pattern, so its percent signs are escaped.
 std::string as_output(const std::string& file) {
   return names_a_video(file) ? file : literal_pattern(file);
 }

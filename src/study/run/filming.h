@@ -4,8 +4,8 @@
 
 namespace epipole::study {
 
-/// Records so many seconds of a camera or a clip, or copies a photo, without loss. Returns the
-/// file, which is `stem` with an extension. Throws Error.
+/// Records `seconds` of a camera or a clip, or copies a photo, without loss. Returns the file,
+/// which is `stem` with an extension. Throws Error.
 std::string record_footage(const std::string& source, double seconds, const std::string& stem);
 
 /// Sets a condition's model into the footage of one viewpoint after another.
@@ -13,20 +13,20 @@ class ViewpointCompositor {
  public:
   ViewpointCompositor(ar::CompositeJob job, double seconds, Warn warn);
 
-  /// The file that add() writes.
+  /// Returns the name of the file that add() writes.
   static std::string file_for(const std::string& footage, const std::string& stem);
-  /// Throws Error.
+  /// Composites the next viewpoint's footage, and returns the file. Throws Error.
   std::string add(const std::string& footage, const std::string& stem);
 
  private:
   ar::CompositeJob job_;
   double seconds_;
   Warn warn_;
-  /// Degrees round the board, of the first viewpoint's camera.
+  /// The bearing of the first viewpoint's camera, in degrees round the board.
   std::optional<double> first_bearing_;
 };
 
-/// The switches of the paper's experiments, as they stand.
+/// Describes how the job sets the switches of the paper's experiments.
 std::string describe_switches(const ar::CompositeJob& job);
 
 }  // namespace epipole::study

@@ -9,7 +9,7 @@
 namespace epipole::study {
 namespace {
 
-// The files of a condition, ready to be shown.
+// Holds the files of a condition, ready to be shown.
 struct Clips {
   std::vector<std::string> real;
   std::vector<std::string> made;
@@ -25,6 +25,7 @@ std::string format_of(const std::string& file) {
              : fmt::format("a clip of {} at {:.3g} frames a second", size, footage.facts().rate);
 }
 
+/// Runs the trials that ask whether footage is real or virtual.
 class FootageProcedure : public Procedure {
  public:
   explicit FootageProcedure(const Setting& setting)
@@ -125,7 +126,7 @@ class FootageProcedure : public Procedure {
     return clips;
   }
 
-  // All is recorded and composited first, so that no delay tells the two kinds apart.
+  // Everything is recorded and composited first, so that no delay tells the two kinds apart.
   Clips film(const Condition& condition) {
     const auto wait_for = [&](const std::string& text, const std::string& told) {
       Form form{.text = text, .hint = "Enter continues."};
@@ -162,7 +163,7 @@ class FootageProcedure : public Procedure {
     return viewpoints;
   }
 
-  // Black for the protocol's time, of which `work` takes a part.
+  // Shows black for the protocol's blank time, and does `work` meanwhile.
   void pause(const std::function<void()>& work) {
     Form black{.asks = false};
     setting_.trial_window.show(black, nullptr, 0);
@@ -171,7 +172,7 @@ class FootageProcedure : public Procedure {
     setting_.trial_window.show(black, nullptr, start + protocol_.blank - viewer::seconds_now());
   }
 
-  // Returns the dropped frames.
+  // Shows each viewpoint in turn, and returns the number of dropped frames.
   int show_viewpoints(const Clips& clips, const std::string& label) {
     int dropped = 0;
     for (const std::string& file : clips.real.empty() ? clips.made : clips.real) {
@@ -188,7 +189,7 @@ class FootageProcedure : public Procedure {
   const Protocol& protocol_;
   std::vector<Clips> conditions_;
   std::vector<Clips> examples_;
-  /// What each file is, and the first file of each viewpoint.
+  /// These hold each file's format, and the first file of each viewpoint.
   std::map<std::string, std::string> known_;
   std::map<std::size_t, std::string> formats_;
 };

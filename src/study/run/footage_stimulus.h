@@ -5,10 +5,10 @@
 
 namespace epipole::study {
 
-/// Photos or clips, one or two abreast. A clip begins again at its end, or after `seconds`.
+/// Shows photos or clips, one or two abreast. A clip begins again at its end, or after `seconds`.
 class FootageStimulus : public Stimulus {
  public:
-  /// For each viewpoint, the files from left to right. Up, Down and Space go through viewpoints.
+  /// Each viewpoint lists its files from left to right. Up, Down and Space go through viewpoints.
   FootageStimulus(std::vector<std::vector<std::string>> viewpoints, double seconds);
 
   void take(const viewer::Input& event, glm::dvec2 place) override;
@@ -18,7 +18,7 @@ class FootageStimulus : public Stimulus {
  private:
   void open();
   bool read();
-  /// The time of the next frame, which may be infinity.
+  /// Returns the time of the next frame, which may be infinity.
   [[nodiscard]] double next_change() const;
 
   std::vector<std::vector<std::string>> viewpoints_;
@@ -26,7 +26,7 @@ class FootageStimulus : public Stimulus {
   std::size_t viewpoint_ = 0;
   std::vector<std::unique_ptr<ar::Footage>> clips_;
   std::vector<Image> frames_;
-  /// When the reels began, if they have, and the number of the frame that they are at.
+  /// These say when the clips began, if they have, and the number of the frame that they are at.
   std::optional<double> start_;
   int frame_ = 0;
   int dropped_ = 0;

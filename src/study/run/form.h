@@ -4,8 +4,8 @@
 
 namespace epipole::study {
 
-/// What a participant reads and answers, apart from how it is drawn. Places run from 0 to 1 over a
-/// view, from its top left.
+/// Holds what a participant reads and answers, apart from how it is drawn. Places run from 0 to 1
+/// over a view, from its top left.
 struct Form {
   struct Area {
     glm::dvec2 low;
@@ -21,22 +21,23 @@ struct Form {
                                                Area{{0.52, 0.885}, {0.73, 0.94}}};
   static constexpr Area button{{0.81, 0.885}, {0.95, 0.94}};
 
-  /// In the middle, in place of a picture.
+  /// This text is shown in the middle, in place of a picture.
   std::string text{};
-  /// In the top left corner.
+  /// The label is shown in the top left corner.
   std::string label{};
-  /// Above and below the controls.
+  /// The question is shown above the controls, and the hint below them.
   std::string question{};
   std::string hint{};
-  /// Whether it has the strip with the controls.
+  /// This is true if the form has the strip with the controls.
   bool asks = true;
 
-  /// A slider from 0 to this in so large steps, or else two options, or else only the button.
+  /// The form has a slider from 0 to `range` in steps of `step`, or else two options, or else only
+  /// the button.
   double range = 0;
   double step = 1;
   std::array<std::string, 2> option_names{};
 
-  /// The slider's, or the option's number. It begins unset, so as to suggest no answer.
+  /// The slider's value, or the option's number. It begins unset, so as to suggest no answer.
   std::optional<double> value{};
   bool is_confirmed = false;
 
@@ -46,7 +47,7 @@ struct Form {
   }
   void take(const viewer::Input& event, glm::dvec2 place);
 
-  /// Whether the slider's handle is held.
+  /// This is true while the slider's handle is held.
   bool is_sliding = false;
 };
 

@@ -9,12 +9,13 @@
 namespace epipole::study {
 namespace {
 
-// Greys alone, which both eyes see through coloured glasses.
+// Only greys are used, because both eyes see them through coloured glasses.
 constexpr ImU32 bright = IM_COL32(235, 235, 235, 255);
 constexpr ImU32 dim = IM_COL32(150, 150, 150, 255);
 constexpr ImU32 raised = IM_COL32(62, 62, 62, 255);
 constexpr ImU32 dark = IM_COL32(24, 24, 24, 255);
 
+/// Draws one view's copy of a form.
 class Canvas {
  public:
   explicit Canvas(glm::vec2 size) : size_(size) {}
@@ -44,7 +45,7 @@ class Canvas {
     return {pixel.x, pixel.y};
   }
 
-  // Centred, and wrapped at a part of the width.
+  // Writes centred text, which is wrapped at the fraction `width` of the view's width.
   void write(const std::string& text, glm::dvec2 place, ImU32 colour, float width,
              float scale = 1) {
     const float height = ImGui::GetFontSize() * scale;

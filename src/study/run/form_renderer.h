@@ -14,7 +14,8 @@ class FormRenderer {
   FormRenderer(const FormRenderer&) = delete;
   FormRenderer& operator=(const FormRenderer&) = delete;
 
-  /// Once in each of the window's `views`, so that every eye has it, at the depth of the glass.
+  /// Draws the form once in each of the window's `views`, so that every eye sees it at the depth of
+  /// the glass.
   void draw(const Form& form, glm::ivec2 window_size, const std::vector<Rect>& views) const;
 
  private:

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr int file_version = 1;
 constexpr const char* record_name = "plan.json";
 
-// Its fields, and the sizes of its files.
+// A protocol is identified by its fields, and by the sizes of its files.
 Json identity_of(const Protocol& protocol) {
   Json identity = protocol.fields;
   for (const std::string& file : protocol.files()) {

@@ -6,19 +6,19 @@
 
 namespace epipole::study {
 
-/// What is decided once for a study, so that all its participants see the same: plans of cues, and
-/// composited footage. It lies in a folder beside the results.
+/// Keeps what is decided once for a study, so that all its participants see the same plans of cues
+/// and the same composited footage. It lies in a folder beside the results.
 class Frozen {
  public:
-  /// Once the study `has_answers`, throws Error if the protocol or its files have changed. Until
-  /// then, it begins anew.
+  /// Once the study `has_answers`, this throws Error if the protocol or its files have changed.
+  /// Until then, it starts afresh.
   Frozen(const std::filesystem::path& results, const Protocol& protocol, bool has_answers);
 
-  /// From now on a copy of the folder refuses another protocol too.
+  /// Marks the folder as used, so that even a copy of it refuses another protocol.
   void mark_as_used();
-  /// What `decide` gave when it was first asked for.
+  /// Returns what `decide` gave when this key was first asked for.
   std::string decision(const std::string& key, const std::function<std::string()>& decide);
-  /// Where a file of this name is kept.
+  /// Returns the path at which a file of this name is kept.
   [[nodiscard]] std::string file(const std::string& name) const {
     return folder_ / "footage" / name;
   }

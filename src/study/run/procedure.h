@@ -6,15 +6,15 @@
 
 namespace epipole::study {
 
-/// How the trials of one kind of protocol go. Making one checks and freezes all their stimuli.
+/// Runs the trials of one kind of protocol. Making one checks and freezes all their stimuli.
 class Procedure {
  public:
-  /// All outlive the procedure.
+  /// Refers to what a procedure works with. All of these must outlive it.
   struct Setting {
     const Protocol& protocol;
     TrialWindow& trial_window;
     Frozen& frozen;
-    /// Tells the experimenter.
+    /// Sends a line to the experimenter.
     const Warn& tell;
     const Warn& warn;
   };
@@ -26,11 +26,11 @@ class Procedure {
 
   /// Shows what goes before a block's trials: examples, or a reference.
   virtual void introduce(std::size_t block) = 0;
-  /// `label` says how far the participant is.
+  /// Runs one trial. `label` tells the participant how far they have got.
   virtual Response ask(const Trial& trial, const std::string& label) = 0;
 };
 
-/// For depths and ratings, and for the other two kinds.
+/// The first procedure serves depths and ratings, and the second serves the other two kinds.
 std::unique_ptr<Procedure> make_scene_procedure(const Procedure::Setting& setting);
 std::unique_ptr<Procedure> make_footage_procedure(const Procedure::Setting& setting);
 

@@ -11,6 +11,7 @@
 namespace epipole::study {
 namespace {
 
+/// Runs the trials that ask for a depth or a rating of a drawn scene.
 class SceneProcedure : public Procedure {
  public:
   explicit SceneProcedure(const Setting& setting) : setting_(setting), protocol_(setting.protocol) {
@@ -121,7 +122,7 @@ class SceneProcedure : public Procedure {
     return setting_.frozen.decision(key, [&] {
       Form form{.text = "Preparing the study...", .asks = false};
       setting_.trial_window.show(form, nullptr, 0);
-      // No camera is open.
+      // Face tracking is left out, because no camera is open.
       RenderOptions options = options_for(block, condition.cues + ",-face-tracking");
       if (strategy == cues::Strategy::automatic || strategy == cues::Strategy::random_within_budget)
         options.cues.fps = protocol_.fps;
@@ -149,7 +150,7 @@ class SceneProcedure : public Procedure {
 
   Setting setting_;
   const Protocol& protocol_;
-  /// For each block.
+  /// These have one entry for each block.
   std::vector<Frame> scenes_;
   std::vector<double> depths_;
   std::unique_ptr<SceneStimulus> reference_;

@@ -58,7 +58,7 @@ void SceneStimulus::take(const viewer::Input& event, glm::dvec2 place) {
   turn_ = std::clamp(turn_, -max_turn, max_turn);
 }
 
-// The sink that shows one of the two scenes, until the form is done or they are swapped.
+// Shows one of the two scenes, until the form is done or they are swapped.
 class SceneStimulus::Player final : public Sink {
  public:
   Player(SceneStimulus& owner, SceneStimulus& shown, StimulusScreen& screen)

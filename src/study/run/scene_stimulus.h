@@ -5,17 +5,17 @@
 
 namespace epipole::study {
 
-/// A scene under a fixed plan. It rocks, and lets itself be turned, if the plan has those methods.
+/// Shows a scene under a fixed plan. It rocks, and can be turned, if the plan has those methods.
 class SceneStimulus : public Stimulus {
  public:
   /// Framing and props are fitted to `typical`, so that they tell nothing about `frame`.
   SceneStimulus(const Display& display, const RenderOptions& options, double fps,
                 const std::shared_ptr<gpu::Context>& context, const Frame& typical, Frame frame);
 
-  /// Parted by spaces.
+  /// Returns the plan's methods, separated by spaces.
   [[nodiscard]] std::string methods() const;
   [[nodiscard]] bool can_turn() const;
-  /// R then swaps the two. It must outlive this.
+  /// Lets the R key swap this scene and `reference`, which must outlive it.
   void compare_with(SceneStimulus& reference, std::string& label);
 
   void take(const viewer::Input& event, glm::dvec2 place) override;
@@ -25,14 +25,14 @@ class SceneStimulus : public Stimulus {
  private:
   class Player;
 
-  /// The strength of rocking, or 0.
+  /// Returns the strength of rocking, or 0 if the scene does not rock.
   [[nodiscard]] double rocking() const;
 
   FramePipeline pipeline_;
   StillSource source_;
   glm::ivec2 size_;
   double fps_;
-  /// Degrees.
+  /// The turn is in degrees.
   double turn_ = 0;
   std::optional<double> drawn_turn_;
   std::optional<double> dragged_from_;

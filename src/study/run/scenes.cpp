@@ -26,7 +26,7 @@ Frame frame_of(ModelData data) {
   return scene.finish();
 }
 
-// Of one size, and clear of one another.
+// Scatters objects of one size, and keeps them clear of one another.
 ModelData scattered_objects(SeededRandom& random) {
   ModelData data;
   std::vector<glm::dvec3> places;

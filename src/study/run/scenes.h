@@ -4,12 +4,12 @@
 
 namespace epipole::study {
 
-/// A ball in a frame of bars: red ones along its depth, and blue ones upright. `depth` runs from 0
-/// at the front to 1 at the back, and `seed` moves the ball aside and up. The camera sees
+/// Makes a ball in a frame of bars: red ones along its depth, and blue ones upright. `depth` runs
+/// from 0 at the front to 1 at the back, and `seed` moves the ball aside and up. The camera sees
 /// `view_angle` degrees from bottom to top.
 Frame depth_scene(double depth, std::uint32_t seed, double view_angle);
 
-/// That of a block of ratings. Throws Error.
+/// Makes the scene of a block of ratings. Throws Error.
 Frame rated_scene(const Block& block, std::uint32_t seed, const Warn& warn);
 
 }  // namespace epipole::study

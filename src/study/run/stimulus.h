@@ -4,8 +4,8 @@
 
 namespace epipole::study {
 
-/// The screen on which a stimulus plays, for as long as one form is shown. Times are seconds since
-/// the first picture was seen.
+/// Shows a stimulus's pictures for as long as one form is shown. Times are seconds since the first
+/// picture was seen.
 class StimulusScreen {
  public:
   StimulusScreen() = default;
@@ -23,7 +23,7 @@ class StimulusScreen {
   [[nodiscard]] virtual viewer::DesktopWindow& window() = 0;
 };
 
-/// What a participant looks at.
+/// Plays what a participant looks at during a trial.
 class Stimulus {
  public:
   Stimulus() = default;
@@ -31,11 +31,12 @@ class Stimulus {
   Stimulus(const Stimulus&) = delete;
   Stimulus& operator=(const Stimulus&) = delete;
 
-  /// Gives the screen its pictures until that is over. Throws Error.
+  /// Gives the screen its pictures until the screen is_over(). Throws Error.
   virtual void play(StimulusScreen& screen) = 0;
-  /// The screen calls it while it waits. `place` is as in Form.
+  /// The screen calls this with each event while it waits. `place` runs from 0 to 1 over a view,
+  /// from its top left.
   virtual void take(const viewer::Input& event, glm::dvec2 place) = 0;
-  /// The frames that were due and never shown.
+  /// Returns the number of frames that were due and never shown.
   [[nodiscard]] virtual int dropped_frames() const = 0;
 };
 

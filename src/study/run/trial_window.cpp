@@ -41,7 +41,7 @@ std::vector<Rect> TrialWindow::views() const {
     list.push_back(Rect{glm::round(scale * glm::dvec2(tile.area.low)),
                         glm::round(scale * glm::dvec2(tile.area.high))}
                        .moved(area.low));
-    // The second is depth, which a form must not disturb.
+    // The second tile holds depth, which a form must not disturb.
     if (std::holds_alternative<DepthPacking>(display_.model().packing)) break;
   }
   return list;
@@ -64,6 +64,7 @@ void TrialWindow::take_events(double seconds, Form& form, Stimulus* stimulus) {
   }
 }
 
+/// Shows one form over its stimulus.
 class TrialWindow::Showing final : public StimulusScreen {
  public:
   Showing(TrialWindow& owner, Form& form, Stimulus* stimulus, double seconds,
@@ -122,7 +123,7 @@ class TrialWindow::Showing final : public StimulusScreen {
   ScreenTexture picture_;
   bool fills_display_ = false;
   bool has_begun_ = false;
-  /// When the first picture was seen, in seconds_now().
+  /// The time at which the first picture was seen, by seconds_now().
   std::optional<double> start_;
   double time_ = 0;
 };

@@ -7,21 +7,21 @@
 
 namespace epipole::study {
 
-/// The participant or the experimenter has ended the run.
+/// This is thrown when the participant or the experimenter ends the run.
 struct Interruption {};
 
-/// The participant's window. Its functions throw Error or Interruption.
+/// Shows forms and stimuli to the participant. Its functions throw Error or Interruption.
 class TrialWindow {
  public:
   /// `job` must outlive it.
   TrialWindow(const Protocol& protocol, const RunJob& job);
 
-  /// The protocol's, with the window's size unless it has one of its own.
+  /// Returns the protocol's display, which has the window's size unless it has one of its own.
   [[nodiscard]] const Display& display() const { return display_; }
   [[nodiscard]] const std::shared_ptr<gpu::Context>& context() const { return window_->context(); }
 
-  /// Until the form is confirmed, or for so many seconds. `stimulus` may be null, for black.
-  /// `on_shown` is called once it is on the screen. Returns the seconds since then.
+  /// Shows a form until it is confirmed, or for `seconds`. A null `stimulus` shows black.
+  /// `on_shown` is called once the form is on the screen. Returns the seconds since then.
   double show(Form& form, Stimulus* stimulus, double seconds = infinity,
               const std::function<void()>& on_shown = {});
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double zoom_step = 1.15;
 
-// One of each kind, for stepping through by key.
+// A key steps through these displays, which are one of each kind.
 constexpr std::array<std::string_view, 9> tour{"monitor",      "anaglyph",     "side-by-side",
                                                "interleaved",  "rgbd",         "lkg-portrait",
                                                "sample-panel", "lenticular-9", "hogel"};
@@ -89,7 +89,7 @@ void Gestures::drag(glm::dvec2 pixels, const Rect& picture) {
   const WindowPicture& shown = session_.picture();
   if (!shown.has_picture() || pixels == glm::dvec2(0)) return;
   const glm::dvec2 step = glm::dvec2(pixels.x, -pixels.y) / static_cast<double>(picture.size().y);
-  // A finished quilt has no camera to move, so there any drag moves the eye.
+  // A finished quilt has no camera to move, so any drag on one moves the eye.
   if (shown.is_simulated() && session_.choices().simulated_eye &&
       ((held_->modifiers & GLFW_MOD_CONTROL) != 0 || !shown.is_of_scene())) {
     SimulatedEye simulated_eye = *session_.choices().simulated_eye;

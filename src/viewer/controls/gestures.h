@@ -7,7 +7,7 @@
 
 namespace epipole::viewer {
 
-/// What the user wants of the windows themselves.
+/// Holds what the user has asked of the windows themselves.
 struct WindowCommands {
   bool panel = true;
   bool help = false;
@@ -18,27 +18,28 @@ struct WindowCommands {
   bool quit = false;
 };
 
+/// Pairs a key or a mouse gesture with its effect.
 struct Binding {
   const char* control;
   const char* effect;
 };
 
-/// For the help.
+/// Returns the controls that the help lists.
 std::span<const Binding> bindings();
 
 /// Turns one window's mouse and keys into changes of a session.
 class Gestures {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   Gestures(Session& session, WindowCommands& commands) : session_(session), commands_(commands) {}
 
-  /// `picture` is where the window shows that.
+  /// Handles one event. `picture` is the area of the window that shows the picture.
   void take(const Input& event, const Rect& picture);
   [[nodiscard]] bool is_dragging() const { return held_.has_value(); }
 
  private:
   void press(const Input& event, const Rect& picture);
-  /// `pixels` are the pointer's, with y down.
+  /// `pixels` is how far the pointer has moved, with y down.
   void drag(glm::dvec2 pixels, const Rect& picture);
   void key(const Input& event);
   void character(int code);
@@ -46,14 +47,14 @@ class Gestures {
   void zoom(double factor);
   void step_display(int steps);
   void step_simulated_eye(int steps);
-  /// The strength of the method mouse-motion.
+  /// Returns the strength of the depth method mouse-motion.
   [[nodiscard]] double mouse_gain() const;
 
   Session& session_;
   WindowCommands& commands_;
   /// The press that began a drag, with the pointer's latest place.
   std::optional<Input> held_;
-  /// The last press: where, and when in seconds_now().
+  /// These give the place of the last press, and its time by seconds_now().
   glm::dvec2 clicked_place_{0};
   double clicked_at_ = -infinity;
 };
@@ -61,7 +62,7 @@ class Gestures {
 /// Turns the simulated panel on or off, or says why there is none.
 void toggle_simulation(Session& session);
 
-/// The presets that a window can show.
+/// Returns the presets that a window can show.
 const std::vector<std::string>& window_presets();
 
 }  // namespace epipole::viewer

@@ -44,7 +44,7 @@ void set_style(float scale) {
   paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(54, 98, 160, 255));
   paint({ImGuiCol_PlotHistogram}, IM_COL32(46, 104, 88, 255));
   add_font(font_size * scale);
-  // That gives the font its size, by which the panel is laid out before the first frame.
+  // Building the font gives it its size, by which the panel is laid out before the first frame.
   ImGui::GetIO().Fonts->Build();
 }
 
@@ -53,7 +53,7 @@ float panel_units() {
 }
 
 void draw_help(ImVec2 room) {
-  // It needs about so many times the font's height, and lies over the panel if it must.
+  // The help needs about this many font heights, and lies over the panel if it must.
   const ImVec2 needed(45 * ImGui::GetFontSize(), 26 * ImGui::GetFontSize());
   if (room.x < needed.x) room.x = ImGui::GetIO().DisplaySize.x;
   ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5, 0.5});
@@ -85,7 +85,7 @@ void draw_notices(const Notices& notices, ImVec2 room) {
   ImGui::End();
 }
 
-// Its size is given, so that it shows in its very first frame.
+// Draws a label whose size is worked out here, so that it shows in its very first frame.
 void draw_label(const char* text, ImVec2 place) {
   const ImVec2 size = ImGui::CalcTextSize(text);
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;

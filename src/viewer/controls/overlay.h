@@ -4,8 +4,8 @@
 
 namespace epipole::viewer {
 
-/// Dear ImGui on one window, whose context must be current whenever it is made, used or destroyed:
-/// the panel, the help and the notices. There may be one at a time.
+/// Draws the panel, the help and the notices over one window, with Dear ImGui. The window's context
+/// must be current whenever the overlay is made, used or destroyed. There may be one at a time.
 class Overlay {
  public:
   explicit Overlay(DesktopWindow& window);
@@ -13,9 +13,9 @@ class Overlay {
   Overlay(const Overlay&) = delete;
   Overlay& operator=(const Overlay&) = delete;
 
-  /// In pixels, at the window's right edge.
+  /// Returns the width in pixels of the panel, which lies at the window's right edge.
   [[nodiscard]] int panel_width() const;
-  /// Whether a widget has the event, so that it must not move the camera too.
+  /// Returns true if a widget takes the event, so that it must not move the camera too.
   [[nodiscard]] bool takes(const Input& event, const WindowCommands& commands) const;
 
   /// Makes sure that the widgets see a key, even if it is up again before the next frame.

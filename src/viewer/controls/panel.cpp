@@ -141,7 +141,7 @@ void draw_panel(Session& session, WindowCommands& commands) {
   ImGui::Spacing();
   draw_display(session, commands);
   ImGui::Spacing();
-  // Once it is in use it must be in sight; until then the methods matter more.
+  // Face tracking comes first once it is in use. Until then the depth methods matter more.
   const bool is_first = session.face_options().follows;
   if (is_first && ImGui::CollapsingHeader("Following a face", ImGuiTreeNodeFlags_DefaultOpen))
     draw_face(session);

@@ -7,7 +7,7 @@ namespace epipole::viewer {
 /// Fills the current Dear ImGui window with the controls, and does what the user asks of them.
 void draw_panel(Session& session, WindowCommands& commands);
 
-/// Its part for the depth cues: tasks, the frame rate, methods and priorities.
+/// Draws the panel's sections for the depth cues: tasks, the frame rate, methods and priorities.
 void draw_cue_sections(Session& session, const Advice& advice);
 
 }  // namespace epipole::viewer

@@ -13,8 +13,8 @@ void set_list(Session& session, const std::string& list) {
   session.choose([&](Choices& choices) { choices.cues.methods = list; });
 }
 
-// In whole hundredths, so that a copied command has short numbers.
-bool packed(const std::string& caption, double& value, double least = 0) {
+// Draws a slider that moves in whole hundredths, so that a copied command has short numbers.
+bool slider(const std::string& caption, double& value, double least = 0) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   auto shown = static_cast<float>(value);
   if (!ImGui::SliderFloat(("##" + caption).c_str(), &shown, static_cast<float>(least), 1,
@@ -45,7 +45,7 @@ void draw_tasks(Session& session, const Advice& advice) {
   if (!ImGui::BeginTable("tasks", 2)) return;
   for (const std::string& name : cues::task_names()) {
     ImGui::TableNextColumn();
-    if (packed(name, weights[name]))
+    if (slider(name, weights[name]))
       session.choose([&](Choices& choices) { choices.cues.tasks = weights; });
   }
   ImGui::EndTable();
@@ -78,7 +78,7 @@ void draw_method(Session& session, const Advice& advice, Method method) {
                       entry.taken() ? "On" : "Off", entry.reason.c_str());
   }
   ImGui::TableNextColumn();
-  if (double strength = entry.strength; entry.taken() && packed("", strength, 0.01))
+  if (double strength = entry.strength; entry.taken() && slider("", strength, 0.01))
     set_list(session, list_with(session.choices().cues.methods, advice, method, strength));
   ImGui::TableNextColumn();
   if (entry.cost) ImGui::TextDisabled("%.1f ms", *entry.cost);

@@ -2,7 +2,8 @@
 
 namespace epipole::viewer {
 
-/// To the current Dear ImGui context: Latin, Greek and Cyrillic, so many pixels high.
+/// Adds a font that is `pixels` high to the current Dear ImGui context. It covers Latin, Greek and
+/// Cyrillic.
 void add_font(float pixels);
 
 }  // namespace epipole::viewer

@@ -32,7 +32,7 @@ bool has_seat(wl_display* display) {
 
 }  // namespace
 
-// Left to itself, GLFW tries Wayland first, whose library prints an error where there is none.
+// Left to itself, GLFW tries Wayland first, whose library prints an error if it is not running.
 void choose_glfw_platform(bool needs_x11) {
   const bool tries_wayland = !needs_x11 && environment_variable("WAYLAND_DISPLAY") &&
                              glfwPlatformSupported(GLFW_PLATFORM_WAYLAND) == GLFW_TRUE;

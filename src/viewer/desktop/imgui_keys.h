@@ -1,7 +1,7 @@
 #pragma once
 
-// Dear ImGui's keys. From version 1.87 on it queues their events. Before that it looked at them
-// once a frame, and missed a key that was up again by then.
+// These functions hide a difference in how Dear ImGui reads keys. From version 1.87 on it queues
+// their events. Older versions look once a frame, and miss a key that is up again by then.
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>
@@ -18,12 +18,12 @@ inline bool is_escape_pressed() { return ImGui::IsKeyPressed(ImGuiKey_Escape); }
 
 #else
 
-/// Before a frame: makes it see these of GLFW's keys as down.
+/// Makes Dear ImGui see these GLFW keys as down. Call it before a frame.
 inline void hold_keys(std::span<const int> keys) {
   for (const int key : keys) ImGui::GetIO().KeysDown[key] = true;
 }
 
-/// After that frame: gives them their true state again.
+/// Gives the keys their true state again. Call it after that frame.
 inline void restore_keys(GLFWwindow* window, std::span<const int> keys) {
   for (const int key : keys) ImGui::GetIO().KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS;
 }

@@ -5,12 +5,13 @@ namespace epipole {
 
 using namespace viewer;
 
+/// Holds the window and the picture that it shows.
 struct PictureWindow::State {
   std::string title;
   Desktop desktop{};
   std::optional<DesktopWindow> window{};
   ScreenTexture screen_texture{};
-  /// In seconds_now(), of the footage's beginning.
+  /// The time at which the footage began, by seconds_now().
   double start = 0;
   bool is_open = true;
 

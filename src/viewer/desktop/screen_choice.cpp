@@ -30,7 +30,7 @@ Screen choose_screen(const std::vector<Screen>& screens, const std::string& want
   const glm::ivec2 size = display.drawn_part().size();
   const Screen* chosen = wanted.empty() ? &screens.front() : nullptr;
   for (std::size_t i = 0; i < screens.size(); ++i) {
-    // Of two with a panel's size, the primary is the less likely to be the panel.
+    // If two screens have a panel's size, the primary one is less likely to be the panel.
     if (wanted.empty()
             ? screens[i].size == size && !display.follows_window
             : wanted == std::to_string(i + 1) || lower_case(wanted) == lower_case(screens[i].name))

@@ -45,7 +45,7 @@ DesktopWindow::DesktopWindow(const Screen& screen, const std::string& title) {
 
 DesktopWindow::DesktopWindow(const Screen& screen, DesktopWindow& first) : first_(&first) {
   open("Epipole, full screen", screen.size, screen.monitor, first.window_);
-  // It would be seen in 3D, as a smear.
+  // The pointer is hidden, because a 3D display would show it as a smear.
   glfwSetInputMode(window_, GLFW_CURSOR, GLFW_CURSOR_HIDDEN);
 }
 

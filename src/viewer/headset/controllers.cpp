@@ -5,7 +5,7 @@
 namespace epipole::viewer {
 namespace {
 
-// Inputs are named as in section 6.4 of the OpenXR 1.0 specification.
+// Lists the inputs of one make of controller, named as in section 6.4 of OpenXR 1.0.
 struct Profile {
   const char* name;
   const char* grab;

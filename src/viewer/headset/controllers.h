@@ -5,7 +5,8 @@
 
 namespace epipole::viewer {
 
-/// Both hands' controllers, of any common make. Their handles go with the instance and the session.
+/// Reads both hands' controllers, of any common make. Their OpenXR handles are destroyed with the
+/// instance and the session.
 class Controllers {
  public:
   Controllers(XrInstance instance, XrSession session);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr XrViewConfigurationType stereo = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO;
 
-// Of the context that is current.
+// Describes the current OpenGL context to OpenXR.
 XrGraphicsBindingOpenGLXlibKHR current_binding() {
   XrGraphicsBindingOpenGLXlibKHR binding{.type = XR_TYPE_GRAPHICS_BINDING_OPENGL_XLIB_KHR,
                                          .xDisplay = glXGetCurrentDisplay(),
@@ -55,7 +55,7 @@ Headset::Headset(const Runtime& runtime, DesktopWindow& window, glm::ivec2 eye_s
   controllers_.emplace(runtime.instance(), session_.get());
 }
 
-// The swapchains' textures must be out of use before they go.
+// The swapchains' textures must be out of use before they are destroyed.
 Headset::~Headset() { glFinish(); }
 
 void Headset::call_with_context(const std::function<XrResult()>& call,

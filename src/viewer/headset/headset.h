@@ -7,15 +7,16 @@
 
 namespace epipole::viewer {
 
-/// A session with a headset, on a window's OpenGL context. Both must outlive it.
+/// Runs an OpenXR session on a window's OpenGL context. The runtime and the window must outlive it.
 class Headset {
  public:
-  /// What the runtime foresees for the moment at which a frame will be seen. Poses are the room's.
+  /// Holds what the runtime predicts for the moment at which a frame will be seen. Poses are in the
+  /// room's coordinates.
   struct Moment {
     std::array<Eye, 2> eyes;
     Hands hands;
     double frame_seconds = 0;
-    /// Since the last moment.
+    /// The time since the last moment.
     double seconds = 0;
 
     [[nodiscard]] Pose head() const;
@@ -26,10 +27,11 @@ class Headset {
   Headset(const Headset&) = delete;
   Headset& operator=(const Headset&) = delete;
 
-  /// False once the wearer or the runtime has ended it. Throws Error if the connection is lost.
+  /// Returns false once the wearer or the runtime has ended the session. Throws Error if the
+  /// connection is lost.
   bool is_open();
 
-  /// Waits for the next frame's turn. Nothing comes if there is to be no picture now; otherwise
+  /// Waits until the next frame is due. Returns nothing if no picture is wanted; otherwise
   /// end_frame() must follow.
   std::optional<Moment> begin_frame();
   /// `texture` has both eyes side by side, or is 0 to show nothing. If `copy` is not null, it gets
@@ -37,6 +39,7 @@ class Headset {
   void end_frame(GLuint texture, Image* copy = nullptr);
 
  private:
+  /// Holds one eye's swapchain and its textures.
   struct Swapchain {
     XrSwapchain handle = XR_NULL_HANDLE;
     std::vector<GLuint> textures;

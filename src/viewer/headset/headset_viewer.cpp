@@ -24,7 +24,7 @@ RenderOptions without_camera(RenderOptions options) {
   return options;
 }
 
-// The sink of a ViewJob in a headset. The runtime sets the pace and gives the eyes, and a window
+// Shows a ViewJob's frames in a headset. The runtime sets the pace and gives the eyes, and a window
 // mirrors what the wearer sees.
 class HeadsetSink final : public Sink {
  public:
@@ -54,7 +54,7 @@ class HeadsetSink final : public Sink {
     if (offered.begins_scene) navigator_.reset();
     if (!moment_) return std::nullopt;
     if (!navigator_) {
-      // Choosing cues takes many frames' time, for which the runtime shows its own surroundings.
+      // Choosing cues takes many frames' time, during which the runtime shows its own background.
       headset_->end_frame(0);
       if (!offered.frame->draws.empty()) begin_scene(*offered.frame);
       return std::nullopt;

@@ -12,11 +12,11 @@ namespace epipole::viewer {
 /// Throws Error for a failure, naming `what` was tried.
 void check(XrResult result, std::string_view what);
 
-/// Owns a handle, and with it all that were made from it.
+/// Owns an OpenXR handle, and with it all handles that were made from it.
 template <class Handle>
 using Held = std::unique_ptr<std::remove_pointer_t<Handle>, XrResult(XRAPI_PTR*)(Handle)>;
 
-/// Sets one of OpenXR's fixed fields of text, which is large enough and holds zeros.
+/// Sets one of OpenXR's fixed text fields, which must be large enough and hold zeros.
 inline void put(char* field, std::string_view text) { text.copy(field, text.size()); }
 
 inline constexpr XrPosef origin{{0, 0, 0, 1}, {0, 0, 0}};
@@ -27,15 +27,15 @@ inline Pose pose_of(const XrPosef& pose) {
           glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z))};
 }
 
-/// A connection to the runtime, and its headset.
+/// Holds the connection to the OpenXR runtime, and describes its headset.
 class Runtime {
  public:
-  /// Throws Error with what to start.
+  /// Throws an Error that says what to start.
   Runtime();
 
   [[nodiscard]] XrInstance instance() const { return instance_.get(); }
   [[nodiscard]] XrSystemId system() const { return system_; }
-  /// In pixels: what the runtime asks for, and the most that it takes.
+  /// These are the pixels for one eye that the runtime asks for, and the most that it accepts.
   glm::ivec2 eye_size{0};
   glm::ivec2 max_eye_size{0};
 

@@ -27,7 +27,7 @@ std::string manual_list(const Advice& advice) {
     request.removed[i] =
         !method.taken() && is_on_unless_taken_out(i) && method.verdict != Verdict::unsuitable;
   }
-  // Or one would come as a helper.
+  // Both floors are ruled out, or one of them would be added as a helper.
   if (!request.added[Method::ground] && !request.added[Method::room])
     request.removed.set(index_of(Method::ground)).set(index_of(Method::room));
   return list_of(request);

@@ -1,19 +1,20 @@
 #pragma once
 
-// What the panel's switches do to CueOptions::methods.
+// These functions apply the panel's switches to CueOptions::methods.
 
 #include "cues/request.h"
 #include "epipole/cues.h"
 
 namespace epipole::viewer {
 
-/// The shortest list that gives the advice's plan in a window, with nothing left to choose.
+/// Returns the shortest list that gives the advice's plan in a window, with nothing left to choose.
 std::string manual_list(const Advice& advice);
 
-/// The list with one method at this strength, where 0 is off. It keeps the advice's objects.
+/// Returns the list with one method at this strength, where 0 is off. It keeps the advice's
+/// objects.
 std::string list_with(const std::string& list, const Advice& advice, cues::Method method,
                       double strength);
-/// The list as if it had never named the method.
+/// Returns the list as if it had never named the method.
 std::string list_without(const std::string& list, cues::Method method);
 
 }  // namespace epipole::viewer

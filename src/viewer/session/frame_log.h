@@ -1,6 +1,6 @@
 #pragma once
 
-// What a window and a headset both do with their job and its pictures.
+// A window and a headset share this handling of their job and its pictures.
 
 #include "epipole/view.h"
 #include "jobs/inputs/input_source.h"
@@ -17,7 +17,7 @@ class FrameLog {
 
   [[nodiscard]] bool saves() const { return names_.writes(); }
   [[nodiscard]] bool goes_on() const;
-  /// `picture` is needed only if it saves.
+  /// Counts one frame. `picture` is needed only if saves() is true.
   void note(ViewedFrame frame, const Image* picture);
 
  private:
@@ -27,7 +27,7 @@ class FrameLog {
   std::int64_t count_ = 0;
 };
 
-/// The job's, with its camera in the upright scene and its renderer settled.
+/// Returns the job's options, with the camera in the upright scene and the renderer chosen.
 RenderOptions options_for(const ViewJob& job, const gpu::Context& context);
 
 /// Describes a pipeline's last frame.

@@ -20,21 +20,21 @@ class LiveSource final : public Source {
   [[nodiscard]] const InputSource& inputs() const { return source_; }
   [[nodiscard]] bool has_frame() const { return has_frame_; }
 
-  /// Never waits. A recording plays at its own pace, or slower if it cannot be drawn so fast.
-  /// An animation keeps time.
+  /// Takes the next frame if one is due, and never waits. A recording plays at its own pace, or
+  /// slower if it cannot be drawn so fast. An animation keeps time.
   bool advance();
-  /// Whether the last frame that came shows just what the one before did.
+  /// Returns true if the last frame that came shows just what the one before did.
   [[nodiscard]] bool is_repeat() const { return is_repeat_; }
-  /// No more frames will come.
+  /// Stops the source, so that no more frames will come.
   void halt() { due_ = infinity; }
-  /// Until advance() is worth calling again.
+  /// Returns the time until advance() is worth calling again.
   [[nodiscard]] double seconds_to_wait() const;
 
  private:
   InputSource source_;
   bool has_frame_ = false;
   double due_ = 0;
-  /// When the first frame came.
+  /// The time at which the first frame came.
   double start_ = 0;
   bool is_repeat_ = false;
   Frame last_;

@@ -8,14 +8,14 @@
 namespace epipole::viewer {
 namespace {
 
-// Metres in the room.
+// These lengths are metres in the room.
 constexpr double model_diagonal = 0.6;
 constexpr glm::dvec3 eyes_from_model(0, 0.15, 0.55);
 constexpr double focal_distance = 0.6;
 constexpr double nearest_distance = 0.03;
-constexpr double speed = 1.2;  // A second.
+constexpr double speed = 1.2;  // The speed is in metres a second.
 
-// Upright, at `position`, and facing the way that `back` points away from.
+// Returns an upright transform at `position` that faces away from `back`.
 glm::dmat4 stance(const glm::dvec3& position, const glm::dvec3& back) {
   return glm::rotate(glm::translate(glm::dmat4(1), position), std::atan2(back.x, back.z),
                      {0, 1, 0});
@@ -23,7 +23,7 @@ glm::dmat4 stance(const glm::dvec3& position, const glm::dvec3& back) {
 
 bool holds(const Hand& hand) { return hand.grabs && hand.pose.has_value(); }
 
-// What the hands that grab have hold of: it moves, turns and grows with them.
+// Returns the transform of what the grabbing hands hold. It moves, turns and grows with them.
 glm::dmat4 handle_of(const Hands& hands) {
   if (!holds(hands[0]) || !holds(hands[1])) return matrix_of(*hands[holds(hands[0]) ? 0 : 1].pose);
   const glm::dvec3 span = hands[1].pose->position - hands[0].pose->position;

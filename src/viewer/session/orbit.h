@@ -1,22 +1,22 @@
 #pragma once
 
-// How a mouse moves a camera about its target, which is on the focal plane.
+// These functions move a camera about its target, which is on the focal plane, as a mouse asks.
 
 #include "epipole/scene.h"
 
 namespace epipole::viewer {
 
-/// With y as its up if it is level, so that orbiting keeps the horizon so.
+/// Gives a level camera y as its up, so that orbiting keeps the horizon level.
 Viewpoint levelled(Viewpoint camera);
 
-/// Degrees to the right about its up, and upwards. It stops short of the poles.
+/// Moves the camera by degrees to the right about its up, and upwards. It stops short of the poles.
 Viewpoint orbited(Viewpoint camera, glm::dvec2 degrees);
-/// To the right and upwards, in heights of the view at the focal plane.
+/// Moves the camera to the right and upwards, in heights of the view at the focal plane.
 Viewpoint panned(Viewpoint camera, glm::dvec2 heights);
-/// Nearer to its target by the factor, but from a ten-thousandth to a hundred times
-/// `usual_distance`.
+/// Moves the camera nearer to its target by the factor. The distance stays between a ten-thousandth
+/// and a hundred times `usual_distance`.
 Viewpoint zoomed(Viewpoint camera, double factor, double usual_distance);
-/// Sees as much of the focal plane as before, times `growth`, with another view angle.
+/// Changes the view angle. The camera sees as much of the focal plane as before, times `growth`.
 Viewpoint with_view_angle(Viewpoint camera, double degrees, double growth);
 
 }  // namespace epipole::viewer

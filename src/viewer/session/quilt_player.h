@@ -6,16 +6,18 @@
 
 namespace epipole::viewer {
 
-/// The quilts of a file: a picture's one, or those of a video, over and over, at their own pace or
+/// Plays the quilts of a file. A picture has one, and those of a video repeat, at their own pace or
 /// slower.
 class QuiltPlayer {
  public:
-  /// The first two are as for read_quilt(). With `watch`, it begins anew whenever the file changes.
+  /// `path` and `usual_aspect` mean what they do for read_quilt(). With `watch`, the player starts
+  /// again whenever the file changes.
   QuiltPlayer(std::string path, std::optional<double> usual_aspect, bool watch, Warn warn);
 
-  /// Until next() is worth calling again.
+  /// Returns the time until next() is worth calling again.
   [[nodiscard]] double seconds_to_wait() const;
-  /// Nothing if there is no new quilt. Throws Error, after which only a watched file can go on.
+  /// Returns the next quilt, or nothing if there is no new one. Throws Error, after which only a
+  /// watched file can go on.
   std::optional<PackedPicture> next();
   [[nodiscard]] bool has_ended() const { return !watcher_ && !facts_; }
 
@@ -27,7 +29,7 @@ class QuiltPlayer {
   std::optional<double> usual_aspect_;
   Warn warn_;
   std::optional<FileWatcher> watcher_;
-  /// Of a video, while it plays.
+  /// These are set only while a video plays.
   std::optional<VideoFacts> facts_;
   std::optional<VideoReader> reader_;
   std::optional<DisplayModel> layout_;

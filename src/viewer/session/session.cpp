@@ -14,7 +14,7 @@ namespace {
 using cues::Method;
 using enum Notices::Kind;
 
-// After so long without a change, the picture is drawn at its finest.
+// After this long without a change, the picture is drawn at full quality.
 constexpr double resting_seconds = 0.2;
 
 }  // namespace
@@ -101,7 +101,7 @@ void Session::drop(const std::vector<std::string>& paths) {
       next.camera.reset();
       next.home.position = next.home.target = std::nullopt;
       next.test_picture = false;
-      // These name parts of the old files.
+      // These options name parts of the old files, so they are cleared.
       next.scene.animation = next.scene.data.colour_by = "";
       next.scene.data.columns.clear();
     }
@@ -203,7 +203,7 @@ void Session::take_source() {
   if (!choices_.source) return;
   const InputSource& source = choices_.source->inputs();
   bool fresh = false;
-  // What the job began with ends it by failing. What was dropped on the window does not.
+  // A failure of the job's own inputs ends the job. A failure of dropped files does not.
   if (choices_.scene.inputs == with_host_of(job_.display, job_.scene).inputs) {
     fresh = choices_.source->advance();
   } else if (!attempt([&] { fresh = choices_.source->advance(); })) {

@@ -26,9 +26,9 @@ class Session final : public Source {
   [[nodiscard]] FramePipeline& pipeline() { return pipeline_; }
   [[nodiscard]] const FramePipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] Notices& notices() { return notices_; }
-  /// Of the last picture, or null if that is not of a scene.
+  /// Returns the advice for the last picture, or null if that is not of a scene.
   [[nodiscard]] const Advice* advice() const;
-  /// Of the latest frames, oldest first.
+  /// Returns the times of the latest frames, oldest first.
   [[nodiscard]] const std::deque<float>& milliseconds() const { return milliseconds_; }
   [[nodiscard]] bool is_coarse() const { return is_coarse_; }
 
@@ -38,7 +38,8 @@ class Session final : public Source {
   void choose(const std::function<void(Choices&)>& edit);
   /// The job's own display keeps its settings under its name.
   void switch_display(const std::string& name);
-  /// Models replace the scene; a latitude-longitude map lights it; a display's file takes over.
+  /// Opens files that were dropped on the window. Models replace the scene, a latitude-longitude
+  /// map lights it, and a display's file changes the display.
   void drop(const std::vector<std::string>& paths);
   /// `move` is also given the distance at which the camera began.
   void move_camera(const std::function<Viewpoint(const Viewpoint&, double)>& move);
@@ -52,17 +53,17 @@ class Session final : public Source {
 
   [[nodiscard]] const FaceOptions& face_options() const { return face_; }
   [[nodiscard]] bool sees_face() const { return news_.sees_face; }
-  /// Opens or closes the camera as they say.
+  /// Opens or closes the camera, as the options say.
   void set_face_options(const FaceOptions& options);
   void recentre_head();
 
   // Each turn of the frame loop calls these in order. take() is called only if a scene is drawn.
 
-  /// Takes in the inputs and the head.
+  /// Reads the inputs and the tracked head.
   SourceFrame frame_at(double seconds) override;
-  /// Whether the next picture will be slow enough to announce.
+  /// Returns true if the next picture will be slow enough to announce.
   [[nodiscard]] bool will_be_slow() const;
-  /// Has the next picture drawn at its finest.
+  /// Asks for the next picture to be drawn at full quality.
   void come_to_rest();
   std::optional<FrameRequest> request();
   void take(const DrawnFrame& drawn);
@@ -73,30 +74,30 @@ class Session final : public Source {
   /// Returns whether there is a new picture.
   bool finish();
 
-  /// The time until the loop should turn again.
+  /// Returns the time until the loop should turn again.
   [[nodiscard]] double seconds_to_wait() const;
   [[nodiscard]] bool goes_on() const;
 
   /// Writes the picture under a new name, in the current folder.
   void save();
-  /// The job that would begin as this stands.
+  /// Returns the job that would start a window in this one's current state.
   [[nodiscard]] ViewJob as_job() const;
 
  private:
   enum class Need : std::uint8_t { nothing, finishing, drawing };
 
-  /// What request() has begun, and finish() will end.
+  /// Holds what request() has begun, and finish() will end.
   struct Turn {
-    double start = 0;  ///< In seconds_now().
+    double start = 0;  ///< The time is by seconds_now().
     bool draws = false;
     bool is_resting = false;
-    /// Whether it is a frame like the next ones, with nothing to fit or measure first.
+    /// This is true for a frame like the next ones, with nothing to fit or measure first.
     bool is_steady = false;
     FrameRequest request{};
   };
 
   void need(Need what) { need_ = std::max(need_, what); }
-  /// The picture is to be drawn, and will likely be so again soon.
+  /// Notes that the picture must be drawn, and will likely change again soon.
   void stir(bool by_user);
   void open_camera(const FaceOptions& options);
   void take_source();
@@ -109,14 +110,14 @@ class Session final : public Source {
   void log(bool is_repeat);
 
   const ViewJob& job_;
-  /// With `frames` or `output`, each frame is fine and of the display's own size.
+  /// With `frames` or `output`, each frame has full quality and the display's own size.
   bool is_batch_;
   std::function<void()> wake_;
   Notices notices_;
   Warn warn_;
   FrameLog log_;
   Choices choices_;
-  /// Those of the last picture.
+  /// The choices with which the last picture was drawn.
   std::optional<Choices> drawn_;
   /// The pipeline repeats its warnings whenever it plans, so those that were given are kept.
   std::set<std::string> warnings_;
@@ -138,11 +139,11 @@ class Session final : public Source {
   bool is_going_back_ = false;
   /// The time that the last frame took outside the pipeline's drawing.
   double extra_milliseconds_ = 0;
-  /// In seconds_now().
+  /// These times are by seconds_now().
   double start_;
   double stirred_at_ = -infinity;
   double handled_at_ = -infinity;
-  /// Whether the last picture was drawn on the move, and whether that made it coarse.
+  /// These say whether the last picture was drawn on the move, and whether that made it coarse.
   bool is_unsettled_ = false;
   bool is_coarse_ = false;
   std::deque<float> milliseconds_;

@@ -5,14 +5,14 @@
 
 namespace epipole::viewer {
 
-/// The picture that a window shows. It is a drawn scene, a quilt or the test picture, and may then
-/// be split for a comparison, or simulated.
+/// Holds the picture that a window shows. It is a drawn scene, a quilt or the test picture, and may
+/// then be split for a comparison, or simulated.
 class WindowPicture {
  public:
   /// Drops the last picture, and makes the next unless that is a scene's. `room` is the size for a
   /// display that follows its window. Throws OptionError or Error, and then has no picture.
   void begin(const Choices& choices, std::optional<glm::ivec2> room);
-  /// The display of the choices, with the size that begin() gave it.
+  /// Returns the chosen display, with the size that begin() gave it.
   [[nodiscard]] const Display& sized_display() const { return sized_; }
   /// Takes a scene's picture. `plain` is the same without depth cues, or null. All must last until
   /// the next begin().
@@ -23,12 +23,12 @@ class WindowPicture {
   [[nodiscard]] bool has_picture() const { return display_ != nullptr; }
   [[nodiscard]] bool is_of_scene() const { return drawn_ != nullptr; }
   [[nodiscard]] bool is_simulated() const { return is_simulated_; }
-  /// The frame whose picture it is, or null if the picture was made in another way.
+  /// Returns the frame that the picture belongs to, or null if it was made in another way.
   [[nodiscard]] PackedFrame* frame() const { return finished_ ? nullptr : drawn_; }
   [[nodiscard]] const Image& image() const { return finished_ ? *finished_ : unfinished(); }
-  /// The display of the picture before it is simulated. It may be a coarse one.
+  /// Returns the display of the picture before it is simulated. It may be a coarse one.
   [[nodiscard]] const DisplayModel& display() const { return *display_; }
-  /// The size that the picture stands for, which is also its shape.
+  /// Returns the size that the picture stands for, which also gives its shape.
   [[nodiscard]] glm::ivec2 full_size() const;
 
  private:
@@ -46,7 +46,7 @@ class WindowPicture {
   bool is_simulated_ = false;
 };
 
-/// Whether the two are copies of one display.
+/// Returns true if the two are copies of one display.
 inline bool is_same(const Display& a, const Display& b) { return &a.model() == &b.model(); }
 
 }  // namespace epipole::viewer

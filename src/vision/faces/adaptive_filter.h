@@ -7,12 +7,12 @@
 
 namespace epipole::vision {
 
-/// Casiez, Roussel and Vogel's one-euro filter: a low pass whose cut-off rises with speed, so that
-/// it steadies what is still and keeps up with what moves.
+/// Smooths values with Casiez, Roussel and Vogel's one-euro filter. That is a low pass whose
+/// cut-off rises with speed, so that it steadies what is still and keeps up with what moves.
 template <class Value>
 class AdaptiveFilter {
  public:
-  /// The cut-off in hertz at rest, and what a speed of one unit a second adds.
+  /// `min_hertz` is the cut-off at rest, and a speed of one unit a second adds `hertz_for_speed`.
   AdaptiveFilter(double min_hertz, double hertz_for_speed)
       : min_hertz_(min_hertz), hertz_for_speed_(hertz_for_speed) {}
 

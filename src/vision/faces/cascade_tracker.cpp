@@ -15,11 +15,11 @@ namespace {
 
 // All work is done at this width, where a face two metres away is still 24 pixels.
 constexpr int working_width = 320;
-// In frames.
+// These three are counted in frames.
 constexpr int search_period = 5;
 constexpr int check_period = 5;
 constexpr int max_unconfirmed = 75;
-// For so long a lost face is looked for only where it was, so that nobody else takes over.
+// For this many frames a lost face is looked for only where it was, so that nobody else takes over.
 constexpr int loyalty = 30;
 
 cv::Rect square_around(const Face& face, double scale, const cv::Mat& picture) {
@@ -28,6 +28,7 @@ cv::Rect square_around(const Face& face, double scale, const cv::Mat& picture) {
          cv::Rect({0, 0}, picture.size());
 }
 
+/// Finds a face with a Haar cascade, and follows it by optical flow between detections.
 class CascadeTracker final : public FaceTracker {
  public:
   CascadeTracker() {
@@ -65,7 +66,7 @@ class CascadeTracker final : public FaceTracker {
     if (grey_.size() != last_grey_.size()) is_held_ = false;
   }
 
-  // Faces of about this one's size and place; the nearest of them.
+  // Looks for faces of about this one's size and place, and returns the nearest.
   std::optional<Face> detect_near(const Face& face, int min_votes) {
     const cv::Rect area = square_around(face, 1.9, grey_);
     if (area.width < 20 || area.height < 20) return std::nullopt;
@@ -126,7 +127,8 @@ class CascadeTracker final : public FaceTracker {
              beyond(found->width - face_->width, 0.05)};
   }
 
-  // Kalal's median flow: a grid of points is followed forwards and back, and the better half count.
+  // Moves the face by Kalal's median flow: a grid of points is followed forwards and back, and the
+  // better half count.
   bool flow() {
     const cv::Rect area = square_around(*face_, 2.2, grey_);
     if (square_around(*face_, 1, grey_).area() < 0.4 * face_->width * face_->width) return false;
@@ -175,10 +177,10 @@ class CascadeTracker final : public FaceTracker {
   cv::CascadeClassifier cascade_;
   cv::Mat grey_;
   cv::Mat last_grey_;
-  /// In the working picture. It is kept when the face is lost.
+  /// The face in the working picture's pixels. It is kept when the face is lost.
   std::optional<Face> face_;
   bool is_held_ = false;
-  /// What the last detection adds to it.
+  /// The part of the last detection's correction that has yet to be applied.
   Face owed_;
   std::int64_t frames_ = 0;
   std::int64_t unconfirmed_ = 0;

@@ -1,4 +1,4 @@
-// Section 3.4 of Çipiloğlu's thesis, which names the steps and gives no thresholds.
+// This follows section 3.4 of Çipiloğlu's thesis, which names the steps and gives no thresholds.
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,10 @@
 namespace epipole::vision {
 namespace {
 
-// A scanline is the mean of this many rows or columns to either side, against a camera's noise.
+// A scanline averages this many rows or columns to either side, to lessen a camera's noise.
 constexpr int thickness = 3;
 
+/// Holds one pixel of a scanline, and whether it may still be part of the face.
 struct Sample {
   glm::vec3 colour;
   float lightness = 0;
@@ -19,7 +20,7 @@ struct Sample {
 };
 using Scanline = std::vector<Sample>;
 
-// From `first` up to `end`, along `axis`, at `across` on the other.
+// Cuts out the scanline from `first` up to `end` along `axis`, at `across` on the other axis.
 Scanline clip(const Image& frame, int axis, int across, int first, int end) {
   Scanline line;
   for (int along = first; along < end; ++along) {
@@ -51,7 +52,7 @@ void drop_flat(Scanline& line, std::size_t longest) {
   }
 }
 
-// On a face, lightness rises or falls; here it goes to and fro.
+// Drops samples whose lightness goes to and fro, since on a face it rises or falls steadily.
 void drop_fluctuating(Scanline& line) {
   constexpr std::size_t reach = 4;
   for (std::size_t i = reach; i + reach < line.size(); ++i) {
@@ -87,6 +88,7 @@ void drop_other_hues(Scanline& line) {
     sample.is_kept = sample.is_kept && std::abs(bin_of(sample.colour) - best) <= 2;
 }
 
+/// Describes a stretch of a scanline that may be a face.
 struct Span {
   double middle = 0;
   double length = 0;
@@ -110,7 +112,7 @@ Span largest_piece(const Scanline& line, int widest_gap) {
   return best;
 }
 
-// Through `at`, and `reach` pixels to either side.
+// Scans the line through `at`, for `reach` pixels to either side.
 std::optional<Span> scan(const Image& frame, int axis, glm::dvec2 at, double reach) {
   const int first = static_cast<int>(std::max(at[axis] - reach, 0.0));
   const int end = static_cast<int>(std::min<double>(at[axis] + reach, frame.size()[axis]));
@@ -141,6 +143,7 @@ bool is_clear_of_edges(const Face& face, const Image& frame) {
   return std::min({face.centre.x, frame.width() - face.centre.x, face.centre.y}) > margin;
 }
 
+/// Finds a face by the colour of skin, along one row and one column.
 class ColourTracker final : public FaceTracker {
  public:
   std::optional<Face> track(const Image& frame) override {
@@ -164,7 +167,7 @@ class ColourTracker final : public FaceTracker {
     return best;
   }
 
-  // A patch of skin that passes is not yet a face.
+  // A patch of skin must last this many frames before it counts as a face.
   static constexpr int min_frames = 2;
 
   std::optional<Face> face_;

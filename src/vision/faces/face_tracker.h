@@ -7,7 +7,7 @@
 
 namespace epipole::vision {
 
-/// In the picture's pixels.
+/// Locates a face, in the picture's pixels.
 struct Face {
   glm::dvec2 centre{0};
   double width = 0;
@@ -21,15 +21,16 @@ class FaceTracker {
   FaceTracker& operator=(const FaceTracker&) = delete;
   virtual ~FaceTracker() = default;
 
-  /// Not smoothed.
+  /// Returns the face in this frame, if one is seen. The result is not smoothed.
   virtual std::optional<Face> track(const Image& frame) = 0;
 };
 
-/// A Haar cascade on the grey picture, with optical flow between its detections. Throws Error if
-/// OpenCV's cascade file is missing.
+/// Makes a tracker that runs a Haar cascade on the grey picture, with optical flow between its
+/// detections. Throws Error if OpenCV's cascade file is missing.
 std::unique_ptr<FaceTracker> make_cascade_tracker();
 
-/// Bulbul, Çipiloğlu and Çapın's, by the colour of skin along one row and one column.
+/// Makes Bulbul, Çipiloğlu and Çapın's tracker, which goes by the colour of skin along one row and
+/// one column.
 std::unique_ptr<FaceTracker> make_colour_tracker();
 
 }  // namespace epipole::vision

@@ -16,17 +16,19 @@ class FaceFilter {
   AdaptiveFilter<double> width_{0.3, 0.02};
 };
 
+/// Says where the viewer's head is, relative to the screen.
 struct Head {
-  /// From the screen, it lies in the direction (lean.x, lean.y, 1), with x to the viewer's right.
+  /// Seen from the screen, the head lies in the direction (lean.x, lean.y, 1), with x to the
+  /// viewer's right.
   glm::dvec2 lean{0};
-  /// Over the usual one.
+  /// The head's distance, divided by its usual distance.
   double distance = 1;
 
   bool operator==(const Head&) const = default;
 };
 
-/// From faces in a camera that stands in line with the screen's middle, to a head that never jumps.
-/// The height and the distance at which it is first seen are taken as the usual ones.
+/// Turns faces into a head that never jumps. The camera must stand in line with the screen's
+/// middle. The height and the distance at which the head is first seen are taken as the usual ones.
 class HeadFollower {
  public:
   /// Without a face, the head waits a moment and then eases back to rest.
@@ -36,10 +38,10 @@ class HeadFollower {
 
  private:
   FaceFilter filter_;
-  /// Places are the lean, and the logarithm of the distance.
+  /// A place holds the lean, and the logarithm of the distance.
   std::optional<glm::dvec3> origin_;
   glm::dvec3 place_{0};
-  /// From where the face says the head is to where it was shown; it fades.
+  /// The offset from where the face says the head is to where it was shown. It fades with time.
   glm::dvec3 gap_{0};
   double lost_seconds_ = infinity;
   bool recentres_ = false;

@@ -38,7 +38,7 @@ HeadThread::News HeadThread::news() const {
 void HeadThread::publish(News news) {
   {
     const std::scoped_lock lock(mutex_);
-    // A head that only trembles lets the picture rest.
+    // A tremble is ignored, so that the picture can rest.
     if (news_ && news.head != Head{} && glm::distance(news.head.lean, news_->head.lean) < 0.002 &&
         std::abs(news.head.distance - news_->head.distance) < 0.01)
       news.head = news_->head;

@@ -13,18 +13,19 @@ namespace epipole::vision {
 /// Follows a head in a thread of its own. The camera is open for as long as this lives.
 class HeadThread {
  public:
+  /// Holds the latest result of tracking.
   struct News {
     Head head{};
     bool sees_face = false;
-    /// The video is over, and the head is at rest.
+    /// This is true once the video is over, and the head is at rest.
     bool has_ended = false;
-    /// Why it is over, if it failed.
+    /// Says why the video ended, if it failed.
     std::string error{};
 
     bool operator==(const News&) const = default;
   };
 
-  /// `video` is as for VideoReader. The thread calls `on_news` after each change. Waits for the
+  /// `video` names a camera or a file. The thread calls `on_news` after each change. Waits for the
   /// first frame, and throws Error if none comes.
   HeadThread(const std::string& video, std::unique_ptr<FaceTracker> tracker,
              std::function<void()> on_news);

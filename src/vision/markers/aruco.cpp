@@ -39,7 +39,7 @@ MarkerDictionary::Found MarkerDictionary::detect(const cv::Mat& grey, const Sear
   if (!search.corrects_errors) settings->errorCorrectionRate = 0;
   Found found;
 #if EPIPOLE_HAS_ARUCO_DETECTOR
-  // The later default of 0.125 takes a marker for the square of the board around it.
+  // Newer OpenCV's default of 0.125 takes a marker for the square of the board around it.
   settings->minMarkerDistanceRate = 0.05;
   cv::aruco::ArucoDetector(predefined(number_), *settings)
       .detectMarkers(grey, found.corners, found.ids);

@@ -123,7 +123,7 @@ Quad quad_of(const cv::FileNode& marker) {
   return quad;
 }
 
-// As the ArUco library writes it.
+// Reads a board in the form that the ArUco library writes.
 Board board_of(const cv::FileNode& top) {
   const cv::FileNode list = field_of(top, "aruco_bc_markers");
   if (!list.isSeq() || list.begin() == list.end())

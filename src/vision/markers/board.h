@@ -9,41 +9,43 @@
 
 namespace epipole::vision {
 
-/// A marker's top left, top right, bottom right and bottom left.
+/// A Quad lists a marker's corners: top left, top right, bottom right and bottom left.
 using Quad = std::array<glm::dvec2, 4>;
 
-/// With these on each side, and its top towards +y.
+/// Returns a square of this side, turned by `radians`. Unturned, its top is towards +y.
 Quad square_at(glm::dvec2 centre, double side, double radians = 0);
 glm::dvec2 centre_of(const Quad& quad);
 
-/// A flat sheet of markers. Places are metres from its middle: x to the right, y up the sheet, and
-/// z out of it.
+/// Describes a flat sheet of markers. Places are metres from its middle: x to the right, y up the
+/// sheet, and z out of it.
 struct Board {
-  /// Such as "6x6_250". If it is empty, the footage must tell.
+  /// The family of markers, such as "6x6_250". If it is empty, it is found from the footage.
   std::string family{};
-  /// By id. If there are none, the footage must tell where markers of `marker_side` lie.
+  /// The markers by their ids. If there are none, the footage must show where markers of
+  /// `marker_side` lie.
   std::map<int, Quad> markers{};
   double marker_side = 0;
 
-  /// Of a ChArUco board or a chessboard: its squares, across and down, and their side.
+  /// A ChArUco board or a chessboard has this many squares across and down, each `square_side`
+  /// wide.
   glm::ivec2 squares{0};
   double square_side = 0;
-  /// Whether the top left square is white.
+  /// This is true if the top left square is white.
   bool begins_white = false;
 
   [[nodiscard]] bool is_chessboard() const { return marker_side == 0; }
-  /// Of all that is printed.
+  /// Returns the size of all that is printed.
   [[nodiscard]] glm::dvec2 size() const;
-  /// Counted from the top left.
+  /// Returns the place of a corner of the squares. Corners are counted from the top left.
   [[nodiscard]] glm::dvec2 square_corner(glm::ivec2 corner) const;
-  /// The black squares and the markers.
+  /// Returns the black squares and the markers.
   [[nodiscard]] std::vector<Quad> printed_parts() const;
   /// Moves the markers so that their middle is the origin.
   void centre();
 };
 
-/// A board file, or a description as in docs/ar-markers.md. Throws OptionError, or Error for a bad
-/// file.
+/// Reads a board file, or a description as in docs/ar-markers.md. Throws OptionError, or Error for
+/// a bad file.
 Board parse_board(const std::string& text);
 
 }  // namespace epipole::vision

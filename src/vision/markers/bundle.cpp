@@ -12,15 +12,17 @@ namespace {
 
 // The unknowns are the lens's five, then six for each view, and then three for each marker.
 constexpr int lens_count = 5;
-// Those that one point depends on, in that order.
+// These are the unknowns that one point depends on, in the same order.
 using Local = std::array<double, 14>;
 
-// Of the logarithm of the focal length, the centre in picture widths, k1 and k2, in usual cameras.
+// Usual cameras vary by this much in the logarithm of the focal length, the centre (in picture
+// widths), k1 and k2.
 constexpr std::array<double, lens_count> spreads{0.15, 0.015, 0.015, 0.12, 0.12};
-// Errors of corners are far from independent, so each counts as if it were this large, in pixels of
-// 640.
+// Errors of corners are far from independent, so each counts as if it were this many pixels in a
+// picture that is 640 wide.
 constexpr double corner_doubt = 0.5;
 
+/// Solves a Bundle's least-squares problem.
 class Adjuster {
  public:
   Adjuster(Bundle& bundle, bool frees_lens)
@@ -45,7 +47,7 @@ class Adjuster {
     std::ranges::copy(guess_ = {std::log(bundle.lens.focal.x)}, values_.begin());
   }
 
-  // Levenberg and Marquardt's method.
+  // Minimises the cost by Levenberg and Marquardt's method.
   Bundle::Fit run() {
     double cost = linearise(values_);
     cv::Mat normal = normal_.clone();
@@ -95,8 +97,8 @@ class Adjuster {
     return lens_count + static_cast<int>(6 * bundle_.poses.size() + 3 * *point.marker) + local - 11;
   }
 
-  // Returns the point's cost. Beyond three doubts it grows only slowly, so a stray corner pulls
-  // little.
+  // Returns the point's cost. Beyond three times a corner's assumed error it grows only slowly, so
+  // a stray corner pulls little.
   double add(const Bundle::Point& point, glm::dvec2 seen, const std::vector<double>& values) {
     const int first = frees_lens_ ? 0 : lens_count;
     const int end = point.marker ? 14 : 11;

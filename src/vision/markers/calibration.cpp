@@ -13,7 +13,8 @@ Matches corners_of(const Board& board, const Sighting& sighting) {
   return matches_of({.markers = board.markers}, sighting, {});
 }
 
-// The square on the board that a marker's picture comes closest to, if it is about the right size.
+// Returns the square on the board that a marker's picture comes closest to, if it is about the
+// right size.
 std::optional<Quad> square_under(const Quad& pixels, const BoardPose& pose, const Lens& lens,
                                  double side) {
   const std::vector<glm::dvec2> rays = lens.rays_of({pixels.begin(), pixels.end()});
@@ -43,7 +44,7 @@ void spread(Board& board, const std::vector<Sighting>& sightings, const std::map
       if (!fit) continue;
       std::multimap<double, std::pair<int, Quad>> candidates;
       for (const auto& [id, pixels] : sighting) {
-        // A marker that is seen once in a clip is an accident.
+        // A marker that is seen only once or twice in a clip is taken for a misreading.
         if (board.markers.contains(id) || counts.at(id) < std::min<int>(3, std::ssize(sightings)))
           continue;
         if (const auto quad = square_under(pixels, fit->pose, lens, board.marker_side))
@@ -56,7 +57,7 @@ void spread(Board& board, const std::vector<Sighting>& sightings, const std::map
   }
 }
 
-// Those that are mostly seen away from where the others put them.
+// Drops the markers that are mostly seen away from where the others put them.
 void drop_strays(Board& board, const std::vector<Sighting>& sightings, const Lens& lens, int kept) {
   std::map<int, std::vector<double>> errors;
   for (const Sighting& sighting : sightings) {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int crossings = 9;
 
-// NaN outside the picture.
+// Returns the linear light at a place, or NaN outside the picture.
 double light_at(const cv::Mat1b& grey, glm::dvec2 at) {
   if (!(at.x >= 0 && at.y >= 0 && at.x < grey.cols - 1 && at.y < grey.rows - 1)) return NAN;
   const glm::ivec2 first = at;
@@ -19,7 +19,7 @@ double light_at(const cv::Mat1b& grey, glm::dvec2 at) {
   return glm::mix(along(first.y), along(first.y + 1), part.y);
 }
 
-// As (a, b, c) of a x + b y + c = 0. The quad runs clockwise.
+// Fits a line to one edge, as the (a, b, c) of a x + b y + c = 0. The quad runs clockwise.
 std::optional<glm::dvec3> fit_line(const cv::Mat1b& grey, glm::dvec2 from, glm::dvec2 to,
                                    double reach) {
   const glm::dvec2 out = glm::normalize(glm::dvec2(to.y - from.y, from.x - to.x));

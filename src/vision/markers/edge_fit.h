@@ -6,13 +6,13 @@
 
 namespace epipole::vision {
 
-/// A dark quad's corners, as the crossings of lines fitted to its edges in linear light. Blur
+/// Finds a dark quad's corners as the crossings of lines fitted to its edges in linear light. Blur
 /// rounds a corner off, and so draws a corner detector inwards, but it leaves an edge in place.
-/// `reach` is how many pixels to either side of an edge are plain. Nothing if an edge is covered or
-/// crooked.
+/// `reach` is how many pixels to either side of an edge are plain. Returns nothing if an edge is
+/// covered or crooked.
 std::optional<Quad> fit_edges(const cv::Mat1b& grey, Quad quad, double reach);
 
-/// Whether the paper round it is so bright that it eats into the edges.
+/// Returns true if the paper round the quad is so bright that it eats into the edges.
 bool is_overexposed(const cv::Mat1b& grey, const Quad& quad, double reach);
 
 }  // namespace epipole::vision

@@ -5,7 +5,7 @@
 namespace epipole::vision {
 namespace {
 
-// In the order of OpenCV's enumeration.
+// The names are in the order of OpenCV's enumeration.
 const std::vector<std::string>& names() {
   static const std::vector<std::string> list{
       "4x4_50",   "4x4_100",  "4x4_250",  "4x4_1000", "5x5_50",   "5x5_100", "5x5_250",

@@ -6,12 +6,12 @@
 
 namespace epipole::vision {
 
-/// Our name for a family, from ours, OpenCV's or AprilTag's. Throws OptionError.
+/// Returns our name for a family, given ours, OpenCV's or AprilTag's. Throws OptionError.
 std::string family_named(std::string_view name);
 
 MarkerDictionary dictionary_of(const std::string& family);
 
-/// Those that between them hold every marker.
+/// Returns the families that between them hold every marker.
 const std::vector<std::string>& widest_families();
 
 }  // namespace epipole::vision

@@ -23,7 +23,7 @@ double shortest_side(const Quad& quad) {
   return side;
 }
 
-// Nothing if there is no corner within `reach` pixels.
+// Refines a corner's place. Returns nothing if there is no corner within `reach` pixels.
 std::optional<glm::dvec2> refined(const cv::Mat& grey, glm::dvec2 pixel, double reach) {
   const int half = static_cast<int>(std::clamp(reach, 2.0, std::max(grey.rows / 80.0, 6.0)));
   const cv::Rect inside(half + 2, half + 2, grey.cols - 2 * half - 5, grey.rows - 2 * half - 5);
@@ -45,7 +45,7 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
   if (scale < 1) cv::resize(grey(area), part, {}, scale, scale, cv::INTER_AREA);
   const MarkerDictionary dictionary = dictionary_of(family);
   const int cells = dictionary.cells();
-  // With as few bits as 4 x 4, correcting any would find markers everywhere.
+  // A marker of 4 x 4 has so few bits that correcting any would find markers everywhere.
   const auto [corners, ids] = dictionary.detect(part, {.min_window = is_thorough ? 5 : 13,
                                                        .max_window = is_thorough ? 29 : 13,
                                                        .window_step = 8,
@@ -71,12 +71,12 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
     if (const auto fitted = is_overexposed(grey, quad, reach) ? quad : fit_edges(grey, quad, reach))
       exact[id] = quad = *fitted;
   }
-  // The others are most likely cut by something that covers them.
+  // The other markers are most likely cut by something that covers them.
   if (exact.size() >= 3 && 3 * exact.size() >= 2 * sighting.size()) return exact;
   return sighting;
 }
 
-// The corner of squares between two markers that are both seen, and so is not covered.
+// Adds a corner of the squares if it lies between two markers that are seen, and so is not covered.
 void add_square_corner(const Board& board, const Sighting& sighting, const cv::Mat& grey,
                        glm::dvec2 place, Matches& matches) {
   std::vector<cv::Point2d> from;

@@ -6,7 +6,7 @@
 
 namespace epipole::vision {
 
-/// Points of a board, and where one picture shows them.
+/// Pairs points of a board with the pixels at which one picture shows them.
 struct Matches {
   std::vector<glm::dvec2> places;
   std::vector<glm::dvec2> pixels;
@@ -18,7 +18,8 @@ struct Matches {
   }
 };
 
-/// The corners of markers in a picture, by id. Of two with one id, it has the larger.
+/// A sighting holds the corners of a picture's markers, by id. If two share an id, it has the
+/// larger.
 using Sighting = std::map<int, Quad>;
 
 /// Finds one family's markers in frame after frame. It looks first where they were last.
@@ -26,9 +27,9 @@ class MarkerFinder {
  public:
   explicit MarkerFinder(std::string family) : family_(std::move(family)) {}
 
-  /// Corners are refined to a part of a pixel.
+  /// Returns the markers in a frame, with their corners refined to a fraction of a pixel.
   Sighting find(const cv::Mat& grey);
-  /// One that has been seen in two places at once.
+  /// Returns the id of a marker that has been seen in two places at once, if any has.
   [[nodiscard]] std::optional<int> repeated_id() const { return repeated_id_; }
 
  private:
@@ -39,14 +40,14 @@ class MarkerFinder {
   std::int64_t unread_frames_ = 0;
 };
 
-/// The board's markers' corners; on a ChArUco board its squares' corners, which are more exact, if
-/// there are enough.
+/// Matches the corners of the board's markers. On a ChArUco board it uses the squares' corners,
+/// which are more exact, if there are enough.
 Matches matches_of(const Board& board, const Sighting& sighting, const cv::Mat& grey);
 
-/// All of a chessboard's inner corners, or none.
+/// Finds all of a chessboard's inner corners, or none.
 Matches find_chessboard(const Board& board, const cv::Mat& grey);
 
-/// The families that the pictures show, with their ids, the best seen first.
+/// Returns the families that the pictures show, with their ids, the best seen first.
 std::vector<std::pair<std::string, std::vector<int>>> families_in(
     const std::vector<cv::Mat>& greys);
 

@@ -55,7 +55,7 @@ std::optional<PoseFit> fit_all(const Matches& matches, const Lens& lens, const B
   });
 }
 
-// Without a marker that is misread, or that lies elsewhere.
+// Returns the matches without those of any marker that is misread, or that lies elsewhere.
 Matches agreeing(const Matches& matches, const Lens& lens, double tolerance) {
   if (matches.size() < 12) return matches;
   std::vector<cv::Point2d> places(matches.size());
@@ -85,7 +85,7 @@ std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec2>& places, const B
 
 std::optional<PoseFit> fit_pose(const Matches& matches, const Lens& lens, const BoardPose* last) {
   if (matches.size() < 4) return std::nullopt;
-  // It leaves room for paper that curls, and for a lens that is only guessed.
+  // The tolerance leaves room for paper that curls, and for a lens that is only guessed.
   const double tolerance = 0.015 * std::max(lens.size.x, lens.size.y);
   std::optional<PoseFit> fit = fit_all(matches, lens, last);
   if (!fit || std::ranges::max(errors_of(matches, fit->pose, lens)) > tolerance / 2) {

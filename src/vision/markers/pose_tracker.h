@@ -5,18 +5,20 @@
 
 namespace epipole::vision {
 
+/// Holds a board's pose, and says how well it fits the matches.
 struct PoseFit {
   BoardPose pose;
-  /// The root mean square in pixels, over the matches that it kept.
+  /// The root mean square of the error in pixels, over the matches that were kept.
   double error = 0;
 };
 
-/// Nothing if no pose explains most of the matches. A flat board seen from afar has two poses that
-/// fit about as well; it then takes the one nearer to `last`, or else the one that faces upwards.
+/// Fits a pose, or returns nothing if no pose explains most of the matches. A flat board seen from
+/// afar has two poses that fit about as well; it then takes the one nearer to `last`, or else the
+/// one that faces upwards.
 std::optional<PoseFit> fit_pose(const Matches& matches, const Lens& lens,
                                 const BoardPose* last = nullptr);
 
-/// The pixels at which the places of a board appear.
+/// Returns the pixels at which the places of a board appear.
 std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec2>& places, const BoardPose& pose,
                                   const Lens& lens);
 

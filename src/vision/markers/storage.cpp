@@ -29,8 +29,8 @@ std::string made_readable(std::string_view text) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(std::min(
         line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1), text.size()));
-    // The first line is ours, so blank lines take the place of the others to keep the numbers
-    // close.
+    // We supply the first line, and blank lines replace the other header lines, so that line
+    // numbers stay close to the file's.
     if (!line.starts_with('%')) yaml += fmt::format("{}\n", trim(line) == "---" ? "" : line);
   }
   return yaml;

@@ -10,11 +10,11 @@ namespace epipole::vision {
 /// the file.
 void read_storage(const std::string& path, const std::function<void(const cv::FileNode&)>& read);
 
-/// Of a map, in any letter case. It is empty if there is none.
+/// Returns a map's field, whose name may be in any letter case. The node is empty if there is none.
 cv::FileNode field_of(const cv::FileNode& map, std::string_view name);
 
-/// All numbers of a matrix, or of lists within lists, in reading order. Throws Error for anything
-/// else.
+/// Returns all numbers of a matrix, or of lists within lists, in reading order. Throws Error for
+/// anything else.
 std::vector<double> numbers_of(const cv::FileNode& node);
 
 }  // namespace epipole::vision
