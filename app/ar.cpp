@@ -1,4 +1,4 @@
-// The `ar` commands that prepare for compositing.
+// These are the `ar` commands that prepare for compositing.
 
 #include "ar_reports.h"
 
@@ -39,6 +39,7 @@ void merge_bracket(const ar::MergeJob& job, bool prints_json) {
        prints_json);
 }
 
+/// Holds the arguments of `epipole ar lights`.
 struct LightsArguments {
   ar::LightsJob job;
   bool force = false;

@@ -22,12 +22,12 @@ Json report_of(const ar::CompositeReport& report) {
           {"frames", frames}};
 }
 
-// Has the job show its pictures. The result says whether the window is still open after so many
-// seconds.
+// Makes the job show its pictures in a window. The returned function waits up to a number of
+// seconds, and says whether the window is still open.
 std::function<bool(double)> show_in_window([[maybe_unused]] ar::CompositeJob& job) {
 #if EPIPOLE_WINDOW
   const auto window = std::make_shared<std::optional<PictureWindow>>();
-  // A missing camera is to be named before a missing screen.
+  // A missing camera should be reported before a missing screen.
   if (!names_a_camera(job.footage)) window->emplace("Epipole");
   job.on_picture = [window](const Image& picture, double seconds) {
     if (!*window) window->emplace("Epipole");

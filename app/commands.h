@@ -12,12 +12,12 @@ namespace epipole::app {
 
 using Json = nlohmann::json;
 
-/// One command of the program. It has either a function to run, or commands of its own.
+/// Describes one command of the program. It has either a function to run, or commands of its own.
 struct Command {
   std::string name;
   std::string description;
   OptionTable options{};
-  /// It is called once the options are set.
+  /// This is called once the options are set.
   std::function<void()> run{};
   std::vector<Command> subcommands{};
   std::string alias{};
@@ -47,7 +47,7 @@ Command record_command();
 Command keys_command();
 Command displays_command();
 Command methods_command();
-/// It describes the options of `program`, which must outlive it.
+/// Makes the command that describes the options of `program`, which must outlive it.
 Command options_command(const Command& program);
 
 /// Parses the command line and runs the command. Returns the exit status, or throws.

@@ -1,4 +1,4 @@
-// The commands that write pictures, and that advise on them.
+// These are the commands that write pictures, and that advise on them.
 
 #include "commands.h"
 #include "epipole/inputs.h"
@@ -17,7 +17,7 @@ void render(RenderArguments& arguments, bool prints_json) {
   {
     ProgressBar bar;
     job.on_progress = [&](std::size_t done, std::size_t count) {
-      // Until there is something to keep, Ctrl-C ends it at once.
+      // Until there is something to keep, Ctrl-C ends the program at once.
       if (!interrupted && count != 1) interrupted = stop_on_interrupt();
       bar.show(done, count);
     };

@@ -1,4 +1,4 @@
-// The commands that list what the program knows.
+// These are the commands that list what the program knows.
 
 #include <fmt/ranges.h>
 

@@ -24,7 +24,7 @@ void ProgressBar::show(std::size_t done, std::size_t count) {
                                        left / 60 % 60, left % 60);
   has_line_ = is_terminal;
   constexpr std::size_t width = 30;
-  // The cursor goes back, so that a warning writes over it.
+  // The cursor goes back to the line's start, so that a warning writes over the bar.
   fmt::print(stderr, "{}",
              is_terminal ? fmt::format("\033[K[{:<{}}] {}\r",
                                        std::string(width * done / count, '#'), width, text)

@@ -4,8 +4,8 @@
 
 namespace epipole::app {
 
-/// On standard error: a bar on a terminal, and otherwise a line now and then. A short job shows
-/// none.
+/// Shows progress on standard error, as a bar on a terminal and otherwise as a line now and then. A
+/// short job shows nothing.
 class ProgressBar {
  public:
   ProgressBar() = default;
@@ -18,7 +18,7 @@ class ProgressBar {
 
  private:
   std::chrono::steady_clock::time_point start_;
-  /// Seconds since then.
+  /// The seconds from `start_` until progress was last shown.
   double shown_at_ = 0;
   bool has_line_ = false;
 };

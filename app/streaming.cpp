@@ -1,4 +1,4 @@
-// The commands for hosts, recordings and their keys.
+// These are the commands for hosts, recordings and their keys.
 
 #include "commands.h"
 #include "epipole/stream_job.h"

@@ -1,4 +1,4 @@
-// Vehicles over terrain on a hogel display, with each acceleration alone and with all.
+// Times vehicles over terrain on a hogel display, with each acceleration alone and with all.
 
 #include <fmt/format.h>
 
@@ -32,7 +32,8 @@ bool time_traffic(const std::string& cues, double target_gain, const Settings& s
     pipelines.emplace_back(display,
                            RenderOptions{.cues = {cues}, .accelerations = entry.accelerations});
 
-  // All draw each frame in turn. The first two, which bake and simplify, are not timed.
+  // The entries draw each frame in turn. The first two frames, which bake and simplify, are not
+  // timed.
   std::array<std::vector<double>, entries.size()> times;
   std::array<double, entries.size()> psnrs{};
   psnrs.fill(INFINITY);

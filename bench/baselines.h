@@ -1,6 +1,6 @@
 #pragma once
 
-// The usual ways to draw many views, for Epipole to be timed beside.
+// These are the usual ways to draw many views, against which Epipole is timed.
 
 #include <memory>
 #include <string>
@@ -24,13 +24,15 @@ class Baseline {
   virtual Image picture() = 0;
 };
 
-/// One pass for each view, with indexed buffers, face culling and Epipole's own shading formulas.
-/// It draws metallic-roughness materials under the style's environment and first light.
+/// Makes a baseline with one pass for each view, indexed buffers, face culling and Epipole's own
+/// shading formulas. It draws metallic-roughness materials under the style's environment and first
+/// light.
 std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
                                            glm::ivec2 canvas);
 
-/// Packets of primary rays into a tree that is built once, shaded only by their slope.
-/// That is much less work than Epipole does, so the comparison flatters Embree.
+/// Makes a baseline that traces packets of primary rays into a tree that is built once, and shades
+/// them only by their slope. That is much less work than Epipole does, so the comparison flatters
+/// Embree.
 std::unique_ptr<Baseline> make_embree_loop(const Frame& frame, glm::ivec2 canvas);
 
 }  // namespace epipole::bench

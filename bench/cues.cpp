@@ -20,7 +20,7 @@ RenderOptions turning(const CueOptions& cues) {
 }
 
 Contestant contestant(const Frame& frame, const std::shared_ptr<Pipeline>& pipeline) {
-  // A slightly new angle each time, so that no frame can reuse the last one's shadow map.
+  // The angle differs slightly each time, so that no frame can reuse the last one's shadow map.
   return [&frame, pipeline, nudge = 0.0](double degrees) mutable {
     pipeline->render(frame, degrees + (nudge += 0.001));
   };
@@ -73,7 +73,8 @@ bool keep_rate(const Setup& setup, const Frame& frame, double share, double seco
   return met;
 }
 
-// With made-up frame times in place of measuring, for a budget that takes several passes.
+// Times the planner alone. Made-up frame times replace measuring, and the budget takes several
+// passes.
 bool time_deciding() {
   const Frame frame = load_frame({.inputs = {"demo:shapes"}}, {});
   const Display display("lkg-portrait");

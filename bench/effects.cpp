@@ -1,4 +1,4 @@
-// What glass and the image effects add to a quilt.
+// Measures what glass and the image effects add to a quilt's time.
 
 #include <fmt/format.h>
 

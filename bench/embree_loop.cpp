@@ -5,12 +5,13 @@
 namespace epipole::bench {
 namespace {
 
-// A view's rays, whose origins and directions are linear in the pixel.
+// Describes a view's rays, whose origins and directions are linear in the pixel.
 struct Fan {
   std::array<glm::vec3, 3> origin;
   std::array<glm::vec3, 3> direction;
 };
 
+/// Draws views by tracing primary rays with Embree.
 class EmbreeLoop final : public Baseline {
  public:
   EmbreeLoop(const Frame& frame, glm::ivec2 canvas) : caster_(frame, false), picture_(canvas) {}

@@ -12,7 +12,7 @@
 namespace epipole::bench {
 namespace {
 
-// A scan of a bumpy globe, with colours, in no order.
+// Writes a scan of a bumpy globe, with coloured points in no order.
 std::string write_cloud(const test::Folder& folder, std::size_t count) {
   std::string path = folder.path("cloud.ply");
   std::ofstream file(path, std::ios::binary);
@@ -37,7 +37,7 @@ bool row(std::string_view what, double value, std::string_view unit, double targ
   return value < target;
 }
 
-// Seconds and MB.
+// Runs `epipole render`, and returns its seconds and its peak memory in MB.
 glm::dvec2 render(std::vector<std::string> words) {
   words.insert(words.begin(), {EPIPOLE_PROGRAM, "render", "--json"});
   double memory = 0;

@@ -1,4 +1,4 @@
-// Mesh files, from their bytes to welded triangles with normals, beside assimp.
+// Times the loading of mesh files beside assimp, from their bytes to welded triangles with normals.
 
 #include <assimp/postprocess.h>
 #include <fmt/format.h>

@@ -18,7 +18,7 @@ int main(int count, char** words) try {
   program.add_flag("--avx2", avx2, "Keep Epipole from using AVX-512");
   program.add_flag("!--alone", settings.baselines, "Time only Epipole");
   CLI11_PARSE(program, count, words);
-  // Not DisableTargets(), which Highway 1.0 undoes when it is next asked what is supported.
+  // DisableTargets() will not do, as Highway 1.0 undoes it when it is next asked what is supported.
   if (avx2) hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX3 | HWY_AVX3_DL));
 
   // The commands go first, as a child's peak memory starts from its parent's.

@@ -39,7 +39,8 @@ GLuint upload_mesh(const Mesh& mesh) {
   upload_attribute(1, mesh.normals);
   upload_attribute(2, mesh.uvs[0]);
   upload_attribute(3, mesh.tangents);
-  // As an engine would, so that the driver transforms each vertex about once.
+  // The indices are reordered as a game engine's would be, so that the driver transforms each
+  // vertex about once.
   std::vector<std::uint32_t> indices(mesh.indices.size());
   meshopt_optimizeVertexCache(indices.data(), mesh.indices.data(), indices.size(),
                               mesh.positions.size());
@@ -93,7 +94,7 @@ void make_framebuffer(glm::ivec2 size) {
   }
 }
 
-// The off-axis frustum, or the shear of parallel rays. Depth spans z from 3 to -3.
+// Returns the off-axis frustum, or the shear of parallel rays. Depth spans z from 3 to -3.
 glm::dmat4 clip_from_focal(const ViewLine& line, double slope) {
   const double aspect = line.focal_plane.aspect;
   const double p = line.focal_plane.perspective;
@@ -102,6 +103,7 @@ glm::dmat4 clip_from_focal(const ViewLine& line, double slope) {
           -slope / aspect, -line.rise, -1 / reach, -p, 0, 0, p * reach, 1};
 }
 
+/// Draws views with OpenGL, in one pass for each.
 class OpenGlLoop final : public Baseline {
  public:
   OpenGlLoop(const Frame& frame, const Style& style, glm::ivec2 canvas) : canvas_(canvas) {
@@ -184,6 +186,7 @@ class OpenGlLoop final : public Baseline {
   }
 
  private:
+  /// Holds the OpenGL objects of one draw.
   struct Part {
     Draw draw;
     GLuint array;
@@ -201,7 +204,7 @@ class OpenGlLoop final : public Baseline {
     (part.draw.surface->material.alpha_mode == AlphaMode::blend ? glEnable : glDisable)(GL_BLEND);
   }
 
-  // Its objects go with it.
+  // The OpenGL objects are freed with the context.
   std::shared_ptr<gpu::Context> context_ = gpu::Context::headless();
   glm::ivec2 canvas_;
   std::vector<Part> parts_;

@@ -7,7 +7,7 @@
 
 namespace epipole::bench {
 
-/// Texture units are the values of Slot, and this one.
+/// A material's texture units are the values of Slot, and the environment takes the next one.
 inline constexpr int environment_unit = slot_count;
 
 /// Compiles a program with the material and the lighting as constants, so that it does no work that

@@ -19,9 +19,10 @@
 namespace epipole::bench {
 namespace {
 
+/// Describes one row of the comparison.
 struct Workload {
   std::string name;
-  std::string model;  // Empty for the torus.
+  std::string model;  // An empty name stands for the torus.
   std::string display;
   DisplaySettings settings;
   double target;
@@ -56,7 +57,7 @@ glm::dmat4 turned(const Box& bounds, double degrees) {
   return glm::translate(out * glm::dmat4(turn_about_y(degrees)), -bounds.centre());
 }
 
-// Epipole's views, tiled as the baselines tile theirs.
+// Draws Epipole's views, tiled as the baselines tile theirs.
 Image tiled_views(const Frame& frame, const Rig& rig, const Style& style, int columns) {
   ViewImages views(rig.view_size, rig.view_count(), ViewImages::Keeps::colour);
   make_slice_renderer()->draw(frame, rig, style, views);
@@ -82,12 +83,13 @@ Contestant epipole_contestant(const Frame& frame, const Display& display, Render
   };
 }
 
-// They share no data, so only the machine keeps them from taking as long as one.
+// Runs two contestants at once. They share no data, so only the machine keeps them from taking as
+// long as one.
 Contestant side_by_side(const std::array<Contestant, 2>& both) {
   return [both](double degrees) { parallel_for(2, [&](std::size_t i) { both[i](degrees); }); };
 }
 
-// The least that any renderer must do.
+// Only writes the pixels, which is the least that any renderer must do.
 Contestant pixel_writer(glm::ivec2 size) {
   return [image = std::make_shared<Image>(size)](double degrees) {
     const Rgba8 colour{static_cast<std::uint8_t>(degrees / 2), 1, 2};
@@ -98,8 +100,8 @@ Contestant pixel_writer(glm::ivec2 size) {
 
 const char* mark_of(bool met) { return met ? "" : " MISSED"; }
 
-// The times are of Epipole, with anti-aliasing, on one thread, of two such side by side, and of
-// writing the pixels.
+// The times are those of Epipole as it is, with anti-aliasing, on one thread, as two such threads
+// side by side, and of only writing the pixels.
 bool print_own_times(const Workload& workload, const std::vector<double>& times) {
   const double smoothing = times[1] / times[0];
   const double gain = times[2] / times[0];

@@ -1,4 +1,4 @@
-// Textured quilts, with and without sharing between the views.
+// Times textured quilts, with and without sharing between the views.
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-// Real hosts and displays, each a process of its own.
+// Times real hosts and displays, each in a process of its own.
 
 #include <fmt/format.h>
 

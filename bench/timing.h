@@ -8,10 +8,11 @@
 
 namespace epipole::bench {
 
+/// Holds the benchmark's command-line settings.
 struct Settings {
   /// Runs the rows whose names contain this.
   std::string only;
-  /// Of timing, for each contestant in each row.
+  /// The seconds for which each contestant is timed in each row.
   double seconds = 2;
   /// Lights with one lamp and no environment, which is the cheapest shading for OpenGL.
   bool plain = false;
@@ -34,8 +35,9 @@ inline double median(std::vector<double> values) {
 
 using Contestant = std::function<void(double degrees)>;
 
-/// Each contestant's milliseconds a frame: the mean over five turns of the model, of the median at
-/// each. They take turns, so that a change in the machine's load falls on all alike.
+/// Returns each contestant's milliseconds a frame. That is the median at each of five turns of the
+/// model, averaged. The contestants alternate, so that a change in the machine's load falls on all
+/// alike.
 inline std::vector<double> race(double seconds, const std::vector<Contestant>& contestants) {
   constexpr int turns = 5;
   constexpr int rounds = 3;
@@ -68,7 +70,7 @@ bool time_streaming(const Settings& settings);
 bool time_viewer(const Settings& settings);
 bool time_large_jobs(const Settings& settings);
 bool time_compositing(const Settings& settings);
-// These have no targets.
+// These print tables that have no targets.
 void time_sharing(const Settings& settings);
 void time_effects(const Settings& settings);
 void time_loading(const Settings& settings);

@@ -11,13 +11,14 @@
 namespace epipole::bench {
 namespace {
 
+/// Holds the measured speed of a live window.
 struct Rate {
   double frames_a_second;
-  /// From the scene to the panel's packed pixels.
+  /// The time from the scene to the panel's packed pixels.
   double drawing_milliseconds;
 };
 
-// By the clock, with both windows and the X server on the same cores.
+// Measures the rate by the clock, with both windows and the X server on the same cores.
 Rate live_rate(const Display& panel, const RenderOptions& options, double seconds) {
   constexpr std::size_t warming_frames = 4;
   std::vector<double> moments;
@@ -66,7 +67,7 @@ bool time_live_panel() {
 }
 
 bool time_tracker(const char* name, vision::FaceTracker& tracker, const std::string& video) {
-  // Decoded first, so that ffmpeg does not share the cores.
+  // The video is decoded first, so that ffmpeg does not share the cores.
   std::vector<Image> frames;
   VideoReader reader(EPIPOLE_SHARED_DATA "/video/" + video, {});
   for (Image frame; reader.read(frame);) frames.push_back(frame);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The half of the module that is C++. It takes arrays that epipole/_arrays.py has made regular, and
-// options as typed values by their keywords.
+// This is the C++ half of the Python module. It takes arrays that epipole/_arrays.py has made
+// regular, and options as typed values by their keywords.
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -27,7 +27,7 @@ void unlocked(const std::function<void(const Warn&)>& work);
 /// Gives a message of the library's with its options spelt as keywords. Bytes of a file's name that
 /// are not UTF-8 are replaced.
 py::str as_message(const std::string& text);
-/// Throws if Python takes warnings for errors.
+/// Issues a Python warning. Throws if Python treats warnings as errors.
 void warn_in_python(const std::string& text);
 
 }  // namespace epipole::python

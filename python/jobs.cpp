@@ -19,7 +19,8 @@ void check_data_options(const SceneOptions& scene) {
         "options for points and animations go to points() or load(), where those are added");
 }
 
-// Has the job add its pictures to `kept`, and refuse at once to draw more than memory should hold.
+// Makes the job add its pictures to `kept`, and refuse at once to draw more than memory should
+// hold.
 void keep_pictures(RenderJob& job, std::vector<Image>& kept) {
   job.on_pictures = [&job, &kept](const std::vector<Image>& pictures) {
     const std::size_t foreseen =
@@ -34,7 +35,7 @@ void keep_pictures(RenderJob& job, std::vector<Image>& kept) {
   };
 }
 
-// Gives the report, the pictures if they are kept, and the inputs' paths.
+// Returns the report, the pictures if they are kept, and the inputs' paths.
 py::tuple render(Paths inputs, const Keywords& keywords, std::vector<Frame> things,
                  Paths thing_files, bool keeps_pictures) {
   RenderArguments arguments;

@@ -26,6 +26,7 @@ void stop_all_work() {
   while (working > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
+/// Counts one call as being at work, for as long as it lives.
 struct Busy {
   Busy() { ++working; }
   ~Busy() { --working; }
@@ -99,7 +100,7 @@ PYBIND11_MODULE(_core, module) {
   using namespace epipole;
   using namespace epipole::python;
   module.attr("version") = epipole::version();
-  // It lives as long as the process, as the translator does.
+  // The exception type lives as long as the process, as the translator does.
   static const py::handle error =
       py::exception<Error>(module, "Error", PyExc_RuntimeError).release();
   error.attr("__doc__") =

@@ -50,13 +50,14 @@ RenderOptions options_for(int anti_aliasing, bool levels_of_detail) {
           .renderer = RendererKind::gpu};
 }
 
-// To the packed picture on the device. Like the loop, it makes its context current once a frame.
+// Draws as far as the packed picture on the device. Like the loop, it makes its context current
+// once a frame.
 Contestant live(const Frame& frame, const Display& display, const RenderOptions& options) {
   const auto context = gpu::Context::headless();
   const auto pipeline = std::make_shared<FramePipeline>(display, options, Warn{}, context);
   return [&frame, context, pipeline, frames = 0](double degrees) mutable {
     const gpu::Context::Scope scope(*context);
-    // It never stands still, so that a shadow map must be made for every frame.
+    // The scene never stands still, so that a shadow map must be made for every frame.
     PackedFrame& packed =
         *pipeline->render(frame, {.turn = degrees + 0.01 * (++frames % 2)}).packed;
     dynamic_cast<RenderTarget&>(packed).device_milliseconds();

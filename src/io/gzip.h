@@ -5,8 +5,8 @@
 
 namespace epipole {
 
-/// Like read_file(), for a file that gzip has compressed. One that a browser has unpacked without
-/// renaming it is read as it is.
+/// Reads a file that gzip has compressed, as read_file() reads a plain one. A file that a browser
+/// has unpacked without renaming it is read as it is.
 std::string read_gzip_file(const std::filesystem::path& path);
 
 }  // namespace epipole

@@ -5,10 +5,10 @@
 
 namespace epipole {
 
-/// Stays text in an element or in a quoted attribute.
+/// Escapes text, so that it stays text in an element or in a quoted attribute.
 std::string escaped(std::string_view text);
 
-/// A whole page. `title` is text, and the others are markup.
+/// Returns a whole page. `title` is text, and the other arguments are markup.
 std::string html_page(std::string_view title, std::string_view style_sheet, std::string_view body);
 
 }  // namespace epipole

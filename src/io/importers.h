@@ -1,6 +1,6 @@
 #pragma once
 
-// Errors and warnings from these give the place and the cause, without the model's name.
+// These importers' errors and warnings give the place and the cause, without the model's name.
 
 #include <filesystem>
 #include <variant>
@@ -9,7 +9,7 @@
 
 namespace epipole {
 
-/// By its extension.
+/// Returns true if the path has a table's extension.
 bool names_a_table(const std::string& path);
 
 ModelData import_gltf(const std::filesystem::path& path, const Warn& warn);
@@ -19,11 +19,11 @@ ModelData import_stl(const std::filesystem::path& path, const Warn& warn);
 
 using MeshesOrCloud = std::variant<ModelData, Cloud>;
 
-/// A cloud if it has no faces.
+/// Returns a cloud if the file has no faces.
 MeshesOrCloud import_ply(const std::filesystem::path& path, const DataOptions& options,
                          const Warn& warn);
 
-/// A cloud if it has no faces, no lines, and no points with materials.
+/// Returns a cloud if the file has no faces, no lines, and no points with materials.
 MeshesOrCloud import_obj(const std::filesystem::path& path, const DataOptions& options,
                          const Warn& warn);
 

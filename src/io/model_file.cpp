@@ -26,11 +26,11 @@ std::optional<MoleculeFormat> molecule_format_of(const std::filesystem::path& pa
   return std::nullopt;
 }
 
-// Which of the options for data have had an effect on some input.
+// Records which of the options for data have had an effect on some input.
 struct UsedOptions {
   bool columns = false;
   bool colour_by = false;
-  // The colour map, its range and the radius.
+  // This stands for the colour map, its range and the radius.
   bool point_style = false;
   bool crease_angle = false;
 };
@@ -51,7 +51,7 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
     report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
 }
 
-// One input, and the tables of edges that join its points.
+// Loads one input, and the tables of edges that join its points.
 class Loader {
  public:
   Loader(const std::string& input, const std::vector<std::string>& edge_tables,
@@ -99,7 +99,7 @@ class Loader {
     }
     used_.columns = true;
     PointTable points = within(input_, [&] {
-      // That grid has rows of heights under a header, and is no table of points.
+      // An Esri grid has rows of heights under a header, and is not a table of points.
       if (lower_case(trim(without_utf8_mark(text)).substr(0, 5)) == "ncols")
         fail("this is an Esri grid; 'gdal_translate -of XYZ' makes a table of points of it");
       if (is_edge_table(text))
@@ -150,7 +150,7 @@ class Loader {
   const DataOptions& options_;
   glm::dvec3 up_;
   UsedOptions& used_;
-  /// They wait for success, so that a refusal is one line.
+  /// Warnings are held until loading succeeds, so that a refusal is one line.
   std::vector<std::string> warnings_;
   Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
 };
@@ -171,7 +171,7 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
                                const DataOptions& options, const glm::dvec3& up, const Warn& warn) {
   validate(options);
   const bool has_several = std::ranges::count_if(inputs, names_a_table) > 1;
-  // Each with its tables of edges.
+  // Each file is paired with its tables of edges.
   std::vector<std::pair<std::string, std::vector<std::string>>> files;
   std::vector<std::string> loose;
   std::optional<std::size_t> nodes;

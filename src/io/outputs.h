@@ -11,7 +11,7 @@ enum class Naming : std::uint8_t {
   derived,
 };
 
-/// The rules by which every job keeps its user's files:
+/// Keeps a job from overwriting its user's files, by these rules:
 ///
 /// - An input, or a file that an input refers to, is never replaced.
 /// - A derived name replaces only a file that Epipole wrote, unless the job is forced.
@@ -23,20 +23,21 @@ class Outputs {
  public:
   explicit Outputs(bool force = false) : force_(force) {}
 
-  /// For inputs that are read later, by another thread or by another program.
+  /// Protects inputs that are read later, by another thread or by another program.
   void add_inputs(const std::vector<std::string>& paths);
   [[nodiscard]] const FileLog& inputs() const { return log_; }
 
   /// Throws Error unless a file can be made beside `path`.
   void check_folder(const std::string& path);
-  /// Throws OptionError for an input, and Error if the file is to be kept or cannot be written.
+  /// Claims a file for writing. Throws OptionError if it is an input, and Error if it is to be kept
+  /// or cannot be written.
   void claim(const std::string& path, Naming naming);
-  /// Claims it, and then writes and seals it.
+  /// Claims a file, and then writes and seals it.
   void write(const std::string& path, Naming naming, std::string_view bytes);
 
-  /// Whether a derived name may be used.
+  /// Returns true if a derived name may be used.
   bool is_free(const std::string& path);
-  /// The first free one of `stem + ending`, `stem + "_render" + ending`, and so on.
+  /// Returns the first free name among `stem + ending`, `stem + "_render" + ending`, and so on.
   std::string free_name(std::string stem, const std::string& ending);
 
  private:
@@ -45,18 +46,19 @@ class Outputs {
   bool force_;
   FileLog log_;
   std::set<std::filesystem::path> writable_folders_;
-  /// The inputs with their links resolved, and how many the log had then.
+  /// These are the inputs with their links resolved, and how many the log had when that was done.
   std::set<std::filesystem::path> real_inputs_;
   std::size_t resolved_count_ = 0;
 };
 
-/// For a job whose output has a fixed default, which later commands look for by that name.
+/// Returns the naming for a job whose output has a fixed default, which later commands look for by
+/// that name.
 template <class Job>
 Naming naming_of(const Job& job) {
   return job.output == Job{}.output ? Naming::derived : Naming::typed;
 }
 
-/// What a default name gains for as long as it is not free.
+/// This is added to a default name for as long as the name is not free.
 inline constexpr const char* alternative_suffix = "_render";
 
 }  // namespace epipole

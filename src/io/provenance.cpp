@@ -18,11 +18,11 @@ constexpr std::size_t digest_digits = 16;
 constexpr std::string_view ebml_void_start = "\xEC\x98";
 constexpr std::string_view jpeg_end = "\xFF\xD9";
 
-// The comment that holds "Epipole ", and the digest: 24 bytes in all.
+// Describes one format's comment around "Epipole " and the digest, which are 24 bytes in all.
 struct SealForm {
   std::string_view before{};
   std::string_view after{};
-  // How many bytes at the end of `after` ended the file before.
+  // This many bytes at the end of `after` ended the file before it was sealed.
   std::size_t moved = 0;
   // JSON has no comments, so the digest's bits are written as spaces and tabs.
   bool is_white_space = false;

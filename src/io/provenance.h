@@ -1,6 +1,7 @@
 #pragma once
 
-// How Epipole knows its own files, and the job that drew a frame. See docs/formats.md.
+// These functions let Epipole know its own files, and the job that drew a frame. See
+// docs/formats.md.
 
 #include <filesystem>
 #include <optional>
@@ -18,17 +19,17 @@ void seal(PendingFile& file, const std::filesystem::path& name);
 /// Writes a whole file and seals it. Errors name the file.
 void write_sealed(const std::filesystem::path& path, std::string_view bytes);
 
-/// Whether Epipole wrote this file, and nothing has edited it since.
+/// Returns true if Epipole wrote this file, and nothing has edited it since.
 bool is_own_file(const std::filesystem::path& path);
 
-/// The text by which a picture states its job, within its first 128 bytes.
+/// Returns the text by which a picture states its job, within its first 128 bytes.
 std::string job_text(const std::string& job_id);
 
 /// Adds a job's identity to one of our PNG or JPEG files. An empty one adds nothing.
 std::string with_job_id(std::string picture, const std::string& job_id);
 
-/// The identity in a whole PNG, JPEG or EXR file: empty if it has none, and nothing if there is no
-/// such file or it is cut short.
+/// Returns the job's identity in a whole PNG, JPEG or EXR file. It is empty if the file states
+/// none, and nothing is returned if the file is missing or cut short.
 std::optional<std::string> job_id_of(const std::filesystem::path& path);
 
 }  // namespace epipole

@@ -18,7 +18,7 @@ constexpr std::string_view formula_starts = "=+-@\t\r'#/";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// With `decimal` as its decimal mark, and the other one only between thousands.
+// Reads a number with `decimal` as its decimal mark, and the other mark only between thousands.
 std::optional<double> read_with(std::string_view cell, char decimal) {
   if (cell.size() > 64) return std::nullopt;
   const char group = decimal == '.' ? ',' : '.';
@@ -86,7 +86,7 @@ bool Table::find_header(const IsHeader& is_header) {
     if (header_.empty()) continue;
     separator_ = separator;
     width_ = header_.size();
-    // A comment's names may be parted by spaces where the rows are not, or the other way round.
+    // A comment's names may be separated by spaces where the rows are not, or the other way round.
     bool fits = true;
     for_each_row([&](std::size_t /*line*/, Cells cells) {
       fits = filled(cells) > 1;
@@ -106,7 +106,8 @@ void Table::find_numbers() {
   std::size_t best = 0;
   width_ = 0;
   for (const char separator : separators) {
-    // By the width of a row: a score for those with two numbers or more, and the first's line.
+    // Each width of row has a score for the rows with two numbers or more, and the first one's
+    // line.
     std::map<std::size_t, std::pair<std::size_t, std::size_t>> widths;
     split_rows(
         text_.substr(0, sampled_bytes), separator, false, [&](std::size_t line, Cells cells) {

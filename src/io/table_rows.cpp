@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-// For rows with quotes, which may go on over several lines.
+// Splits a row that has quotes, which may go on over several lines.
 class QuotedRow {
  public:
   explicit QuotedRow(char separator) : separator_(separator) {

@@ -12,24 +12,26 @@ class TextureLoader {
  public:
   TextureLoader(ModelData& data, const Warn& warn) : data_(data), warn_(warn) {}
 
+  /// Describes one texture that a material asks for.
   struct Request {
-    /// For warnings. Requests with one name and the same sampling share a texture.
+    /// The name is used in warnings. Requests with one name and the same sampling share a texture.
     std::string name;
     /// Gives the encoded picture, or throws Error.
     std::function<std::string()> read;
-    /// All but the image.
+    /// This holds all of the texture's settings, but no image.
     Texture sampling{};
-    /// As for decode_image().
+    /// A colour texture is converted to sRGB. Any other keeps its numbers as they are.
     bool is_colour = false;
   };
 
-  /// The handle is for the model's materials. Throws Error only if the model passes a limit.
+  /// Returns a handle for the model's materials. Throws Error only if the model passes a limit.
   Handle<Texture> request(const Request& request);
 
   /// Decodes the pictures. One that cannot be read is a warning, and is taken out of the materials.
   void finish();
 
  private:
+  /// Holds a picture that has yet to be decoded.
   struct Pending {
     Handle<Texture> handle;
     std::string name;

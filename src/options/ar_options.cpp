@@ -1,4 +1,4 @@
-// The options of the `ar` commands.
+// This file declares the options of the `ar` commands.
 
 #include "epipole/ar.h"
 #include "epipole/platform.h"

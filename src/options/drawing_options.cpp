@@ -1,4 +1,4 @@
-// The options of the commands that draw, stream or repack.
+// This file declares the options of the commands that draw, stream or repack.
 
 #include "display/display_model.h"
 #include "epipole/stream_job.h"

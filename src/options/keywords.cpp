@@ -1,4 +1,4 @@
-// Options that are given as typed values and by keywords, as Python gives them.
+// This file sets options that are given as typed values and by keywords, as Python gives them.
 
 #include <regex>
 
@@ -41,7 +41,7 @@ std::string keyword_of(std::string name) {
   return name;
 }
 
-// All that it may be called, with its negation last.
+// Returns all the keywords of an option, with its negation last.
 Texts keywords_of(const Option& option) {
   if (!option.has_name && !option.has_negation) return {};
   Texts keywords{keyword_of(option.name)};
@@ -81,7 +81,7 @@ void set_option(const Option& option, const OptionValue& value) {
 
 bool set_keywords(const OptionTable& table, const std::map<std::string, OptionValue>& keywords,
                   std::string& error) {
-  // They are set in the table's order, as the command line's are.
+  // Options are set in the table's order, as they are from the command line.
   std::multimap<const Option*, const std::string*> given;
   for (const auto& [keyword, value] : keywords) {
     if (given.emplace(find_keyword(table, keyword), &keyword)->first != nullptr) continue;

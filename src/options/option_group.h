@@ -8,7 +8,7 @@
 
 namespace epipole {
 
-/// A member of a job, and its name for the reference page.
+/// Refers to a member of a job, and holds its name for the reference page.
 template <class Value>
 struct Member {
   const char* name;
@@ -23,7 +23,7 @@ Member(const char*, Value&) -> Member<Value>;
 /// Throws OptionError.
 double read_number(std::string_view text, bool is_whole = false);
 
-/// Reads so many numbers, parted by commas. Throws OptionError, which shows `example`.
+/// Reads `count` numbers, separated by commas. Throws OptionError, which shows `example`.
 std::vector<double> read_numbers(const std::string& text, std::size_t count, const char* example);
 
 /// Writes a linear colour as parse_colour() reads it back.
@@ -31,14 +31,14 @@ std::string colour_text(const glm::vec4& linear);
 
 using Texts = std::vector<std::string>;
 
-/// Adds options to one section of a table. `names` lists an option's spellings, parted by commas,
-/// as in "-o,--output" or "SPEC,--marker". Each function returns the option, until the next is
-/// added.
+/// Adds options to one section of a table. `names` lists an option's spellings, separated by
+/// commas, as in "-o,--output" or "SPEC,--marker". Each function returns a reference to the option,
+/// which lasts until the next is added.
 class OptionGroup {
  public:
   OptionGroup(OptionTable& table, std::string title) : table_(table), title_(std::move(title)) {}
 
-  /// An option with a form of its own.
+  /// Adds an option that has its own functions to set and get its value.
   Option& add(std::string_view names, OptionType type, const char* value_name, std::string help,
               const char* member, std::function<void(const std::string&)> set,
               std::function<Texts()> get = {});

@@ -19,7 +19,7 @@ std::optional<int> variable(const char* name) {
   return whole(environment_variable(name).value_or(""));
 }
 
-// This task's place in a Slurm job array, if it is in one.
+// Returns this task's place in a Slurm job array, if it is in one.
 std::optional<Shard> array_shard() {
   const auto task = variable("SLURM_ARRAY_TASK_ID");
   const auto count = variable("SLURM_ARRAY_TASK_COUNT");

@@ -1,6 +1,6 @@
 #pragma once
 
-// The options that mean the same in every command that takes them.
+// These options mean the same in every command that takes them.
 
 #include "options/option_group.h"
 
@@ -13,7 +13,8 @@ void add_display_options(OptionTable& table, DisplayChoice& display);
 void add_scene_options(OptionTable& table, SceneOptions& scene);
 void add_access_options(OptionTable& table, SceneOptions& scene);
 
-/// Adds those three, and all that bear on a picture. A ViewJob keeps its `renderer` apart.
+/// Adds the display, scene and access options, and all that bear on a picture. A ViewJob keeps its
+/// `renderer` apart.
 void add_shared_options(OptionTable& table, SceneOptions& scene, DisplayChoice& display,
                         RenderOptions& options, std::optional<RendererKind>* renderer = nullptr);
 

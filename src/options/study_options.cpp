@@ -1,4 +1,4 @@
-// The options of the `study` commands.
+// This file declares the options of the `study` commands.
 
 #include "epipole/study.h"
 #include "options/option_group.h"

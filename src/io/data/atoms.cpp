@@ -21,7 +21,7 @@ std::optional<Atom> lone_atom(const gemmi::Element& element) {
   return atom_at(element, {0, 0, 0}, false);
 }
 
-// Simulation packages have names of their own for it.
+// Simulation packages have names of their own for water.
 bool is_water(const gemmi::Residue& residue) {
   const std::string& name = residue.name;
   return residue.is_water() || name == "SOL" || name == "TIP" || name == "SPC";
@@ -47,7 +47,7 @@ Structure read_atoms(std::string_view text, bool is_cif, bool takes_all_models) 
 
 std::optional<Atom> atom_of(std::string_view symbol) {
   if (symbol.empty() || symbol.size() > 2) return std::nullopt;
-  // gemmi takes any second character that is not a letter for none.
+  // gemmi would ignore a second character that is not a letter.
   if (symbol.size() == 2 && std::isalpha(static_cast<unsigned char>(symbol[1])) == 0)
     return std::nullopt;
   return lone_atom(gemmi::Element(std::string(symbol)));

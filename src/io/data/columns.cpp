@@ -33,11 +33,11 @@ bool has_any(const std::vector<std::string>& keys, Table::Names names) {
   });
 }
 
-// What the first rows hold in one column.
+// Summarises what the first rows hold in one column.
 struct Sample {
   std::vector<double> numbers;
   std::size_t words = 0;
-  // Whether any number is written with a decimal mark, even as 3.0.
+  // This is true if any number is written with a decimal mark, even as 3.0.
   bool has_decimals = false;
 
   [[nodiscard]] bool is_numeric() const { return numbers.size() > 4 * words; }
@@ -59,6 +59,7 @@ struct Sample {
   }
 };
 
+/// Works out the columns' meanings from the header, the options and the first rows.
 class Finder {
  public:
   Finder(const Table& table, const DataOptions& options, bool is_leica, const Warn& warn)
@@ -117,7 +118,7 @@ class Finder {
     throw OptionError(unknown_name("column", name, table_.header()));
   }
 
-  // The same as Table::column(), but the heading may end in a unit.
+  // Finds a column as Table::column() does, but the heading may end in a unit.
   [[nodiscard]] Column length_column(Table::Names names) const {
     if (const Column column = table_.column(names)) return column;
     for (const std::string_view name : names) {
@@ -252,7 +253,7 @@ class Finder {
     find_attributes_by_places({rest.begin(), rest.end()});
   }
 
-  // Each three neighbours among `columns` that `fit`.
+  // Returns each run of three neighbours among `columns` that `fit`.
   template <class Fits>
   static std::vector<Triple> triples_among(const std::vector<std::size_t>& columns, Fits fit) {
     std::vector<Triple> triples;

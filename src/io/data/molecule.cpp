@@ -9,7 +9,8 @@
 namespace epipole {
 namespace {
 
-// The usual colours of Corey, Pauling and Koltun, with a lighter carbon that shows its shading.
+// These are the usual colours of Corey, Pauling and Koltun, with a lighter carbon that shows its
+// shading.
 glm::vec3 colour_of(const Atom& atom) {
   static const std::map<std::string_view, glm::vec3> colours{
       {"H", {245, 245, 245}}, {"D", {245, 245, 245}}, {"C", {170, 170, 170}},

@@ -9,19 +9,19 @@ namespace epipole {
 
 enum class MoleculeFormat : std::uint8_t {
   pdb,
-  /// A .pdb1 file or the like, whose models are the parts of one biological assembly.
+  /// This is a .pdb1 file or the like, whose models are the parts of one biological assembly.
   pdb_assembly,
   mmcif,
 };
 
-/// Its atoms, in ångströms.
+/// Reads a molecule's atoms as balls, in ångströms.
 Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn);
 
-/// The same for chemistry's XYZ format. It gives nothing for a table of points, whose files have
-/// the same extension.
+/// Reads a molecule in chemistry's XYZ format. Returns nothing for a table of points, whose files
+/// have the same extension.
 std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn);
 
-/// Each has the size and the usual colour of its element.
+/// Makes a ball for each atom, with the size and the usual colour of its element.
 Cloud balls_for(const std::vector<Atom>& atoms);
 
 }  // namespace epipole

@@ -9,7 +9,7 @@
 namespace epipole {
 namespace {
 
-// The first run of letters, in lower case: "1HG1" gives "hg", and "Na+" gives "na".
+// Returns the first run of letters, in lower case: "1HG1" gives "hg", and "Na+" gives "na".
 std::string letters_of(std::string_view name) {
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
   std::string text = lower_case(name);
@@ -26,7 +26,7 @@ std::string infer_element(std::string_view line) {
   const std::string first = name.substr(0, 1);
   const std::string pair = name.substr(0, 2);
 
-  // An ion is a residue of its own name. These are CHARMM's.
+  // An ion is a residue of its own name. These are the names that CHARMM uses.
   static const std::map<std::string, std::string> ions{{"bar", "ba"}, {"cal", "ca"}, {"ces", "cs"},
                                                        {"cla", "cl"}, {"lit", "li"}, {"pot", "k"},
                                                        {"rub", "rb"}, {"sod", "na"}};

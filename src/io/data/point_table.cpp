@@ -24,7 +24,8 @@ std::string node_key(std::string_view id) {
   return std::string(id);
 }
 
-// To metres east and north of the middle, which suits a town but not a continent.
+// Turns longitude and latitude into metres east and north of the middle. That suits a town but not
+// a continent.
 void project(std::vector<glm::dvec3>& positions) {
   const glm::dvec3 middle = middle_of(positions);
   constexpr double metres_in_degree = 6'371'000 * pi / 180;
@@ -45,6 +46,7 @@ void project(std::vector<glm::dvec3>& positions) {
   fail("{}", message);
 }
 
+/// Reads a table's rows into a cloud of points.
 class Reader {
  public:
   Reader(std::string_view text, const DataOptions& options, bool is_graph, bool is_leica,
@@ -149,7 +151,7 @@ class Reader {
           "it has {} cells in place of {}{}{}", cells.size(), table_.width(),
           table_.header().empty() ? "" : "; the header must name every column",
           table_.separator() == ',' ? "; with decimal commas, part cells by semicolons" : "");
-    // Where runs of spaces part the cells, a missing one shifts the rest.
+    // Where runs of spaces separate the cells, a missing one shifts the rest.
     if (table_.separator() == ' ' && cells.back().empty())
       fault_ =
           fmt::format("it has fewer cells than the {} of its header or first rows", table_.width());
@@ -190,7 +192,7 @@ class Reader {
   bool is_graph_;
   const Warn& warn_;
   PointTable result_;
-  /// Why the current row cannot be read.
+  /// Says why the current row cannot be read.
   std::string fault_;
   bool has_counted_ = false;
   std::unordered_map<std::string, glm::vec3> named_colours_;

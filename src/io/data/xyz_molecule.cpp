@@ -1,4 +1,5 @@
-// The count of atoms, a comment, and then a line for each atom: its element, x, y and z.
+// An XYZ file has the count of atoms, a comment, and then a line for each atom with its element, x,
+// y and z.
 
 #include <algorithm>
 
@@ -18,6 +19,7 @@ std::string_view take_xyz_line(std::string_view& text) {
   return line;
 }
 
+/// Says which words of a line hold the element and the position.
 struct XyzColumns {
   std::size_t element = 0;
   std::size_t position = 1;
@@ -56,6 +58,7 @@ std::optional<Atom> numbered_element(std::string_view word) {
              : std::nullopt;
 }
 
+/// Reads the atoms of an XYZ file, line by line.
 class XyzReader {
  public:
   // Without a count and a comment, only plain symbols show that a file is a molecule.
@@ -88,7 +91,7 @@ class XyzReader {
   bool has_labels = false;
 
  private:
-  // A symbol; or an atomic number, or a label such as "C12" or "OW".
+  // An element may be a symbol, an atomic number, or a label such as "C12" or "OW".
   std::optional<Atom> element_of(std::string_view word) {
     if (auto atom = atom_of(word); atom || !has_header_) return atom;
     if (parse_number(word)) {
@@ -106,7 +109,7 @@ class XyzReader {
   std::optional<bool> has_charges_;
 };
 
-// A surveyor's "P1", "P2" and so on are no phosphorus.
+// A surveyor's points "P1", "P2" and so on must not be read as phosphorus.
 bool are_point_names(const std::vector<Atom>& atoms) {
   return atoms[0].element != "C" && std::ranges::all_of(atoms, [&](const Atom& atom) {
            return atom.element == atoms[0].element;
@@ -119,7 +122,7 @@ std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn
   text = trim(without_utf8_mark(text));
   const std::string_view whole = text;
   std::string_view first = take_xyz_line(text);
-  // It is 0 if the file states none.
+  // The count is 0 if the file states none.
   double count = parse_number(take_word(first)).value_or(0);
   // Only a title may follow the count.
   if (xyz_number(take_word(first)) ||

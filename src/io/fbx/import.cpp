@@ -19,7 +19,7 @@
 namespace epipole {
 namespace {
 
-// Those of one kind among its faces.
+// Makes a mesh of those faces of `source` that are of one kind of primitive.
 Mesh fbx_mesh(const aiMesh& source, Primitive primitive) {
   Mesh mesh{.primitive = primitive};
   Faces faces;
@@ -64,7 +64,7 @@ glm::dmat4 metres_from_fbx(const aiScene& scene) {
   return {axes * (unit > 0 ? unit / 100.0 : 0.01)};
 }
 
-// For each of the scene's meshes, a part for each kind of primitive in it, still to be placed.
+// Each of the scene's meshes has a part for each kind of primitive in it. They are not yet placed.
 using Pieces = std::vector<std::vector<ModelData::Part>>;
 
 Pieces add_meshes(const aiScene& scene, ModelData& data) {

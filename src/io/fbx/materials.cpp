@@ -29,7 +29,8 @@ StatedMaterial::Map fbx_map(const aiScene& scene, const aiMaterial& source, aiTe
   return map;
 }
 
-// The properties in which a program states a physically based material. An empty name has none.
+// Names the properties in which a program states a physically based material. A name is empty if
+// the program has no such property.
 struct PbrNames {
   const char* prefix;
   const char* colour;
@@ -42,8 +43,8 @@ struct PbrNames {
   const char* transmission;
 };
 
-// Maya's OpenPBR Surface, Standard Surface (also Arnold's) and Stingray PBS; 3ds Max's Physical and
-// PBR materials. Each is known by its first two names, so the order matters.
+// These are Maya's OpenPBR Surface, Standard Surface (also Arnold's) and Stingray PBS, and 3ds
+// Max's Physical and PBR materials. Each is known by its first two names, so the order matters.
 constexpr std::array pbr_names{
     PbrNames{"Maya|", "baseColor", "baseWeight", "baseMetalness", "specularRoughness",
              "specularWeight", "emissionColor", "emissionLuminance", "transmissionWeight"},
@@ -55,6 +56,7 @@ constexpr std::array pbr_names{
              "reflectivity", "emit_color", "emission", "transparency"},
     PbrNames{"3dsMax|main|", "basecolor", "", "metalness", "roughness", "", "emit_color", "", ""}};
 
+/// Reads one material, from assimp and from the file's own record.
 class MaterialReader {
  public:
   MaterialReader(const aiScene& scene, const aiMaterial& source) : scene_(scene), source_(source) {}

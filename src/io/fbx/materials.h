@@ -7,7 +7,7 @@
 
 namespace epipole::fbx {
 
-/// One for each of the scene's. Embedded pictures lie in `scene`.
+/// Returns one material for each of the scene's. Embedded pictures point into `scene`.
 std::vector<StatedMaterial> read_materials(const aiScene& scene, const Record& file);
 
 }  // namespace epipole::fbx

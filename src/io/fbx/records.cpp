@@ -13,7 +13,7 @@ namespace {
 constexpr int max_levels = 4;
 constexpr std::size_t max_values = 8;
 
-// Past the end it gives zeros, which end every list.
+// Reads the records of a binary file. Past the end it gives zeros, which end every list.
 class BinaryReader {
  public:
   explicit BinaryReader(std::string_view bytes) : bytes_(bytes) {
@@ -104,7 +104,7 @@ std::vector<Value> take_text_values(std::string_view& line) {
 Record read_text_records(std::string_view text) {
   Record root;
   std::vector<Record*> open{&root};
-  // The levels that are open but not kept.
+  // This counts the levels that are open but not kept.
   std::size_t deeper = 0;
   while (!text.empty()) {
     const std::size_t end = std::min(text.find('\n'), text.size());

@@ -12,10 +12,11 @@
 namespace epipole::fbx {
 namespace {
 
+/// Holds one node of the file's hierarchy.
 struct Node {
   const Record* model = nullptr;
   const Record* attribute = nullptr;
-  // In the file's order, which is that of the levels of detail.
+  // The children are in the file's order, which is that of the levels of detail.
   std::vector<std::int64_t> children{};
   std::vector<const Record*> geometry_connections{};
 };
@@ -38,7 +39,7 @@ std::map<std::int64_t, Node> nodes_of(const Record& file) {
   return nodes;
 }
 
-// The first level that the group does not hide.
+// Returns the first level of detail that the group does not hide.
 std::size_t shown_level(const Node& group) {
   constexpr double hidden = 2;
   std::size_t level = 0;
@@ -48,7 +49,8 @@ std::size_t shown_level(const Node& group) {
   return level;
 }
 
-// By Unity's and Unreal's conventions: "rock_LOD1" beside "rock_LOD0", and "UCX_rock".
+// Knows a coarser level or a collision shape by Unity's and Unreal's conventions: "rock_LOD1"
+// beside "rock_LOD0", and "UCX_rock".
 bool is_stand_in(const std::string& name, const std::set<std::string>& siblings) {
   const std::size_t digits = name.find_last_not_of("0123456789") + 1;
   const std::string stem = name.substr(0, digits);

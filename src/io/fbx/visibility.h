@@ -4,7 +4,7 @@
 
 namespace epipole::fbx {
 
-/// The connections that give a node its geometry where that should not be drawn: under a hidden
+/// Returns the connections that give a node geometry which should not be drawn: under a hidden
 /// node, in any level of detail but the finest, or in a game engine's collision shape.
 std::vector<const Record*> find_hidden_geometry(const Record& file);
 

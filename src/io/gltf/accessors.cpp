@@ -10,13 +10,14 @@
 namespace epipole::gltf {
 namespace {
 
+/// Says how an accessor's elements are stored.
 struct Layout {
   int component_type;
   int width;
   bool normalised;
   std::size_t count;
   std::size_t offset;
-  std::size_t stride;  // 0 if there are no gaps.
+  std::size_t stride;  // The stride is 0 if there are no gaps.
 };
 
 template <class Stored, class Number>

@@ -6,9 +6,9 @@
 
 namespace epipole::gltf {
 
-/// An accessor's elements, with normalised integers already scaled.
+/// Holds an accessor's elements, with normalised integers already scaled.
 struct Values {
-  int width = 1;  ///< Numbers in each element.
+  int width = 1;  ///< Each element has this many numbers.
   std::vector<float> numbers;
 
   [[nodiscard]] std::size_t count() const { return numbers.size() / width; }
@@ -26,9 +26,10 @@ class Accessors {
  public:
   explicit Accessors(Document& document) : document_(document) {}
 
-  /// Decoded once, however many primitives share it.
+  /// Returns an accessor's values. They are decoded once, however many primitives share them.
   const Values& values(int accessor);
-  /// The same, but an Error unless it has `count` elements of at least `width` numbers.
+  /// Returns the values too, but throws Error unless there are `count` elements of at least `width`
+  /// numbers.
   const Values& values(int accessor, std::size_t count, int width, std::string_view name);
   std::vector<std::uint32_t> indices(int accessor);
 

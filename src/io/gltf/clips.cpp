@@ -19,7 +19,7 @@ std::string pointer_of(const Json& channel) {
   return channel.value("/target/extensions/KHR_animation_pointer/pointer"_json_pointer, "");
 }
 
-// A track with only what it moves, or nothing if that is not a node.
+// Returns a track with only its target filled in, or nothing if the target is not a node.
 std::optional<Track> read_target(const Json& channel) {
   const auto path_named = [](const std::string& name) {
     return static_cast<Track::Path>(

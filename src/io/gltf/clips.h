@@ -5,8 +5,8 @@
 
 namespace epipole::gltf {
 
-/// The file's animations. A faulty one is a warning and moves nothing, as the model is of use
-/// without it.
+/// Reads the file's animations. A faulty one gives a warning and moves nothing, as the model is of
+/// use without it.
 std::vector<AnimationRig::Clip> read_clips(const Document& document, Accessors& accessors,
                                            const Warn& warn);
 

@@ -9,7 +9,7 @@
 
 namespace epipole::gltf {
 
-/// A parsed glTF or GLB file, with checked access to its bytes.
+/// Parses a glTF or GLB file, and gives checked access to its bytes.
 ///
 /// tinygltf parses the structure. It is not shown the buffers and images, because it refuses
 /// meshopt's placeholder buffers, reads "+" in a name as a space, and looks for missing files in
@@ -24,14 +24,15 @@ class Document {
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
-  /// As the file has them, unchecked.
+  /// Returns the animations as the file has them, unchecked.
   [[nodiscard]] const Json& animations() const { return animations_; }
 
-  /// Decompressed, if the view uses meshopt compression. Lasts as long as the document.
+  /// Returns a buffer view's bytes, decompressed if it uses meshopt compression. They last as long
+  /// as the document.
   std::string_view view(int index);
 
   std::string image_bytes(int index);
-  /// For messages.
+  /// Returns a name for an image, for use in messages.
   [[nodiscard]] std::string image_name(int index) const;
 
  private:
@@ -51,10 +52,10 @@ class Document {
   std::size_t decompressed_bytes_ = 0;
 };
 
-/// An object's extension, or an empty object.
+/// Returns an object's extension, or an empty object if it has none.
 Json extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
 
-/// Element `index`, or an Error that names the `kind` of thing.
+/// Returns element `index`, or throws an Error that names the `kind` of thing.
 template <class Item>
 const Item& item(const std::vector<Item>& items, int index, std::string_view kind) {
   if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {

@@ -19,7 +19,7 @@ Light read_light(const tinygltf::Light& source, const glm::dmat4& model_from_nod
   Light light{.kind = source.type == "spot"    ? LightKind::spot
                       : source.type == "point" ? LightKind::point
                                                : LightKind::directional,
-              // From lux or candela to the radiance of a white surface.
+              // Dividing by pi turns lux or candela into the radiance of a white surface.
               .intensity = static_cast<float>(source.intensity / pi),
               .range = source.range};
   place_light(model_from_node, light);
@@ -30,6 +30,7 @@ Light read_light(const tinygltf::Light& source, const glm::dmat4& model_from_nod
   return light;
 }
 
+/// Turns a glTF file's default scene into a model.
 class Importer {
  public:
   Importer(const std::filesystem::path& path, const Warn& warn)
@@ -58,9 +59,10 @@ class Importer {
   }
 
  private:
+  /// Holds the part that one primitive becomes.
   struct Piece {
     ModelData::Part part;
-    /// Null unless an animation may bend it.
+    /// This is null unless an animation may bend the part.
     std::shared_ptr<const Deformable> deformable{};
   };
 
@@ -134,7 +136,7 @@ class Importer {
   MaterialReader materials_{document_, data_, warn_};
   std::shared_ptr<AnimationRig> animation_rig_ = std::make_shared<AnimationRig>();
   std::map<int, std::shared_ptr<const AnimationRig::Skin>> skins_;
-  /// By mesh, skin, the node if an animation may morph it, and morph weights.
+  /// The key is the mesh, the skin, the node if an animation may morph it, and the morph weights.
   std::map<std::tuple<int, int, int, std::vector<double>>, std::vector<Piece>> pieces_;
 };
 

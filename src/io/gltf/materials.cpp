@@ -35,7 +35,8 @@ Wrap wrap_of(int mode) {
   return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
 }
 
-// Scale, then rotation, then offset. The rotation is counter-clockwise as seen, with v down.
+// The transform scales, then rotates, then offsets. The rotation is counter-clockwise as seen, with
+// v down.
 glm::mat3x2 matrix_of(const Json& transform) {
   const auto offset = transform.value("offset", std::array{0.0F, 0.0F});
   const auto scale = transform.value("scale", std::array{1.0F, 1.0F});
@@ -113,7 +114,7 @@ void MaterialReader::read_core(const tinygltf::Material& source, Material& mater
   read_map(to_texture_info(source.emissiveTexture), Slot::emissive, material, entry);
 }
 
-// The same reflector as a non-metal whose reflectance is scaled up from its usual 4%.
+// Such a material reflects as a non-metal does whose reflectance is scaled up from its usual 4%.
 void MaterialReader::read_specular_glossiness(const Json& source, Material& material,
                                               Entry& entry) {
   const float glossiness = unit(source.value("glossinessFactor", 1.0));
@@ -165,7 +166,7 @@ const MaterialReader::Entry& MaterialReader::read(int index) {
     } else {
       read_layers(source, material, entry);
     }
-    validate(material);  // Later, only our own number for it is known.
+    validate(material);  // A later error could give only our own number for the material.
   });
   data_.materials.push_back(material);
   return entry;

@@ -13,13 +13,14 @@ class MaterialReader {
   MaterialReader(Document& document, ModelData& data, const Warn& warn)
       : document_(document), data_(data), warn_(warn), textures_(data, warn) {}
 
+  /// Describes a material that has been added.
   struct Entry {
-    std::size_t index = 0;  ///< Into the model's materials.
+    std::size_t index = 0;  ///< This is an index into the model's materials.
     /// The TEXCOORD numbers that its maps' two coordinate sets stand for.
     std::vector<int> uv_sets;
   };
 
-  /// -1 is glTF's default material.
+  /// Adds a material, if it is new. An index of -1 means glTF's default material.
   const Entry& read(int index);
   /// Decodes the textures.
   void finish();
@@ -38,7 +39,7 @@ class MaterialReader {
   const Warn& warn_;
   TextureLoader textures_;
   std::map<int, Entry> entries_;
-  /// Materials whose specular map has glossiness in its alpha, and the factor for that.
+  /// Maps each material whose specular map has glossiness in its alpha to its glossiness factor.
   std::map<std::size_t, float> glossy_;
   std::set<std::string> warned_;
 };

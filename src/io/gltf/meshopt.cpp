@@ -22,8 +22,8 @@ constexpr char version_1_header = '\xA1';
 
 [[noreturn]] void fail_to_decode() { fail("its meshopt data is damaged"); }
 
-// A stream holds blocks of elements. A block holds, for each byte of an element, the differences
-// from one element to the next, in groups of 16.
+// Decodes an attribute stream, which holds blocks of elements. A block holds, for each byte of an
+// element, the differences from one element to the next, in groups of 16.
 class AttributeDecoder {
  public:
   AttributeDecoder(std::string_view source, std::size_t stride) : stride_(stride) {
@@ -79,7 +79,7 @@ class AttributeDecoder {
     }
   }
 
-  // Adds zigzag-coded differences to the fields of a word that are so many bits wide.
+  // Adds zigzag-coded differences to the fields of a word, which are each `Bits` wide.
   template <unsigned Bits>
   static std::uint32_t add_fields(std::uint32_t word, std::uint32_t deltas) {
     constexpr std::uint32_t mask = (1U << Bits) - 1;
@@ -114,7 +114,7 @@ class AttributeDecoder {
   std::array<std::array<std::uint8_t, max_block_size>, 4> deltas_{};
 };
 
-// From YCoCg. The highest bit of alpha says how many bits each component has.
+// Decodes colours from YCoCg. The highest bit of alpha says how many bits each component has.
 template <class Unsigned>
 void decode_colours(std::string& bytes) {
   using Signed = std::make_signed_t<Unsigned>;
@@ -143,7 +143,7 @@ std::string decode_meshopt(std::string_view source, const Json& extension) {
   const std::size_t stride = extension.at("byteStride");
   const std::string mode = extension.at("mode");
   const std::string filter = extension.value("filter", "NONE");
-  // meshoptimizer asserts these.
+  // These conditions are checked here, because meshoptimizer only asserts them.
   const bool of_indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) &&
                           (stride == 2 || stride == 4) && filter == "NONE";
   const bool of_vertices = mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0 &&

@@ -7,8 +7,8 @@
 
 namespace epipole::gltf {
 
-/// The bytes of a buffer view under EXT_meshopt_compression or KHR_meshopt_compression. The caller
-/// has bounded the extension's `count`. Throws Error.
+/// Decodes a buffer view under EXT_meshopt_compression or KHR_meshopt_compression. The caller must
+/// have bounded the extension's `count`. Throws Error.
 std::string decode_meshopt(std::string_view source, const Json& extension);
 
 }  // namespace epipole::gltf

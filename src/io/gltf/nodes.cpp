@@ -39,7 +39,7 @@ AnimationRig::Node read_node(const tinygltf::Model& model, const tinygltf::Node&
   return node;
 }
 
-// The roots and all below them, parents first.
+// Returns the roots and all nodes below them, parents first.
 std::vector<int> descend(const tinygltf::Model& model, const std::vector<int>& roots) {
   std::vector<int> order;
   std::vector<char> seen(model.nodes.size());

@@ -9,7 +9,7 @@ namespace epipole::gltf {
 /// first. Throws Error unless the nodes form trees.
 std::vector<int> read_hierarchy(const tinygltf::Model& model, AnimationRig& animation_rig);
 
-/// Node-from-mesh for each instance of EXT_mesh_gpu_instancing, or else one identity.
+/// Returns node-from-mesh for each instance of EXT_mesh_gpu_instancing, or else one identity.
 std::vector<glm::dmat4> read_instances(const tinygltf::Node& node, Accessors& accessors);
 
 AnimationRig::Skin read_skin(const tinygltf::Model& model, int index, Accessors& accessors);

@@ -7,9 +7,9 @@
 
 namespace epipole::gltf {
 
-/// What of a primitive's deformation is needed.
+/// Says which parts of a primitive's deformation are needed.
 struct Bending {
-  /// Of the morph targets, those with a weight are read; or all, if it is null.
+  /// Only the morph targets that have a weight here are read. If this is null, all are.
   const std::vector<double>* morph_weights = nullptr;
   bool has_skin = false;
 };
@@ -28,7 +28,7 @@ class PrimitiveReader {
 
   /// Renumbers the indices and fills used_, since primitives may share one large vertex buffer.
   void keep_used_vertices(std::vector<std::uint32_t>& indices);
-  /// The attribute at the used vertices; empty if there is none.
+  /// Returns an attribute's values at the used vertices, or none if the primitive lacks it.
   template <class Value>
   std::vector<Value> gather(const Attributes& attributes, const std::string& name, int min_width);
   void read_bending(const tinygltf::Primitive& primitive, const Bending& bending,
@@ -37,7 +37,7 @@ class PrimitiveReader {
   Accessors& accessors_;
   std::size_t vertex_count_ = 0;
   std::vector<std::uint32_t> used_;
-  /// One more than each vertex's place in used_. All 0 between primitives.
+  /// Each entry is one more than a vertex's place in used_. All are 0 between primitives.
   std::vector<std::uint32_t> places_;
   std::size_t triangles_ = 0;
   std::size_t offsets_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Pictures to and from bytes. Errors give the cause without a file's name.
+// These functions turn pictures into bytes and back. Errors give the cause without a file's name.
 
 #include <filesystem>
 #include <string>
@@ -10,10 +10,10 @@
 
 namespace epipole {
 
-/// From the header alone; (0, 0) if that is unreadable.
+/// Reads a picture's size from its header alone. Returns (0, 0) if that is unreadable.
 glm::ivec2 encoded_image_size(std::string_view bytes);
-/// Colours are brought to sRGB from an ICC profile, or from EXR's linear light. Otherwise the
-/// numbers stay as they are, as a normal map needs and as glTF demands.
+/// Decodes a picture. With `is_colour`, it is brought to sRGB from an ICC profile, or from EXR's
+/// linear light. Otherwise the numbers stay as they are, as a normal map needs and glTF demands.
 Image decode_image(std::string_view bytes, bool is_colour = true);
 
 /// Throws Error, with advice, if a file begins as a HEIC or AVIF photo does.
@@ -21,8 +21,8 @@ void refuse_heif(std::string_view start);
 
 std::string encode_jpeg(const Image& image);
 
-/// Like the public one, whose errors name the file. A PNG states a size on paper. A frame that
-/// may be resumed states its job.
+/// Writes as the public write_image() does, and its errors name the file. A PNG also states its
+/// size on paper, and a frame that may be resumed states its job.
 void write_image(const std::filesystem::path& path, const Image& image, int pixels_in_metre,
                  const std::string& job_id = "");
 

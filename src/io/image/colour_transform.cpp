@@ -14,13 +14,14 @@ namespace {
 
 using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
+/// Holds the primaries and the white point of a colour space.
 struct Primaries {
   cmsCIExyYTRIPLE colours;
-  // D65.
+  // The default white is D65.
   cmsCIExyY white{0.3127, 0.329, 1};
 };
 
-// From ITU-T H.273, table 2.
+// These values are from table 2 of ITU-T H.273.
 constexpr Primaries bt709{{{0.64, 0.33, 1}, {0.3, 0.6, 1}, {0.15, 0.06, 1}}};
 constexpr Primaries smpte170{{{0.63, 0.34, 1}, {0.31, 0.595, 1}, {0.155, 0.07, 1}}};
 constexpr Primaries display_p3{{{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}}};

@@ -28,7 +28,7 @@ std::string encode_jpeg(const Image& image) {
   const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
   unsigned char* bytes = nullptr;
   unsigned long size = 0;
-  // Full chroma, as an anaglyph carries its depth in colour.
+  // Chroma is not subsampled, because an anaglyph carries its depth in colour.
   const int status = tjCompress2(encoder.get(), &image.at(0, 0).r, image.width(), 0, image.height(),
                                  TJPF_RGBA, &bytes, &size, TJSAMP_444, 95, 0);
   const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);

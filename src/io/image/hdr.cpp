@@ -24,8 +24,9 @@ void check_map_size(std::int64_t width, std::int64_t height) {
   check_limit(std::max(width, height), limits::texture_side, "pixels on a side of a map");
 }
 
-// stb_image takes the end of its input for zeros, which would read as darkness or never finish.
-// Callbacks let us see it ask for too much, and feed it bytes that end any run.
+// Feeds stb_image through callbacks, which see it ask for too much and give it bytes that end any
+// run. By itself it takes the end of its input for zeros, which would read as darkness or never
+// finish.
 struct Source {
   std::string_view rest;
   bool overrun = false;
@@ -66,7 +67,7 @@ HdrImage decode_radiance(std::string_view bytes) {
   return map;
 }
 
-// Luminance, with or without chroma, which the library converts only to half floats.
+// Reads a file of luminance, with or without chroma. The library converts that only to half floats.
 void read_exr_luminance(const std::filesystem::path& path, HdrImage& map) {
   Imf::RgbaInputFile file(path.c_str());
   const Imath::Box2i window = file.dataWindow();

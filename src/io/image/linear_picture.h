@@ -8,11 +8,12 @@
 
 namespace epipole {
 
-/// A picture before tone mapping, with its depth.
+/// Holds a picture before tone mapping, with its depth.
 struct LinearPicture {
   /// Linear radiance with sRGB's primaries, multiplied by alpha.
   Raster<glm::vec4> colour;
-  /// As in ViewMemory.
+  /// Each pixel's distance in metres, as FocalPlane::distance() gives it. The background is
+  /// infinitely far away.
   Raster<float> distance;
 };
 

@@ -5,14 +5,15 @@
 
 namespace epipole {
 
-/// What a picture's file holds beside its pixels. Each is empty if it is absent or damaged.
+/// Holds what a picture's file has beside its pixels. Each member is empty if it is absent or
+/// damaged.
 struct PictureMetadata {
   std::string icc_profile{};
-  /// From "Exif" and two zero bytes on, as libexif takes it.
+  /// The EXIF block begins with "Exif" and two zero bytes, as libexif expects.
   std::string exif{};
 };
 
-/// Of a JPEG, PNG, WebP or TIFF file. Any other has none.
+/// Reads the metadata of a JPEG, PNG, WebP or TIFF file. Any other file has none.
 PictureMetadata read_metadata(std::string_view bytes);
 
 }  // namespace epipole

@@ -14,7 +14,7 @@
 namespace epipole {
 namespace {
 
-// Only a positive one.
+// Returns a tag's number, but only if it is positive.
 std::optional<double> number_of(ExifData* data, ExifIfd part, ExifTag tag) {
   const ExifEntry* const entry =
       data == nullptr ? nullptr : exif_content_get_entry(data->ifd[part], tag);
@@ -29,7 +29,7 @@ std::optional<double> number_of(ExifData* data, ExifIfd part, ExifTag tag) {
   return number > 0 ? std::optional(number) : std::nullopt;
 }
 
-// EXIF's orientations 1 to 8.
+// Turns a picture upright from one of EXIF's orientations 1 to 8.
 Image upright(Image stored, int orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool swaps = orientation >= 5;

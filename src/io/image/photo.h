@@ -7,17 +7,17 @@
 
 namespace epipole {
 
-/// A picture from a camera, turned upright, with what its EXIF block says.
+/// Holds a picture from a camera, turned upright, with what its EXIF block says.
 struct Photo {
   Image image;
   std::optional<double> seconds{};
-  /// The ISO speed over the square of the f-number, of which each counts as 1 if it is not given.
+  /// The ISO speed divided by the square of the f-number. Each counts as 1 if it is not given.
   double gain = 1;
-  /// The focal length in millimetres that would give its view on film of 36 by 24.
+  /// The focal length in millimetres that would give the same view on film of 36 by 24 mm.
   std::optional<double> film_focal_length{};
 };
 
-/// By its extension.
+/// Returns true if the path has a picture's extension.
 bool names_a_picture(const std::string& path);
 
 /// Throws Error.

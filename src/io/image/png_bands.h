@@ -10,7 +10,8 @@
 
 namespace epipole {
 
-/// Throws Error, which names the file at fault, and then leaves no new file.
+/// Joins the bands into one PNG file. Throws Error, which names the file at fault, and then leaves
+/// no new file.
 void join_png_bands(const std::vector<std::string>& bands, glm::ivec2 size, bool has_alpha,
                     int pixels_in_metre, const std::string& output);
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view magic = "\x89PNG\r\n\x1A\n";
 constexpr std::string_view signature("Software\0Epipole", 16);
 constexpr std::string_view comment_key("Comment\0", 8);
-// A chunk's length, type and checksum.
+// A chunk's length, type and checksum take four bytes each.
 constexpr std::size_t chunk_overhead = 12;
 // The signature's chunk follows the header's, whose data is 13 bytes.
 constexpr std::size_t signature_end = magic.size() + 13 + signature.size() + 2 * chunk_overhead;
@@ -45,7 +45,8 @@ std::string png_start(glm::ivec2 size, bool has_alpha, int pixels_in_metre) {
   append_big_endian(header, size.x);
   append_big_endian(header, size.y);
   header += {8, has_alpha ? '\6' : '\2', 0, 0, 0};
-  // No colour profile: a viewer that converted colours would mix a lenticular picture's views.
+  // There is no colour profile, as a viewer that converted colours would mix a lenticular picture's
+  // views.
   std::string png(magic);
   append_chunk(png, "IHDR", header);
   append_chunk(png, "tEXt", signature);

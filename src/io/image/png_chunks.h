@@ -1,6 +1,6 @@
 #pragma once
 
-// What stands around a PNG file's compressed rows.
+// These functions handle the chunks around a PNG file's compressed rows.
 
 #include <filesystem>
 #include <glm/vec2.hpp>
@@ -8,24 +8,24 @@
 
 namespace epipole {
 
-/// All before them. It states a size on paper if there are `pixels_in_metre`.
+/// Returns all that comes before the rows. It states a size on paper if `pixels_in_metre` is given.
 std::string png_start(glm::ivec2 size, bool has_alpha, int pixels_in_metre);
-/// As chunks.
+/// Appends compressed rows to `out` as data chunks.
 void append_png_data(std::string& out, std::string_view data);
 std::string png_end();
 
 /// Adds a comment to a file of our own, within its first 128 bytes if `text` is short.
 std::string with_png_comment(std::string png, std::string_view text);
 
-/// Whether a file has the chunks that we write and no others, as far as it goes. An editor that
-/// keeps our name still adds chunks of its own, or compresses the rows another way.
+/// Returns true if a file has the chunks that we write and no others, as far as it goes. An editor
+/// that keeps our name still adds chunks of its own, or compresses the rows another way.
 bool is_own_png(const std::filesystem::path& path);
 
-/// The compressed rows of a file of our own. Throws Error if it is damaged.
+/// Returns the compressed rows of a file of our own. Throws Error if it is damaged.
 std::string png_data_of(std::string_view file);
 
 void append_big_endian(std::string& out, std::size_t value);
-/// Of the first four bytes.
+/// Reads the first four bytes as a big-endian number.
 std::uint32_t big_endian(std::string_view bytes);
 
 }  // namespace epipole

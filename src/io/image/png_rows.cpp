@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-// PNG's Up filter, which is cheap and suits renderings.
+// Applies PNG's Up filter, which is cheap and suits renderings.
 template <int Channels>
 std::vector<std::uint8_t> filtered(const Image& image, int first, int end) {
   const std::ptrdiff_t width = image.width();
@@ -29,8 +29,8 @@ std::vector<std::uint8_t> filtered(const Image& image, int first, int end) {
 }
 
 PngRows deflated(std::vector<std::uint8_t> rows) {
-  // Level 0, with a code fitted to a sample. In ISA-L 2.30, the bytes from levels 1 and 2 depend on
-  // the stream's address, and level 3 is twice as slow.
+  // This uses level 0, with a code fitted to a sample. In ISA-L 2.30, the bytes from levels 1 and 2
+  // depend on the stream's address, and level 3 is twice as slow.
   const auto sample = std::make_unique<isal_huff_histogram>();
   const auto code = std::make_unique<isal_hufftables>();
   isal_update_histogram(&rows[rows.size() / 2], static_cast<int>(rows.size() / 8), sample.get());

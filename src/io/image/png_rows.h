@@ -1,6 +1,6 @@
 #pragma once
 
-// A PNG file's rows, filtered and compressed in pieces that can be joined as they are.
+// This header filters and compresses a PNG file's rows in pieces that can be joined as they are.
 
 #include <string>
 #include <string_view>
@@ -9,9 +9,10 @@
 
 namespace epipole {
 
-/// Deflate blocks that end on a byte and leave the stream open.
+/// Holds deflate blocks that end on a byte and leave the stream open.
 struct PngRows {
-  /// Around the blocks: zlib's header, and an empty last block before the checksum.
+  /// `opening` is zlib's header, which goes before the blocks. `closing` is an empty last block,
+  /// which goes before the checksum.
   static constexpr std::string_view opening = "\x78\x01";
   static constexpr std::string_view closing{"\x03\x00", 2};
 
@@ -21,11 +22,12 @@ struct PngRows {
 
   /// Adds to the checksum and the size, but not to the bytes.
   void count_in(const PngRows& more);
-  /// What ends a stream of these.
+  /// Returns the bytes that end a stream of these blocks.
   [[nodiscard]] std::string ending() const;
 };
 
-/// A whole file, on all threads. Its first row depends on none above, so it can be a band too.
+/// Encodes a whole file, on all threads. Its first row depends on none above, so it can be a band
+/// too.
 std::string encode_png_file(const Image& image, bool has_alpha, int pixels_in_metre = 0);
 
 }  // namespace epipole

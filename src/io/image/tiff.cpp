@@ -12,7 +12,7 @@
 namespace epipole {
 namespace {
 
-// Shows libtiff bytes in memory as a file, and keeps it from printing.
+// Lets libtiff read bytes in memory as a file, and keeps it from printing.
 class TiffReader {
  public:
   explicit TiffReader(std::string_view bytes) : bytes_(bytes) {
@@ -29,7 +29,7 @@ class TiffReader {
         options.get()));
   }
 
-  // Null if the header is unreadable.
+  // Returns null if the header is unreadable.
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
 
  private:

@@ -25,7 +25,8 @@ void add_fan(FaceCorners face, std::size_t hub, Mesh& mesh) {
     mesh.indices.insert(mesh.indices.end(), {face[hub], face[k], face[(k + 1) % face.size()]});
 }
 
-// From the first corner, unless only the other diagonal leaves both halves facing one way.
+// Cuts a quad from its first corner, unless only the other diagonal leaves both halves facing one
+// way.
 void cut_quad(FaceCorners quad, Mesh& mesh) {
   const auto folds_from = [&](std::size_t hub) {
     return glm::dot(area_within(mesh, quad[hub], quad[hub + 1], quad[hub + 2]),
@@ -34,7 +35,7 @@ void cut_quad(FaceCorners quad, Mesh& mesh) {
   add_fan(quad, folds_from(0) && !folds_from(1) ? 1 : 0, mesh);
 }
 
-// How many edges a plane across each axis meets, on average.
+// Returns how many edges a plane across each axis meets, on average.
 glm::dvec3 edges_abreast(FaceCorners face, const Mesh& mesh) {
   Box bounds;
   glm::dvec3 travel(0);
@@ -46,8 +47,8 @@ glm::dvec3 edges_abreast(FaceCorners face, const Mesh& mesh) {
   return travel / bounds.size();
 }
 
-// GLU's sweep, which copes with outlines that touch or cross themselves. It needs no OpenGL
-// context.
+// Triangulates polygons with GLU's sweep, which copes with outlines that touch or cross themselves.
+// It needs no OpenGL context.
 class PolygonCutter {
  public:
   explicit PolygonCutter(Mesh& mesh) : mesh_(mesh), sweep_(gluNewTess(), gluDeleteTess) {
@@ -56,7 +57,7 @@ class PolygonCutter {
     gluTessProperty(sweep_.get(), GLU_TESS_WINDING_RULE, GLU_TESS_WINDING_NONZERO);
     listen(GLU_TESS_VERTEX_DATA, take_corner);
     listen(GLU_TESS_COMBINE_DATA, take_meeting);
-    // With this set, it makes no strips or fans.
+    // With this callback set, GLU makes no strips or fans.
     listen(
         GLU_TESS_EDGE_FLAG, +[](GLboolean /*is_boundary*/) {});
   }
@@ -111,7 +112,7 @@ class PolygonCutter {
     if (!is_sound(self->mesh_, indices.size() - 3)) indices.resize(indices.size() - 3);
   }
 
-  // Of two corners, or of two edges with their four ends.
+  // GLU calls this where two corners meet, or where two edges cross and so give four ends.
   static void take_meeting(const double* /*place*/, std::uint32_t* const* ends,
                            const float* weights, std::uint32_t** vertex, PolygonCutter* self) {
     *vertex = ends[0];

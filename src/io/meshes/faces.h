@@ -7,9 +7,9 @@
 
 namespace epipole {
 
-/// Faces of three corners or more.
+/// Holds faces of three corners or more.
 struct Faces {
-  /// Indices of positions, for one face after another.
+  /// The corners are indices of positions, for one face after another.
   std::vector<std::uint32_t> corners;
   std::vector<std::uint32_t> sizes;
 };

@@ -46,7 +46,7 @@ void settle_normals(ModelData& data, std::optional<float> crease_angle) {
     if (drops_all || share_a_placeholder_normal({&mesh, 1})) mesh->normals = {};
     mesh->crease_angle = crease_angle.value_or(mesh->crease_angle);
   }
-  // Otherwise caching makes them.
+  // Otherwise the normals are made when the meshes are cached.
   if (are_in_one_space) complete_normals_together(meshes);
 }
 

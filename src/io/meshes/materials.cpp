@@ -30,7 +30,7 @@ bool looks_like_normal_map(const Image& image) {
   return sum.b > 1.25 * std::max(sum.r, sum.g);
 }
 
-// White stands 4 texels above black.
+// Turns a height map into a normal map. White stands 4 texels above black.
 Image normals_from_heights(const Image& heights) {
   Image normals(heights.size());
   const auto height = [&](int x, int y) {
@@ -64,6 +64,7 @@ Texture with_mask(Texture colour, const Image& mask) {
   return colour;
 }
 
+/// Turns stated materials into the model's own, and loads their textures.
 class MaterialMaker {
  public:
   MaterialMaker(const fs::path& folder, ModelData& data, const Warn& warn)
@@ -174,7 +175,7 @@ class MaterialMaker {
   std::map<std::pair<std::uint64_t, std::uint64_t>, Handle<Texture>> masked_maps_;
 };
 
-// Each step that is not there as it is written may have another letter case.
+// Follows a path, and tries another letter case for each step that is not there as it is written.
 fs::path in_any_case(fs::path path, const fs::path& steps) {
   for (const fs::path& step : steps) {
     const fs::path folder = std::exchange(path, path / step);

@@ -8,12 +8,13 @@
 
 namespace epipole {
 
-/// A material as OBJ, PLY, STL and FBX state it. Any number may be wild.
+/// Holds a material as OBJ, PLY, STL and FBX state it. Its numbers are unchecked.
 struct StatedMaterial {
+  /// Describes one of a material's textures.
   struct Map {
-    /// Empty for none.
+    /// The name is empty if the material has no such map.
     std::string file{};
-    /// With v upwards.
+    /// The scale and the offset have v upwards.
     glm::vec2 scale{1};
     glm::vec2 offset{0};
     Wrap wrap_u = Wrap::repeat;
@@ -22,33 +23,34 @@ struct StatedMaterial {
     std::optional<std::string_view> embedded{};
   };
 
-  /// Without, it is the default clay, and only `diffuse_map` counts.
+  /// If this is false, the material is the default clay, and only `diffuse_map` counts.
   bool is_phong = false;
-  /// Whether its colours are linear light, and not sRGB.
+  /// This is true if the colours are linear light, and false if they are sRGB.
   bool is_linear = false;
-  /// It and `emissive` multiply their maps.
+  /// `diffuse` and `emissive` multiply their maps.
   glm::vec3 diffuse{0.6F};
   glm::vec3 ambient{0};
   glm::vec3 specular{0};
   glm::vec3 emissive{0};
   float shininess = 0;
-  /// Parts with none are left out, unless that would leave nothing.
+  /// Parts with an opacity of 0 are left out, unless that would leave nothing.
   float opacity = 1;
-  /// With either, it is physically based, and the ambient and specular colours do not count.
+  /// If either is set, the material is physically based, and its ambient and specular colours do
+  /// not count.
   std::optional<float> metallic{};
   std::optional<float> roughness{};
-  /// Scales the highlights of such a material.
+  /// Scales the highlights of a physically based material.
   float specular_weight = 1;
   Map diffuse_map{};
   Map specular_map{};
   Map emissive_map{};
-  /// Either may hold normals or heights. The first wins.
+  /// Either map may hold normals or heights. If there are both, `normal_map` is used.
   Map normal_map{};
   Map bump_map{};
   Map opacity_map{};
 };
 
-/// Adds one material for each, in order, with its textures. A colour map replaces the vertex
+/// Adds the materials to `data` in order, with their textures. A colour map replaces the vertex
 /// colours of the parts, which `data` has already. `folder` is the model's.
 void add_materials(std::span<const StatedMaterial> materials, const std::filesystem::path& folder,
                    ModelData& data, const Warn& warn);

@@ -30,7 +30,7 @@ std::vector<float> take_numbers(std::string_view& rest, std::size_t most) {
   return numbers;
 }
 
-// Where the first option is, if any follows a file's name, as Maya's do.
+// Returns where the options begin, if any follow a file's name, as Maya's do.
 std::size_t options_start(std::string_view rest) {
   std::size_t start = rest.size();
   for (const char* option : {" -bm ", " -s ", " -o ", " -mm ", " -clamp ", " -imfchan "})
@@ -86,7 +86,7 @@ glm::vec3 mtl_colour(std::string_view keyword, std::string_view rest) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
-// False if the keyword means nothing to us.
+// Returns false if the keyword is unknown.
 bool set_property(const std::string& keyword, std::string_view rest, const Folders& folders,
                   StatedMaterial& material) {
   using Stated = StatedMaterial;
@@ -162,7 +162,7 @@ void drop_default_factors(StatedMaterial& material) {
     material.emissive = glm::vec3(1);
 }
 
-// Gives the last name.
+// Reads an MTL file into `materials`, and returns the last material's name.
 std::string read_mtl(std::string bytes, const Folders& folders,
                      std::map<std::string, StatedMaterial>& materials, const Warn& on_first_fault) {
   std::string name;
@@ -211,7 +211,7 @@ void MaterialLibrary::add(std::string_view names) {
     return fs::is_regular_file(found(name), ignored);
   };
   if (!exists(names)) names = without_comment(names);
-  // One name may have spaces in it, or spaces may part several names.
+  // One name may have spaces in it, or spaces may separate several names.
   if (exists(names)) {
     add_file(found(names), names);
   } else if (const auto words = split(names, " \t"); std::ranges::any_of(words, exists)) {
@@ -244,7 +244,7 @@ void MaterialLibrary::add_file(const std::filesystem::path& file, std::string_vi
 }
 
 StatedMaterial MaterialLibrary::find(const std::string& name) const {
-  // assimp's exporter gives this name to no material.
+  // assimp's exporter gives this name to parts that have no material.
   if (name.empty() || name == "DefaultMaterial")
     return {.diffuse_map = materials_.contains(name) ? materials_.at(name).diffuse_map
                                                      : StatedMaterial::Map{}};

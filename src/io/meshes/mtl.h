@@ -6,7 +6,7 @@
 
 namespace epipole {
 
-/// The materials of the MTL files that an OBJ names.
+/// Holds the materials of the MTL files that an OBJ names.
 class MaterialLibrary {
  public:
   MaterialLibrary(const std::filesystem::path& model, const Warn& warn)
@@ -15,10 +15,11 @@ class MaterialLibrary {
   /// Takes the rest of an `mtllib` statement. A file that cannot be read is a warning.
   void add(std::string_view names);
 
-  /// The last that was defined, or else "".
+  /// Returns the name of the last material that was defined, or else "".
   [[nodiscard]] const std::string& latest() const { return latest_; }
 
-  /// With no name it is the default clay. An unknown one is a warning, unless a file was missed.
+  /// Returns a material, or the default clay for an empty name. An unknown name gives a warning,
+  /// unless a file could not be read.
   [[nodiscard]] StatedMaterial find(const std::string& name) const;
 
  private:
@@ -28,7 +29,7 @@ class MaterialLibrary {
   const Warn& warn_;
   std::map<std::string, StatedMaterial> materials_;
   std::string latest_;
-  /// For each file, the last material in it, or nothing if it could not be read.
+  /// Maps each file to the last material in it, or to nothing if it could not be read.
   std::map<std::filesystem::path, std::optional<std::string>> files_;
 };
 

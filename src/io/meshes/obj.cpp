@@ -15,7 +15,7 @@ namespace {
 
 using Corner = ObjContents::Corner;
 
-// For each position, unless none has one.
+// Returns a colour for each position, or no colours if no position has one.
 std::vector<glm::vec4> vertex_colours(const ObjContents& contents) {
   if (contents.colours.empty()) return {};
   // One scale holds for the whole file, or a dark part would pass for a bright one.
@@ -83,6 +83,7 @@ class PartMaker {
  private:
   static constexpr glm::vec2 no_uv{0, 1};
 
+  /// Remembers the last vertex that was made for a position.
   struct Latest {
     std::uint32_t part;
     std::uint32_t uv;

@@ -58,7 +58,7 @@ Cloud cloud_of(ObjContents contents, const DataOptions& options, const Warn& war
   if (has_any(contents, ObjContents::Kind::points)) {
     keep_points(contents, cloud);
   } else {
-    // A mesh that is cut before its faces looks the same.
+    // A mesh whose file is cut short before its faces looks the same, hence the warning.
     report(warn, "it has no faces, so its {} vertices are drawn as points", cloud.positions.size());
   }
   if (!options.colour_by.empty() && lower_case(options.colour_by) != "none") {

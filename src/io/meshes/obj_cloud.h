@@ -5,7 +5,7 @@
 
 namespace epipole {
 
-/// Whether it has no faces, no lines, and no points with materials.
+/// Returns true if the file has no faces, no lines, and no points with materials.
 bool is_cloud(const ObjContents& contents);
 
 /// Throws Error.

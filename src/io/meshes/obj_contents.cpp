@@ -14,18 +14,18 @@ namespace {
 
 using namespace std::string_view_literals;
 using Kind = ObjContents::Kind;
-// For each part of a corner.
+// There is one count for each part of a corner.
 using Counts = std::array<std::size_t, 3>;
 constexpr std::array corner_parts{"vertices"sv, "texture coordinates"sv, "normals"sv};
 
-// Which part of a corner names what this keyword gives.
+// Returns the part of a corner that refers to what this keyword defines.
 std::optional<std::size_t> part_given_by(std::string_view keyword) {
   if (keyword == "v") return 0;
   if (keyword == "vt") return 1;
   return keyword == "vn" ? std::optional<std::size_t>(2) : std::nullopt;
 }
 
-// "fo" is a face's old name.
+// "fo" is an old keyword for a face.
 std::optional<Kind> kind_of(std::string_view keyword) {
   constexpr std::array<std::pair<std::string_view, Kind>, 8> kinds{{{"f", Kind::face},
                                                                     {"fo", Kind::face},
@@ -41,7 +41,8 @@ std::optional<Kind> kind_of(std::string_view keyword) {
   return std::nullopt;
 }
 
-// Those of the specification that change no polygon, and control bytes at a file's end.
+// The specification's keywords that change no polygon are ignored, as are control bytes at a file's
+// end.
 bool is_passed_over(std::string_view keyword) {
   static const std::vector<std::string_view> known = split(
       "s vp cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con mg bevel c_interp "
@@ -64,7 +65,7 @@ bool goes_on(std::string_view line) {
   return line.ends_with(" \\") || kind_of(lower_case(take_word(line))) <= Kind::points;
 }
 
-// Empty lines follow each that is joined, to keep the numbering.
+// Joins continued lines, and adds empty lines after each to keep the numbering.
 std::string with_lines_joined(std::string_view text) {
   std::string joined;
   joined.reserve(text.size());
@@ -82,10 +83,10 @@ std::string with_lines_joined(std::string_view text) {
   return joined;
 }
 
-// Like plain_lines(), with continued lines joined.
+// Does what plain_lines() does, and also joins continued lines.
 std::string whole_lines(std::string bytes, const Warn& warn) {
   std::string text = plain_lines(std::move(bytes));
-  // One may be the end of a C string.
+  // A single zero byte may be the end of a C string.
   if (const std::size_t first = text.find('\0'); first != text.npos && first != text.rfind('\0')) {
     report(warn, "it has {} zero bytes, as an unfinished copy does, so part may be missing",
            std::ranges::count(text, '\0'));
@@ -99,10 +100,10 @@ std::string whole_lines(std::string bytes, const Warn& warn) {
   return text;
 }
 
-// Reads one stretch, side by side with the others.
+// Reads one stretch of lines, in parallel with the others.
 class StretchReader {
  public:
-  // `last_line` is where the whole file's begins.
+  // `last_line` points to the start of the whole file's last line.
   StretchReader(std::string_view text, const char* last_line)
       : text_(text), last_line_(last_line) {}
 
@@ -113,13 +114,13 @@ class StretchReader {
     });
   }
 
-  // Learns what comes before it, and adds its own to that.
+  // Takes the counts of all earlier stretches, and adds this stretch's own to them.
   void follow(Counts& counts, std::size_t& lines) {
     for (std::size_t k = 0; k < 3; ++k) counts[k] += std::exchange(counts_[k], counts[k]);
     lines += std::exchange(lines_, lines);
   }
 
-  // `contents` has room for all.
+  // `contents` must already have room for all of the file's vertices.
   void read(ObjContents& contents) {
     all_ = {contents.positions.size(), contents.uvs.size(), contents.normals.size()};
     const auto read_one = [&](std::string_view keyword, std::string_view rest) {
@@ -138,7 +139,7 @@ class StretchReader {
     }
   }
 
-  // The first keyword that means nothing, or else "".
+  // Returns the first unknown keyword, or else "".
   [[nodiscard]] const std::string& unknown() const { return unknown_; }
 
   void hand_over(ObjContents& contents) {
@@ -196,7 +197,7 @@ class StretchReader {
     }
   }
 
-  // A negative one counts back from the latest.
+  // A negative index counts back from the latest entry.
   [[nodiscard]] std::uint32_t index_in(std::string_view word, std::size_t part) const {
     const bool is_back = word.starts_with('-');
     const std::string_view digits = word.substr(is_back || word.starts_with('+') ? 1 : 0);
@@ -212,7 +213,7 @@ class StretchReader {
 
   std::string_view text_;
   const char* last_line_;
-  // Its own until follow(), and from then on those of the file so far.
+  // These count this stretch alone until follow(), and from then on the file so far.
   Counts counts_{};
   std::size_t lines_ = 0;
   Counts all_{};

@@ -8,7 +8,7 @@
 namespace epipole {
 namespace {
 
-// Between the quartiles of a sample, along each axis.
+// Returns the box between the quartiles of a sample of the positions, along each axis.
 Box middle_half_of(std::span<const glm::dvec3> positions) {
   std::vector<glm::dvec3> sample;
   for (std::size_t i = 0; i < positions.size(); i += 1 + positions.size() / 1000) {
@@ -34,7 +34,7 @@ std::size_t for_each_statement(
       ++number;
       std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
-      line = without_utf8_mark(line);  // Joined files have several.
+      line = without_utf8_mark(line);  // Files that were joined have several byte order marks.
       const std::string keyword = lower_case(take_word(line));
       if (!keyword.empty() && keyword[0] != '#') visit(keyword, trim(line));
     }

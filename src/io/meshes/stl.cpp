@@ -70,7 +70,8 @@ Mesh read_binary_stl(std::string_view bytes, std::size_t count, const Warn& warn
   Mesh mesh{.colours = facet_colours(bytes, count)};
   mesh.positions.reserve(3 * count);
   for (std::size_t at = stl_header_bytes; at < size; at += facet_bytes) {
-    // The first is the facet's normal, which would leave curved surfaces faceted.
+    // The first vector is the facet's normal. It is not used, as it would leave curved surfaces
+    // faceted.
     const auto points = value_at<std::array<glm::vec3, 4>>(bytes, at);
     mesh.positions.insert(mesh.positions.end(), points.begin() + 1, points.end());
   }

@@ -12,7 +12,7 @@ namespace {
 
 using Triple = std::optional<std::array<std::size_t, 3>>;
 
-// Where a vertex has what.
+// Knows which of a vertex's properties hold what.
 class Layout {
  public:
   Layout(const Element& vertex, const DataOptions& options) {

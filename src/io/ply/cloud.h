@@ -5,7 +5,7 @@
 
 namespace epipole::ply {
 
-/// Its vertices, of which it must have some, and its edges.
+/// Reads a file's vertices and edges as a cloud. The file must have vertices.
 Cloud read_cloud(const Header& header, Body body, const DataOptions& options);
 
 }  // namespace epipole::ply

@@ -16,7 +16,7 @@
 namespace epipole::ply {
 namespace {
 
-// Where an element has up to three numbers that belong together. One that it lacks is 0.
+// Locates up to three numbers of an element that belong together. One that it lacks reads as 0.
 class Columns {
  public:
   Columns(const Element& element, std::initializer_list<std::string_view> names,
@@ -47,7 +47,7 @@ class Columns {
   bool has_shorts_ = false;
 };
 
-// Those of a vertex, or of all corners of a face.
+// Locates the attributes of a vertex, or those that a face gives all its corners.
 struct Attributes {
   explicit Attributes(const Element& element)
       : normal(element, {"nx", "ny", "nz"}),
@@ -90,6 +90,7 @@ void rescale_shorts(std::vector<Mesh>& meshes, const Warn& warn) {
   }
 }
 
+/// Makes meshes of the vertex and face records, with one part for each texture.
 class MeshReader {
  public:
   MeshReader(const Element& vertex, const Element& face, std::size_t textures)
@@ -132,7 +133,7 @@ class MeshReader {
     }
   }
 
-  // The first number that a face gives for a texture which the header does not list.
+  // Returns the first number that a face gives for a texture which the header does not list.
   [[nodiscard]] std::optional<double> unlisted_texture() const { return unlisted_texture_; }
 
   // Returns the texture of each part that it adds.
@@ -162,13 +163,13 @@ class MeshReader {
   }
 
  private:
-  // The faces with one texture, and what they give their corners.
+  // Holds the faces with one texture, and the attributes that they give their corners.
   struct Piece {
     Faces faces;
     Mesh corners;
   };
 
-  // One past the last stands for none, which MeshLab writes as -1.
+  // The number one past the last texture stands for none, which MeshLab writes as -1.
   std::size_t texture_of(const Record& record) {
     if (!texture_ || record[*texture_].empty()) return 0;
     const double number = record[*texture_][0];
@@ -178,7 +179,7 @@ class MeshReader {
     return texture_count_;
   }
 
-  // Makes each a vertex, with what its face gives it.
+  // Makes each corner a vertex of its own, with the attributes that its face gives it.
   void part_corners(Piece& piece) const {
     std::vector<std::uint32_t>& corners = piece.faces.corners;
     check_limit(corners.size(), limits::vertices, "vertices");

@@ -7,7 +7,7 @@
 
 namespace epipole::ply {
 
-/// It must have vertices and faces. Its textures are looked for from `folder`.
+/// Reads a file that has vertices and faces. Its textures are looked for from `folder`.
 ModelData read_mesh(const Header& header, Body body, const std::filesystem::path& folder,
                     const Warn& warn);
 

@@ -45,7 +45,7 @@ void read_header_line(const std::string& keyword, std::string_view rest, Header&
     header.elements.back().properties.push_back(property);
   } else if (keyword != "property" && (keyword.find("element") != std::string::npos ||
                                        keyword.find("property") != std::string::npos)) {
-    // To pass over it would shift all that follows.
+    // Skipping the line would shift all the data that follows.
     fail("the header's '{}' is no keyword; is there a stray character in it?",
          keyword.substr(0, 40));
   }
@@ -102,7 +102,7 @@ Header take_header(std::string_view& bytes) {
     std::string_view line = bytes.substr(0, end);
     bytes.remove_prefix(end + 1);
     while (line.ends_with('\0') || line.ends_with('\r'))
-      line.remove_suffix(1);  // A C string's end.
+      line.remove_suffix(1);  // The zero byte is the end of a C string.
     const std::string keyword = lower_case(take_word(line));
     if (keyword == "end_header") return header;
     read_header_line(keyword, line, header);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The header and the records of a PLY file. Errors give the cause without the file's name.
+// This header reads the header and the records of a PLY file. Errors give the cause without the
+// file's name.
 
 #include <cstdint>
 #include <functional>
@@ -15,52 +16,57 @@ namespace epipole::ply {
 
 enum class Encoding : std::uint8_t { text, little_endian, big_endian };
 
+/// Describes the type of a stored number.
 struct Type {
   std::size_t size;
-  char kind;  // 'i', 'u' or 'f'.
+  char kind;  // The kind is 'i' (signed), 'u' (unsigned) or 'f' (floating point).
 };
 
+/// Describes one property of an element. A list also has a type for its length.
 struct Property {
   std::string name;
   Type type;
   std::optional<Type> length_type;
 };
 
+/// Describes one kind of record, such as a vertex or a face.
 struct Element {
   std::string name;
   std::size_t count;
   std::vector<Property> properties{};
 };
 
+/// Holds what a file's header declares.
 struct Header {
   Encoding encoding = Encoding::text;
   std::vector<Element> elements;
   std::vector<std::string> textures;
 
-  /// The first of that name that has any records, or null.
+  /// Returns the first element of that name that has any records, or null.
   [[nodiscard]] const Element* find(std::string_view name) const;
 };
 
-/// The values of each of an element's properties.
+/// A record holds the values of each of an element's properties.
 using Record = std::vector<std::vector<double>>;
 
 /// Removes the header from `bytes`. Names are in lower case.
 Header take_header(std::string_view& bytes);
 
-/// One spelling of x, y, z, nx, ny, nz, red, green, blue, s or t, or else "".
+/// Returns our one spelling of x, y, z, nx, ny, nz, red, green, blue, s or t, or else "".
 std::string usual_name(std::string name);
 
-/// Where an element has a colour that is packed in one number, `rgb` or `rgba`, as PCL writes it.
+/// Finds the property that packs a colour in one number, `rgb` or `rgba`, as PCL writes it.
 std::optional<std::size_t> find_packed_colour(const Element& element);
-/// From 0 to 255.
+/// Returns red, green and blue, each from 0 to 255.
 glm::vec3 unpack_colour(double packed);
 
+/// Reads the records that follow the header.
 class Body {
  public:
   Body(std::string_view bytes, Encoding encoding, const Warn& warn)
       : rest_(bytes), encoding_(encoding), warn_(warn) {}
 
-  /// Puts each record's place before any Error.
+  /// Calls `visit` with each record, and puts the record's place before any Error.
   void for_each_record(const Header& header,
                        const std::function<void(const Element&, const Record&)>& visit);
 

@@ -65,7 +65,7 @@ std::string sound_words(const std::string& extension, const std::string& codec) 
                      extension == ".webm" ? "libopus" : "aac");
 }
 
-// Parted by spaces.
+// Returns ffmpeg's arguments for the codecs, separated by spaces.
 std::string codec_words(const std::string& extension, glm::ivec2 size, const VideoFacts& facts,
                         const VideoLayout& layout) {
   const std::string sound = sound_words(extension, facts.sound);
