@@ -58,7 +58,7 @@ struct CueAdvice {
 };
 
 enum class Verdict : std::uint8_t {
-  basic,  ///< The method is on unless it is taken out.
+  basic,      ///< The method is on unless it is taken out.
   requested,  ///< The method was named, or picked by `all` or at random.
   chosen,
   helper,  ///< Another method that is taken needs this one.

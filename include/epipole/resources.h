@@ -74,15 +74,15 @@ struct Texture {
 
 /// Names the property of a material that a texture multiplies. The channels are those of glTF.
 enum class Slot : std::uint8_t {
-  colour,  ///< The texture is sRGB, with alpha.
+  colour,              ///< The texture is sRGB, with alpha.
   metallic_roughness,  ///< Blue holds metalness, and green holds roughness.
-  normal,  ///< Normals are in tangent space, with green pointing up the picture.
-  occlusion,  ///< The red channel is used.
-  emissive,  ///< The texture is sRGB.
-  specular,  ///< The texture is sRGB.
-  transmission,  ///< The red channel is used.
-  clearcoat,  ///< The red channel is used.
-  sheen,  ///< The texture is sRGB.
+  normal,              ///< Normals are in tangent space, with green pointing up the picture.
+  occlusion,           ///< The red channel is used.
+  emissive,            ///< The texture is sRGB.
+  specular,            ///< The texture is sRGB.
+  transmission,        ///< The red channel is used.
+  clearcoat,           ///< The red channel is used.
+  sheen,               ///< The texture is sRGB.
 };
 inline constexpr std::size_t slot_count = 9;
 
@@ -177,7 +177,7 @@ struct Light {
 struct Environment {
   HdrImage map{};
   float intensity = 1;  ///< Multiplies the map's radiance.
-  float rotation = 0;  ///< Turns the map about +y, in degrees.
+  float rotation = 0;   ///< Turns the map about +y, in degrees.
 };
 
 /// Describes a first-person camera. 3D displays put their focal plane through the target.

@@ -97,7 +97,8 @@ std::optional<StreamFrame> Connection::read() {
     auto frame = session_.handle(parts[0].to_string());
     if (session_.has_progressed() && parts[0].size() < piece_bytes) patience_ = 1;
     // Asking again at once would only spin, if the host lacks what it names.
-    if (session_.is_lacking()) quiet_until_ = now_ + 0.02;
+    constexpr double retry_seconds = 0.02;
+    if (session_.is_lacking()) quiet_until_ = now_ + retry_seconds;
     if (frame) quiet_until_ = 0;
     has_frame_ |= frame.has_value();
     return frame;

@@ -17,17 +17,20 @@ void add_tracking_options(OptionTable& table, ar::CompositeJob& job) {
   group.path("--marker", "SPEC",
              "A board file, a board such as charuco:5x7:0.04:0.02:6x6_250, or a size such as 40mm",
              MEMBER(job.marker));
-  group.path("--camera", "YAML", "A calibration (default: from the footage)", MEMBER(job.camera));
-  group.number("--view-angle", "DEGREES", "Without one: about how wide the longer side sees",
+  group.path("--camera", "YAML",
+             "The camera's calibration file (default: calibrate from the footage)",
+             MEMBER(job.camera));
+  group.number("--view-angle", "DEGREES",
+               "Without a calibration, the rough view angle across the longer side",
                MEMBER(job.view_angle), &ranges::footage_angle);
   group.add("--pose", OptionType::numbers, "NUMBERS",
-            "Without a marker: HEIGHT,DEGREES_DOWN, or OpenCV's RX,RY,RZ,TX,TY,TZ", "pose",
-            [&](const std::string& list) {
+            "A pose in place of a marker: HEIGHT,DEGREES_DOWN, or OpenCV's RX,RY,RZ,TX,TY,TZ",
+            "pose", [&](const std::string& list) {
               for (const std::string_view number : split(list, ","))
                 job.pose.push_back(read_number(number));
             });
   group.flag("--lock-pose", "Keep the first pose that is found", MEMBER(job.locks_pose));
-  group.flag("--hide-marker", "Paint the print out, and leave blank paper",
+  group.flag("--hide-marker", "Paint the markers out, and leave blank paper",
              MEMBER(job.paints_marker_out));
 }
 
@@ -49,25 +52,27 @@ glm::dvec3 read_position(const std::string& list) {
 
 void add_model_options(OptionTable& table, ar::CompositeJob& job) {
   OptionGroup group(table, "Model");
-  group.flag("--true-scale", "A metre of the model is a metre (default: fitted to the board)",
+  group.flag("--true-scale", "Show the model at its true size (default: fitted to the board)",
              MEMBER(job.placement.true_scale));
   group
-      .add("--size", OptionType::text, "LENGTH", "Of its longest side, such as 0.12 or 120mm",
-           "placement.size",
+      .add("--size", OptionType::text, "LENGTH",
+           "The length of the model's longest side, such as 0.12 or 120mm", "placement.size",
            [&](const std::string& size) { job.placement.size = parse_length(size); })
       .range = {ranges::model_size.min, ranges::model_size.max};
   group.add("--position", OptionType::numbers, "X,Y[,Z]",
-            "From the board's middle: right, up the sheet, and out of it", "placement.position",
+            "The model's offset from the board's middle: right, up the sheet, and out of it",
+            "placement.position",
             [&](const std::string& list) { job.placement.position = read_position(list); });
-  group.number("--turn", "DEGREES", "0 faces the bottom of the sheet (default: the camera)",
+  group.number("--turn", "DEGREES",
+               "The model's turn; 0 faces the bottom of the sheet (default: the camera)",
                MEMBER(job.placement.turn), &ranges::model_turn);
-  group.number("--triangles", "N", "Simplify it to about so many", MEMBER(job.retouching.triangles),
-               &ranges::triangles);
-  group.flag("--no-highlights", "Make it matt", MEMBER(job.retouching.highlights));
+  group.number("--triangles", "N", "Simplify the model to about this many triangles",
+               MEMBER(job.retouching.triangles), &ranges::triangles);
+  group.flag("--no-highlights", "Make the model matt", MEMBER(job.retouching.highlights));
   group.path("--match-colours,--match-colors", "PICTURE",
-             "Match its textures' HSV histograms to a cut-out of the real object",
+             "Match the textures' HSV histograms to a cut-out of the real object",
              MEMBER(job.retouching.match));
-  group.flag("--delight", "Divide out the light that it was scanned in",
+  group.flag("--delight", "Divide out the light that the model was scanned in",
              MEMBER(job.retouching.removes_lighting));
 }
 
@@ -83,21 +88,23 @@ void add_light_options(OptionTable& table, ar::CompositeJob& job) {
     group.add("--light-" + name, OptionType::number, "DEGREES", help, ("lamp." + name).c_str(), set)
         .range = {range.min, range.max};
   };
-  add_lamp_option("azimuth", "Without a map: from behind the camera, to its right (default -70)",
+  add_lamp_option("azimuth",
+                  "Without a map, the lamp's angle rightwards from behind the camera (default -70)",
                   &ar::Lamp::azimuth, ranges::light_azimuth);
-  add_lamp_option("elevation", "Above the table (default 50)", &ar::Lamp::elevation,
-                  ranges::light_elevation);
+  add_lamp_option("elevation", "The lamp's angle above the table (default 50)",
+                  &ar::Lamp::elevation, ranges::light_elevation);
   add_lamp_option("softness", "The lamp's radius; the sun's is 0.3 (default 12)",
                   &ar::Lamp::softness, ranges::light_softness);
-  group.number("--light-intensity", "FACTOR", "Multiplies what the footage says of the light",
+  group.number("--light-intensity", "FACTOR",
+               "Multiply the brightness that is estimated from the footage",
                MEMBER(job.imitation.exposure), &ranges::footage_exposure);
-  group.number("--lights", "N", "Those that shade the model (default 16)", MEMBER(job.lights),
-               &ranges::lights);
-  group.flag("--no-reflections", "Only the lights' highlights, as in the paper",
+  group.number("--lights", "N", "The number of lights that shade the model (default 16)",
+               MEMBER(job.lights), &ranges::lights);
+  group.flag("--no-reflections", "Show only the lights' highlights, as in the paper",
              MEMBER(job.reflections));
-  group.choice("--shadows", "KIND", "baked (default), live, soft or none", MEMBER(job.shadows),
-               "kind of shadow", {"baked", "live", "soft", "none"});
-  group.add("--no-cache", OptionType::flag, "", "Neither read nor keep what is baked", "cache",
+  group.choice("--shadows", "KIND", "The kind of shadows: baked (default), live, soft or none",
+               MEMBER(job.shadows), "kind of shadow", {"baked", "live", "soft", "none"});
+  group.add("--no-cache", OptionType::flag, "", "Neither read nor keep baked lighting", "cache",
             [&](const std::string& text) {
               if (text == "false") job.cache.clear();
             });
@@ -105,15 +112,17 @@ void add_light_options(OptionTable& table, ar::CompositeJob& job) {
 
 void add_camera_effect_options(OptionTable& table, ar::CompositeJob& job) {
   OptionGroup group(table, "The camera's faults");
-  group.path("--noise", "FILE", "From 'ar noise', or auto (default), or none",
+  group.path("--noise", "FILE", "The noise to add: a file from 'ar noise', auto (default) or none",
              MEMBER(job.imitation.noise));
   group.number("--aa", "N", "Edges as smooth as with N x N samples (default 3; 1 is off)",
                MEMBER(job.imitation.anti_aliasing), &ranges::anti_aliasing);
-  group.number("--blur", "PIXELS", "A Gaussian's deviation (default: as the markers' edges)",
+  group.number("--blur", "PIXELS",
+               "The deviation of a Gaussian blur (default: measured on the markers' edges)",
                MEMBER(job.imitation.blur), &ranges::blur);
-  group.number("--shutter", "0..1", "For motion blur: the open part of a frame (default: measured)",
+  group.number("--shutter", "0..1",
+               "The shutter's open part of a frame, for motion blur (default: measured)",
                MEMBER(job.imitation.shutter), &ranges::shutter);
-  group.number("--seed", "N", "For the noise", MEMBER(job.imitation.seed));
+  group.number("--seed", "N", "The seed of the noise", MEMBER(job.imitation.seed));
 }
 
 }  // namespace
@@ -123,19 +132,23 @@ OptionTable options_of(ar::MarkerJob& job) {
   OptionGroup group(table, "Options");
   group.path("SPEC,--marker", "", fmt::format("The board (default {})", ar::usual_board),
              MEMBER(job.marker));
-  group.text("--paper", "NAME", "a4 (default), letter, a3 or fit", MEMBER(job.paper)).choices =
-      OptionGroup::one_of({"a4", "letter", "a3", "fit"});
-  add_output_options(table, job.output, job.force, "A .pdf (default marker.pdf), .svg or .png");
+  group
+      .text("--paper", "NAME", "The paper size: a4 (default), letter, a3 or fit", MEMBER(job.paper))
+      .choices = OptionGroup::one_of({"a4", "letter", "a3", "fit"});
+  add_output_options(table, job.output, job.force,
+                     "The file to write: a .pdf (default marker.pdf), .svg or .png");
   return table;
 }
 
 OptionTable options_of(ar::CalibrationJob& job) {
   OptionTable table;
   OptionGroup group(table, "Options");
-  group.paths("INPUT", "", "Pictures, or a video", MEMBER(job.inputs));
-  group.path("--marker", "SPEC", "That of 'ar marker' (default), chessboard:9x6:0.025, or another",
+  group.paths("INPUT", "", "Pictures or a video of the board", MEMBER(job.inputs));
+  group.path("--marker", "SPEC",
+             "The board: that of 'ar marker' (default), chessboard:9x6:0.025, or another",
              MEMBER(job.marker));
-  add_output_options(table, job.output, job.force, "OpenCV's YAML (default camera.yml)");
+  add_output_options(table, job.output, job.force,
+                     "The file to write, in OpenCV's YAML (default camera.yml)");
   return table;
 }
 
@@ -144,18 +157,22 @@ OptionTable options_of(ar::MergeJob& job) {
   OptionGroup group(table, "Options");
   group.paths("INPUT", "", "The bracket's pictures, or one HDR picture of a probe",
               MEMBER(job.inputs));
-  group.path("--times", "LIST|FILE", "Seconds, as in 2,0.5,1/8, or a file of them (default: EXIF)",
+  group.path("--times", "LIST|FILE",
+             "Exposure times in seconds, as in 2,0.5,1/8, or a file of them (default: EXIF)",
              MEMBER(job.times));
-  group.flag("--no-align", "The camera stood still", MEMBER(job.aligns));
-  group.choice("--probe", "KIND", "mirror-ball or fisheye, to make a latitude-longitude map",
+  group.flag("--no-align", "Do not align the pictures, as the camera stood still",
+             MEMBER(job.aligns));
+  group.choice("--probe", "KIND", "Unwrap a mirror-ball or fisheye into a latitude-longitude map",
                MEMBER(job.probe), "probe", {"none", "mirror-ball", "fisheye"});
   group.numbers("--circle", "X,Y,R", "The probe's middle and radius, in pixels",
                 MEMBER(job.circle));
-  group.number("--fisheye-angle", "DEGREES", "Across its circle (default 180)",
+  group.number("--fisheye-angle", "DEGREES",
+               "The view angle across the fisheye's circle (default 180)",
                MEMBER(job.fisheye_degrees), &ranges::fisheye_angle);
   group.number("--elevation", "DEGREES", "How far up the camera looks (fisheye 90, ball 0)",
                MEMBER(job.elevation), &ranges::probe_elevation);
-  add_output_options(table, job.output, job.force, "A .hdr (default merged.hdr) or .exr");
+  add_output_options(table, job.output, job.force,
+                     "The file to write: a .hdr (default merged.hdr) or .exr");
   return table;
 }
 
@@ -164,11 +181,13 @@ OptionTable options_of(ar::LightsJob& job, bool& force) {
   OptionGroup group(table, "Options");
   group.path("MAP,--hdri", "", "A latitude-longitude HDR or EXR", MEMBER(job.map)).is_required =
       true;
-  group.number("--lights,--count,-n", "N", "From 1 to 1024 (default 16)", MEMBER(job.count),
-               &ranges::lights);
-  group.path("--picture", "FILE", "Where they sit (default: the output's name, as .png)",
+  group.number("--lights,--count,-n", "N", "The number of lights, from 1 to 1024 (default 16)",
+               MEMBER(job.count), &ranges::lights);
+  group.path("--picture", "FILE",
+             "A picture of where the lights sit (default: the output's name, as .png)",
              MEMBER(job.picture));
-  group.path("-o,--output", "FILE", "JSON (default MAP_lights.json)", MEMBER(job.output));
+  group.path("-o,--output", "FILE", "The JSON file to write (default MAP_lights.json)",
+             MEMBER(job.output));
   table.push_back(force_option(force));
   table.back().member.clear();
   return table;
@@ -181,8 +200,9 @@ OptionTable options_of(ar::NoiseJob& job) {
       .path("FOOTAGE,--footage", "", "A video, or a camera such as /dev/video0",
             MEMBER(job.footage))
       .is_required = true;
-  group.number("--frames", "N", "At most (default 50)", MEMBER(job.frames), &ranges::noise_frames);
-  add_output_options(table, job.output, job.force, "JSON (default noise.json)");
+  group.number("--frames", "N", "The most frames to read (default 50)", MEMBER(job.frames),
+               &ranges::noise_frames);
+  add_output_options(table, job.output, job.force, "The JSON file to write (default noise.json)");
   return table;
 }
 
@@ -192,7 +212,7 @@ OptionTable options_of(ar::CompositeJob& job) {
   group.path("-o,--output", "FILE", "A .png, .jpg, .mp4, .mov, .webm or lossless .mkv; or none",
              MEMBER(job.output));
   table.push_back(force_option(job.force));
-  group.number("--frames", "N", "At most", MEMBER(job.frames), &ranges::frames);
+  group.number("--frames", "N", "The most frames to read", MEMBER(job.frames), &ranges::frames);
   add_tracking_options(table, job);
   add_model_options(table, job);
   add_scene_options(table, job.scene);

@@ -28,13 +28,14 @@ void add_window_options(OptionTable& table, WindowOptions& window) {
   group.add("--face", OptionType::path, "camera|FILE",
             "Follow a face in the first camera, another, or a video", "window.face.video", follow,
             [&] { return face.follows ? Texts{face.video} : Texts{}; });
-  Option& tracker =
-      group.choice("--face-tracker", "NAME", "cascade (default), or colour for the thesis's",
-                   MEMBER(window.face.tracker), "tracker", {"cascade", "colour"});
+  Option& tracker = group.choice("--face-tracker", "NAME",
+                                 "The face tracker: cascade (default), or colour for the thesis's",
+                                 MEMBER(window.face.tracker), "tracker", {"cascade", "colour"});
   tracker.set = [set = tracker.set](const std::string& name) {
     set(lower_case(name) == "color" ? "colour" : name);
   };
-  group.choice("--face-mode", "MODE", "window (default), or offset to swing the mouse's camera",
+  group.choice("--face-mode", "MODE",
+               "What the head does: window (default), or offset to swing the mouse's camera",
                MEMBER(window.face.use), "mode", {"window", "offset"});
 }
 
@@ -67,13 +68,15 @@ OptionTable options_of(RenderArguments& arguments) {
     check_option(frames, ranges::render_frames);
     job.frames = static_cast<int>(frames);
   };
-  Option& frames = group.add("--frames", OptionType::integer, "N|all",
-                             "Default 1, 36 on a turntable, or all of a recording or an animation",
-                             "frames", set_frames);
+  Option& frames =
+      group.add("--frames", OptionType::integer, "N|all",
+                "Frames to draw (default 1, 36 on a turntable, or all of a recording or animation)",
+                "frames", set_frames);
   frames.range = {ranges::render_frames.min, ranges::render_frames.max};
   frames.choices = OptionGroup::one_of({"all"});
-  group.flag("--turntable", "One full turn over the frames", MEMBER(job.options.camera.turntable));
-  group.number("--frame-rate", "N", "Of a video, and of an animation's frames (default 30)",
+  group.flag("--turntable", "Turn the scene once over the frames",
+             MEMBER(job.options.camera.turntable));
+  group.number("--frame-rate", "N", "Frames a second of a video, and of an animation (default 30)",
                Member{"frame_rate", arguments.frame_rate}, &ranges::frame_rate);
   group.flag("--loop", "Fit whole cycles of the animation into the frames", MEMBER(job.loop));
   group.flag("--resume", "Keep the frames or bands that are finished", MEMBER(job.resume));
@@ -92,10 +95,11 @@ OptionTable options_of(WithDisplay<AdviceJob>& arguments) {
   OptionTable table;
   OptionGroup group(table, "Options");
   group.path("-o,--output", "FILE", "Also write an HTML report", MEMBER(job.report));
-  group.number("--frames", "N", "The picture moves over this many frames",
+  group.number("--frames", "N", "Advise for a picture that moves over this many frames",
                MEMBER(job.options.cues.motion_frames));
-  group.flag("--turntable", "The scene turns", MEMBER(job.options.camera.turntable));
-  group.flag("--interactive", "A user steers the picture", MEMBER(job.options.cues.interactive));
+  group.flag("--turntable", "Advise for a scene that turns", MEMBER(job.options.camera.turntable));
+  group.flag("--interactive", "Advise for a picture that a user steers",
+             MEMBER(job.options.cues.interactive));
   add_shared_options(table, job.scene, arguments.display, job.options);
   return table;
 }
@@ -108,7 +112,7 @@ OptionTable options_of(WithDisplay<ViewJob>& arguments) {
   group.flag("--turntable", "In a window, keep the scene turning",
              MEMBER(job.options.camera.turntable));
   group.flag("--watch", "Load the files again when they change", MEMBER(job.watch));
-  group.number("--frames", "N", "End after this many, or when a window's input has no more",
+  group.number("--frames", "N", "End after this many frames, or when a window's input has no more",
                MEMBER(job.frames), &ranges::frames);
   group.path("-o,--output", "FILE", "Also save each frame; %04d numbers them", MEMBER(job.output));
   table.push_back(force_option(job.force));
@@ -124,22 +128,28 @@ OptionTable options_of(WithDisplay<RepackJob>& arguments) {
   group.path("INPUT", "", "A picture such as cat_qs8x6a0.75.png, or a folder", MEMBER(job.input))
       .is_required = true;
   group.path("-o,--output", "FILE", "A .png or .jpg, or for a wiggle a .gif", MEMBER(job.output));
-  group.number("--input-cone", "DEGREES", "Between its outermost views (default 40)",
-               MEMBER(job.cone), &ranges::input_cone);
+  group.number("--input-cone", "DEGREES",
+               "The angle between the input's outermost views (default 40)", MEMBER(job.cone),
+               &ranges::input_cone);
   table.push_back(force_option(job.force));
-  group.flag("--reverse", "Its views run from right to left", MEMBER(job.reverse));
+  group.flag("--reverse", "The input's views run from right to left", MEMBER(job.reverse));
   add_display_options(table, arguments.display);
   return table;
 }
 
 OptionTable options_of(PitchTestJob& job) {
   OptionTable table;
-  add_output_options(table, job.output, job.force, "A .png (default pitch-test.png)");
+  add_output_options(table, job.output, job.force,
+                     "The .png file to write (default pitch-test.png)");
   OptionGroup group(table, "Options");
   group.number("--lpi", "N", "Lenses an inch in the middle band (default 60)", MEMBER(job.lpi));
-  group.number("--step", "N", "From one band to the next (default 0.1)", MEMBER(job.step));
-  group.number("--dpi", "N", "The printer's own (default 600)", MEMBER(job.dpi), &ranges::dpi);
-  group.add("--width", OptionType::text, "LENGTH", "Such as 180mm (default) or 7in", "width",
+  group.number("--step", "N",
+               "The change in lenses an inch from one band to the next (default 0.1)",
+               MEMBER(job.step));
+  group.number("--dpi", "N", "The printer's own dots an inch (default 600)", MEMBER(job.dpi),
+               &ranges::dpi);
+  group.add("--width", OptionType::text, "LENGTH",
+            "The sheet's width, such as 180mm (default) or 7in", "width",
             [&](const std::string& text) { job.width = parse_length(text); });
   return table;
 }
@@ -147,9 +157,10 @@ OptionTable options_of(PitchTestJob& job) {
 OptionTable options_of(ServeJob& job) {
   OptionTable table;
   OptionGroup group(table, "Host");
-  group.text("--listen", "ADDRESS",
-             fmt::format("Default {}; tcp://*:5557 for all interfaces", default_address),
-             MEMBER(job.host.address));
+  group.text(
+      "--listen", "ADDRESS",
+      fmt::format("Where to listen (default {}); tcp://*:5557 is all interfaces", default_address),
+      MEMBER(job.host.address));
   group.flag("--watch", "Load the files again when they change", MEMBER(job.watch));
   group.number("--frame-rate", "N", "Frames a second for a still scene (default 30)",
                MEMBER(job.frame_rate), &ranges::serve_rate);
@@ -169,7 +180,8 @@ OptionTable options_of(ServeJob& job) {
 OptionTable options_of(RecordJob& job) {
   OptionTable table;
   OptionGroup group(table, "Options");
-  group.path("-o,--output", "FILE", "An .eprec file", MEMBER(job.output)).is_required = true;
+  group.path("-o,--output", "FILE", "The .eprec file to write", MEMBER(job.output)).is_required =
+      true;
   group.number("--frames", "N", "End after this many frames, and not only at Ctrl-C",
                MEMBER(job.frames), &ranges::frames);
   group.number("--seconds", "S", "End after this time", MEMBER(job.seconds), &ranges::seconds);

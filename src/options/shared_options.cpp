@@ -12,26 +12,29 @@ namespace {
 
 void add_camera_options(OptionTable& table, RenderOptions& options) {
   OptionGroup group(table, "Camera (fitted to the model and the display unless given)");
-  group.number("--camera-azimuth-angle", "DEGREES", "Move round to the right",
+  group.number("--camera-azimuth-angle", "DEGREES", "Move the camera round to the right",
                MEMBER(options.camera.azimuth), &ranges::azimuth);
-  group.number("--camera-elevation-angle", "DEGREES", "Move upwards",
+  group.number("--camera-elevation-angle", "DEGREES", "Move the camera upwards",
                MEMBER(options.camera.elevation), &ranges::elevation);
-  group.number("--camera-zoom-factor", "FACTOR", "Above 1 enlarges", MEMBER(options.camera.zoom),
-               &ranges::zoom);
-  group.number("--camera-view-angle", "DEGREES", "From bottom to top",
+  group.number("--camera-zoom-factor", "FACTOR", "The zoom; above 1 enlarges the scene",
+               MEMBER(options.camera.zoom), &ranges::zoom);
+  group.number("--camera-view-angle", "DEGREES",
+               "The view angle from the picture's bottom to its top",
                MEMBER(options.camera.view_angle), &ranges::view_angle);
-  group.numbers("--camera-position", "X,Y,Z", "In the model's coordinates",
+  group.numbers("--camera-position", "X,Y,Z", "The camera's position, in the model's coordinates",
                 MEMBER(options.camera.position));
   group.numbers("--camera-focal-point", "X,Y,Z", "The picture's middle, on the focal plane",
                 MEMBER(options.camera.target));
   group.numbers("--camera-view-up", "X,Y,Z", "The direction that is up in the picture",
                 MEMBER(options.camera.up));
-  group.flag("--camera-orthographic", "No perspective", MEMBER(options.camera.orthographic));
+  group.flag("--camera-orthographic", "Draw without perspective",
+             MEMBER(options.camera.orthographic));
   group.flag("--frame-outliers", "Also make room for a few points or faces far from the rest",
              MEMBER(options.camera.frames_outliers));
   group.number("--focus", "0..1", "The focal plane, from the nearest to the farthest surface",
                MEMBER(options.camera.focus), &ranges::focus);
-  group.number("--depth", "FACTOR", "1 is the display's true depth, and 0 is flat",
+  group.number("--depth", "FACTOR",
+               "The amount of depth: 1 is the display's true depth, and 0 is flat",
                MEMBER(options.camera.depth), &ranges::depth);
 }
 
@@ -41,19 +44,21 @@ void add_picture_options(OptionTable& table, RenderOptions& options,
   group.number("--aa", "N", "Edges as smooth as with N x N samples (default 2; 1 is off)",
                MEMBER(options.anti_aliasing), &ranges::anti_aliasing);
   group.add(
-      "--background", OptionType::colour, "COLOUR", "A name, #202020, 0.1,0.1,0.1 or transparent",
-      "options.background",
+      "--background", OptionType::colour, "COLOUR",
+      "The background's colour: a name, #202020, 0.1,0.1,0.1 or transparent", "options.background",
       [&](const std::string& text) { options.background = parse_colour(text); },
       [&] { return Texts{colour_text(options.background)}; });
-  group.choice("--lighting", "MODE", "auto (default), studio, or scene for the model's own alone",
+  group.choice("--lighting", "MODE",
+               "The lighting: auto (default), studio, or scene for the model's own alone",
                MEMBER(options.lighting), "mode", {"auto", "studio", "scene"});
-  group.number("--light-intensity", "FACTOR", "Multiplies all light", MEMBER(options.exposure),
-               &ranges::exposure);
-  group.flag("--no-tone-mapping", "Clip bright light", MEMBER(options.tone_mapping));
+  group.number("--light-intensity", "FACTOR", "Multiply all light by this factor",
+               MEMBER(options.exposure), &ranges::exposure);
+  group.flag("--no-tone-mapping", "Clip bright light in place of tone mapping it",
+             MEMBER(options.tone_mapping));
   const auto add_renderer = [&](auto member) {
     group.choice("--renderer", "cpu|gpu",
-                 "The default is cpu, but gpu in view on graphics hardware", member, "renderer",
-                 {"cpu", "gpu"});
+                 "The renderer (default: cpu, but gpu for 'view' on graphics hardware)", member,
+                 "renderer", {"cpu", "gpu"});
   };
   renderer != nullptr ? add_renderer(Member{"renderer", *renderer})
                       : add_renderer(MEMBER(options.renderer));
@@ -89,15 +94,18 @@ void add_data_options(OptionTable& table, SceneOptions& scene) {
   group.add("--columns", OptionType::list, "X,Y,Z",
             "A table's coordinates, by name or by number from 1", "scene.data.columns", set_columns,
             [&] { return Texts{fmt::format("{}", fmt::join(columns, ","))}; });
-  group.text("--color-by,--colour-by", "COLUMN", "Of numbers or of categories; or none",
+  group.text("--color-by,--colour-by", "COLUMN",
+             "The column of numbers or categories that colours the points, or none",
              MEMBER(scene.data.colour_by));
   group
       .text("--colormap,--colour-map", "NAME",
-            "viridis (default), magma, plasma, cividis or coolwarm", MEMBER(scene.data.colour_map))
+            "The colour map: viridis (default), magma, plasma, cividis or coolwarm",
+            MEMBER(scene.data.colour_map))
       .choices = colour_map_names;
-  group.numbers("--color-range,--colour-range", "LOW,HIGH", "The values at the map's ends",
+  group.numbers("--color-range,--colour-range", "LOW,HIGH", "The values at the colour map's ends",
                 MEMBER(scene.data.colour_range));
-  group.number("--point-radius", "LENGTH", "In the data's units (default: by their spacing)",
+  group.number("--point-radius", "LENGTH",
+               "The points' radius, in the data's units (default: by their spacing)",
                MEMBER(scene.data.radius), &ranges::point_radius);
 }
 
@@ -141,19 +149,21 @@ void add_cue_options(OptionTable& table, RenderOptions& options) {
   methods.choices = cue_words;
   Option& tasks = group.add(
       "--task", OptionType::list, "NAME[=WEIGHT]",
-      "positions, reaching, shape, paths, points, up or presence", "options.cues.tasks",
-      [&](const std::string& list) { read_tasks(list, cues.tasks); },
+      "The viewer's task: positions, reaching, shape, paths, points, up or presence",
+      "options.cues.tasks", [&](const std::string& list) { read_tasks(list, cues.tasks); },
       [&] { return texts_of(cues.tasks); });
   tasks.repeats = true;
   tasks.choices = epipole::cues::task_names;
   group.number("--fps", "N", "The drawing speed that automatic choices must keep",
                MEMBER(options.cues.fps), &ranges::fps);
-  group.path("--rules", "NAME|FILE", "default, thesis or an FCL file", MEMBER(options.cues.rules));
+  group.path("--rules", "NAME|FILE", "The fuzzy rules: default, thesis or an FCL file",
+             MEMBER(options.cues.rules));
   group.path("--method-table", "FILE", "JSON that changes what each method gives",
              MEMBER(options.cues.method_table));
-  group.numbers("--distances", "NEAR,FAR", "Metres from the viewer, in place of the display's",
+  group.numbers("--distances", "NEAR,FAR",
+                "The scene's distances from the viewer in metres, in place of the display's",
                 MEMBER(options.cues.distances));
-  group.number("--seed", "N", "For --cues random and random-within-budget",
+  group.number("--seed", "N", "The seed for --cues random and random-within-budget",
                MEMBER(options.cues.seed));
 }
 
@@ -200,12 +210,12 @@ void add_display_options(OptionTable& table, DisplayChoice& display) {
   add_setting("size", OptionType::size, "WxH", "One view's pixels, or one hogel's rays");
   add_setting("grid", OptionType::size, "CxR", "Columns and rows of views, or of hogels");
   add_setting("region", OptionType::numbers, "WxH+X+Y",
-              "Only this part of the picture, in pixels from the top left");
+              "Draw only this part of the picture, in pixels from the top left");
   group.add("--separate-views", OptionType::flag, "", "Write each view to a file of its own",
             "display", [&](const std::string& text) {
               if (text == "true") settings["separate"] = text;
             });
-  Option& others = group.fields("--set", "Any other field of the display, such as cone=35",
+  Option& others = group.fields("--set", "Set any other field of the display, such as cone=35",
                                 Member{"display", settings});
   others.get = [&settings] {
     Texts texts;
@@ -231,7 +241,7 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
       .choices = OptionGroup::one_of({"y", "z", "x", "-y", "-z", "-x"});
   group.path("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
              MEMBER(scene.hdri));
-  group.number("--hdri-rotation", "DEGREES", "Turn that map", MEMBER(scene.hdri_rotation),
+  group.number("--hdri-rotation", "DEGREES", "Turn the --hdri map", MEMBER(scene.hdri_rotation),
                &ranges::hdri_rotation);
   const auto set_colour = [&](const std::string& text) {
     if (parse_colour(text).a == 0) fail<OptionError>("only the background can be transparent");
@@ -241,16 +251,17 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
             "scene.colour", set_colour, [&] {
               return scene.colour ? Texts{colour_text({*scene.colour, 1})} : Texts{};
             });
-  group.number("--metallic", "0..1", "Replace their metallic factor", MEMBER(scene.metallic),
-               &ranges::metallic);
-  group.number("--roughness", "0..1", "Replace their roughness", MEMBER(scene.roughness),
+  group.number("--metallic", "0..1", "Replace the materials' metallic factor",
+               MEMBER(scene.metallic), &ranges::metallic);
+  group.number("--roughness", "0..1", "Replace the materials' roughness", MEMBER(scene.roughness),
                &ranges::roughness);
   group.number("--crease-angle", "DEGREES",
-               "Smooth anew, but keep folds sharper than this; 0 is faceted",
+               "Recompute smooth normals, but keep folds sharper than this; 0 is faceted",
                MEMBER(scene.data.crease_angle), &ranges::crease_angle);
-  group.text("--animation", "NAME|N", "The one to play (default: the first); all, or none",
+  group.text("--animation", "NAME|N", "The animation to play (default: the first), or all, or none",
              MEMBER(scene.animation));
-  group.number("--time", "SECONDS", "Into the animation", MEMBER(scene.time), &ranges::time);
+  group.number("--time", "SECONDS", "The time into the animation", MEMBER(scene.time),
+               &ranges::time);
   add_data_options(table, scene);
 }
 
@@ -259,7 +270,7 @@ void add_access_options(OptionTable& table, SceneOptions& scene) {
   group.path("--key", "FILE", "This display's .secret file", MEMBER(scene.access.key));
   group.path("--host-key", "FILE", "The host's .public file", MEMBER(scene.access.host_key));
   group.number("--timeout", "SECONDS",
-               "Without an answer (default 10 at first, 60 later; 0 is for ever)",
+               "How long to wait for an answer (default 10 at first, 60 later; 0 is for ever)",
                MEMBER(scene.access.timeout), &ranges::timeout);
 }
 

@@ -12,25 +12,28 @@ void add_protocol_options(OptionTable& table, study::ProtocolOptions& protocol) 
       .path("PROTOCOL", "", "A preset from 'study protocols', or a JSON file",
             MEMBER(protocol.source))
       .is_required = true;
-  group.add("--display", OptionType::path, "NAME|FILE", "In place of the protocol's",
-            "protocol.settings", [&](const std::string& name) {
+  group.add("--display", OptionType::path, "NAME|FILE",
+            "The display to use in place of the protocol's", "protocol.settings",
+            [&](const std::string& name) {
               protocol.settings["display"] =
                   name.ends_with(".json") ? std::filesystem::absolute(name).string() : name;
             });
-  group.fields("--set", "Any other field, such as screen_width=60cm", MEMBER(protocol.settings));
-  group.path("--stimuli", "FOLDER", "Where its footage and models are (default: beside it)",
+  group.fields("--set", "Set any other field of the protocol, such as screen_width=60cm",
+               MEMBER(protocol.settings));
+  group.path("--stimuli", "FOLDER",
+             "The folder of the protocol's footage and models (default: beside it)",
              MEMBER(protocol.folder));
 }
 
 void add_test_options(OptionTable& table, study::TestOptions& options) {
   OptionGroup group(table, "Tests");
   group.text("--against", "CONDITION",
-             "Compare the others with it (default: automatic), or all-pairs",
+             "The condition to compare the others with (default: automatic), or all-pairs",
              MEMBER(options.against));
-  group.number("--null-probability", "P", "Of the binomial test (default 0.19)",
+  group.number("--null-probability", "P", "The binomial test's null probability (default 0.19)",
                MEMBER(options.null_probability), &ranges::null_probability);
-  group.number("--alpha", "LEVEL", "Of significance (default 0.05)", MEMBER(options.alpha),
-               &ranges::alpha);
+  group.number("--alpha", "LEVEL", "The level of significance (default 0.05)",
+               MEMBER(options.alpha), &ranges::alpha);
 }
 
 }  // namespace
@@ -40,14 +43,16 @@ OptionTable options_of(study::RunJob& job) {
   add_protocol_options(table, job.protocol);
   OptionGroup group(table, "Options");
   group
-      .text("--participant", "ID", "A name or a code; the same one goes on where it stopped",
+      .text("--participant", "ID",
+            "The participant's name or code; using it again resumes their session",
             MEMBER(job.participant))
       .is_required = true;
   group.path("-o,--output", "FILE", "The study's .csv, which is added to", MEMBER(job.output));
-  group.number("--place", "N", "In the design (default: the first free one)", MEMBER(job.place),
-               &ranges::place);
+  group.number("--place", "N",
+               "The participant's place in the design (default: the first free one)",
+               MEMBER(job.place), &ranges::place);
   group.text("--screen", "NAME|N", "The screen to fill", MEMBER(job.screen));
-  group.flag("--window", "Try it out in a window", MEMBER(job.windowed));
+  group.flag("--window", "Try the protocol out in a window", MEMBER(job.windowed));
   return table;
 }
 
@@ -67,11 +72,12 @@ OptionTable options_of(study::SimulationJob& job) {
   OptionGroup group(table, "Options");
   group.path("-o,--output", "FILE", "A new .csv of the rows, or an .html or .json report",
              MEMBER(job.output));
-  group.number("--participants", "N", "Default: the first balanced number from 12",
+  group.number("--participants", "N",
+               "How many to simulate (default: the first balanced number from 12)",
                MEMBER(job.participants), &ranges::participants);
-  group.number("--power", "0..1", "That the study should have (default 0.8)", MEMBER(job.power),
-               &ranges::power);
-  group.number("--seed", "N", "Of the responder", MEMBER(job.seed));
+  group.number("--power", "0..1", "The statistical power that the study should have (default 0.8)",
+               MEMBER(job.power), &ranges::power);
+  group.number("--seed", "N", "The seed of the simulated answers", MEMBER(job.seed));
   add_test_options(table, job.options);
   return table;
 }

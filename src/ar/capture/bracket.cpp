@@ -41,6 +41,8 @@ std::optional<cv::Matx33d> motion_between(const Image& fixed, const Image& movin
   one = with_histogram_of(one, other);
   cv::Mat1f warp = cv::Mat1f::eye(2, 3);
   const int side = std::max(one.cols, one.rows);
+  // Pictures that correlate less than this once aligned do not match.
+  constexpr double min_correlation = 0.7;
   for (int width = 80; width < std::min(2 * side, 2000); width *= 2) {
     const double scale = std::min(1.0 * width / side, 1.0);
     std::array<cv::Mat, 2> small;
@@ -49,7 +51,8 @@ std::optional<cv::Matx33d> motion_between(const Image& fixed, const Image& movin
       cv::resize(other, small[1], {}, scale, scale, cv::INTER_AREA);
       warp.col(2) *= scale;
       if (cv::findTransformECC(small[0], small[1], warp, cv::MOTION_EUCLIDEAN,
-                               {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 40, 1e-5}) < 0.7)
+                               {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 40, 1e-5}) <
+          min_correlation)
         return std::nullopt;
       warp.col(2) /= scale;
     } catch (const cv::Exception&) {

@@ -61,9 +61,12 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
     chosen[i] = views[i * views.size() / chosen.size()];
 
   const auto [lens, error, doubt] = vision::calibrate(chosen, size);
-  if (!(doubt < 0.2))
+  // The doubt is the focal length's standard deviation, as a fraction of it.
+  constexpr double max_usable_doubt = 0.2;
+  constexpr double max_quiet_doubt = 0.015;
+  if (!(doubt < max_usable_doubt))
     fail("the pictures do not settle the focal length; tilt the board differently in each");
-  if (doubt > 0.015)
+  if (doubt > max_quiet_doubt)
     report(warn,
            "the focal length is uncertain by {:.0f}%; take more pictures, with the board tilted "
            "further",

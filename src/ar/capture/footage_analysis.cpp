@@ -42,7 +42,8 @@ void choose_family(Footage& footage, Board& board) {
 
 Lens guess_for(const CompositeJob& job, const Footage& footage, glm::ivec2 size) {
   if (job.view_angle) return Lens::guessed(size, *job.view_angle);
-  Lens lens = Lens::guessed(size, 62);
+  constexpr int assumed_degrees = 62;
+  Lens lens = Lens::guessed(size, assumed_degrees);
   // The diagonal of a frame of 35 mm film is 43.3 mm.
   if (const Photo* photo = footage.photo(); photo != nullptr && photo->film_focal_length)
     lens.focal = glm::dvec2(*photo->film_focal_length / 43.3 * glm::length(glm::dvec2(size)));

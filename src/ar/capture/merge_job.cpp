@@ -39,7 +39,8 @@ Bracket read_bracket(const MergeJob& job, std::vector<double>& seconds) {
          seconds[bracket.size()] * (job.times.empty() ? photo.gain / first_gain : 1)});
   }
   std::ranges::stable_sort(bracket, {}, &Exposed::exposure);
-  if (bracket.back().exposure < 1.2 * bracket.front().exposure)
+  constexpr double min_exposure_ratio = 1.2;
+  if (bracket.back().exposure < min_exposure_ratio * bracket.front().exposure)
     fail("all the pictures have the same exposure, so they are no bracket");
   for (std::size_t i = 1; i < bracket.size(); ++i) {
     const auto brightness = [&](std::size_t k) {

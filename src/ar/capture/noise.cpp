@@ -26,8 +26,9 @@ struct Tally {
 
 NoiseModel model_of(const std::array<Tally, level_count>& tallies) {
   NoiseModel model;
+  constexpr int min_samples_in_level = 500;
   for (const Tally& tally : tallies) {
-    if (tally.count >= 500)
+    if (tally.count >= min_samples_in_level)
       model.push_back({tally.brightness / tally.count, tally.products / tally.count});
   }
   return model;
@@ -99,7 +100,9 @@ void check_stillness(const std::vector<cv::Mat>& greys, const cv::Mat1f& median)
     if (sizes[0].empty() || sizes[1].size() < 100) return;
     shifts.push_back(vision::quantile(sizes[1], 0.5) / (vision::quantile(sizes[0], 0.5) + 1));
   }
-  if (vision::quantile(shifts, 0.5) > 2.5)
+  // Edges that vary this much more than plain areas show that the camera shakes.
+  constexpr double max_edge_ratio = 2.5;
+  if (vision::quantile(shifts, 0.5) > max_edge_ratio)
     fail("the camera moves; stand it on something, and film again");
 }
 
@@ -115,7 +118,9 @@ void tally_pixel(const std::vector<Image>& frames, const std::vector<cv::Mat1b>&
     sum += values;
     products += glm::outerProduct(values, values);
   }
-  if (count < 0.6 * static_cast<double>(frames.size())) return;
+  // A pixel counts only if nothing moves there in this share of the frames.
+  constexpr double min_still_share = 0.6;
+  if (count < min_still_share * static_cast<double>(frames.size())) return;
   const glm::dvec3 mean = sum / count;
   // Clipping hides noise.
   if (std::min({mean.r, mean.g, mean.b}) < 2 || std::max({mean.r, mean.g, mean.b}) > 252) return;
@@ -184,7 +189,9 @@ NoiseModel noise_in(const Image& picture) {
         };
         const glm::dvec3 difference =
             at(0, 0) - (at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1)) / 4.0;
-        products += glm::outerProduct(difference, difference) / (1.25 * block * block);
+        // A pixel less the mean of four neighbours has 1 + 1/4 times the variance of the noise.
+        constexpr double variance_gain = 1.25;
+        products += glm::outerProduct(difference, difference) / (variance_gain * block * block);
         is_clipped |= at(0, 0).g < 3 || at(0, 0).g > 252;
       }
       if (!is_clipped) blocks.emplace(products[0][0] + products[1][1] + products[2][2], products);

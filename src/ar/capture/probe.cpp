@@ -65,9 +65,12 @@ HdrImage unwrap(const HdrImage& picture, const MergeJob& job) {
     for (int x = 0; x < map.width(); ++x)
       sum += glm::dvec4(map.at(x, y), 1 - unseen.at(x, y)) * std::sin(pi * (y + 0.5) / height);
   }
+  // What the probe does not see is darker below the horizon.
+  constexpr float ground_dimming = 0.3F;
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < map.width(); ++x)
-      map.at(x, y) += glm::vec3(sum / sum.a) * (unseen.at(x, y) * (y < height / 2 ? 1 : 0.3F));
+      map.at(x, y) +=
+          glm::vec3(sum / sum.a) * (unseen.at(x, y) * (y < height / 2 ? 1 : ground_dimming));
   }
   return map;
 }

@@ -191,8 +191,9 @@ class ModelBaker {
     auto mesh = std::make_shared<Mesh>(*draw.mesh);
     mesh->colours.resize(lighting.size(), glm::vec4(1));
     // Where a scan was darkest it holds little but noise.
+    constexpr float min_divisor = 0.15F;
     for (std::size_t i = 0; i < lighting.size(); ++i)
-      mesh->colours[i] /= glm::vec4(glm::max(lighting[i], 0.15F), 1);
+      mesh->colours[i] /= glm::vec4(glm::max(lighting[i], min_divisor), 1);
     draw.mesh = mesh;
   }
 

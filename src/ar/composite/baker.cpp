@@ -25,9 +25,11 @@ class Disc {
   [[nodiscard]] float radius() const { return radius_; }
   [[nodiscard]] glm::vec3 sample(unsigned number) const {
     static const std::array<glm::vec2, 64> spiral = [] {
+      // Steps of this many radians spread the points evenly over the disc.
+      constexpr float golden_angle = 2.39996F;
       std::array<glm::vec2, 64> points{};
       for (std::size_t i = 0; i < points.size(); ++i) {
-        const auto turn = static_cast<float>(i) * 2.39996F;
+        const auto turn = static_cast<float>(i) * golden_angle;
         points[i] = glm::vec2(std::cos(turn), std::sin(turn)) *
                     std::sqrt((static_cast<float>(i) + 0.5F) / 64);
       }

@@ -58,7 +58,8 @@ void BlankSheet::update(const Image& frame, const vision::BoardPose& pose,
   }
   if (levels.empty()) return;
   // Anything far darker than the paper is a finger, or the table.
-  const float least = 0.55F * vision::quantile(levels, 0.7);
+  constexpr float min_share_of_paper = 0.55F;
+  const float least = min_share_of_paper * vision::quantile(levels, 0.7);
   for (cv::Vec4f& texel : known) texel *= texel[1] < least ? 0 : 1;
   cv::Mat4f near;
   cv::Mat4f far;

@@ -123,7 +123,8 @@ void Compositor::draw_layer(const BakedModel& baked_model, const Moment& moment)
                             (static_cast<float>(pixel.a) / 255);
                    });
   });
-  if (blur > 0.2) {
+  constexpr double min_blur_pixels = 0.2;
+  if (blur > min_blur_pixels) {
     const cv::Mat pixels = vision::mat_of(layer_.pixels);
     const int side = 2 * static_cast<int>(std::ceil(2.5 * blur)) + 1;
     cv::GaussianBlur(pixels, pixels, {side, side}, blur);

@@ -55,6 +55,7 @@ float largest_of(glm::vec3 colour) { return std::max({colour.r, colour.g, colour
 // The world is taken to be a fifth as bright as white on the whole, and its bright parts to be
 // grey.
 glm::vec3 white_of_frame(const Image& frame) {
+  constexpr double mean_scene_albedo = 0.22;
   glm::dvec3 powers(1e-12);
   glm::dvec2 brightness(0);
   for_some_pixels(frame, [&](glm::dvec2 /*pixel*/, glm::vec3 colour) {
@@ -65,7 +66,7 @@ glm::vec3 white_of_frame(const Image& frame) {
   // Only half of that tint is used, as the rest is more likely to be the objects' own colour.
   const glm::vec3 balance = glm::sqrt(tint / luminance_of(tint));
   return balance / luminance_of(balance) *
-         static_cast<float>(std::clamp(brightness.x / brightness.y / 0.22, 0.02, 1.4));
+         static_cast<float>(std::clamp(brightness.x / brightness.y / mean_scene_albedo, 0.02, 1.4));
 }
 
 // Returns the variance of the Gaussian that would blur an edge this much. A blurred step's steepest
@@ -88,7 +89,9 @@ void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sig
   // A smear of length 1 measures as about this variance.
   constexpr double smear_variance = 0.11;
   std::vector<glm::dvec2> edges;
-  for (double& sum : sums_) sum *= 0.98;
+  // Earlier frames count for less and less in the fit.
+  constexpr double kept_each_frame = 0.98;
+  for (double& sum : sums_) sum *= kept_each_frame;
   for (const auto& [id, quad] : sighting) {
     const auto last = last_sighting_.find(id);
     for (std::size_t side = 0; side < 4; ++side) {
@@ -121,7 +124,8 @@ void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sig
   std::ranges::transform(edges, at_rest.begin(),
                          [&](glm::dvec2 edge) { return edge.y - slope * edge.x; });
   // Pixels, resampling and this very measurement account for a variance of about a half.
-  exposure.blur = std::sqrt(std::max(vision::quantile(at_rest, 0.5) - 0.45, 0.0));
+  constexpr double inherent_variance = 0.45;
+  exposure.blur = std::sqrt(std::max(vision::quantile(at_rest, 0.5) - inherent_variance, 0.0));
 }
 
 const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sighting& sighting) {
@@ -152,8 +156,13 @@ const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sightin
   }
   if (!last_) last_ = now;
 
-  last_ = {glm::mix(last_->white, now.white, 0.3F), glm::mix(last_->black, now.black, 0.1F),
-           glm::mix(last_->blur, now.blur, 0.1), now.shutter};
+  // Each frame moves the estimates only by these shares, which smooths them over time.
+  constexpr float white_share = 0.3F;
+  constexpr float black_share = 0.1F;
+  constexpr double blur_share = 0.1;
+  last_ = {glm::mix(last_->white, now.white, white_share),
+           glm::mix(last_->black, now.black, black_share),
+           glm::mix(last_->blur, now.blur, blur_share), now.shutter};
   return *last_;
 }
 

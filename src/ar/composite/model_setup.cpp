@@ -77,7 +77,9 @@ glm::dmat4 ModelSetup::placement_of(const Frame& frame) {
   length_ = scale * longest;
   if (!std::isfinite(length_) || length_ <= 0)
     fail("the scene is too large or too small to measure");
-  const double turn = placement.turn.value_or(heading_ + 25);
+  // By default the model is turned this far from facing the camera.
+  constexpr int degrees_aside = 25;
+  const double turn = placement.turn.value_or(heading_ + degrees_aside);
   if (!placement.true_scale && !placement.size)
     report(job_.on_assumption,
            "the model is {:.0f} mm long, to fit the board; --size or --true-scale says otherwise",

@@ -107,7 +107,7 @@ class StretchReader {
   StretchReader(std::string_view text, const char* last_line)
       : text_(text), last_line_(last_line) {}
 
-  void survey() {
+  void count_vertices() {
     lines_ = for_each_statement(text_, [&](std::string_view keyword, std::string_view /*rest*/) {
       if (const auto part = part_given_by(keyword)) ++counts_[*part];
       has_free_forms_ |= keyword == "cstype";
@@ -235,7 +235,7 @@ ObjContents read_obj(std::string bytes, const Warn& warn) {
     end = text.find('\n', std::min(first + stretch_bytes, text.size() - 1)) + 1;
     readers.emplace_back(std::string_view(text).substr(first, end - first), last_line);
   }
-  parallel_for(readers.size(), [&](std::size_t i) { readers[i].survey(); });
+  parallel_for(readers.size(), [&](std::size_t i) { readers[i].count_vertices(); });
   Counts counts{};
   std::size_t lines = 0;
   for (StretchReader& reader : readers) reader.follow(counts, lines);

@@ -43,7 +43,9 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
   Frame motion = posed(0);
   std::size_t vertices = 1;
   for (const Draw& draw : motion.draws) vertices += draw.mesh->positions.size();
-  const auto moments = static_cast<int>(std::clamp<std::size_t>(2'000'000 / vertices, 3, 48));
+  // A larger model is posed at fewer moments, to stay near this many vertices in all.
+  constexpr int vertex_budget = 2'000'000;
+  const auto moments = static_cast<int>(std::clamp<std::size_t>(vertex_budget / vertices, 3, 48));
   const std::vector<Draw> first = motion.draws;
   for (int i = 1; i <= moments; ++i) {
     const Frame moment = posed(seconds_ * i / moments);

@@ -39,8 +39,9 @@ std::vector<Rect> bands_of(const RenderJob& job, const OutputNames& names) {
   const bool is_png = !names.writes() || image_format_of(names.name(0, 0)) == ImageFormat::png;
   if (job.shard.count == 1 && (whole.area() <= max_unbanded_pixels || !is_png)) return {};
   // The bands do not depend on the number of shards, so that any run can finish another's work.
+  constexpr int max_band_pixels = 24'000'000;
   const int rows =
-      std::clamp((whole.size().y + 15) / 16, 1, std::max(24'000'000 / whole.size().x, 1));
+      std::clamp((whole.size().y + 15) / 16, 1, std::max(max_band_pixels / whole.size().x, 1));
   std::vector<Rect> bands;
   for (int y = whole.low.y; y < whole.high.y; y += rows)
     bands.push_back({{whole.low.x, y}, {whole.high.x, std::min(y + rows, whole.high.y)}});

@@ -91,7 +91,8 @@ bool look_alike(const Image& a, const Image& b) {
                      ? 1
                      : 0;
   }
-  return differing * 2000 <= a.pixels().size();
+  constexpr int pixels_per_allowed_difference = 2000;
+  return differing * pixels_per_allowed_difference <= a.pixels().size();
 }
 
 // Pieces with no identity come with one sample of the same frame from each shard.

@@ -64,15 +64,15 @@ std::optional<Monitor::Event> Monitor::next() {
 }
 
 Wakeup::Wakeup(zmq::context_t& context)
-    : bell_(open_socket(context, zmq::socket_type::pair)),
-      button_(open_socket(context, zmq::socket_type::pair)) {
+    : receiver_(open_socket(context, zmq::socket_type::pair)),
+      sender_(open_socket(context, zmq::socket_type::pair)) {
   const std::string endpoint = unique_endpoint();
-  bell_.bind(endpoint);
-  button_.connect(endpoint);
+  receiver_.bind(endpoint);
+  sender_.connect(endpoint);
 }
 
 void Wakeup::silence() {
-  while (!receive(bell_).empty()) {
+  while (!receive(receiver_).empty()) {
   }
 }
 

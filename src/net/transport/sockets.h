@@ -48,13 +48,13 @@ class Wakeup {
  public:
   explicit Wakeup(zmq::context_t& context);
 
-  void ring() { send(button_, {""}); }
+  void ring() { send(sender_, {""}); }
   void silence();
-  zmq::socket_t& socket() { return bell_; }
+  zmq::socket_t& socket() { return receiver_; }
 
  private:
-  zmq::socket_t bell_;
-  zmq::socket_t button_;
+  zmq::socket_t receiver_;
+  zmq::socket_t sender_;
 };
 
 }  // namespace epipole::net

@@ -77,8 +77,10 @@ void Gestures::zoom(double factor) {
 void Gestures::press(const Input& event, const Rect& picture) {
   held_ = event;
   if (event.code != GLFW_MOUSE_BUTTON_LEFT) return;
-  const bool is_double =
-      seconds_now() < clicked_at_ + 0.4 && glm::distance(event.place, clicked_place_) < 6;
+  constexpr double double_click_seconds = 0.4;
+  constexpr int double_click_pixels = 6;
+  const bool is_double = seconds_now() < clicked_at_ + double_click_seconds &&
+                         glm::distance(event.place, clicked_place_) < double_click_pixels;
   clicked_place_ = event.place;
   clicked_at_ = is_double ? -infinity : seconds_now();
   if (is_double)
@@ -110,7 +112,8 @@ void Gestures::drag(glm::dvec2 pixels, const Rect& picture) {
     session_.move_camera(
         [&](const Viewpoint& camera, double) { return panned(camera, -step * views_high * gain); });
   } else {
-    const glm::dvec2 degrees = glm::dvec2(-pixels.x, pixels.y) * 0.3 * gain;
+    constexpr double degrees_per_pixel = 0.3;
+    const glm::dvec2 degrees = glm::dvec2(-pixels.x, pixels.y) * degrees_per_pixel * gain;
     session_.move_camera([&](const Viewpoint& camera, double) { return orbited(camera, degrees); });
   }
 }

@@ -26,7 +26,9 @@ double LiveSource::seconds_to_wait() const {
   if (source_.has_ended()) return infinity;
   if (!source_.is_live()) return due_ - seconds_now();
   // A host whose scene stands still is asked less often.
-  return seconds_now() - changed_at_ < 1 ? 0.004 : 0.03;
+  constexpr double moving_poll_seconds = 0.004;
+  constexpr double still_poll_seconds = 0.03;
+  return seconds_now() - changed_at_ < 1 ? moving_poll_seconds : still_poll_seconds;
 }
 
 }  // namespace epipole::viewer

@@ -84,7 +84,8 @@ void Navigator::update(const Hands& hands, const Pose& head, double seconds) {
   for (const Hand& hand : hands) {
     if (hand.resets) reset(head);
     // Sticks seldom rest at exactly 0.
-    if (glm::length(hand.stick) < 0.15) continue;
+    constexpr double dead_zone = 0.15;
+    if (glm::length(hand.stick) < dead_zone) continue;
     scene_from_room_ = glm::translate(
         scene_from_room_,
         head.orientation * glm::dvec3(hand.stick.x, 0, -hand.stick.y) * (speed * seconds));

@@ -15,7 +15,8 @@ std::optional<Face> FaceFilter::smooth(const std::optional<Face>& face, double s
 Head HeadFollower::follow(const std::optional<Face>& face, glm::ivec2 frame_size, double seconds) {
   constexpr double usual_camera_degrees = 60;
   constexpr double waiting_seconds = 0.5;
-  const double fade = std::exp(-seconds / 0.3);
+  constexpr double fading_seconds = 0.3;
+  const double fade = std::exp(-seconds / fading_seconds);
   if (const std::optional<Face> smooth = filter_.smooth(face, seconds)) {
     // The camera faces the viewer, so both of its axes run against theirs.
     const glm::dvec3 seen((glm::dvec2(frame_size) / 2.0 - smooth->centre) *

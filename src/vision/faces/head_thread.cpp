@@ -39,8 +39,11 @@ void HeadThread::publish(News news) {
   {
     const std::scoped_lock lock(mutex_);
     // A tremble is ignored, so that the picture can rest.
-    if (news_ && news.head != Head{} && glm::distance(news.head.lean, news_->head.lean) < 0.002 &&
-        std::abs(news.head.distance - news_->head.distance) < 0.01)
+    constexpr double trembling_lean = 0.002;
+    constexpr double trembling_distance = 0.01;
+    if (news_ && news.head != Head{} &&
+        glm::distance(news.head.lean, news_->head.lean) < trembling_lean &&
+        std::abs(news.head.distance - news_->head.distance) < trembling_distance)
       news.head = news_->head;
     if (news == news_) return;
     news_ = std::move(news);

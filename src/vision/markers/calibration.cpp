@@ -28,7 +28,8 @@ std::optional<Quad> square_under(const Quad& pixels, const BoardPose& pose, cons
   const glm::dvec2 right = (quad[1] + quad[2] - quad[0] - quad[3]) / 2.0;
   const glm::dvec2 up = (quad[0] + quad[1] - quad[2] - quad[3]) / 2.0;
   const glm::dvec2 along = (right + glm::dvec2(up.y, -up.x)) / 2.0;
-  if (std::abs(std::log(glm::length(along) / side)) > 0.3) return std::nullopt;
+  constexpr double max_log_size_error = 0.3;
+  if (std::abs(std::log(glm::length(along) / side)) > max_log_size_error) return std::nullopt;
   return square_at(centre_of(quad), side, std::atan2(along.y, along.x));
 }
 
@@ -69,9 +70,11 @@ void drop_strays(Board& board, const std::vector<Sighting>& sightings, const Len
                            glm::distance(pixels[0], pixels[2]));
     }
   }
+  // Errors are fractions of the marker's diagonal in the picture.
+  constexpr double max_median_error = 0.08;
   std::erase_if(board.markers, [&](const auto& marker) {
     return marker.first != kept &&
-           (errors[marker.first].empty() || quantile(errors[marker.first], 0.5) > 0.08);
+           (errors[marker.first].empty() || quantile(errors[marker.first], 0.5) > max_median_error);
   });
 }
 

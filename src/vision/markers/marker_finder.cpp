@@ -106,7 +106,8 @@ Sighting MarkerFinder::find(const cv::Mat& grey) {
   const cv::Rect whole({0, 0}, grey.size());
   Sighting found;
   // Now and then the whole picture is searched, for markers that have come out from under a cover.
-  if (!last_.empty() && ++frames_ % 15 != 0) {
+  constexpr int whole_search_period = 15;
+  if (!last_.empty() && ++frames_ % whole_search_period != 0) {
     std::vector<cv::Point2f> corners;
     for (const auto& [id, quad] : last_)
       std::ranges::transform(quad, std::back_inserter(corners), point_of);

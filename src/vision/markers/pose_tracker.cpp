@@ -106,7 +106,10 @@ std::optional<PoseFit> PoseTracker::track(const Matches& matches) {
         root_mean_square(errors_of({matches.places, pixels_of(matches.places, fit->pose, lens_)},
                                    *last_, lens_)) /
         pixel;
-    const double belief = glm::smoothstep(0.15, 0.45, moved);
+    // A smaller movement is taken for noise, and a larger one is believed at once.
+    constexpr double jitter_pixels = 0.15;
+    constexpr double motion_pixels = 0.45;
+    const double belief = glm::smoothstep(jitter_pixels, motion_pixels, moved);
     steady_frames_ = belief > 0.5 ? 0 : std::min(steady_frames_ + 1, 11);
     const double share = glm::mix(1.0 / (steady_frames_ + 1), 1.0, belief);
     fit->pose = {glm::normalize(glm::slerp(last_->turn, fit->pose.turn, share)),
