@@ -24,6 +24,7 @@ void expect(const LineJob& job, const Run& run, int y) {
 
 }  // namespace
 
+/// Lets ViewSharing drive the renderer through one row of pixels.
 class BandRenderer::Row final : public RowSteps {
  public:
   Row(BandRenderer& renderer, const LineJob& job, int y) : renderer_(renderer), job_(job), y_(y) {}
@@ -85,14 +86,17 @@ void BandRenderer::reserve(const LineJob& job) {
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
   row_buffer.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
-  // As many views as leave their keys in the first cache.
-  views_at_once_ = std::clamp<std::size_t>(2048 / view_keys, 1, max_views_at_once);
+  // Take as many views at once as keep their keys in the L1 cache.
+  constexpr int cached_keys = 2048;
+  views_at_once_ = std::clamp<std::size_t>(cached_keys / view_keys, 1, max_views_at_once);
   keys_.reserve(view_keys * views_at_once_);
   covered_.resize(job.views.slopes.size());
 }
 
 std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
   const SampleGrid& grid = job.stage.grid;
+  // Grouping is done once for a row, so it pays only if enough views use the result.
+  constexpr int min_views_to_group = 8;
   const int sample_row = y * grid.samples + row;
   std::size_t count = 0;
   for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
@@ -103,7 +107,7 @@ std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
       slice(band_, job.line, pass, sample_row, segments);
     }
     if ((pass == Pass::opaque || pass == Pass::balls) && segments.count > 0 &&
-        job.views.slopes.size() >= 8)
+        job.views.slopes.size() >= min_views_to_group)
       group_by_width(job.line, grid.pixels.x * grid.samples, segments, spare_segments_);
     count += segments.count;
   }
@@ -185,7 +189,7 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
 void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
   const int samples = queues_.context.stage->grid.samples;
   for (const Pass pass : {Pass::masked, Pass::see_through}) {
-    // Without colour, what is opaque enough counts as a surface.
+    // If only depth is drawn, a surface that is opaque enough is treated as a cut-out.
     const bool blends = pass == Pass::see_through && shading_;
     for (int row = 0; row < samples; ++row) {
       const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];

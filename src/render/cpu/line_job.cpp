@@ -3,7 +3,8 @@
 namespace epipole::cpu {
 namespace {
 
-// Tall bands share a triangle's set-up among more rows, and short ones keep more lanes busy.
+// Tall bands share a triangle's set-up among more rows, and short ones keep more lanes busy. A band
+// has at most 8 rows of samples, and is taller than one row only if that leaves 64 bands.
 int band_shift_for(const SampleGrid& grid) {
   int shift = 0;
   while ((grid.samples << (shift + 1)) <= 8 && (64 << (shift + 1)) <= grid.pixels.y) ++shift;

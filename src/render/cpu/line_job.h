@@ -9,14 +9,16 @@
 
 namespace epipole::cpu {
 
+/// Holds the memory for one line's bins, so that later lines and frames can reuse it.
 struct LineBins {
   Bins triangles;
   BallBins balls;
 };
 
-/// One line of a rig, with all that its bands have in common.
+/// Holds one line of a rig, and all that its bands have in common.
 struct LineJob {
-  /// Fills `room`. All arguments must outlive it, and `own_views` must have a view.
+  /// Fills the bins in `room`. All arguments must outlive the job, and `own_views` must not be
+  /// empty.
   LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig, int first_view_in_rig,
           const PixelMask& wanted, bool reprojects, LineBins& room, ViewSink& receiver);
 
@@ -27,14 +29,15 @@ struct LineJob {
   int first_view;
   /// A band has 2^band_shift rows of pixels.
   int band_shift;
-  /// Those with a wanted pixel, from the top. Without any, the bins are not filled.
+  /// These are the bands with a wanted pixel, from the top. If there are none, the bins are not
+  /// filled.
   std::vector<int> bands;
   const LineBins& bins;
   LineMask pixel_mask;
-  /// Whether the pixel mask wants every pixel.
+  /// This is true if the pixel mask wants every pixel.
   bool whole;
   ViewSink& sink;
-  /// None if no view borrows.
+  /// This is empty if no view is reprojected.
   std::optional<KeyViews> key_views;
 };
 

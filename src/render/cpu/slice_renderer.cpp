@@ -22,6 +22,7 @@ std::size_t lines_at_once(const Stage& stage) {
   return std::clamp<std::size_t>((std::size_t{1} << 27U) / (entries + 1), 1, 16);
 }
 
+/// Draws a rig on the CPU. It stages the frame, bins it for each line, and draws bands in parallel.
 class SliceRenderer final : public Renderer {
  public:
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
@@ -41,7 +42,7 @@ class SliceRenderer final : public Renderer {
         stats.triangles += stage_.triangles.size();
       }
     } catch (...) {
-      workers_.clear();  // They may hold half a row.
+      workers_.clear();  // A worker may hold half a row.
       throw;
     }
     for (BandRenderer& worker : workers_) stats.pixels += worker.take_pixel_count();
@@ -57,7 +58,7 @@ class SliceRenderer final : public Renderer {
     const FocalPlane& focal_plane = lines[0].focal_plane;
     const auto surfaces = stage_surfaces(frame, focal_plane, style, cache_, stage_);
     const bool reprojects = sink.wants_colour() && choose_reprojected_surfaces(lines, stage_);
-    // What has changed in a key view changes those that borrow from it.
+    // A change in a key view also changes the pixels that are reprojected from it.
     std::optional<PixelMask> wider;
     if (reprojects) wider = with_reprojected_pixels(asked, focal_plane, rig.view_size);
     const PixelMask& pixel_mask = wider ? *wider : asked;

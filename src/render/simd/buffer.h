@@ -14,11 +14,11 @@ inline std::size_t whole_vectors(std::size_t count) {
   return (count + max_lanes - 1) / max_lanes * max_lanes;
 }
 
-/// Aligned scratch memory, with room for whole vectors past its end. It only grows.
+/// Holds aligned scratch memory, with room for two whole vectors past its end. It only grows.
 template <class Value>
 class Buffer {
  public:
-  /// Growing replaces the contents by zeros.
+  /// Makes room for `count` values. Growing replaces the contents by zeros.
   void reserve(std::size_t count) {
     if (values_ && count <= capacity_) return;
     const std::size_t capacity = std::max(count, capacity_ + capacity_ / 2);

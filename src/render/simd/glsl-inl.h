@@ -1,4 +1,5 @@
-// Enough of GLSL, over SIMD lanes, to compile render/shading/formulas.h.
+// This file defines enough of GLSL, over SIMD lanes, to compile render/shading/formulas.h. A `real`
+// holds one float in each lane, and a vec2 or vec3 holds one vector in each lane.
 #if defined(EPIPOLE_GLSL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_GLSL_INL_H
 #undef EPIPOLE_GLSL_INL_H
@@ -55,7 +56,7 @@ HWY_INLINE Mask operator<(real a, real b) { return a.v < b.v; }
 HWY_INLINE real pick(Mask mask, real yes, real no) { return hn::IfThenElse(mask, yes.v, no.v); }
 HWY_INLINE real min(real a, real b) { return hn::Min(a.v, b.v); }
 HWY_INLINE real max(real a, real b) { return hn::Max(a.v, b.v); }
-/// Unlike max() and min() on some targets, this turns NaN into 0.
+/// Clamps `a` to between 0 and `most`. Unlike max() and min() on some targets, it turns NaN into 0.
 HWY_INLINE real up_to(real a, real most) { return min(hn::IfThenElseZero(0.0F < a, a.v), most); }
 HWY_INLINE real abs(real a) { return hn::Abs(a.v); }
 HWY_INLINE real sqrt(real a) { return hn::Sqrt(a.v); }

@@ -1,5 +1,7 @@
-// Short names for Highway's vectors, and the loads and stores that the kernels share.
-// Like every -inl.h, this is compiled once for each SIMD target.
+// This file gives short names to Highway's vectors, and holds the loads and stores that the kernels
+// share. Like every -inl.h, it is compiled once for each SIMD target.
+//
+// Loads and stores need no alignment, but always touch a whole vector, so arrays must be padded.
 #if defined(EPIPOLE_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_LANES_INL_H
 #undef EPIPOLE_LANES_INL_H
@@ -33,7 +35,8 @@ inline constexpr int lane_count = static_cast<int>(lanes);
 
 HWY_INLINE Floats splat(float value) { return hn::Set(df, value); }
 HWY_INLINE Ints splat(std::int32_t value) { return hn::Set(di, value); }
-/// Highway's Iota builds its lanes in memory one by one, unless it starts from a constant.
+/// Returns first, first + 1 and so on. Highway's Iota builds its lanes in memory one by one, unless
+/// it starts from a constant.
 HWY_INLINE Ints counting_from(int first) { return hn::Iota(di, 0) + splat(first); }
 HWY_INLINE Floats load(const float* from) { return hn::LoadU(df, from); }
 HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(di, from); }
@@ -42,9 +45,9 @@ HWY_INLINE void store(Ints values, std::int32_t* to) { hn::StoreU(values, di, to
 HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(df, values); }
 HWY_INLINE Ints bits_of(Floats values) { return hn::BitCast(di, values); }
 HWY_INLINE Floats from_bits(Ints values) { return hn::BitCast(df, values); }
-/// Added to a number within 4 million of 0, it leaves no bits for a fraction.
+/// Adding this to a number within 4 million of 0 leaves no bits for a fraction, and so rounds it.
 inline constexpr float rounding_bias = 0x1.8p23F;
-/// To the nearest, within that range.
+/// Rounds to the nearest integer. The values must lie within 4 million of 0.
 HWY_INLINE Ints rounded(Floats values) {
   return bits_of(values + splat(rounding_bias)) - bits_of(splat(rounding_bias));
 }
@@ -61,27 +64,28 @@ HWY_INLINE Floats clamp(Floats values, Floats least, Floats most) {
   return hn::Min(hn::Max(values, least), most);
 }
 
-/// The first sample at or after `at`, held to 0 to `count`.
+/// Returns the first sample at or after `at`, clamped to between 0 and `count`.
 HWY_INLINE Floats first_sample(Floats at, Floats count) {
   return hn::Ceil(clamp(at, hn::Zero(df), count));
 }
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 
-/// The chosen lanes first, and any values after them.
+/// Moves the chosen lanes to the front. The other lanes are unspecified.
 HWY_INLINE Floats compressed(Floats values, Mask chosen) {
   // Highway's form zeroes the rest, for which AMD's cores wait on the register's old value.
   return {_mm512_mask_compress_ps(values.raw, chosen.raw, values.raw)};
 }
 
-/// The numbers of the chosen lanes first, and any values after them.
+/// Returns the numbers of the chosen lanes, followed by unspecified values.
 HWY_INLINE Ints lanes_in(Mask chosen) {
   return bits_of(compressed(from_bits(hn::Iota(di, 0)), chosen));
 }
 
 #else
 
-/// For each mask's bits. Highway 1.0's own table is a local, which GCC copies for every call.
+/// This table lists the chosen lanes for each mask. Highway 1.0's own table is a local variable,
+/// which GCC copies on every call.
 alignas(32) inline constexpr auto chosen_lanes = [] {
   std::array<std::array<std::int32_t, lanes>, 1U << lanes> table{};
   for (std::size_t bits = 0; bits < table.size(); ++bits) {
@@ -114,8 +118,8 @@ HWY_INLINE void append(Vector values, Mask chosen, Value* to) {
   store(compressed(values, chosen), to);
 }
 
-/// The same value, which the compiler now cannot tell from what a loop writes. Its vectors are then
-/// read where they lie, not copied to the stack for want of registers.
+/// Returns `value`, but hides from the compiler that a loop does not write to it. Its vectors are
+/// then read where they lie, and not copied to the stack for want of registers.
 template <class Value>
 HWY_INLINE const Value& in_memory(const Value& value) {
   const Value* address = &value;
@@ -123,7 +127,7 @@ HWY_INLINE const Value& in_memory(const Value& value) {
   return *address;
 }
 
-/// Four 32-bit fields of one record for each lane.
+/// Holds a record of four 32-bit fields in each lane.
 struct Fields {
   Floats x;
   Floats y;
@@ -131,7 +135,7 @@ struct Fields {
   Floats w;
 };
 
-/// One index for each lane. Reading them back from memory is far faster than extracting them.
+/// Holds one index for each lane. Reading them back from memory is far faster than extracting them.
 struct Indices {
   alignas(64) std::array<std::uint32_t, lanes> values;
 
@@ -176,7 +180,7 @@ HWY_INLINE hn::Vec<RecordTag> load_halves(const void* first, const void* second)
                                               hn::LoadU(half, static_cast<const double*>(first))));
 }
 
-// The records of lanes First, First + 4 and so on, one in each 128-bit block.
+// Loads the records of lanes First, First + 4 and so on, one into each 128-bit block.
 template <std::size_t First, class Tag, class Load>
 HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Load& record_of_lane) {
   constexpr std::size_t count = hn::MaxLanes(Tag{});
@@ -214,13 +218,14 @@ HWY_INLINE Fields load_records(const Address& address_of_lane) {
       load_untransposed([&](std::size_t lane) { return load_record(address_of_lane(lane)); }));
 }
 
-/// `offsets` count bytes.
+/// Loads the records that lie at `offsets` bytes from `base`.
 HWY_INLINE Fields load_records(const void* base, const Indices& offsets) {
   return load_records(
       [&](std::size_t lane) { return static_cast<const char*>(base) + offsets.values[lane]; });
 }
 
-/// For each lane, the record at its offset in bytes, plus `along` times the record after that.
+/// Returns for each lane the record at its offset in bytes, plus `along` times the record after
+/// that.
 HWY_INLINE Fields load_along(const void* base, const std::int32_t* offsets, Floats along) {
   const auto records_at = [&](std::size_t skip) __attribute__((always_inline)) {
     return load_untransposed([&](std::size_t lane) {
@@ -235,7 +240,7 @@ HWY_INLINE Fields load_along(const void* base, const std::int32_t* offsets, Floa
                      hn::MulAdd(step.z, parts.z, start.z), hn::MulAdd(step.w, parts.w, start.w)});
 }
 
-/// Each field's largest value among the records at one offset from several bases.
+/// Returns each field's largest value among the records at one offset from several bases.
 HWY_INLINE Fields largest_of_records(const std::array<const float*, 4>& bases,
                                      const Indices& offsets) {
   const auto records_at = [&](const void* base) __attribute__((always_inline)) {
@@ -250,20 +255,20 @@ HWY_INLINE Fields largest_of_records(const std::array<const float*, 4>& bases,
                            larger(records_at(bases[2]), records_at(bases[3]))));
 }
 
-/// For each lane, two neighbours from `upper` and the two below them from `lower`.
+/// Loads for each lane two neighbours from `upper`, and the two below them from `lower`.
 HWY_INLINE Fields load_quads(const std::uint32_t* upper, const std::uint32_t* lower,
                              const Indices& indices) {
-  asm("" : "+r"(lower));  // Keeps it a pointer of its own, which saves an addition for each lane.
+  asm("" : "+r"(lower));  // A separate pointer saves an addition for each lane.
   return transposed(load_untransposed([&](std::size_t lane) {
     return load_halves(upper + indices.values[lane], lower + indices.values[lane]);
   }));
 }
 
-/// Stores two vectors' worth: `even` and `odd` by turns.
+/// Stores two vectors, interleaved: `even` and `odd` by turns.
 HWY_INLINE void store_pairs(Floats even, Floats odd, void* to) {
   auto* const floats = static_cast<float*>(to);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  // Highway 1.0 takes six shuffles.
+  // Highway 1.0 takes six shuffles for this, where two are enough.
   const Ints lane = hn::Iota(di, 0);
   const Ints lower = hn::ShiftRight<1>(lane) + hn::ShiftLeft<4>(lane & splat(1));
   store(Floats{_mm512_permutex2var_ps(even.raw, lower.raw, odd.raw)}, floats);
@@ -277,7 +282,7 @@ HWY_INLINE void store_pairs(Ints even, Ints odd, void* to) {
   store_pairs(from_bits(even), from_bits(odd), to);
 }
 
-/// The even and the odd values of the two vectors' worth at `from`.
+/// Loads two vectors from `from`, and splits them into the even and the odd values.
 HWY_INLINE void load_pairs(const void* from, Floats& even, Floats& odd) {
   const Floats first = load(static_cast<const float*>(from));
   const Floats second = load(static_cast<const float*>(from) + lanes);

@@ -1,4 +1,5 @@
-// Finished pixels as vectors.
+// These helpers convert between vectors of colour and RGBA pixels of four bytes. load_some() and
+// store_some() never pass the end of a row, so they suit images that have no padding.
 #if defined(EPIPOLE_PIXELS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_PIXELS_INL_H
 #undef EPIPOLE_PIXELS_INL_H
@@ -14,12 +15,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
+/// Holds the four channels of one pixel in each lane.
 struct Channels {
   vec3 rgb;
   real alpha;
 };
 
-/// From 0 to 255.
+/// Unpacks pixels into channels from 0 to 255.
 HWY_INLINE Channels channels_of(Ints pixels) {
   const Ints byte = splat(255);
   return {{to_floats(pixels & byte), to_floats(hn::ShiftRight<8>(pixels) & byte),
@@ -34,17 +36,18 @@ HWY_INLINE Ints pixels_of(const Channels& bytes) {
          hn::ShiftLeft<16>(byte_of(bytes.rgb.z)) | hn::ShiftLeft<24>(byte_of(bytes.alpha));
 }
 
-/// The byte is the low end of the result, whose other bits are those of the rounding bias.
+/// Converts 0 to 1 into a byte at the low end of the result. The other bits are the rounding
+/// bias's.
 HWY_INLINE Ints to_byte(real part) { return bits_of((part * 255.0F + rounding_bias).v); }
 
-/// From linear light up to 1. `alpha` has its byte at the low end.
+/// Encodes linear light from 0 to 1 as sRGB pixels. `alpha` has its byte at the low end.
 HWY_INLINE Ints to_pixels(vec3 colour, Ints alpha) {
   return (to_byte(encode_srgb(colour.x)) & splat(255)) |
          hn::ShiftLeft<8>(to_byte(encode_srgb(colour.y)) & splat(255)) |
          hn::ShiftLeft<16>(to_byte(encode_srgb(colour.z))) | hn::ShiftLeft<24>(alpha);
 }
 
-/// Of a row that has `left` more values of four bytes. Lanes past those are zero.
+/// Loads from a row that has `left` more values of four bytes. Lanes past those are zero.
 HWY_INLINE Floats load_some(const void* from, int left) {
   if (left >= lane_count) return load(static_cast<const float*>(from));
   std::array<float, lanes> values{};

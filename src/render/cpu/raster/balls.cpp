@@ -7,12 +7,13 @@ namespace {
 
 constexpr std::uint32_t chunk_size = 16'384;
 
-// Radii in pixels, as in gpu/shaders/ball.vert. Up to the first a ball is a square of its area, but
-// at least a pixel. Up to the second it is a disc.
+// These radii are in pixels, and match gpu/shaders/ball.vert. Up to the first, a ball is drawn as a
+// square of equal area, but at least a pixel wide. Up to the second, it is drawn as a disc.
 constexpr float largest_square = 0.8F;
 constexpr float largest_disc = 2;
 
-// The rows that a ball may cover lie within `reach` of `row`.
+// Describes a ball's size in the picture. The sample rows that it may cover lie within `reach` of
+// `row`, and `pixels` is its radius in pixels.
 struct Outline {
   float row;
   float reach;
@@ -26,7 +27,10 @@ Outline outline_of(const Stage& stage, const Line& line, std::uint32_t vertex) {
   const float size = stage.radii[vertex] * -grid.scale.y;
   const float reach = grid.perspective > 0 ? size * middle.nearness : size;
   Outline outline{middle.y + line.row_shift * middle.parallax, reach, reach / samples};
-  if (outline.pixels <= largest_square) outline.reach = std::max(0.886F * reach, 0.5F * samples);
+  // A square with the area of the unit circle has a half side of sqrt(pi) / 2.
+  constexpr float equal_area = 0.886F;
+  if (outline.pixels <= largest_square)
+    outline.reach = std::max(equal_area * reach, 0.5F * samples);
   if (outline.pixels <= largest_disc) return outline;
   const glm::vec3 position = stage.vertices[vertex].position;
   const float lean =
@@ -51,8 +55,10 @@ void bin(const Stage& stage, const Line& line, int band_shift, BallBins::Chunk& 
     const Projected& middle = stage.projected[vertex];
     const float x0 = middle.x + line.end_shifts[0] * middle.parallax;
     const float x1 = middle.x + line.end_shifts[1] * middle.parallax;
-    // A large ball far to the side is drawn out.
-    const float margin = outline.reach * widening * (outline.pixels > largest_disc ? 12 : 1);
+    // Perspective stretches a large ball that lies far to the side, so it needs a wider margin.
+    constexpr int max_stretch = 12;
+    const float margin =
+        outline.reach * widening * (outline.pixels > largest_disc ? max_stretch : 1);
     if (!(std::max(x0, x1) > -margin - 1 && std::min(x0, x1) < size.x + margin &&
           outline.row + outline.reach > 0 && outline.row - outline.reach < size.y - 1))
       continue;
@@ -66,7 +72,7 @@ void bin(const Stage& stage, const Line& line, int band_shift, BallBins::Chunk& 
              ((grid.pixels.y - 1) >> band_shift) + 1);
 }
 
-// Still without their radii.
+// Appends the band's balls to `triangles`. The caller fills in their radii.
 void list_balls(const BallBins& bins, int band, std::vector<Triangle>& triangles) {
   std::size_t count = 0;
   for (const BallBins::Chunk& chunk : bins.chunks) count += chunk.in_band(band).size();
@@ -111,14 +117,16 @@ void BallSlicer::collect(const Stage& stage, const Line& line, const BallBins& b
   round_.clear();
   const std::size_t first = triangles.size();
   list_balls(bins, band, triangles);
+  constexpr int prefetch_distance = 12;
   for (std::size_t i = first; i < triangles.size(); ++i) {
-    const std::uint32_t later = triangles[std::min(i + 12, triangles.size() - 1)].corners[0];
+    const std::uint32_t later =
+        triangles[std::min(i + prefetch_distance, triangles.size() - 1)].corners[0];
     __builtin_prefetch(&stage.radii[later]);
     __builtin_prefetch(&stage.projected[later]);
     const std::uint32_t vertex = triangles[i].corners[0];
     const float radius = stage.radii[vertex];
     triangles[i].corners[1] = std::bit_cast<std::uint32_t>(radius);
-    // Its patch keeps a pixel that it shares with another ball from being shaded as one.
+    // Each ball gets a hashed patch, so that two balls in one pixel are shaded separately.
     const std::uint32_t patch = vertex * 0x9E3779B1U >> 24U;
     const auto id = static_cast<TriangleId>(i << id_shift | patch);
     const auto [row, reach, pixels] = outline_of(stage, line, vertex);

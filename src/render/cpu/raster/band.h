@@ -5,33 +5,35 @@
 
 namespace epipole::cpu {
 
-/// Names a triangle within a band: its index, above its patch. Never negative.
+/// Names a triangle within a band, with its index in the high bits and its patch in the low ones.
+/// It is never negative.
 using TriangleId = std::int32_t;
 inline constexpr int id_shift = 8;
 inline constexpr std::size_t max_triangles_in_band = std::size_t{1} << (31 - id_shift);
 
-/// The triangles of a few rows, ready to be sliced. Balls come last among them, each with its
-/// vertex and the bits of its radius in place of two corners.
+/// Holds the triangles of a few rows, ready to be sliced. Balls come last among them, and each has
+/// its vertex and the bits of its radius in place of two corners.
 struct Band {
   /// The ids from `first` up to `end` belong to one surface.
   struct Run {
     TriangleId first = 0;
     TriangleId end = 0;
     const StagedSurface* surface = nullptr;
-    /// If that lends, the ids of the unbroken series of such runs around it.
+    /// If the surface is reprojected, these ids bound the unbroken series of such runs around it.
     TriangleId reprojected_first = 0;
     TriangleId reprojected_end = 0;
 
     [[nodiscard]] bool holds(TriangleId id) const { return id >= first && id < end; }
   };
 
-  /// All that shading first needs of a triangle, in one line of the cache.
+  /// Packs what shading first needs of a triangle into one cache line.
   struct alignas(64) Face {
     Triangle triangle;
     std::array<Vertex, 3> vertices;
   };
 
-  /// The same for a ball. A cloud's points may lie in any order, and so far apart in the stage.
+  /// Packs what shading needs of a ball. A cloud's points may come in any order, so those of one
+  /// band can lie far apart in the stage.
   struct alignas(32) Ball {
     Vertex middle;
     glm::vec3 colour;
@@ -39,16 +41,16 @@ struct Band {
   };
 
   std::vector<Triangle> triangles;
-  /// For each of those up to the first ball, and from there on.
+  /// `faces` matches `triangles` up to the first ball, and `balls` matches the rest.
   Buffer<Face> faces;
   Buffer<Ball> balls;
   std::vector<Run> runs;
-  /// Indices into `triangles`.
+  /// Each pass starts at this index into `triangles`.
   std::array<std::size_t, pass_count + 1> pass_starts{};
-  /// The triangles' corners from top to bottom, in a layout that is private to slicing.cpp.
+  /// This holds each triangle's corners from top to bottom, in a layout private to slicing.cpp.
   Buffer<float> corners;
 
-  /// Each fills its own from `triangles`.
+  /// These fill `faces` and `balls` from `triangles`. Call find_runs() first.
   void gather_faces(const Stage& stage);
   void gather_balls(const Stage& stage);
   /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.

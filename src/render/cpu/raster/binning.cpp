@@ -1,3 +1,9 @@
+// This kernel lists triangles by band of rows, with one triangle in each lane. It tests only the
+// line's two end views, since a triangle's place and area are linear in the slope.
+//
+// Chunks are binned in parallel, and each keeps the stage's order, so the result does not depend on
+// threads. Nothing is read past the end of the stage's triangles.
+
 #include "render/cpu/raster/binning.h"
 
 #include <numeric>
@@ -15,27 +21,29 @@ namespace epipole::cpu::HWY_NAMESPACE {
 
 constexpr std::size_t chunk_size = 4096;
 
+/// Holds the corners of one triangle in each lane.
 struct Corners {
   std::array<Fields, 3> projected;
   std::array<Floats, 3> rows;
 };
 
-// Whether one view may see a triangle's front or back, and whether it is off either side.
-struct Sighting {
+// Says whether one view may see a triangle's front or back, and whether it lies off either side.
+struct Visibility {
   Mask front;
   Mask back;
   Mask off_left;
   Mask off_right;
 };
 
-HWY_INLINE Sighting cull_volume(const Corners& corners, float shift, Floats height, Floats width) {
+HWY_INLINE Visibility visibility_in_view(const Corners& corners, float shift, Floats height,
+                                         Floats width) {
   const auto& [a, b, c] = corners.projected;
   const Floats x0 = hn::MulAdd(splat(shift), a.z, a.x);
   const Floats x1 = hn::MulAdd(splat(shift), b.z, b.x);
   const Floats x2 = hn::MulAdd(splat(shift), c.z, c.x);
   const Floats one = (x1 - x0) * (corners.rows[2] - corners.rows[0]);
   const Floats other = (x2 - x0) * (corners.rows[1] - corners.rows[0]);
-  // Slivers stay, as rounding may turn them either way. Slicing decides for them exactly.
+  // Slivers are kept, as rounding may turn them either way. Slicing decides exactly for them.
   const Floats doubt = hn::MulAdd(hn::Abs(one), splat(1e-5F), height * splat(1.0F / 64));
   return {.front = one - other < doubt,
           .back = other - one < doubt,
@@ -76,8 +84,10 @@ void bin_chunk(const Stage& stage, const Line& line, int band_shift, std::size_t
     Mask keep = first_row < end_row;
     if (!any(keep)) continue;
 
-    const Sighting left = cull_volume(corners, line.end_shifts[0], bottom - top, splat(size.x));
-    const Sighting right = cull_volume(corners, line.end_shifts[1], bottom - top, splat(size.x));
+    const Visibility left =
+        visibility_in_view(corners, line.end_shifts[0], bottom - top, splat(size.x));
+    const Visibility right =
+        visibility_in_view(corners, line.end_shifts[1], bottom - top, splat(size.x));
     const Ints flags = bits_of(load_records([&](std::size_t lane) { return group + lane; }).w);
     const Mask two_sided = less(splat(0), flags & splat(int{Triangle::two_sided}));
     keep = hn::And(keep, hn::Or(hn::Or(left.front, right.front),
@@ -104,7 +114,8 @@ namespace epipole::cpu {
 HWY_EXPORT(bin_chunk);
 using HWY_NAMESPACE::chunk_size;
 
-// A counting sort. Bands are counted by where each member's run of them starts and stops.
+// This is a counting sort. Each member adds 1 at its first band and subtracts 1 after its last, so
+// a running sum gives the size of each band.
 void Bins::Chunk::sort(std::span<const std::int32_t> kept, const std::int32_t* first_bands,
                        const std::int32_t* last_bands, int band_count) {
   band_ends.assign(band_count + 1, 0);

@@ -10,7 +10,8 @@ std::uint32_t mix_normals(std::uint32_t a, std::uint32_t b, float part) {
   return pack_normal(glm::mix(unpack_normal(a), unpack_normal(b), part));
 }
 
-// Always from the kept end, so that two triangles on one edge get the same point, bit for bit.
+// Adds the vertex where an edge crosses the near plane. It always interpolates from the kept end,
+// so that two triangles on one edge get the same point, bit for bit.
 std::uint32_t add_crossing(std::uint32_t kept, std::uint32_t cut, float nearest, Stage& stage) {
   const Vertex from = stage.vertices[kept];
   const Vertex to = stage.vertices[cut];

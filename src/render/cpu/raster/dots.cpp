@@ -1,3 +1,9 @@
+// This kernel fills dots. It places a batch of them with one dot in each lane, and then raises each
+// dot's keys with one masked maximum.
+//
+// It reads whole vectors past the end of a list, and rewrites up to four keys past the end of a row
+// with their own values. Both must be padded, and no other thread may use the keys.
+
 #include "render/cpu/raster/dots.h"
 
 #undef HWY_TARGET_INCLUDE

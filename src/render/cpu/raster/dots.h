@@ -4,14 +4,14 @@
 
 namespace epipole::cpu {
 
-/// The cuts of small balls along one row of samples. Each is a short segment at one depth, so one
-/// key serves all its samples in all views, and one vector operation raises them.
+/// Holds the cuts of small balls along one row of samples. Each dot is a short segment at one
+/// depth, so one key serves all its samples in all views, and one vector operation raises them.
 class Dots {
  public:
-  /// In samples.
+  /// A dot is at most this many samples wide.
   static constexpr float widest = 4;
 
-  /// The ends are in the view with no shift.
+  /// Holds dots of similar width. Their ends are those seen in the view with no shift.
   struct List {
     Buffer<float> left;
     Buffer<float> right;
@@ -24,7 +24,7 @@ class Dots {
     for (List& list : lists_) list.count = 0;
   }
 
-  /// Growing loses the contents.
+  /// Makes room for `room` dots in each list. Growing loses the contents.
   void reserve(std::size_t room) {
     for (List& list : lists_) {
       for (Buffer<float>* field : {&list.left, &list.right, &list.parallax}) field->reserve(room);
@@ -45,11 +45,11 @@ class Dots {
     return lists_[0].count + lists_[1].count + lists_[2].count;
   }
 
-  /// As fill_spans() does.
+  /// Raises the keys that the dots cover, with the same contract as fill_spans().
   void fill(std::span<ViewShift> views, Key* keys) const;
 
  private:
-  /// Of those up to 1, 2 and 4 samples wide.
+  /// These hold the dots that are up to 1, 2 and 4 samples wide.
   std::array<List, 3> lists_;
 };
 

@@ -1,4 +1,9 @@
-// Fills the groups of narrow segments, with no clamping, and no branch that depends on the view.
+// This kernel fills the groups of narrow segments that group_by_width() makes. They stay within the
+// row and have a known greatest width, so they need no clamping and no branch that depends on the
+// view.
+//
+// Each group must end at a whole vector. Up to 16 keys past a span's end are rewritten with their
+// own values, so the keys must be padded and belong to one thread.
 #if defined(EPIPOLE_NARROW_SPANS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_NARROW_SPANS_INL_H
 #undef EPIPOLE_NARROW_SPANS_INL_H
@@ -14,7 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// Those of at most one sample, which are most of a dense mesh. They come first.
+/// Fills the segments of at most one sample, which come first and make up most of a dense mesh.
 HWY_NOINLINE void fill_thin(const Segments& segments, std::size_t end, std::span<ViewShift> views,
                             Key* keys) {
   const SegmentReader reader(segments);
@@ -41,16 +46,16 @@ HWY_NOINLINE void fill_thin(const Segments& segments, std::size_t end, std::span
   samples.apply();
 }
 
-/// What a vector of segments covers in one view. A span may be empty.
+/// Holds what a vector of segments covers in one view. A span may be empty.
 struct ShortSpans {
   alignas(sizeof(Floats)) std::array<std::int32_t, lanes> first;
-  /// By how many samples it is shorter than its group allows.
+  /// Each span is this many samples shorter than its group allows.
   std::array<std::int32_t, lanes> spare;
   std::array<float, lanes> nearness;
   std::array<float, lanes> step;
   std::array<float, lanes> id_bits;
 
-  /// The keys of one of them, from its sample `k` on.
+  /// Returns the keys of the span in `lane`, from its sample `k` on.
   template <class Tag>
   [[nodiscard]] HWY_INLINE hn::Vec<Tag> keys(Tag tag, std::size_t lane, std::size_t k) const {
 #if HWY_TARGET == HWY_SCALAR
@@ -71,8 +76,8 @@ struct ShortSpans {
   }
 };
 
-/// Lane by lane, as neighbours in a vector mostly lie side by side, and a load stalls if it
-/// overlaps a recent store in part.
+/// Raises the keys of the spans. The outer loop is over lanes, because neighbours in a vector
+/// mostly lie side by side, and a load stalls if it partly overlaps a recent store.
 template <int Width>
 HWY_INLINE void fill_all(std::span<const ShortSpans> found, Key* keys) {
   for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -87,7 +92,7 @@ HWY_INLINE void fill_all(std::span<const ShortSpans> found, Key* keys) {
   }
 }
 
-/// The segments from `start` up to `end`, with lanes along the row.
+/// Fills the segments from `start` up to `end`, with lanes along the row.
 template <int Width>
 HWY_NOINLINE void fill_short(const Segments& segments, std::size_t start, std::size_t end,
                              std::span<ViewShift> views, Key* keys) {

@@ -1,3 +1,9 @@
+// This kernel transforms and projects vertices. Its loops are plain and have no branches, so the
+// compiler vectorises them for each target.
+//
+// It writes exactly one vertex and one projection for each position, so threads may fill
+// neighbouring ranges. The two outputs must not overlap.
+
 #include "render/cpu/raster/placing.h"
 
 #include "base/geometry.h"
@@ -10,7 +16,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// Plain loops without branches, which the compiler spreads over each target's lanes.
 void place_corners(const glm::dmat4& focal_from_mesh, const SampleGrid& stage_grid,
                    std::span<const glm::vec3> positions, const glm::vec3* normals,
                    Vertex* HWY_RESTRICT vertices, Projected* HWY_RESTRICT projected) {
@@ -28,7 +33,7 @@ void place_corners(const glm::dmat4& focal_from_mesh, const SampleGrid& stage_gr
       packed[i] = pack_normal(turn * normals[first + i]);
     for (int k = 0; k < 3; ++k) {
       for (std::size_t i = 0; i < count; ++i) {
-        // Doubles, so that a model far from the origin keeps all the precision that it came with.
+        // The sum is in doubles, so that a model far from the origin keeps all its precision.
         const glm::vec3& from = positions[first + i];
         const double sum =
             matrix[0][k] * from.x + matrix[1][k] * from.y + matrix[2][k] * from.z + matrix[3][k];

@@ -6,7 +6,7 @@
 
 namespace epipole::cpu {
 
-/// Window coordinates are held within this, so that products of two stay finite as floats.
+/// Focal-plane coordinates are clamped to this, so that a product of two is a finite float.
 inline constexpr double farthest = 1e12;
 
 /// Gives each position a vertex and a projection. `normals` may be null.

@@ -1,3 +1,6 @@
+// This kernel cuts large balls. A row's plane meets a ball in a circle, which is replaced by a
+// polygon with one side in each lane. Appending may overwrite a vector past the last segment.
+
 #include "render/cpu/raster/round_balls.h"
 
 #include "base/geometry.h"
@@ -11,7 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// In the unit circle: from the left, round by the front, and on for a vector's worth.
+// Holds the corners of a regular polygon in the unit circle. They start on the left, go round by
+// the front, and repeat for one more vector so that loads need not wrap.
 struct Polygon {
   int sides;
   std::array<float, RoundBall::max_sides + max_lanes + 1> x{};
@@ -26,7 +30,7 @@ struct Polygon {
   }
 };
 
-// As SampleGrid::project() does, but with no row.
+// Projects as SampleGrid::project() does, but leaves out the row.
 HWY_INLINE Point project(const SampleGrid& grid, Floats x, Floats z) {
   const Floats q = splat(1.0F) / hn::NegMulAdd(z, splat(grid.perspective), splat(1.0F));
   return {hn::MulAdd(x * q, splat(grid.scale.x), splat(grid.offset.x)), hn::Zero(df),
@@ -47,7 +51,7 @@ void slice_round(std::span<const RoundBall> balls, const SampleGrid& grid, const
     if (!ball.reaches(row) || std::abs(away) >= ball.radius) continue;
     const float radius = std::sqrt(ball.radius * ball.radius - away * away);
     const float z = ball.middle.z - lean * away * flattening;
-    // Its sides stray from the circle by under a quarter of a sample, as far as so many can.
+    // Choose enough sides to stay within a quarter of a sample of the circle, up to max_sides.
     const float samples = radius * grid.scale.x / (1 - z * grid.perspective);
     const Polygon& polygon =
         polygons[(samples < 3 ? 0 : 1) + (samples < 13 ? 0 : 1) + (samples < 50 ? 0 : 1)];

@@ -1,4 +1,5 @@
-// Raises the keys of spans too short to fill a vector.
+// These helpers raise the keys of spans that are too short to fill a vector. Raising takes a
+// maximum, so the order of the spans does not matter. The keys must belong to one thread.
 #if defined(EPIPOLE_SAMPLE_LIST_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SAMPLE_LIST_INL_H
 #undef EPIPOLE_SAMPLE_LIST_INL_H
@@ -18,7 +19,8 @@ HWY_INLINE Extent extent_of(Floats firsts, Floats ends) {
   return extent.empty() ? Extent{} : extent;
 }
 
-// As doubles, as compilers turn the larger of two integers into a branch, which is hard to predict.
+// Raises `key` to at least `other`. It compares them as doubles, because compilers turn the maximum
+// of two integers into a branch that is hard to predict.
 HWY_INLINE void raise(Key& key, const Key& other) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
   key = std::max(key, other);
@@ -31,8 +33,8 @@ HWY_INLINE void raise(Key& key, const Key& other) {
 #endif
 }
 
-// Raises all but the last `spare` of `Width` keys, with no branch. make(tag, k) gives those from k
-// on.
+// Raises all but the last `spare` of `Width` keys, with no branch. make(tag, k) gives the new keys
+// from k on. All `Width` keys are read and written.
 template <int Width, class Make>
 HWY_INLINE void raise_keys(int spare, Key* keys, Make make) {
   using Lane = std::conditional_t<HWY_HAVE_FLOAT64, double, Key>;
@@ -50,14 +52,15 @@ HWY_INLINE void raise_keys(int spare, Key* keys, Make make) {
   }
 }
 
-// Dense meshes give mostly spans of a few samples, for which vectors along the row would be nearly
-// empty. Their samples are listed with lanes across spans, and applied one by one.
+// Collects single samples, and raises their keys in batches. Dense meshes give mostly spans of a
+// few samples, for which vectors along the row would be nearly empty. Their samples are listed with
+// lanes across spans, and applied one by one.
 class SampleList {
  public:
-  // In samples. A longer one is filled with lanes along the row.
+  // A span of more samples than this is filled with lanes along the row instead.
   static constexpr int longest_span = 8;
 
-  // Apart from the list, whose counts can then stay in registers.
+  // Holds the arrays. They are kept apart from the list, so that its counts can stay in registers.
   struct Room {
     static constexpr std::size_t batch = 512;
     template <class Value>
@@ -87,7 +90,7 @@ class SampleList {
 
   [[nodiscard]] HWY_INLINE std::size_t room() const { return Room::batch - size_; }
 
-  // Leaves room for a vector of the longest spans.
+  // Applies the samples if the list is full, which leaves room for a vector of the longest spans.
   HWY_INLINE void make_room() {
     if (HWY_UNLIKELY(size_ >= Room::batch)) apply();
   }
@@ -103,7 +106,8 @@ class SampleList {
   }
 
  private:
-  // Only AVX-512 does so cheaply. Elsewhere every lane stores its key, and the places are packed.
+  // Only AVX-512 packs lanes cheaply. Elsewhere every lane stores its key, and only the indices of
+  // the chosen lanes are packed.
   static constexpr bool packs_keys = lanes == 16;
 
   Ints place_ = splat(0);

@@ -1,4 +1,5 @@
-// Writes and reads segments as vectors.
+// These helpers write and read segments a vector at a time. Both may run up to a vector past the
+// last segment, into the buffers' padding.
 #if defined(EPIPOLE_SEGMENTS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SEGMENTS_INL_H
 #undef EPIPOLE_SEGMENTS_INL_H
@@ -12,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// A Projected for each lane, with its row in this line.
+/// Holds a Projected in each lane, with the row that it has in this line.
 struct Point {
   Floats x;
   Floats row;
@@ -34,10 +35,11 @@ HWY_INLINE std::size_t append_segments(const Point& from, const Point& to, Ints 
   return at + hn::CountTrue(df, chosen);
 }
 
-/// Reads the vector of segments from `i` on. A sample's nearness is always reckoned from its span's
-/// start in these steps, so that it does not depend on which other spans or views there are.
+/// Reads the vector of segments from index `i` on. A sample's nearness is always computed from its
+/// span's start by these steps, so it does not depend on which other spans or views there are.
 class SegmentReader {
  public:
+  /// Holds the columns at which one view sees the segments' ends.
   struct Seen {
     Floats left;
     Floats right;
@@ -46,23 +48,23 @@ class SegmentReader {
   HWY_INLINE explicit SegmentReader(const Segments& segments)
       : left_(segments.left), right_(segments.right), ids_(segments.ids.data()) {}
 
-  /// In the view with this ViewShift::shift.
+  /// Returns the ends in the view that has this ViewShift::shift.
   [[nodiscard]] HWY_INLINE Seen ends(Floats shift, std::size_t i) const {
     return {hn::MulAdd(shift, load(left_.parallax + i), load(left_.x + i)),
             hn::MulAdd(shift, load(right_.parallax + i), load(right_.x + i))};
   }
-  /// Of nearness, from one sample to the next.
+  /// Returns the change in nearness from one sample to the next.
   [[nodiscard]] HWY_INLINE Floats step(Floats left, Floats right, std::size_t i) const {
     return (load(right_.nearness + i) - load(left_.nearness + i)) / (right - left);
   }
-  /// So many samples from the left end.
+  /// Returns the nearness at `along` samples from the left end.
   [[nodiscard]] HWY_INLINE Floats nearness(Floats along, Floats step, std::size_t i) const {
     return hn::MulAdd(along, step, load(left_.nearness + i));
   }
   [[nodiscard]] HWY_INLINE Ints ids(std::size_t i) const { return load(ids_ + i); }
 
  private:
-  // Plain pointers, which the compiler keeps in registers across the vector stores.
+  // Holds plain pointers, which the compiler can keep in registers across the vector stores.
   struct Ends {
     explicit Ends(const Segments::Ends& ends)
         : x(ends.x.data()), parallax(ends.parallax.data()), nearness(ends.nearness.data()) {}

@@ -1,3 +1,9 @@
+// This kernel cuts a band's triangles along one row of samples, with one triangle in each lane. An
+// edge is always interpolated from its upper end, so the cut is watertight.
+//
+// sort_corners() must run before slice(). Segments keep the triangles' order to within a vector,
+// until group_by_width() sorts them. Whole vectors are read and written past the last segment.
+
 #include "render/cpu/raster/slicing.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,12 +15,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// One triangle for each lane.
+// Holds one triangle in each lane, with its corners sorted by row.
 struct Block {
   Point top;
   Point middle;
   Point bottom;
-  // The Triangle's patch and two-sided flag, with the sign set if the long edge is on the left.
+  // This has the triangle's patch and two-sided flag. Its sign is set if the long edge is on the
+  // left.
   Ints flags;
 };
 
@@ -59,7 +66,8 @@ void sort_corners(const Stage& stage, const Line& line, Band& band) {
   band.triangles.resize(count);
 }
 
-// Always from the upper end, so that two triangles on one edge agree bit for bit.
+// Returns where an edge crosses the row. It always interpolates from the upper end, so that two
+// triangles on one edge agree bit for bit.
 HWY_INLINE Point cross_edge(const Point& upper, const Point& lower, Floats row) {
   const Floats t = (row - upper.row) / (lower.row - upper.row);
   return {hn::MulAdd(t, lower.x - upper.x, upper.x), row,
@@ -95,17 +103,18 @@ void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segmen
     const Ints ids =
         hn::ShiftLeft<id_shift>(index) | (block.flags & splat(int{Triangle::patch_mask}));
 
-    // Width is linear in the eye's place, so the end views speak for all that lie between.
+    // Width is linear in the eye's position, so the two end views bound all those between.
     const Floats width = right.x - left.x;
     const Floats growth = right.parallax - left.parallax;
     const Floats width0 = hn::MulAdd(splat(line.end_shifts[0]), growth, width);
     const Floats width1 = hn::MulAdd(splat(line.end_shifts[1]), growth, width);
+    // Within this many samples, rounding may turn a segment either way round.
     const Floats doubt = splat(1.0F / 64);
     const Mask front = hn::And(cut, hn::Max(width0, width1) > hn::Neg(doubt));
     count = append_segments(left, right, ids, front, count, segments);
     const Mask two_sided = less(splat(0), block.flags & splat(int{Triangle::two_sided}));
     const Mask back = hn::And(hn::And(cut, two_sided), hn::Min(width0, width1) < doubt);
-    // A back is another patch than its front.
+    // A back face gets a different patch from its front.
     if (any(back)) count = append_segments(right, left, ids ^ splat(0xA5), back, count, segments);
   }
   segments.count = count;
@@ -115,8 +124,8 @@ HWY_INLINE Point load_end(const Segments::Ends& ends, std::size_t at) {
   return {load(&ends.x[at]), hn::Zero(df), load(&ends.parallax[at]), load(&ends.nearness[at])};
 }
 
-// The most that any view sees of each of a vector of segments, or infinity if one may see it cross
-// an end of the row.
+// Returns the greatest width that any view sees of each segment, or infinity if a view may see it
+// cross an end of the row.
 HWY_INLINE Floats widths_of(const Line& line, float columns, const Point& left,
                             const Point& right) {
   Floats width = hn::Zero(df);

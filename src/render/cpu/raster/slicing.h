@@ -4,14 +4,14 @@
 
 namespace epipole::cpu {
 
-/// The groups of narrow segments, by the most samples that one covers in any view.
+/// Narrow segments are grouped by these limits on the samples that they cover in any view.
 inline constexpr std::array narrow_widths{1, 2, 4, 8, 16};
 
-/// The cut through the scene along one row of samples, which all views of a line share.
-/// A view sees a segment only if its left end lands to the left of its right end, which culls back
+/// Holds the cut through the scene along one row of samples, which all views of a line share. A
+/// view sees a segment only if its left end lands to the left of its right end, which culls back
 /// faces. A two-sided triangle gives a segment for each way round that some view sees.
 struct Segments {
-  /// The fields of Projected.
+  /// Holds one end of every segment. The fields mean the same as in Projected.
   struct Ends {
     Buffer<float> x;
     Buffer<float> parallax;
@@ -22,13 +22,13 @@ struct Segments {
   Ends right;
   Buffer<TriangleId> ids;
   std::size_t count = 0;
-  /// Where each group of narrow segments ends, at a whole vector. They come first, and stay within
-  /// the row in every view.
+  /// Each group of narrow segments ends at this index, which is a whole number of vectors. Narrow
+  /// segments come first, and stay within the row in every view.
   std::array<std::size_t, narrow_widths.size()> narrow_ends{};
-  /// Scratch for group_by_width().
+  /// This is scratch memory for group_by_width().
   Buffer<float> widths;
 
-  /// Growing loses the contents.
+  /// Makes room for `most` segments. Growing loses the contents.
   void reserve(std::size_t most) {
     for (Ends* ends : {&left, &right}) {
       for (Buffer<float>* field : {&ends->x, &ends->parallax, &ends->nearness})
@@ -38,13 +38,14 @@ struct Segments {
   }
 };
 
-/// Fills the band's corners from its triangles, before any balls are added.
+/// Fills the band's corners from its triangles. Call it before any balls are added.
 void sort_corners(const Stage& stage, const Line& line, Band& band);
 
 void slice(const Band& band, const Line& line, Pass pass, int sample_row, Segments& segments);
 
-/// Puts segments of like width together, so that the lanes of a vector have equally many samples
-/// to list. It pays from a few views on. The row has `columns` samples. `spare` is scratch.
+/// Groups segments of similar width, so that the lanes of a vector have equally many samples to
+/// fill. This pays only if several views share the row, which has `columns` samples. `spare` is
+/// scratch memory.
 void group_by_width(const Line& line, int columns, Segments& segments, Segments& spare);
 
 }  // namespace epipole::cpu

@@ -1,3 +1,10 @@
+// This kernel decides visibility. It shifts a row's segments into each view, where each covers the
+// samples with ceil(left) <= x < ceil(right), and keeps the largest key at each sample. Short spans
+// are listed sample by sample, and long ones are filled with lanes along the row.
+//
+// The order of the segments does not matter. Keys are rewritten in whole vectors, so they must be
+// aligned and padded, and belong to one thread.
+
 #include "render/cpu/raster/spans.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,8 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// What a vector of segments covers in one view.
-struct FullScreenPass {
+// Holds what a vector of segments covers in one view.
+struct SpanVector {
   Mask any_sample;
   Ints first;
   Ints length;
@@ -19,7 +26,7 @@ struct FullScreenPass {
   Ints ids;
 };
 
-// Calls visit(cover) for each vector of the segments from `start` on.
+// Calls visit(cover) for each vector of the segments from `start` on. Returns the covered extent.
 template <class Visit>
 HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, const ViewShift view,
                                  int first_key, Visit visit) {
@@ -27,10 +34,10 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, co
   const Floats columns = splat(static_cast<float>(view.width));
   Floats leftmost = columns;
   Floats rightmost = hn::Zero(df);
-  // Finding some before visiting any keeps the visits' branches from waiting on the divisions.
-  std::array<FullScreenPass, 16> found;
+  // Several vectors are found before any is visited, so that branches do not wait on the divisions.
+  std::array<SpanVector, 16> found;
   for (std::size_t i = start, count = segments.count; i < count;) {
-    FullScreenPass* cover = found.data();
+    SpanVector* cover = found.data();
     for (const std::size_t stop = std::min(count, i + found.size() * lanes); i < stop; i += lanes) {
       const auto [left, right] = reader.ends(splat(view.shift), i);
       const Floats first = first_sample(left, columns);
@@ -55,12 +62,12 @@ HWY_INLINE Extent for_each_cover(const Segments& segments, std::size_t start, co
       cover->nearness = reader.nearness(first - left, cover->step, i);
       cover++->ids = reader.ids(i);
     }
-    for (const FullScreenPass* next = found.data(); next != cover; ++next) visit(*next);
+    for (const SpanVector* next = found.data(); next != cover; ++next) visit(*next);
   }
   return extent_of(leftmost, rightmost);
 }
 
-HWY_INLINE void append_spans(const FullScreenPass& cover, Mask chosen, Spans& spans) {
+HWY_INLINE void append_spans(const SpanVector& cover, Mask chosen, Spans& spans) {
   const std::size_t at = spans.count;
   append(cover.first, chosen, &spans.first[at]);
   append(cover.length, chosen, &spans.length[at]);
@@ -73,12 +80,13 @@ HWY_INLINE void append_spans(const FullScreenPass& cover, Mask chosen, Spans& sp
 void find_spans(const Segments& segments, ViewShift& view, Spans& spans) {
   spans.clear(segments.count);
   view.covered.add(for_each_cover(
-      segments, 0, view, 0, [&](const FullScreenPass& cover) __attribute__((always_inline)) {
+      segments, 0, view, 0, [&](const SpanVector& cover) __attribute__((always_inline)) {
         append_spans(cover, cover.any_sample, spans);
       }));
 }
 
-// Lanes run along the row. Aligned blocks let a load take its data from the store before it.
+// Fills one long span, with lanes along the row. Aligned blocks let a load take its data from the
+// store before it.
 HWY_INLINE void fill_long(int first, int length, float nearness, float step, TriangleId id,
                           Key* keys) {
 #if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
@@ -92,7 +100,7 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
     auto* const old = reinterpret_cast<double*>(at);
     hn::Store(hn::Max(hn::BitCast(dd, made), hn::Load(dd, old)), dd, old);
   };
-  // In the order that interleaving, which stays within 128 bits, undoes.
+  // Interleaving stays within 128 bits, so the lanes start in the order that it undoes.
   const Ints lane = hn::Iota(di, 0);
   const Ints order = (hn::ShiftRight<1>(lane) & splat(~1)) + (lane & splat(1)) +
                      (lane & splat(2)) * splat(lane_count / 4);
@@ -109,14 +117,14 @@ HWY_INLINE void fill_long(int first, int length, float nearness, float step, Tri
 }
 
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys) {
-  // Narrow spans are quicker filled than tried against the wanted extents.
+  // Filling a narrow span is quicker than testing it against the wanted extents.
   const std::size_t narrow = segments.narrow_ends.back();
   if (narrow > 0) fill_narrow(segments, views, keys);
   if (narrow == segments.count) return;
   spans.clear(segments.count);
   SampleList::Room room;
   SampleList samples(room, keys);
-  const auto list = [&](const FullScreenPass& cover) __attribute__((always_inline)) {
+  const auto list = [&](const SpanVector& cover) __attribute__((always_inline)) {
     const Mask is_long =
         hn::And(cover.any_sample, less(splat(SampleList::longest_span), cover.length));
     if (any(is_long)) append_spans(cover, is_long, spans);

@@ -8,8 +8,9 @@
 
 namespace epipole::cpu {
 
-/// What a sample shows: its nearness as a float, above a triangle's id. The largest key wins, and
-/// 0 is the background. Keys order the same way as integers and as doubles.
+/// A key says what a sample shows. Its high half is the nearness as a float, and its low half is a
+/// triangle's id. The largest key wins, and 0 is the background. Keys have the same order as
+/// integers and as doubles.
 using Key = std::int64_t;
 
 inline Key make_key(float nearness, TriangleId id) {
@@ -21,7 +22,7 @@ inline float nearness_of(Key key) {
 }
 inline TriangleId id_of(Key key) { return static_cast<TriangleId>(key); }
 
-/// The columns from `first` up to `end`.
+/// An extent holds the columns from `first` up to `end`. It starts empty.
 struct Extent {
   int first = std::numeric_limits<int>::max();
   int end = 0;
@@ -33,12 +34,12 @@ struct Extent {
   [[nodiscard]] bool empty() const { return first >= end; }
 };
 
-/// The samples that segments cover in one view. No span is empty.
+/// Lists the samples that segments cover in one view. No span is empty.
 struct Spans {
   Buffer<std::int32_t> first;
   Buffer<std::int32_t> length;
-  Buffer<float> nearness;  ///< At the first sample.
-  Buffer<float> step;      ///< Of nearness, from one sample to the next.
+  Buffer<float> nearness;  ///< This is the nearness at the first sample.
+  Buffer<float> step;      ///< Nearness changes by this from one sample to the next.
   Buffer<TriangleId> ids;
   std::size_t count = 0;
 
@@ -64,23 +65,24 @@ void for_each_in_front(const Spans& spans, const Key* keys, Visit visit) {
   }
 }
 
-/// How one view sees a row's segments.
+/// Describes how one view sees a row's segments.
 struct ViewShift {
-  /// How many samples a parallax of 1 moves a point.
+  /// A parallax of 1 moves a point by this many samples.
   float shift = 0;
-  int width = 0;  ///< In samples.
-  /// If there are any, spans that touch none may be left out.
+  int width = 0;  ///< The row has this many samples.
+  /// Unless this is empty, spans that touch none of its extents may be left out.
   std::span<const Extent> wanted{};
-  /// Where its row begins among the keys: at a whole vector.
+  /// The view's row begins at this index among the keys. It is a whole number of vectors.
   int first_key = 0;
-  /// Grows to hold the spans that are found.
+  /// This extent grows to hold the spans that are found.
   Extent covered{};
 };
 
 void find_spans(const Segments& segments, ViewShift& view, Spans& spans);
 
-/// Raises each key to the largest among the spans on it. Small views go faster several at a time.
-/// `spans` is scratch. `keys` is aligned, and padded to whole vectors.
+/// Raises each key to the largest among the spans that cover it. Small views are faster if several
+/// are filled at once. `spans` is scratch memory. `keys` must be aligned, and padded to whole
+/// vectors.
 void fill_spans(const Segments& segments, std::span<ViewShift> views, Spans& spans, Key* keys);
 
 }  // namespace epipole::cpu

@@ -13,19 +13,23 @@
 namespace epipole::cpu {
 namespace {
 
+/// Holds what is needed to stage the vertices and triangles of one draw.
 struct PlacedDraw {
   const Mesh* mesh;
   glm::dmat4 focal_from_mesh;
   bool mirrored;
   std::uint32_t flags;
-  const std::uint8_t* patches;  // Null without anti-aliasing or lending.
+  const std::uint8_t* patches;  // This is null without anti-aliasing or reprojection.
   const Box* bounds;
   const std::vector<float>* sky_visibility;
   std::size_t first_vertex;
-  Box opening{};  // In the mesh. If there is one, only the triangles level with it are two-sided.
+  // This box is in mesh coordinates. Unless it is empty, only the triangles level with it are
+  // two-sided.
+  Box opening{};
 };
 
-// Some of the draws' vertices or triangles, laid end to end.
+// Lays ranges of the draws' vertices or triangles end to end, so that threads can share them
+// evenly.
 class Items {
  public:
   void add(std::size_t draw, const std::vector<Range>& ranges) {
@@ -36,8 +40,8 @@ class Items {
   }
   [[nodiscard]] std::size_t count() const { return starts_.back(); }
 
-  // Cuts them into even shares for the threads. Calls work(draw, first, end, place), with items
-  // counted within that draw, and the place of the first among all.
+  // Calls work(draw, first, end, place) in parallel. `first` and `end` count within that draw, and
+  // `place` is the index of the first item among all of them.
   template <class Work>
   void for_each_share(Work work) const {
     constexpr std::size_t share = 2048;
@@ -123,8 +127,8 @@ void place_triangles(const PlacedDraw& draw, std::size_t first, std::size_t end,
   }
 }
 
-// Marks each vertex that is above a mesh's opening in all lines with 1, and below it with 2.
-// `rises` are the least and greatest of the lines.
+// Marks a vertex with 1 if it is above the mesh's opening in all lines, and with 2 if it is below.
+// `rises` holds the smallest and the largest rise of the lines.
 void mark_sides(const PlacedDraw& draw, glm::vec2 rises, std::size_t first, std::size_t end,
                 Stage& stage) {
   const auto rows_of = [shifts = rises * stage.grid.scale.y](const Projected& point) {

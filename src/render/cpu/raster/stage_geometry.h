@@ -5,9 +5,9 @@
 
 namespace epipole::cpu {
 
-/// After stage_surfaces(), fills the stage's grid, vertices and triangles, reusing their memory.
-/// With culling, it leaves out triangles that are out of sight, and the vertices that only those
-/// use hold anything. The lines share one focal plane.
+/// Fills the stage's grid, vertices and triangles, reusing their memory. Call stage_surfaces()
+/// first. With culling, triangles outside the cull volume are left out, and vertices that only they
+/// use are undefined. The lines must share one focal plane.
 void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
                     std::span<const ViewLine> lines, glm::ivec2 view_size,
                     const CullVolume& cull_volume, ResourceCache& cache, Stage& stage);

@@ -1,4 +1,5 @@
-// Sorts vectors of fragments into their queues.
+// This kernel sorts vectors of fragments into their queues. It stores whole vectors, so it writes
+// into a queue's padding, and it flushes a queue as soon as that holds a batch.
 #if defined(EPIPOLE_EMITTER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_EMITTER_INL_H
 #undef EPIPOLE_EMITTER_INL_H
@@ -12,8 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// Adds fragments to the queue of the latest run. It holds that queue's count in a register, and
-/// does not ask whether a vector has any, as a processor cannot foresee that.
+/// Adds fragments to the queue of the latest run. It keeps that queue's count in a register, so
+/// finish() must be called at the end. It does not test for empty vectors, as that branch would be
+/// hard to predict.
 class Emitter {
  public:
   HWY_INLINE explicit Emitter(Queues& queues) : queues_(queues) { follow(); }
@@ -37,7 +39,7 @@ class Emitter {
     }
   }
 
-  /// The same for the first `count` lanes. It is quicker if the others' ids are of the same run.
+  /// Emits the first `count` lanes. It is quicker if the other lanes' ids belong to the same run.
   template <class Write>
   HWY_INLINE void emit_first(Ints ids, std::size_t count, Write write) {
     if (HWY_LIKELY(hn::AllTrue(df, in_run(ids)))) {

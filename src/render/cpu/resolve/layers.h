@@ -4,8 +4,8 @@
 
 namespace epipole::cpu {
 
-/// Blends what can be seen through. Each sample's layers are sorted by themselves, so crossing
-/// panes come out right in every view.
+/// Blends transparent surfaces. The layers of each sample are sorted separately, so crossing panes
+/// come out right in every view.
 class Layers {
  public:
   /// Collects the samples of `spans` that lie in front of the keys of one row.
@@ -17,7 +17,7 @@ class Layers {
   /// several views wait for blend(), so that shading gets full batches.
   void stack(const ShadingContext& context, const KeyRows& rows, RowBuffer& row_buffer);
 
-  /// Adds the waiting stacks, which all lie in row `y` of the pixels, to the canvas.
+  /// Adds the waiting stacks, which all lie in pixel row `y`, to the row buffer.
   void blend(const ShadingContext& context, int y, RowBuffer& row_buffer);
 
  private:
@@ -31,7 +31,7 @@ class Layers {
   std::vector<BlendLayer> layers_;
   std::vector<Stack> stacks_;
   std::vector<BlendLayer*> order_;
-  /// For each of the band's runs, its end in `order_`.
+  /// Each of the band's runs ends at this index in `order_`.
   std::vector<std::size_t> run_ends_;
 };
 

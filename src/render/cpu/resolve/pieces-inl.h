@@ -1,4 +1,5 @@
-// Anti-aliasing: from the samples of pixels to their fragments.
+// This kernel anti-aliases, by merging each pixel's samples into as few fragments as it can. Each
+// lane has one pixel. Call emit() after at most SampleSet::max_pixels pixels.
 #if defined(EPIPOLE_PIECES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_PIECES_INL_H
 #undef EPIPOLE_PIECES_INL_H
@@ -13,15 +14,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// One sample of each of a vector of pixels.
+/// Holds one sample of each pixel in a vector of pixels.
 struct Samples {
   Floats nearness;
   Ints ids;
 };
 
-/// The samples of a pixel that are shaded as one. They are listed with few fields, as most vectors
-/// of them are nearly empty, and become fragments once the vectors are full.
-/// `Side` is the count of samples along a pixel's side where that is known, and otherwise 0.
+/// Collects pieces, which are the samples of a pixel that are shaded as one. Most vectors of them
+/// are nearly empty, so they are packed with few fields before they become fragments. `Side` is the
+/// number of samples along a pixel's side, or 0 if that is known only at run time.
 template <int Side>
 class Pieces {
  public:
@@ -29,6 +30,7 @@ class Pieces {
   static constexpr std::size_t max_samples = max_side * max_side;
   static_assert(max_samples * (max_side - 1) / 2 <= SampleSet::count_mask);
 
+  /// Holds the arrays of the pieces.
   struct Room {
     template <class Value>
     using Field = std::array<Value, SampleSet::max_pixels * max_samples + lanes>;
@@ -39,7 +41,7 @@ class Pieces {
   };
 
   HWY_INLINE Pieces(const Stage& stage, Room& room) : room_(room), side_(stage.grid.samples) {
-    // No two samples are within a negative one.
+    // A negative tolerance keeps all samples apart.
     const glm::vec2 tolerance =
         stage.style->shades_every_sample ? glm::vec2(0, -1) : stage.grid.patch_tolerance();
     part_ = splat(tolerance.x);
@@ -48,8 +50,9 @@ class Pieces {
 
   [[nodiscard]] HWY_INLINE int side() const { return Side > 0 ? Side : side_; }
 
-  /// Each sample joins the first earlier one that leads a piece, and that has its patch and about
-  /// its depth. `pixels` are their SampleSet::pixel_shift fields.
+  /// Adds a vector of pixels. Each sample joins the first earlier one that leads a piece and has
+  /// its patch and about its depth. `pixels` holds the pixels' numbers, shifted by
+  /// SampleSet::pixel_shift.
   HWY_INLINE void add(const Samples* samples, Ints pixels) {
     const int count = side() * side();
     std::array<Mask, max_samples> leads;
@@ -61,7 +64,7 @@ class Pieces {
 #pragma GCC unroll 4
     for (int first = 0; first < count; ++first) {
       if constexpr (Side == 2) {
-        // One branch for all three, which a processor foresees more often.
+        // One branch for the other three samples is easier to predict than three branches.
         if (first == 1 && !any(hn::Or(leads[1], hn::Or(leads[2], leads[3])))) break;
       } else if (!any(leads[first])) {
         continue;
@@ -84,8 +87,8 @@ class Pieces {
     }
   }
 
-  /// Each fragment lies at the middle of its samples. The pixels were counted from column `first`
-  /// of a view that begins at the canvas's place `start`.
+  /// Turns each piece into a fragment at the middle of its samples. The pixels were numbered from
+  /// column `first` of a view that begins at index `start` of the row buffer.
   HWY_INLINE void emit(const KeyRows& rows, int first, int start, Emitter& emitter) {
     if (count_ == 0) return;
     const auto samples = static_cast<float>(side());
@@ -122,7 +125,7 @@ class Pieces {
   }
 
  private:
-  // Of SampleGrid::patch_tolerance().
+  // These are the relative and the absolute part of SampleGrid::patch_tolerance().
   Floats part_;
   Floats min_;
   Room& room_;

@@ -5,7 +5,7 @@
 
 namespace epipole::cpu {
 
-/// Holds fragments by surface until they fill a batch, and then shades them into the canvas.
+/// Holds fragments by surface until they fill a batch, and then shades them into the row buffer.
 struct Queues {
   /// A surface takes the queue at its index modulo this, and flushes any other that it finds there.
   static constexpr std::size_t queue_count = 16;
@@ -16,18 +16,18 @@ struct Queues {
   Shades shades;
 
   ViewSharing sharing;
-  /// The fragments of all surfaces that are now reprojected wait here, in one queue.
+  /// The fragments of all surfaces that are being reprojected wait in this one queue.
   Fragments reprojected;
 
-  /// The ids around the last fragment's that have one queue, and that queue.
+  /// `run` holds the ids around the last fragment's that share a queue, and `queue` is that queue.
   Band::Run run{};
   Fragments* queue = by_surface.data();
 
   void enter_run(TriangleId id);
 
-  /// Shades a full queue into the canvas, but keeps what would not fill a vector.
+  /// Shades one batch of a full queue into the row buffer, and keeps the fragments beyond it.
   void flush_batch(Fragments& fragments);
-  /// These two are the steps of RowSteps that have their names.
+  /// These two implement the RowSteps functions of the same names.
   void flush_reprojected();
   void flush_all();
 

@@ -1,3 +1,9 @@
+// This kernel turns keys into fragments, with one pixel in each lane. It clears the keys as it
+// reads them, which readies them for the next view.
+//
+// It reads and clears whole vectors around the given pixels, but stays within the view's padded
+// row. The keys and the queues must belong to one thread.
+
 #include "render/cpu/resolve/resolve.h"
 
 #include <utility>
@@ -20,7 +26,7 @@ HWY_INLINE Samples take_keys(Key* keys) {
   return {nearness, bits_of(ids)};
 }
 
-// Parts one row of keys, for a vector of pixels, by each sample's place in its pixel.
+// Takes one row of keys for a vector of pixels, and splits it by each sample's column in its pixel.
 template <int Side>
 HWY_INLINE void take_row(Key* keys, int side, Samples* samples) {
   if constexpr (Side == 2) {
@@ -40,14 +46,14 @@ HWY_INLINE void take_row(Key* keys, int side, Samples* samples) {
   }
 }
 
-// The pixel that take_row() gives to each lane. Its shuffles stay within 128 bits.
+// Returns the pixel that take_row() gives to each lane, as its shuffles stay within 128 bits.
 template <int Side>
 HWY_INLINE Ints pixels_of_lanes() {
   const Ints lane = hn::Iota(di, 0);
   return Side == 2 ? (lane & splat(3)) * splat(lane_count / 4) + hn::ShiftRight<2>(lane) : lane;
 }
 
-// The inverse of that.
+// Puts values that are ordered as in pixels_of_lanes() back in the order of the pixels.
 template <int Side>
 HWY_INLINE Floats by_pixel(Floats values) {
   constexpr int blocks = lane_count / 4;
@@ -65,7 +71,7 @@ HWY_INLINE void keep_nearest(Floats nearness, float* out) {
   store(hn::Max(nearness, load(out)), out);
 }
 
-// With one sample in each pixel.
+// Resolves pixels that have one sample each.
 HWY_NOINLINE void resolve_whole(std::span<const KeyedPixels> parts, bool shading, Queues& queues) {
   Emitter emitter(queues);
   const RowBuffer& row_buffer = queues.row_buffer;
@@ -74,7 +80,7 @@ HWY_NOINLINE void resolve_whole(std::span<const KeyedPixels> parts, bool shading
     const KeyRows rows = part.rows;
     const Extent pixels = part.pixels;
     const int start = rows.view * row_buffer.stride;
-    // Aligned vectors are quicker, unless they take one more for a short run.
+    // Aligned vectors are quicker, unless aligning makes a short run take two.
     const int first = pixels.end - pixels.first <= lane_count
                           ? row_buffer.first_of_fewest(pixels, lane_count)
                           : pixels.first & -lane_count;
@@ -99,8 +105,7 @@ HWY_NOINLINE void resolve_whole(std::span<const KeyedPixels> parts, bool shading
   emitter.finish();
 }
 
-// Lists the pieces of up to SampleSet::max_pixels pixels. `nearness` is null, or that of their
-// view.
+// Lists the pieces of up to SampleSet::max_pixels pixels. `nearness` is the view's row, or null.
 template <int Side>
 HWY_INLINE void take_pixels(const KeyRows& rows, Extent pixels, bool shading, float* nearness,
                             Pieces<Side>& pieces) {

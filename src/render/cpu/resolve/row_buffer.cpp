@@ -1,3 +1,9 @@
+// These kernels add shaded fragments to a row buffer and encode it. Values are converted in
+// vectors, but added one by one, since several fragments may share a pixel.
+//
+// They read whole vectors past the last fragment. They write whole vectors of a row, but stay
+// within each view's stride. The row buffer must belong to one thread.
+
 #include "render/cpu/resolve/row_buffer.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,8 +17,8 @@ namespace epipole::cpu::HWY_NAMESPACE {
 
 HWY_INLINE Ints rounded(real value) { return rounded(value.v); }
 
-// Calls make(i) for each vector of `count` fragments, and put(i) for each fragment. Those of
-// earlier vectors are put, one by one, while the processor still works on later ones.
+// Calls make(i) for each vector of `count` fragments, and put(i) for each fragment. The puts lag a
+// few vectors behind, so that they overlap the work on later vectors.
 template <class Make, class Put>
 HWY_INLINE void make_and_put(std::size_t count, Make make, Put put) {
   constexpr std::size_t lag = 4 * lanes;

@@ -6,31 +6,32 @@
 
 namespace epipole::cpu {
 
-/// One row of all views of a line, while shaded samples are added into it.
-/// Pixel x of view v is at v * stride + x.
+/// Holds one row of all views of a line, while shaded samples are added into it. Pixel x of view v
+/// is at index v * stride + x.
 struct RowBuffer {
-  /// A whole pixel's worth. Most counts of samples divide it, and rounding cannot pass 16 bits.
+  /// A whole pixel sums to this. Most sample counts divide it, and rounding cannot overflow 16
+  /// bits.
   static constexpr float unit = 57'600;
 
   int stride = 0;
-  /// Linear red, green, blue and coverage, 16 bits each from the low end, so that one addition
-  /// adds a sample. encode() clears them.
+  /// Each sum holds linear red, green, blue and coverage, in 16 bits each from the low end, so that
+  /// one addition adds a sample. encode() clears them.
   Buffer<std::uint64_t> sums;
   Buffer<Rgba8> colour;
-  /// For linear colour, which may pass 1, samples are summed here instead. Otherwise it is empty.
+  /// Linear output may exceed 1, so its samples are summed here instead. Otherwise this is empty.
   std::vector<glm::vec4> radiances;
-  /// Linear. Alpha is 0 or 1.
+  /// The background is in linear light, and its alpha is 0 or 1.
   glm::vec4 background{0};
-  Rgba8 blank{};  ///< The same as a pixel.
-  /// Null, or the nearness of each pixel's nearest sample, with 0 for none.
+  Rgba8 blank{};  ///< This is the background as a pixel.
+  /// Unless it is null, this holds the nearness of each pixel's nearest sample, or 0 for none.
   float* nearness = nullptr;
 
-  /// Where the fewest vectors begin that hold `pixels`, and stay within a view.
+  /// Returns the column from which the fewest vectors hold `pixels` without leaving the view.
   [[nodiscard]] int first_of_fewest(const Extent& pixels, int lanes) const {
     return std::min(pixels.first, stride + ((pixels.first - pixels.end) & -lanes));
   }
 
-  /// `share` is RGB and coverage, from 0 to 1.
+  /// Adds to one pixel's sum. `share` is RGB and coverage, from 0 to 1.
   void add(std::size_t pixel, const glm::vec4& share) {
     const glm::u64vec4 parts(glm::ivec4(share * unit + 0.5F));
     sums[pixel] += parts.r | parts.g << 16U | parts.b << 32U | parts.a << 48U;
@@ -46,11 +47,11 @@ void accumulate_radiance(const Fragments& fragments, const Shades& shades, RowBu
 /// Adds opaque fragments to the sums at their places.
 void accumulate(const Fragments& fragments, const Shades& shades, RowBuffer& row_buffer);
 
-/// In place of that, for fragments that each fill a pixel: they go straight to its colour.
+/// Writes fragments that each fill a pixel straight to its colour, in place of accumulate().
 void store_pixels(const Fragments& fragments, const Shades& shades, RowBuffer& row_buffer);
 
-/// Turns the sums that are not zero into sRGB over the background. Each view's extent holds all of
-/// its own.
+/// Turns the sums that are not zero into sRGB over the background. Each view's extent must hold all
+/// of that view's sums.
 void encode(RowBuffer& row_buffer, std::span<const Extent> extents);
 
 /// Replaces the nearness of a run's pixels by their z.

@@ -14,13 +14,14 @@ bool has_holes(const StagedSurface& surface) {
   return map != nullptr && map->has_holes;
 }
 
-// Samples of one pixel that are alike.
+// Holds the samples of one pixel that have matching layers.
 struct Bundle {
   std::span<Key> keys;
   glm::ivec2 sum_of_places;
   int samples;
 };
 
+/// Sorts the samples of one pixel into bundles, each of which is shaded once.
 class Bundles {
  public:
   explicit Bundles(const SampleGrid& grid) : tolerance_(grid.patch_tolerance()) {}
@@ -29,7 +30,7 @@ class Bundles {
     for (std::size_t i = 0; may_join && i < count_; ++i) {
       Bundle& bundle = bundles_[i];
       if (!are_alike(bundle.keys, keys)) continue;
-      // The nearest stands for all, as it gives the pixel its depth.
+      // The nearest key stands for the bundle, as it gives the pixel its depth.
       std::ranges::transform(bundle.keys, keys, bundle.keys.begin(), std::ranges::max);
       bundle.sum_of_places += place;
       ++bundle.samples;
@@ -81,7 +82,7 @@ inline std::span<Key> SampleStacks::sort(std::int32_t head, Key behind, Key* out
   std::size_t count = 0;
   for (std::int32_t i = head; i != none; i = links_[i].next, ++count) {
     Key key = links_[i].key;
-    // A few are sorted as they come, with no branch that depends on their order.
+    // The first few keys are sorted as they come, with no branch that depends on their order.
     for (std::size_t k = 0; count < few && k < count; ++k) {
       const Key other = out[k];
       out[k] = std::max(key, other);
@@ -100,7 +101,7 @@ void SampleStacks::take(const Stage& stage, const KeyRows& rows, int first_pixel
   const int side = stage.grid.samples;
   const Extent columns = std::exchange(columns_, {});
   keys_.reserve(links_.size() + max_samples);
-  // Finer anti-aliasing asks for the best.
+  // Finer anti-aliasing is a request for quality, so its samples are never joined.
   const bool joins = side <= 2 && !stage.style->shades_every_sample;
   Bundles bundles(stage.grid);
   for (int x = columns.first / side; x * side < columns.end; ++x) {
@@ -109,7 +110,7 @@ void SampleStacks::take(const Stage& stage, const KeyRows& rows, int first_pixel
       for (int column = x * side; column < (x + 1) * side; ++column) {
         const std::ptrdiff_t sample = row * rows.stride + column;
         if (heads_[sample] == none) continue;
-        // The edges within a decal are no edges of triangles.
+        // A decal has edges within its triangles, so each of its samples is shaded separately.
         const bool may_join = joins && !links_[heads_[sample]].is_decal;
         const std::span<Key> keys =
             sort(std::exchange(heads_[sample], none), std::exchange(rows.keys[sample], 0), free);

@@ -8,11 +8,11 @@
 namespace epipole::cpu {
 namespace {
 
-// On the whole; a map may still have glossy spots.
+// Returns whether a surface is matt on average. A map may still give it glossy spots.
 bool is_matt(const StagedSurface& surface, const MattLimit& limit) {
   const Material& material = surface.source->material;
   if (surface.style.backdrop || material.shading == Shading::unlit) return true;
-  // Its exponent spreads a highlight as this roughness does, and it reflects no environment.
+  // The exponent is converted to an equivalent roughness. Blinn-Phong reflects no environment.
   if (material.shading == Shading::blinn_phong)
     return std::pow(2 / (material.shininess + 2), 0.25F) >= MattLimit{}.roughness;
   if (material.clearcoat > 0 && material.clearcoat_roughness < limit.roughness) return false;
@@ -47,7 +47,8 @@ void widen(std::optional<std::vector<ParallaxBox>>& dirty_boxes, const FocalPlan
 bool may_share(const ViewLine& line, const Style& style) {
   if (!style.sharing || style.linear || style.samples > 2 || line.slopes.size() < 16) return false;
   const auto [least, most] = std::ranges::minmax(line.slopes);
-  return most - least <= 1.05F;
+  constexpr float max_slope_range = 1.05F;  // This is a fan of about 55 degrees.
+  return most - least <= max_slope_range;
 }
 
 KeyViews::KeyViews(const ViewLine& line, const Style& style) {
@@ -62,7 +63,7 @@ KeyViews::KeyViews(const ViewLine& line, const Style& style) {
     gaps_.push_back({{*from, *to}, {from + 1, to}});
     from = to;
   }
-  // Unless three views in five borrow, it saves little.
+  // Reprojection saves little unless it serves at least three views in five.
   if ((gaps_.size() + 1) * 5 > views.size() * 2) gaps_.clear();
 }
 
@@ -96,7 +97,7 @@ bool choose_reprojected_surfaces(std::span<const ViewLine> lines, Stage& stage) 
   stage.matt_limit = {};
   if (stage.environment != nullptr && stage.environment->has_sun) stage.matt_limit.roughness = 0.6F;
   for (StagedSurface& surface : stage.surfaces) {
-    // One that needs no place is shaded nearly as quickly as it would borrow.
+    // A surface that needs no position is shaded nearly as quickly as it is reprojected.
     surface.reprojects = surface.pass <= Pass::masked && surface.needs_place &&
                          surface.has_smooth_texels() && is_matt(surface, stage.matt_limit);
   }

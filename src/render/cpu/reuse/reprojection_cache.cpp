@@ -1,3 +1,9 @@
+// These kernels store the key views' colours and reproject them, with one fragment in each lane.
+// One comparison of tags checks both the patch and the depth of a pixel.
+//
+// A row's key views must be stored before anything is reprojected from them. Whole vectors are read
+// and written past the last fragment, and the spare lanes' lookups are clamped to the row.
+
 #include "render/cpu/reuse/reprojection_cache.h"
 
 #include "render/cpu/reuse/key_views.h"
@@ -13,7 +19,7 @@ namespace epipole::cpu::HWY_NAMESPACE {
 
 constexpr float white = 65'535;
 
-// From nearness to how many pixels a point moves for a slope of 1.
+// Converts nearness to the number of pixels that a point moves for a slope of 1.
 class Parallax {
  public:
   HWY_INLINE explicit Parallax(const SampleGrid& grid) {
@@ -31,8 +37,8 @@ class Parallax {
   real scale_;
 };
 
-// Its top seven bits count steps of two pixels in depth, and wrap around. Then come a bit that no
-// empty ReprojectionCache::Pixel has, and the patch.
+// A tag's top seven bits count steps of two pixels in depth, and wrap around. Below them come a bit
+// that no empty ReprojectionCache::Pixel has, and the patch.
 constexpr int depth_shift = 25;
 
 HWY_INLINE Ints tag_of(real steps, Ints ids) {
@@ -59,7 +65,7 @@ void store_key_pixels(const SampleGrid& grid, const Fragments& fragments, const 
     for (std::size_t i = 0; i < count; ++i) pixels[fragments.place[i]] = made[i];
     return;
   }
-  // One that lacks the sample is written where nothing reads it, which spares a branch.
+  // A fragment that lacks the sample is written where nothing reads it, which spares a branch.
   const int nowhere = 2 * reprojection.plane;
   alignas(64) Fragments::Field<std::int32_t> places;
   for (const auto& [flag, plane] :
@@ -73,19 +79,21 @@ void store_key_pixels(const SampleGrid& grid, const Fragments& fragments, const 
   }
 }
 
-// Two neighbours in a key view, and their weights.
+// Names two neighbouring pixels of a key view, and gives their weights.
 struct Pair {
   Indices places;
   real left;
   real right;
 };
 
+/// Says which pixels of the two key views a vector of fragments reads.
 struct Request {
   std::array<Pair, 2> pairs;
-  // Of the least depth that will do.
+  // This is the tag of the lowest step in depth that matches.
   Ints tag;
 };
 
+/// Works out where fragments land in the two key views.
 class Requester {
  public:
   HWY_INLINE Requester(const SampleGrid& grid, const ReprojectionCache& reprojection,
@@ -113,14 +121,14 @@ class Requester {
       const real column = x + shift;
       const real whole = floor(column);
       const Ints left = rounded(whole.v);
-      // As unsigned numbers, which holds the spare lanes and NaN too.
+      // An unsigned minimum also keeps the spare lanes and NaN within the row.
       const Ints held =
           hn::BitCast(di, hn::Min(hn::BitCast(du, left), hn::BitCast(du, last_pair_)));
       const real share = hn::IfThenElseZero(hn::And(equal(left, held), abs(shift) < reach_),
                                             (k == 0 ? 1.0F - later : later).v);
       Ints places = held + starts_[k];
       if constexpr (AntiAliased) {
-        // What has samples in both rows asks one key view for each.
+        // A fragment with samples in both rows reads one row from each key view.
         const real down = fract(real(load(&fragments.y[i])) * 0.5F);
         places = places + choose((k == 0 ? 0.4F : 0.1F) < down, plane_, splat(0));
       }
@@ -143,10 +151,11 @@ class Requester {
   Ints plane_;
 };
 
-// One pixel of a key view.
+// Unpacks one pixel of a key view.
 struct KeySample {
   vec3 colour;
-  // 0 unless it has the wanted patch, and one of four steps in depth from the wanted one on.
+  // The weight is 0 unless the pixel has the wanted patch, and lies in the four steps of depth from
+  // the wanted one on.
   real weight;
 
   HWY_INLINE KeySample(Floats red_blue, Floats green_tag, Ints wanted, real share)
@@ -158,10 +167,10 @@ struct KeySample {
             share.v)) {}
 };
 
-// Weighted sums over the pixels that suit a request.
+// Holds weighted sums over the pixels that match a request.
 struct CachedColour {
   vec3 colour;
-  // How far mixing two neighbours takes the nearer one's red, green and blue.
+  // This says how far mixing two neighbours moves the nearer one's red, green and blue.
   real blur;
   real weight;
 };
@@ -199,11 +208,12 @@ HWY_NOINLINE void reproject_all(const Requester& requester, const ReprojectionCa
       const CachedColour& cached = taken[k];
       const real scale = (1 / white) / max(cached.weight, 0.01F);
       const vec3 colour = cached.colour * scale;
-      // The less of a pixel it is, the less its error shows.
+      // A fragment that covers less of its pixel needs less weight, as its error shows less.
       const real enough = AntiAliased ? real(load(&fragments.weight[i])) * 0.3F + 0.2F : 0.4F;
-      // That the two key views differ is no reason. It would draw an edge across a smooth
-      // highlight.
-      const real max_blur = (colour.x + colour.y + colour.z) * 0.035F + 0.01F;
+      // Only blur within a key view counts. Rejecting a fragment because the two key views differ
+      // would draw an edge across a smooth highlight.
+      constexpr float blur_share = 0.035F;
+      const real max_blur = (colour.x + colour.y + colour.z) * blur_share + 0.01F;
       const Mask fails = hn::Or(cached.weight < enough, max_blur < cached.blur * scale);
       store(colour.x.v, &shades.colour[0][i]);
       store(colour.y.v, &shades.colour[1][i]);

@@ -8,7 +8,7 @@
 
 namespace epipole::cpu {
 
-/// The steps that ViewSharing puts in order for one row of pixels.
+/// Offers the steps of drawing one row of pixels, which ViewSharing puts in order.
 class RowSteps {
  public:
   RowSteps() = default;
@@ -22,18 +22,18 @@ class RowSteps {
   virtual void flush_reprojected() = 0;
   /// Colours all queued fragments.
   virtual void flush_all() = 0;
-  /// The pixels of a view that have got any fragment in this row.
+  /// Returns the pixels of a view that have received any fragment in this row.
   [[nodiscard]] virtual Extent covered(int view) const = 0;
 };
 
-/// The one stage through which the views of a line share shading. It does so in two lossy ways:
-/// the material cache reads a surface's maps once for all views, and matt colours are reprojected
-/// from a few key views into those between them. The rest of the renderer hands it every opaque
-/// batch, and need not know which way is taken. Each thread has its own.
+/// Lets the views of a line share shading. It does so in two lossy ways: the material cache reads a
+/// surface's maps once for all views, and matt colours are reprojected from a few key views into
+/// those between them. The rest of the renderer hands it every opaque batch, and need not know
+/// which way is taken. Each thread has its own.
 class ViewSharing {
  public:
-  /// `key_views` is null if none are reprojected, and otherwise lasts for the band. Views lie
-  /// `stride` pixels apart in a row.
+  /// `key_views` is null if nothing is reprojected, and must otherwise last until the band is
+  /// drawn. Views lie `stride` pixels apart in a row.
   void begin_line(const ViewLine& views, const KeyViews* key_views, int stride);
   /// Call it once the band's faces are gathered. Returns the cache for ShadingContext, or null.
   MaterialCache* begin_band(const Stage& stage, const Band& band, const Line& line);
@@ -43,9 +43,9 @@ class ViewSharing {
 
   // The steps use the functions below while they draw a row.
 
-  /// Whether the runs now being drawn may reach beyond the wanted pixels.
+  /// Returns whether the runs being drawn may reach beyond the wanted pixels.
   [[nodiscard]] bool draws_extra_pixels() const { return phase_ == Phase::key_views; }
-  /// Whether this surface's fragments now go to reproject(), and not to shade().
+  /// Returns whether this surface's fragments go to reproject() at present, and not to shade().
   [[nodiscard]] bool reprojects(const StagedSurface& surface) const {
     return phase_ == Phase::between && surface.reprojects;
   }
@@ -62,7 +62,7 @@ class ViewSharing {
   const KeyViews* key_views_ = nullptr;
   int stride_ = 0;
   Phase phase_ = Phase::each_for_itself;
-  /// These are the key views on either side of the views now being drawn.
+  /// These are the key views on either side of the views being drawn.
   std::array<ReprojectionCache::KeyView, 2> neighbours_{};
   MaterialCache materials_;
   ReprojectionCache colours_;

@@ -1,4 +1,5 @@
-// From a fragment to its point on a ball.
+// This kernel finds the point on a ball that a fragment shows, with one fragment in each lane.
+// Every lane, even a spare one, must name a ball of the band.
 #if defined(EPIPOLE_BALL_HITS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_BALL_HITS_INL_H
 #undef EPIPOLE_BALL_HITS_INL_H
@@ -11,16 +12,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// What the first step towards a hit on a ball hands on.
+/// Carries values from aim_at_balls() to finish_ball_hits().
 struct BallApproach {
-  /// From its middle to the ray, at the middle's depth, in radii.
+  /// This runs from the ball's middle to the ray, at the middle's depth, and is measured in radii.
   vec2 offset;
-  /// Its radius as it is seen.
+  /// This is the ball's radius in pixels.
   real pixels;
   Floats packed_normal;
 };
 
-/// Leaves the middle as the position.
+/// Aims the rays, and leaves each ball's middle in `hits.position`.
 HWY_INLINE void aim_at_balls(const ShadingContext& context, const RayFan& fan,
                              const Fragments& fragments, std::size_t at, BallApproach& approach,
                              Hits& hits) {

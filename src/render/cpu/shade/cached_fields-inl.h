@@ -1,4 +1,4 @@
-// What a shared cell holds.
+// This file chooses which values of a surface are stored in the material cache's cells.
 #if defined(EPIPOLE_CACHED_FIELDS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_CACHED_FIELDS_INL_H
 #undef EPIPOLE_CACHED_FIELDS_INL_H
@@ -12,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// A stereographic projection, whose pole points away from the eyes, takes one number fewer.
+/// Packs a unit normal into x and y, by a stereographic projection whose pole points away from the
+/// eyes.
 HWY_INLINE void flatten(vec3& normal) {
   const real scale = 1.0F / max(1.0F + normal.z, 1e-6F);
   normal = {normal.x * scale, normal.y * scale, 0.0F};
@@ -23,13 +24,14 @@ HWY_INLINE void unflatten(vec3& normal) {
   normal = {normal.x * scale, normal.y * scale, scale - 1.0F};
 }
 
-/// Those numbers of a textured surface that vary, and that lighting reads. They fill whole blocks.
-/// The normal must be flattened.
+/// Lists the values of a textured surface that vary and that lighting reads, in blocks of four. The
+/// normal must be flattened before it is stored.
 class CachedFields {
  public:
+  /// Points to one value in each of a group's vectors.
   struct Field {
     real* first;
-    std::size_t step;  ///< In bytes.
+    std::size_t step;  ///< The vectors lie this many bytes apart.
 
     HWY_INLINE real& operator[](std::size_t i) const {
       return *reinterpret_cast<real*>(reinterpret_cast<char*>(first) + i * step);
@@ -53,7 +55,7 @@ class CachedFields {
     for (vec3* colour : {&extras.emissive, &extras.specular, &extras.sheen})
       add<ExtraInputs>(group.extras.varies, colour->x, colour->y, colour->z);
     add<ExtraInputs>(group.extras.varies, extras.transmission, extras.clearcoat);
-    // Repeating a field is harmless.
+    // The last block is filled by repeating a field, which is harmless.
     while (count_ % 4 != 0) add<Hits>(true, hits.occlusion);
   }
 

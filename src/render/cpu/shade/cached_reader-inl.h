@@ -1,4 +1,5 @@
-// Reads the surface once for all views of a line. See material_cache.h.
+// This kernel reads a surface once for all views of a line; see material_cache.h. It writes to the
+// fragments' padding, and the cache must belong to one thread.
 #if defined(EPIPOLE_CACHED_READER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_CACHED_READER_INL_H
 #undef EPIPOLE_CACHED_READER_INL_H
@@ -13,7 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// Takes the place of a SurfaceReader.
+/// Fills groups as a SurfaceReader does, but by interpolating within the material cache's cells.
+/// The constructor reads the surface for any cells that are missing.
 class CachedReader {
  public:
   HWY_INLINE CachedReader(const ShadingContext& context, Fragments& fragments, Group& group)
@@ -33,12 +35,12 @@ class CachedReader {
     }
     // The spare lanes of the last vector must name a real cell.
     store(splat(0), &cells_.places.offsets[fragments.count]);
-    // It is shared only where there are shadows.
+    // `lit` is cached only if there are shadows, so it needs a default.
     for (Hits& hits : group.hits) hits.lit = 1.0F;
     group.rewind();
   }
 
-  /// False if there is none.
+  /// Fills the next group. Returns false if no fragments are left.
   HWY_NOINLINE bool next_group() {
     if (!group_.advance(fragments_.count)) return false;
     const std::size_t first = group_.first;

@@ -1,4 +1,7 @@
-// From fragments to the keys of their shared cells, and from keys to the cells' ends.
+// This kernel maps fragments to the keys of their cells in the material cache, and keys to the rays
+// that read the cells' ends. A key depends only on its fragment and on the line's end views, so
+// order and threads cannot change a pixel. Whole vectors are read and written past the last
+// fragment.
 #if defined(EPIPOLE_CELL_KEYS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_CELL_KEYS_INL_H
 #undef EPIPOLE_CELL_KEYS_INL_H
@@ -13,44 +16,49 @@ HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
 // Cells are laid out in the end view that sees the triangle widest. But mip levels must suit the
-// fragment's own view, or patterns would show moire or blur. So a key also names a view near that,
-// whose rays read the cell: by how the triangle has narrowed, and by turns of the ray.
+// fragment's own view, or patterns would show moire or blur. So a key also names a nearby view,
+// whose rays read the cell. It does so by how much the triangle has narrowed, and by how many steps
+// the ray has turned.
 //
-// Its low half is the cell's column plus the rounding bias, with the turns added to the exponent.
+// A key's low half is the cell's column plus the rounding bias, with the turns added to the
+// exponent.
 inline constexpr int turns_shift = 23;
 inline constexpr float max_turns = 100;
-/// How much a ray's lean changes in one of them.
+/// A ray's lean changes by this much in one turn.
 inline constexpr float turn = 0.8F;
-// Its high half is the triangle's id, with these in place of the patch:
-/// Set if the last view sees the triangle widest, and not the first.
+// A key's high half is the triangle's id, with the fields below in place of the patch.
+/// This bit is set if the last view sees the triangle widest, and clear if the first does.
 inline constexpr int last_view_bit = 1;
-/// In half samples from the top of the pixels.
+/// The row counts half samples from the top of the pixels.
 inline constexpr int row_shift = 1;
 inline constexpr int row_mask = 3 << row_shift;
 inline constexpr int narrowing_shift = 3;
 inline constexpr int max_narrowing = 15;
 
-/// In samples from a pixel's first.
+/// Returns the middle of a pixel, in samples from its first.
 HWY_INLINE float middle_of_pixel(const SampleGrid& grid) {
   return static_cast<float>(grid.samples - 1) / 2;
 }
 
-/// The least Plane::width of a triangle that is large enough to show a step in sharpness between
-/// views: 32 pixels in area. Finer steps for all would cost a dense mesh most of the gain.
+/// Returns the smallest Plane::width of a triangle that is large enough, at 32 pixels in area, to
+/// show a step in sharpness between views. Finer steps for all triangles would cost a dense mesh
+/// most of the gain.
 HWY_INLINE float min_large_width(const SampleGrid& grid) {
   return 64 * std::abs(grid.sample_size.x * grid.sample_size.y) *
          static_cast<float>(grid.samples * grid.samples);
 }
 
-/// Of a MaterialCache::Plane, in the view with this slope.
+/// Returns the width of a MaterialCache::Plane in the view with this slope.
 HWY_INLINE real width_in(const Fields& plane, real slope) { return slope * plane.x + plane.w; }
 
-/// Where the ray through a point of the focal plane meets it, in the view that sees it so wide.
+/// Returns the parallax at which the ray through a point of the focal plane meets the plane, in the
+/// view that sees it with this width.
 HWY_INLINE real parallax_on(const Fields& plane, vec2 through, real width) {
   return (through.x * plane.x + (through.y * plane.y - plane.z)) / width;
 }
 
-/// In half octaves, but even for a small triangle. The widths have one sign.
+/// Returns how much a triangle has narrowed, in half octaves, or in an even number of them if it is
+/// small. The widths must have the same sign.
 HWY_INLINE Ints narrowing_between(real wide, real narrow, real min_large) {
   // A float's bits are nearly its logarithm.
   const Ints steps = hn::ShiftRight<22>(bits_of(wide.v) - bits_of(narrow.v));
@@ -58,12 +66,12 @@ HWY_INLINE Ints narrowing_between(real wide, real narrow, real min_large) {
          (bits_of(hn::VecFromMask(df, min_large < abs(wide))) | splat(~1));
 }
 
-/// Fills the cells' places, but for what claim() gives.
+/// Fills `cells.places`, except for the final offsets, which claim() gives.
 HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
                              MaterialCache& cells) {
   MaterialCache::Places& places = cells.places;
   const std::size_t count = fragments.count;
-  // For now, those of the planes.
+  // Until claim() runs, the offsets are those of the triangles' planes.
   for (std::size_t i = 0; i < count; i += lanes)
     store(hn::ShiftLeft<4>(hn::ShiftRight<id_shift>(load(&fragments.ids[i]))), &places.offsets[i]);
   const auto* const planes = reinterpret_cast<const char*>(cells.planes());
@@ -91,7 +99,8 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
     const Mask last = less(splat(-1), bits_of(width.v) ^ bits_of(plane.x));
     const real widest = pick(last, most, least);
     const real column = x - middle + (widest - slope) * scale * parallax;
-    // An edge-on triangle gives anything, even NaN.
+    // An edge-on triangle can give any column, even NaN, and the rounding bias holds only 4
+    // million.
     const real held = hn::IfThenElseZero(abs(column) < 4e6F, column.v);
     const real whole = floor(held);
     const real turns = up_to(abs(widest - slope) * (1 / turn - parallax * perspective), max_turns);
@@ -104,26 +113,28 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
                       (bits_of(hn::VecFromMask(df, last)) & splat(last_view_bit));
     store((held - whole).v, &places.along[i]);
     store_pairs(low, high, &places.keys[i]);
-    // Fibonacci hashing.
+    // The slot comes from Fibonacci hashing.
     const auto hash =
         hn::BitCast(du, low + high + hn::ShiftLeft<5>(high)) * hn::Set(du, 0x9E3779B1U);
     store(hn::BitCast(di, hn::ShiftRight<32 - MaterialCache::slot_bits>(hash)), &places.slots[i]);
   }
 }
 
-/// In slope, from the widest view to one of those that have this narrowing and these turns.
-/// The triangle is edge-on at `to_edge`, which may be infinite, and the line ends at `range`.
+/// Returns the distance in slope from the widest view to one that has this narrowing and these
+/// turns. The triangle is edge-on at `to_edge`, which may be infinite, and the line ends at
+/// `range`.
 HWY_INLINE real way_to_reading_view(real to_edge, Ints narrowing, Mask large, real one_turn,
                                     real turns, real range) {
   const real left = from_bits(bits_of(splat(1.0F)) - hn::ShiftLeft<22>(narrowing));
   const real start = max(up_to(to_edge * (1.0F - left), range), up_to(one_turn * turns, range));
   const real end = min(up_to(to_edge * (1.0F - pick(large, 0.6F, 0.4F) * left), range),
                        up_to(one_turn * (turns + 1.0F), range));
-  // Short of the middle, and so a little sharp, as interpolating blurs.
+  // Stopping short of the middle reads a little too sharply, which offsets the interpolation's
+  // blur.
   return mix(start, end, 0.25F);
 }
 
-/// Fills the cells' `ends`, but for the surface.
+/// Fills `cells.ends` with two fragments for each new cell. The caller sets their surface.
 HWY_INLINE void list_new_ends(const SampleGrid& grid, MaterialCache& cells) {
   const std::span<const std::uint64_t> keys = cells.new_keys();
   const float middle = middle_of_pixel(grid);

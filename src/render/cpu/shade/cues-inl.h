@@ -1,4 +1,5 @@
-// The depth methods that act on a fragment.
+// These kernels apply the depth methods that act on a single fragment. They need hits whose
+// positions have been found, and no lane affects another.
 #if defined(EPIPOLE_CUES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_CUES_INL_H
 #undef EPIPOLE_CUES_INL_H
@@ -17,7 +18,7 @@ HWY_INLINE void apply_occlusion(const Stage& stage, const StagedSurface& surface
   hits.occlusion = min(hits.occlusion, mix(1.0F, open, surface.style.occlusion));
 }
 
-/// For a surface without a normal map.
+/// Tilts the normals by invented bumps. It is for surfaces without a normal map.
 HWY_INLINE void add_bumps(const Stage& stage, const StagedSurface& surface, Hits& hits) {
   const CornerValues details = load_corners(hits, stage.details);
   const vec3 slope = bump_slope(interpolate_xyz(hits, details));
@@ -38,7 +39,7 @@ HWY_INLINE void add_bumps(const Stage& stage, const StagedSurface& surface, Hits
       normalize(hits.normal - gradient * (hits.side * surface.style.bump / sqrt(areas + 1e-36F)));
 }
 
-// These two change a group's colours once those are ready for the display.
+// Applies Gooch shading to a group's colours, which must already be exposed and tone mapped.
 
 HWY_INLINE void apply_gooch(const Stage& stage, float strength, const Group& group,
                             Group::Array<vec3>& colours) {
@@ -58,7 +59,7 @@ HWY_INLINE void apply_gooch(const Stage& stage, float strength, const Group& gro
   }
 }
 
-/// Fog and proximity luminance.
+/// Applies fog and proximity luminance to colours that are already exposed and tone mapped.
 HWY_INLINE void apply_atmosphere(const Stage& stage, const DrawStyle& style, const Group& group,
                                  Group::Array<vec3>& colours) {
   const DepthRange range = stage.style->range;

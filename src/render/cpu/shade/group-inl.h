@@ -1,4 +1,5 @@
-// What the two halves of shading hand on.
+// This file holds what the two halves of shading share: reading a surface fills a Group, and
+// lighting reads it.
 #if defined(EPIPOLE_GROUP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_GROUP_INL_H
 #undef EPIPOLE_GROUP_INL_H
@@ -11,18 +12,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// The surface at a few vectors of a batch's fragments. Shading is one long chain of dependent
-/// operations, and taking each step for a group lets the processor overlap its vectors' chains.
-/// A plain material touches few of the fields, which keeps the group in the first cache.
+/// Holds the surface at a few vectors of a batch's fragments. Shading is one long chain of
+/// dependent operations, and taking each step for a whole group lets the processor overlap its
+/// vectors' chains. A plain material touches few of the fields, which keeps the group in the L1
+/// cache.
 struct Group {
   static constexpr std::size_t size = 8;
   template <class Value>
   using Array = std::array<Value, size>;
 
-  /// A value for each vector, or one for all.
+  /// Holds a value for each vector, or one value for all of them.
   template <class Value>
   struct Varying {
-    /// For a loop, which can keep this in registers.
+    /// Indexes the values without a branch. A loop can keep it in registers.
     struct View {
       const Value* first;
       std::size_t step;
@@ -48,7 +50,8 @@ struct Group {
 
   HWY_INLINE void rewind() { first = count = 0; }
 
-  /// Moves on to at most `vectors` more. False if none of the fragments are left.
+  /// Moves on to the next vectors, taking at most `vectors`. Returns false if no fragments are
+  /// left.
   HWY_INLINE bool advance(std::size_t fragments, std::size_t vectors = size) {
     first += count * lanes;
     if (first >= fragments) return false;
@@ -56,14 +59,14 @@ struct Group {
     return true;
   }
 
-  /// The first fragment of a vector.
+  /// Returns the index of the first fragment in vector `i`.
   [[nodiscard]] HWY_INLINE std::size_t at(std::size_t i) const { return first + i * lanes; }
 
   Varying<MaterialInputs> inputs;
   Varying<ExtraInputs> extras;
   Array<Hits> hits;
-  std::size_t first = 0;  ///< In fragments.
-  std::size_t count = 0;  ///< In vectors.
+  std::size_t first = 0;  ///< This is the index of the group's first fragment.
+  std::size_t count = 0;  ///< The group has this many vectors.
 };
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

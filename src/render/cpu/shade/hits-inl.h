@@ -1,5 +1,6 @@
-// From a fragment to its point on a triangle. Each ray is intersected with the triangle that it is
-// known to hit, so slicing carries no attributes, and hidden segments cost none.
+// This kernel finds the point on a triangle that a fragment shows. Each ray is intersected with the
+// triangle that it is known to hit, so slicing carries no attributes, and hidden segments cost
+// little. Every lane, even a spare one, must name a triangle of the band.
 #if defined(EPIPOLE_HITS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_HITS_INL_H
 #undef EPIPOLE_HITS_INL_H
@@ -13,34 +14,36 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
+/// Describes the points at which a vector of rays meets a surface.
 struct Hits {
-  /// For each corner: the vertex's offset in bytes, in any of the stage's arrays.
+  /// Each corner's vertex lies at this offset in bytes, in any of the stage's arrays.
   std::array<Indices, 3> corners;
   vec3 view;
-  /// On the side that is seen. Maps and bumps go on to tilt it.
+  /// The normal is on the side that is seen. Maps and bumps go on to tilt it.
   vec3 normal;
-  /// The parts of the surroundings and of the key light that reach the point.
+  /// `occlusion` is the part of the surroundings' light that reaches the point, and `lit` is the
+  /// part of the key light.
   real occlusion;
   real lit;
 
-  // The rest is set only where the surface needs the place.
-  /// 1 on a front face, and -1 on a back face.
+  // The rest is set only for balls, and where StagedSurface::needs_place is true.
+  /// This is 1 on a front face, and -1 on a back face.
   real side;
-  /// Of corners 1 and 2.
+  /// These are the barycentric weights of corners 1 and 2.
   vec2 weights;
   vec3 untilted_normal;
   vec3 position;
-  /// How the weights change over a fragment's width and height.
+  /// The weights change by this much over a fragment's width and height.
   vec2 weights_across;
   vec2 weights_down;
   vec3 edge1;
   vec3 edge2;
-  /// Of a ball.
+  /// The radius and the colour are set only for balls.
   real radius;
   vec3 colour;
 };
 
-/// A vertex attribute of four numbers, at a triangle's corners.
+/// Holds a vertex attribute of four numbers at each of a triangle's corners.
 struct CornerValues {
   std::array<Fields, 3> at;
 };
@@ -68,7 +71,7 @@ HWY_INLINE real interpolate_w(const Hits& hits, const CornerValues& values) {
   return interpolate<real>(hits.weights, values.at[0].w, values.at[1].w, values.at[2].w);
 }
 
-/// They are far longer than 1.
+/// Unpacks normals without scaling them, so they are far longer than 1.
 HWY_INLINE vec3 unpack_normals(Floats packed) {
   const Ints bits = bits_of(packed);
   const Ints top = splat(-(1 << 22));
@@ -76,13 +79,13 @@ HWY_INLINE vec3 unpack_normals(Floats packed) {
           to_floats(hn::ShiftLeft<20>(bits))};
 }
 
-/// The ray is through + lean * z.
+/// A ray has the x and y of `through + lean * z` at each z.
 struct Ray {
   vec2 through;
   vec2 lean;
 };
 
-/// The rays of one row of a line's views.
+/// Makes the rays for the fragments of a line's views.
 class RayFan {
  public:
   HWY_INLINE explicit RayFan(const ShadingContext& context)
@@ -91,7 +94,8 @@ class RayFan {
         rise_(context.rise),
         perspective_(context.stage->grid.perspective) {}
 
-  /// Also gives the way back along the ray.
+  /// Finds the rays of a vector of fragments, and the unit vectors `view` that point back along
+  /// them.
   HWY_INLINE void aim(const Fragments& fragments, std::size_t at, Ray& ray, vec3& view) const {
     const real x = real(load(&fragments.x[at])) * sample_size_.x + origin_.x;
     const real y = real(load(&fragments.y[at])) * sample_size_.y + origin_.y;
@@ -110,15 +114,16 @@ class RayFan {
   real perspective_;
 };
 
-/// What the steps towards a hit on a triangle hand on.
+/// Carries values between the steps that intersect a ray with its triangle.
 struct Approach {
-  Indices faces;  ///< Offsets in bytes.
+  Indices faces;  ///< These are byte offsets into the band's faces.
   Ray ray;
   std::array<Floats, 3> packed_normals;
-  /// Shearing the ray upright leaves a problem in the plane. There, twice the area that the ray
-  /// makes with the edge across from each corner.
+  /// Shearing the ray upright leaves a problem in the plane. There, each of these is twice the area
+  /// that the ray makes with the edge opposite a corner.
   vec3 areas;
-  /// In that plane, from the first corner. Only where the surface needs the place.
+  /// These edges run from the first corner in that plane. They are set only if `NeedsPlace` is
+  /// true.
   vec2 edge1;
   vec2 edge2;
   real per_area;
@@ -155,7 +160,7 @@ HWY_INLINE void shear_faces(const Band::Face* faces, Approach& approach, Hits& h
   }
 }
 
-/// Leaves the normals far longer than 1.
+/// Finds the barycentric weights and the normals, which it leaves far longer than 1.
 template <bool NeedsPlace>
 HWY_INLINE void find_weights_and_normals(Approach& approach, Hits& hits) {
   const real area = approach.areas.x + approach.areas.y + approach.areas.z;

@@ -1,4 +1,5 @@
-// The light that leaves a point of each kind of material.
+// These kernels find the light that leaves a point, for each kind of material. They apply the
+// formulas of formulas.h with one fragment in each lane, and no lane affects another.
 #if defined(EPIPOLE_LIGHTING_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_LIGHTING_INL_H
 #undef EPIPOLE_LIGHTING_INL_H
@@ -12,13 +13,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
+/// Describes the light that arrives at a point from one source.
 struct Arrival {
-  vec3 direction;  ///< Towards the light.
+  vec3 direction;  ///< This points towards the light.
   real strength;
 };
 
 HWY_INLINE real unshadowed(const StagedLight& light, const Hits& hits) {
-  // Without branches, which would otherwise stay in the loops over hits.
+  // This is written without branches, which would otherwise stay in the loops over hits.
   return max(hits.*(light.occluded ? &Hits::occlusion : &Hits::lit),
              light.occluded || light.shadowed ? 0.0F : 1.0F);
 }
@@ -33,7 +35,7 @@ HWY_INLINE Arrival arrival(const StagedLight& light, const Hits& hits) {
               unshadowed(light, hits)};
 }
 
-/// The diffuse light of the environment and of an even ambient light together.
+/// Evaluates the diffuse light of the environment and of an even ambient light together.
 class Surroundings {
  public:
   HWY_INLINE Surroundings(const Stage& stage, const glm::vec3& ambient) : ambient_(ambient) {
@@ -53,11 +55,11 @@ class Surroundings {
   vec3 ambient_;
 };
 
-/// What lights and surroundings have given a point so far.
+/// Sums what the lights and the surroundings have given a point so far.
 struct GatheredLight {
   vec3 irradiance;
   vec3 highlights;
-  /// Between the normal and the view.
+  /// This is the cosine between the normal and the view.
   real cosine;
 };
 
@@ -75,9 +77,10 @@ HWY_INLINE void add_light(const StagedLight& light, const Arrival& from, const v
   gathered.irradiance = irradiance;
 }
 
+/// Holds the light that leaves a point towards the eye.
 struct Radiance {
   vec3 leaving;
-  real through;  ///< The part of the light from behind that passes, but for the diffuse colour.
+  real through;  ///< This part of the light from behind passes, before the diffuse colour tints it.
 };
 
 HWY_INLINE void add_clearcoat(const Stage& stage, const EnvironmentSampler& reflections,
@@ -107,7 +110,7 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const EnvironmentSampler& refl
               radiance.through * passing};
 }
 
-/// The head-on reflectance of what is not metal.
+/// Returns the reflectance at normal incidence (F0) of the material's non-metallic part.
 HWY_INLINE vec3 dielectric_of(const Material& material, const ExtraInputs& extras) {
   const float contrast = (material.refractive_index - 1) / (material.refractive_index + 1);
   return min(extras.specular * (contrast * contrast), vec3(1.0F));

@@ -1,4 +1,5 @@
-// A material's factors, times its textures and vertex colours, at the hits.
+// This kernel multiplies a material's factors by its textures and vertex colours, at a vector of
+// hits. The hits must have their corners and weights, and for textures the weights' derivatives.
 #if defined(EPIPOLE_MATERIAL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_MATERIAL_INL_H
 #undef EPIPOLE_MATERIAL_INL_H
@@ -14,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// What most maps and vertex colours change.
+/// Holds the inputs that most maps and vertex colours change.
 struct MaterialInputs {
   vec3 colour;
   real alpha;
@@ -22,7 +23,7 @@ struct MaterialInputs {
   real roughness;
 };
 
-/// What only the rare maps change.
+/// Holds the inputs that only the rare maps change.
 struct ExtraInputs {
   vec3 emissive;
   vec3 specular;
@@ -31,7 +32,7 @@ struct ExtraInputs {
   real clearcoat;
 };
 
-/// One map's coordinates: at corner 0, and from there to the other two corners.
+/// Holds a map's coordinates at corner 0, and their changes from there to the other two corners.
 struct UvTriangle {
   vec2 first;
   vec2 edge1;
@@ -50,7 +51,7 @@ HWY_INLINE UvTriangle transformed(const glm::mat3x2& m, const UvTriangle& plain)
   return {turned(plain.first) + vec2(m[2].x, m[2].y), turned(plain.edge1), turned(plain.edge2)};
 }
 
-/// Holds one coordinate to the range that a triangle has. All count from its corner 0.
+/// Clamps a coordinate to the range that a triangle has. All three values count from its corner 0.
 HWY_INLINE real between_corners(real value, real corner1, real corner2) {
   return min(max(value, min(min(corner1, corner2), 0.0F)), max(max(corner1, corner2), 0.0F));
 }
@@ -59,10 +60,11 @@ HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
   return surface.atlases[static_cast<std::size_t>(slot)] != nullptr;
 }
 
-/// Reads a surface's maps at the hits. Most have one size and mapping, and so one footprint.
+/// Reads a surface's maps at the hits. Most maps have the same size and mapping, so they share one
+/// footprint.
 class MapReader {
  public:
-  /// Before any other call.
+  /// Starts on a vector of hits. Call it before any other function.
   HWY_INLINE void begin(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                         bool may_stray) {
     may_stray_ = may_stray;
@@ -73,7 +75,7 @@ class MapReader {
     placed_for_ = slot_count;
   }
 
-  /// The fields of Mapping.
+  /// Returns the fields of Mapping at the triangle's corners.
   [[nodiscard]] HWY_INLINE const CornerValues& mappings() const { return mappings_; }
 
   [[nodiscard]] HWY_INLINE UvTriangle uvs(Slot slot) const {
@@ -92,7 +94,8 @@ class MapReader {
     return surface_->footprint_of[static_cast<std::size_t>(slot)] == placed_for_;
   }
 
-  // The first and last steps of aiming, for those who take each step for several readers.
+  // spot() and place() are the first and last steps of aim(). They are public so that a caller can
+  // take each step for several readers.
 
   [[nodiscard]] HWY_INLINE Spot spot(Slot slot) const {
     const UvTriangle uv = uvs(slot);
@@ -114,7 +117,7 @@ class MapReader {
     placed_for_ = surface_->footprint_of[index];
   }
 
-  /// For the common maps that it is aimed at.
+  /// Prefetches the texels of the common maps that share the current footprint.
   HWY_INLINE void prefetch_maps() const {
     for (const Slot slot : {Slot::colour, Slot::metallic_roughness, Slot::normal}) {
       if (has_map(*surface_, slot) && is_aimed(slot)) prefetch(atlas(slot), footprint_);
@@ -126,7 +129,7 @@ class MapReader {
     return sample_texture(atlas(slot), footprint_);
   }
 
-  /// The same, in less code.
+  /// Does the same as read(), but is not inlined, which keeps the code small.
   HWY_NOINLINE Texel read_rare(Slot slot) { return read(slot); }
 
  private:
@@ -146,7 +149,7 @@ class MapReader {
   bool may_stray_;
 };
 
-/// The base colour in linear light.
+/// Returns the base colour in linear light.
 HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, const Hits& hits,
                              MapReader& maps) {
   const glm::vec4 factor = surface.source->material.colour;
@@ -170,7 +173,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   return colour;
 }
 
-/// Along the surface, the way that u grows.
+/// Holds the direction along the surface in which u grows.
 struct Tangent {
   vec3 direction;
   real handedness;
@@ -186,7 +189,7 @@ HWY_INLINE Tangent find_tangent(const StagedSurface& surface, const Hits& hits,
                           unpack_normals(at[2].z));
     handedness = at[0].w;
   } else {
-    // That of the triangle. Green points up the picture, against v.
+    // The tangent comes from the triangle. A normal map's green points up the picture, against v.
     const UvTriangle uv = maps.uvs(Slot::normal);
     handedness = pick(uv.edge1.x * uv.edge2.y < uv.edge2.x * uv.edge1.y, 1.0F, -1.0F);
     tangent = (hits.edge2 * uv.edge1.y - hits.edge1 * uv.edge2.y) * handedness;
@@ -194,7 +197,7 @@ HWY_INLINE Tangent find_tangent(const StagedSurface& surface, const Hits& hits,
   return {normalize(tangent - hits.normal * dot(tangent, hits.normal)), handedness};
 }
 
-/// Not of unit length.
+/// Returns the normal that a texel of the normal map gives. It is not of unit length.
 HWY_INLINE vec3 mapped_normal(const StagedSurface& surface, const Hits& hits,
                               const Tangent& tangent, const vec3& texel) {
   const vec3 local = texel * 2.0F - vec3(1.0F);
@@ -229,7 +232,7 @@ HWY_INLINE void read_extras(const StagedSurface& surface, MapReader& maps, Extra
   }
 }
 
-/// The maps of roughness, metal and occlusion, which are often one.
+/// Reads the roughness, metalness and occlusion maps, which are often packed into one texture.
 HWY_INLINE void read_packed(const StagedSurface& surface, MapReader& maps, MaterialInputs& inputs,
                             Hits& hits) {
   const Material& material = surface.source->material;

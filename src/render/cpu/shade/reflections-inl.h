@@ -1,4 +1,6 @@
-// Steps towards what an environment adds to a reflection.
+// This kernel reads an environment's reflections from its blurred octahedral maps. The work is
+// split into steps, so that each can be taken for a whole group. Indices are clamped, so even a
+// lane of NaN reads within the texels.
 #if defined(EPIPOLE_REFLECTIONS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_REFLECTIONS_INL_H
 #undef EPIPOLE_REFLECTIONS_INL_H
@@ -12,13 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// The one or two levels of an environment that suit a roughness.
+/// Holds the one or two levels of an environment that suit a roughness.
 struct Blur {
   struct Level {
     real size;
-    /// The index of its border's first texel, plus the rounding bias.
+    /// This is the index of the first texel of the level's border, plus the rounding bias.
     real corner;
-    /// With the environment's brightness.
+    /// This is the level's weight, multiplied by the environment's brightness.
     real share;
   };
 
@@ -26,7 +28,8 @@ struct Blur {
   std::size_t count;
 };
 
-/// Takes the steps of a reflection, which need a stage with an environment.
+/// Looks up reflections, by find_blur(), aim(), place() and read() in that order. Call those only
+/// if the stage has an environment.
 class EnvironmentSampler {
  public:
   HWY_INLINE explicit EnvironmentSampler(const Stage& stage) {
@@ -49,9 +52,9 @@ class EnvironmentSampler {
     const real detail = up_to(roughness * last, last);
     const real finer = floor(detail);
     const real part = detail - finer;
-    // The side is a power of two, so its exponent gives each level's.
+    // The side is a power of two, so lowering its exponent gives each level's side.
     const real size = from_bits(bits_of(side_.v) - hn::ShiftLeft<23>(rounded(finer.v)));
-    // As in Atlas::index().
+    // This follows the layout of Atlas::index().
     const real next_corner = lower_right_ - size + 3.0F * finer;
     blur.at[0] = {size, pick(0.0F < finer, next_corner - size - 3.0F, rounding_bias),
                   brightness_ - brightness_ * part};
@@ -59,7 +62,7 @@ class EnvironmentSampler {
     blur.count = any(0.0F < part) ? 2 : 1;
   }
 
-  /// `cosine` is between the view and the normal.
+  /// Returns the direction to look up. `cosine` is the cosine between the view and the normal.
   [[nodiscard]] HWY_INLINE vec3 aim(vec3 view, vec3 normal, real cosine, real alpha) const {
     // A rough lobe leans from the mirror direction towards the normal.
     const real lean = alpha * alpha;
@@ -76,7 +79,7 @@ class EnvironmentSampler {
     if (count == 2) place(blur.at[1], aim, footprint.quads[1]);
   }
 
-  /// Adds what it shows to `light`.
+  /// Returns `light` plus what the footprint shows.
   [[nodiscard]] HWY_INLINE vec3 read(const Footprint& footprint, vec3 light) const {
     light = read(footprint.quads[0], light);
     return footprint.count == 2 ? read(footprint.quads[1], light) : light;
@@ -89,7 +92,7 @@ class EnvironmentSampler {
     const real biased = cell.y * stride_ + (cell.x + level.corner);
     const auto index = hn::BitCast(du, bits_of(biased.v) - bits_of(splat(rounding_bias)));
     quad.weights = bilinear_weights(at - cell, level.share);
-    // Out of range are only NaN, and the level after the last, which has no share.
+    // Only NaN and the level after the last, which has no share, can be out of range.
     quad.indices.set(hn::BitCast(di, hn::Min(index, hn::BitCast(du, last_))));
   }
 
@@ -108,9 +111,10 @@ class EnvironmentSampler {
   real brightness_;
   real side_;
   real stride_;
-  /// Where the levels below the first would end but for their borders, plus the rounding bias.
+  /// The levels after the first would end at this index if they had no borders. It includes the
+  /// rounding bias.
   real lower_right_;
-  /// The last index that has a texel below it and to the right.
+  /// This is the last index that has a texel below it and to its right.
   Ints last_;
   const WideTexel* upper_ = nullptr;
   const WideTexel* lower_ = nullptr;

@@ -1,4 +1,6 @@
-// Filtered reads of textures.
+// This kernel filters textures trilinearly, with one sample in each lane. An atlas has borders
+// around its levels, so four neighbouring texels are read without wrapping. Coordinates are
+// clamped, so even a lane of NaN reads within the atlas.
 #if defined(EPIPOLE_SAMPLING_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SAMPLING_INL_H
 #undef EPIPOLE_SAMPLING_INL_H
@@ -15,24 +17,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// Four texels of one level, by the index of the top left one, and their weights.
+/// Names four texels of one level by the index of the top left one, and gives their weights.
 struct Quad {
   Indices indices;
   std::array<real, 4> weights;
 };
 
-/// What a trilinear sample reads. Atlases of one size can share it.
+/// Lists the texels that a trilinear sample reads. Atlases of one size can share a footprint.
 struct Footprint {
   std::array<Quad, 2> quads;
-  /// 1 if no lane needs a second level.
+  /// The count is 1 if no lane needs a second level, and otherwise 2.
   std::size_t count;
 };
 
-/// The one or two levels of an atlas that some samples read.
+/// Holds the one or two levels of an atlas that a vector of samples reads.
 struct Levels {
   struct Level {
     vec2 size;
-    /// The index of its border's first texel.
+    /// This is the index of the first texel of the level's border.
     Ints corner;
     real share;
   };
@@ -41,8 +43,8 @@ struct Levels {
   std::size_t count;
 };
 
-/// The nearest whole number from 0 to `most`, and the distance from half a step before that.
-/// Anything out of range, even NaN, stays within bounds.
+/// Splits a coordinate into the nearest whole number from 0 to `most`, and the distance from half a
+/// step before that. Anything out of range, even NaN, is clamped.
 struct Cell {
   Ints index;
   real part;
@@ -55,7 +57,7 @@ struct Cell {
 };
 
 HWY_INLINE Levels::Level level_of(const Atlas& atlas, Ints level, real share) {
-  // As in Atlas::index().
+  // This follows the layout of Atlas::index().
   const Ints above = level - splat(1);
   const Ints corner = splat(atlas.size.x + (atlas.size.y + 2) * atlas.stride) -
                       (splat(atlas.size.x) >> hn::Max(above, splat(0))) + above + above + above;
@@ -65,7 +67,7 @@ HWY_INLINE Levels::Level level_of(const Atlas& atlas, Ints level, real share) {
           share};
 }
 
-/// `detail` is a level with a fraction.
+/// Finds the levels on either side of `detail`, which is a mip level with a fraction.
 HWY_INLINE void find_levels(const Atlas& atlas, real detail, Levels& levels) {
   const auto last = static_cast<float>(atlas.levels - 1);
   detail = up_to(detail, last);
@@ -76,14 +78,14 @@ HWY_INLINE void find_levels(const Atlas& atlas, real detail, Levels& levels) {
     levels.at[1] = level_of(atlas, rounded(min(finer + 1.0F, last).v), detail - finer);
 }
 
-/// For a place that is `part` of the way to the right and down. They add up to `share`.
+/// Returns four weights, which add up to `share`, for a point `part` of the way right and down.
 HWY_INLINE std::array<real, 4> bilinear_weights(vec2 part, real share) {
   const real lower = part.y * share;
   const real upper = share - lower;
   return {upper - upper * part.x, upper * part.x, lower - lower * part.x, lower * part.x};
 }
 
-/// `place` is from 0 to 1. Lanes of `blocky` take one texel.
+/// Finds the texels around `place`, which runs from 0 to 1. The lanes in `blocky` take one texel.
 HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 place, Mask blocky,
                                Footprint& footprint) {
   footprint.count = levels.count;
@@ -103,7 +105,7 @@ HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 pl
   }
 }
 
-/// Asks for the texels of every second lane, whose neighbours mostly lie beside them.
+/// Prefetches the texels of every second lane, as the other lanes' texels mostly lie beside them.
 HWY_INLINE void prefetch(const Atlas& atlas, const Footprint& footprint) {
   for (std::size_t i = 0; i < footprint.count; ++i) {
     for (std::size_t lane = 0; lane < lanes; lane += 2) {
@@ -134,27 +136,27 @@ HWY_INLINE real wrapped(real coordinate, Wrap wrap) {
   return 1.0F - abs(2.0F * fract(coordinate * 0.5F) - 1.0F);
 }
 
-/// Within 0.01, for positive numbers.
+/// Returns the base-2 logarithm of a positive number, to within 0.01.
 HWY_INLINE real rough_log2(real x) {
   const real straight = real(to_floats(bits_of(x.v))) * 0x1p-23F - 127.0F;
   const real part = fract(straight);
   return straight + 0.3466F * part * (1.0F - part);
 }
 
-/// Channels from 0 to 1, as they are stored.
+/// Holds a texel's channels from 0 to 1, still encoded as they are stored.
 struct Texel {
   vec3 rgb;
   real alpha;
 };
 
-/// Where a texture is read.
+/// Says where a texture is read.
 struct Spot {
   vec2 uv;
-  /// The square of a fragment's width in texels of level 0.
+  /// This is the square of a fragment's width, in texels of level 0.
   real width2;
 };
 
-/// The level that suits it, with a fraction.
+/// Returns the mip level that suits a spot, with a fraction.
 HWY_INLINE real detail_of(const Spot& spot) { return 0.5F * rough_log2(max(spot.width2, 1.0F)); }
 
 HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, const Spot& spot,

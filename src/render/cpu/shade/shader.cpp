@@ -1,3 +1,9 @@
+// This kernel shades a batch of fragments of one surface, with one fragment in each lane. A reader
+// fills a Group with the surface's properties, and GroupShader lights it.
+//
+// A fragment's colour does not depend on the rest of its batch. Whole vectors are read and written,
+// so the padding of the fragments and of the shades is overwritten.
+
 #include <cassert>
 #include "render/cpu/shade/fragments.h"
 
@@ -32,7 +38,7 @@ HWY_INLINE real coverage(const Material& material, real alpha) {
   return pick(alpha < material.alpha_cutoff - alpha_cutoff_margin, 0.0F, 1.0F);
 }
 
-// The half of shading that depends on the view.
+// Lights a group, which is the half of shading that depends on the view.
 class GroupShader {
  public:
   HWY_INLINE GroupShader(const Stage& stage, const StagedSurface& surface, const Group& group)
@@ -106,7 +112,7 @@ class GroupShader {
       reflectors_.values[i] = reflector_of(inputs[i], dielectric);
   }
 
-  // Leaves what the specular lobes see of the surroundings as the radiances.
+  // Stores in `radiances_` what the specular lobes see of the surroundings.
   HWY_NOINLINE void find_reflections() {
     const auto reflectors = reflectors_.view();
     const std::size_t count = group_.count;
@@ -248,7 +254,7 @@ class GroupShader {
   const Group& group_;
   const Surroundings surroundings_;
   const EnvironmentSampler reflections_;
-  // For the material's own roughness.
+  // This blur suits the material's own roughness, and serves where no map changes that.
   Blur blur_;
   Group::Varying<Reflector> reflectors_;
   Group::Array<GatheredLight> gathered_;

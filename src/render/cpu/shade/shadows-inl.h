@@ -1,4 +1,5 @@
-// How much of the key light reaches the hits.
+// This kernel finds how much of the key light reaches the hits, by a spline filter over 4 x 4
+// texels of the shadow map. Coordinates are clamped, so every lane reads within the map.
 #if defined(EPIPOLE_SHADOWS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SHADOWS_INL_H
 #undef EPIPOLE_SHADOWS_INL_H
@@ -17,14 +18,14 @@ HWY_INLINE std::array<real, 4> spline_weights(real t) {
   return {spline_outer(s), spline_inner(t), spline_inner(s), spline_outer(t)};
 }
 
-/// The 4 x 4 texels of the shadow map around a point, and the point's own depth there.
+/// Names the 4 x 4 texels of the shadow map around a point, and holds the point's own depth there.
 struct ShadowProbe {
   Indices offsets;
   vec2 part;
   real depth;
 };
 
-/// Takes the steps of a shadow, which need a stage with a shadow map.
+/// Looks up shadows, by aim() and then apply(). Call those only if the stage has a shadow map.
 class ShadowReader {
  public:
   HWY_INLINE explicit ShadowReader(const Stage& stage) {
@@ -66,7 +67,7 @@ class ShadowReader {
   }
 
   HWY_INLINE void apply(const ShadowProbe& probe, Hits& hits) const {
-    // Most points are in the open, and this takes a third of the filter's work to find that out.
+    // Most points are fully lit, and this test finds that out with a third of the filter's work.
     const Fields highest = largest_of_records(rows_, probe.offsets);
     if (!any(probe.depth < max(max(highest.x, highest.y), max(highest.z, highest.w)))) return;
     const auto across = spline_weights(probe.part.x);
@@ -87,12 +88,14 @@ class ShadowReader {
   }
 
  private:
-  /// Of the matrix to the coordinates of the map's focal plane.
+  /// These are the columns of the matrix from the stage to the coordinates of the map's focal
+  /// plane.
   std::array<vec3, 4> columns_;
   vec3 key_direction_;
   real half_side_;
   real texel_;
-  /// Along the normal, in the stage's units for each of the map's.
+  /// A point is lifted along its normal by this many texels, scaled from the map's units to the
+  /// stage's.
   real step_;
   real ball_margin_;
   real perspective_;

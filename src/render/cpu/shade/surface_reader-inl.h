@@ -1,4 +1,5 @@
-// The half of shading that does not depend on the view: what the surface is like at each hit.
+// This kernel is the half of shading that does not depend on the view: it finds what the surface is
+// like at each hit. It works on whole vectors, and writes to the fragments' padding.
 #if defined(EPIPOLE_SURFACE_READER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SURFACE_READER_INL_H
 #undef EPIPOLE_SURFACE_READER_INL_H
@@ -14,14 +15,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-/// The spare lanes of the last vector must name a real triangle.
+/// Fills the spare lanes of the last vector, which must name a real triangle.
 HWY_INLINE void pad(Fragments& fragments) {
   if (fragments.count % lanes != 0) store(splat(fragments.ids[0]), &fragments.ids[fragments.count]);
 }
 
+/// Reads the surface at a batch's fragments, one group at a time. Call next_group(), and then
+/// finish_group() if more than the base colour is needed.
 class SurfaceReader {
  public:
-  /// May write to the fragments' padding.
+  /// The constructor may write to the fragments' padding.
   HWY_INLINE SurfaceReader(const ShadingContext& context, Fragments& fragments, Group& group)
       : context_(context),
         stage_(*context.stage),
@@ -34,9 +37,9 @@ class SurfaceReader {
     group.rewind();
   }
 
-  /// Finds the next group's hits and base colours. False if there is none.
+  /// Finds the next group's hits and base colours. Returns false if no fragments are left.
   HWY_NOINLINE bool next_group() {
-    // Maps take so much room that no more fit the first cache.
+    // Map readers are so large that only 64 fragments of a textured surface fit the L1 cache.
     if (!group_.advance(fragments_.count, surface_.textured ? 64 / lanes : Group::size))
       return false;
     const std::size_t count = group_.count;
@@ -47,7 +50,7 @@ class SurfaceReader {
     } else {
       hit_triangles<false>();
     }
-    // Only what needs the place lowers them.
+    // These stay at 1 unless the surface needs its position, so otherwise they are set only once.
     for (std::size_t i = 0; (group_.first == 0 || surface_.needs_place) && i < count; ++i)
       group_.hits[i].occlusion = group_.hits[i].lit = 1.0F;
     if (surface_.textured) aim_maps();
@@ -59,7 +62,7 @@ class SurfaceReader {
     return true;
   }
 
-  /// The rest of the group's material, its shape cues and its shadows.
+  /// Adds the rest of the group's material, its shape cues and its shadows.
   HWY_INLINE void finish_group() {
     if (group_.inputs.varies) read_material();
     if (surface_.has_details) apply_shape_cues();
@@ -96,7 +99,7 @@ class SurfaceReader {
       find_places(context_, fragments, first + i * lanes, approaches[i], hits[i]);
   }
 
-  // At the first map, whose footprint the others mostly share.
+  // Aims the readers at the first map, whose footprint the others mostly share.
   HWY_NOINLINE void aim_maps() {
     auto slot = Slot::colour;
     while (!has_map(surface_, slot)) slot = static_cast<Slot>(static_cast<int>(slot) + 1);
@@ -112,7 +115,8 @@ class SurfaceReader {
       find_levels(maps_[i].atlas(slot), details[i], levels[i]);
     for (std::size_t i = 0; i < count; ++i) {
       maps_[i].place(slot, spots[i], levels[i]);
-      // Such are the ends of shared cells, whose texels no other view has brought into the cache.
+      // These are the ends of the material cache's cells, whose texels no other view has loaded
+      // yet.
       if (fragments_.may_stray) maps_[i].prefetch_maps();
     }
   }
