@@ -15,21 +15,23 @@ constexpr int map_side = 320;
 // The slopes are those of equal angles, 18 degrees apart.
 constexpr std::array<float, 5> slopes{-0.7265F, -0.3249F, 0, 0.3249F, 0.7265F};
 
-// In units of the bounding sphere, about its centre.
+// A probe sums the sky that one vertex sees. Its lengths are in the units of the maps' focal plane,
+// about the centre of the bounds.
 struct Probe {
   glm::vec3 position;
-  // 0 for a ball, which looks every way.
+  // The normal is 0 for a ball, which looks every way.
   glm::vec3 normal;
-  // Of a ball. What lies within it is a neighbour, and hides nothing.
+  // This is a ball's diameter. Anything closer than that is a neighbour, and hides nothing.
   float diameter;
   bool two_sided;
-  // For the front and the back: the weight of all directions, and of the open ones.
+  // These sum the weights of all directions and of the unblocked ones, with x for the front and y
+  // for the back.
   glm::vec2 sky{0};
   glm::vec2 open{0};
 
   [[nodiscard]] bool is_ball() const { return normal == glm::vec3(0); }
 
-  // Of a two-sided face, the more open side is the one that will be seen.
+  // A two-sided face takes its more open side, as that is the one that will be seen.
   [[nodiscard]] float sky_visibility() const {
     const glm::vec2 part = open / (sky + 1e-9F);
     // A point on an open surface sees half of all directions.
@@ -37,7 +39,8 @@ struct Probe {
   }
 };
 
-// Probes in the coordinates of the maps' focal plane, as arrays that the compiler can vectorise.
+// Tests a batch of probes against depth maps. It holds them in the coordinates of the maps' focal
+// plane, as arrays that the compiler can vectorise.
 class ProbeBatch {
  public:
   static constexpr std::size_t most = 2048;
@@ -56,7 +59,8 @@ class ProbeBatch {
   }
 
   void look_through(const Raster<float>& map, glm::vec2 lean) {
-    // Times a normal: the cosine, times the solid angle of the direction's cell.
+    // The dot product of `way` and a normal is the cosine times the solid angle of the direction's
+    // cell.
     const float length2 = 1 + glm::dot(lean, lean);
     const glm::vec3 way =
         glm::vec3(lean, 1) * ((1 + lean.x * lean.x) * (1 + lean.y * lean.y) / (length2 * length2));
@@ -70,7 +74,7 @@ class ProbeBatch {
           normal_[0][i] * way.x + normal_[1][i] * way.y + normal_[2][i] * way.z + even_weight_[i];
       const float lift = std::copysign(0.9F * texel, weights[i]);
       const auto start = [&](int k) { return position_[k][i] + normal_[k][i] * lift; };
-      // The 1 more makes truncation round down.
+      // Adding 1 before the cast makes it round down just outside the map too.
       columns[i] = static_cast<int>((start(0) - lean.x * start(2) + 1) * (1 / texel) + 1) - 1;
       rows[i] = static_cast<int>((lean.y * start(2) - start(1) + 1) * (1 / texel) + 1) - 1;
       clearances[i] = start(2) + slack_[i];
@@ -139,7 +143,7 @@ void smooth_over_triangles(const Mesh& mesh, std::vector<float>& values) {
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
                                          const Box& bounds, Renderer& renderer) {
   const double radius = glm::length(bounds.size()) / 2;
-  // Wide enough for the sphere's shadow from the most slanted direction.
+  // The maps are wide enough for the sphere's shadow from the most slanted direction.
   const double unit = radius * 1.3;
   const double longest = edge_limit(receivers, radius);
   std::vector<OccludedMesh> result(receivers.size());
@@ -153,7 +157,7 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
     for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
       const glm::dvec3 place = transform_point(draw.world_from_mesh, mesh.positions[v]);
       const glm::vec3 normal = is_balls ? glm::vec3(0) : glm::normalize(turn * mesh.normals[v]);
-      // Both bounds keep a texel's number within an int.
+      // The clamp keeps a texel's number within an int.
       probes.push_back({glm::clamp((place - bounds.centre()) / unit, -1e4, 1e4),
                         is_finite(normal) ? normal : glm::vec3(0),
                         is_balls ? static_cast<float>(scale * radius_of(mesh, v)) : 0,

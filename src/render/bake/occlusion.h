@@ -5,22 +5,22 @@
 
 namespace epipole {
 
-/// A draw's mesh, cut finely enough to carry ambient occlusion at its vertices.
+/// Holds a draw's mesh, cut finely enough to carry ambient occlusion at its vertices.
 struct OccludedMesh {
   std::shared_ptr<const Mesh> mesh;
   std::shared_ptr<const SkyVisibility> sky_visibility;
 };
 
-/// Glass does not.
+/// Returns whether a draw blocks light, which glass does not.
 bool blocks_light(const Draw& draw);
-/// For tessellate(): short enough to carry occlusion in a scene of this radius, unless that would
-/// add too much.
+/// Returns an edge length for tessellate() that is short enough to carry occlusion in a scene of
+/// this radius, or a longer one if that would add too many triangles.
 double edge_limit(const std::vector<Draw>& receivers, double radius);
 /// Averages over the triangles at each vertex, which hides the steps between directions.
 void smooth_over_triangles(const Mesh& mesh, std::vector<float>& values);
 
-/// For each receiver, from depth pictures of the occluders in 150 directions.
-/// The occluders lie within `bounds`.
+/// Bakes the sky visibility of each receiver, from depth pictures of the occluders in 150
+/// directions. The occluders must lie within `bounds`.
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
                                          const Box& bounds, Renderer& renderer);
 

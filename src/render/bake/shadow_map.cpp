@@ -6,7 +6,7 @@ namespace {
 constexpr int side = 1536;
 
 FocalPlane plane_of(const Light& light, const Box& bounds) {
-  // The margin of empty texels.
+  // The extra 1.2% leaves a margin of empty texels.
   const double radius = glm::length(bounds.size()) / 2 * 1.012;
   FocalPlane focal_plane{bounds.centre(), axes_facing(-light.direction, {0, 1, 0}), radius};
   if (light.kind != LightKind::directional) {

@@ -6,14 +6,16 @@
 
 namespace epipole {
 
-/// Whether a light with a position stands far enough outside `bounds` for one map to hold them.
+/// Returns whether one shadow map can hold `bounds`. A light with a position must stand far enough
+/// outside them.
 bool can_cast_shadows(const Light& light, const Box& bounds);
 
 /// Makes the shadow maps of one frame after another.
 class ShadowMapper {
  public:
-  /// What `light` sees of the casters, which lie within the sphere around `bounds`. With reuse,
-  /// only what has changed since the last call is drawn; if nothing has, it is the same map.
+  /// Returns what `light` sees of the casters, which must lie within the sphere around `bounds`.
+  /// With reuse, only what has changed since the last call is drawn. If nothing has, the same map
+  /// is returned.
   std::shared_ptr<const ShadowMap> map(const Frame& casters, const Box& bounds, const Light& light,
                                        Renderer& renderer, const Accelerations& accelerations = {});
 

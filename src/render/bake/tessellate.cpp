@@ -13,7 +13,7 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
-// The squared length of the edge from each corner to the next.
+// Returns the squared length of the edge from each corner to the next.
 std::array<double, 3> edge_squares(const Mesh& mesh, const glm::dmat3& linear,
                                    const Corners& corners) {
   const auto square = [&](std::size_t from, std::size_t to) {
@@ -28,7 +28,8 @@ double longest_of(const std::array<double, 3>& squares) {
   return std::sqrt(std::ranges::max(squares));
 }
 
-// Whether it is to be halved. If so, its longest edge now runs from the first corner to the second.
+// Returns whether a triangle is to be halved. If so, it is turned so that its longest edge runs
+// from the first corner to the second.
 bool turn_for_halving(const Mesh& mesh, const glm::dmat3& linear, double longest,
                       Corners& corners) {
   const std::array<double, 3> squares = edge_squares(mesh, linear, corners);
@@ -54,7 +55,7 @@ std::uint32_t add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
 double added_triangles(const Draw& draw, double longest) {
   const Mesh& mesh = *draw.mesh;
   const glm::dmat3 linear = draw.world_from_mesh;
-  // In shares of a fixed size, so that the sum is the same on any number of threads.
+  // The shares have a fixed size, so that the sum is the same on any number of threads.
   constexpr std::size_t share = std::size_t{3} * 16'384;
   std::vector<double> counts((mesh.indices.size() + share - 1) / share);
   parallel_for(counts.size(), [&](std::size_t k) {

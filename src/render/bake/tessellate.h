@@ -8,7 +8,7 @@ namespace epipole {
 /// Returns the draw's own mesh if nothing is that long.
 std::shared_ptr<const Mesh> tessellate(const Draw& draw, double longest);
 
-/// An upper estimate of the triangles that tessellate() would add.
+/// Returns an upper estimate of the number of triangles that tessellate() would add.
 double added_triangles(const Draw& draw, double longest);
 
 }  // namespace epipole

@@ -8,7 +8,7 @@
 
 namespace epipole {
 
-/// A handle to view-independent data that never changes. Whatever made the data decides where it is
+/// Refers to view-independent data that never changes. Whatever made the data decides where it is
 /// kept, so code that only passes it on need not know whether that is the CPU or a GPU.
 template <class Data>
 class Baked {
@@ -18,7 +18,7 @@ class Baked {
   Baked& operator=(const Baked&) = delete;
   virtual ~Baked() = default;
 
-  /// The data in main memory, which lasts as long as the handle. Any thread may ask for it.
+  /// Returns the data in main memory, which lasts as long as the handle. Any thread may call this.
   [[nodiscard]] virtual const Data& on_cpu() const = 0;
 };
 
@@ -33,13 +33,13 @@ std::shared_ptr<const Baked<Data>> baked_on_cpu(Data data) {
   return std::make_shared<InMemory>(std::move(data));
 }
 
-/// For each vertex of a mesh, the cosine-weighted part of the sky that it sees.
+/// Holds the cosine-weighted part of the sky that each vertex of a mesh sees.
 using SkyVisibility = Baked<std::vector<float>>;
 
-/// What the key light sees.
+/// Holds the depths that the key light sees.
 struct ShadowMap {
   FocalPlane focal_plane;
-  /// The nearest z at each texel. The outermost four texels on each side are empty.
+  /// Each texel holds the nearest z. The outermost four texels on each side are empty.
   std::shared_ptr<const Baked<Raster<float>>> depths;
 };
 

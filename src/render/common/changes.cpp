@@ -12,7 +12,7 @@
 namespace epipole {
 namespace {
 
-// Beyond this, finding each row's pixels takes longer than drawing them all.
+// With more boxes than this, finding each row's pixels takes longer than drawing them all.
 constexpr std::size_t max_dirty_boxes = 4096;
 
 bool same_but_for_draws(Style a, Style b) {
@@ -28,12 +28,12 @@ bool has_one_plane(const Rig& rig) {
   });
 }
 
-// They may show outside their box, as none is drawn smaller than a pixel.
+// Points may show outside their box, as none is drawn smaller than a pixel.
 bool has_points(const std::vector<Draw>& draws, std::size_t index) {
   return index < draws.size() && is_drawn_as_balls(*draws[index].mesh);
 }
 
-// Cuts across the longest side.
+// Cuts a box into `count` pieces across its longest side, and returns one of them.
 Box piece(Box box, int index, int count) {
   if (box.empty()) return box;
   const glm::dvec3 size = box.size();
@@ -43,7 +43,7 @@ Box piece(Box box, int index, int count) {
   return box;
 }
 
-// Collects the footprints that some view sees, for as long as that is worth while.
+// Collects the parallax boxes of the changes that some view sees, and says when they are too many.
 class DirtyBoxes {
  public:
   DirtyBoxes(const Rig& rig, int samples)
@@ -51,7 +51,7 @@ class DirtyBoxes {
         inset_(glm::dvec2(focal_plane_.aspect, 1) / glm::dvec2(rig.view_size * samples), 0),
         cull_volume_(cull_volume_of(rig.lines, 0, rig.view_size, {})) {}
 
-  // In focal-plane coordinates.
+  // Adds a box that is given in focal-plane coordinates.
   void add(const Box& box) {
     const ParallaxBox dirty_box = parallax_box_of(box, focal_plane_);
     if (!may_overlap(dirty_box, cull_volume_.frame, cull_volume_.spread)) return;
@@ -65,7 +65,7 @@ class DirtyBoxes {
     }
   }
 
-  // A thing that has moved only a little makes one dirty box.
+  // Adds the old and the new box of a draw. If they touch, they make one dirty box.
   void add_both(Box before, const Box& after) {
     const bool touch = glm::all(
         glm::lessThanEqual(glm::max(before.low, after.low), glm::min(before.high, after.high)));
@@ -84,12 +84,12 @@ class DirtyBoxes {
 
  private:
   FocalPlane focal_plane_;
-  // A pixel has no samples this near to its edges.
+  // A pixel has no samples this close to its edges, so dirty boxes may shrink by as much.
   glm::dvec3 inset_;
   CullVolume cull_volume_;
   bool endless_ = false;
   std::vector<ParallaxBox> list_;
-  // A coarse picture of one view.
+  // This coarse picture of one view estimates how much of it is dirty.
   static constexpr int side = 128;
   std::bitset<std::size_t{side} * side> covered_;
 };
@@ -124,7 +124,7 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
         last->style.of_draw(i) == style.of_draw(i))
       continue;
     if (has_points(before, i) || has_points(after, i)) return std::nullopt;
-    // Something long that lies aslant fills little of its box, and more of its pieces' boxes.
+    // A long, slanted object fills little of its box, so the boxes of its pieces fit it better.
     const int pieces = after.size() * 3 < max_dirty_boxes / 2 ? 3 : 1;
     for (int k = 0; k < pieces; ++k) {
       const auto piece_of = [&](const std::vector<Draw>& draws) {

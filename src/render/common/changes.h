@@ -8,15 +8,16 @@ namespace epipole {
 /// Finds what must be drawn again to turn the views of one frame into those of the next.
 class ChangeTracker {
  public:
-  /// The dirty boxes for a PixelMask, or nothing if it is better or necessary to draw it all.
-  /// It forgets the remembered frame, whose views are about to be drawn over.
+  /// Returns the dirty boxes for a PixelMask, or nothing if it is better or necessary to draw
+  /// everything. It forgets the remembered frame, whose views are about to be drawn over.
   std::optional<std::vector<ParallaxBox>> compare(const Frame& frame, const Rig& rig,
                                                   const Style& style);
-  /// Once the views are whole.
+  /// Remembers a frame for the next comparison. Call it once the views are complete.
   void remember(const Frame& frame, const Rig& rig, const Style& style);
   void forget() { last_.reset(); }
 
  private:
+  /// Records what the last frame was drawn from.
   struct Drawn {
     std::vector<Draw> draws;
     Rig rig;

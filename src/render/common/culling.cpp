@@ -62,11 +62,12 @@ BoxTree::BoxTree(const Mesh& mesh)
   }
 }
 
+/// Holds the state of one call to cull().
 struct BoxTree::Search {
   const glm::dmat4& focal_from_mesh;
   const FocalPlane& focal_plane;
   const CullVolume& cull_volume;
-  /// For each node on the way down, the dirty boxes that it may overlap.
+  /// This is a stack of the dirty boxes that each node on the way down may overlap.
   std::vector<const ParallaxBox*> dirty_boxes{};
   std::vector<Range> leaves{};
 };

@@ -12,12 +12,12 @@
 namespace epipole {
 namespace {
 
-// Shading shows a lost normal long before an outline moves: at twice this, a bumpy model in a small
-// view falls under 40 dB. Levels are a factor of two apart, so the error used is from half of it
-// up.
+// This is the allowed error, in pixels. Shading shows a lost normal long before an outline moves:
+// at twice this, a bumpy model in a small view falls under 40 dB. Levels are a factor of two apart,
+// so the error that is used lies between half of this and all of it.
 constexpr double pixel_error = 1.0 / 32;
-// Things within this many pixels may have more, up to the second figure, as far as they leave the
-// picture to others: the squared error grows about as the error times the area.
+// A mesh under `small_pixels` across may have an error of up to `max_pixel_error`, if such meshes
+// cover little of the picture. The picture's squared error grows about as the error times the area.
 constexpr double small_pixels = 16;
 constexpr double max_pixel_error = 0.25;
 constexpr std::size_t min_triangles = 256;
@@ -29,7 +29,7 @@ std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* sky_
                                 float error) {
   const std::size_t count = mesh.positions.size();
   if (mesh.colours.empty() && sky_visibility == nullptr) {
-    // It finds seams by their bits, and adding 0 turns -0 into that.
+    // meshoptimizer finds seams by comparing bits, and adding 0 turns -0 into 0.
     std::vector<glm::vec3> plain = mesh.positions;
     for (glm::vec3& position : plain) position += 0.0F;
     return plain;
@@ -75,7 +75,7 @@ LevelsOfDetail::Level LevelsOfDetail::simplify(const Mesh& mesh,
                                   nullptr));
   if (indices.empty() || indices.size() * 10 > mesh.indices.size() * 7) return {};
 
-  // Neighbours stay together, for culling.
+  // Sorting keeps neighbouring triangles together, which helps culling.
   std::vector<std::uint32_t> sorted(indices.size());
   meshopt_spatialSortTriangles(sorted.data(), indices.data(), indices.size(), points, count,
                                sizeof(glm::vec3));
@@ -104,10 +104,11 @@ void LevelsOfDetail::apply(const FocalPlane& focal_plane, glm::ivec2 view_size, 
   ++frames_;
   const glm::dmat4 focal_from_world = focal_plane.focal_from_world();
   const double pixels_in_unit = std::max<double>(view_size.x / focal_plane.aspect, view_size.y) / 2;
+  /// Describes a draw that may be simplified.
   struct Candidate {
     std::size_t draw;
     Levels* levels;
-    double pixel;  // In the mesh's units.
+    double pixel;  // This is a pixel's size in the mesh's units.
     bool small;
   };
   std::vector<Candidate> candidates;
@@ -138,7 +139,7 @@ void LevelsOfDetail::apply(const FocalPlane& focal_plane, glm::ivec2 view_size, 
     Draw& draw = frame.draws[i];
     Levels& levels = *found;
     const auto sky_visibility = style.of_draw(i).sky_visibility;
-    // What is smaller than a pixel keeps its outline all the same.
+    // The error is also limited by the mesh's size, so that a tiny mesh keeps its outline.
     const int power = std::ilogb(std::min(pixel * (small ? small_error : pixel_error),
                                           glm::length(levels.bounds.size()) / 32));
     if (!levels.made.contains(power)) {

@@ -17,15 +17,16 @@ class LevelsOfDetail {
              Style& style);
 
  private:
-  /// With a null mesh where simplifying saves too little.
+  /// Holds one simplified mesh, which is null if simplifying saves too little.
   struct Level {
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const SkyVisibility> sky_visibility;
   };
+  /// Holds the levels that have been made of one mesh.
   struct Levels {
     Box bounds;
     std::size_t first_frame = 0;
-    /// By the error's power of two.
+    /// The key is the power of two of the level's error.
     std::map<int, Level> made{};
   };
 

@@ -10,7 +10,7 @@
 namespace epipole::staging {
 namespace {
 
-// The box around the edges that no other triangle runs along the opposite way.
+// Returns the box around the open edges, along which no other triangle runs the opposite way.
 Box rim_of(const Mesh& mesh, const Places& numbered) {
   const std::vector<std::uint32_t>& places = numbered.of_vertex;
   std::vector<std::uint64_t> balances(numbered.count);
@@ -34,13 +34,14 @@ Box rim_of(const Mesh& mesh, const Places& numbered) {
   return rim;
 }
 
+/// Records where a probing ray passes through a triangle.
 struct Crossing {
   int ray;
   float depth;
-  int inwards;  // 1 through a front, and -1 through a back.
+  int inwards;  // This is 1 through a front, and -1 through a back.
 };
 
-// Rays run along +z through whole x and y.
+// Adds the crossings of one triangle. The rays run along +z through whole x and y.
 void add_crossings(const std::array<glm::dvec3, 3>& corners, int side, std::size_t& tries,
                    std::vector<Crossing>& crossings) {
   const auto& [a, b, c] = corners;
@@ -61,7 +62,7 @@ void add_crossings(const std::array<glm::dvec3, 3>& corners, int side, std::size
   }
 }
 
-// Whether rays that run beside the slab across `axis` always enter before they leave.
+// Returns whether the rays that pass beside the slab across `axis` always enter before they leave.
 bool faces_outwards(const Mesh& mesh, const Box& bounds, const Box& slab, int axis) {
   const std::size_t triangles = mesh.indices.size() / 3;
   const int side = std::clamp(static_cast<int>(std::sqrt(triangles / 2)), 24, 400);
@@ -100,7 +101,7 @@ bool faces_outwards(const Mesh& mesh, const Box& bounds, const Box& slab, int ax
 // Joins the triangles across each edge that just two of them share, so that solids which touch at
 // a corner or along an edge stay apart.
 DisjointSets pieces_of(const Mesh& mesh, const Places& places) {
-  constexpr std::size_t most = 64;  // Each pair in a fan is tried, so larger ones are left out.
+  constexpr std::size_t most = 64;  // Every pair in a fan is tried, so larger fans are left out.
   const Fans fans(mesh, places);
   DisjointSets pieces(mesh.indices.size() / 3);
   std::array<std::uint32_t, most> after{};
@@ -123,7 +124,7 @@ DisjointSets pieces_of(const Mesh& mesh, const Places& places) {
   return pieces;
 }
 
-// However small or thin, such a piece has a negative volume.
+// Returns whether a piece is inside out. However small or thin, such a piece has a negative volume.
 bool has_inside_out_piece(const Mesh& mesh, const Places& places, const Box& slab, int axis) {
   DisjointSets pieces = pieces_of(mesh, places);
   const std::size_t triangles = mesh.indices.size() / 3;
@@ -163,7 +164,8 @@ std::optional<Box> find_opening(const Mesh& mesh, const Box& bounds) {
   if (!rim.empty()) {
     const glm::dvec3 part = rim.size() / bounds.size();
     axis = part.x <= std::min(part.y, part.z) ? 0 : (part.y <= part.z ? 1 : 2);
-    if (part[axis] > 0.25) return std::nullopt;
+    constexpr double max_slab_share = 0.25;
+    if (part[axis] > max_slab_share) return std::nullopt;
     slab = bounds;
     slab.low[axis] = rim.low[axis];
     slab.high[axis] = rim.high[axis];

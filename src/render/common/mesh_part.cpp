@@ -12,7 +12,7 @@ void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& focal_
   constexpr std::uint32_t worth_a_tree = 1024;
   const auto vertices = static_cast<std::uint32_t>(mesh->positions.size());
   if (is_drawn_as_balls(*mesh)) {
-    // They may show outside their box, as none is drawn smaller than a pixel.
+    // Balls may show outside their box, as none is drawn smaller than a pixel, so all are kept.
     part = {.vertices = {{0, vertices}}};
     return;
   }

@@ -9,7 +9,8 @@ namespace {
 constexpr std::uint32_t cells_per_side = 3;
 constexpr std::uint32_t direction_cells = 6 * cells_per_side * cells_per_side;
 
-// Cells of a cube map. Two directions in one cell are at most 50 degrees apart.
+// Returns a direction's cell in a cube map. Two directions in one cell are at most 50 degrees
+// apart.
 std::uint32_t direction_cell(const glm::dvec3& direction) {
   if (direction == glm::dvec3(0)) return 0;  // Simplifying may leave a triangle with no area.
   const glm::dvec3 size = glm::abs(direction);
@@ -22,8 +23,8 @@ std::uint32_t direction_cell(const glm::dvec3& direction) {
   return cell;
 }
 
-// Where only normals vary the shade, they decide. A scan's faces are noisier, and would part
-// samples that look alike.
+// Returns the way that a triangle faces. Where only normals vary the shade, they decide, because a
+// scan's faces are noisier and would separate samples that look alike.
 glm::dvec3 facing_of(const Mesh& mesh, const std::uint32_t* corners) {
   if (!mesh.normals.empty() && mesh.uvs[0].empty() && mesh.colours.empty())
     return mesh.normals[corners[0]] + mesh.normals[corners[1]] + mesh.normals[corners[2]];
@@ -34,7 +35,7 @@ glm::dvec3 facing_of(const Mesh& mesh, const std::uint32_t* corners) {
 }  // namespace
 
 std::vector<std::uint8_t> find_patches(const Mesh& mesh) {
-  // Seams split vertices, so the pieces that shared vertices hold together have none between them.
+  // Seams split vertices, so a piece that is held together by shared vertices contains no seam.
   DisjointSets pieces(mesh.positions.size());
   const auto& indices = mesh.indices;
   for (std::size_t i = 0; i < indices.size(); ++i) pieces.join(indices[i], indices[i - i % 3]);

@@ -4,8 +4,9 @@
 
 namespace epipole::staging {
 
-/// A hash for each triangle, which differs across creases and across seams in any attribute.
-/// Anti-aliasing shades a pixel only once if its samples lie on one patch, at about one depth.
+/// Returns a hash for each triangle, which differs across creases and across seams in any
+/// attribute. Anti-aliasing shades a pixel only once if its samples lie on one patch, at about one
+/// depth.
 std::vector<std::uint8_t> find_patches(const Mesh& mesh);
 
 }  // namespace epipole::staging

@@ -10,7 +10,7 @@
 
 namespace epipole {
 
-/// What a renderer had to do.
+/// Counts the work that a renderer had to do.
 struct DrawStats {
   std::size_t triangles = 0;
   std::size_t pixels = 0;
@@ -21,8 +21,9 @@ struct DrawStats {
   }
 };
 
-/// With parallel rays, depths are compared as z plus this, for a scene within `bounds` in focal
-/// plane coordinates. As a power of two it seldom changes, so what stands still keeps its rounding.
+/// Returns what is added to z to compare depths under parallel rays, for a scene within `bounds` in
+/// focal-plane coordinates. As a power of two it seldom changes, so what stands still keeps its
+/// rounding.
 inline float nearness_offset_for(const Box& bounds) {
   const double depth = bounds.empty() ? 0 : std::clamp(-bounds.low.z, 0.0, 1e12);
   return std::ldexp(2.0F, std::ilogb(depth * 1.001 + 1));
@@ -37,7 +38,7 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   virtual ~Renderer() = default;
 
-  /// A wanted pixel comes out the same whatever the pixel mask.
+  /// Draws a rig's views into the sink. A wanted pixel comes out the same whatever the pixel mask.
   virtual DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink,
                          const PixelMask& pixel_mask) = 0;
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewSink& sink) {

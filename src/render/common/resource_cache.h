@@ -10,7 +10,7 @@
 
 namespace epipole::staging {
 
-/// What the slice renderer derives from resources, each made when it is first asked for.
+/// Keeps what the renderers derive from resources. Each item is made when it is first asked for.
 class ResourceCache {
  public:
   const Box& bounds(const std::shared_ptr<const Mesh>& mesh);

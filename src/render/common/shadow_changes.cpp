@@ -10,8 +10,8 @@
 namespace epipole {
 namespace {
 
-// The columns, rows and depths of the texels that differ within each square tile. A point nearer or
-// farther than both of a texel's depths compares the same way with each.
+// Returns a box around the columns, rows and depths of the texels that differ in each square tile.
+// A point nearer or farther than both of a texel's depths compares the same way with each.
 std::vector<Box> differing_texels(const Raster<float>& before, const Raster<float>& after) {
   constexpr int tile = 8;
   const int side = after.width();

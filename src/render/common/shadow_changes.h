@@ -7,15 +7,15 @@
 
 namespace epipole {
 
-/// What lies within `margin` of the corners' hull, in the coordinates of a shadow map's focal
-/// plane.
+/// A prism holds what lies within `margin` of its corners' hull, in the coordinates of a shadow
+/// map's focal plane.
 struct Prism {
   std::array<glm::dvec3, 8> corners;
   double margin;
 };
 
-/// They hold all points within `receivers`, in the world, that two maps of one focal plane shade
-/// differently.
+/// Returns prisms that hold all points that two maps with the same focal plane shade differently.
+/// Only points within `receivers`, which is in world coordinates, count.
 std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
                                   const Box& receivers);
 

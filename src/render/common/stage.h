@@ -1,6 +1,7 @@
 #pragma once
 
-// A frame as the kernels want it: all draws in one set of arrays, in one focal plane's coordinates.
+// The stage is a frame as the kernels want it, with all draws in one set of arrays, in the
+// coordinates of one focal plane.
 
 #include <algorithm>
 #include <array>
@@ -14,38 +15,41 @@
 
 namespace epipole::staging {
 
-/// A vertex for visibility. A view sees it at column x + slope * parallax * scale.x and at row
-/// y + rise * parallax * scale.y, with the SampleGrid's scale. Triangles stay flat in these terms.
+/// Holds what visibility needs of a vertex. A view sees it at column x + slope * parallax * scale.x
+/// and at row y + rise * parallax * scale.y, with the SampleGrid's scale. Triangles stay flat in
+/// these terms.
 struct Projected {
   float x;
   float y;
   float parallax;
-  /// Positive, and larger when nearer: the magnification, or z plus an offset for parallel rays.
+  /// Nearness is positive, and larger when nearer. It is the magnification, or z plus an offset for
+  /// parallel rays.
   float nearness;
 };
 
-/// A vertex for shading.
+/// Holds what shading needs of a vertex.
 struct Vertex {
   glm::vec3 position;
-  /// x, y and z as signed 10-bit numbers from the top bit down, which saves a load for each corner.
+  /// The normal packs x, y and z as signed 10-bit numbers from the top bit down, which saves a load
+  /// for each corner.
   std::uint32_t normal;
 };
 
-/// What maps need at a vertex.
+/// Holds what texture maps need of a vertex.
 struct Mapping {
   glm::vec2 uv;
-  std::uint32_t tangent;  ///< Packed like a normal.
+  std::uint32_t tangent;  ///< The tangent is packed like a normal.
   float handedness;
 };
 
-/// Counter-clockwise from the front, even under a mirroring transform.
+/// Names three vertices, counter-clockwise from the front even under a mirroring transform.
 struct Triangle {
   static constexpr std::uint32_t patch_mask = 0xFF;
   static constexpr std::uint32_t two_sided = 0x100;
   static constexpr int surface_shift = 9;
 
   std::array<std::uint32_t, 3> corners;
-  /// The surface's index, above the two-sided flag and the patch (see patches.h).
+  /// The flags hold the surface's index, above the two-sided flag and the patch (see patches.h).
   std::uint32_t flags;
 
   [[nodiscard]] std::uint32_t surface() const { return flags >> surface_shift; }
@@ -62,56 +66,58 @@ struct BallRange {
 enum class Pass : std::uint8_t { opaque, masked, see_through, balls };
 inline constexpr std::size_t pass_count = 4;
 
+/// Describes a light in focal-plane coordinates.
 struct StagedLight {
   LightKind kind;
-  glm::vec3 towards;  ///< Against the light's direction.
+  glm::vec3 towards;  ///< This points against the light's direction.
   glm::vec3 position;
   glm::vec3 diffuse;
   glm::vec3 specular;
   float inverse_range2;
   float spot_scale;
   float spot_offset;
-  bool highlights;  ///< Whether `specular` is not black.
+  bool highlights;  ///< This is true unless `specular` is black.
   bool shadowed;
   bool occluded = false;
 };
 
+/// Holds all lights that shine on some surfaces.
 struct LightSet {
   std::vector<StagedLight> lights;
   glm::vec3 ambient{0};
 };
 
-/// What some draws share: a surface, lights, and the attributes that their meshes have.
+/// Describes what some draws share: a surface, lights, and the attributes that their meshes have.
 struct StagedSurface {
   const Surface* source = nullptr;
   std::size_t light_set = 0;
   Pass pass = Pass::opaque;
-  /// Null for a slot without a texture.
+  /// An entry is null if its slot has no texture.
   std::array<const Atlas*, slot_count> atlases{};
-  /// Equal for the slots whose maps have one size, mapping and sampling.
+  /// Slots have equal entries if their maps have the same size, mapping and sampling.
   std::array<std::uint8_t, slot_count> footprint_of{};
   DrawStyle style{};
   bool textured = false;
-  /// Of the slots from Slot::emissive on.
+  /// This is true if any slot from Slot::emissive on has a map.
   bool has_rare_maps = false;
-  /// Whether all maps take the first coordinates as they are.
+  /// This is true if all maps use the first set of coordinates, untransformed.
   bool has_plain_uvs = true;
   bool has_tangents = false;
   bool has_second_uvs = false;
   bool has_colours = false;
   bool has_details = false;
   bool has_sheen = false;
-  /// Whether shading needs more of a hit than its normal and its view.
+  /// This is true if shading needs more of a hit than its normal and its view direction.
   bool needs_place = false;
   bool has_near_lights = false;
-  /// Whether the views of a line may read its maps once for all. Without maps that would not pay.
+  /// This is true if the surface may use the material cache, which does not pay without maps.
   bool shares_cells = false;
-  /// Whether some views of a line may take its colours from others.
+  /// This is true if the surface's colours may be reprojected from key views.
   bool reprojects = false;
-  /// Always, but for balls.
+  /// Only balls can lack normals.
   bool has_normals = true;
 
-  /// Interpolating would soften square ones.
+  /// Returns whether all textures are filtered. Interpolating colours would soften square texels.
   [[nodiscard]] bool has_smooth_texels() const {
     return std::ranges::all_of(source->textures,
                                [](const auto& texture) { return !texture || texture->smooth; });
@@ -122,20 +128,22 @@ struct StagedSurface {
   }
 };
 
-/// Samples are at whole coordinates, with rows counted from the top.
+/// Maps the focal plane to a view's samples, which lie at whole coordinates. Rows count from the
+/// top.
 struct SampleGrid {
   glm::ivec2 pixels{0};
-  int samples = 1;  ///< Along each side of a pixel.
+  int samples = 1;  ///< A pixel has this many samples along each side.
   /// Sample coordinates are focal-plane coordinates * scale + offset.
   glm::vec2 scale{1};
   glm::vec2 offset{0};
-  glm::vec2 sample_size{1};  ///< 1 / scale.
+  glm::vec2 sample_size{1};  ///< This is 1 / scale.
   float perspective = 0;
-  /// For parallel rays: nearness - z.
+  /// With parallel rays, nearness is z plus this.
   float nearness_offset = 0;
 
   /// Two samples of a pixel may be shaded as one if they lie on one patch, and their nearness
-  /// differs by at most x times the first's, plus y. That is three pixels' widths.
+  /// differs by at most the result's x times the first's, plus its y. That is a depth of three
+  /// pixels.
   [[nodiscard]] glm::vec2 patch_tolerance() const {
     const float depth = -3 * static_cast<float>(samples) * sample_size.y;
     return {depth * perspective, perspective > 0 ? 0 : depth};
@@ -150,30 +158,32 @@ struct SampleGrid {
   }
 };
 
-/// Highlights and reflections change too much from one key view to the next, unless the roughness
-/// is at least this, plus so much times the metallic factor, as they are all that a metal shows.
+/// Says how rough a surface must be for reprojection: at least `roughness`, plus `per_metal` times
+/// its metallic factor. Otherwise highlights and reflections, which are all that a metal shows,
+/// change too much from one key view to the next.
 struct MattLimit {
   float roughness = 0.3F;
   float per_metal = 0.06F;
 };
 
+/// Holds a frame's geometry, surfaces and lights, ready for the kernels.
 struct Stage {
   SampleGrid grid;
   const Style* style = nullptr;
 
   std::vector<Projected> projected;
   std::vector<Vertex> vertices;
-  /// Scratch for each vertex, while the geometry is staged.
+  /// This is scratch memory for each vertex, used while the geometry is staged.
   std::vector<std::uint8_t> sides;
   /// Each of these is as long as `vertices`, or empty if no surface uses it.
   std::vector<Mapping> mappings;
   std::vector<glm::vec4> second_uvs;
   std::vector<glm::vec4> colours;
-  /// The place in the pattern of bumps, and the part of the sky that the vertex sees.
+  /// Each entry holds a position in the pattern of bumps, and the vertex's sky visibility.
   std::vector<glm::vec4> details;
   std::vector<float> radii;
   std::vector<Triangle> triangles;
-  /// Sorted by surface. One that reaches past the z of `near_plane` is left out.
+  /// The ranges are sorted by surface. A ball that reaches past the z of `near_plane` is not drawn.
   std::vector<BallRange> balls;
   float near_plane = 0;
 
@@ -181,14 +191,14 @@ struct Stage {
   std::vector<LightSet> light_sets;
   const FilteredEnvironment* environment = nullptr;
   glm::mat3 environment_from_focal{1};
-  /// The environment's diffuse light, as in FilteredEnvironment::irradiance, but with its
-  /// intensity, and for these terms of a normal in the focal plane: 1, x, y, z, xy, yz, xz, x^2,
-  /// y^2.
+  /// This is the environment's diffuse light, as in FilteredEnvironment::irradiance, but multiplied
+  /// by its intensity. Its terms are those of a normal in focal-plane coordinates: 1, x, y, z, xy,
+  /// yz, xz, x^2, y^2.
   std::array<glm::vec3, 9> irradiance{};
   MattLimit matt_limit;
-  /// Towards the style's key light.
+  /// This points towards the style's key light.
   glm::vec3 key_direction{0, 1, 0};
-  /// To the coordinates of the shadow map's focal plane.
+  /// This transforms to the coordinates of the shadow map's focal plane.
   glm::mat4 shadow_from_focal{1};
 };
 

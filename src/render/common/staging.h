@@ -11,7 +11,7 @@ namespace epipole::staging {
 std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& focal_plane,
                                           const Style& style, ResourceCache& cache, Stage& stage);
 
-/// What is in sight of a mesh; all of it if `cull_volume` is null.
+/// Finds the part of a mesh within the cull volume, or all of it if `cull_volume` is null.
 void find_part(const std::shared_ptr<const Mesh>& mesh, const glm::dmat4& focal_from_mesh,
                const FocalPlane& focal_plane, const CullVolume* cull_volume, ResourceCache& cache,
                MeshPart& part);

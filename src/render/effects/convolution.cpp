@@ -1,3 +1,7 @@
+// This kernel sums weighted rows, with lanes along the row. It needs no alignment and touches
+// nothing past the ends, because the last vectors overlap instead. So `sums` must not overlap the
+// rows.
+
 #include "render/effects/convolution.h"
 
 #include <algorithm>
@@ -13,7 +17,7 @@ namespace epipole::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Eight sums at once keep the multipliers busy. Vectors that would pass the end overlap instead.
+// Works on eight sums at once, which keeps the multipliers busy.
 template <class Tag>
 HWY_INLINE void weigh_with(Tag tag, std::span<const float* const> rows,
                            std::span<const float> weights, std::span<float> sums) {

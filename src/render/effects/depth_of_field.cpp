@@ -15,7 +15,7 @@ void blur_by_depth(const ViewPlanes& view, float strength) {
                             static_cast<float>(focal_plane.perspective)};
   const Image sharp = view.colour;
   const int height = sharp.height();
-  // Each strip spreads the rows beside it again.
+  // Each strip must also blur the rows beside it, so strips are tall compared with the blur.
   const int tall = std::max(128, static_cast<int>(16 * blur.most.y));
   parallel_for((height + tall - 1) / tall, [&](std::size_t strip) {
     const int first = static_cast<int>(strip) * tall;

@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-// A kernel `size` pixels wide reaches two standard deviations either way.
+// Returns Gaussian weights about `size` pixels wide, which reach two standard deviations each way.
 std::vector<float> gaussian(float size) {
   const int radius = std::max(1, static_cast<int>(std::lround(size / 2)));
   const float sigma = std::max(size / 4, 0.5F);
@@ -56,7 +56,7 @@ class UnsharpMask {
 
   [[nodiscard]] bool is_flat() const { return first_drawn_ >= end_drawn_; }
 
-  // Leaves those columns as they are that have only background within reach.
+  // Writes the depth excesses of row `y`. Columns with only background within reach are left alone.
   void find(int y, float* depth_excesses) {
     const int width = farness_.width();
     const int margin = radius_of(across_);
@@ -80,7 +80,7 @@ class UnsharpMask {
   }
 
  private:
-  // It lies a little behind everything, so that the farthest things have edges too.
+  // The background lies a little behind everything, so that the farthest things have edges too.
   static constexpr float background = 1.1F;
 
   static int radius_of(const std::vector<float>& kernel) {
@@ -105,7 +105,7 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::UnsharpCh
   const int tall = std::max(64, static_cast<int>(2 * view.pixels_for(part_of_diagonal).y));
   const int strips = (height + tall - 1) / tall;
   const auto within = [&](int y) { return std::clamp(y, 0, height - 1); };
-  // The rows above and below each strip, from before its neighbours change them.
+  // The rows above and below each strip are copied before its neighbours change them.
   Image borders({width, 2 * strips});
   for (int i = 0; i < 2 * strips; ++i)
     std::copy_n(view.colour.row(within(i / 2 * tall + (i % 2 == 0 ? -1 : tall))), width,

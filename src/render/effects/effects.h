@@ -1,6 +1,6 @@
 #pragma once
 
-// The depth methods that work on a finished view and its depth. None reads across views.
+// These depth methods work on a finished view and its depth. None of them reads across views.
 
 #include "base/rect.h"
 #include "epipole/image.h"
@@ -8,16 +8,16 @@
 
 namespace epipole {
 
-/// Pixels along x and along y that make `part` of a view's diagonal as shown.
+/// Returns how many pixels along x and along y make `part` of a view's diagonal, as it is shown.
 inline glm::vec2 pixels_in_diagonal(double part, const FocalPlane& focal_plane,
                                     glm::ivec2 view_size) {
   const double length = part * std::hypot(focal_plane.aspect, 1);
   return {length / focal_plane.aspect * view_size.x, length * view_size.y};
 }
 
-/// Strengths from 0 to 1.
+/// Holds the strengths of the image effects, each from 0 to 1.
 struct Effects {
-  /// As parts of the diagonal.
+  /// These sizes are fractions of a view's diagonal.
   static constexpr double boundary_width = 0.02;
   static constexpr double halo_width = 0.008;
   static constexpr double blur_radius = 0.006;
@@ -27,7 +27,7 @@ struct Effects {
   float depth_of_field = 0;
 
   [[nodiscard]] bool any() const { return boundaries + halos + depth_of_field > 0; }
-  /// With all the pixels that the effects read for them.
+  /// Returns the crops, widened to all pixels that the effects read for them.
   [[nodiscard]] std::vector<Rect> widened(std::vector<Rect> crops, const Rig& rig) const {
     if (!any()) return crops;
     constexpr double reach = (boundary_width + halo_width) / 2 + blur_radius;
@@ -39,7 +39,7 @@ struct Effects {
   bool operator==(const Effects&) const = default;
 };
 
-/// One view, and what its depth means.
+/// Refers to one view's colour and depth, and to what is needed to interpret the depth.
 struct ViewPlanes {
   Image& colour;
   const Raster<float>& depth;
@@ -51,10 +51,10 @@ struct ViewPlanes {
   }
 };
 
-/// Luft, Colditz and Deussen's unsharp masking of depth: darkens the farther side of each edge.
+/// Darkens the farther side of each edge, by Luft, Colditz and Deussen's unsharp masking of depth.
 void enhance_boundaries(const ViewPlanes& view, float strength);
 
-/// A narrow light rim on the farther side of each step in depth.
+/// Adds a narrow light rim on the farther side of each step in depth.
 void add_halos(const ViewPlanes& view, float strength);
 
 /// Blurs in proportion to parallax, so the focal plane stays sharp.

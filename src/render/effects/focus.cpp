@@ -1,3 +1,7 @@
+// This kernel blurs for depth of field, first along the rows and then down the columns, with lanes
+// along the row. It touches nothing past the end of an image's row, and writes only the rows that
+// it is given, so threads may take separate strips.
+
 #include "render/effects/focus.h"
 
 #include "display/views.h"
@@ -11,8 +15,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// A row as five planes: linear red, green and blue times alpha; alpha; and the blur, from -1 at the
-// nearest to 1 at the farthest. Zeros lie around each, and spread nowhere.
+// Points to a row stored as five planes: linear red, green and blue times alpha; alpha; and the
+// blur, from -1 at the nearest to 1 at the farthest. Each plane is padded with zeros, which spread
+// nowhere.
 struct PlanarRow {
   static constexpr int planes = 5;
 
@@ -32,6 +37,7 @@ struct PlanarRow {
   }
 };
 
+/// A tap is a shifted row that the filter reads, with its distance in pixels.
 struct Tap {
   PlanarRow row;
   float distance;
@@ -75,7 +81,7 @@ void blur_rows(const Image& sharp, const Raster<float>& depth, const FocusBlur& 
   const int width = sharp.width();
   const glm::ivec2 reach = glm::min(glm::ceil(blur.most), glm::vec2(sharp.size()));
   const auto pitch = static_cast<std::ptrdiff_t>(whole_vectors(width) + whole_vectors(reach.x));
-  // Those that are spread along themselves take turns, and one more is as it came.
+  // A ring holds the rows that are already blurred horizontally, and one more row holds the input.
   const int kept = std::min(2 * reach.y + 1, sharp.height());
   Buffer<float> memory;
   memory.reserve(pitch * (PlanarRow::planes * (kept + 1) + 1));

@@ -4,16 +4,17 @@
 
 namespace epipole::cpu {
 
+/// Says how the radius of the blur follows from depth.
 struct FocusBlur {
-  /// The radius across and down, in pixels, for a parallax of `widest` or more.
+  /// This is the radius across and down, in pixels, for a parallax of `widest` or more.
   glm::vec2 most;
   float widest;
-  /// Of the focal plane.
+  /// This is FocalPlane::perspective.
   float perspective;
 };
 
-/// Writes the rows from `first` up to `end` of `out`, which is not `sharp`. Each pixel spreads over
-/// its own radius, but a farther one never over a sharper, nearer one.
+/// Writes the rows from `first` up to `end` of `out`, which must not be `sharp`. Each pixel spreads
+/// over its own radius, but a farther one never spreads over a sharper, nearer one.
 void blur_rows(const Image& sharp, const Raster<float>& depth, const FocusBlur& blur, int first,
                int end, Image& out);
 

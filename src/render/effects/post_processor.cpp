@@ -8,9 +8,10 @@
 namespace epipole {
 namespace {
 
+/// Says which line of the rig a view belongs to.
 struct ViewPlace {
   int line;
-  int first_view;  // Of that line.
+  int first_view;  // This is the index in the rig of that line's first view.
 };
 
 ViewPlace place_of(int view, std::span<const int> first_views) {
@@ -65,7 +66,7 @@ DrawStats PostProcessor::draw(Renderer& renderer, const Frame& frame, const Rig&
       apply_effects(view, effects);
       if (apart) deliver_view(view, static_cast<int>(i), place, crop, sink);
     }
-    // The next view gets its memory, which is still in the cache.
+    // Freeing the copy gives the next view its memory, which is still in the cache.
     if (apart) copies_[i] = {};
   });
   if (!apart) deliver(finished, rig, {pixel_mask.crops}, sink);

@@ -10,8 +10,8 @@ namespace epipole {
 /// It keeps the views' memory from frame to frame.
 class PostProcessor {
  public:
-  /// With no effects, rows go straight to the sink. Dirty boxes need a call before with the same
-  /// effects, and with `keeps_views`.
+  /// Draws the frame. With no effects, rows go straight to the sink. Dirty boxes need an earlier
+  /// call with the same effects and with `keeps_views`.
   DrawStats draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
                  const Effects& effects, const PixelMask& pixel_mask, bool keeps_views,
                  ViewSink& sink);
@@ -20,7 +20,7 @@ class PostProcessor {
   void deliver(const std::vector<Image>& colours, const Rig& rig, const PixelMask& pixel_mask,
                ViewSink& sink) const;
 
-  /// If they are kept as drawn, for the next frame to be drawn over, copies are developed.
+  /// If the views are kept for the next frame to be drawn over, the effects are applied to copies.
   std::unique_ptr<ViewImages> views_;
   std::vector<Image> copies_;
 };

@@ -1,3 +1,7 @@
+// This kernel darkens or lightens the pixels that lie farther than their surroundings, with lanes
+// along the row. It reads one value before each input row and up to a vector past its end, but
+// never writes past the end of the output. It needs no alignment.
+
 #include "render/effects/unsharp_mask.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,12 +26,12 @@ HWY_INLINE Channels changed(const Channels& colour, real depth_excess, UnsharpCh
   }
   const real ramp = saturate((depth_excess - 0.008F) * (1 / (0.2F - 0.008F)));
   const real light = change.strength * 0.8F * ramp * ramp * (3.0F - 2.0F * ramp);
-  const real cover = light + colour.alpha * (1.0F / 255) * (1.0F - light);
-  return {mix(colour.rgb, vec3(255.0F), light / max(cover, 1e-30F)), 255.0F * cover};
+  const real coverage = light + colour.alpha * (1.0F / 255) * (1.0F - light);
+  return {mix(colour.rgb, vec3(255.0F), light / max(coverage, 1e-30F)), 255.0F * coverage};
 }
 
-// A recessed one of four neighbours, and the one opposite it. Along an outline both may have the
-// farther colour, so their contrast counts as much as the recess.
+// Holds the farther one of a pixel's four neighbours, and the one opposite it. Along an outline
+// both may have the farther colour, so their contrast counts as much as the depth excess.
 struct Step {
   real depth_excess;
   Ints far;

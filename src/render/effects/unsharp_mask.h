@@ -7,7 +7,7 @@
 
 namespace epipole::cpu {
 
-/// What becomes of pixels that lie farther than their surroundings.
+/// Says what becomes of pixels that lie farther than their surroundings.
 struct UnsharpChange {
   enum class Kind { darken, light };
 
@@ -15,8 +15,8 @@ struct UnsharpChange {
   float strength;
 };
 
-/// A row's pixels, and how much farther each is than its surroundings. One value before each and
-/// `max_lanes` after it must be readable.
+/// Points to a row's pixels, and to how much farther each is than its surroundings. One value
+/// before each array and `max_lanes` after it must be readable.
 struct UnsharpRow {
   const Rgba8* colours;
   const float* depth_excesses;

@@ -6,7 +6,7 @@
 
 namespace epipole::gpu {
 
-/// Applies the image effects to a sheet's cells.
+/// Applies the image effects to the cells of a view atlas.
 class AtlasEffects {
  public:
   explicit AtlasEffects(Context& context) : context_(context) {}
@@ -14,7 +14,7 @@ class AtlasEffects {
   void apply(const Effects& effects, const Rig& rig, const DepthRange& range, ViewAtlas& atlas);
 
  private:
-  /// As STEP in effects.glsl.
+  /// The values match STEP in effects.glsl.
   enum class Step : std::uint8_t { depth_excesses, boundaries, halos, blur };
 
   FullScreenPass& use(Step step, const Rig& rig, const DepthRange& range, const ViewAtlas& atlas);

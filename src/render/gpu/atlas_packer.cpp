@@ -9,7 +9,7 @@ std::uint32_t fixed_point(double periods) {
   return static_cast<std::uint32_t>(std::llround(std::ldexp(periods - std::floor(periods), 32)));
 }
 
-// The function of pack.glsl that gives a packing's pixels, or null if it has none.
+// Names the function of pack.glsl that gives a packing's pixels, or null if there is none.
 struct ShaderFunction {
   const char* operator()(const TilePacking& /*packing*/) const { return "tiles"; }
   const char* operator()(const MixPacking& /*packing*/) const { return "mixed"; }

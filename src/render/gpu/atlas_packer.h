@@ -11,7 +11,7 @@ class AtlasPacker {
  public:
   static bool can_pack(const Packing& packing);
 
-  /// It must be able to pack `display`, which must outlive it.
+  /// can_pack() must accept the display's packing, and `display` must outlive the packer.
   AtlasPacker(Context& context, const DisplayModel& display);
 
   /// Fills a tile of the picture, in a texture that begins at `origin`. `focal_plane` and `range`

@@ -8,6 +8,7 @@ namespace {
 
 using namespace gpu;
 
+/// Draws views on the device, in as many tiles as it needs, and reads them back for a sink.
 class GpuRenderer final : public Renderer {
  public:
   explicit GpuRenderer(std::shared_ptr<Context> context) : parts_(std::move(context)) {}
@@ -36,6 +37,7 @@ class GpuRenderer final : public Renderer {
   }
 
  private:
+  /// Holds the members that need a current context.
   struct Parts {
     explicit Parts(Context& context) : drawer(context) {}
     ViewDrawer drawer;

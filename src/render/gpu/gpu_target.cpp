@@ -10,6 +10,7 @@ namespace {
 
 using namespace gpu;
 
+/// Times the device's work for as long as it lives.
 class Timing {
  public:
   explicit Timing(const Object& query) { glBeginQuery(GL_TIME_ELAPSED, query.id()); }
@@ -18,6 +19,7 @@ class Timing {
   Timing& operator=(const Timing&) = delete;
 };
 
+/// Draws a display's picture on the device, and reads it back only if that is needed.
 class GpuTarget final : public RenderTarget {
  public:
   GpuTarget(const DisplayModel& display, std::shared_ptr<Context> context, bool double_frustum)
@@ -76,6 +78,7 @@ class GpuTarget final : public RenderTarget {
   }
 
  private:
+  /// Holds the members that need a current context.
   struct Parts {
     Parts(Context& context, const DisplayModel& display)
         : drawer(context), packer(context, display), effects(context) {}
@@ -88,7 +91,7 @@ class GpuTarget final : public RenderTarget {
     Object timer{Object::Kind::query};
   };
 
-  // The texture begins with the tile.
+  // Copies a tile into the picture. The tile must lie at the texture's origin.
   void read_back(const Rect& tile) {
     if (pictures_.empty()) pictures_.emplace_back(part_.size());
     const glm::ivec2 at = tile.low - part_.low;
@@ -104,7 +107,7 @@ class GpuTarget final : public RenderTarget {
   Rect part_;
   bool double_frustum_;
   Owned<Parts> parts_;
-  /// Whether one texture can hold the picture.
+  /// This is true if one texture can hold the picture.
   bool fits_;
   std::vector<Image> pictures_;
   bool is_read_ = false;

@@ -90,7 +90,8 @@ void Rasteriser::draw_parts(const Group& group, int task, const Texture2d* behin
   }
 }
 
-// Depth peeling, from the back: every sample's layers are blended in their own order.
+// Draws the transparent parts by depth peeling from the back, so that every sample's layers are
+// blended in their own order.
 void Rasteriser::peel(const Group& group) {
   const Rect area{{0, 0}, group.layout.sample_size};
   const Texture2d* behind = &depths_;

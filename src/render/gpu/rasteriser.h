@@ -10,7 +10,7 @@ class Rasteriser {
  public:
   Rasteriser(Uploads& uploads, Surfaces& surfaces) : uploads_(uploads), surfaces_(surfaces) {}
 
-  /// A sheet's first group clears the samples of all.
+  /// Draws a group. The first group of a view atlas clears the samples of all groups.
   void draw(const Group& group);
 
   [[nodiscard]] const Texture2d& colours() const { return is_linear_ ? radiances_ : colours_; }
@@ -18,7 +18,8 @@ class Rasteriser {
 
  private:
   void submit(const Part& part, const Group& group, Program& program);
-  /// `task` is surface.frag's for the see-through parts, or -1 for the others.
+  /// `task` is passed to surface.frag for the transparent parts. A task of -1 draws the other
+  /// parts.
   void draw_parts(const Group& group, int task, const Texture2d* behind = nullptr);
   void peel(const Group& group);
 

@@ -6,14 +6,14 @@
 namespace epipole::gpu {
 namespace {
 
-// Along each axis of a dispatch, as OpenGL promises.
+// OpenGL promises this many work groups along each axis of a dispatch.
 constexpr int max_work_groups = 65'535;
 // Each draw is shaded in a pass of its own, over all samples that it may cover.
 constexpr std::size_t max_draws = 64;
-// More would share more of a triangle's set-up, but leave a small mesh too few threads.
+// Longer runs would share more of a triangle's set-up, but leave a small mesh too few threads.
 constexpr int run_cells = 8;
 
-// As in spans.glsl and triangles.comp.
+// These must match spans.glsl and triangles.comp.
 constexpr GLuint queue_binding = 1;
 constexpr GLintptr sample_set_bytes = 16;
 constexpr GLsizeiptr band_bytes = 64;
@@ -25,14 +25,15 @@ bool is_opaque(const Material& material) {
   return material.alpha_mode == AlphaMode::opaque && material.transmission <= 0;
 }
 
-// The samples that the part may cover in any view.
+// Returns the samples that the part may cover in any view.
 Rect area_of(const Part& part, const Group& group) {
-  const ParallaxBox footprint =
+  const ParallaxBox parallax_box =
       parallax_box_of(part.bounds.transformed(part.focal_from_mesh), group.focal_plane);
-  const Rect one = pixels_of(footprint, group.focal_plane, group.spread.low, group.rig.view_size);
+  const Rect one =
+      pixels_of(parallax_box, group.focal_plane, group.spread.low, group.rig.view_size);
   const Rect other =
-      pixels_of(footprint, group.focal_plane, group.spread.high, group.rig.view_size);
-  // Even one that is empty tells on which side of the view the part lies.
+      pixels_of(parallax_box, group.focal_plane, group.spread.high, group.rig.view_size);
+  // Even an empty rectangle tells on which side of the view the part lies.
   const int samples = group.stage.style->samples;
   return {glm::min(one.low, other.low) * samples, glm::max(one.high, other.high) * samples};
 }
@@ -40,7 +41,7 @@ Rect area_of(const Part& part, const Group& group) {
 }  // namespace
 
 bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context) {
-  // Its samples hold eight bits a channel.
+  // The slicer's samples hold only eight bits for each channel.
   if (style.linear) return false;
   if (!context.computes || frame.draws.size() > max_draws || rig.view_count() > max_work_groups)
     return false;
@@ -110,9 +111,9 @@ void Slicer::slice(const Group& group, int runs, int pass) {
   int number = 1;
   for (const Part& part : group.parts) {
     bind(part, number, triangle_drawer_);
-    // In place of the normals, which are not needed yet.
+    // The queue takes the binding of the normals, which are not needed yet.
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, queue_binding, queue_.id());
-    // A triangle out of sight costs so little here that the gaps between ranges are drawn too.
+    // A culled triangle costs so little here that the gaps between ranges are drawn too.
     const auto end = static_cast<int>(part.triangles.back().end);
     for (auto first = static_cast<int>(part.triangles.front().first); first < end;) {
       const int count = std::min(end - first, max_work_groups * group_triangles);

@@ -9,23 +9,25 @@ namespace epipole::gpu {
 /// rows once for several views of a line, and only the samples that show are shaded.
 class Slicer {
  public:
-  /// Whether it can draw the frame, and should. That depends on neither tiles nor culling.
+  /// Returns whether the slicer can and should draw the frame. Tiles and culling do not affect
+  /// that.
   static bool suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context);
 
   Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces);
 
-  /// Whether draw() fills the sheet itself, and leaves no samples to resolve.
+  /// Returns whether draw() fills the view atlas itself, and leaves no samples to resolve.
   static bool is_direct(const Style& style) { return style.samples == 1; }
 
-  /// The sheet's planes must have their size.
+  /// Draws a group. The atlas's textures must already have their size.
   void draw(const Group& group, const ViewAtlas& atlas);
 
-  /// Packed sRGB, and the bits of floats. Both are 0 for the background.
+  /// The colours are packed sRGB, and the depths are the bits of floats. Both are 0 for the
+  /// background.
   [[nodiscard]] const Texture2d& colours() const { return owners_; }
   [[nodiscard]] const Texture2d& depths() const { return depths_; }
 
  private:
-  /// Returns their number.
+  /// Uploads the group's runs of cells, and returns how many there are.
   int find_runs(const Group& group);
   void use(Program& program, const Group& group, int pass) const;
   void bind(const Part& part, int first_number, Program& program);
@@ -43,7 +45,7 @@ class Slicer {
   BufferTexture runs_;
   Object queue_{Object::Kind::buffer};
   Texture2d depths_{GL_R32UI};
-  /// Each sample's triangle, until shading puts its colour there.
+  /// This holds each sample's triangle number, until shading puts its colour there.
   Texture2d owners_{GL_R32UI};
 };
 

@@ -6,7 +6,7 @@
 
 namespace epipole::gpu {
 
-/// How triangles reach samples: by OpenGL's rasteriser in two ways, or by the Slicer.
+/// Says how triangles reach samples: by OpenGL's rasteriser in one of two ways, or by the Slicer.
 enum class Route : std::uint8_t { views, double_frusta, slices };
 
 /// Gives the device what a stage says of surfaces and lights.
@@ -14,10 +14,11 @@ class Surfaces {
  public:
   explicit Surfaces(Uploads& uploads) : uploads_(uploads) {}
 
-  /// After each stage_surfaces().
+  /// Uploads the stage's lights. Call it after each stage_surfaces().
   void upload_lights(const staging::Stage& stage);
 
-  /// Uses the surface's own variant of the program, with all of its look set.
+  /// Makes the surface's own variant of the program current, and sets its material, lights and
+  /// cues.
   Program& use(const staging::Stage& stage, const staging::StagedSurface& surface, Route route);
 
  private:
@@ -28,7 +29,7 @@ class Surfaces {
   Uploads& uploads_;
   std::map<std::array<int, 15>, Program> programs_;
   BufferTexture lights_;
-  /// For each set of lights, and the end of the last.
+  /// This holds the first light of each set, and then the end of the last set.
   std::vector<int> first_lights_;
 };
 

@@ -5,7 +5,7 @@
 namespace epipole::gpu {
 namespace {
 
-// As in surface.vert, and as the bindings in mesh.glsl and hit.glsl.
+// These must match the locations in surface.vert, and the bindings in mesh.glsl and hit.glsl.
 constexpr GLuint colour_location = 5;
 constexpr GLuint sky_location = 6;
 constexpr GLuint index_binding = 7;
@@ -86,7 +86,7 @@ int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dv
   if (sky_visibility) buffers[sky_location] = sky(sky_visibility);
   int bound = 0;
   for (GLuint i = 0; i < buffers.size(); ++i) {
-    // A shader's every binding needs some buffer, even one that it never reads.
+    // Every binding of a shader needs some buffer, even if the shader never reads it.
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffers[buffers[i] == 0 ? 0 : i]);
     bound |= buffers[i] == 0 ? 0 : 1 << i;
   }

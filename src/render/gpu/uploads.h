@@ -10,14 +10,15 @@
 
 namespace epipole::gpu {
 
-/// The device's copies of resources. Each is made once, and lives as long as its resource.
+/// Keeps the device's copies of resources. Each is made once, and lives as long as its resource.
 class Uploads {
  public:
   static constexpr GLuint attribute_count = 7;
 
   explicit Uploads(Context& context) : context_(context) {}
 
-  /// Binds its vertex array, whose positions count from `origin`. `sky_visibility` may be null.
+  /// Binds a mesh's vertex array, whose positions count from `origin`. `sky_visibility` may be
+  /// null.
   void bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
             const std::shared_ptr<const SkyVisibility>& sky_visibility);
   /// Binds the same buffers for mesh.glsl and hit.glsl. Returns a bit for each binding that has
@@ -30,14 +31,15 @@ class Uploads {
 
   /// Frees what belongs to resources that no longer exist.
   void sweep();
-  /// So far.
+  /// Returns the number of uploads so far.
   [[nodiscard]] std::size_t count() const { return count_; }
 
  private:
+  /// Holds the device's copy of one mesh.
   struct Vertices {
     Object array{Object::Kind::vertex_array};
     std::vector<Object> buffers{};
-    /// The buffer of each binding, or 0.
+    /// This is the buffer of each binding, or 0 if it has none.
     std::array<GLuint, 8> bindings{};
   };
 
@@ -45,7 +47,7 @@ class Uploads {
   GLuint sky(const std::shared_ptr<const SkyVisibility>& sky_visibility);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
   Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
-  /// So that nothing half made is kept.
+  /// Counts an upload, or throws Error if it failed, so that nothing half made is cached.
   void finish_upload();
 
   Context& context_;

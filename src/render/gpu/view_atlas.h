@@ -8,13 +8,15 @@
 
 namespace epipole::gpu {
 
-/// Where parts of a rig's views lie in one texture: as cells of one size, in reading order.
+/// Says where parts of a rig's views lie in one texture. They are cells of one size, in reading
+/// order.
 struct Layout {
+  /// Says which part of which view a cell shows.
   struct Cell {
     int view = 0;
     int line = 0;
     float slope = 0;
-    /// The view's pixel at the cell's top left.
+    /// This pixel of the view lies at the cell's top left.
     glm::ivec2 origin{0};
   };
 
@@ -22,9 +24,9 @@ struct Layout {
   glm::ivec2 cell_size{0};
   int columns = 1;
   glm::ivec2 size{0};
-  /// Of one hogel if it is to be drawn by double frusta, and otherwise 0.
+  /// This counts a hogel's rays if they are drawn by double frusta, and is otherwise 0.
   glm::ivec2 rays{0};
-  /// Of the texture that the samples are drawn into.
+  /// This is the size of the texture that the samples are drawn into.
   glm::ivec2 sample_size{0};
 
   [[nodiscard]] glm::ivec2 corner_of(int cell) const {
@@ -36,21 +38,22 @@ struct Layout {
   }
 };
 
-/// A cell for each crop that is not empty, or nothing if that is too much for the device at once.
+/// Lays out a cell for each crop that is not empty. Returns nothing if that is too much for the
+/// device at once.
 std::optional<Layout> lay_out(const Rig& rig, std::vector<Rect> crops, int samples,
                               bool double_frustum, const Context& context);
 
-/// Finished views on the device.
+/// Holds finished views on the device.
 struct ViewAtlas {
   Layout layout;
-  /// As in ViewRow, but the background's depth is the no_depth of common.glsl.
+  /// These are as in ViewRow, except that the background's depth is the no_depth of common.glsl.
   Texture2d colours{GL_RGBA8};
   Texture2d depths{GL_R32F};
-  /// For a linear style, it takes the place of `colours`.
+  /// For a linear style, this takes the place of `colours`.
   Texture2d radiances{GL_RGBA32F};
 };
 
-/// Cuts across the longer side. Throws Error for a single pixel.
+/// Halves a tile across its longer side. Throws Error for a single pixel.
 std::array<Rect, 2> halves_of(const Rect& tile);
 
 }  // namespace epipole::gpu

@@ -8,11 +8,13 @@
 namespace epipole::gpu {
 namespace {
 
-// A submission costs more than some hundreds of triangles that are out of sight.
+// Joins ranges that lie close together, as a submission costs more than some hundreds of unseen
+// triangles.
 void bridge_gaps(std::vector<staging::Range>& ranges) {
+  constexpr int max_gap = 512;
   std::size_t last = 0;
   for (const staging::Range range : ranges) {
-    if (range.first > ranges[last].end + 512) ranges[++last] = range;
+    if (range.first > ranges[last].end + max_gap) ranges[++last] = range;
     ranges[last].end = range.end;
   }
   ranges.resize(last + 1);
@@ -39,7 +41,7 @@ glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const FocalPlane& focal
 void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
   const auto surfaces = staging::stage_surfaces(frame, group.focal_plane, style, cache_, stage_);
   surfaces_.upload_lights(stage_);
-  // Two views, with the least and the most lean, stand for all.
+  // The two views with the smallest and the largest lean stand for all.
   Rect hull;
   for (const Layout::Cell& cell : group.cells()) {
     group.spread.add(cell.slope, group.rig.lines[cell.line].rise);
@@ -115,7 +117,7 @@ DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& styl
   if (sliced && !slicer_) slicer_.emplace(context_, uploads_, surfaces_);
   DrawStats stats{.pixels = layout.cells.size() * layout.cell_size.x * layout.cell_size.y};
   submissions_ = 0;
-  // By value, so that only one group's parts are kept at a time.
+  // Each group is copied, so that only one group's parts are kept at a time.
   for (Group group : groups) {
     cull(frame, style, group);
     sliced ? slicer_->draw(group, atlas) : rasteriser_.draw(group);

@@ -8,16 +8,17 @@
 
 namespace epipole::gpu {
 
-/// Draws a frame into a sheet. Each mesh is submitted once for all views that share a focal plane.
+/// Draws a frame into a view atlas. Each mesh is submitted once for all views that share a focal
+/// plane.
 class ViewDrawer {
  public:
   explicit ViewDrawer(Context& context) : context_(context), uploads_(context) {}
 
-  /// The sheet comes with its layout, which has cells.
+  /// Draws into `atlas`, whose layout must be set and must have at least one cell.
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewAtlas& atlas);
 
   [[nodiscard]] std::size_t upload_count() const { return uploads_.count(); }
-  /// Of the last sheet, in one pass over its meshes.
+  /// Returns how many submissions one pass over the meshes of the last atlas took.
   [[nodiscard]] std::size_t submission_count() const { return submissions_; }
 
  private:

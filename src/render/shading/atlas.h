@@ -6,15 +6,15 @@
 
 namespace epipole {
 
-/// A mip chain of 32-bit texels in one array, placed so that SIMD lanes can compute any level's
-/// address: level 0 on top, and the others side by side below it. Each level has a border of one
-/// texel, so that a bilinear sample is two adjacent pairs and needs no wrapping.
+/// Holds a mip chain of 32-bit texels in one array, placed so that SIMD lanes can compute any
+/// level's address: level 0 on top, and the others side by side below it. Each level has a border
+/// of one texel, so that a bilinear sample is two adjacent pairs and needs no wrapping.
 struct Atlas {
-  glm::ivec2 size{0};  ///< Of level 0.
+  glm::ivec2 size{0};  ///< This is the size of level 0.
   int levels = 0;
   int stride = 0;
   std::vector<std::uint32_t> texels;
-  /// Whether its alpha is coverage, and all but nothing in places.
+  /// This is true if alpha means coverage, and is nearly zero in places.
   bool has_holes = false;
 
   Atlas() = default;
@@ -26,10 +26,11 @@ struct Atlas {
 
   [[nodiscard]] glm::ivec2 level_size(int level) const { return glm::max(size >> level, 1); }
 
-  /// Of a whole mip chain.
+  /// Returns the mean texel. The mip chain must go down to 1 x 1.
   [[nodiscard]] std::uint32_t mean() const { return texels[index(levels - 1, 0, 0)]; }
 
-  /// x and y run from -1 to the level's width and height, to reach the border.
+  /// Returns a texel's index. x and y may run from -1 to the level's width and height, for the
+  /// border.
   [[nodiscard]] std::size_t index(int level, int x, int y) const {
     const int left = level == 0 ? 0 : size.x - (size.x >> (level - 1)) + 3 * (level - 1);
     const int top = level == 0 ? 0 : size.y + 2;

@@ -1,4 +1,4 @@
-// The constants of shading. This file compiles both as C++ and as GLSL.
+// These are the constants of shading. This file compiles both as C++ and as GLSL.
 #ifndef EPIPOLE_SHADING_CONSTANTS_H
 #define EPIPOLE_SHADING_CONSTANTS_H
 
@@ -9,12 +9,12 @@ namespace epipole {
 #define CONSTANT const
 #endif
 
-/// A point steps off its surface by so many texels of the shadow map. That is more than the filter
-/// reaches, so the surface does not shadow itself.
+/// A point steps off its surface by this many texels of the shadow map. That is more than the
+/// filter reaches, so the surface does not shadow itself.
 CONSTANT float shadow_normal_offset = 2.5F;
-/// It then moves towards the light by so many texels.
+/// The point then moves towards the light by this many texels.
 CONSTANT float shadow_depth_bias = 1.5F;
-/// A ball moves towards the light by so many radii, as balls that overlap stand for one surface.
+/// A ball moves towards the light by this many radii, as balls that overlap stand for one surface.
 CONSTANT float shadow_ball_bias = 2.0F;
 /// A shadow also takes this part of the surrounding light, much of which comes from near the key
 /// light.
@@ -22,7 +22,7 @@ CONSTANT float shadow_ambient_loss = 0.5F;
 
 /// The tone curve leaves colours as they are up to this.
 CONSTANT float tone_shoulder_start = 0.76F;
-/// Radiance is held to this before tone mapping, which keeps the curve finite.
+/// Radiance is clamped to this before tone mapping, which keeps the curve finite.
 CONSTANT float max_radiance = 1e6F;
 /// This margin keeps an alpha cutoff of 1 from losing opaque texels to rounding.
 CONSTANT float alpha_cutoff_margin = 1e-5F;

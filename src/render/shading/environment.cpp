@@ -74,7 +74,8 @@ std::vector<HdrImage> pyramid_of(HdrImage map) {
   return pyramid;
 }
 
-// Ramamoorthi and Hanrahan (2001), with their constants multiplied out.
+// Projects a map onto spherical harmonics, after Ramamoorthi and Hanrahan (2001), with their
+// constants multiplied out.
 std::array<glm::vec3, 9> irradiance_of(const HdrImage& map) {
   std::array<glm::dvec3, 9> sums{};
   double sphere = 0;
@@ -100,13 +101,14 @@ std::array<glm::vec3, 9> irradiance_of(const HdrImage& map) {
   return result;
 }
 
+/// Says where one sample of a lobe reads the environment.
 struct LobeSample {
-  glm::vec3 direction;  // About +z.
+  glm::vec3 direction;  // The lobe's axis is +z.
   int source_level;
 };
 
-// The GGX lobe seen head-on. Each sample reads a level as coarse as its share of the lobe
-// (filtered importance sampling: Křivánek and Colbert, 2008).
+// Samples the GGX lobe as it is seen head-on. Each sample reads a level as coarse as its share of
+// the lobe (filtered importance sampling: Křivánek and Colbert, 2008).
 std::vector<LobeSample> sample_lobe(float roughness, int count, int side, int source_levels) {
   const NormalIncidenceLobe lobe(roughness);
   const double texel = 4 * pi / (static_cast<double>(side) * side);
@@ -155,7 +157,7 @@ HdrImage blur(const std::vector<HdrImage>& pyramid, int level) {
 
 constexpr float max_rgb9e5 = 65000;
 
-// Three 9-bit mantissas, worth 2^(exponent - 24) each, below a 5-bit exponent.
+// Packs three 9-bit mantissas, worth 2^(exponent - 24) each, below a 5-bit exponent.
 std::uint32_t pack_rgb9e5(glm::vec3 colour) {
   int exponent = 0;
   std::frexp(std::max({colour.r, colour.g, colour.b, 0x1p-16F}), &exponent);
@@ -182,11 +184,12 @@ FilteredEnvironment filter_environment(const HdrImage& map) {
   result.irradiance = irradiance_of(pyramid[2]);
   const glm::vec3 mean = result.irradiance[0];
   result.scale = std::max({mean.r, mean.g, mean.b, 1e-20F});
-  const float glaring = 12 * result.scale;
+  constexpr int glare_ratio = 12;
+  const float glaring = glare_ratio * result.scale;
   result.has_sun = has_glare(pyramid[pyramid.size() - 3], glaring);
   std::vector<Sun> suns;
   for (int level = 0; level < FilteredEnvironment::levels; ++level) {
-    // From here on, the lobe is wider than what one sun stands for.
+    // From this level on, the lobe is wider than the patch that one Sun stands for.
     if (level == 2 && result.has_sun) {
       suns = take_suns(pyramid[0], glaring);
       pyramid = pyramid_of(std::move(pyramid[0]));

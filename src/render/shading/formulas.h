@@ -1,16 +1,16 @@
-// The shading formulas, in a branch-free subset of GLSL that also compiles as C++ over SIMD lanes.
-// Whoever includes this defines FORMULA, the number type `real`, and pick(condition, yes, no).
-// Directions are unit vectors that point away from the surface. Light is scaled so that a white
-// matt surface that faces a light of 1 has a radiance of 1.
+// These are the shading formulas, in a branch-free subset of GLSL that also compiles as C++ over
+// SIMD lanes. Whoever includes this defines FORMULA, the number type `real`, and pick(condition,
+// yes, no). Directions are unit vectors that point away from the surface. Light is scaled so that a
+// white matt surface that faces a light of 1 has a radiance of 1.
 
-/// How a material reflects, whichever way it is seen.
+/// Describes how a material reflects, whichever way it is seen.
 struct Reflector {
   vec3 diffuse;
-  vec3 f0;  ///< Specular reflectance along the normal.
+  vec3 f0;  ///< This is the specular reflectance along the normal.
   real f90;
-  real alpha;  ///< The square of the roughness, with a floor.
-  /// For specular_albedo(): the most, the weight and the bias of its Fresnel term; the albedo
-  /// without that term, and what it adds.
+  real alpha;  ///< This is the square of the roughness, with a floor.
+  /// These serve specular_albedo(). `fit` holds the limit, the weight and the bias of its Fresnel
+  /// term. `min_albedo` is the albedo without that term, and `albedo_gain` is what the term adds.
   vec3 fit;
   vec3 min_albedo;
   vec3 albedo_gain;
@@ -25,12 +25,12 @@ FORMULA real pow5(real x) {
 
 FORMULA real largest(vec3 colour) { return max(colour.x, max(colour.y, colour.z)); }
 
-/// Here and below, `cosine` is between the normal and the view.
+/// Keeps a cosine away from zero. Here and below, `cosine` is between the normal and the view.
 FORMULA real facing(real cosine) { return min(max(cosine, 0.02F), 1.0F); }
 
 FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(normal, view)) - view; }
 
-/// glTF's metallic-roughness model. `dielectric` is the head-on reflectance of the non-metal.
+/// Applies glTF's metallic-roughness model. `dielectric` is the F0 of the non-metal.
 FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric) {
   Reflector surface;
   surface.diffuse = colour * (1.0F - metallic);
@@ -48,8 +48,9 @@ FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness,
   return surface;
 }
 
-/// GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's cosine.
-/// The halfway vector is left as view + light, whose square is `span`, so one division serves.
+/// Returns GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's
+/// cosine. The halfway vector is left as view + light, whose square is `span`, so one division
+/// serves.
 FORMULA vec3 highlight(Reflector surface, real cosine, vec3 normal, vec3 view, vec3 light) {
   real span = max(2.0F + 2.0F * dot(view, light), 1e-6F);
   real n_h = max(cosine + dot(normal, light), 0.0F);
@@ -63,15 +64,15 @@ FORMULA vec3 highlight(Reflector surface, real cosine, vec3 normal, vec3 view, v
   return surface.f0 * (lobe - fresnel) + vec3(surface.f90 * fresnel);
 }
 
-/// The part of an even surrounding light that the specular lobe reflects: Karis's fit (2014), with
-/// the energy of multiple scattering put back.
+/// Returns the part of an even surrounding light that the specular lobe reflects. This is Karis's
+/// fit (2014), with the energy of multiple scattering put back.
 FORMULA vec3 specular_albedo(Reflector surface, real cosine) {
   real fresnel = min(surface.fit.x, pow5(1.0F - facing(cosine)));
   return surface.min_albedo +
          surface.albedo_gain * max(fresnel * surface.fit.y + surface.fit.z, 0.0F);
 }
 
-/// Cloth's sheen, approximated as a matt layer that thickens towards the silhouette.
+/// Adds cloth's sheen, approximated as a matt layer that thickens towards the silhouette.
 FORMULA vec3 with_sheen(vec3 diffuse, vec3 sheen, real roughness, real n_v) {
   real albedo = 0.17F * roughness + 0.6F * (1.0F - n_v) * (1.0F - n_v);
   return diffuse * (1.0F - saturate(largest(sheen) * albedo)) + sheen * albedo;
@@ -83,7 +84,7 @@ FORMULA real blinn_phong(vec3 normal, vec3 view, vec3 light, real shininess) {
   return pow(n_h, shininess) * saturate(16.0F * dot(normal, light));
 }
 
-/// KHR_lights_punctual: the inverse square, faded out towards the range.
+/// Returns the inverse square, faded out towards the range, as in KHR_lights_punctual.
 FORMULA real distance_falloff(real distance2, real inverse_range2) {
   real reach = distance2 * inverse_range2;
   return saturate(1.0F - reach * reach) / distance2;
@@ -94,7 +95,7 @@ FORMULA real spot_falloff(real cosine, real scale, real offset) {
   return inside * inside;
 }
 
-/// Where a direction lies in an octahedral map, from 0 to 1, with +z at the centre.
+/// Returns where a direction lies in an octahedral map, from 0 to 1, with +z at the centre.
 FORMULA vec2 octahedral(vec3 direction) {
   real scale = 0.5F / (abs(direction.x) + abs(direction.y) + abs(direction.z));
   real x = direction.x * scale;
@@ -103,9 +104,9 @@ FORMULA vec2 octahedral(vec3 direction) {
   return vec2(0.5F + x + pick(x < 0.0F, -below, below), 0.5F + y + pick(y < 0.0F, -below, below));
 }
 
-/// Khronos PBR Neutral. Its toe takes away the 4% that a non-metal reflects of white surroundings;
-/// ours are about half as bright. `toe` is 0 where there is no such reflection, and for glass,
-/// where it is all that there is to see.
+/// Applies the toe of Khronos PBR Neutral. That takes away the 4% that a non-metal reflects of
+/// white surroundings; ours are about half as bright. `toe` is 0 where there is no such reflection,
+/// and for glass, where the reflection is all that there is to see.
 FORMULA vec3 tone_toe(vec3 radiance, real toe) {
   real least = min(min(radiance.x, 0.08F), min(radiance.y, radiance.z));
   return radiance - vec3(0.5F * toe * (least - 6.25F * least * least));
@@ -121,7 +122,7 @@ FORMULA vec3 tone_shoulder(vec3 colour) {
 
 FORMULA vec3 tone_map(vec3 radiance, real toe) { return tone_shoulder(tone_toe(radiance, toe)); }
 
-/// Polynomial fits of the sRGB curves, within 0.04 of an 8-bit step.
+/// This and encode_srgb() are polynomial fits of the sRGB curves, within 0.04 of an 8-bit step.
 FORMULA real decode_srgb(real c) {
   real curve =
       ((((0.0872834F * c - 0.30738274F) * c + 0.66716718F) * c + 0.51937889F) * c + 0.0327466F) *
@@ -130,7 +131,8 @@ FORMULA real decode_srgb(real c) {
   return pick(c < 0.04045F, c * (1.0F / 12.92F), curve);
 }
 
-/// In powers of the root. Parting the even from the odd ones lets both be summed while it is found.
+/// The fit is in powers of the square root. Its even and odd terms are kept apart, so that both can
+/// be summed while the root is being found.
 FORMULA real encode_srgb(real linear) {
   real even = ((-0.9477699F * linear - 5.0037227F) * linear - 1.8996117F) * linear - 0.04223308F;
   real odd = (3.419066F * linear + 3.8988307F) * linear + 1.5752922F;
@@ -145,19 +147,19 @@ FORMULA vec3 encode_rgb(vec3 linear) {
   return vec3(encode_srgb(linear.x), encode_srgb(linear.y), encode_srgb(linear.z));
 }
 
-/// The weights of a cubic B-spline at its two inner and its two outer points, which leave no steps
-/// along a shadow's edge. `t` runs from 0 to 1 between the inner ones.
+/// These give the weights of a cubic B-spline at its two inner and its two outer points, which
+/// leave no steps along a shadow's edge. `t` runs from 0 to 1 between the inner ones.
 FORMULA real spline_inner(real t) { return (t * 0.5F - 1.0F) * t * t + 2.0F / 3.0F; }
 FORMULA real spline_outer(real t) { return t * t * t * (1.0F / 6.0F); }
 
-/// The light on an unlit prop, such as the ground. A shadow only dims it.
+/// Returns the light on an unlit prop, such as the ground. A shadow only dims it.
 FORMULA real backdrop_light(real occlusion, real lit) { return occlusion * (0.6F + 0.4F * lit); }
 
-// Depth methods, from the thesis that docs/depth-cues.md names. `farness` runs from 0 to 1 across
-// the scene's depth.
+// The depth methods below come from the thesis that docs/depth-cues.md names. `farness` runs from 0
+// to 1 across the scene's depth.
 
-/// Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen, so `kd` and the result
-/// are encoded. Faces turned to the light are warm.
+/// Applies Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen, so `kd` and the
+/// result are sRGB-encoded. Faces turned to the light are warm.
 FORMULA vec3 gooch(vec3 kd, vec3 normal, vec3 view, vec3 light) {
   vec3 cool = vec3(0.0F, 0.0F, 0.6F) + kd * 0.2F;
   vec3 warm = vec3(0.6F, 0.6F, 0.0F) + kd * 0.6F;
@@ -168,7 +170,7 @@ FORMULA vec3 gooch(vec3 kd, vec3 normal, vec3 view, vec3 light) {
              vec3(1.0F));
 }
 
-/// The light on a Gooch tone, which shows occlusion fully and shadows by half.
+/// Returns the light on a Gooch tone, which shows occlusion fully and shadows by half.
 FORMULA real gooch_light(real occlusion, real lit) { return occlusion * (0.5F + 0.5F * lit); }
 
 /// Fades a colour towards the distant one. `left` is what one of the two kinds of fog gives.
@@ -176,7 +178,8 @@ FORMULA vec3 fogged(vec3 colour, vec3 distant, real left, real strength) {
   return mix(colour, distant, (1.0F - left) * strength);
 }
 
-/// Eq. 3.15: the part of the surface's colour that is left. Table 3.8 is scaled to the scene.
+/// Returns the part of the surface's colour that is left (Eq. 3.15). Table 3.8 is scaled to the
+/// scene.
 FORMULA real linear_fog(real farness) { return saturate((1.5F - farness) * (1.0F / 1.25F)); }
 FORMULA real exponential_fog(real farness) { return exp(-1.5F * farness); }
 
@@ -187,14 +190,14 @@ FORMULA vec3 proximity_luminance(vec3 colour, vec3 background, real farness, rea
   return mix(mix(colour, grey, 0.4F * fade), background, fade);
 }
 
-/// The gradient of a lattice of bumps, one to a unit.
+/// Returns the gradient of a lattice of bumps that lie one unit apart.
 FORMULA vec3 bump_slope(vec3 place) {
   return vec3(cos(6.2831853F * place.x), cos(6.2831853F * place.y), cos(6.2831853F * place.z)) *
          0.35F;
 }
 
-/// Where a ray passes a ball's middle at `offset`, in radii. A ball of a pixel or so would only
-/// flicker, and so faces the viewer.
+/// Returns the normal where a ray passes a ball's middle at `offset`, in radii. A ball of a pixel
+/// or so would only flicker, so its normal faces the viewer.
 FORMULA vec3 ball_normal(vec3 offset, vec3 view, real pixels) {
   vec3 aside = (offset - view * dot(offset, view)) * saturate(pixels * 0.8F - 0.6F);
   return normalize(aside + view * sqrt(max(1.0F - dot(aside, aside), 0.0F)));
@@ -204,7 +207,7 @@ FORMULA vec3 turned_to(vec3 normal, vec3 view) {
   return normal * pick(dot(normal, view) < 0.0F, -1.0F, 1.0F);
 }
 
-/// By the part of `slope` that lies along the surface.
+/// Tilts a normal by the part of `slope` that lies along the surface.
 FORMULA vec3 tilted(vec3 normal, vec3 slope) {
   return normalize(normal - (slope - normal * dot(slope, normal)));
 }

@@ -10,7 +10,7 @@
 namespace epipole {
 namespace {
 
-// Of the texels of `level` from `first` up to `end`.
+// Returns the mean of the texels of `level` from `first` up to `end`.
 Rgba8 average(const Atlas& atlas, int level, glm::ivec2 first, glm::ivec2 end, TexelKind kind) {
   const SrgbTables& srgb = SrgbTables::get();
   glm::vec4 sum{0};

@@ -14,7 +14,8 @@ enum class TexelKind : std::uint8_t {
 
 TexelKind texel_kind(const Material& material, Slot slot);
 
-/// All levels down to 1 x 1, averaged in linear light. Texels are the bytes of Rgba8.
+/// Makes all levels down to 1 x 1. Colours are averaged in linear light. Texels are the bytes of
+/// Rgba8.
 Atlas make_mip_maps(const Texture& texture, TexelKind kind);
 
 }  // namespace epipole

@@ -1,6 +1,6 @@
 #pragma once
 
-// Octahedral maps of directions, as in formulas.h.
+// These functions convert between directions and octahedral maps, as formulas.h does.
 
 #include <algorithm>
 #include <glm/glm.hpp>
@@ -10,7 +10,7 @@ namespace epipole::octahedron {
 inline glm::vec2 signs(glm::vec2 v) { return {v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1}; }
 inline glm::vec2 fold(glm::vec2 v) { return (1.0F - glm::abs(glm::vec2(v.y, v.x))) * signs(v); }
 
-/// The point on the unit octahedron for a place from (0, 0) to (1, 1).
+/// Returns the point on the unit octahedron for a place from (0, 0) to (1, 1).
 inline glm::vec3 point_at(glm::vec2 place) {
   const glm::vec2 flat = place * 2.0F - 1.0F;
   const float z = 1 - std::abs(flat.x) - std::abs(flat.y);
@@ -31,13 +31,13 @@ inline glm::vec3 direction_at(int x, int y, int side) {
   return glm::normalize(point_at(centre_of(x, y, side)));
 }
 
-/// Of a texel, over its area in a map that runs from -1 to 1.
+/// Returns a texel's solid angle, divided by its area in a map that runs from -1 to 1.
 inline float solid_angle(int x, int y, int side) {
   const float distance = glm::length(point_at(centre_of(x, y, side)));
   return 1 / (distance * distance * distance);
 }
 
-/// Each edge of an octahedral map meets itself, mirrored.
+/// Wraps a texel just outside the map back into it. Each edge meets itself, mirrored.
 inline glm::ivec2 wrapped(glm::ivec2 at, int side) {
   const int last = side - 1;
   if (at.x < 0 || at.x > last) at = {std::clamp(at.x, 0, last), last - at.y};

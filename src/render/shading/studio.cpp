@@ -9,6 +9,7 @@ namespace {
 
 constexpr glm::vec3 towards_key{-0.5F, 0.72F, 0.55F};
 
+/// A soft box is a rectangle of light with blurred edges.
 class SoftBox {
  public:
   // `half_size` is measured at a distance of 1.

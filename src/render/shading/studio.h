@@ -4,8 +4,8 @@
 
 namespace epipole {
 
-/// The default lighting, for a camera towards +z: a grey room with soft boxes for metal to
-/// reflect, and a key light from above and to the left, where people expect one.
+/// These give the default lighting, for a camera towards +z. It is a grey room with soft boxes for
+/// metal to reflect, and a key light from above and to the left, where people expect one.
 Environment studio_environment();
 Light studio_key_light();
 

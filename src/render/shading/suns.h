@@ -10,20 +10,22 @@
 
 namespace epipole {
 
-/// The glare within about 3 degrees, as a point.
+/// A sun is the glare within about 3 degrees, gathered into a point.
 struct Sun {
   glm::vec3 direction;
-  /// Radiance times steradians.
+  /// The power is radiance times steradians.
   glm::vec3 power;
 };
 
-/// Whether any channel of any texel is above `glaring`.
+/// Returns whether any channel of any texel is above `glaring`.
 bool has_glare(const HdrImage& map, float glaring);
 
-/// Dims the map to `glaring`, and returns what it has lost. Its side is a multiple of 64.
+/// Dims the map to `glaring`, and returns the light that it has lost. The map's side must be a
+/// multiple of 64.
 std::vector<Sun> take_suns(HdrImage& map, float glaring);
 
-/// Adds them as the GGX lobe spreads them, seen head-on. `roughness` is at least 0.2.
+/// Adds the suns to the map, spread as by a GGX lobe seen head-on. `roughness` must be at least
+/// 0.2.
 void add_suns(std::span<const Sun> suns, float roughness, HdrImage& map);
 
 }  // namespace epipole

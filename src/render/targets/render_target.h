@@ -10,11 +10,12 @@ namespace epipole {
 /// Keeps a display's pictures, and brings them up to date with one prepared frame after another.
 class RenderTarget : public PackedFrame {
  public:
-  /// With `reuse`, it may draw only where this frame differs from the last. `range` is for Packer.
+  /// Draws a frame. With `reuse`, it may draw only where this frame differs from the last. `range`
+  /// is passed to Packer::set_depth_range().
   virtual DrawStats draw(const Frame& frame, const Rig& rig, const Style& style,
                          const Effects& effects, const DepthRange& range, bool reuse) = 0;
 
-  /// The time that a GPU's timer gives for the last frame. It waits until that is known.
+  /// Returns the time that a GPU's timer gives for the last frame, and waits until that is known.
   virtual double device_milliseconds() { return 0; }
 };
 

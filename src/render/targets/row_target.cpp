@@ -8,6 +8,7 @@
 namespace epipole {
 namespace {
 
+/// Draws with any Renderer, and then post-processes and packs the rows on the CPU.
 class RowTarget final : public RenderTarget {
  public:
   RowTarget(const DisplayModel& display, std::shared_ptr<Renderer> renderer)

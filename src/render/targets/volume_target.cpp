@@ -10,7 +10,8 @@
 namespace epipole {
 namespace {
 
-// In pixels of a slice from the volume's middle, with y up and z to the front.
+// Describes a point of a surface. Its position is in pixels of a slice from the volume's middle,
+// with y up and z to the front.
 struct Sample {
   glm::vec3 position;
   glm::vec3 normal;
@@ -31,6 +32,7 @@ int wrapped(float place, int count, Wrap wrap) {
                    : 0;
 }
 
+/// Draws a frame into the slices of a volumetric display, by scattering samples into voxels.
 class VolumeTarget final : public RenderTarget {
  public:
   explicit VolumeTarget(const DisplayModel& display)
@@ -94,14 +96,15 @@ class VolumeTarget final : public RenderTarget {
     fill({middle, b, c});
   }
 
-  // Its shell, by a spiral of evenly spread samples.
+  // Draws a ball's shell, as a spiral of evenly spread samples.
   void fill_ball(const Sample& middle, double radius) {
     const double voxels = radius / std::min(voxel_.z, 1.0F);
     if (radius < 0.7) return put(middle);
     const auto count = static_cast<int>(std::min(40 * voxels * voxels, 3e7));
     for (int i = 0; i < count; ++i) {
       const double y = 1 - (2 * i + 1.0) / count;
-      const double angle = 2.399963229728653 * i;
+      constexpr double golden_angle = 2.399963229728653;
+      const double angle = golden_angle * i;
       Sample sample = middle;
       sample.normal = glm::dvec3(std::cos(angle), 0, std::sin(angle)) * std::sqrt(1 - y * y) +
                       glm::dvec3(0, y, 0);
@@ -122,7 +125,7 @@ class VolumeTarget final : public RenderTarget {
     }
     if (material.alpha_mode == AlphaMode::mask && colour.a < material.alpha_cutoff)
       return std::nullopt;
-    // Light from above, which looks the same from every side.
+    // The light comes from above, so that it looks the same from every side.
     const float length = glm::length(sample.normal);
     const float light = material.shading == Shading::unlit || length == 0
                             ? 1
@@ -149,7 +152,7 @@ class VolumeTarget final : public RenderTarget {
     if (!volume_.rotates)
       return light(std::min(static_cast<int>((half_.z - at.z) / voxel_.z), count - 1), at.x, at.y,
                    *colour);
-    // It goes to the nearest slice, and to all that pass within half a pixel.
+    // A sample goes to the nearest slice, and to all that pass within half a pixel.
     const double step = pi / count;
     const double radius = std::hypot(at.x, at.z);
     const double angle = std::atan2(-at.z, at.x) / step;
@@ -163,12 +166,12 @@ class VolumeTarget final : public RenderTarget {
   }
 
   Volume volume_;
-  /// Of the volume, and all of a voxel.
+  /// `half_` is half the size of the volume, and `voxel_` is the size of one voxel, both in pixels.
   glm::vec3 half_;
   glm::vec3 voxel_;
   std::vector<Image> slices_;
   float exposure_ = 1;
-  /// Of the current draw.
+  /// The surface and the texture are those of the current draw.
   const Surface* surface_ = nullptr;
   const Texture* texture_ = nullptr;
 };

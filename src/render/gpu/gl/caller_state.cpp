@@ -7,7 +7,7 @@
 namespace epipole::gpu {
 namespace {
 
-// A program of ours binds fewer textures than this.
+// None of the renderer's programs binds this many textures.
 constexpr GLuint texture_units = 16;
 
 std::array<GLint, 4> integers_of(GLenum name) {

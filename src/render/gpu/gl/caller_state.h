@@ -17,7 +17,8 @@ class CallerState {
   CallerState& operator=(const CallerState&) = delete;
 
  private:
-  /// Keeps the value of `name`, which `set` takes, and sets it to `usual` meanwhile.
+  /// Saves the value of `name`, and sets it to `usual` until the destructor. `set` changes the
+  /// value.
   void replace(unsigned name, int usual, const std::function<void(int)>& set);
   void replace_switches();
   void replace_bindings();

@@ -15,7 +15,7 @@
 namespace epipole::gpu {
 namespace {
 
-// Hardware first.
+// Returns the EGL displays to try, with hardware first.
 std::vector<EGLDisplay> displays() {
   std::vector<EGLDisplay> found;
   if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device")) {

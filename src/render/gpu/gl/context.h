@@ -6,15 +6,16 @@
 
 namespace epipole::gpu {
 
-/// An OpenGL core context of version 3.3 or later, and what its device can do.
+/// Wraps an OpenGL core context of version 3.3 or later, and says what its device can do.
 class Context {
  public:
-  /// One of its own, on graphics hardware if there is any. Throws Error with the reason.
+  /// Makes a context with no window, on graphics hardware if there is any. Throws Error with the
+  /// reason if it cannot.
   static std::shared_ptr<Context> headless();
-  /// The one that is current, such as a window's. It must stay so while this lives.
+  /// Wraps the current context, such as a window's, which must stay current while the result lives.
   static std::shared_ptr<Context> current();
 
-  /// The same for a context of the caller's, whose debug output is left alone.
+  /// Wraps the caller's current context in the same way, but leaves its debug output alone.
   static std::shared_ptr<Context> of_caller();
 
   ~Context();
@@ -44,19 +45,22 @@ class Context {
 
   std::string name;
   bool is_software = false;
-  /// Of a texture or a viewport, and the samples that are drawn at once. Tests may lower them.
+  /// These limit the side of a texture or viewport, and the samples that are drawn at once. Tests
+  /// may lower them.
   int max_side = 0;
   std::size_t max_samples = 64'000'000;
-  /// Whether it has OpenGL 4.3's compute shaders. Tests may turn it off before anything is drawn.
+  /// This is true if OpenGL 4.3's compute shaders exist. Tests may clear it before anything is
+  /// drawn.
   bool computes = false;
-  /// Bytes of a buffer that a compute shader can read.
+  /// A compute shader can read this many bytes of a buffer.
   std::size_t max_storage = 0;
-  /// Of a view, for each of a frame's triangles. Sparser frames are left to OpenGL's rasteriser.
+  /// If a view has more samples than this for each triangle of the frame, OpenGL's rasteriser draws
+  /// it.
   double max_samples_per_triangle = 256;
-  /// Of large triangles, that can wait in the Slicer's queue. Each takes 64 bytes.
+  /// This many bands of large triangles can wait in the Slicer's queue. Each takes 64 bytes.
   int max_bands = 1 << 18;
 
-  /// So far, so that tests can tell which way was taken.
+  /// Counts what has been drawn so far, so that tests can tell which way was taken.
   struct Counts {
     std::size_t sliced_atlases = 0;
     std::size_t rasterised_atlases = 0;
@@ -71,7 +75,7 @@ class Context {
 
   void* display_ = nullptr;
   void* context_ = nullptr;
-  /// The driver's first word on an error.
+  /// This is the driver's first message about an error.
   std::string complaint_;
   bool listens_ = false;
 };

@@ -5,13 +5,13 @@
 
 namespace epipole::gpu {
 
-/// A program that runs a file's result_at() for each pixel of an area. It is a compute shader if
-/// it can be, since some chips run fragment shaders on only a few of their cores.
+/// Runs a shader file's result_at() for each pixel of an area. It uses a compute shader if it can,
+/// since some chips run fragment shaders on only a few of their cores.
 class FullScreenPass : public Program {
  public:
   FullScreenPass(Context& context, std::string_view file, const std::string& defines);
 
-  /// Needs use() first. `second` takes the file's SECOND_RESULT.
+  /// Runs the pass. Call use() first. `second` receives the file's SECOND_RESULT.
   void run(const Rect& area, const Texture2d& target, const Texture2d* second = nullptr);
 
  private:

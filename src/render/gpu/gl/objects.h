@@ -1,6 +1,7 @@
 #pragma once
 
-// OpenGL's objects, owned. Their context must be current whenever one is made, used or destroyed.
+// These classes own OpenGL objects. Their context must be current whenever one is made, used or
+// destroyed.
 
 #include <epoxy/gl.h>
 
@@ -15,6 +16,7 @@
 
 namespace epipole::gpu {
 
+/// Owns one OpenGL object of any kind.
 class Object {
  public:
   enum class Kind : std::uint8_t { texture, buffer, vertex_array, framebuffer, query, program };
@@ -33,7 +35,7 @@ class Object {
   GLuint id_ = 0;
 };
 
-/// Leaves the buffer bound.
+/// Uploads `values` to a buffer, and leaves the buffer bound.
 template <class Value>
 void fill(const Object& buffer, GLenum target, const std::vector<Value>& values,
           GLenum usage = GL_STATIC_DRAW) {
@@ -42,14 +44,14 @@ void fill(const Object& buffer, GLenum target, const std::vector<Value>& values,
                usage);
 }
 
-/// A texture to draw into, and to read by whole texels. It only grows.
+/// Owns a texture that is drawn into, and read by whole texels. It only grows.
 class Texture2d {
  public:
   explicit Texture2d(GLenum format) : format_(format) {}
 
-  /// Throws Error if there is no memory for it.
+  /// Grows the texture to at least `size`, losing its contents. Throws Error if there is no memory.
   void reserve(glm::ivec2 size);
-  /// For a compute shader.
+  /// Binds the texture as an image for a compute shader.
   void bind_image(GLuint unit) const;
   [[nodiscard]] GLuint id() const { return texture_.id(); }
 
@@ -59,7 +61,7 @@ class Texture2d {
   Object texture_{Object::Kind::texture};
 };
 
-/// Records that a shader reads by their number.
+/// Holds records that a shader reads by their number.
 class BufferTexture {
  public:
   void set(std::vector<glm::vec4> records) { attach(std::move(records), GL_RGBA32F); }
@@ -88,7 +90,8 @@ class BufferTexture {
 /// Points drawing and reading at textures.
 class Framebuffer {
  public:
-  /// A texture may be 0. The viewport and the scissor become `area`.
+  /// Directs drawing to these textures, any of which may be 0. The viewport and scissor become
+  /// `area`.
   void target(const Rect& area, GLuint colour, GLuint second_colour = 0, GLuint depth = 0) const;
   void source(GLuint colour) const;
   /// Runs the current program, whose vertex shader is full_screen.vert, over the viewport.

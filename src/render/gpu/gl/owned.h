@@ -4,7 +4,7 @@
 
 namespace epipole::gpu {
 
-/// Something with OpenGL objects, made and destroyed while its context is current.
+/// Owns something that has OpenGL objects, and makes and destroys it while its context is current.
 template <class Parts>
 class Owned {
  public:

@@ -6,7 +6,7 @@
 
 namespace epipole::gpu {
 
-/// A file of src/render, compiled into the library.
+/// Returns a file of src/render that was compiled into the library.
 std::string_view embedded_shader(std::string_view name);
 
 /// Runs the current compute shader, with enough work groups of `group` threads for `threads`.
@@ -21,15 +21,16 @@ inline void finish_images() {
                   GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
-/// Shaders, linked. Setting a uniform needs use() first; one that it lacks is passed over.
+/// Owns a linked shader program. Call use() before setting uniforms; those that it lacks are
+/// ignored.
 class Program {
  public:
-  /// Names in shaders/, of files that are joined into one shader.
+  /// These name files in shaders/, which are joined into one shader.
   using Files = std::initializer_list<std::string_view>;
 
-  /// `defines` are lines for the preprocessor. Throws Error.
+  /// Builds a program. `defines` holds lines for the preprocessor. Throws Error on failure.
   Program(Files vertex, Files fragment, const std::string& defines);
-  /// Needs Context::computes.
+  /// Builds a compute program, which needs Context::computes.
   Program(Files compute, const std::string& defines);
 
   void use() const { glUseProgram(program_.id()); }
@@ -71,7 +72,7 @@ class Program {
 
   Object program_{Object::Kind::program};
   std::map<std::string, GLint, std::less<>> places_;
-  /// From 1. Unit 0 is for filling textures.
+  /// This maps each sampler to its texture unit. Units count from 1, as unit 0 is for uploads.
   std::map<GLint, int> units_;
 };
 

@@ -1,3 +1,7 @@
+// This shader draws one fragment of a ball, and discards those outside its outline. A ball is a
+// square up to a radius of 0.8 pixels, a flat disc up to 2, and a sphere beyond that. It writes
+// its own depth.
+
 layout(location = 0) out vec4 result;
 
 uniform bool has_normals;

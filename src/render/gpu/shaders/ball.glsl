@@ -1,4 +1,5 @@
-// What material.glsl needs of a fragment of a ball, which has no maps.
+// This declares what material.glsl needs of a ball's fragment, and must come before that file. A
+// ball has no maps, so ACROSS() and DOWN() are placeholders.
 
 flat in vec4 ball;
 flat in vec3 cull_volume;

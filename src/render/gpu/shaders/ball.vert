@@ -1,4 +1,5 @@
-// Each instance is one ball in one view. cpu/balls.cpp has the same three sizes.
+// This shader places a square around a ball. Each instance is one ball in one view, clipped to that
+// view's cell. The three sizes of ball must match those of cpu/raster/balls.cpp.
 
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
@@ -7,18 +8,19 @@ layout(location = 5) in vec4 mesh_colour;
 layout(location = 6) in float mesh_sky_visibility;
 
 uniform vec2 target_size;
-// The first view and their number.
+// x is the first view, and y is the number of views.
 uniform ivec2 ball_views;
 uniform float radius, near_plane;
 uniform bool has_radii;
 
-// Its middle and radius; the view's lean and the radius in pixels.
+// The first output is the ball's middle and radius. The second is the view's lean, and the radius
+// in pixels.
 flat out vec4 ball;
 flat out vec3 cull_volume;
 flat out vec3 given_normal;
 flat out vec4 vertex_colour;
 flat out vec4 details;
-// Where the ray meets the focal plane.
+// The ray meets the focal plane here.
 out vec2 through_plane;
 
 void main() {

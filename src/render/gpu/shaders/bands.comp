@@ -1,4 +1,6 @@
-// Each work group draws one band from the queue.
+// This shader draws the large triangles that triangles.comp has queued. Each work group takes one
+// band of 8 rows, with 8 threads along each row. A memory barrier must come between the two
+// shaders.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

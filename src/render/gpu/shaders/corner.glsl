@@ -1,4 +1,5 @@
-// A mesh's vertex in focal-plane coordinates.
+// This file moves a mesh's vertex into focal-plane coordinates. Part::describe_to() sets its
+// uniforms.
 
 uniform mat4 focal_from_mesh;
 uniform mat3 normal_from_mesh;

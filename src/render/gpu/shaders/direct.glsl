@@ -1,4 +1,5 @@
-// Where a pixel has one sample, there is nothing to resolve, and it goes straight to the sheet.
+// If a pixel has only one sample, there is nothing to resolve, so this file writes it straight to
+// the view atlas. The atlas's colours and depths must be bound as images 2 and 3.
 
 uniform bool direct;
 layout(binding = 2) writeonly uniform image2D atlas_colours;

@@ -1,9 +1,10 @@
-// The steps of the image effects, as effects/ has them. None reads outside its own cell.
+// This file holds the steps of the image effects, which match those in effects/. STEP chooses one,
+// and it runs as a full-screen pass over the view atlas. No step reads outside its own cell.
 
 uniform sampler2D source, depths, depth_excesses;
 uniform ivec2 direction;
 uniform float width, strength, widest_parallax;
-// The nearest surface's z, and one over the way to the farthest.
+// x is the nearest surface's z, and y is one over the distance from there to the farthest.
 uniform vec2 atmosphere;
 
 ivec2 pixel, cell_low, cell_high;
@@ -16,7 +17,8 @@ float farness_at(ivec2 place) {
   return z == no_depth ? 1.1 : min((atmosphere.x - z) * atmosphere.y, 1.1);
 }
 
-// Down first; the step across then gives how much farther a pixel is than its surroundings.
+// Blurs the depth in one direction. The pass down comes first, and the pass across then gives how
+// much farther a pixel is than its surroundings.
 vec4 find_depth_excess() {
   int radius = max(1, int(width / 2.0 + 0.5));
   float sigma = max(width / 4.0, 0.5);
@@ -70,7 +72,8 @@ float blur_at(ivec2 place) {
   return z == no_depth ? 1.0 : clamp(parallax_of(z, perspective) / widest_parallax, -1.0, 1.0);
 }
 
-// Across from sRGB to linear light, and then down and back.
+// Blurs in one direction. The pass across comes first and decodes sRGB, and the pass down encodes
+// it.
 vec4 blur_by_depth() {
   float own = blur_at(pixel);
   int reach = int(ceil(width));

@@ -1,4 +1,5 @@
-// Runs the result_at() of the file before this for each pixel of an area.
+// This shader runs the result_at() of the file before it for each pixel of an area, in no
+// particular order. Threads outside the area write nothing.
 
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) writeonly uniform image2D first_target;

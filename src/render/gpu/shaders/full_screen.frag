@@ -1,4 +1,5 @@
-// Runs the result_at() of the file before this for each fragment.
+// This shader runs the result_at() of the file before it for each fragment. It replaces
+// full_screen.comp where there are no compute shaders.
 
 layout(location = 0) out vec4 first_target;
 layout(location = 1) out float second_target;

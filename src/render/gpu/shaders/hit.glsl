@@ -1,4 +1,6 @@
-// What material.glsl needs of a sample, from its ray and the triangle that this is known to hit.
+// This file finds what material.glsl needs of a sample, by intersecting its ray with the triangle
+// that it is known to hit. It follows corner.glsl and mesh.glsl, and hit() must run before
+// read_material().
 
 layout(std430, binding = 1) readonly buffer Normals { float mesh_normals[]; };
 layout(std430, binding = 2) readonly buffer Uvs { vec2 mesh_uvs[]; };
@@ -6,14 +8,14 @@ layout(std430, binding = 3) readonly buffer SecondUvs { vec2 mesh_second_uvs[]; 
 layout(std430, binding = 4) readonly buffer Tangents { vec4 mesh_tangents[]; };
 layout(std430, binding = 5) readonly buffer Colours { vec4 mesh_colours[]; };
 layout(std430, binding = 6) readonly buffer Skies { float mesh_sky_visibility[]; };
-// A bit for each binding that has a buffer.
+// This has a bit for each binding that has a buffer.
 uniform int bound;
 
 vec3 position, front_normal;
 vec4 uvs, tangent, vertex_colour, details;
 
 Corner corner_0, corner_1, corner_2;
-// How the weights of corners 1 and 2 change from one sample to the next.
+// The weights of corners 1 and 2 change by this much from one sample to the next.
 vec2 weights_across, weights_down;
 
 #define CHANGE(name, by) ((corner_1.name - corner_0.name) * by.x + (corner_2.name - corner_0.name) * by.y)

@@ -1,6 +1,7 @@
-// The light that leaves a point, as cpu/lighting-inl.h and cpu/cues-inl.h have it.
+// This file finds the light that leaves a point. It follows material.glsl, and must match
+// lighting-inl.h, reflections-inl.h and shadows-inl.h in cpu/shade.
 
-// Four texels for each light; see Surfaces::upload_lights().
+// Each light has four texels; see Surfaces::upload_lights().
 uniform samplerBuffer lights;
 uniform ivec2 light_range;
 uniform vec3 ambient_light, key_direction;
@@ -13,6 +14,7 @@ uniform float shadow_perspective, shadow_strength;
 uniform float dielectric, clearcoat_roughness, sheen_roughness, shininess;
 uniform vec3 ambient_colour;
 
+/// Describes the light that arrives at a point from one source.
 struct Arrival {
   vec3 direction, diffuse, specular;
 };
@@ -53,6 +55,7 @@ vec3 reflected_light(vec3 normal, float roughness) {
 #endif
 }
 
+/// Sums what the lights and the surroundings give one layer of a material.
 struct Gathered {
   vec3 specular, albedo, direct;
 };

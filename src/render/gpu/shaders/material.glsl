@@ -1,5 +1,6 @@
-// A material at one fragment, as cpu/material-inl.h has it. MAPS has a bit for each Slot. Before
-// this come a Corner's members, and ACROSS() and DOWN() for their changes from one sample to the next.
+// This file reads a material at one fragment, and must match cpu/shade/material-inl.h. MAPS has a
+// bit for each Slot. An earlier file must declare a Corner's members, and ACROSS() and DOWN() for
+// their changes from one sample to the next.
 
 struct Map {
   mat3x2 transform;
@@ -8,6 +9,7 @@ struct Map {
 uniform Map maps[9];
 uniform sampler2D map_0, map_1, map_2, map_3, map_4, map_5, map_6, map_7, map_8;
 
+/// Holds a material's values at one point.
 struct Point {
   vec4 colour;
   vec3 emissive, specular, sheen;
@@ -18,13 +20,13 @@ struct Point {
 uniform Point factors;
 uniform float normal_scale, occlusion_strength, texture_strength, bump_strength, sky_strength;
 
-// Towards the eye, and 1 on a front face or -1 on a back face.
+// `view` points towards the eye. `side` is 1 on a front face, and -1 on a back face.
 vec3 view;
 float side;
-// A sample's size, over the step from one fragment to the next.
+// This is a sample's size, divided by the step from one fragment to the next.
 vec2 footprint = vec2(1);
 
-// `w` is 1 for a place, and 0 for a change.
+// Returns a map's coordinates. `w` is 1 for a position, and 0 for a change in one.
 vec2 uv_of(int slot, vec4 both, float w) { return maps[slot].transform * vec3(maps[slot].second_uvs ? both.zw : both.xy, w); }
 
 vec4 read_map(sampler2D map, int slot) {

@@ -1,17 +1,17 @@
-// Gives one pixel of a display's picture, as Packer does on the CPU. PACKING names the function for
-// the display's packing.
+// This file gives one pixel of a display's picture, as Packer does on the CPU. It runs as a
+// full-screen pass, and PACKING names the function for the display's packing.
 
 uniform sampler2D colours, depths;
-// For each view, what takes its pixels to the sheet's.
+// Adding a view's offset to one of its pixels gives that pixel's place in the view atlas.
 uniform isamplerBuffer view_offsets;
-// The view of each tile, or of each part of a lens.
+// This holds the view of each tile, or of each part of a lens.
 uniform isamplerBuffer view_table;
-// Added to the target's coordinates.
+// Adding this to the target's coordinates gives the picture's.
 uniform ivec2 picture_offset;
 uniform ivec2 view_size, picture_size, grid, corner, depth_corner, alternation;
 uniform int first_view, lens_parts;
 uniform mat3 left_filter, right_filter;
-// The nearest parallax, and the way from there to the farthest.
+// x is the nearest parallax, and y is the distance from there to the farthest.
 uniform vec2 greys;
 uniform bool inverted;
 // Phases are fractions of 2^32, so that they wrap by themselves and lose nothing on a wide panel.

@@ -1,5 +1,5 @@
-// From samples to a sheet's pixels: sRGB that is not premultiplied, and the nearest z.
-// With LINEAR, the colour is premultiplied radiance instead.
+// This full-screen pass averages samples into the pixels of a view atlas. It gives sRGB that is not
+// premultiplied, and the nearest z. With LINEAR, the colour is premultiplied radiance instead.
 
 #if SLICED
 uniform usampler2D sample_colours, sample_depths;
@@ -17,7 +17,7 @@ vec4 colour_at(ivec2 place) { return texelFetch(sample_colours, place, 0); }
 float depth_at(ivec2 place) { return texelFetch(sample_depths, place, 0).r; }
 #endif
 
-// Of a hogel where the samples come from double frusta, and otherwise 0.
+// This counts a hogel's rays if the samples come from double frusta, and is otherwise 0.
 uniform ivec2 rays;
 
 float z;

@@ -1,9 +1,10 @@
-// A point's colour as shown. SHADING is the value of its enumeration.
+// This file finds a point's colour as it is shown: lit, tone mapped, and changed by the depth
+// methods. It follows lighting.glsl. SHADING is a value of the C++ enumeration Shading.
 
 uniform float exposure, ceiling;
 uniform bool tone_mapping;
 uniform float gooch_strength, fog_strength, exponential_fog_strength, proximity_strength;
-// Where fog begins, and one over its length.
+// x is the z at which fog begins, and y is one over its length.
 uniform vec2 atmosphere;
 uniform vec3 distant_colour;
 

@@ -1,27 +1,31 @@
-// From triangles to samples, as cpu/slicing.cpp and cpu/spans.cpp have it. Whatever decides a
-// sample is `precise`, so that shared edges and both passes agree bit for bit.
+// This file turns triangles into samples, as slicing.cpp and spans.cpp do in cpu/raster. Samples
+// are written by atomic maxima, so the order of threads does not matter. Whatever decides a sample
+// is `precise`, so that shared edges and both passes agree bit for bit.
 
-// As float bits, with 0 for the background.
+// Depths are stored as the bits of floats, with 0 for the background.
 layout(r32ui, binding = 0) uniform uimage2D depths;
 layout(r32ui, binding = 1) uniform uimage2D owners;
 // Pass 0 finds each sample's nearest depth, and pass 1 the highest number that has this depth.
 uniform int pass;
 
-// A triangle as a run sees it: up to 8 consecutive cells of one line. Corners are from the top down,
-// as column at a slope of 0, row and parallax. Samples are at whole coordinates of the view.
+// Describes a triangle as seen by a run, which is up to 8 consecutive cells of one line. The
+// corners go from the top down, and each holds its column at a slope of 0, its row and its
+// parallax. Samples lie at whole coordinates of the view.
 struct Shape {
   vec3 top;
   uint number;
   vec3 middle;
-  // Positive if only spans with the middle corner on their left show, negative for the right, else 0.
+  // This is positive if spans show only with the middle corner on their left, negative if only with
+  // it on their right, and 0 if both show.
   float shown;
   vec3 bottom;
-  // The first cell times 16, plus the count.
+  // This is the run's first cell times 16, plus its number of cells.
   int run;
 };
 
 // Large shapes wait here as bands of rows, each for a work group of its own.
 const int band_rows = 8, bands_across = 64;
+/// Counts one pass's queued bands. It begins with the arguments of an indirect dispatch.
 struct SampleSet {
   uvec3 work_groups;
   uint count;
@@ -36,7 +40,7 @@ layout(std430, binding = 1) buffer Queue {
 };
 uniform int max_bands;
 
-// Column and parallax.
+// Returns the column and the parallax at which an edge crosses a row.
 vec2 edge_at(vec3 upper, vec3 lower, float row) {
   precise vec2 point = upper.xz + (lower.xz - upper.xz) * ((row - upper.y) / (lower.y - upper.y));
   return point;

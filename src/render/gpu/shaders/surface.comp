@@ -1,10 +1,11 @@
-// Replaces the numbers of one mesh's triangles by their colours. As those are opaque, their top byte
-// puts them above every number. With `direct` they go to the sheet instead.
+// This shader shades the samples that one mesh owns, with one thread for each sample. It replaces
+// their triangle numbers by colours, which are opaque, so their top byte puts them above every
+// number. With `direct`, the colours go to the view atlas instead.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(r32ui, binding = 1) uniform uimage2D owners;
 uniform int triangle_count;
-// The samples of a view that the mesh may cover.
+// The samples of a view that the mesh may cover begin here.
 uniform ivec2 area_low;
 
 void main() {

@@ -1,12 +1,13 @@
-// ALPHA_MODE is the value of its enumeration.
+// This shader shades a fragment of a rasterised triangle. With SEE_THROUGH, it takes one step of
+// depth peeling. ALPHA_MODE is a value of the C++ enumeration AlphaMode.
 
 layout(location = 0, index = 0) out vec4 result;
 #if SEE_THROUGH
-// Multiplies what lies behind.
+// This output multiplies what lies behind.
 layout(location = 0, index = 1) out vec4 passing;
 uniform sampler2D behind;
-// 0 finds the farthest layer in front of `behind`, 1 shades it, and 2 gives the depth of what is at
-// least half opaque.
+// Task 0 finds the farthest layer in front of `behind`, task 1 shades it, and task 2 gives the
+// depth of what is at least half opaque.
 uniform int task;
 #endif
 

@@ -1,4 +1,5 @@
-// Each instance is a view, or with DOUBLE_FRUSTUM one sample's place in a hogel.
+// This shader places a mesh's vertex in one cell of the target, and clips to that cell. Each
+// instance is a view, or with DOUBLE_FRUSTUM one sample's place in a hogel.
 
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
@@ -19,7 +20,7 @@ out vec4 details;
 
 #if DOUBLE_FRUSTUM
 uniform vec2 first_hogel;
-uniform float half_space;  // -1 behind the hogels, and 1 in front.
+uniform float half_space;  // This is -1 behind the hogels, and 1 in front.
 #else
 flat out vec2 eye_lean;
 #endif
@@ -40,7 +41,7 @@ void main() {
   float w = position.z * half_space;
   vec2 size = vec2(rays);
   vec2 local = ((position.xy - hogel) * half_space - ray_leans.xy * w) / ray_leans.zw + 0.5 * w;
-  // Only a near plane; the fragments give their own depth.
+  // This only makes a near plane, as the fragments give their own depth.
   float depth = 2e-5 - w;
 #else
   int cell = first_cell + gl_InstanceID;

@@ -1,13 +1,16 @@
-// Each thread sets up one triangle for one run of cells, and draws it or, if it is large, queues it.
+// Each thread of this shader clips and sets up one triangle for one run of cells. It draws a small
+// triangle itself, and queues a large one for bands.comp. Rows that do not fit the queue are drawn
+// here too, so none is lost.
 
 layout(local_size_x = 64) in;
-// For each run: Shape's `run`, the rows that any of its cells has, and its steepest slope.
+// Each run's texel holds Shape's `run`, the first and end rows of its cells, and its steepest
+// slope.
 uniform samplerBuffer runs;
 uniform ivec2 triangles;
-// What has a larger z is cut away.
+// Anything with a larger z is cut away.
 uniform float near_plane;
 
-// In a shape's bounding box, for one view.
+// A shape is queued if its bounding box in one view has more samples than this.
 const float max_samples_alone = 256.0;
 
 vec3 position_at(uint index) {
@@ -22,7 +25,8 @@ vec3 projected(vec3 position, float rise) {
   return vec3(place, point.z);
 }
 
-// Always from the end that stays, so that both triangles on an edge find the same point.
+// Cuts an edge at the near plane. It always starts from the end that stays, so that both triangles
+// on the edge find the same point.
 vec3 cut(vec3 kept, vec3 lost) {
   precise vec2 point = kept.xy + (lost.xy - kept.xy) * ((near_plane - kept.z) / (lost.z - kept.z));
   return vec3(point, near_plane);
@@ -36,9 +40,9 @@ void order(inout vec3 upper, inout vec3 lower, inout float shown) {
   shown = -shown;
 }
 
-// Returns the first row that found no room.
+// Queues a shape's rows as bands. Returns the first row that found no room.
 int enqueue(Shape shape, ivec2 rows) {
-  // Once it is full, the count must not go on to wrap round.
+  // Once the queue is full, the count must stop growing, or it could wrap round.
   if (tallies[pass].count >= uint(max_bands)) return rows.x;
   int wanted = (rows.y - rows.x + band_rows - 1) / band_rows;
   int first = int(atomicAdd(tallies[pass].count, uint(wanted)));
@@ -71,10 +75,10 @@ void main() {
   vec3 a = position_at(3u * triangle), b = position_at(3u * triangle + 1u), c = position_at(3u * triangle + 2u);
   int lost = int(a.z > near_plane) + int(b.z > near_plane) + int(c.z > near_plane);
   if (lost == 3) return;
-  // What the near plane leaves is a, b and c, and with one corner lost also a, c and d.
+  // The near plane leaves the triangle a, b, c, and also a, c, d if just one corner is lost.
   vec3 d = a;
   if (lost > 0) {
-    // Turns it until `a` is alone on its side.
+    // Turn the triangle until `a` is alone on its side of the plane.
     for (int turn = 0; turn < 2 && (a.z > near_plane) != (lost == 1); ++turn) {
       d = a;
       a = b;

@@ -1,4 +1,5 @@
-// What material.glsl needs of a fragment.
+// This declares what material.glsl needs of a rasterised triangle's fragment, and must come before
+// that file. The inputs match the outputs of surface.vert.
 
 in vec3 position;
 in vec3 front_normal;
