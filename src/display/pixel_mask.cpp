@@ -5,10 +5,11 @@
 namespace epipole {
 namespace {
 
-// Of a pixel: more than rounding moves a corner on its way through the renderer's floats.
+// This part of a pixel is more than rounding moves a corner on its way through the renderer's
+// floats.
 constexpr double slack = 1.0 / 32;
 
-// The least and the most of a * b, each within its range.
+// Returns the smallest and the largest a * b, with each factor within its range.
 glm::dvec2 product(double a_low, double a_high, double b_low, double b_high) {
   const auto [least, most] =
       std::minmax({a_low * b_low, a_low * b_high, a_high * b_low, a_high * b_high});

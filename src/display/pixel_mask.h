@@ -1,6 +1,7 @@
 #pragma once
 
-// Which pixels of a rig's views are wanted: those of a region, or those where something changed.
+// A pixel mask says which pixels of a rig's views are wanted: those of a region, or those where
+// something changed.
 
 #include <optional>
 #include <span>
@@ -12,8 +13,8 @@
 
 namespace epipole {
 
-/// Where a thing can appear in the views through one focal plane. With x, y and parallax within
-/// this box, a view sees its points at (x, y) + (slope, rise) * parallax, in focal-plane
+/// A parallax box bounds where a thing can appear in the views through one focal plane. It holds x,
+/// y and parallax, and a view sees its points at (x, y) + (slope, rise) * parallax, in focal-plane
 /// coordinates.
 using ParallaxBox = Box;
 
@@ -21,7 +22,7 @@ using ParallaxBox = Box;
 /// away.
 ParallaxBox parallax_box_of(const Box& box, const FocalPlane& focal_plane);
 
-/// The slopes and rises of some views.
+/// Bounds the slopes and rises of some views.
 struct Spread {
   glm::dvec2 low{infinity};
   glm::dvec2 high{-infinity};
@@ -32,23 +33,24 @@ struct Spread {
   }
 };
 
-/// False only if no view within `spread` sees the two overlap.
+/// Returns false only if no view within `spread` sees the two boxes overlap.
 bool may_overlap(const ParallaxBox& a, const ParallaxBox& b, const Spread& spread);
 
-/// In the focal plane's units.
+/// Returns a pixel's size in the focal plane's units.
 inline glm::dvec2 pixel_size(const FocalPlane& focal_plane, glm::ivec2 view_size) {
   return glm::dvec2(focal_plane.aspect, 1) * 2.0 / glm::dvec2(view_size);
 }
 
-/// The pixels that may have a sample on the footprint, in one view.
+/// Returns the pixels of one view that may have a sample in the parallax box.
 Rect pixels_of(const ParallaxBox& parallax_box, const FocalPlane& focal_plane,
                glm::dvec2 slope_and_rise, glm::ivec2 view_size);
 
-/// The wanted pixels of a view lie within its crop and, if there are dirty boxes, on one of those.
+/// Names the wanted pixels. Those of a view lie within its crop and, if there are dirty boxes, in
+/// one of those.
 struct PixelMask {
-  /// For each view, or empty if the views are whole.
+  /// There is one crop for each view, or none if the views are whole.
   std::vector<Rect> crops{};
-  /// They are finite, and all lines must then share one focal plane.
+  /// Dirty boxes must be finite, and all lines must then share one focal plane.
   std::optional<std::vector<ParallaxBox>> dirty_boxes{};
 
   [[nodiscard]] bool whole() const { return crops.empty() && !dirty_boxes; }
@@ -57,9 +59,9 @@ struct PixelMask {
   }
 };
 
-/// What some lines of one focal plane can show in their wanted pixels.
+/// Bounds what some lines with one focal plane can show in their wanted pixels.
 struct CullVolume {
-  /// Of the views that have any.
+  /// This is the spread of the views that have any wanted pixel.
   Spread spread;
   /// A thing shows only where it may overlap `frame` and one of `dirty_boxes`, if there are dirty
   /// boxes.
@@ -70,18 +72,19 @@ struct CullVolume {
 CullVolume cull_volume_of(std::span<const ViewLine> lines, int first_view, glm::ivec2 view_size,
                           const PixelMask& pixel_mask);
 
-/// A pixel mask on one line of a rig.
+/// Applies a pixel mask to one line of a rig.
 class LineMask {
  public:
   /// The line and the pixel mask must outlive it.
   LineMask(const ViewLine& line, int first_view, glm::ivec2 view_size, const PixelMask& pixel_mask);
 
   [[nodiscard]] bool wants_row(int y) const { return rows_[y]; }
-  /// Replaces `runs` by the wanted pixels of a row: by view, then from the left, and apart.
+  /// Replaces `runs` by the wanted pixels of a row. They are sorted by view and then from the left,
+  /// and do not touch.
   void find_runs(int y, std::vector<Run>& runs) const;
 
  private:
-  /// In pixels. Its rows are the same in all views of the line.
+  /// Holds a dirty box in pixels. Its rows are the same in all views of the line.
   struct DirtyBox {
     Rect rows;
     glm::dvec2 columns;

@@ -28,7 +28,7 @@ std::vector<DisplayPreset> display_presets() {
 Json preset_settings(std::string_view name) {
   std::vector<std::string> names;
   for (const Json& preset : presets()) names.push_back(preset.at("name"));
-  // Display opens it by itself; it is here to be suggested for a mistyped name.
+  // This name is no preset. It is listed so that it can be suggested for a mistyped name.
   if (lower_case(name) != mounted_panel) names.emplace_back(mounted_panel);
   return presets().at(find_name("display", name, names)).at("settings");
 }

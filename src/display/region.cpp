@@ -7,6 +7,7 @@
 namespace epipole {
 namespace {
 
+/// Finds the pixels of one view that feed a region, for each kind of packing.
 struct Cropper {
   const DisplayModel& display;
   Rect region;
@@ -35,7 +36,7 @@ struct Cropper {
   }
   Rect operator()(const LenticularPacking& /*lenses*/) const {
     const glm::dvec2 scale = glm::dvec2(display.view_size) / glm::dvec2(display.picture_size);
-    // With the neighbours that are sampled.
+    // The crop grows by the neighbours that interpolation reads.
     return Rect{glm::dvec2(region.low) * scale, glm::dvec2(region.high) * scale + 1.0}.grown(
         {1, 1});
   }

@@ -9,17 +9,17 @@
 
 namespace epipole {
 
-/// The fields that describe one display, with names in any letter case. Reading a field checks it.
-/// A bad one throws Error, or OptionError if it was an override.
+/// Holds the fields that describe one display, with names in any letter case. Reading a field
+/// checks it. A bad one throws Error, or OptionError if it was an override.
 class Settings {
  public:
-  /// Later calls win.
+  /// Adds the object's fields, which replace any earlier ones of the same names.
   void add(const Json& object);
   void add_overrides(const DisplaySettings& overrides);
 
   [[nodiscard]] Json all() const { return fields_; }
 
-  /// Null if absent. A panel's {"value": ...} wrapper is removed.
+  /// Returns a field, or null if it is absent. A panel's {"value": ...} wrapper is removed.
   const Json* find(const std::string& key);
 
   /// Without `fallback`, the field must be present.
@@ -27,11 +27,11 @@ class Settings {
   int integer(const std::string& key, std::optional<int> fallback, int least, int most);
   bool flag(const std::string& key, bool fallback = false);
   std::string text(const std::string& key);
-  /// Metres, from a number of them or from text such as "60cm".
+  /// Reads a length in metres, from a number of them or from text such as "60cm".
   double length(const std::string& key, double fallback);
-  /// From "640x480" or [640, 480].
+  /// Reads a pair that is written as "640x480" or [640, 480].
   glm::ivec2 pair(const std::string& key, glm::ivec2 fallback);
-  /// The index of the field's value among `names`, and 0 if it is absent.
+  /// Returns the index of the field's value among `names`, or 0 if the field is absent.
   std::size_t choice(const std::string& key, const std::vector<std::string>& names);
 
   /// Lets the fields added so far go unread, as a vendor's file has some that mean nothing to us.

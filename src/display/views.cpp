@@ -8,7 +8,7 @@ namespace epipole {
 
 ViewImages::ViewImages(glm::ivec2 size, int count, Keeps keeps)
     : colours(keeps == Keeps::depth ? 0 : count), depths(keeps == Keeps::colour ? 0 : count) {
-  // Touching new pages is slow enough to share out.
+  // Touching new pages is slow enough to be worth doing in parallel.
   parallel_rows(count, [&](int view) {
     if (!colours.empty()) colours[view] = Image(size);
     if (!depths.empty()) depths[view] = Raster<float>(size, no_depth);

@@ -18,7 +18,7 @@ inline float distance_of(float z, const FocalPlane& focal_plane) {
   return z == no_depth ? -no_depth : static_cast<float>(focal_plane.distance(z));
 }
 
-/// A sink that keeps every view whole.
+/// This sink keeps every view whole.
 class ViewImages final : public ViewSink {
  public:
   enum class Keeps : std::uint8_t { colour, depth, both };

@@ -11,7 +11,7 @@ bool same_value(const std::shared_ptr<const Value>& a, const std::shared_ptr<con
   return a == b || *a == *b;
 }
 
-/// Whether two draws show the same thing, wherever it stands and whatever lights it.
+/// Returns whether two draws show the same thing, wherever it stands and whatever lights it.
 inline bool same_thing(const Draw& a, const Draw& b) {
   return a.mesh == b.mesh && a.priority == b.priority && a.layer == b.layer &&
          same_value(a.surface, b.surface);

@@ -8,7 +8,7 @@ namespace epipole {
 /// Checks the frames that a program hands in, as it may have edited what its Scene gave.
 class FrameChecker {
  public:
-  /// Throws Error if drawing it would read past an array. It searches each mesh only once.
+  /// Throws Error if drawing the frame would read past an array. Each mesh is searched only once.
   void check(const Frame& frame);
 
  private:

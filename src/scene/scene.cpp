@@ -15,18 +15,19 @@
 namespace epipole {
 namespace {
 
+/// Holds the cached resources of one kind, by id.
 template <class Resource>
 struct Shelf {
   std::string_view name;
   std::unordered_map<std::uint64_t, std::shared_ptr<const Resource>> items{};
 };
 
-// The bindings of the frame that is being described.
+// Holds the frame that is being described, and its current bindings.
 struct OpenFrame {
   Frame frame;
   std::shared_ptr<const Surface> surface = std::make_shared<Surface>();
   std::vector<Handle<Light>> active;
-  /// Null from a change of `active` until the next draw.
+  /// This is null from a change of `active` until the next draw.
   std::shared_ptr<const std::vector<Light>> lights;
   std::uint8_t priority = critical_priority;
   Layer layer = Layer::foreground;
@@ -42,6 +43,7 @@ std::size_t count_in(Primitive primitive, const Frame& frame) {
 
 }  // namespace
 
+/// Holds a scene's cached resources and its open frame.
 struct Scene::State {
   std::tuple<Shelf<Mesh>, Shelf<Texture>, Shelf<Material>, Shelf<Light>, Shelf<Environment>,
              Shelf<Viewpoint>, Shelf<ViewVolume>>
@@ -51,7 +53,8 @@ struct Scene::State {
   std::uint64_t last_id = std::uint64_t{std::random_device{}()} << 31U;
   std::size_t dropped = 0;
   std::unique_ptr<OpenFrame> open;
-  /// What remote displays get. It parts from `open` at the first instruction that is kept back.
+  /// Remote displays get this frame. It splits from `open` at the first instruction that is kept
+  /// back.
   std::unique_ptr<OpenFrame> remote;
   bool forwarding = true;
   bool frame_forwarded = false;

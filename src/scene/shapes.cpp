@@ -25,7 +25,7 @@ glm::vec3 on_circle(float turns, float radius, float y = 0) {
 
 float fraction(int step, int steps) { return static_cast<float>(step) / static_cast<float>(steps); }
 
-// A convex face whose normals the scene will make.
+// Adds a convex face, whose normals the scene will make.
 void add_face(Mesh& mesh, const std::vector<glm::vec3>& corners,
               const std::vector<glm::vec2>& uvs) {
   const auto first = static_cast<std::uint32_t>(mesh.positions.size());
@@ -36,7 +36,8 @@ void add_face(Mesh& mesh, const std::vector<glm::vec3>& corners,
   }
 }
 
-// A face that looks up, or down if `y` is negative. Its corners are counter-clockwise from above.
+// Adds a face that looks up, or down if `y` is negative. `corners` are counter-clockwise from
+// above.
 void add_cap(Mesh& mesh, std::vector<glm::vec3> corners, float y, float radius) {
   if (y < 0) std::ranges::reverse(corners);
   std::vector<glm::vec2> uvs;
@@ -53,7 +54,7 @@ void add_wall(Mesh& mesh, glm::vec3 left, glm::vec3 right, float height) {
            {{0, 1}, {1, 1}, {1, 0}, {0, 0}});
 }
 
-// With the middle of one side towards +z.
+// Returns the corners of a regular polygon, with the middle of one side towards +z.
 std::vector<glm::vec3> polygon(int sides, float radius) {
   check_count(sides, "sides");
   check_length(radius, "radius");
@@ -73,7 +74,7 @@ Mesh extrude(const std::vector<glm::vec3>& outline, float radius, float height) 
 }
 
 struct ProfilePoint {
-  glm::vec2 position;  // Distance from the axis, and height.
+  glm::vec2 position;  // x is the distance from the axis, and y is the height.
   glm::vec2 normal;
 };
 
@@ -145,7 +146,7 @@ Mesh gear(int teeth, float radius, float thickness) {
   check_length(thickness, "thickness");
   const float root = radius * std::max(0.6F, 1 - 3.2F / static_cast<float>(teeth));
   const float bore = radius * 0.3F;
-  // Four corners a tooth, at these tenths of its period: root, tip, tip, root.
+  // Each tooth has four corners, at these tenths of its period: root, tip, tip, root.
   constexpr std::array<int, 4> tenths{0, 2, 4, 6};
   const auto corner = [&](int index, bool inner) {
     const int within_tooth = index % 4;

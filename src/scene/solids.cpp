@@ -14,7 +14,7 @@
 namespace epipole {
 namespace {
 
-// Lengths leave room within a float for their sums.
+// This limit on lengths leaves room within a float for their sums.
 constexpr double largest = 1e30;
 
 double size_of(const Frame& frame) {
@@ -29,7 +29,7 @@ double size_of(const Frame& frame) {
   return glm::length((outliers ? outliers->bounds : box).size());
 }
 
-// Whether what is round stays so, within a few percent.
+// Returns whether a matrix keeps round things round, within a few percent.
 bool is_even(const glm::dmat3& linear) {
   const glm::dmat3 squares = glm::transpose(linear) * linear;
   const glm::dmat3 unevenness = squares - glm::dmat3(squares[0][0]);

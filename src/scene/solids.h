@@ -11,21 +11,21 @@ namespace epipole {
 /// kept for as long as its mesh lives.
 class Solids {
  public:
-  /// Nothing is thinner than a pixel where the scene is about `rows` pixels high. Throws Error past
-  /// the limits.
+  /// Converts a frame, so that nothing is thinner than a pixel where the scene is about `rows`
+  /// pixels high. Throws Error past the limits.
   Frame apply(const Frame& frame, int rows, bool with_points);
-  /// Whether the last frame had lines that are, all together, longer than its surfaces are wide.
-  /// The few loose edges that modellers leave in a mesh are not.
+  /// Returns whether the last frame had lines that are, all together, longer than its surfaces are
+  /// wide. The few loose edges that modellers leave in a mesh are not.
   [[nodiscard]] bool had_paths() const;
 
  private:
-  /// A mesh, and the first three columns of its draw's matrix.
+  /// A stretch pairs a mesh with the linear part of its draw's matrix.
   using Stretch = std::pair<std::shared_ptr<const Mesh>, std::array<double, 9>>;
 
   DerivedCache<Mesh, std::shared_ptr<const Mesh>> meshes_;
-  /// Those of the last frame that are scaled unevenly, and so are made after scaling.
+  /// These meshes of the last frame are scaled unevenly, so their triangles are made after scaling.
   std::map<Stretch, std::shared_ptr<const Mesh>> stretched_;
-  /// Its draws, if it had lines.
+  /// These are the last frame's draws, if it had lines.
   std::vector<Draw> with_lines_;
   int rows_ = 0;
 };

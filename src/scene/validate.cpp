@@ -11,7 +11,7 @@
 namespace epipole {
 namespace {
 
-// Keeps products of a few factors within a float.
+// This limit keeps a product of a few factors within a float.
 constexpr double largest_factor = 1e9;
 
 void check_colour(glm::vec3 colour, std::string_view name) {

@@ -4,7 +4,7 @@
 
 namespace epipole {
 
-// Each throws Error, naming the field that is wrong.
+// Each of these throws an Error that names the field that is wrong.
 void validate(const Mesh& mesh);
 void validate(const Texture& texture);
 void validate(const Material& material);

@@ -1,4 +1,5 @@
-// A display that a program describes as data. Nothing in the description is trusted.
+// This file makes a display that a program describes as data. Nothing in the description is
+// trusted.
 
 #include <set>
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int file_version = 1;
 
-// Key files are looked for from `folder`.
+// Reads the host's fields. The paths of key files are relative to `folder`.
 HostLink read_host(Settings& settings, const std::filesystem::path& folder) {
   const auto file = [&](const std::string& key) {
     return settings.text(key).empty() ? std::filesystem::path() : folder / settings.text(key);
@@ -88,7 +88,7 @@ Settings read_display_file(const std::filesystem::path& path) {
     try {
       settings.add(preset_settings(own.text("preset")));
     } catch (const OptionError& error) {
-      throw Error(error.what());  // The fault is the file's.
+      throw Error(error.what());  // The fault lies in the file, and not in an option.
     }
   }
   settings.add(file);

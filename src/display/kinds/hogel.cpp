@@ -8,7 +8,7 @@
 namespace epipole {
 namespace {
 
-// For a hogel's pixels from the left, or from the bottom. Its lens inverts them.
+// Returns the slopes for a hogel's pixels, from the left or from the bottom. Its lens inverts them.
 std::vector<float> ray_slopes(int count, double cone) {
   std::vector<float> slopes(count);
   for (int i = 0; i < count; ++i) {

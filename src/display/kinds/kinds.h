@@ -1,6 +1,6 @@
 #pragma once
 
-// One function for each kind of display, and what they share.
+// Each kind of display has one function here that makes it. The helpers that they share follow.
 
 #include "display/display_model.h"
 #include "display/settings.h"
@@ -21,22 +21,22 @@ DisplayModel make_hogel(Settings& settings);
 DisplayModel make_print(Settings& settings);
 DisplayModel make_volume(Settings& settings);
 
-/// One view of the field "size", packed as it is.
+/// Makes a display with one view, whose size is the field "size" and which is packed as it is.
 DisplayModel single_view(Settings& settings, glm::ivec2 usual_size);
 
-/// The field "grid", within the limit on views.
+/// Reads the field "grid", and checks it against the limit on views.
 glm::ivec2 read_grid(Settings& settings, glm::ivec2 usual);
 
-/// `count` slopes from left to right, at even angles over `cone` degrees.
+/// Returns `count` slopes from left to right, at even angles over `cone` degrees.
 std::vector<float> slopes_over_cone(int count, double cone);
 
-/// Gives a display the narrow perspective and the field "parallax" of one with many views.
+/// Gives a display the narrow perspective that suits many views, and reads the field "parallax".
 void read_multi_view_optics(Settings& settings, DisplayModel& display, double usual_parallax = 4);
 
-/// Tiles from left to right, and from the top down.
+/// Packs the views as tiles, from left to right and from the top down.
 void pack_in_reading_order(DisplayModel& display, glm::ivec2 grid);
 
-/// a * b, or an Error if a side is past the limit for pictures.
+/// Returns a * b. Throws Error if a side is past the limit for pictures.
 glm::ivec2 picture_size_of(glm::ivec2 a, glm::ivec2 b);
 
 }  // namespace epipole

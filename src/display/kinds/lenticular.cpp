@@ -5,8 +5,8 @@
 
 namespace epipole {
 
-// Çipiloğlu's Eq. 3.24 and 3.25. With s counting subpixels, and n views, they come to
-//   view = (n + 1 - n * (s + offset - 3 * slant * y) / subpixels_per_lens) mod n.
+// This follows Çipiloğlu's Eq. 3.24 and 3.25. With s counting subpixels, and n views, they come to
+// view = (n + 1 - n * (s + offset - 3 * slant * y) / subpixels_per_lens) mod n.
 DisplayModel make_lenticular(Settings& settings) {
   const glm::ivec2 panel = picture_size_of(settings.pair("panel", {1920, 1080}), {1, 1});
   DisplayModel display = single_view(settings, glm::max(panel / 2, 1));

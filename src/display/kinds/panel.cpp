@@ -1,4 +1,4 @@
-// A Looking Glass panel's native picture, from the fields of its visual.json.
+// This file makes a Looking Glass panel's native picture, from the fields of its visual.json.
 
 #include <algorithm>
 #include <numeric>
@@ -11,7 +11,7 @@
 namespace epipole {
 namespace {
 
-// Where the red, green and blue emitters lie in a pixel.
+// A cell says where the red, green and blue emitters lie in a pixel.
 using Cell = std::array<glm::dvec2, 3>;
 
 std::vector<Cell> read_cells(Settings& settings) {

@@ -6,8 +6,8 @@
 
 namespace epipole {
 
-/// Whether a square is part of a number that is written from (0, 0) on. Each digit or point has 3
-/// by 5 squares, and a gap of one.
+/// Returns whether a square is part of a number that is written from (0, 0) on. Each digit or point
+/// takes 3 by 5 squares, and a gap of one.
 inline bool is_inked(std::string_view number, glm::ivec2 square) {
   // Each octal figure is a row, from the top.
   constexpr std::array<unsigned, 10> glyphs{075557, 026227, 071747, 071717, 055711,

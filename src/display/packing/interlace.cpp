@@ -8,7 +8,7 @@
 namespace epipole {
 namespace {
 
-// The first of two neighbouring samples, and the second one's weight out of 256.
+// A tap names the first of two neighbouring samples, and gives the second one's weight out of 256.
 struct Tap {
   int first;
   std::uint32_t weight;
@@ -25,7 +25,7 @@ std::uint64_t fixed_phase(double periods) {
   return static_cast<std::uint64_t>(std::ldexp(periods - std::floor(periods), 63)) << 1;
 }
 
-// One channel of two neighbouring pixels, in the two halves of a word.
+// Returns one channel of two neighbouring pixels, in the two halves of a word.
 std::uint64_t pair_at(const Rgba8* pixels, int channel) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t both = 0;
@@ -33,17 +33,19 @@ std::uint64_t pair_at(const Rgba8* pixels, int channel) {
   return (both >> (8 * channel)) & 0x000000FF000000FF;
 }
 
+/// Says which pair of a view's pixels one column of the panel reads.
 struct Column {
   std::int64_t first;
-  /// The upper half of its product with a pair is their weighted sum.
+  /// The top half of this times a pair from pair_at() is the pair's weighted sum.
   std::uint64_t weights;
 };
 
+/// Says which two rows of the views one row of the panel reads.
 struct Row {
   const Rgba8* upper;
   const Rgba8* lower;
   std::uint64_t weight;
-  /// Of its first two pixels.
+  /// These are the phases of the row's first two pixels.
   std::array<std::array<std::uint64_t, 3>, 2> phases;
 };
 
@@ -53,15 +55,16 @@ void fill(Row row, std::uint64_t step, std::span<const Column> columns,
     const Column column = columns[x];
     const std::uint64_t along = x * step;
     const auto subpixel = [&](int channel) {
-      // As in LenticularPacking::view().
+      // This follows LenticularPacking::view().
       const std::uint64_t position = ~(row.phases[x & 1][channel] + along) >> 24;
       const std::int64_t at = starts[position * starts.size() >> 40] + column.first;
       const std::uint64_t pair = pair_at(row.upper + at, channel) * (256 - row.weight) +
                                  pair_at(row.lower + at, channel) * row.weight;
       return static_cast<std::uint8_t>((pair * column.weights + (std::uint64_t{1} << 47)) >> 48);
     };
-    // The processor cannot foresee so many streams by itself.
-    const std::int64_t ahead = starts[turn] + column.first + 24;
+    // The processor cannot prefetch so many streams by itself.
+    constexpr int prefetch_distance = 24;
+    const std::int64_t ahead = starts[turn] + column.first + prefetch_distance;
     turn = turn + 1 == starts.size() ? 0 : turn + 1;
     __builtin_prefetch(row.upper + ahead);
     __builtin_prefetch(row.lower + ahead);

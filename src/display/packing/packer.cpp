@@ -15,12 +15,12 @@ namespace {
 
 using FourPixels = std::uint32_t __attribute__((vector_size(16)));
 
-// Takes from each by turns.
+// Interleaves the pixels of `a` and `b`.
 std::pair<FourPixels, FourPixels> zipped(FourPixels a, FourPixels b) {
   return {__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(a, b, 2, 6, 3, 7)};
 }
 
-// In blocks of 4 x 4. `size` is that of `in`.
+// Transposes in blocks of 4 x 4. `size` is the size of `in`.
 void transpose(const Rgba8* in, std::ptrdiff_t stride, glm::ivec2 size, Rgba8* out) {
   const glm::ivec2 blocks = size & ~3;
   for (int x = 0; x < blocks.x; x += 4) {
@@ -204,7 +204,7 @@ void Packer::pack(const HogelPacking& packing, const ViewRow& row) {
   const int y = row.y * packing.rays.y + row.line;
   if (!region_.has_row(y)) return;
   Rgba8* out = pictures_[0].row(y - region_.low.y);
-  // Copies of the fields, which a store of bytes could otherwise alias.
+  // The fields are copied, because a store of bytes could otherwise alias them.
   const Rgba8* const colour = row.colour;
   const std::ptrdiff_t stride = row.stride;
   const int rays = packing.rays.x;

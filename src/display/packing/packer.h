@@ -12,23 +12,24 @@ class Packer final : public ViewSink {
   /// `display` must outlive the packer.
   explicit Packer(const DisplayModel& display);
 
-  /// Before a frame's rows: `range` becomes black to white in a depth picture.
+  /// Sets the range that a depth picture's greys span. Call it before a frame's rows.
   void set_depth_range(const FocalPlane& focal_plane, const DepthRange& range);
   [[nodiscard]] bool wants_depth() const override;
   [[nodiscard]] bool takes_views_apart() const override;
   void expect(int line, int first_view, const Run& run, int y) override;
   void take(const ViewRow& row) override;
-  /// After a frame's rows. The pictures last until the next frame begins.
+  /// Completes the pictures after a frame's rows. They last until the next frame begins.
   const std::vector<Image>& finish();
 
  private:
-  /// Pixels of a picture, and the column of a view that feeds the first.
+  /// Holds some pixels of a picture, and the column of the view that feeds the first of them.
   struct Stretch {
     int first = 0;
     std::span<Rgba8> pixels{};
   };
 
-  /// What the region holds of a run whose row begins at `start` in the whole picture.
+  /// Returns the part of a run that lies in the region. Its row begins at `start` in the whole
+  /// picture.
   Stretch place(const Run& run, glm::ivec2 start, int picture = 0);
   void copy(const ViewRow& row, const Run& run, glm::ivec2 corner, int picture);
 

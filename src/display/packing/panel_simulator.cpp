@@ -7,7 +7,8 @@
 namespace epipole {
 namespace {
 
-// The fractional number of `value` among `values`, which rise or fall, and go on so past the ends.
+// Returns the fractional index of `value` among `values`, which rise or fall. It extrapolates past
+// the ends.
 double place_among(const std::vector<float>& values, double value) {
   if (values.front() == values.back()) return 0;
   const double sign = values.back() > values.front() ? 1 : -1;
@@ -17,7 +18,8 @@ double place_among(const std::vector<float>& values, double value) {
          (value - after[-1]) / (after[0] - after[-1]);
 }
 
-// For each of `count` columns or rows of the screen, the place of the view that reaches the eye.
+// Returns the fractional index of the view that reaches the eye, for each of `count` columns or
+// rows of the screen.
 std::vector<double> places_seen(const DisplayModel& display, const SimulatedEye& simulated_eye,
                                 int axis, int count) {
   // The views' own rays already converge.
@@ -31,7 +33,7 @@ std::vector<double> places_seen(const DisplayModel& display, const SimulatedEye&
   return places;
 }
 
-// Between rays it blends, and past the outermost it fades.
+// Simulates a display of separate rays. It blends between rays, and fades past the outermost.
 template <class Ray>
 Image see_rays(const DisplayModel& display, const SimulatedEye& simulated_eye, Ray ray) {
   Image seen(display.view_size);
@@ -55,7 +57,7 @@ Image see_rays(const DisplayModel& display, const SimulatedEye& simulated_eye, R
   return seen;
 }
 
-// Light, and how many subpixels gave it, for each channel.
+// Sums the light of each channel, and counts the subpixels that gave it.
 struct Gathered {
   glm::vec3 light{0};
   glm::vec3 weight{0};

@@ -9,10 +9,10 @@
 namespace epipole {
 namespace {
 
-// What one strip gives to a column of the print.
+// Says what one strip gives to a column of the print.
 struct Share {
   int view;
-  /// Of its lens, in the print's pixels.
+  /// This is the middle of the strip's lens, in the print's pixels.
   double middle;
   float weight;
 };
@@ -35,7 +35,7 @@ std::vector<Share> shares_of(int x, int width, double lenses_in_pixel, int views
   return shares;
 }
 
-// The two pixels on either side of a place, and how far it lies towards the second.
+// Finds the two pixels on either side of a place, and how far it lies towards the second.
 struct Between {
   Between(double place, int count) {
     const double held = std::clamp(place - 0.5, 0.0, count - 1.0);
@@ -54,7 +54,8 @@ struct Between {
 void interlace(const PrintPacking& print, const ViewStrip& views, int view_count, glm::ivec2 size,
                glm::ivec2 origin, Image& picture) {
   const glm::ivec2 view = views.view_size();
-  // The pixels of a row of all views, and their weights, for each column in turn.
+  // Each column has a series of taps, which name pixels in a row of all views and give their
+  // weights.
   std::vector<std::pair<int, float>> taps;
   std::vector<std::size_t> starts{0};
   for (int x = origin.x; x < origin.x + picture.width(); ++x) {
@@ -85,7 +86,7 @@ void interlace(const PrintPacking& print, const ViewStrip& views, int view_count
 Image pitch_test_sheet(double lpi, double step, double dpi, int width) {
   constexpr int bands = 11;
   const int square = std::max(static_cast<int>(dpi / 36), 1);
-  // A label, the stripes, and a gap.
+  // A band holds a label, the stripes, and a gap.
   const int band_height = 24 * square;
   Image sheet({width, bands * band_height}, {255, 255, 255});
   for (int band = 0; band < bands; ++band) {

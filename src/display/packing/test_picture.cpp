@@ -22,7 +22,7 @@ void paint_numbered_row(const DisplayModel& display, int view, int y, std::span<
   std::ranges::fill(row, colour_at(place));
   const std::string digits = std::to_string(view);
   const double widest = 4.0 * static_cast<double>(std::to_string(display.view_count() - 1).size());
-  // In heights of the view.
+  // The square's size is in heights of the view.
   const double square = std::min(0.11, 0.8 * display.aspect / widest);
   const double down = (y + 0.5) / display.view_size.y;
   const auto line = static_cast<int>(std::floor((down - 0.45) / square + 2.5));

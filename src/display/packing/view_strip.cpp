@@ -7,10 +7,10 @@
 namespace epipole {
 namespace {
 
-// Margins are found to within so many pixels.
+// Margins are found to within this many pixels.
 constexpr int block = 16;
 
-// Whether each pixel from `first` up to `end` is like the one before.
+// Returns whether each pixel from `first` up to `end` equals the one before it.
 bool is_level(const Rgba8* pixels, int first, int end) {
   return std::memcmp(pixels + first, pixels + first - 1, (end - first) * sizeof(Rgba8)) == 0;
 }

@@ -4,8 +4,8 @@
 
 namespace epipole {
 
-/// A line's views side by side, so that a pixel that needs several reads few cache lines. It knows
-/// where a row is plain in all of them, which is often most of it.
+/// Holds a line's views side by side, so that a pixel that needs several reads few cache lines. It
+/// knows where a row is plain in all of them, which is often most of the row.
 class ViewStrip {
  public:
   /// Outside the columns from `first` up to `end`, every view has `colour`.
@@ -15,14 +15,14 @@ class ViewStrip {
     int end = 0;
   };
 
-  /// After each row, so that a reader may run a little past its end.
+  /// Each row is followed by this many pixels, so that a reader may run a little past its end.
   static constexpr int spare_pixels = 32;
 
   ViewStrip() = default;
-  /// Black.
+  /// The views start black.
   ViewStrip(glm::ivec2 view_size, int view_count);
 
-  /// Several threads may call it at once, for different rows.
+  /// Stores a row. Several threads may call it at once, for different rows.
   void take(const ViewRow& row);
 
   [[nodiscard]] glm::ivec2 view_size() const { return view_size_; }

@@ -13,8 +13,8 @@ inline Box finite_bounds(const std::vector<glm::vec3>& points) {
   return box;
 }
 
-/// Calls visit(point) for points that span the mesh under `matrix`, from those of its own positions
-/// that it `keeps`. The balls of a large cloud count only by their middles.
+/// Calls visit(point) for points that span the mesh under `matrix`. Only positions for which
+/// `keeps` returns true count, and the balls of a large cloud count only by their middles.
 template <class Visit, class Keeps>
 void for_each_extreme(const Mesh& mesh, const glm::dmat4& matrix, Visit visit, Keeps keeps) {
   if (!is_drawn_as_balls(mesh) || mesh.positions.size() > 100'000) {

@@ -8,7 +8,8 @@ namespace epipole {
 
 Places::Places(const Mesh& mesh) : of_vertex(mesh.positions.size()) {
   std::vector<glm::vec3> positions = mesh.positions;
-  for (glm::vec3& position : positions) position += 0.0F;  // Makes -0 equal to 0 as bytes.
+  // This turns -0 into 0, as bytes are compared.
+  for (glm::vec3& position : positions) position += 0.0F;
   count = meshopt_generateVertexRemap(of_vertex.data(), nullptr, positions.size(), positions.data(),
                                       positions.size(), sizeof(glm::vec3));
 }

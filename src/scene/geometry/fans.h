@@ -14,13 +14,13 @@ struct Places {
   std::size_t count;
 };
 
-/// The corners that stand on each place, whatever their other attributes.
+/// Lists the corners that stand on each place, whatever their other attributes.
 class Fans {
  public:
   Fans(const Mesh& mesh, const Places& places);
 
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-  /// Indices into the mesh's indices.
+  /// Returns the corners on a place, as indices into the mesh's indices.
   [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t place) const {
     return std::span(corners_).subspan(starts_[place], starts_[place + 1] - starts_[place]);
   }

@@ -8,18 +8,18 @@
 
 namespace epipole {
 
-/// How a renderer finds the depth of a geometry.
+/// Says how a renderer finds the depth of a geometry.
 enum class DepthPass : std::uint8_t {
   triangles,
   /// Each point is a ball, which is never drawn smaller than a pixel. It may therefore show outside
   /// its mesh's bounds.
   balls,
-  /// No renderer draws it, so it is first made triangles by Geometry::as_triangles.
+  /// No renderer draws this geometry, so Geometry::as_triangles first turns it into triangles.
   none,
 };
 
-/// Which tables of net/wire.fbs hold a geometry. A triangle mesh is a Mesh table, and the others
-/// wrap that in a Marks table.
+/// Says which tables of net/wire.fbs hold a geometry. A triangle mesh is a Mesh table, and the
+/// others wrap that in a Marks table.
 struct WireCoding {
   bool is_marks = false;
   bool are_lines = false;
@@ -27,28 +27,30 @@ struct WireCoding {
   bool operator==(const WireCoding&) const = default;
 };
 
-/// All that differs between the kinds of geometry that a draw can hold. The set is closed, and each
-/// kind is defined in one file beside this one. Other code asks these questions, and does not test
-/// for a kind.
+/// Holds all that differs between the kinds of geometry that a draw can hold. The set is closed,
+/// and each kind is defined in one file beside this one. Other code asks these questions, and does
+/// not test for a kind.
 struct Geometry {
   Primitive primitive;
-  /// The name of several of its primitives, for messages.
+  /// Messages use this word for several of the primitives.
   std::string_view plural;
   unsigned corners;
-  /// The most primitives in one mesh.
+  /// One mesh may have at most this many primitives.
   std::size_t limit;
   WireCoding wire;
   DepthPass depth_pass;
 
   /// Throws Error for a fault in the fields that only some kinds have.
   void (*validate)(const Mesh& mesh);
-  /// Whether the primitive that begins at that corner can be drawn. repair() drops the others.
+  /// Returns whether the primitive that begins at that corner can be drawn. repair() drops the
+  /// others.
   bool (*is_sound)(const Mesh& mesh, std::size_t first_corner);
   /// Gives a valid mesh the form that a Draw promises. Returns how many primitives it dropped.
   std::size_t (*repair)(Mesh& mesh);
-  /// Whether a valid mesh with some vertices has that form, as far as a quick look can tell.
+  /// Returns whether a valid mesh with some vertices has that form, as far as a quick look can
+  /// tell.
   bool (*is_repaired)(const Mesh& mesh);
-  /// The box that holds a repaired mesh, with its thickness.
+  /// Returns the box that holds a repaired mesh, with its thickness.
   Box (*bounds)(const Mesh& mesh);
   /// Makes triangles that look like a repaired mesh, and are at least `min_radius` thick. Throws
   /// Error past a limit. It is null for triangles.
@@ -62,7 +64,7 @@ extern const Geometry line_geometry;
 /// Throws Error if the value names no primitive.
 const Geometry& geometry_of(Primitive primitive);
 inline const Geometry& geometry_of(const Mesh& mesh) { return geometry_of(mesh.primitive); }
-/// Throws Error if no geometry is coded so.
+/// Throws Error if no geometry has this coding.
 const Geometry& geometry_of(const WireCoding& wire);
 
 inline bool is_drawn_as_balls(const Mesh& mesh) {
@@ -71,7 +73,7 @@ inline bool is_drawn_as_balls(const Mesh& mesh) {
 inline Box bounds_of(const Mesh& mesh) { return geometry_of(mesh).bounds(mesh); }
 inline std::size_t repair(Mesh& mesh) { return geometry_of(mesh).repair(mesh); }
 
-/// Whether repair() would leave anything of this valid mesh.
+/// Returns whether repair() would leave anything of this valid mesh.
 bool has_sound_primitive(const Mesh& mesh);
 
 }  // namespace epipole

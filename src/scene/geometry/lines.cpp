@@ -30,7 +30,7 @@ std::size_t repair_lines(Mesh& mesh) {
     mesh = Mesh{};
     return given / 2;
   }
-  // No line uses them, and they would spoil the bounds.
+  // Positions that are not finite are unused by now, but would spoil the bounds.
   std::ranges::replace_if(
       mesh.positions, [](glm::vec3 p) { return !is_finite(p); },
       glm::vec3(mesh.positions[mesh.indices[0]]));
@@ -42,7 +42,7 @@ std::size_t repair_lines(Mesh& mesh) {
   return (given - mesh.indices.size()) / 2;
 }
 
-// Their ends are open, and reach on a little to close the bends of a path.
+// Makes a rod for each line. Its ends are open, and reach on a little to close the bends of a path.
 Mesh rods_of(const Mesh& lines, double radius) {
   const std::size_t count = count_of(Primitive::lines, lines);
   const std::uint32_t sides = count < 20'000 ? 10 : count < 300'000 ? 5 : 3;

@@ -9,10 +9,10 @@
 
 namespace epipole {
 
-/// The largest usual radius of points, as a part of their diagonal.
+/// This is the largest usual radius of points, as a part of the diagonal of their bounds.
 inline constexpr double largest_point_share = 0.012;
 
-/// The loop has no early way out, so that it runs on whole vectors.
+/// Returns whether all values are finite. The loop has no early exit, so that it can be vectorised.
 template <class Value>
 bool all_finite(const std::vector<Value>& values) {
   const std::span numbers(reinterpret_cast<const float*>(values.data()),
@@ -22,13 +22,13 @@ bool all_finite(const std::vector<Value>& values) {
   return wrong == 0;
 }
 
-/// The bounds of the positions, grown by the radius.
+/// Returns the bounds of the positions, grown by the radius.
 Box bounds_of_marks(const Mesh& mesh);
 
 /// Ends a repair: drops the attributes that marks do not take, and mends the others.
 void repair_mark_attributes(Mesh& mesh);
 
-/// The diagonal of the points' bounds, without any outliers.
+/// Returns the diagonal of the points' bounds, without any outliers.
 double diagonal_of(const std::vector<glm::vec3>& points);
 
 /// Gives a radius that is large enough for the points of a surface to close up, and small enough to
@@ -39,7 +39,8 @@ float usual_point_radius(const std::vector<glm::vec3>& points);
 /// of the picture.
 double usual_line_radius(double diagonal, double length);
 
-/// The total length of a mesh's sound lines, once scaled by `linear`. It is 0 for any other mesh.
+/// Returns the total length of a mesh's sound lines, scaled by `linear`. It is 0 for any other
+/// mesh.
 double length_of_lines(const Mesh& mesh, const glm::dmat3& linear = glm::dmat3(1));
 
 }  // namespace epipole

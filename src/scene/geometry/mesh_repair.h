@@ -18,13 +18,15 @@ void for_each_attribute(Mesh& mesh, Visit visit) {
   visit_if_present(mesh.colours);
 }
 
-/// Whether the triangle at that corner has an area, and a finite one. repair() drops the others.
+/// Returns whether the triangle at that corner has a finite area above 0. repair() drops the
+/// others.
 bool is_sound(const Mesh& mesh, std::size_t first_corner);
 
 /// Throws Error if the mesh has a radius for each vertex, as only points may.
 void refuse_radii(const Mesh& mesh);
 
-/// Also puts the vertices in the order of their first use. The mesh is valid and has indices.
+/// Drops unused vertices, and puts the rest in the order of their first use. The mesh must be valid
+/// and have indices.
 void drop_unused_vertices(Mesh& mesh);
 
 /// Merges vertices that are equal in every attribute. The mesh is valid and has indices.

@@ -48,7 +48,7 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
       }
       return (glm::dot(sum, sum) > 1e-12F ? glm::normalize(sum) : own) + 0.0F;
     };
-    // Within half the angle of their mean, no two faces make a crease.
+    // If all faces lie within half the crease angle of their mean, no two of them make a crease.
     const glm::vec3 mean = mean_around(glm::vec3(0), 0);
     const bool is_smooth = std::ranges::all_of(
         fan, [&](std::uint32_t corner) { return glm::dot(faces[corner / 3], mean) > half_cosine; });
@@ -58,14 +58,14 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
   return normals;
 }
 
-// Normalises the others.
+// Normalises the mesh's normals, and returns whether any are missing.
 bool lacks_normals(Mesh& mesh) {
   normalise(mesh.normals);
   return mesh.normals.empty() || std::ranges::count(mesh.normals, glm::vec3(0)) > 0;
 }
 
-// Gives each vertex with no normal what its corners want, with a copy of it for each further one.
-// A corner may want zero, which is none.
+// Gives each vertex with no normal the one that its corners want, and copies the vertex where they
+// disagree. A corner that wants zero is skipped.
 void fill_normals(Mesh& mesh, std::span<const glm::vec3> wanted) {
   mesh.normals.resize(mesh.positions.size(), glm::vec3(0));
   std::vector<bool> is_given(mesh.normals.size());
@@ -96,7 +96,7 @@ void for_each_sound(const Mesh& mesh, Visit visit) {
 
 void normalise(std::vector<glm::vec3>& normals) {
   for (glm::vec3& normal : normals) {
-    // Unit ones stay as they are, so that a mesh is the same after a trip over the network.
+    // Unit normals stay as they are, so that a mesh is the same after a trip over the network.
     if (std::abs(glm::dot(normal, normal) - 1) < 1e-6F) continue;
     const glm::dvec3 unit = glm::normalize(glm::dvec3(normal));
     normal = is_finite(unit) ? glm::vec3(unit) : glm::vec3(0);

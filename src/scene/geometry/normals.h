@@ -1,6 +1,6 @@
 #pragma once
 
-// Normals for valid meshes of triangles that have indices.
+// These functions make normals for valid meshes of triangles that have indices.
 
 #include <span>
 
@@ -8,18 +8,18 @@
 
 namespace epipole {
 
-/// Those that have no direction become zero.
+/// Scales normals to unit length. Those that have no direction become zero.
 void normalise(std::vector<glm::vec3>& normals);
 
-/// Makes those that are missing or have no direction, by the crease angle. No triangle may be
+/// Makes the normals that are missing or have no direction, by the crease angle. No triangle may be
 /// degenerate.
 void complete_normals(Mesh& mesh);
 
-/// The same for meshes in one space and with one crease angle, so that no seam shows between them.
-/// They may have degenerate triangles.
+/// Completes the normals of meshes that share a space and a crease angle, so that no seam shows
+/// between them. They may have degenerate triangles.
 void complete_normals_together(std::span<Mesh* const> meshes);
 
-/// Whether meshes in one space give one normal to faces that point different ways.
+/// Returns whether meshes in one space give one normal to faces that point different ways.
 bool share_a_placeholder_normal(std::span<Mesh* const> meshes);
 
 }  // namespace epipole

@@ -8,7 +8,7 @@ namespace epipole {
 namespace {
 
 constexpr std::size_t sample_size = 2000;
-// Among fewer points, none can be told to be unusual.
+// Among fewer points than this, none can be told to be unusual.
 constexpr std::size_t min_population = 20;
 constexpr std::size_t min_scan_points = 10'000;
 
@@ -16,6 +16,7 @@ using Visit = std::function<void(const glm::dvec3&)>;
 
 using ForEach = std::function<void(const Visit&)>;
 
+/// Gives access to a set of points, and to a small sample of them.
 struct Population {
   std::size_t count = 0;
   Box bounds{};
@@ -25,7 +26,7 @@ struct Population {
   double min_gain = 1.5;
 };
 
-// Odd, so that it does not keep to one column of a grid.
+// The stride is odd, so that the sample does not keep to one column of a grid.
 std::size_t sample_stride(std::size_t count) { return count / sample_size | 1U; }
 
 double diagonal(const Box& box) { return glm::length(box.size()); }
@@ -34,15 +35,16 @@ double longest_side(const Box& box) { return std::max({box.size().x, box.size().
 
 Box widened(const Box& box, double margin) { return {box.low - margin, box.high + margin}; }
 
-// Along the axis on which it is farthest; 0 within the box.
+// Returns the distance along the axis on which the point is farthest, or 0 within the box.
 double distance_to(const Box& box, const glm::dvec3& point) {
   const glm::dvec3 beyond = glm::max(box.low - point, point - box.high);
   return std::max({beyond.x, beyond.y, beyond.z, 0.0});
 }
 
-// A lost fix may be written as one place again and again, such as 0, 0, 0. Those count as one.
+// A sensor that loses its fix may write one place again and again, such as 0, 0, 0. Those count as
+// one.
 void drop_commonest_repeat(std::vector<glm::dvec3>& sample) {
-  // Any that is repeated often enough to matter is among so many.
+  // Any point that is repeated often enough to matter shows up among this many probes.
   constexpr std::size_t probes = 48;
   std::pair<std::ptrdiff_t, glm::dvec3> commonest{1, {}};
   for (std::size_t i = 0; i < sample.size(); i += 1 + sample.size() / probes) {
@@ -70,8 +72,8 @@ Box trimmed_bounds(std::vector<glm::dvec3>& sample, double share) {
   return box;
 }
 
-// Those outside the fence. The fence first grows around any tail that thins out gradually, as that
-// belongs to the rest.
+// Finds the points outside the fence. The fence first grows around any tail that thins out
+// gradually, as that belongs to the rest.
 Outliers beyond_gap(const Box& fence, const ForEach& for_each) {
   Outliers found;
   std::vector<glm::dvec3> outside;
@@ -129,7 +131,7 @@ std::optional<Outliers> fringe_of(Population& points, const Box& bounds) {
 std::optional<std::size_t> count_if_negligible(const Frame& frame, const Box& bounds,
                                                const Box& fence) {
   std::size_t count = 0;
-  // By how many of a triangle's corners are outside.
+  // The areas are summed by how many of a triangle's corners are outside.
   std::array<double, 4> areas{};
   for (const Draw& draw : frame.draws) {
     const Mesh& mesh = *draw.mesh;

@@ -12,32 +12,34 @@
 
 namespace epipole {
 
+/// Separates the outliers from the other points.
 struct Outliers {
-  /// Every other point is within this box, and no outlier is.
+  /// This box holds all the other points, and no outlier.
   Box fence;
-  /// Of the other points.
+  /// These are the bounds of the other points.
   Box bounds;
-  /// Points, or in a frame with triangles, the triangles and points that reach outside.
+  /// This counts the outlying points or, in a frame with triangles, all primitives that reach
+  /// outside.
   std::size_t count = 0;
 };
 
-/// `bounds` is that of all of the frame's vertices.
+/// Finds a frame's outliers, if it has any. `bounds` must be the bounds of all its vertices.
 std::optional<Outliers> find_outliers(const Frame& frame, const Box& bounds);
 
-/// The bounds of the finite points, but for any outliers.
+/// Returns the bounds of the finite points, without any outliers.
 Box inlier_bounds(const std::vector<glm::vec3>& points);
 
-/// A column of numbers, which may hold NaN for those that are missing.
+/// A series is a column of numbers, which may hold NaN for those that are missing.
 struct Series {
   std::size_t count = 0;
   std::function<double(std::size_t)> at{};
 };
 
-/// Among values from `range.x` to `range.y`. Only the boxes' x is used.
+/// Finds the outliers among values from `range.x` to `range.y`. Only the x of the boxes is used.
 std::optional<Outliers> find_outliers(const Series& values, glm::dvec2 range);
 
-/// The least or the most of the values, if that is a usual mark for no data, such as -9999, and no
-/// other value comes near it.
+/// Returns the smallest or the largest value, if that is a usual mark for no data, such as -9999,
+/// and no other value comes near it.
 std::optional<double> find_no_data_mark(const Series& values, glm::dvec2 range);
 
 }  // namespace epipole

@@ -24,7 +24,7 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-// The squares of the distances to the nearest others, in units of `unit`, from the least up.
+// Returns the squared distances to the nearest other points, in units of `unit`, in rising order.
 std::array<float, nearest_count> nearest_to(glm::vec3 probe, const std::vector<glm::vec3>& points,
                                             std::size_t stride, float unit) {
   std::array<float, nearest_count> nearest{};
@@ -119,7 +119,7 @@ float usual_point_radius(const std::vector<glm::vec3>& points) {
   const double diagonal = std::min(diagonal_of(points), 1e30);
   if (diagonal < 1e-30) return 1;
   const std::size_t probes = std::min<std::size_t>(points.size(), 64);
-  // Odd, so that it does not keep to one column of a grid.
+  // The stride is odd, so that it does not keep to one column of a grid.
   const std::size_t stride = points.size() / 1'000'000 | 1U;
   std::vector<double> spacings(probes);
   std::vector<double> growths(probes);

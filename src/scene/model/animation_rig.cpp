@@ -52,14 +52,14 @@ void place_light(const glm::dmat4& model_from_node, Light& light) {
   if (glm::dvec3(model_from_node[2]) != glm::dvec3(0)) light.direction = -model_from_node[2];
 }
 
-// Appendix C of the glTF 2.0 specification.
+// This follows Appendix C of the glTF 2.0 specification.
 std::vector<double> AnimationRig::Track::at(double seconds) const {
   const bool is_spline = interpolation == Interpolation::cubic_spline;
   // `part` is -1 for the tangent that comes in, and 1 for the one that goes out.
   const auto key = [&](std::size_t index, int part = 0) {
     return &values[width * (is_spline ? 3 * index + 1 + part : index)];
   };
-  // Times are floats, which a frame that falls on a key must not miss by rounding.
+  // Times are compared as floats, so that a frame that falls on a key does not miss it by rounding.
   const auto next = static_cast<std::size_t>(
       std::ranges::upper_bound(times, static_cast<float>(seconds)) - times.begin());
   const std::size_t last = next == 0 ? 0 : next - 1;
@@ -139,7 +139,7 @@ void Model::pose(Scene& scene, const std::vector<std::size_t>& playing, double s
   const std::vector<glm::dmat4> matrices = animation_rig->placed(nodes);
   const std::vector<bool> shown = animation_rig->visible(nodes);
   const bool switches_lights = animation_rig->animates_visibility();
-  // If a program has taken some away, the rest no longer pair with their nodes.
+  // If a program has removed some lights, the rest no longer pair with their nodes.
   for (std::size_t i = 0;
        lights.size() >= animation_rig->lights.size() && i < animation_rig->lights.size(); ++i) {
     const auto [node, intensity] = animation_rig->lights[i];

@@ -18,9 +18,10 @@ namespace {
 // Noise and interpolation take colours a little past 1. As bytes, those would be black.
 constexpr float max_overshoot = 2;
 
-// The largest channel of any of its finite colours, but for a few that pass the scale which all
+// Returns the largest channel of the finite colours, ignoring a few that pass the scale which all
 // others keep to.
 float brightest(const Cloud& cloud) {
+  /// Counts how well the colours keep to one candidate scale.
   struct Scale {
     float white;
     float max_below = 0;
@@ -66,7 +67,7 @@ std::vector<glm::vec4> decoded(const Cloud& cloud, const Warn& warn) {
   return linear;
 }
 
-// Of the finite values.
+// Returns the range of the finite values.
 template <class Value>
 glm::dvec2 range_of(std::size_t count, Value value) {
   glm::dvec2 range(infinity, -infinity);
@@ -78,7 +79,7 @@ glm::dvec2 range_of(std::size_t count, Value value) {
   return range;
 }
 
-// The map's darkest `start` is left out.
+// Colours values by the options' colour map. The part of the map below `start` is left out.
 template <class Value>
 std::vector<glm::vec4> mapped(std::size_t count, Value stated, const DataOptions& options,
                               double start, const Warn& warn) {

@@ -10,8 +10,8 @@
 namespace epipole {
 namespace {
 
-// Nine even samples of each. The first three are by Smith and van der Walt, cividis is by Nuñez,
-// Anderton and Renslow, and coolwarm is by Moreland.
+// Each map has nine even samples. The first three maps are by Smith and van der Walt, cividis is by
+// Nuñez, Anderton and Renslow, and coolwarm is by Moreland.
 constexpr std::array<std::array<std::uint32_t, 9>, 5> samples{{
     {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725},
     {0x000004, 0x1D1147, 0x51127C, 0x832681, 0xB73779, 0xE75263, 0xFC8961, 0xFEC488, 0xFCFDBF},
@@ -41,7 +41,7 @@ ColourMap::ColourMap(std::string_view name) {
   steps_.emplace_back(glm::vec3(0.2F), 1);
 }
 
-// Tableau 10.
+// The colours are those of Tableau 10.
 glm::vec3 category_colour(std::size_t number) {
   constexpr std::array<std::uint32_t, 10> colours{0x4E79A7, 0xF28E2B, 0xE15759, 0x76B7B2, 0x59A14F,
                                                   0xEDC948, 0xB07AA1, 0xFF9DA7, 0x9C755F, 0xBAB0AC};

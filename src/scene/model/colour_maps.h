@@ -12,13 +12,13 @@ namespace epipole {
 
 std::vector<std::string> colour_map_names();
 
-/// Colours whose lightness runs evenly with a value.
+/// Maps values to colours whose lightness runs evenly with the value.
 class ColourMap {
  public:
-  /// Throws OptionError.
+  /// Throws OptionError for an unknown name.
   explicit ColourMap(std::string_view name);
 
-  /// Linear and opaque. `part` is held to 0 to 1; what is not a number is grey.
+  /// Returns an opaque, linear colour. `part` is clamped to between 0 and 1, and NaN gives grey.
   [[nodiscard]] const glm::vec4& operator()(double part) const {
     if (std::isnan(part)) return steps_.back();
     return steps_[(static_cast<int>(std::clamp(part, 0.0, 1.0) * 2 * step_count) + 1) / 2];
@@ -26,11 +26,12 @@ class ColourMap {
 
  private:
   static constexpr int step_count = 512;
-  /// And the grey after them.
+  /// The last entry, after the steps, is the grey for NaN.
   std::vector<glm::vec4> steps_;
 };
 
-/// In sRGB from 0 to 1. The first ten are easy to tell apart, and then they come again.
+/// Returns a category's colour, in sRGB from 0 to 1. The first ten are easy to tell apart, and then
+/// they repeat.
 glm::vec3 category_colour(std::size_t number);
 
 }  // namespace epipole

@@ -36,7 +36,7 @@ ModelData shapes_scene() {
   return data;
 }
 
-// Metres above the sea, for a place from -1 to 1.
+// Returns the height in metres above the sea, for a place from -1 to 1.
 float island_height(glm::vec2 place) {
   float ridges = 0;
   float weight = 0.5F;

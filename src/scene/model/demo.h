@@ -6,7 +6,7 @@
 
 namespace epipole {
 
-/// The built-in scene "demo:shapes" or "demo:terrain". Throws OptionError for another name.
+/// Makes the built-in scene "demo:shapes" or "demo:terrain". Throws OptionError for another name.
 ModelData demo_scene(std::string_view name);
 
 }  // namespace epipole

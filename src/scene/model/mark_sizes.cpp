@@ -31,7 +31,7 @@ void size_marks(ModelData& data) {
     const double radius =
         (is_lone ? largest_point_share * diagonal : usual_line_radius(diagonal, length)) /
         radius_scale(part.model_from_mesh);
-    // A mesh that stands several times suits its largest.
+    // A mesh that is placed several times takes the radius that suits its largest instance.
     if (radius > 1e-30 && radius < (mesh.radius > 0 ? mesh.radius : 1e30))
       mesh.radius = static_cast<float>(radius);
   }

@@ -4,8 +4,9 @@
 
 namespace epipole {
 
-/// A model as an importer gives it, before any of it is cached.
+/// Holds a model as an importer gives it, before any of it is cached.
 struct ModelData {
+  /// Places one of the meshes, with one of the materials.
   struct Part {
     std::size_t mesh = 0;
     std::size_t material = 0;
@@ -19,7 +20,7 @@ struct ModelData {
   std::vector<Texture> textures;
   std::vector<Part> parts;
   std::vector<Light> lights;
-  /// Null unless it is animated.
+  /// This is null unless the model is animated.
   std::shared_ptr<const AnimationRig> animation_rig;
 
   /// Adds a part with a mesh and a material of its own.
