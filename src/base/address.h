@@ -5,11 +5,12 @@
 
 namespace epipole {
 
-/// Whether an input means a host, well written or not, and not a file.
+/// Returns whether an input means a host, well written or not, and not a file.
 bool is_address(std::string_view input);
 
+/// Names a TCP host and port.
 struct Address {
-  /// A name, an IPv4 address, an IPv6 address without its brackets, or "*".
+  /// The host is a name, an IPv4 address, an IPv6 address without its brackets, or "*".
   std::string host;
   int port = 0;
 
@@ -19,7 +20,7 @@ struct Address {
   [[nodiscard]] bool is_ipv6() const { return host.find(':') != std::string::npos; }
   [[nodiscard]] std::string text() const;
 
-  /// Only a numeric host counts.
+  /// Returns whether the host is a numeric loopback address. Names are not resolved.
   [[nodiscard]] bool is_loopback() const { return host.starts_with("127.") || host == "::1"; }
 };
 

@@ -9,12 +9,13 @@
 
 namespace epipole {
 
-/// Both take and give 0 to 1.
+/// These conversions take and give values from 0 to 1.
 float linear_from_srgb(float encoded);
 float srgb_from_linear(float linear);
 glm::vec3 linear_from_srgb(glm::vec3 encoded);
 
-/// Table-driven conversions for whole pictures.
+/// Converts between sRGB bytes and linear light by tables, which is quick enough for whole
+/// pictures.
 class SrgbTables {
  public:
   static const SrgbTables& get();
@@ -23,7 +24,7 @@ class SrgbTables {
   [[nodiscard]] glm::vec3 decode(Rgba8 pixel) const {
     return {decode(pixel.r), decode(pixel.g), decode(pixel.b)};
   }
-  /// Clamps to 0 to 1.
+  /// Encodes linear light, which is first clamped to between 0 and 1.
   [[nodiscard]] std::uint8_t encode(float linear) const {
     const float clamped = linear > 0 ? (linear < 1 ? linear : 1) : 0;
     return encoded_[static_cast<std::size_t>(clamped * (2 * steps) + 1) / 2];

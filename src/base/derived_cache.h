@@ -5,12 +5,12 @@
 
 namespace epipole {
 
-/// Data derived from immutable, shared resources, without keeping those alive.
+/// Keeps data that is derived from immutable, shared resources, without keeping those alive.
 template <class Resource, class Derived>
 class DerivedCache {
  public:
-  /// Makes it with `derive(*resource)` the first time. The reference lasts until a sweep() after
-  /// the resource's death.
+  /// Returns a resource's data, which `derive(*resource)` makes the first time. The reference lasts
+  /// until a sweep() after the resource's death.
   template <class Derive>
   Derived& get(const std::shared_ptr<const Resource>& resource, Derive derive) {
     const auto found = entries_.find(resource.get());

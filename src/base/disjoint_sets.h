@@ -7,14 +7,15 @@
 
 namespace epipole {
 
-/// The numbers below a count, at first each in a set of its own.
+/// Keeps the numbers below a count in sets that can be joined. At first each is in a set of its
+/// own.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t count) : parents_(count) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
-  /// The least member of its set.
+  /// Returns the smallest member of the set that holds `member`.
   std::uint32_t root(std::size_t member) {
     auto at = static_cast<std::uint32_t>(member);
     while (parents_[at] != at) at = parents_[at] = parents_[parents_[at]];

@@ -4,7 +4,8 @@
 
 namespace epipole {
 
-/// A file of data/, compiled into the library by cmake/Embed.cmake. Empty if there is none.
+/// Returns a file of data/ that cmake/Embed.cmake compiled into the library, or an empty view if
+/// there is none.
 std::string_view embedded_file(std::string_view name);
 
 }  // namespace epipole

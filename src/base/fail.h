@@ -10,7 +10,7 @@
 
 namespace epipole {
 
-/// Quoted text must not break the line, nor end what() at a zero byte.
+/// Cleans a message, as text that it quotes must not break the line, nor end what() at a zero byte.
 inline std::string as_message(std::string text) {
   std::ranges::replace(text, '\0', '?');
   std::ranges::replace_if(
@@ -28,12 +28,12 @@ void report(const Warn& warn, fmt::format_string<Args...> format, Args&&... args
   if (warn) warn(as_message(fmt::format(format, std::forward<Args>(args)...)));
 }
 
-/// `what` is a plural, such as "triangles".
+/// Throws Error if `count` is above `limit`. `what` is a plural, such as "triangles".
 inline void check_limit(std::size_t count, std::size_t limit, std::string_view what) {
   if (count > limit) fail("{} {} are past the limit of {}", count, what, limit);
 }
 
-/// Refuses NaN too.
+/// Throws unless the value lies from `least` to `most`, so NaN is refused too.
 template <class Exception = Error>
 void check_range(double value, double least, double most, std::string_view name) {
   if (value >= least && value <= most) return;
@@ -44,7 +44,7 @@ inline void check_option(double value, double least, double most, std::string_vi
   check_range<OptionError>(value, least, most, name);
 }
 
-/// Of a stored format.
+/// Throws Error if a stored format's version is later than the known one.
 inline void check_version(double stated, int known) {
   if (stated > known) fail("version {} needs a later release of Epipole", stated);
 }

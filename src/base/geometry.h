@@ -25,13 +25,14 @@ inline glm::dvec3 transform_point(const glm::dmat4& matrix, const glm::dvec3& po
          glm::dvec3(matrix[2]) * point.z + glm::dvec3(matrix[3]);
 }
 
-/// Along a triangle's normal, and twice its area long. A very small or very large one's would leave
-/// a float's range.
+/// Returns a vector along a triangle's normal, twice as long as its area. It is in doubles, as that
+/// of a very small or very large triangle would leave a float's range.
 inline glm::dvec3 area_vector(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
   return glm::cross(b - a, c - a);
 }
 
-/// Takes normals along with `matrix`, at about unit length. Flattening matrices have one too.
+/// Returns the matrix that transforms normals, at about unit length. It works for a flattening
+/// matrix too.
 inline glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
   const glm::dmat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),
                              glm::cross(matrix[0], matrix[1]));
@@ -41,7 +42,7 @@ inline glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
   return cofactors * ((glm::determinant(matrix) < 0 ? -3 : 3) / size);
 }
 
-/// Right, up and back, as columns. Where `up` lies along `back`, the top is towards -z.
+/// Returns right, up and back, as columns. Where `up` lies along `back`, the top is towards -z.
 inline glm::dmat3 axes_facing(const glm::dvec3& back, const glm::dvec3& up) {
   const glm::dvec3 z = glm::normalize(back);
   glm::dvec3 x = glm::cross(glm::normalize(up), z);
@@ -59,7 +60,7 @@ inline glm::dmat3 turn_about_y(double degrees) {
   return {c, 0, -s, 0, 1, 0, s, 0, c};
 }
 
-/// An axis-aligned box, empty until a point is added.
+/// Holds an axis-aligned box, which is empty until a point is added.
 struct Box {
   glm::dvec3 low{infinity};
   glm::dvec3 high{-infinity};
@@ -82,7 +83,7 @@ struct Box {
   [[nodiscard]] glm::dvec3 corner(int index) const {
     return glm::mix(low, high, glm::bvec3(index & 1, index & 2, index & 4));
   }
-  /// The box around this one's image.
+  /// Returns the box around this one's transformed corners.
   [[nodiscard]] Box transformed(const glm::dmat4& matrix) const {
     Box result;
     for (int i = 0; i < 8 && !empty(); ++i) result.add(transform_point(matrix, corner(i)));

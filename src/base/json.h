@@ -11,7 +11,7 @@ using Json = nlohmann::json;
 /// Parses one JSON object; comments and a UTF-8 mark are allowed. Errors name the line and column.
 Json parse_json_object(std::string_view text);
 
-/// The library's message without its code.
+/// Returns the JSON library's message without its error code.
 std::string describe(const Json::exception& error);
 
 }  // namespace epipole

@@ -1,17 +1,18 @@
 #pragma once
 
-// The range of each numeric option. The code that uses an option checks it against its range, and
-// the table of options states the same range to users.
+// This file gives the range of each numeric option. The code that uses an option checks it against
+// its range, and the table of options states the same range to users.
 
 #include "base/fail.h"
 #include "epipole/limits.h"
 
 namespace epipole {
 
+/// Holds the smallest and the largest value that an option may have.
 struct OptionRange {
   double min;
   double max;
-  /// It names the quantity in a message.
+  /// This names the quantity in a message.
   const char* what;
 };
 
@@ -19,7 +20,7 @@ inline void check_option(double value, const OptionRange& range) {
   check_option(value, range.min, range.max, range.what);
 }
 
-/// A job that writes files draws at most so many frames.
+/// A job that writes files draws at most this many frames.
 inline constexpr int max_frames = 1'000'000;
 
 namespace ranges {

@@ -10,7 +10,8 @@ namespace epipole {
 /// microseconds. An exception from `work` is thrown again here.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
-/// The same for the rows of a picture.
+/// Calls `work(y)` for each row of a picture in the same way, but gives each thread several at a
+/// time.
 void parallel_rows(int height, const std::function<void(int)>& work);
 
 }  // namespace epipole

@@ -5,7 +5,7 @@
 
 namespace epipole {
 
-/// The pixels from `low` up to `high`, with rows counted from the top.
+/// A rectangle holds the pixels from `low` up to `high`, with rows counted from the top.
 struct Rect {
   glm::ivec2 low{0};
   glm::ivec2 high{0};
@@ -18,7 +18,7 @@ struct Rect {
   [[nodiscard]] Rect within(const Rect& other) const {
     return {glm::max(low, other.low), glm::min(high, other.high)};
   }
-  /// The least that holds both.
+  /// Returns the smallest rectangle that holds both.
   [[nodiscard]] Rect with(const Rect& other) const {
     if (empty() || other.empty()) return empty() ? other : *this;
     return {glm::min(low, other.low), glm::max(high, other.high)};

@@ -7,7 +7,7 @@
 namespace epipole::cues {
 namespace {
 
-// The threshold of Eq. 3.5.
+// This is the threshold of Eq. 3.5.
 constexpr double many_objects = 200;
 
 // People expect one light, from above.
@@ -29,7 +29,7 @@ double lighting_suitability(const Situation& situation, const Box& bounds) {
   return total > 0 ? std::max(strongest / total, 0.4) : 1;
 }
 
-// The lower quartile of the objects' sizes, over the upper one.
+// Returns the lower quartile of the objects' sizes, divided by the upper one.
 double size_likeness(const Objects& objects) {
   std::vector<double> sizes;
   sizes.reserve(objects.list.size());
@@ -44,7 +44,7 @@ PerCue cue_suitability(const Objects& objects, const Situation& situation, const
   const auto count = static_cast<double>(objects.list.size());
   const Box& bounds = objects.bounds;
   const double lighting = lighting_suitability(situation, bounds);
-  // Eq. 3.3 and 3.4, in a room as high as the scene is large.
+  // This applies Eq. 3.3 and 3.4, in a room as high as the scene is large.
   const double room_height = std::max({bounds.size().x, bounds.size().y, bounds.size().z});
   const auto low = std::ranges::count_if(objects.list, [&](const Object& object) {
     return object.bounds.low.y - bounds.low.y <= room_height / 3;
@@ -70,7 +70,7 @@ PerCue cue_suitability(const Objects& objects, const Situation& situation, const
   return values;
 }
 
-// The first reason that holds is kept.
+// Collects objections to methods. Each method keeps the first reason that holds.
 class Objections {
  public:
   explicit Objections(PerMethod<Objection>& objections) : objections_(objections) {}

@@ -6,14 +6,14 @@
 
 namespace epipole::cues {
 
-/// How a scene is shown, as far as that bears on depth cues.
+/// Describes how a scene is shown, as far as that bears on depth cues.
 struct Situation {
   const DisplayModel& display;
   FocalPlane focal_plane;
   DepthRange range;
-  /// The spread of the eyes, as in DisplayModel::rig().
+  /// This is the spread of the eyes, as in DisplayModel::rig().
   double depth = 1;
-  /// Those that shine on the scene.
+  /// These lights shine on the scene.
   std::vector<Light> lights{};
   bool moving = false;
   bool turntable = false;
@@ -21,31 +21,32 @@ struct Situation {
   bool orthographic = false;
   /// The picture will be laid over something else, such as camera footage.
   bool overlay = false;
-  /// Whether it is in our own window, and if so whether a camera follows the user's face there.
+  /// These say whether it is in our own window, and if so whether a camera follows the user's face.
   bool in_window = false;
   bool follows_face = false;
-  /// Whether the scene had more lines than a few loose edges, before they were made rods of
-  /// triangles.
+  /// This is true if the scene had more lines than a few loose edges, before they became triangles.
   bool has_paths = false;
-  /// Whether the views are wanted as linear radiance.
+  /// This is true if the views are wanted as linear radiance.
   bool is_linear = false;
-  /// Whether they face different ways, as the walls of a CAVE do.
+  /// This is true if the views face different ways, as the walls of a CAVE do.
   bool is_surrounding = false;
 };
 
+/// Says how well each cue and method suits a scene in its situation.
 struct Analysis {
-  /// Metres from the viewer to the nearest and the farthest thing, as the display presents them.
+  /// These are the metres from the viewer to the nearest and the farthest thing, as the display
+  /// presents them.
   glm::dvec2 distances{0};
   PerCue suitability{};
   PerMethod<Objection> objections{};
-  /// Where automatic choice holds a method to some objects.
+  /// Automatic choice limits a method to these objects. An empty list sets no limit.
   PerMethod<std::vector<std::size_t>> suited_objects{};
 };
 
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
                  const PerTask& tasks);
 
-/// Whether an object is far enough above the floor for a drop line to show.
+/// Returns whether an object is far enough above the floor for a drop line to show.
 bool is_raised(const Object& object, const Box& scene);
 
 }  // namespace epipole::cues

@@ -5,7 +5,7 @@
 namespace epipole::cues {
 
 Load pack_knapsack(const std::vector<std::vector<Item>>& groups, double capacity) {
-  // Sorted by cost, each more profitable than the last.
+  // The loads are sorted by cost, and each is more profitable than the last.
   std::vector<Load> best{{}};
   std::vector<Load> next;
   for (const std::vector<Item>& group : groups) {

@@ -62,7 +62,7 @@ void read_into(std::string_view text, MethodTable& table) {
   } catch (const Json::exception& error) {
     fail("{}", describe(error));
   } catch (const OptionError& error) {
-    throw Error(error.what());  // The fault is the file's.
+    throw Error(error.what());  // The fault lies in the file, and not in an option.
   }
   // Selection tries every subset of the helpers, and takes each to stand by itself.
   MethodSet helpers;

@@ -55,12 +55,12 @@ inline constexpr std::size_t task_count = 7;
 inline constexpr std::size_t cue_count = 15;
 inline constexpr std::size_t method_count = 20;
 
-/// In the order of the enumerations.
+/// These return the names in the order of the enumerations.
 const std::vector<std::string>& task_names();
 const std::vector<std::string>& cue_names();
 const std::vector<std::string>& method_names();
 
-/// An array that takes an enumerator or its number.
+/// A table is an array that is indexed by an enumerator or by its number.
 template <class Key, class Value, std::size_t Count>
 struct Table : std::array<Value, Count> {
   using std::array<Value, Count>::operator[];
@@ -76,7 +76,7 @@ using MethodSet = std::bitset<method_count>;
 
 constexpr std::size_t index_of(Method method) { return static_cast<std::size_t>(method); }
 inline bool has(const MethodSet& set, Method method) { return set[index_of(method)]; }
-/// Perspective, texture and multi-view.
+/// The basic methods are perspective, texture and multi-view.
 inline constexpr MethodSet basic_methods{0b111};
 
 }  // namespace epipole::cues

@@ -6,25 +6,27 @@
 
 namespace epipole::cues {
 
-/// What a viewer would take for one thing: draws whose boxes touch.
+/// An object is a set of draws whose boxes touch, which a viewer would take for one thing.
 struct Object {
   Box bounds;
-  /// Its lowest vertex.
+  /// This is the object's lowest vertex.
   glm::dvec3 foot{infinity};
-  /// Whether it has a texture, vertex colours, a hue, or a look other than opaque and non-metallic.
+  /// This is true if it has a texture, vertex colours, a hue, or a look other than opaque and
+  /// non-metallic.
   bool authored = false;
   bool has_colour_map = false;
   bool has_normal_map = false;
 };
 
+/// Holds the objects of one frame.
 struct Objects {
-  /// In the order of their first draws.
+  /// The objects are in the order of their first draws.
   std::vector<Object> list;
   std::vector<std::size_t> of_draw;
   Box bounds;
-  /// Of the draws that are mostly clear.
+  /// These are the bounds of the draws that are mostly clear.
   Box glass;
-  /// Of the draws in the background layer, and of the others.
+  /// These are the bounds of the draws in the background layer, and of the others.
   Box background;
   Box foreground;
 };
@@ -38,6 +40,7 @@ class ObjectFinder {
   Objects find(const Frame& frame);
 
  private:
+  /// Remembers where one draw stood in the last frame.
   struct Measured {
     std::shared_ptr<const Mesh> mesh{};
     glm::dmat4 world_from_mesh{1};

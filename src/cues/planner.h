@@ -5,20 +5,20 @@
 
 namespace epipole::cues {
 
-/// The methods to draw. Cues decide and do not draw.
+/// Lists the methods to draw. The code in this folder only decides, and draws nothing.
 struct Plan {
   MethodSet methods;
   PerMethod<Setting> settings{};
 
-  /// 0 if the method is off.
+  /// Returns a method's strength, or 0 if it is off.
   [[nodiscard]] float strength(Method method) const {
     return has(methods, method) ? static_cast<float>(settings[method].strength) : 0;
   }
-  /// Also 0 if the method leaves this object alone.
+  /// Returns a method's strength on one object, or 0 if it is off or leaves that object alone.
   [[nodiscard]] float strength(Method method, std::size_t object) const;
 };
 
-/// From a scene and a situation to a plan.
+/// Makes a plan for a scene in a situation.
 class Planner {
  public:
   /// Reads and checks the options. Throws OptionError, or Error for a bad file.
@@ -27,7 +27,8 @@ class Planner {
   /// Gives the milliseconds that a frame takes under a plan.
   using Measure = std::function<double(const Plan&)>;
 
-  /// The frame has at least one draw. `measure` is called only if the options set a frame rate.
+  /// The frame must have at least one draw. `measure` is called only if the options set a frame
+  /// rate.
   std::pair<Plan, Advice> plan(const Frame& frame, const Objects& objects,
                                const Situation& situation, const Measure& measure,
                                const Warn& warn) const;

@@ -11,7 +11,7 @@ namespace epipole {
 namespace cues {
 namespace {
 
-// The thesis's names, in the order of Task.
+// These are the thesis's names for the inputs, with the tasks first, in the order of Task.
 const std::vector<std::string>& input_names() {
   static const std::vector<std::string> names{"judging_relative_positions",
                                               "reaching_for_objects",

@@ -10,7 +10,7 @@
 namespace epipole::cues {
 namespace {
 
-// Lighter than a dark background, and darker than a light one.
+// Returns a colour that is lighter than a dark background, and darker than a light one.
 glm::vec3 apart_from(const PropLook& look, float amount) {
   const bool dark = look.background.g < 0.3F;
   return glm::mix(look.background, glm::vec3(dark ? 1 : 0),
@@ -25,7 +25,7 @@ Draw unlit_draw(Mesh mesh, glm::vec3 colour, const glm::dvec3& position, const g
           glm::scale(glm::translate(glm::dmat4(1), position), scale)};
 }
 
-// Two by two squares for each unit of texture coordinates.
+// Adds a chequered texture, with two by two squares for each unit of texture coordinates.
 Draw chequered(Draw draw, float contrast) {
   if (contrast == 0) return draw;
   constexpr int side = 64;
@@ -41,7 +41,7 @@ Draw chequered(Draw draw, float contrast) {
   return draw;
 }
 
-// Of radius 1, facing up. Rings keep its triangles compact, for baking.
+// Makes a disc of radius 1 that faces up. Rings keep its triangles compact, for baking.
 Mesh disc() {
   constexpr std::uint32_t spokes = 96;
   constexpr std::uint32_t rings = 12;
@@ -83,7 +83,7 @@ Draw make_room(const Floor& floor, const PropLook& look) {
   repair(box);
   for (std::size_t i = 0; i < box.positions.size(); ++i) {
     glm::vec3& position = box.positions[i];
-    // A little below any ground.
+    // The room's floor lies a little below any ground.
     position.y += height / 2 - 0.002F;
     const glm::vec3 facing = glm::abs(box.normals[i]);
     const bool level = facing.y > 0.5F;

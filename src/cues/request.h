@@ -8,27 +8,28 @@ namespace epipole::cues {
 
 enum class Strategy : std::uint8_t { automatic, none, all, random, random_within_budget };
 
-/// How one method is drawn.
+/// Says how one method is drawn.
 struct Setting {
   double strength = 1;
-  /// Sorted, or empty for all.
+  /// The method acts on these objects, which are sorted. An empty list means all of them.
   std::vector<std::size_t> objects{};
 };
 
-/// CueOptions::methods, parsed.
+/// Holds CueOptions::methods in parsed form.
 struct Request {
   Strategy strategy = Strategy::none;
   PerMethod<std::optional<Setting>> added;
   MethodSet removed;
 };
 
-/// Throws OptionError.
+/// Parses a list of methods. Throws OptionError for a bad one.
 Request parse_request(std::string_view list);
 
-/// The shortest list that gives the request.
+/// Returns the shortest list that gives the request.
 std::string list_of(const Request& request);
 
-/// Methods that act on the whole picture cannot be held to some objects.
+/// Returns false for methods that act on the whole picture, and so cannot be limited to some
+/// objects.
 bool acts_on_objects(Method method);
 
 }  // namespace epipole::cues

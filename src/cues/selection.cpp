@@ -23,6 +23,7 @@ std::vector<std::size_t> members(const MethodSet& set) {
   return list;
 }
 
+/// Holds the state of one call to select_methods().
 class Selector {
  public:
   explicit Selector(const Problem& problem) : problem_(problem), traits_(problem.table.methods) {
@@ -83,7 +84,7 @@ class Selector {
     return (rivals_[method] | traits_[method].covered_by) & set;
   }
 
-  // What is worth adding to the methods taken so far.
+  // Returns the methods that are worth adding to those taken so far.
   [[nodiscard]] MethodSet candidates() const {
     MethodSet set;
     for (const std::size_t i : members(suitable_ & ~taken_ & ~eliminated_))
@@ -99,7 +100,8 @@ class Selector {
     return helpers;
   }
 
-  // The best load that has exactly `helpers` out of `all_helpers`. Their cost comes off first.
+  // Returns the best load that has exactly `helpers` out of `all_helpers`. Their cost comes off
+  // first.
   [[nodiscard]] Load best_with(const MethodSet& helpers, const MethodSet& all_helpers,
                                double capacity) const {
     Load load{helpers};
@@ -123,7 +125,8 @@ class Selector {
     return {load.items | rest.items, load.profit + rest.profit, load.cost + rest.cost};
   }
 
-  // Steps 3.4 to 3.6. A method that another of the load covers is struck out, and its room reused.
+  // Takes steps 3.4 to 3.6. A method that another of the load covers is struck out, and its room
+  // reused.
   MethodSet best_addition(double capacity) {
     for (;;) {
       const MethodSet all_helpers = helpers_wanted(candidates());
@@ -143,7 +146,8 @@ class Selector {
     }
   }
 
-  // Each on top of what is taken. Helpers go first, so that their cost can be told from the rest.
+  // Measures each method on top of those taken. Helpers go first, so that their cost can be told
+  // from the rest.
   void measure_costs(const MethodSet& set, double room) {
     const MethodSet helpers = helpers_wanted(set);
     for (const MethodSet& part : {helpers, set & ~helpers}) {
@@ -164,7 +168,8 @@ class Selector {
     return std::ranges::any_of(members(rest), [&](std::size_t i) { return lacks_helper(i, rest); });
   }
 
-  // Costs do not always add up, so a plan that proves too slow loses its poorest bargains.
+  // Costs do not always add up. If a plan proves too slow, the methods with the lowest profit per
+  // millisecond are dropped first.
   void trim_to_budget() {
     while (current_ > problem_.target && taken_ != fixed_) {
       std::vector<std::size_t> loose = members(taken_ & ~fixed_);
@@ -243,14 +248,14 @@ class Selector {
   PerMethod<MethodSet> rivals_{};
   MethodSet possible_;
   MethodSet suitable_;
-  /// Whichever of those two the strategy goes by.
+  /// This is `suitable_` for automatic choice, and otherwise `possible_`.
   MethodSet usable_;
-  /// Taken whatever the budget.
+  /// These methods are taken whatever the budget.
   MethodSet fixed_;
   MethodSet taken_;
   MethodSet eliminated_;
   PerMethod<std::optional<double>> costs_{};
-  /// Milliseconds a frame with taken_.
+  /// A frame takes this many milliseconds with `taken_`.
   double current_ = 0;
   std::optional<PlannedTimes> budget_;
 };

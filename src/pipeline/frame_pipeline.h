@@ -10,10 +10,11 @@
 
 namespace epipole {
 
-/// What the user of a window is doing at the moment.
+/// Says what the user of a window is doing at the moment.
 struct Steering {
-  /// A camera with a position and a target, or nothing for the options' own. Depth cues are still
-  /// chosen for the options' camera, so that they stay as they are while the user moves about.
+  /// This is a camera with a position and a target, or nothing for the options' own. Depth cues are
+  /// still chosen for the options' camera, so that they stay as they are while the user moves
+  /// about.
   std::optional<CameraOptions> camera{};
   HeadOffset head{};
   /// Until the picture rests, depth and fog are only estimated for that camera.
@@ -37,19 +38,19 @@ class FramePipeline {
   /// nothing.
   void configure(const Display& display, const CueOptions& cues, const CameraOptions& camera,
                  const Audience& audience);
-  /// It holds for the frames that follow.
+  /// Sets the steering for the frames that follow.
   void steer(const Steering& steering);
-  /// From now on it draws only this part of the picture, with the same framing and cues. Earlier
-  /// pictures go.
+  /// Limits later frames to this part of the picture, with the same framing and cues. Earlier
+  /// pictures are freed.
   void restrict_to(const Rect& part);
-  /// Saves keeping what a second frame could be drawn over.
+  /// Says that no second frame will follow, so nothing need be kept for one to be drawn over.
   void expect_one_frame() { expects_frames_ = false; }
   /// Fits and plans anew, for `key_frame` or else for the next frame.
   void begin_scene(std::optional<Frame> key_frame = {});
 
   /// Fits and plans, unless that has been done for this scene.
   const Advice& advise(const Frame& frame);
-  /// The result lasts until the next frame is drawn. Throws OptionError or Error.
+  /// Draws a frame. The result lasts until the next frame is drawn. Throws OptionError or Error.
   const DrawnFrame& render(const Frame& frame, const FrameRequest& request = {});
   /// After render(), draws the same frame with the basic methods alone, into a picture of its own.
   PackedFrame& render_plain(const Frame& frame, const FrameRequest& request);
@@ -58,7 +59,7 @@ class FramePipeline {
   void measure_costs();
 
   [[nodiscard]] const RenderOptions& options() const { return options_; }
-  /// Whether a frame with draws has been fitted since the scene began.
+  /// Returns whether a frame with draws has been fitted since the scene began.
   [[nodiscard]] bool has_scene() const { return trials_.has_value(); }
   /// These are empty until a frame has draws.
   [[nodiscard]] const cues::Plan& plan() const { return choice_.plan; }
@@ -67,13 +68,13 @@ class FramePipeline {
   // The functions below need a frame that has been drawn.
 
   [[nodiscard]] const DrawnFrame& last_frame() const { return last_.drawn; }
-  /// That frame's display, which may be a coarse one, and how coarse it is.
+  /// These return that frame's display, which may be a coarse one, and how coarse it is.
   [[nodiscard]] const DisplayModel& last_display() const { return *last_.display; }
   [[nodiscard]] int last_coarseness() const { return last_.coarseness; }
-  /// The camera as it stands, without the turn or the head's offset.
+  /// Returns the camera as it stands, without the turn or the head's offset.
   [[nodiscard]] Viewpoint camera(const Frame& frame) const;
-  /// That camera with its focal plane through what a view showed at `place`, which runs from 0 to 1
-  /// from the top left. It gives nothing for the background.
+  /// Returns that camera with its focal plane through what a view showed at `place`, which runs
+  /// from 0 to 1 from the top left. It gives nothing for the background.
   std::optional<Viewpoint> camera_focused_on(const Frame& frame, int view, glm::dvec2 place);
 
  private:
@@ -81,6 +82,7 @@ class FramePipeline {
   /// target of its own.
   enum class Purpose : std::uint8_t { picture, trial, plain };
 
+  /// Holds a drawn frame, and the display that it was drawn for.
   struct Outcome {
     DrawnFrame drawn{};
     const DisplayModel* display = nullptr;
@@ -110,14 +112,15 @@ class FramePipeline {
   bool expects_frames_ = true;
 
   tbb::task_arena arena_;
-  /// Fitting and baking use it, whichever renderer draws the picture.
+  /// Fitting and baking use this renderer, whichever one draws the picture.
   std::shared_ptr<Renderer> cpu_;
   cues::Planner planner_;
   FramePreparer preparer_;
   RenderTargets targets_;
   FrameBudget budget_;
 
-  /// The results of fitting and planning, and whether they hold for the settings above.
+  /// These are the results of fitting and planning. `fit_` says whether they hold for the settings
+  /// above.
   std::optional<FittedCamera> camera_;
   std::optional<cues::Situation> situation_;
   Choice choice_;
@@ -126,11 +129,12 @@ class FramePipeline {
   std::optional<Frame> key_frame_;
 
   Outcome last_;
-  /// The last frame and its turn, if the same two would give the same picture.
+  /// This holds the last frame and its turn, if the same two would give the same picture.
   std::optional<std::pair<Frame, double>> repeatable_;
 };
 
-/// The one frame loop. The sink may also use the pipeline between its steps.
+/// Runs the one frame loop that every sink shares. The sink may also use the pipeline between its
+/// steps.
 void run_frame_loop(Source& source, FramePipeline& pipeline, Sink& sink);
 
 }  // namespace epipole

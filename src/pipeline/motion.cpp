@@ -5,7 +5,7 @@
 namespace epipole {
 
 double Motion::turn_at(double time, double rocking_strength) const {
-  // The scene rocks so far to either side, which stays within the margin that framing leaves.
+  // The scene rocks this far to either side, which stays within the margin that framing leaves.
   constexpr double rocking_degrees = 6;
   double turn = 0;
   if (turn_period > 0) turn += 360 * std::fmod(time, turn_period) / turn_period;

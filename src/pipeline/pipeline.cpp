@@ -1,5 +1,5 @@
-// The public face of FramePipeline. A program's frames are checked here; the library's own need not
-// be.
+// Pipeline is the public face of FramePipeline. It checks a program's frames; the library's own
+// need no check.
 
 #include "epipole/pipeline.h"
 
@@ -11,7 +11,7 @@ namespace epipole {
 struct Pipeline::State {
   FramePipeline steps;
   FrameChecker checker{};
-  /// It counts the frames of a cycle of rocking.
+  /// This counts the frames within a cycle of rocking.
   int frames_drawn = 0;
 };
 

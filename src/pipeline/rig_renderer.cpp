@@ -5,7 +5,8 @@
 namespace epipole {
 namespace {
 
-// A camera that stands at the first eye of a line, and looks through the middle of its plane.
+// Returns a camera that stands at a line's first eye, and looks through the middle of its focal
+// plane.
 CameraOptions camera_at(const ViewLine& line) {
   const FocalPlane& plane = line.focal_plane;
   const double slope = plane.perspective > 0 ? plane.perspective : tan_of_half(30);
@@ -18,7 +19,8 @@ CameraOptions camera_at(const ViewLine& line) {
           .frames_outliers = true};
 }
 
-// A display with one view of the rig's, by which cues are chosen and lines get their thickness.
+// Returns a display with one view like the rig's, by which cues are chosen and lines get their
+// thickness.
 Display display_like(const Rig& rig) {
   return Display(DisplayDescription{.view_size = rig.view_size,
                                     .aspect = rig.lines[0].focal_plane.aspect,

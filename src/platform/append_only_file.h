@@ -7,8 +7,8 @@
 
 namespace epipole {
 
-/// A file that one process at a time adds to, such as a study's results. It is removed with the
-/// object if it is still empty. Errors give the cause without the path.
+/// Owns a file that one process at a time adds to, such as a study's results. The file is removed
+/// with the object if it is still empty. Errors give the cause without the path.
 class AppendOnlyFile {
  public:
   /// Opens the file, or makes it. Throws Error.
@@ -17,13 +17,14 @@ class AppendOnlyFile {
   AppendOnlyFile(const AppendOnlyFile&) = delete;
   AppendOnlyFile& operator=(const AppendOnlyFile&) = delete;
 
-  /// False if another process has the file open in this way. It must then not be changed.
+  /// Returns false if another process has the file open in this way. It must then not be changed.
   [[nodiscard]] bool is_ours() const { return is_ours_; }
   [[nodiscard]] bool is_empty() const;
 
-  /// Returns once the bytes are on the disk. Throws Error, and then takes off any part of them.
+  /// Returns once the bytes are on the disk. On failure it removes any part of them, and throws
+  /// Error.
   void append(std::string_view bytes);
-  /// Keeps only so many bytes. Throws Error.
+  /// Keeps only the first `size` bytes. Throws Error on failure.
   void truncate(std::size_t size);
 
  private:

@@ -7,7 +7,8 @@
 
 namespace epipole {
 
-/// The words with which ffmpeg opens a camera on this system, without buffering its frames.
+/// Returns the arguments with which ffmpeg opens a camera on this system, without buffering its
+/// frames.
 std::vector<std::string> camera_input(const std::string& path);
 
 }  // namespace epipole

@@ -7,10 +7,11 @@
 
 namespace epipole {
 
-/// The folders in which desktops mount drives, or those that EPIPOLE_DRIVES lists.
+/// Returns the folders in which desktops mount drives, or those that EPIPOLE_DRIVES lists.
 std::vector<std::string> mount_folders();
 
-/// The full paths of `file` on all mounted drives that have it. `file` counts from a drive's top.
+/// Returns the full paths of `file` on all mounted drives that have it. `file` is relative to a
+/// drive's top folder.
 std::set<std::string> find_on_drives(const std::filesystem::path& file);
 
 }  // namespace epipole

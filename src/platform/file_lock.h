@@ -6,8 +6,8 @@
 
 namespace epipole {
 
-/// An advisory lock on a file or a folder, which ends with the object or the process. On a file
-/// system without locks it does nothing.
+/// Holds an advisory lock on a file or a folder, which ends with the object or the process. On a
+/// file system without locks it does nothing.
 class FileLock {
  public:
   enum class Kind { shared, exclusive };
@@ -16,7 +16,7 @@ class FileLock {
   /// Waits until the lock can be had.
   FileLock(const std::filesystem::path& path, Kind kind);
 
-  /// It is false if the file could not be opened.
+  /// Returns false if the file could not be opened.
   explicit operator bool() const { return static_cast<bool>(file_); }
 
   /// Returns false if another process holds the lock too. This one has then given up its share.

@@ -19,10 +19,10 @@ class FileWatcher {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// Whether each of the files is as it is listed, and nobody has it open for writing.
+  /// Returns whether each of the files is as it is listed, and nobody has it open for writing.
   bool are_at_rest(const FileLog::Reads& files, const Warn& warn);
 
-  /// As they were last seen, and since when.
+  /// These are the files as they were last seen, and the time since which they have been so.
   FileLog::Reads files_;
   Clock::time_point changed_at_;
   bool is_stale_ = true;

@@ -9,7 +9,7 @@ namespace epipole {
 /// read one that `is_secret`. Throws Error with the cause, and then leaves no file.
 bool create_new_file(const std::filesystem::path& path, std::string_view bytes, bool is_secret);
 
-/// Does the same for an empty folder.
+/// Makes an empty folder that must be new, in the same way.
 bool create_new_folder(const std::filesystem::path& path, bool is_secret);
 
 }  // namespace epipole

@@ -8,9 +8,9 @@
 
 namespace epipole {
 
-/// A file that takes its name only when it is whole, so that a failure or a kill leaves an old file
-/// unharmed and no new one behind. It takes over the old file's permissions, and follows a symbolic
-/// link. Errors give the cause without the path.
+/// Writes a file that takes its name only when it is whole, so that a failure or a kill leaves an
+/// old file unharmed and no new one behind. It takes over the old file's permissions, and follows a
+/// symbolic link. Errors give the cause without the path.
 class PendingFile {
  public:
   /// Throws Error if the folder or an old file cannot be written.
@@ -19,11 +19,11 @@ class PendingFile {
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
-  /// Appends. It also works after commit().
+  /// Appends bytes. It also works after commit().
   void write(std::string_view bytes);
   /// Replaces bytes that are there already.
   void overwrite(std::size_t offset, std::string_view bytes);
-  /// Keeps only so many bytes.
+  /// Keeps only the first `size` bytes.
   void truncate(std::uintmax_t size);
   void commit();
 
@@ -34,7 +34,8 @@ class PendingFile {
 
  private:
   std::filesystem::path target_;
-  /// A hidden name, which is needed only where the file system has no unnamed files.
+  /// This hidden name is needed only where the file system has no unnamed files, and briefly in
+  /// commit().
   std::filesystem::path temporary_;
   Descriptor file_;
 };
@@ -43,7 +44,7 @@ class PendingFile {
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Removes the hidden temporary files that killed processes have left in a folder, if they are at
-/// least so old. On a cluster another machine's lock may not show, but its writing does.
+/// least `age` old. On a cluster another machine's lock may not show, but its writing does.
 void remove_abandoned_files(const std::filesystem::path& folder,
                             std::chrono::seconds age = std::chrono::minutes(10));
 

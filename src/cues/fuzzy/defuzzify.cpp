@@ -7,7 +7,8 @@
 namespace epipole::fuzzy {
 namespace {
 
-// A stretch over which the accumulated degree is straight: (x, degree) at its two ends.
+// A piece is a stretch over which the accumulated degree is straight. It holds (x, degree) at both
+// ends.
 struct Piece {
   glm::dvec2 left;
   glm::dvec2 right;
@@ -48,7 +49,7 @@ double accumulated(Accumulation accumulation, double a, double b) {
   return accumulation == Accumulation::bounded_sum ? std::min(a + b, 1.0) : a + b;
 }
 
-// Every x between two of which each activated term is straight.
+// Returns sorted values of x, such that each activated term is straight between any two neighbours.
 std::vector<double> corners_of(std::span<const Activation> activations, glm::dvec2 range) {
   std::vector<double> xs{range.x, range.y};
   bool curved = false;
@@ -101,7 +102,7 @@ std::vector<Piece> outline(const Variable& output, std::span<const Activation> a
         return activation.rule->scales ? degree * activation.degree
                                        : std::min(degree, activation.degree);
       };
-      // Measured inside the stretch, since a term may jump at either end.
+      // The degree is measured inside the stretch, since a term may jump at either end.
       const double a = at(0.25);
       const double b = at(0.75);
       if (a + b > 0) lines.emplace_back(1.5 * a - 0.5 * b, 1.5 * b - 0.5 * a);

@@ -17,6 +17,7 @@ std::vector<std::string> names_of(const std::vector<Named>& items) {
   return names;
 }
 
+/// Reads a rule base from FCL text, by recursive descent.
 class Parser {
  public:
   explicit Parser(std::string_view text) : tokens_(text) {}

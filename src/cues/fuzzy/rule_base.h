@@ -1,6 +1,6 @@
 #pragma once
 
-// A Mamdani fuzzy system, as IEC 61131-7's Fuzzy Control Language describes one.
+// These types hold a Mamdani fuzzy system, as IEC 61131-7's Fuzzy Control Language describes one.
 
 #include <glm/vec2.hpp>
 #include <optional>
@@ -10,14 +10,15 @@
 
 namespace epipole::fuzzy {
 
+/// A term is a named fuzzy set, which gives each value of a variable a degree from 0 to 1.
 struct Term {
   enum class Shape : std::uint8_t { polyline, singleton, gaussian, bell, sigmoid };
 
   std::string name;
   Shape shape = Shape::polyline;
-  /// A polyline's (x, degree), from left to right. It stays level beyond its ends.
+  /// These are a polyline's (x, degree), from left to right. It stays level beyond its ends.
   std::vector<glm::dvec2> points{};
-  /// The other shapes' numbers, in the order that FCL gives them.
+  /// These are the other shapes' numbers, in the order that FCL gives them.
   std::vector<double> parameters{};
 
   [[nodiscard]] double degree(double x) const;
@@ -26,22 +27,23 @@ struct Term {
 enum class Accumulation : std::uint8_t { maximum, bounded_sum, normalised_sum };
 enum class Defuzzifier : std::uint8_t { gravity, singletons, area, leftmost, rightmost };
 
+/// Describes an input or an output, with its terms.
 struct Variable {
-  std::string name;  ///< In lower case, like all names here.
-  /// Of its declaration, for messages.
+  std::string name;  ///< All names here are in lower case.
+  /// Messages give this as the place of the declaration.
   std::string place{};
   std::vector<Term> terms{};
   std::optional<glm::dvec2> range{};
-  // For outputs only.
+  // The rest applies only to outputs.
   Accumulation accumulation = Accumulation::maximum;
   Defuzzifier defuzzifier = Defuzzifier::gravity;
-  double fallback = 0;  ///< The result when no rule fires.
+  double fallback = 0;  ///< This is the result when no rule fires.
 };
 
-/// A pair of AND and OR operators that obey De Morgan's laws.
+/// Names a pair of AND and OR operators that obey De Morgan's laws.
 enum class Norm : std::uint8_t { min_max, product_sum, bounded };
 
-/// One step of a condition, in postfix order.
+/// Holds one step of a condition, whose steps are in postfix order.
 struct Step {
   enum class Kind : std::uint8_t { test, negation, conjunction, disjunction };
 
@@ -50,22 +52,25 @@ struct Step {
   std::size_t term = 0;
 };
 
+/// Names the term of an output that a rule activates.
 struct Conclusion {
   std::size_t output = 0;
   std::size_t term = 0;
   double weight = 1;
 };
 
+/// A rule draws its conclusions to the degree that its condition holds.
 struct Rule {
   std::string text;
   std::vector<Step> condition{};
   std::vector<Conclusion> conclusions{};
   Norm conjunction = Norm::min_max;
   Norm disjunction = Norm::min_max;
-  /// Whether its degree scales the output's term, rather than clipping it.
+  /// This is true if the rule's degree scales the output's term, rather than clipping it.
   bool scales = false;
 };
 
+/// Holds the variables and rules of one function block.
 struct RuleBase {
   std::vector<Variable> inputs;
   std::vector<Variable> outputs;
@@ -76,17 +81,19 @@ struct RuleBase {
 /// An Error names the line and column.
 RuleBase parse_fcl(std::string_view text);
 
+/// Records that a rule has fired for a term, and how strongly.
 struct Activation {
   const Rule* rule;
   const Term* term;
   double degree;
 };
 
-/// The rules that fire for one output. `inputs` are in the order of their declaration.
+/// Returns the rules that fire for one output. `inputs` are in the order of their declaration.
 std::vector<Activation> activate(const RuleBase& rules, std::size_t output,
                                  std::span<const double> inputs);
 
-/// Exact for polylines and singletons. Curved terms are followed in 1,000 straight steps.
+/// Returns an output's value. It is exact for polylines and singletons, and follows curved terms in
+/// 1,000 straight steps.
 double defuzzify(const Variable& output, std::span<const Activation> activations);
 
 }  // namespace epipole::fuzzy

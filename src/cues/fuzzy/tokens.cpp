@@ -11,7 +11,7 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
-// 0 if `text` does not start with a number. In "0..1", the dots belong to neither number.
+// Returns 0 if `text` does not start with a number. In "0..1", the dots belong to neither number.
 std::size_t number_length(std::string_view text) {
   const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : ' '; };
   const auto past_sign = [&](std::size_t i) { return at(i) == '-' || at(i) == '+' ? i + 1 : i; };

@@ -5,16 +5,16 @@
 
 namespace epipole::fuzzy {
 
-/// The words, numbers and marks of an FCL text, without its comments. Words are in lower case.
-/// Every failure is an Error that names a line and a column.
+/// Splits an FCL text into words, numbers and marks, and skips its comments. Words are in lower
+/// case. Every failure is an Error that names a line and a column.
 class Tokens {
  public:
   /// `text` must outlive the tokens.
   explicit Tokens(std::string_view text);
 
-  /// Empty at the end.
+  /// Returns the next token, which is empty at the end of the text.
   [[nodiscard]] const std::string& peek() const { return token_; }
-  /// Where the next token starts.
+  /// Returns the offset at which the next token starts.
   [[nodiscard]] std::size_t place() const { return start_; }
   [[nodiscard]] bool at_number() const;
 
@@ -26,10 +26,11 @@ class Tokens {
   /// Takes one of `names`, and returns its index.
   std::size_t one_of(std::string_view what, const std::vector<std::string>& names);
 
-  /// As it was written, from `place` to the last token taken, with single spaces.
+  /// Returns the text from `place` to the last token taken, as it was written but with single
+  /// spaces.
   [[nodiscard]] std::string text_since(std::size_t place) const;
 
-  /// "line 3, column 7".
+  /// Returns a place in words, such as "line 3, column 7".
   [[nodiscard]] std::string describe(std::size_t place) const;
   [[noreturn]] void fail_at(std::size_t place, std::string_view message) const;
   [[noreturn]] void fail_expecting(std::string_view expected) const;

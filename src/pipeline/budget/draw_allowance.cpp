@@ -10,7 +10,7 @@ namespace epipole {
 namespace {
 
 double weight_of(const Draw& draw) {
-  // Any draw costs about as much as so many triangles, however small it is.
+  // Any draw costs about as much as this many triangles, however small it is.
   constexpr double overhead = 100;
   return static_cast<double>(corner_count(*draw.mesh)) / geometry_of(*draw.mesh).corners + overhead;
 }
@@ -46,11 +46,15 @@ bool DrawAllowance::shed(double milliseconds) {
 }
 
 void DrawAllowance::note(double milliseconds) {
+  // A frame is quick if it takes less than this part of the target.
+  constexpr double quick_share = 0.7;
+  constexpr int max_patience = 512;
   slow_frames_ = milliseconds > target_ ? slow_frames_ + 1 : 0;
-  quick_frames_ = milliseconds < 0.7 * target_ ? quick_frames_ + 1 : 0;
+  quick_frames_ = milliseconds < quick_share * target_ ? quick_frames_ + 1 : 0;
   if (slow_frames_ >= 2 && shed(milliseconds)) {
     slow_frames_ = 0;
-    patience_ = std::exchange(has_restored_, false) ? std::min(2 * patience_, 512) : patience_;
+    patience_ =
+        std::exchange(has_restored_, false) ? std::min(2 * patience_, max_patience) : patience_;
   }
   if (quick_frames_ < patience_ || next_ == 0) return;
   quick_frames_ = 0;

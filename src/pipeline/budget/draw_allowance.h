@@ -17,22 +17,24 @@ class DrawAllowance {
 
   /// Takes the time of the frame that was thinned last. One slow frame alone changes nothing.
   void note(double milliseconds);
-  /// For a time that is certain. Returns whether more will be left out.
+  /// Lowers the allowance at once, for a time that is certain. Returns whether more will be left
+  /// out.
   bool shed(double milliseconds);
 
  private:
   static constexpr int min_patience = 8;
 
   double target_;
-  /// In triangles, with some added for each draw.
+  /// The allowance is in triangles, with some added for each draw.
   double allowance_ = std::numeric_limits<double>::infinity();
-  /// Of the last frame: what was kept, what could not have been left out, and what comes next.
+  /// These weigh the last frame's draws: those that were kept, those that could not have been left
+  /// out, and the first that was left out.
   double kept_ = 0;
   double needed_ = 0;
   double next_ = 0;
   int slow_frames_ = 0;
   int quick_frames_ = 0;
-  /// Quick frames before draws come back. It grows if they keep having to go again.
+  /// Draws come back after this many quick frames. It grows if they keep having to go again.
   int patience_ = min_patience;
   bool has_restored_ = false;
   std::shared_ptr<const Mesh> nothing_ = std::make_shared<Mesh>();

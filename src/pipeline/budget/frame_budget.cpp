@@ -47,7 +47,7 @@ void FrameBudget::note(const FrameTime& frame, const Pace& pace) {
 }
 
 void FrameBudget::adjust_coarseness(double milliseconds, double target) {
-  // Anti-aliasing makes a frame about so many times as long, and four times the pixels so many.
+  // Anti-aliasing, and four times the pixels, make a frame longer by about these factors.
   constexpr double anti_aliasing_cost = 2.2;
   constexpr double resolution_cost = 3.4;
   // Two frames that are a little slow, or one that is very slow, make the next coarser.

@@ -10,39 +10,40 @@ struct Pace {
   /// The picture will stay for a while, so it is drawn at its finest and with all of its draws.
   bool is_resting = false;
   bool may_coarsen = false;
-  /// The time that a frame should take where no frame rate is set. Nothing says that this frame is
-  /// no guide to the next ones, as it begins a scene.
+  /// A frame should take this long where no frame rate is set. If it is empty, this frame is no
+  /// guide to the next ones, as it begins a scene.
   std::optional<double> usual_milliseconds{};
-  /// The time that the window adds to a frame's own.
+  /// The window adds this time to a frame's own.
   double extra_milliseconds = 0;
 };
 
-/// What one frame took, and under which plan.
+/// Records what one frame took, and under which plan.
 struct FrameTime {
   double milliseconds = 0;
   cues::MethodSet methods{};
-  /// Whether the plan has any method that was chosen freely, and so could be given up.
+  /// This is true if the plan has any method that was chosen freely, and so could be given up.
   bool can_drop_methods = false;
   std::size_t dropped_draws = 0;
 };
 
 enum class LoadChange : std::uint8_t { none, risen, fallen };
 
-/// The one owner of the frame time. It takes the times of frames, and decides what to give up:
-/// first depth methods, then resolution, and last the draws of lowest priority. Methods and
-/// resolution change only in a window, since a file or a headset should keep one look.
+/// Keeps frames within their time, which nothing else controls. It takes the times of frames, and
+/// decides what to give up: first depth methods, then resolution, and last the draws of lowest
+/// priority. Methods and resolution change only in a window, since a file or a headset should keep
+/// one look.
 class FrameBudget {
  public:
   /// Begins to keep a frame rate, or none with 0. All draws come back.
   void set_rate(double fps, bool is_in_window);
   [[nodiscard]] bool has_rate() const { return allowance_.has_value(); }
 
-  /// Gives what prices plans for the planner. In a window, methods keep the costs that they were
-  /// found to have, until forget_costs(). After a change of load, only plans are affordable that
-  /// give methods up, or that add some, so that none comes and goes as others are traded.
+  /// Returns the function that prices plans for the planner. In a window, methods keep the costs
+  /// that they were found to have, until forget_costs(). After a change of load, a plan may only
+  /// give methods up or only add some, so that no method comes and goes as others are traded.
   cues::Planner::Measure measure_with(Trial trial, LoadChange change = LoadChange::none,
                                       cues::MethodSet before = {});
-  /// The milliseconds that a method costs in a window at the present load, if it has been timed.
+  /// Returns the milliseconds that a method costs in a window at the present load, if it was timed.
   [[nodiscard]] std::optional<double> cost_of(std::size_t method) const {
     return costs_.cost_of(method);
   }
@@ -50,8 +51,8 @@ class FrameBudget {
   /// Outside a window, leaves out draws until a plan that took `milliseconds` fits the rate.
   void make_fit(const cues::Plan& plan, double milliseconds, const Trial& trial);
 
-  /// How coarse the next frame is. 1 leaves out anti-aliasing, and each step from there halves the
-  /// sides of the views.
+  /// Returns how coarse the next frame is. 1 leaves out anti-aliasing, and each step from there
+  /// halves the sides of the views.
   [[nodiscard]] int coarseness(const Pace& pace) const {
     return pace.may_coarsen && !pace.is_resting ? coarseness_ : 0;
   }
@@ -60,7 +61,7 @@ class FrameBudget {
 
   /// Takes the time of a frame that was drawn as the two functions above said.
   void note(const FrameTime& frame, const Pace& pace = {});
-  /// Says whether the plan should be chosen again, and then forgets it.
+  /// Returns whether the plan should be chosen again, and then forgets the change.
   LoadChange take_load_change() { return std::exchange(load_change_, LoadChange::none); }
 
  private:
@@ -68,7 +69,7 @@ class FrameBudget {
 
   void adjust_coarseness(double milliseconds, double target);
 
-  double target_ = 0;  ///< In milliseconds, or 0 without a rate.
+  double target_ = 0;  ///< The target is in milliseconds, or 0 without a rate.
   bool is_in_window_ = false;
   MethodCosts costs_;
   LoadChange load_change_ = LoadChange::none;

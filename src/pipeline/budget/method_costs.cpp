@@ -8,11 +8,12 @@
 namespace epipole {
 namespace {
 
-// The bare frame has the basics. The others change the camera, and no pixel's work.
+// The bare frame already has the basic methods. Those from rocking on only move the camera.
 bool is_free(std::size_t method) {
   return cues::basic_methods[method] || method >= cues::index_of(cues::Method::rocking);
 }
 
+/// Times each plan by turns with the first one; see time_whole_plans().
 class PlanTimer {
  public:
   explicit PlanTimer(Trial draw) : draw_(std::move(draw)) {}
@@ -91,6 +92,9 @@ std::optional<double> MethodCosts::cost_of(std::size_t method) const {
 bool MethodCosts::note(const cues::MethodSet& methods, double milliseconds, double target) {
   // A plan is chosen for a little more than the load that was seen, so that noise does not undo it.
   constexpr double margin = 1.08;
+  // A run of slow frames must last this long before the load counts as risen.
+  constexpr int slow_milliseconds = 300;
+  constexpr double max_patience = 60'000.0;
   const double load = milliseconds / std::max(sum_of(methods), 1e-6);
   const bool slow = milliseconds > 1.05 * target && load > load_;
   const bool quick = load * margin < 0.8 * load_;
@@ -101,14 +105,14 @@ bool MethodCosts::note(const cues::MethodSet& methods, double milliseconds, doub
   if (!slow && !quick) return false;
   run_.push_back(load);
   run_milliseconds_ += std::max(milliseconds, target);
-  if (run_.size() < 4 || run_milliseconds_ < (slow ? 300 : patience_)) return false;
+  if (run_.size() < 4 || run_milliseconds_ < (slow ? slow_milliseconds : patience_)) return false;
 
   std::ranges::sort(run_);
   load_ = margin * run_[run_.size() / 2];
   run_.clear();
   run_milliseconds_ = 0;
   if (std::exchange(has_eased_, !slow))
-    patience_ = slow ? std::min(2 * patience_, 60'000.0) : min_patience;
+    patience_ = slow ? std::min(2 * patience_, max_patience) : min_patience;
   return true;
 }
 

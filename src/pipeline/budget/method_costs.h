@@ -19,9 +19,9 @@ cues::Planner::Measure time_whole_plans(Trial draw);
 /// again without a pause. As the view or the machine's load changes, all costs are scaled alike.
 class MethodCosts {
  public:
-  /// Milliseconds a frame at the present load. Draws trials of the methods that are new to it.
+  /// Returns a frame's milliseconds at the present load. It draws trials of methods not yet timed.
   double estimate(const cues::Plan& plan, const Trial& draw);
-  /// At the present load, if it has been timed.
+  /// Returns a method's milliseconds at the present load, if it has been timed.
   [[nodiscard]] std::optional<double> cost_of(std::size_t method) const;
 
   /// Takes the time of a frame under an estimated plan. Returns whether the load has changed
@@ -33,7 +33,7 @@ class MethodCosts {
   static constexpr double min_patience = 1500;
 
   [[nodiscard]] double sum_of(const cues::MethodSet& methods) const;
-  /// At a load of 1.
+  /// Times a plan, and returns its milliseconds at a load of 1.
   double time(const cues::Plan& plan, const Trial& draw);
 
   std::optional<double> bare_;
@@ -41,11 +41,13 @@ class MethodCosts {
   int trials_ = 0;
   double load_ = 1;
 
-  /// The loads of the latest frames, for as long as all were too slow or all surprisingly quick.
+  /// These are the loads of the latest frames, for as long as all were too slow or all surprisingly
+  /// quick.
   std::vector<double> run_;
   bool run_is_slow_ = false;
   double run_milliseconds_ = 0;
-  /// Milliseconds of quick frames before methods come back. It grows if they have to go again.
+  /// Methods come back after this many milliseconds of quick frames. It grows if they have to go
+  /// again.
   double patience_ = min_patience;
   bool has_eased_ = false;
 };

@@ -5,7 +5,7 @@
 
 namespace epipole {
 
-/// The frames of a scene on which plans are timed: its first, and the first with other draws.
+/// Keeps the frames of a scene on which plans are timed: its first, and the first with other draws.
 /// Trials take turns between the two, as shadows and occlusion cost far more once they must be made
 /// again for every frame.
 class TrialFrames {
@@ -13,7 +13,7 @@ class TrialFrames {
   explicit TrialFrames(const Frame& first) : first_(first), later_(first) {}
 
   [[nodiscard]] const Frame& first() const { return first_; }
-  /// Whether the scene has been seen to change.
+  /// Returns whether the scene has been seen to change.
   [[nodiscard]] bool changes() const { return changes_; }
 
   /// Returns true for the first frame whose draws differ.

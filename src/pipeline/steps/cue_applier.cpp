@@ -12,7 +12,7 @@ cues::PropLook look_of(const cues::Plan& plan, Method method, const glm::vec4& b
           plan.strength(Method::texture)};
 }
 
-// The numbers of the draws in the background layer, or of all if it has none.
+// Returns the numbers of the draws in the background layer, or of all draws if it has none.
 std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
   const bool layered = std::ranges::count(draws, Layer::background, &Draw::layer) > 0;
   std::vector<std::size_t> numbers;
@@ -22,8 +22,8 @@ std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
   return numbers;
 }
 
-// The background's, for as long as the sphere around those holds the foreground too. A shadow map
-// then stays in place while things move.
+// Returns the background's bounds, for as long as the sphere around them holds the foreground too.
+// A shadow map then stays in place while things move.
 Box steady_bounds(const cues::Objects& objects) {
   const Box& background = objects.background;
   if (background.empty() || objects.foreground.empty()) return objects.bounds;

@@ -22,17 +22,18 @@ class CueApplier {
   [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
   [[nodiscard]] const cues::Floor& floor() const { return floor_; }
 
-  /// `style` comes with its lighting and background.
+  /// Returns the frame with the plan's props, and completes `style`, which must already have its
+  /// lighting and background.
   Frame apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
               Style& style);
 
-  /// The frame with only the plan's floors added.
+  /// Returns the frame with only the plan's floors added.
   Frame with_floors(const Frame& frame, const cues::Plan& plan, const glm::vec4& background);
 
  private:
   void notice_changes(const Frame& frame);
   const cues::Objects& current_objects();
-  /// Those that a plan's numbers refer to.
+  /// Returns the objects that a plan's numbers refer to.
   const cues::Objects& numbered_objects();
   std::size_t object_of(std::size_t draw) { return numbered_objects().of_draw[draw]; }
   void add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
@@ -45,15 +46,15 @@ class CueApplier {
   cues::ObjectFinder finder_;
   cues::Objects first_objects_;
   cues::Floor floor_;
-  /// By method, strength and pattern.
+  /// Floors are kept by method, strength and pattern.
   std::map<std::tuple<cues::Method, float, float>, Draw> floors_;
 
-  /// The last frame's own draws, and what was derived from them.
+  /// These are the last frame's own draws, and the objects that were found in them.
   Frame scene_;
   std::optional<cues::Objects> objects_;
-  /// The background layer's draws, or all if it has none. Only these get occlusion.
+  /// These are the background layer's draws, or all draws if it has none. Only these get occlusion.
   std::vector<Draw> scenery_;
-  /// By the floors that receive it too.
+  /// Baked occlusion is kept for each set of floors that receives it too.
   std::map<std::vector<const Mesh*>, std::shared_ptr<const std::vector<OccludedMesh>>> occlusions_;
   ShadowMapper shadows_;
 };

@@ -8,8 +8,8 @@
 
 namespace epipole {
 
-/// The first step of the pipeline: a camera, its focal plane and the spread of its eyes, fitted to
-/// one frame and one display.
+/// Holds a camera, its focal plane and the spread of its eyes, fitted to one frame and one display.
+/// This is the first step of the pipeline.
 class FittedCamera {
  public:
   /// `renderer` draws a small picture to see what is visible.
@@ -24,42 +24,45 @@ class FittedCamera {
   /// visible as before.
   void follow(const CameraOptions& options);
 
-  /// For this or a later frame, whose own camera it follows. The scene is turned by `turn` degrees.
+  /// Returns the focal plane for this or a later frame, following that frame's own camera. The
+  /// scene is turned by `turn` degrees.
   [[nodiscard]] FocalPlane focal_plane(const Frame& frame, double turn) const;
 
-  /// What is visible, in the focal plane's coordinates.
+  /// Returns the depths of what is visible, in the focal plane's coordinates.
   [[nodiscard]] const DepthRange& range() const { return range_; }
-  /// The same with the props.
+  /// Returns those depths with the props included.
   [[nodiscard]] DepthRange whole_range() const {
     return {std::max(range_.near, props_.near), std::min(range_.far, props_.far)};
   }
-  /// For DisplayModel::rig().
+  /// Returns the spread of the eyes, for DisplayModel::rig().
   [[nodiscard]] double depth() const { return depth_; }
   [[nodiscard]] const Display& display() const { return display_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
-  /// What those bounds leave out.
+  /// Returns the outliers that the bounds leave out.
   [[nodiscard]] const std::optional<Outliers>& outliers() const { return outliers_; }
   [[nodiscard]] Framing describe(const FocalPlane& focal_plane) const;
-  /// The camera that gives this focal plane in a fit with the same perspective.
+  /// Returns the camera that gives this focal plane in a fit with the same perspective.
   [[nodiscard]] Viewpoint camera_of(const FocalPlane& focal_plane) const;
 
  private:
-  /// The focal plane of the options' or the frame's camera, if there is one.
+  /// Returns the focal plane of the options' or the frame's camera, if there is one.
   [[nodiscard]] std::optional<FocalPlane> given_plane(const Frame& frame) const;
   [[nodiscard]] FocalPlane plane_through(const Viewpoint& viewpoint) const;
   [[nodiscard]] FocalPlane plane_around(const ViewVolume& volume) const;
-  /// Faces the scene from a telling side, but is not yet sized.
+  /// Returns a focal plane that faces the scene from a telling side, but is not yet sized.
   [[nodiscard]] FocalPlane first_guess() const;
   [[nodiscard]] double perspective_for(double view_angle) const;
 
   void fit_given(const Frame& frame, FocalPlane focal_plane, Renderer& renderer, const Warn& warn);
   void fit_automatic(const Frame& frame, const FramedPoints& framed, Renderer& renderer,
                      const Warn& warn);
-  /// Moves the focal plane within range_, and expresses that in the new focal plane.
+  /// Moves the focal plane to a depth within `range_`, and converts `range_` to the new focal
+  /// plane.
   void focus(FocalPlane& focal_plane);
-  /// The most, up to 1, that keeps within the display's budget.
+  /// Returns the greatest depth, up to 1, that keeps within the display's budget.
   [[nodiscard]] double suitable_depth(const FocalPlane& focal_plane) const;
-  /// Pixels between neighbouring views at full depth, in front of and behind the focal plane.
+  /// Returns the shift in pixels between neighbouring views at full depth, in front of and behind
+  /// the focal plane.
   [[nodiscard]] glm::dvec2 full_parallax(const FocalPlane& focal_plane) const;
 
   [[nodiscard]] const DisplayModel& model() const { return display_.model(); }
@@ -70,7 +73,7 @@ class FittedCamera {
   Box bounds_;
   std::optional<Outliers> outliers_;
   FocalPlane fitted_;
-  /// The z that a given camera's focal plane is moved to.
+  /// A given camera's focal plane is moved to this z.
   double focus_shift_ = 0;
   DepthRange range_;
   DepthRange props_{-infinity, infinity};
@@ -79,7 +82,7 @@ class FittedCamera {
 
 void validate(const CameraOptions& options);
 
-/// To focal-plane coordinate `z`. The central eye stays where it is.
+/// Moves a focal plane to its own coordinate `z`. The central eye stays where it is.
 void move_focal_plane(FocalPlane& focal_plane, double z);
 
 }  // namespace epipole

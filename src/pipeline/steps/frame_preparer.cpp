@@ -5,7 +5,7 @@
 namespace epipole {
 namespace {
 
-// The range of the part of the box that lies well in front of the eyes.
+// Returns the depths of the part of the box that lies well in front of the eyes.
 DepthRange range_within(const Box& bounds, const FocalPlane& focal_plane) {
   const Box box = bounds.transformed(focal_plane.focal_from_world());
   const double limit = 0.8 / focal_plane.perspective;

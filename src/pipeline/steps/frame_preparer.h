@@ -8,7 +8,7 @@
 
 namespace epipole {
 
-/// All that a renderer needs of a frame, besides the rig.
+/// Holds all that a renderer needs of a frame, besides the rig.
 struct PreparedFrame {
   Frame frame;
   Style style;
@@ -17,31 +17,31 @@ struct PreparedFrame {
   DepthRange range;
 };
 
-/// The third step of the pipeline: the work that no view changes. It chooses lights, adds props,
-/// bakes shadows and occlusion, and simplifies meshes. It keeps each result until its inputs
+/// Does the work that no view changes, as the third step of the pipeline. It chooses lights, adds
+/// props, bakes shadows and occlusion, and simplifies meshes. It keeps each result until its inputs
 /// change.
 class FramePreparer {
  public:
   /// The options' camera and cues are unused. `baker` draws the depth pictures for baking.
   FramePreparer(RenderOptions options, std::shared_ptr<Renderer> baker);
 
-  /// Makes triangles of the geometries that no renderer draws, for views that are so many rows
+  /// Makes triangles of the geometries that no renderer draws, for views that are `rows` pixels
   /// high. Every other function takes frames that have been through this.
   Frame drawable(const Frame& frame, int rows);
-  /// Whether the last such frame had more lines than a few loose edges.
+  /// Returns whether the last frame given to drawable() had more lines than a few loose edges.
   [[nodiscard]] bool had_paths() const { return solids_.had_paths(); }
 
   /// Sizes props for a scene's first frame with draws, and drops what was baked for the last scene.
   void begin_scene(const Frame& frame, const FittedCamera& camera);
   [[nodiscard]] const CueApplier& scene() const { return *applier_; }
 
-  /// The style with its lights, before any depth method is applied.
+  /// Returns the style with its lights, before any depth method is applied.
   Style style_for(const Frame& frame, const FittedCamera& camera, const FocalPlane& focal_plane,
                   double turn);
-  /// The frame with the plan's ground and room alone.
+  /// Returns the frame with only the plan's ground and room added.
   Frame with_floors(const Frame& frame, const cues::Plan& plan);
 
-  /// How finely meshes are simplified.
+  /// Says whether and when meshes are simplified.
   enum class Detail : std::uint8_t {
     full,
     /// A mesh is simplified from its second frame on, as it may never come again.
@@ -51,7 +51,7 @@ class FramePreparer {
   /// A frame with draws needs begin_scene() first.
   PreparedFrame prepare(Frame frame, const cues::Plan& plan, const FittedCamera& camera,
                         const Viewing& viewing, Detail detail);
-  /// Adds draws that get no depth cues, for views that are so many rows high.
+  /// Adds draws that get no depth cues, for views that are `rows` pixels high.
   void add_overlay(const std::vector<Draw>& overlay, int rows, PreparedFrame& prepared);
 
  private:

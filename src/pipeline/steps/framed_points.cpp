@@ -12,7 +12,7 @@ constexpr double fill = 0.92;
 
 }  // namespace
 
-// Calls would take most of a large cloud's time.
+// This is flattened, because calls would take most of a large cloud's time.
 template <class Visit>
 [[gnu::flatten]] void FramedPoints::for_each_vertex(const glm::dmat4& target_from_world,
                                                     Visit visit) const {
@@ -28,7 +28,7 @@ template <class Visit>
   }
 }
 
-// Rings about the upright axis, as wide as the scene is at each height.
+// Returns rings about the upright axis, as wide as the scene is at each height.
 std::vector<glm::dvec3> FramedPoints::sweep() const {
   constexpr int layers = 64;
   constexpr int spokes = 64;

@@ -7,25 +7,26 @@
 
 namespace epipole {
 
-/// The points that a picture must hold: a frame's vertices, or all that they sweep on a turntable.
+/// Fits a focal plane to the points that a picture must hold: a frame's vertices, or all that they
+/// sweep on a turntable.
 class FramedPoints {
  public:
-  /// `frame` must outlive the subject. Outliers are left out, unless it `holds_outliers`.
+  /// `frame` must outlive this object. Outliers are left out, unless `holds_outliers` is set.
   FramedPoints(const Frame& frame, bool turning, bool holds_outliers = false);
 
-  /// Those that are left out.
+  /// Returns the outliers that are left out.
   [[nodiscard]] const std::optional<Outliers>& outliers() const { return outliers_; }
 
-  /// Of the frame at rest. A turntable's axis is upright through its centre.
+  /// Returns the bounds of the frame at rest. A turntable's axis is upright through their centre.
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 
   /// Moves the focal plane within its plane, and sizes it to hold every point with a margin, for
   /// eyes with slopes and rises of up to `spread` either way.
   [[nodiscard]] FocalPlane fit(FocalPlane focal_plane, glm::dvec2 spread) const;
-  /// The same for a volume, with the scene in the middle of its depth too.
+  /// Fits a focal plane for a volume, with the scene in the middle of its depth too.
   [[nodiscard]] FocalPlane fit_volume(FocalPlane focal_plane, const Volume& volume) const;
 
-  /// Of all points, seen or not, held short of the eyes.
+  /// Returns the depths of all points, seen or not, clamped to stay short of the eyes.
   [[nodiscard]] DepthRange depth_range(const FocalPlane& focal_plane) const;
 
  private:
@@ -38,11 +39,11 @@ class FramedPoints {
   const Frame& frame_;
   std::optional<Outliers> outliers_;
   Box bounds_;
-  /// If not empty, these stand for the vertices.
+  /// Unless this is empty, its points stand for the vertices.
   std::vector<glm::dvec3> swept_;
 };
 
-/// Says how many are left outside the picture.
+/// Warns of how many outliers may lie outside the picture.
 void warn_of_outliers(const Frame& frame, const FramedPoints& framed, const Warn& warn);
 
 }  // namespace epipole

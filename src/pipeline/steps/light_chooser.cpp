@@ -9,7 +9,7 @@
 namespace epipole {
 namespace {
 
-// The most that a light can give a white surface in the middle of the scene.
+// Returns the most that a light can give a white surface in the middle of the scene.
 double strength_of(const Light& light, const Box& bounds) {
   const double distance = light.kind == LightKind::directional
                               ? 1
@@ -45,7 +45,8 @@ glm::dvec3 brightest_side(const Environment& environment) {
       sum += direction * (radiance * radiance * std::sqrt(1 - direction.y * direction.y));
     }
   }
-  return {sum.x, std::max(sum.y, 0.364 * std::hypot(sum.x, sum.z)), sum.z};
+  constexpr double min_slope = 0.364;  // This is the tangent of 20 degrees.
+  return {sum.x, std::max(sum.y, min_slope * std::hypot(sum.x, sum.z)), sum.z};
 }
 
 double heading_of(const FocalPlane& focal_plane) {

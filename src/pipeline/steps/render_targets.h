@@ -8,16 +8,17 @@
 
 namespace epipole {
 
-/// Whether RenderOptions::double_frustum applies to the display.
+/// Returns whether RenderOptions::double_frustum applies to the display.
 bool takes_double_frusta(const Display& display);
 
-/// The last two steps of the pipeline: drawing views, and packing them. It makes each of a
+/// Draws views and packs them, which are the last two steps of the pipeline. It makes each of a
 /// display's render targets when that is first needed. A window has several, for coarser pictures
 /// and for the picture without depth cues.
 class RenderTargets {
  public:
+  /// Pairs a render target with the display that it draws for.
   struct Entry {
-    /// It has smaller views than the display's own if it is coarse.
+    /// If the entry is coarse, this has smaller views than the real display.
     DisplayModel display;
     std::unique_ptr<RenderTarget> target;
   };
@@ -32,8 +33,8 @@ class RenderTargets {
   void set_display(Display display);
   void restrict_to(const Rect& part);
 
-  /// The sides of its views are halved so many times, as far as the display allows. Throws Error
-  /// for a picture past the limits.
+  /// Returns the entry whose views' sides are halved `halvings` times, as far as the display
+  /// allows. Throws Error for a picture past the limits.
   Entry& get(int halvings, bool is_plain);
 
   /// Draws and packs. With `reuse`, it may draw only what has changed since the entry's last frame.
@@ -46,7 +47,7 @@ class RenderTargets {
   Display display_;
   std::optional<Rect> part_;
   std::shared_ptr<Renderer> cpu_;
-  /// It is null unless the GPU draws.
+  /// This is null unless the GPU draws.
   std::shared_ptr<gpu::Context> context_;
   bool reads_back_;
   bool double_frustum_;

@@ -8,7 +8,7 @@ Rig HeadOffset::applied_to(Rig rig, double strength) const {
   if (*this == HeadOffset{.swings = swings}) return rig;
   const glm::dvec2 side = lean * strength;
   const double away = std::pow(distance, strength);
-  // A head seldom goes past 20 degrees, which should be enough to look round a corner.
+  // A head seldom goes past 20 degrees, so its angles are doubled to let it look round a corner.
   const glm::dvec2 angles = 2.0 * glm::atan(side);
   for (ViewLine& line : rig.lines) {
     FocalPlane& focal_plane = line.focal_plane;

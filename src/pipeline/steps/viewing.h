@@ -9,10 +9,10 @@ namespace epipole {
 struct HeadOffset {
   /// From the screen's middle, the head lies in the direction (lean.x, lean.y, 1).
   glm::dvec2 lean{0};
-  /// The head's distance from the screen, over the usual one.
+  /// This is the head's distance from the screen, divided by the usual one.
   double distance = 1;
-  /// Whether the camera swings round its target. If not, the focal plane stays where it is, like
-  /// the glass of a window.
+  /// If this is set, the camera swings round its target. Otherwise the focal plane stays where it
+  /// is, and only the eyes move.
   bool swings = false;
 
   /// With a strength of 0 the eyes stay where they were.
@@ -21,15 +21,15 @@ struct HeadOffset {
   bool operator==(const HeadOffset&) const = default;
 };
 
-/// Where one frame is seen from.
+/// Says where one frame is seen from.
 struct Viewing {
-  /// The camera's own focal plane, by which lights and props are placed.
+  /// This is the camera's own focal plane, by which lights and props are placed.
   FocalPlane focal_plane;
-  /// The degrees by which the scene is turned.
+  /// The scene is turned by this many degrees.
   double turn = 0;
   Framing framing{};
   Rig rig{};
-  /// Whether a tracker gave the rig, which then has nothing to do with the camera.
+  /// This is true if a tracker gave the rig, which then has nothing to do with the camera.
   bool is_tracked = false;
 };
 
@@ -37,8 +37,8 @@ struct Viewing {
 Viewing viewing_of(const FittedCamera& camera, const DisplayModel& display, const Frame& frame,
                    const cues::Plan& plan, double turn, const HeadOffset& head);
 
-/// The z of the nearest surface that one view of a rig shows at `place`, in its line's coordinates.
-/// `place` runs from 0 to 1 from the top left. It is no_depth for the background.
+/// Returns the z of the nearest surface that one view of a line shows at `place`, in focal-plane
+/// coordinates, or no_depth for the background. `place` runs from 0 to 1 from the top left.
 float depth_seen(const Frame& frame, const ViewLine& line, std::size_t view, glm::dvec2 place,
                  Renderer& renderer);
 

@@ -8,7 +8,7 @@ namespace epipole {
 /// Throws Error.
 Address resolved(Address address);
 
-/// Whether the host has only an IPv6 address. It may ask a name server.
+/// Returns whether the host has only an IPv6 address. It may ask a name server.
 bool needs_ipv6(const Address& address);
 
 }  // namespace epipole

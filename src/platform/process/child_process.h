@@ -8,8 +8,8 @@
 
 namespace epipole {
 
-/// Another program, with a pipe to or from it. What it writes to standard error is kept. Ctrl-C
-/// does not reach it, and it is killed with the object.
+/// Runs another program, with a pipe to or from it. What the program writes to standard error is
+/// kept. Ctrl-C does not reach it, and it is killed with the object.
 class ChildProcess {
  public:
   enum class Pipe : std::uint8_t { from_it, to_it };
@@ -28,7 +28,7 @@ class ChildProcess {
   void cancel() const;
   /// Closes the pipe and waits. Returns whether the program succeeded or was cancelled.
   bool wait();
-  /// The first bytes that it has written to standard error, up to `count`.
+  /// Returns up to `count` of the first bytes that the program has written to standard error.
   [[nodiscard]] std::string errors(std::size_t count) const;
 
  private:
