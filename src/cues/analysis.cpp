@@ -123,7 +123,7 @@ void object_for_display(const Situation& situation, Objections& list) {
   list.discourage(situation.overlay,
                   {ground, room, drop_lines, reference_objects, fog, exponential_fog,
                    proximity_luminance, halos},
-                  "the picture goes over another, whose ground and air are unknown");
+                  "the picture goes over another, whose ground and haze are unknown");
   list.discourage(std::holds_alternative<DepthPacking>(display.packing),
                   {boundary_enhancement, halos, depth_of_field},
                   "it would spill over the edges of the depth picture");

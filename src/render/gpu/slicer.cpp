@@ -15,7 +15,7 @@ constexpr int run_cells = 8;
 
 // These must match spans.glsl and triangles.comp.
 constexpr GLuint queue_binding = 1;
-constexpr GLintptr sample_set_bytes = 16;
+constexpr GLintptr counter_bytes = 16;
 constexpr GLsizeiptr band_bytes = 64;
 constexpr int group_triangles = 64;
 
@@ -62,7 +62,7 @@ bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const
 Slicer::Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces)
     : uploads_(uploads), surfaces_(surfaces), max_bands_(context.max_bands) {
   glBindBuffer(GL_SHADER_STORAGE_BUFFER, queue_.id());
-  glBufferData(GL_SHADER_STORAGE_BUFFER, 2 * sample_set_bytes + max_bands_ * band_bytes, nullptr,
+  glBufferData(GL_SHADER_STORAGE_BUFFER, 2 * counter_bytes + max_bands_ * band_bytes, nullptr,
                GL_DYNAMIC_COPY);
 }
 
@@ -126,7 +126,7 @@ void Slicer::slice(const Group& group, int runs, int pass) {
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
   use(band_drawer_, group, pass);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, queue_.id());
-  glDispatchComputeIndirect(pass * sample_set_bytes);
+  glDispatchComputeIndirect(pass * counter_bytes);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 

@@ -7,12 +7,12 @@ layout(location = 0) out vec4 result;
 uniform bool has_normals;
 
 void main() {
-  vec2 lean = cull_volume.xy - through_plane * perspective;
+  vec2 lean = lean_and_radius.xy - through_plane * perspective;
   vec3 offset = vec3(through_plane + lean * ball.z - ball.xy, 0) / ball.w;
   view = normalize(vec3(lean, 1));
-  bool is_round = cull_volume.z > 2.0;
-  if (cull_volume.z > 0.8 && length(is_round ? offset - view * dot(offset, view) : offset) > 1.0) discard;
-  front_normal = ball_normal(offset, view, cull_volume.z);
+  bool is_round = lean_and_radius.z > 2.0;
+  if (lean_and_radius.z > 0.8 && length(is_round ? offset - view * dot(offset, view) : offset) > 1.0) discard;
+  front_normal = ball_normal(offset, view, lean_and_radius.z);
   position = ball.xyz + front_normal * ball.w;
   if (has_normals) front_normal = turned_to(given_normal, view);
   side = 1.0;

@@ -2,7 +2,7 @@
 // ball has no maps, so ACROSS() and DOWN() are placeholders.
 
 flat in vec4 ball;
-flat in vec3 cull_volume;
+flat in vec3 lean_and_radius;
 flat in vec3 given_normal;
 flat in vec4 vertex_colour;
 flat in vec4 details;

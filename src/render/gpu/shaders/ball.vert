@@ -16,7 +16,7 @@ uniform bool has_radii;
 // The first output is the ball's middle and radius. The second is the view's lean, and the radius
 // in pixels.
 flat out vec4 ball;
-flat out vec3 cull_volume;
+flat out vec3 lean_and_radius;
 flat out vec3 given_normal;
 flat out vec4 vertex_colour;
 flat out vec4 details;
@@ -32,7 +32,7 @@ void main() {
   float magnification = 1.0 / (1.0 - middle.z * perspective);
   float pixels = size * magnification * -view_scale.y;
   ball = vec4(middle, size);
-  cull_volume = vec3(view.xy, pixels);
+  lean_and_radius = vec3(view.xy, pixels);
   given_normal = corner.front_normal;
   vertex_colour = corner.vertex_colour;
   details = corner.details;

@@ -6,7 +6,7 @@ uniform vec4 background;
 
 void main() {
   if (gl_GlobalInvocationID == uvec3(0))
-    tallies[0] = tallies[1] = SampleSet(uvec3(bands_across, 0, 1), 0u);
+    counters[0] = counters[1] = BandCounter(uvec3(bands_across, 0, 1), 0u);
   ivec2 size = cell_size * samples;
   ivec2 corner = grid_place(first_cell + int(gl_WorkGroupID.z)) * size;
   vec4 encoded = vec4(encode_held(background.rgb), background.a);

@@ -26,7 +26,7 @@ struct Shape {
 // Large shapes wait here as bands of rows, each for a work group of its own.
 const int band_rows = 8, bands_across = 64;
 /// Counts one pass's queued bands. It begins with the arguments of an indirect dispatch.
-struct SampleSet {
+struct BandCounter {
   uvec3 work_groups;
   uint count;
 };
@@ -35,7 +35,7 @@ struct Band {
   int first_row;
 };
 layout(std430, binding = 1) buffer Queue {
-  SampleSet tallies[2];
+  BandCounter counters[2];
   Band bands[];
 };
 uniform int max_bands;

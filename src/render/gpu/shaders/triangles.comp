@@ -43,12 +43,12 @@ void order(inout vec3 upper, inout vec3 lower, inout float shown) {
 // Queues a shape's rows as bands. Returns the first row that found no room.
 int enqueue(Shape shape, ivec2 rows) {
   // Once the queue is full, the count must stop growing, or it could wrap round.
-  if (tallies[pass].count >= uint(max_bands)) return rows.x;
+  if (counters[pass].count >= uint(max_bands)) return rows.x;
   int wanted = (rows.y - rows.x + band_rows - 1) / band_rows;
-  int first = int(atomicAdd(tallies[pass].count, uint(wanted)));
+  int first = int(atomicAdd(counters[pass].count, uint(wanted)));
   int count = clamp(max_bands - first, 0, wanted);
   for (int i = 0; i < count; ++i) bands[first + i] = Band(shape, rows.x + i * band_rows);
-  if (count > 0) atomicMax(tallies[pass].work_groups.y, uint((first + count - 1) / bands_across + 1));
+  if (count > 0) atomicMax(counters[pass].work_groups.y, uint((first + count - 1) / bands_across + 1));
   return rows.x + count * band_rows;
 }
 
