@@ -1,6 +1,8 @@
-add_executable(epipole-example-gear gear.cpp)
-target_link_libraries(epipole-example-gear PRIVATE epipole::render)
-add_test(NAME Examples.Gear COMMAND epipole-example-gear)
+foreach(name gear tutorial)
+  add_executable(epipole-example-${name} ${name}.cpp)
+  target_link_libraries(epipole-example-${name} PRIVATE epipole::render)
+  add_test(NAME Examples.${name} COMMAND epipole-example-${name})
+endforeach()
 
 foreach(name cave lens_array)
   add_executable(epipole-example-${name} ${name}.cpp)

@@ -13,7 +13,7 @@ import sys
 import pytest
 
 ROOT = pathlib.Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 SAMPLES = ROOT / "tests/samples"
 SHARED = pathlib.Path(os.environ["EPIPOLE_SHARED_DATA"])
 FILES = {
@@ -152,6 +152,21 @@ def test_the_display_file_of_its_page(epipole):
     pathlib.Path("a.json").write_text(blocks_of(ROOT / "docs/displays.md", "json")[0])
     done = epipole("render", "demo:shapes", "--display", "a.json", "--size", "8x8", "--json")
     assert json.loads(done.stdout)["views"] == 48
+
+
+@pytest.mark.parametrize("name", ["tutorial.md", "own-displays.md"])
+def test_the_code_of_a_page_is_that_of_the_examples(name):
+    examples = "".join("".join(path.read_text() for path in ROOT.glob("examples/*.cpp")).split())
+    blocks = blocks_of(ROOT / "docs/programming" / name, "cpp")
+    assert blocks
+    for block in blocks:
+        assert "".join(block.split()) in examples, block
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    for page in (ROOT / "docs").rglob("*.md"):
+        assert f"]({page.relative_to(ROOT)})" in readme, page
 
 
 def test_links_lead_somewhere():
