@@ -30,6 +30,7 @@ struct Host::State {
   net::Listener listener;
   net::Wakeup wakeup{context};
   std::atomic<bool> followed = false;
+  std::atomic<std::uint64_t> published = 0;
 
   std::mutex mutex;
   std::condition_variable_any frame_waiting;
@@ -71,6 +72,7 @@ struct Host::State {
         encoded.push_back(std::move(frame));
         wakeup.ring();
       } catch (const std::exception&) {
+        published = 0;  // No display is to wait for this frame.
         note_failure();
       }
     }
@@ -88,6 +90,7 @@ struct Host::State {
       const std::vector<zmq::message_t> parts = net::receive(listener.router());
       if (parts.empty()) break;
       if (parts.size() == 2) {
+        server.announce(published);
         server.handle(parts[0].to_string(), parts[1].to_string());
       } else {
         server.refuse(parts[0].to_string(), "a message must have one part");
@@ -136,6 +139,7 @@ std::uint64_t Host::publish(Frame frame) {
 
   std::unique_lock lock(state.mutex);
   state.waiting.push_back(std::move(next));
+  state.published = stamp.number;
   state.thin_out(max_waiting_frames);
   const std::exception_ptr failure = std::exchange(state.failure, nullptr);
   lock.unlock();

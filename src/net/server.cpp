@@ -31,6 +31,7 @@ void Server::publish(EncodedFrame frame) {
 bool Server::offer_frame(const std::string& name, Peer& peer) {
   if (!peer.waiting || frames_.empty()) return true;
   Shared frame = frames_.back();
+  if (peer.had.epoch != frame->stamp.epoch && frame->stamp.number < peer.first_number) return true;
   if (peer.want == wire::Want::key_frame) {
     frame = key_frame_;
   } else if (peer.had.epoch == frame->stamp.epoch) {
@@ -47,7 +48,10 @@ bool Server::offer_frame(const std::string& name, Peer& peer) {
 
 void Server::note_request(const std::string& peer, const wire::Next& next) {
   const auto want = read_enum<wire::Want>(next.want(), "kind of request");
-  if (!peers_.contains(peer)) check_limit(peers_.size() + 1, limits::displays, "displays");
+  if (!peers_.contains(peer)) {
+    check_limit(peers_.size() + 1, limits::displays, "displays");
+    peers_[peer].first_number = announced_;
+  }
   Peer& state = peers_[peer];
   state.heard = Clock::now();
   state.waiting = true;

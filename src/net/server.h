@@ -17,6 +17,9 @@ class Server {
 
   Server(Send send, Notices& notices) : send_(std::move(send)), notices_(notices) {}
 
+  /// Says that the frame of this number is being encoded. A display that joins from now on gets no
+  /// older one, so it shows what the program had published when it joined.
+  void announce(std::uint64_t number) { announced_ = number; }
   void publish(EncodedFrame frame);
   /// Answers one request. A bad request is refused with its cause.
   void handle(const std::string& peer, std::string request);
@@ -36,6 +39,8 @@ class Server {
     bool follows = false;
     wire::Want want = wire::Want::newest;
     Stamp had;
+    /// A display that has no frame of this host waits for this one.
+    std::uint64_t first_number = 0;
     /// The last frame sent is kept, so that the display can fetch all of it however far the scene
     /// has moved on.
     Shared sent;
@@ -54,6 +59,7 @@ class Server {
   std::deque<Shared> frames_;
   std::size_t frames_bytes_ = 0;
   Shared key_frame_;
+  std::uint64_t announced_ = 0;
 };
 
 }  // namespace epipole::net

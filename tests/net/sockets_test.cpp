@@ -41,6 +41,20 @@ TEST(Sockets, ForwardingKeepsInstructionsAtHome) {
   EXPECT_FALSE(receiver.next(0.2));
 }
 
+TEST(Sockets, ADisplayThatJoinsGetsWhatWasLastPublished) {
+  Host host({any_port});
+  Scene scene;
+  const auto cube = scene.cache(shapes::cube());
+  // This mesh takes far longer to encode than a display takes to join.
+  const auto fine = scene.cache(shapes::torus(0.5F, 0.2F, 600, 400));
+  for (const auto mesh : {cube, fine}) {
+    scene.clear();
+    scene.draw(mesh);
+    const std::uint64_t number = host.publish(scene.finish());
+    EXPECT_EQ(Receiver({host.address()}).next().stamp.number, number);
+  }
+}
+
 TEST(Sockets, APortInUseAndASilentHostAreNamed) {
   // It listens, so that the port is this test's own, and never answers.
   zmq::context_t context;

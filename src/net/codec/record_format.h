@@ -1,6 +1,6 @@
 #pragma once
 
-// This header gives the layout of a recording. See docs/wire.md.
+// This header gives the layout of a recording. See docs/programming/wire.md.
 
 #include <array>
 
