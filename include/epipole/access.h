@@ -1,6 +1,6 @@
 #pragma once
 
-// This header says where a display finds a host, and how it is let in. See docs/streaming.md.
+// This header says where a display finds a host, and how it is let in. See docs/using/streaming.md.
 
 #include <filesystem>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 // These jobs put virtual objects into camera footage. Link epipole::ar. Each job does all that one
-// `epipole ar` command does, and throws OptionError or Error. See docs/ar.md. A job's `force` lets
+// `epipole ar` command does, and throws OptionError or Error. See docs/using/ar.md. A job's `force` lets
 // its default or numbered output replace a file that Epipole did not write.
 
 #include <array>
@@ -14,7 +14,7 @@ inline constexpr const char* usual_board = "charuco:5x7:0.035:0.026:5x5_100";
 
 /// Describes a marker board to write for printing.
 struct MarkerJob {
-  /// The board, as a description or the name of a board file. See docs/ar-markers.md.
+  /// The board, as a description or the name of a board file. See docs/using/ar-markers.md.
   std::string marker = usual_board;
   /// The file to write, which is a .pdf, .svg or .png.
   std::string output = "marker.pdf";

@@ -46,7 +46,7 @@ struct Model {
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 
-/// Says how points are read and coloured (docs/data.md), and how meshes are smoothed.
+/// Says how points are read and coloured (docs/using/data.md), and how meshes are smoothed.
 struct DataOptions {
   /// The columns that hold a table's x, y and z, by name or by number from 1. If this is empty,
   /// they are found automatically.

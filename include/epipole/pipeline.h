@@ -53,11 +53,11 @@ enum class Lighting : std::uint8_t {
 
 enum class RendererKind : std::uint8_t {
   cpu,
-  /// Draws with OpenGL 3.3. See docs/gpu.md.
+  /// Draws with OpenGL 3.3. See docs/internals/gpu.md.
   gpu,
 };
 
-/// Turns the renderer's accelerations on or off. See docs/accelerations.md.
+/// Turns the renderer's accelerations on or off. See docs/using/accelerations.md.
 struct Accelerations {
   /// Leaves out what no view can see. The picture is the same.
   bool culling = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A stream sends one scene over the network to any number of displays. See docs/streaming.md.
+// A stream sends one scene over the network to any number of displays. See docs/using/streaming.md.
 
 #include <cstdint>
 #include <filesystem>

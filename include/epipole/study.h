@@ -2,7 +2,7 @@
 
 // These jobs run and analyse perception studies. Link epipole::study, which needs no window, or
 // epipole::trials to run one. Each job does all that one `epipole study` command does, and throws
-// OptionError or Error. See docs/studies.md.
+// OptionError or Error. See docs/using/studies.md.
 
 #include "epipole/job.h"
 

@@ -13,7 +13,7 @@ std::filesystem::path find_mounted_calibration() {
     fail(
         "no drive under {} has LKG_calibration/visual.json; plug in the panel's USB cable and "
         "mount its drive, or give that file to --display (a first-generation panel has no drive; "
-        "see docs/panels.md)",
+        "see docs/using/panels.md)",
         fmt::join(mount_folders(), ", "));
   }
   if (found.size() > 1)

@@ -143,13 +143,13 @@ def test_the_commands_of_a_page(page):
 
 def test_the_python_page():
     pytest.importorskip("epipole", reason="this build is without EPIPOLE_PYTHON")
-    code = "".join(blocks_of(ROOT / "docs/python.md", "python")).replace(":5557", ":0")
+    code = "".join(blocks_of(ROOT / "docs/programming/python.md", "python")).replace(":5557", ":0")
     subprocess.run([sys.executable, "-c", code], check=True)
     assert pathlib.Path("cloud_qs8x6a0.75.png").exists()
 
 
 def test_the_display_file_of_its_page(epipole):
-    pathlib.Path("a.json").write_text(blocks_of(ROOT / "docs/displays.md", "json")[0])
+    pathlib.Path("a.json").write_text(blocks_of(ROOT / "docs/using/displays.md", "json")[0])
     done = epipole("render", "demo:shapes", "--display", "a.json", "--size", "8x8", "--json")
     assert json.loads(done.stdout)["views"] == 48
 

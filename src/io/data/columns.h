@@ -9,7 +9,7 @@ namespace epipole {
 
 using Column = std::optional<std::size_t>;
 
-/// Says what the columns of a table of points mean. See docs/data.md.
+/// Says what the columns of a table of points mean. See docs/using/data.md.
 struct PointColumns {
   using Triple = std::array<std::size_t, 3>;
 

@@ -1,6 +1,6 @@
 // Eyes on one line share their epipolar planes: an image row shows the same cut through the scene
 // in every view. So the scene is cut once for each row, and each view only shifts the cut.
-// docs/renderer.md follows a frame through the steps.
+// docs/internals/renderer.md follows a frame through the steps.
 
 #include <tbb/enumerable_thread_specific.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// This is the entry to the OpenGL renderer. docs/gpu.md follows a frame through it.
+// This is the entry to the OpenGL renderer. docs/internals/gpu.md follows a frame through it.
 
 #include "render/gpu/gl/context.h"
 #include "render/targets/render_target.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 // Finds the few points or values that lie so far from the rest that a picture or a colour scale
-// which held them would show nothing else. The rules are in docs/data.md.
+// which held them would show nothing else. The rules are in docs/using/data.md.
 
 #include <functional>
 #include <optional>

@@ -16,7 +16,7 @@ namespace {
 constexpr int simulated_studies = 400;
 constexpr int max_participants = 200;
 
-// Simulates one participant. See docs/studies.md for what it assumes.
+// Simulates one participant. See docs/using/studies.md for what it assumes.
 class Responder {
  public:
   Responder(const Protocol& protocol, SeededRandom& random)

@@ -44,7 +44,7 @@ struct Board {
   void centre();
 };
 
-/// Reads a board file, or a description as in docs/ar-markers.md. Throws OptionError, or Error for
+/// Reads a board file, or a description as in docs/using/ar-markers.md. Throws OptionError, or Error for
 /// a bad file.
 Board parse_board(const std::string& text);
 
