@@ -1,8 +1,8 @@
 #pragma once
 
 // These jobs put virtual objects into camera footage. Link epipole::ar. Each job does all that one
-// `epipole ar` command does, and throws OptionError or Error. See docs/using/ar.md. A job's `force` lets
-// its default or numbered output replace a file that Epipole did not write.
+// `epipole ar` command does, and throws OptionError or Error. See docs/using/ar.md. A job's `force`
+// lets its default or numbered output replace a file that Epipole did not write.
 
 #include <array>
 

@@ -75,7 +75,8 @@ struct RenderJob {
   bool fits_frames = false;
   /// Keeps the frames or bands that an earlier run of the same job has finished.
   bool resume = false;
-  /// This process's share of the frames, or of the bands of one picture. See docs/using/long-jobs.md.
+  /// This process's share of the frames, or of the bands of one picture. See
+  /// docs/using/long-jobs.md.
   Shard shard{};
   /// Gets the number of this run's frames or bands that are drawn, and their total, or 0 if the
   /// total is unknown.

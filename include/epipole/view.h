@@ -50,7 +50,8 @@ struct FaceOptions {
   bool operator==(const FaceOptions&) const = default;
 };
 
-/// Says how a window begins. Its user can change all but `screen` and `coarsens`. See docs/using/view.md.
+/// Says how a window begins. Its user can change all but `screen` and `coarsens`. See
+/// docs/using/view.md.
 struct WindowOptions {
   /// Fills a screen with the picture, and keeps the controls in a second window. A `screen` or the
   /// display "looking-glass" implies it.

@@ -6,11 +6,13 @@
 
 namespace epipole {
 
-double read_number(std::string_view text, bool is_whole) {
+double read_number(std::string_view text, bool is_whole, const OptionRange* range) {
   const auto parsed = parse_number(trim(text));
-  if (!parsed || std::abs(*parsed) > 1e9) fail<OptionError>("'{}' is not a usable number", text);
+  if (!parsed || (range == nullptr && std::abs(*parsed) > 1e9))
+    fail<OptionError>("'{}' is not a usable number", text);
   if (is_whole && *parsed != std::floor(*parsed))
     fail<OptionError>("'{}' is not a whole number", text);
+  if (range != nullptr) check_option(*parsed, *range);
   return *parsed;
 }
 

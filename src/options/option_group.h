@@ -20,8 +20,9 @@ Member(const char*, Value&) -> Member<Value>;
 #define MEMBER(path) \
   Member { #path, (path) }
 
-/// Throws OptionError.
-double read_number(std::string_view text, bool is_whole = false);
+/// Throws OptionError. Without a range, numbers up to 1e9 in size are allowed, as they fit an int.
+double read_number(std::string_view text, bool is_whole = false,
+                   const OptionRange* range = nullptr);
 
 /// Reads `count` numbers, separated by commas. Throws OptionError, which shows `example`.
 std::vector<double> read_numbers(const std::string& text, std::size_t count, const char* example);
@@ -84,8 +85,7 @@ class OptionGroup {
     constexpr bool is_whole = std::is_integral_v<Number>;
     Target& value = member.value;
     const auto set = [&value, range](const std::string& given) {
-      const double number = read_number(given, is_whole);
-      if (range != nullptr) check_option(number, *range);
+      const double number = read_number(given, is_whole, range);
       value = static_cast<Number>(static_cast<std::conditional_t<is_whole, int, double>>(number));
     };
     const auto get = [&value] {

@@ -62,7 +62,7 @@ TEST(Advise, WrongNamesListTheRightOnes) {
            {"--cues halos@1", 2, "whole picture"},
            {"--cues gooch@40", 2, "numbered 0 to 5"},
            {"--cues gooch@0,2 --cues fog", 2, "commas part methods"},
-           {"--fps 0", 2, "positive"},
+           {"--fps 0", 2, "--fps: the frame rate must be from 0.001"},
            {"--rules thesys", 2, "did you mean 'thesis'"},
            {"--rules bad.fcl", 1, "bad.fcl: line 2, column 19"}}) {
     const Outcome outcome = run_program(folder, "advise demo:shapes " + arguments);

@@ -52,7 +52,9 @@ class GpuWay : public testing::TestWithParam<Way> {
     options.renderer = RendererKind::gpu;
     context->counts = {};
     std::vector<Image> pictures =
-        FramePipeline(display, options, {}, context).render(frame).packed->pictures();
+        FramePipeline(display, options, {}, context)
+            .render(frame, {.motion = motion_over_frames(0, options.cues.motion_frames)})
+            .packed->pictures();
     const bool sliced = GetParam() == Way::computed && is_opaque(frame) && !options.double_frustum;
     EXPECT_EQ(context->counts.sliced_atlases > 0, sliced);
     EXPECT_EQ(context->counts.rasterised_atlases > 0, !sliced);
@@ -74,9 +76,8 @@ class GpuWay : public testing::TestWithParam<Way> {
     EXPECT_GE(decibels, 38);
     // A mean over the whole picture would hide a fault in a small part of it.
     for (std::size_t i = 0; i < pictures.size(); ++i) {
-      std::printf("WORST %g %g %g\n", reference::share_differing(expected[i], pictures[i], 8),
-                  reference::share_differing(expected[i], pictures[i], 16),
-                  reference::share_differing(expected[i], pictures[i], 48));
+      EXPECT_LT(reference::share_differing(expected[i], pictures[i], 16), 0.01);
+      EXPECT_LT(reference::share_differing(expected[i], pictures[i], 48), 0.001);
     }
     RecordProperty("dB", std::to_string(decibels));
     return pictures.front();

@@ -18,7 +18,7 @@ class Sharing : public testing::TestWithParam<int> {
   const int view_count = GetParam();
 };
 
-INSTANTIATE_TEST_SUITE_P(ViewImages, Sharing, testing::Values(16, 48),
+INSTANTIATE_TEST_SUITE_P(Views, Sharing, testing::Values(16, 48),
                          testing::PrintToStringParamName());
 
 TEST_P(Sharing, EachViewSeesTheTexelThatItsRayMeets) {

@@ -155,8 +155,8 @@ FORMULA real spline_outer(real t) { return t * t * t * (1.0F / 6.0F); }
 /// Returns the light on an unlit prop, such as the ground. A shadow only dims it.
 FORMULA real backdrop_light(real occlusion, real lit) { return occlusion * (0.6F + 0.4F * lit); }
 
-// The depth methods below come from the thesis that docs/using/depth-cues.md names. `farness` runs from 0
-// to 1 across the scene's depth.
+// The depth methods below come from the thesis that docs/using/depth-cues.md names. `farness` runs
+// from 0 to 1 across the scene's depth.
 
 /// Applies Eq. 3.16 to 3.18 with Table 3.9, whose numbers are meant for a screen, so `kd` and the
 /// result are sRGB-encoded. Faces turned to the light are warm.

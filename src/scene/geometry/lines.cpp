@@ -43,7 +43,8 @@ std::size_t repair_lines(Mesh& mesh) {
 }
 
 // Makes a rod for each line. Its ends are open, and reach on a little to close the bends of a path.
-Mesh rods_of(const Mesh& lines, double radius) {
+Mesh rods_of(const Mesh& lines, double min_radius) {
+  const double radius = std::max<double>(lines.radius, min_radius);
   const std::size_t count = count_of(Primitive::lines, lines);
   const std::uint32_t sides = count < 20'000 ? 10 : count < 300'000 ? 5 : 3;
   Mesh mesh;

@@ -44,8 +44,8 @@ struct Board {
   void centre();
 };
 
-/// Reads a board file, or a description as in docs/using/ar-markers.md. Throws OptionError, or Error for
-/// a bad file.
+/// Reads a board file, or a description as in docs/using/ar-markers.md. Throws OptionError, or
+/// Error for a bad file.
 Board parse_board(const std::string& text);
 
 }  // namespace epipole::vision
