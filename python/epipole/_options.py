@@ -1,0 +1,87 @@
+"""The keywords of render(), advise() and load(). scripts/write-options makes this file."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TypedDict
+
+from numpy.typing import ArrayLike
+
+
+class InputOptions(TypedDict, total=False):
+    up: str | int | None
+    hdri: str | PathLike[str] | None
+    hdri_rotation: float | str | None
+    color: ArrayLike | None
+    colour: ArrayLike | None
+    metallic: float | str | None
+    roughness: float | str | None
+    crease_angle: float | str | None
+    animation: str | int | None
+    time: float | str | None
+    columns: Sequence[str | int] | Mapping[str, float] | str | None
+    color_by: str | int | None
+    colour_by: str | int | None
+    colormap: str | int | None
+    colour_map: str | int | None
+    color_range: ArrayLike | None
+    colour_range: ArrayLike | None
+    point_radius: float | str | None
+
+
+class PictureOptions(InputOptions, total=False):
+    display: str | PathLike[str] | None
+    size: Sequence[int] | str | None
+    grid: Sequence[int] | str | None
+    region: ArrayLike | None
+    separate_views: bool | None
+    set: Mapping[str, object] | str | None
+    cues: Sequence[str | int] | Mapping[str, float] | str | None
+    task: Sequence[str | int] | Mapping[str, float] | str | None
+    fps: float | str | None
+    rules: str | PathLike[str] | None
+    method_table: str | PathLike[str] | None
+    distances: ArrayLike | None
+    seed: int | str | None
+    camera_azimuth_angle: float | str | None
+    camera_elevation_angle: float | str | None
+    camera_zoom_factor: float | str | None
+    camera_view_angle: float | str | None
+    camera_position: ArrayLike | None
+    camera_focal_point: ArrayLike | None
+    camera_view_up: ArrayLike | None
+    camera_orthographic: bool | None
+    frame_outliers: bool | None
+    focus: float | str | None
+    depth: float | str | None
+    aa: int | str | None
+    background: ArrayLike | None
+    lighting: str | int | None
+    light_intensity: float | str | None
+    tone_mapping: bool | None
+    renderer: str | int | None
+    double_frustum: bool | None
+    threads: int | str | None
+    lod: bool | None
+    culling: bool | None
+    reuse: bool | None
+    sharing: bool | None
+    key: str | PathLike[str] | None
+    host_key: str | PathLike[str] | None
+    timeout: float | str | None
+
+
+class RenderOptions(PictureOptions, total=False):
+    frames: int | str | None
+    turntable: bool | None
+    frame_rate: float | str | None
+    loop: bool | None
+    resume: bool | None
+    force: bool | None
+    shard: str | int | None
+
+
+class AdviceOptions(PictureOptions, total=False):
+    output: str | PathLike[str] | None
+    frames: int | str | None
+    turntable: bool | None
+    interactive: bool | None
