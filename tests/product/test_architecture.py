@@ -5,7 +5,8 @@ import re
 import subprocess
 
 SYSTEM_CALLS = re.compile(
-    r"#include <(unistd|fcntl|signal|spawn|netdb|malloc|pthread|poll|(sys|linux|arpa|netinet)/\w+)\.h>"
+    r"#include <(unistd|fcntl|signal|spawn|netdb|malloc|pthread|poll"
+    r"|(sys|linux|arpa|netinet)/\w+)\.h>"
     r"|#include <csignal>|\b(getenv|setenv|isatty)\("
 )
 
@@ -61,7 +62,8 @@ def test_only_the_platform_folder_calls_the_system(root):
 
 
 def test_the_page_of_options_and_pythons_keywords_are_the_tables(root):
-    table = subprocess.run([os.environ["EPIPOLE"], "options"], capture_output=True, text=True).stdout
+    program = os.environ["EPIPOLE"]
+    table = subprocess.run([program, "options"], capture_output=True, text=True).stdout
     if "study run\t--participant" in table:  # A build without some commands lists fewer.
-        subprocess.run([root / "scripts/write-options", os.environ["EPIPOLE"], "--check"], check=True)
+        subprocess.run([root / "scripts/write-options", program, "--check"], check=True)
     assert "render\t--turntable\t" in table

@@ -50,7 +50,8 @@ def test_the_picture_is_as_it_was(name, epipole, root):
     golden = root / f"tests/golden/{name}.png"
     if os.environ.get("EPIPOLE_WRITE_GOLDEN"):
         shutil.copy(drawn, golden)
-    found, expected = (np.asarray(Image.open(path).convert("RGBA"), int) for path in (drawn, golden))
+    found, expected = (np.asarray(Image.open(path).convert("RGBA"), int)
+                       for path in (drawn, golden))
     # Processors round a little differently, and OpenGL drivers also place an edge differently.
     error = np.abs(found - expected).max(axis=2)
     assert (error > 2).mean() <= (0.02 if name == "gpu" else 0.001)
