@@ -64,7 +64,7 @@ void print_json(const Json& object);
 
 /// Makes a command that calls run(arguments, prints_json) once its options and `--json` are set.
 template <class Arguments, class Run>
-Command command_for(std::string name, std::string description, Run run,
+Command command_for(std::string name, std::string description, const Run& run,
                     const std::shared_ptr<Arguments>& arguments = std::make_shared<Arguments>()) {
   const auto prints_json = std::make_shared<bool>(false);
   Command command{std::move(name), std::move(description), options_of(*arguments),

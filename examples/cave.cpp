@@ -39,7 +39,7 @@ FocalPlane wall(double degrees) {
 void save(const std::vector<Rgba8>& colours, const std::vector<float>& distances) {
   std::ofstream picture("cave.ppm", std::ios::binary);
   picture << "P6 " << 3 * side << ' ' << side << " 255\n";
-  for (const Rgba8 pixel : colours) picture << pixel.r << pixel.g << pixel.b;
+  for (const Rgba8 pixel : colours) picture.write(reinterpret_cast<const char*>(&pixel), 3);
   std::ofstream depth("cave.pfm", std::ios::binary);
   depth << "Pf\n" << 3 * side << ' ' << side << "\n-1\n";
   for (int y = side - 1; y >= 0; --y)  // This format has the bottom row first.
@@ -58,10 +58,9 @@ int main(int count, char** words) try {
   // One buffer holds the three walls side by side.
   std::vector<Rgba8> colours(3 * side * side);
   std::vector<float> distances(colours.size());
-  std::vector<ViewMemory> views;
+  std::array<ViewMemory, 3> views;
   for (int i = 0; i < 3; ++i)
-    views.push_back(
-        {.colour = &colours[i * side], .distance = &distances[i * side], .stride = 3 * side});
+    views[i] = {.colour = &colours[i * side], .distance = &distances[i * side], .stride = 3 * side};
 
   // A real CAVE would ask its tracker here. This head walks from the middle to its last place.
   for (int step = 1; step <= 10; ++step) {

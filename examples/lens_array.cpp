@@ -57,8 +57,8 @@ int main() try {
   const auto camera = scene.cache(Viewpoint{.position = {0, 0, 4}, .view_angle = 30});
   scene.clear();
   scene.look(camera);
-  for (const double along :
-       {-1, 0, 1})  // One ball is behind the panel, one in it, and one in front.
+  // One ball is behind the panel, one in it, and one in front.
+  for (const double along : {-1, 0, 1})
     scene.draw(ball, glm::translate(glm::dmat4(1), {along, 0, along}));
 
   Pipeline pipeline(make_display(),
@@ -67,7 +67,7 @@ int main() try {
 
   std::ofstream file("lens_array.ppm", std::ios::binary);
   file << "P6 " << panel.x << ' ' << panel.y << " 255\n";
-  for (const Rgba8 pixel : picture.pixels()) file << pixel.r << pixel.g << pixel.b;
+  for (const Rgba8 pixel : picture.pixels()) file.write(reinterpret_cast<const char*>(&pixel), 3);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

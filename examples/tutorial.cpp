@@ -66,7 +66,7 @@ int main() try {
   write_image("gear" + portrait.name_suffix() + ".png", panel.render(frame).front());
 
   Orbit orbit;
-  Pipeline anaglyph(Display("anaglyph"));
+  Pipeline anaglyph(Display("anaglyph"), {.cues = {"none"}});
   Saver saver;
   run(orbit, anaglyph, saver);
 } catch (const std::exception& error) {

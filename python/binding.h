@@ -26,7 +26,7 @@ void unlocked(const std::function<void(const Warn&)>& work);
 
 /// Gives a message of the library's with its options spelt as keywords. Bytes of a file's name that
 /// are not UTF-8 are replaced.
-py::str as_message(const std::string& text);
+py::str as_message(const std::string& message);
 /// Issues a Python warning. Throws if Python treats warnings as errors.
 void warn_in_python(const std::string& text);
 

@@ -83,8 +83,8 @@ struct Eye {
   double up = 45;
 };
 
-/// Returns the view of an eye whose pose is in the scene's coordinates. Its focal plane lies
-/// `focal_distance` metres ahead, and whatever is nearer than `near_distance` is cut away.
+/// Returns the view of an eye in the scene. Its focal plane is `focal_distance` metres ahead, and
+/// its near plane `near_distance`, which is no further. Throws OptionError for an empty frustum.
 ViewLine view_of(const Eye& eye, double focal_distance = 1, double near_distance = 0.05);
 
 /// Holds a range of z in focal-plane coordinates, with near >= far.

@@ -31,6 +31,11 @@ ViewLine view_through(FocalPlane screen, const glm::dvec3& eye) {
 }
 
 ViewLine view_of(const Eye& eye, double focal_distance, double near_distance) {
+  const auto spans = [](double from, double to) { return -90 < from && from < to && to < 90; };
+  if (!spans(eye.left, eye.right) || !spans(eye.down, eye.up))
+    fail<OptionError>("an eye needs -90 < left < right < 90 degrees, and the same of down and up");
+  if (!(near_distance > 0 && near_distance <= focal_distance))
+    fail<OptionError>("the near distance must be above 0, and at most the focal distance");
   const glm::dvec4 edges =
       glm::tan(glm::radians(glm::dvec4(eye.left, eye.down, eye.right, eye.up)));
   const glm::dvec2 middle = glm::dvec2(edges.x + edges.z, edges.y + edges.w) / 2.0;

@@ -12,13 +12,17 @@ struct ValueReader {
   const Option& option;
 
   Texts operator()(bool value) const {
-    if (option.type != OptionType::flag) fail<OptionError>("it takes a value, and is no flag");
+    if (option.type != OptionType::flag)
+      fail<OptionError>("it takes a value other than True or False");
     return {fmt::format("{}", value)};
   }
   Texts operator()(double value) const { return (*this)(fmt::format("{}", value)); }
   Texts operator()(const std::string& text) const {
     if (option.type != OptionType::flag) return {text};
-    return (*this)(find_name("value", text, {"false", "true", "0", "1"}) % 2 == 1);
+    const std::string word = lower_case(text);
+    if (word != "true" && word != "1" && word != "false" && word != "0")
+      fail<OptionError>("'{}' is neither true nor false", text);
+    return (*this)(word == "true" || word == "1");
   }
   template <class Part>
   Texts operator()(const std::vector<Part>& parts) const {

@@ -81,7 +81,7 @@ class OptionGroup {
   template <class Target>
   Option& number(std::string_view names, const char* value_name, std::string help,
                  Member<Target> member, const OptionRange* range = nullptr) {
-    using Number = typename decltype(held(member.value))::value_type;
+    using Number = decltype(held(member.value))::value_type;
     constexpr bool is_whole = std::is_integral_v<Number>;
     Target& value = member.value;
     const auto set = [&value, range](const std::string& given) {
@@ -117,7 +117,7 @@ class OptionGroup {
   template <class Target>
   Option& choice(std::string_view names, const char* value_name, std::string help,
                  Member<Target> member, const char* what, const Texts& words) {
-    using Enumeration = typename decltype(held(member.value))::value_type;
+    using Enumeration = decltype(held(member.value))::value_type;
     Target& value = member.value;
     const auto set = [&value, what, words](const std::string& given) {
       value = static_cast<Enumeration>(find_name(what, given, words));

@@ -210,7 +210,7 @@ void add_display_options(OptionTable& table, DisplayChoice& display) {
   add_setting("size", OptionType::size, "WxH", "One view's pixels, or one hogel's rays");
   add_setting("grid", OptionType::size, "CxR", "Columns and rows of views, or of hogels");
   add_setting("region", OptionType::numbers, "WxH+X+Y",
-              "Draw only this part of the picture, in pixels from the top left");
+              "Draw only this part of the picture, in pixels from the top left; also as X,Y,W,H");
   group.add("--separate-views", OptionType::flag, "", "Write each view to a file of its own",
             "display", [&](const std::string& text) {
               if (text == "true") settings["separate"] = text;

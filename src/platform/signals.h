@@ -11,7 +11,7 @@ namespace epipole {
 /// inherits that.
 class BlockedSignals {
  public:
-  explicit BlockedSignals(std::initializer_list<int> signals);
+  BlockedSignals(std::initializer_list<int> signals);
   ~BlockedSignals();
   BlockedSignals(const BlockedSignals&) = delete;
   BlockedSignals& operator=(const BlockedSignals&) = delete;

@@ -96,7 +96,7 @@ TEST(Streaming, WatchWaitsUntilAFileIsClosed) {
   Receiver receiver({host.word_after("serving on ")});
   EXPECT_EQ(receiver.next().frame.point_count(), 2);
 
-  const Process second = write_slowly("0,0,0\\n1,1,1\\n2,2,2\\n", "3,3,3");
+  const Process second = write_slowly(R"(0,0,0\n1,1,1\n2,2,2\n)", "3,3,3");
   std::size_t count = 0;
   wait_until("the new file", [&] { return (count = receiver.next().frame.point_count()) != 2; });
   EXPECT_EQ(count, 4);

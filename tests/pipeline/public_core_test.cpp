@@ -22,6 +22,30 @@ Material glowing(glm::vec3 radiance, float alpha = 1) {
           .alpha_mode = alpha < 1 ? AlphaMode::blend : AlphaMode::opaque};
 }
 
+TEST(RigRenderer, AFirstGlanceAwayLightsTheSceneAsAGlanceAtItDoes) {
+  for (const glm::dvec3 place : {glm::dvec3(0, 0, -3), glm::dvec3(0, -3, 0)}) {
+    const Frame frame = frame_of({{shapes::sphere(), Material{}, moved(place)}});
+    const glm::dquat towards(glm::dvec3(0, 0, -1), glm::normalize(place));
+    const auto brightness_after = [&](const glm::dquat& first) {
+      RigRenderer renderer({.cues = {"none"}});
+      Image image({41, 41});
+      for (const glm::dquat& orientation : {first, towards}) {
+        renderer.draw(frame, {image.size(), {view_of({{.orientation = orientation}})}},
+                      std::array{ViewMemory{.colour = image.row(0)}});
+      }
+      return image.at(20, 20).r;
+    };
+    EXPECT_NEAR(brightness_after(glm::angleAxis(pi, glm::dvec3(0, 1, 0))),
+                brightness_after(towards), 2);
+  }
+}
+
+TEST(RigRenderer, AnImpossibleEyeIsNamed) {
+  EXPECT_THAT(error_of([] { view_of({.left = 45, .right = -45}); }), HasSubstr("left < right"));
+  EXPECT_THAT(error_of([] { view_of({.down = -90}); }), HasSubstr("down and up"));
+  EXPECT_THAT(error_of([] { view_of({}, 1, 2); }), HasSubstr("near distance"));
+}
+
 class LinearViews : public testing::TestWithParam<std::tuple<RendererKind, int>> {};
 
 INSTANTIATE_TEST_SUITE_P(OnBothRenderers, LinearViews,

@@ -98,8 +98,12 @@ class PackingChecker {
   }
 
   void operator()(const TablePacking& packing) {
-    require(packing.table && packing.table->size() == display_.picture_size,
-            "the table must have the picture's size");
+    require(packing.table != nullptr, "the packing has no table");
+    const glm::ivec2 size = packing.table->size();
+    if (size != display_.picture_size) {
+      fail<OptionError>("the table is {}x{}, and must have the picture's size of {}x{}", size.x,
+                        size.y, display_.picture_size.x, display_.picture_size.y);
+    }
     for (const auto& pixel : packing.table->pixels()) {
       for (const auto& [view, x, y] : pixel) {
         if (view == -1) continue;

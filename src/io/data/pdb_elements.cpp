@@ -21,10 +21,10 @@ std::string letters_of(std::string_view name) {
 
 std::string infer_element(std::string_view line) {
   const std::string_view field = line.substr(12, 4);
-  const std::string name = letters_of(field);
+  std::string name = letters_of(field);
   const std::string residue = letters_of(line.substr(17, 4));
-  const std::string first = name.substr(0, 1);
-  const std::string pair = name.substr(0, 2);
+  std::string first = name.substr(0, 1);
+  std::string pair = name.substr(0, 2);
 
   // An ion is a residue of its own name. These are the names that CHARMM uses.
   static const std::map<std::string, std::string> ions{{"bar", "ba"}, {"cal", "ca"}, {"ces", "cs"},

@@ -58,8 +58,9 @@ OutputNames::OutputNames(const RenderJob& job, Formats formats)
   if (is_video_ && is_numbered())
     fail<OptionError>("{}: a video holds all frames, and takes no number", job.output);
   if (several && !is_numbered() && !is_video_ && !has_host(job.scene)) {
-    fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d.png", job.output,
-                      job.all_frames || job.fits_frames ? "several" : std::to_string(job.frames));
+    fail<OptionError>("{}: {} frames need a number in the name, such as frame_%04d{}", job.output,
+                      job.all_frames || job.fits_frames ? "several" : std::to_string(job.frames),
+                      extension_);
   }
 }
 
@@ -101,7 +102,7 @@ void OutputNames::check_format(const RenderJob& job, Formats formats) const {
     if (keeps_views_whole(job.display.model())) return;
     fail<OptionError>(
         "{}: EXR holds whole views, and this display's picture is made of parts of them; write a "
-        "PNG, or use a monitor, a stereo pair, a quilt or a grid",
+        "PNG, or add --separate-views",
         job.output);
   }
   if (!is_video_ && extension != ".jpg" && extension != ".jpeg") {

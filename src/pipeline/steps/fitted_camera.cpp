@@ -75,9 +75,9 @@ void validate(const CameraOptions& options) {
   }
 }
 
-FittedCamera::FittedCamera(const Frame& frame, const Display& display, const CameraOptions& options,
+FittedCamera::FittedCamera(const Frame& frame, Display display, const CameraOptions& options,
                            Renderer& renderer, const Warn& warn, double perspective)
-    : display_(display), options_(options), perspective_(perspective) {
+    : display_(std::move(display)), options_(options), perspective_(perspective) {
   // A scene with a camera of its own was composed as it is.
   const FramedPoints framed(frame, options.turntable,
                             options.frames_outliers || frame.viewpoint || frame.view_volume);

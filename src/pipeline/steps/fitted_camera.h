@@ -14,7 +14,7 @@ class FittedCamera {
  public:
   /// `renderer` draws a small picture to see what is visible.
   /// `perspective` scales the tangent of the view angle, down to 0 for none.
-  FittedCamera(const Frame& frame, const Display& display, const CameraOptions& options,
+  FittedCamera(const Frame& frame, Display display, const CameraOptions& options,
                Renderer& renderer, const Warn& warn, double perspective = 1);
 
   /// Keeps the framing, but lessens the depth if the props in `frame` would pass the budget.
