@@ -94,7 +94,7 @@ TEST(Accelerations, CullingAndReuseLeaveEveryPictureUnchanged) {
 }
 
 TEST(Accelerations, TheyHoldWhereViewsShareSurfaces) {
-  // Sixteen views only share cells. Of forty-eight, most borrow.
+  // Sixteen views share only the material cache. Of forty-eight, most are reprojected.
   for (const char* grid : {"4x4", "8x6"}) {
     const Display quilt("lkg-portrait", {{"size", "60x40"}, {"grid", grid}});
     RenderOptions options{.cues = {"none,shadow,boundary-enhancement"}};

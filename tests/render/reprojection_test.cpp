@@ -9,7 +9,7 @@
 namespace epipole::test {
 namespace {
 
-// Vertex colours make a surface lend, and give it no cells to share.
+// A surface with vertex colours is reprojected, and does not use the material cache.
 Mesh tinted(Mesh mesh) {
   mesh.colours.assign(mesh.positions.size(), glm::vec4(1));
   return mesh;

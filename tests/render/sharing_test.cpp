@@ -8,7 +8,7 @@
 namespace epipole::test {
 namespace {
 
-// Sixteen views only share cells. Of forty-eight, most borrow.
+// Sixteen views share only the material cache. Of forty-eight, most are reprojected.
 class Sharing : public testing::TestWithParam<int> {
  protected:
   [[nodiscard]] Rig fan_of(float reach, glm::ivec2 size, double perspective, float rise = 0) const {
