@@ -34,7 +34,10 @@ TEST(OptionTable, KeywordsTakeTypedValuesInTheTablesOrder) {
               set_keywords(table, {{"aa", 9.0}}, error);
             }),
             "--aa: anti-aliasing must be from 1 to 8, not 9");
-  EXPECT_THAT(error_of([&] { set_keywords(table, {{"aa", true}}, error); }), HasSubstr("no flag"));
+  EXPECT_THAT(error_of([&] {
+                set_keywords(table, {{"aa", true}}, error);
+              }),
+              HasSubstr("other than True or False"));
 }
 
 TEST(OptionTable, MessagesAreRespeltAsKeywords) {
