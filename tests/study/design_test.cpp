@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "display/display_model.h"
+#include "epipole/version.h"
+#include "platform/file.h"
+#include "study/design/drawing_version.h"
 #include "study/design/results_file.h"
 #include "support/support.h"
 
@@ -108,6 +111,69 @@ TEST(ResultsFiles, KeepNamesAsTextAndMendATornRow) {
       error_of([&] { const ResultsFile other(folder.write("mine.csv", "a;b\n"), protocol, {}); }),
       HasSubstr("nothing is added"));
   EXPECT_EQ(folder.read("mine.csv"), "a;b\n");
+}
+
+TEST(ResultsFiles, NameTheVersionThatDrewEachRow) {
+  Folder folder;
+  const Protocol protocol = read_protocol({"depth-estimation"});
+  const auto add_row = [&](const std::string& name, const std::string& participant) {
+    ResultsFile results(folder.path(name), protocol, {});
+    results.add(
+        results_row(protocol, {participant, 2}, 1, {}, {"7", "shadow", 1.5}, results.columns()));
+  };
+  const auto versions_in = [&](const std::string& name) {
+    return ResultsFile(folder.path(name), protocol, {}).drawn_by();
+  };
+  const auto notes_on = [&](const std::string& names) {
+    const Outcome outcome = run_program(folder, "study analyze " + names);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  };
+  add_row("new.csv", "Bo");
+  EXPECT_THAT(folder.read("new.csv"), HasSubstr(",drawn_by,"));
+  EXPECT_THAT(versions_in("new.csv"), testing::ElementsAre(version()));
+
+  const std::string released = read_file(EPIPOLE_SOURCE_DIR "/tests/study/version-1.csv");
+  const std::string old = fmt::format(
+      "{}1,{},depth,Ann,1,4,main,,all,1,1,shadow,20.00,23,50,18,900,0,no,2026-01-31T12:00:00Z\n",
+      released.substr(0, released.find('\n') + 1), protocol.name);
+  folder.write("old.csv", old);
+  EXPECT_THAT(versions_in("old.csv"), testing::ElementsAre("0.1.0"));
+  EXPECT_THAT(notes_on("old.csv"), testing::Not(HasSubstr("different versions")));
+  const std::string mixed = fmt::format("1 from 0.1.0, 1 from {}: ", version());
+  EXPECT_THAT(notes_on("old.csv new.csv"), HasSubstr(mixed));
+
+  add_row("old.csv", "Cy");
+  EXPECT_THAT(folder.read("old.csv"), testing::StartsWith(old));
+  EXPECT_THAT(versions_in("old.csv"), testing::ElementsAre("0.1.0", version()));
+  EXPECT_THAT(notes_on("old.csv"), HasSubstr(mixed));
+}
+
+TEST(ResultsFiles, TellBuildsApartByTheirSourcesAndNotTheirCommits) {
+  EXPECT_EQ(without_commit("0.2.0+g4dfb1da.s9f3a1b2c4d"), "0.2.0+s9f3a1b2c4d");
+  EXPECT_EQ(without_commit("0.2.0+s9f3a1b2c4d"), "0.2.0+s9f3a1b2c4d");
+  EXPECT_EQ(without_commit("0.1.0"), "0.1.0");
+}
+
+TEST(Protocols, NeverHaveTheirModelsAxisJudged) {
+  Folder folder;
+  folder.write("a.stl", "");
+  folder.write("a.jpg", "");
+  const auto axis_of = [&](const std::string& more) {
+    const Protocol rating = read_protocol(
+        {folder.write("rating.json", fmt::format(R"({{"kind": "rating", "reference": "none",
+        "blocks": [{{"name": "b", "scene": "a.stl", "question": "?"{}}}],
+        "conditions": [{{"name": "a", "cues": "none"}}]}})",
+                                                 more))});
+    const Protocol realism = read_protocol({folder.write(
+        "realism.json", fmt::format(R"({{"kind": "real-or-virtual", "question": "?", "conditions":
+        [{{"name": "a", "composite": {{"model": "a.stl", "footage": "a.jpg"{}}}}}]}})",
+                                    more))});
+    return rating.blocks[0].scene.up + realism.conditions[0].composite->scene.up;
+  };
+  EXPECT_EQ(axis_of(""), "yy");
+  EXPECT_EQ(axis_of(R"(, "up": "auto")"), "yy");
+  EXPECT_EQ(axis_of(R"(, "up": "z")"), "zz");
 }
 
 TEST(Simulation, MarksAllThatItWrites) {

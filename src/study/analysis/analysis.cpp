@@ -11,6 +11,7 @@
 #include "platform/file.h"
 #include "platform/pending_file.h"
 #include "study/analysis/statistics.h"
+#include "study/design/drawing_version.h"
 #include "study/design/protocol.h"
 
 namespace epipole::study {
@@ -51,6 +52,7 @@ class BlockAnalyst {
     }
     result.participants = participant_count();
     if (!is_about_realism(block_.kind)) compare_all(result);
+    note_versions();
     for (const auto& [cause, names] : notes_) {
       analysis_.notes.push_back(fmt::format("{}{}: {}.",
                                             block_.block.empty() ? "" : block_.block + ", ",
@@ -61,6 +63,18 @@ class BlockAnalyst {
 
  private:
   void note(const std::string& cause, const std::string& name) { notes_[cause].push_back(name); }
+
+  void note_versions() {
+    std::set<std::string> sources;
+    for (const auto& [name, count] : block_.drawn_by) sources.insert(without_commit(name));
+    if (sources.size() < 2) return;
+    for (const auto& [name, count] : block_.drawn_by) {
+      note(
+          "these answers are pooled, but their stimuli were drawn by different versions of "
+          "Epipole, and may have looked different",
+          fmt::format("{} from {}", count, name));
+    }
+  }
 
   void measure(const ConditionAnswers& condition, const Scores& scores, ConditionResult& summary) {
     for (const auto& score : scores) summary.scores.push_back(score.second);

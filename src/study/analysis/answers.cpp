@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/table.h"
+#include "study/design/drawing_version.h"
 #include "study/design/protocol.h"
 #include "study/design/results_file.h"
 
@@ -142,7 +143,7 @@ class Reader {
            cells_.size(), table_.width());
     }
     // These cells are shown in the reports, so they must be valid text.
-    for (const Column column : {study_, block_, condition_}) check_utf8(cell(column));
+    for (const Column column : {study_, block_, condition_, drawn_by_}) check_utf8(cell(column));
     if (version_ && kind_) check_version(number(version_), results_version);
     const bool simulated = is_yes(cell(simulated_));
     if (answers_.simulated.value_or(simulated) != simulated)
@@ -251,6 +252,9 @@ class Reader {
         fail("'{}' has both real and virtual trials; give each kind a condition of its own", name);
     }
     if (is_missing(cell(answer))) return note_missing(block.conditions[index]);
+    // A table that Epipole did not write may have been drawn by anything.
+    if (!cell(drawn_by_).empty() || (version_ && kind_))
+      ++block.drawn_by[version_of_row(cell(drawn_by_), cell(methods_))];
     block.conditions[index].answers.push_back(
         {answers_.participants.number_of(cell(participant_)), value_of(answer, block)});
   }
@@ -276,6 +280,8 @@ class Reader {
   Column judged_real_ = table_.column({"judged_real"});
   Column total_ = table_.column({"total", "n"});
   Column version_ = table_.column({"version"});
+  Column drawn_by_ = table_.column({"drawn_by"});
+  Column methods_ = table_.column({"methods"});
   Column study_ = table_.column({"study"});
   Column kind_ = table_.column({"kind"});
   Column block_ = table_.column({"block", "task"});

@@ -47,6 +47,8 @@ struct BlockAnswers {
   double range = 0;
   std::vector<ConditionAnswers> conditions{};
   Roll condition_names{};
+  /// The number of answers that each version of Epipole drew, as far as the tables say.
+  std::map<std::string, std::size_t> drawn_by{};
 };
 
 /// Gathers the answers of any number of tables.

@@ -1,6 +1,7 @@
 #include "study/design/footage_conditions.h"
 
 #include "base/text.h"
+#include "jobs/inputs/up_choice.h"
 
 namespace epipole::study {
 namespace {
@@ -16,6 +17,8 @@ ar::CompositeJob read_composite(Fields& fields) {
   job.scene.inputs = fields.files("model");
   if (job.scene.inputs.empty()) fail("'composite' needs a 'model'");
   if (fields.find("up") != nullptr) job.scene.up = fields.text("up");
+  // Stimuli must not depend on a judgement that a later release may make otherwise.
+  if (judges_up_axis(job.scene)) job.scene.up = stated_up_axis(job.scene);
   job.scene.hdri = fields.file("hdri");
   job.scene.hdri_rotation = static_cast<float>(fields.number("hdri_rotation", 0, -3600, 3600));
   std::error_code ignored;

@@ -11,6 +11,7 @@
 #include "display/display_model.h"
 #include "io/video/video_reader.h"
 #include "jobs/inputs/scene_setup.h"
+#include "jobs/inputs/up_choice.h"
 #include "platform/file.h"
 #include "study/design/footage_conditions.h"
 
@@ -83,6 +84,8 @@ Block read_block(Fields& fields, Kind kind) {
   block.scene.hdri = fields.file("hdri");
   if (fields.find("up") != nullptr) block.scene.up = fields.text("up");
   fields.checked("up", [&] { validate(block.scene); });
+  // Stimuli must not depend on a judgement that a later release may make otherwise.
+  block.scene.up = stated_up_axis(block.scene);
   return block;
 }
 

@@ -4,8 +4,10 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "epipole/version.h"
 #include "io/table.h"
 #include "platform/file.h"
+#include "study/design/drawing_version.h"
 
 namespace epipole::study {
 namespace {
@@ -18,25 +20,32 @@ bool is_whole(std::string_view row) {
 
 }  // namespace
 
-std::string results_header() {
-  return "version,study,kind,participant,place,trial,phase,block,condition,condition_number,"
-         "repetition,methods,"
-         "true_value,answer,range,seed,response_ms,dropped_frames,simulated,time\n";
+std::string results_header(Columns columns) {
+  return fmt::format(
+      "version,study,kind,participant,place,trial,phase,block,condition,condition_number,"
+      "repetition,methods,"
+      "true_value,answer,range,seed,response_ms,dropped_frames,simulated,{}time\n",
+      columns == Columns::all ? "drawn_by," : "");
 }
 
 std::string results_row(const Protocol& protocol, const Participant& participant,
-                        std::size_t number, const Trial& trial, const Response& response) {
+                        std::size_t number, const Trial& trial, const Response& response,
+                        Columns columns) {
+  const bool has_drawn_by = columns == Columns::all;
   const bool simulated = !response.seconds;
   return fmt::format(
-      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", results_version,
+      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}{}\n", results_version,
       text_cell(protocol.name), name_of(protocol.kind), text_cell(participant.name),
       participant.place, number, trial.is_practice ? "practice" : "main",
       text_cell(protocol.blocks[trial.block].name),
       text_cell(protocol.conditions[trial.condition].name), trial.condition + 1,
-      trial.repetition + 1, text_cell(response.methods), true_value(protocol, trial),
-      response.answer, protocol.range > 0 ? fmt::format("{}", protocol.range) : "", trial.seed,
+      trial.repetition + 1,
+      text_cell(has_drawn_by ? response.methods : methods_with_version(response.methods)),
+      true_value(protocol, trial), response.answer,
+      protocol.range > 0 ? fmt::format("{}", protocol.range) : "", trial.seed,
       simulated ? "" : fmt::format("{:.0f}", 1000 * *response.seconds),
       simulated ? "" : std::to_string(response.dropped_frames), simulated ? "yes" : "no",
+      has_drawn_by ? fmt::format("{},", version()) : "",
       simulated ? "" : fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))));
 }
 
@@ -52,8 +61,11 @@ ResultsFile::ResultsFile(std::filesystem::path path, const Protocol& protocol, c
 
 void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn& warn) {
   refuse_utf16(text);
-  const std::string header = results_header();
-  if (!without_utf8_mark(text).starts_with(trim(header)))
+  const auto has = [&](Columns columns) {
+    return without_utf8_mark(text).starts_with(trim(results_header(columns)));
+  };
+  if (has(Columns::without_drawn_by)) columns_ = Columns::without_drawn_by;
+  if (!has(columns_))
     fail("it is not laid out as 'study run' left it, so nothing is added; name a new file with -o");
   const std::string last = text.substr(text.rfind('\n') + 1);
   const bool is_torn = !last.empty() && last.size() < text.size() && !is_whole(last);
@@ -70,6 +82,8 @@ void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn
     if (cell("simulated") != "no") fail("it has simulated rows; name another file with -o");
     if (text_of_cell(cell("study")) != protocol.name)
       fail("it belongs to the study '{}'; name another file with -o", cell("study"));
+    drawn_by_.insert(
+        version_of_row(columns_ == Columns::all ? cell("drawn_by") : "", cell("methods")));
     const std::string name(text_of_cell(cell("participant")));
     auto& [participant, trials] = known_[lower_case(name)];
     participant = {name, static_cast<int>(place)};

@@ -27,10 +27,14 @@ struct Participant {
   int place = 0;
 };
 
+/// Says which columns a file has. Those that 0.1.0 began have no `drawn_by`.
+enum class Columns : std::uint8_t { all, without_drawn_by };
+
 /// These return lines of the CSV, each ending in a line feed. `number` is the trial's, from 1.
-std::string results_header();
+std::string results_header(Columns columns = Columns::all);
 std::string results_row(const Protocol& protocol, const Participant& participant,
-                        std::size_t number, const Trial& trial, const Response& response);
+                        std::size_t number, const Trial& trial, const Response& response,
+                        Columns columns = Columns::all);
 
 /// Reads a study's CSV file and adds to it. No other run can open the file meanwhile.
 class ResultsFile {
@@ -39,6 +43,10 @@ class ResultsFile {
   ResultsFile(std::filesystem::path path, const Protocol& protocol, const Warn& warn);
 
   [[nodiscard]] bool has_answers() const { return !known_.empty(); }
+  /// Returns the columns that rows must have to be added.
+  [[nodiscard]] Columns columns() const { return columns_; }
+  /// Returns the versions that drew the rows which the file had when it was opened.
+  [[nodiscard]] const std::set<std::string>& drawn_by() const { return drawn_by_; }
   /// Returns the participant as the file has them, or else at `place` or the first free place.
   /// Throws OptionError.
   [[nodiscard]] Participant enrol(const std::string& name, std::optional<int> place) const;
@@ -53,6 +61,8 @@ class ResultsFile {
 
   std::filesystem::path path_;
   AppendOnlyFile file_;
+  Columns columns_ = Columns::all;
+  std::set<std::string> drawn_by_;
   /// The participants and their answered trials are keyed by their names in lower case.
   std::map<std::string, std::pair<Participant, std::set<std::size_t>>> known_;
 };

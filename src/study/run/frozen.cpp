@@ -6,8 +6,10 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "epipole/version.h"
 #include "io/provenance.h"
 #include "platform/file.h"
+#include "study/design/drawing_version.h"
 
 namespace epipole::study {
 namespace {
@@ -52,7 +54,8 @@ Frozen::Frozen(const fs::path& results, const Protocol& protocol, bool has_answe
       record_ = parse_json_object(read_file(path, 10 * limits::settings_file_bytes));
       if (!record_["version"].is_number() || !record_["protocol"].is_object() ||
           !record_["decisions"].is_object() ||
-          !std::ranges::all_of(record_["decisions"], &Json::is_string))
+          !std::ranges::all_of(record_["decisions"], &Json::is_string) ||
+          (record_.contains("drawn_by") && !record_["drawn_by"].is_string()))
         fail("it is damaged");
       check_version(record_["version"].get<double>(), file_version);
     });
@@ -69,8 +72,12 @@ Frozen::Frozen(const fs::path& results, const Protocol& protocol, bool has_answe
       record_ = {};
     }
   }
-  if (record_.is_null())
-    record_ = {{"version", file_version}, {"protocol", identity}, {"decisions", Json::object()}};
+  if (record_.is_null()) {
+    record_ = {{"version", file_version},
+               {"drawn_by", version()},
+               {"protocol", identity},
+               {"decisions", Json::object()}};
+  }
   fs::create_directories(is_about_realism(protocol.kind) ? fs::path(file("")) : folder_, error);
   if (!has_answers) save();
 }
@@ -80,6 +87,8 @@ void Frozen::save() const {
   within(path,
          [&] { write_file(path, record_.dump(2, ' ', false, Json::error_handler_t::replace)); });
 }
+
+std::string Frozen::drawn_by() const { return record_.value("drawn_by", unnamed_version); }
 
 void Frozen::mark_as_used() {
   if (std::exchange(record_["used"], true) != true) save();

@@ -14,6 +14,8 @@ class Frozen {
   /// Until then, it starts afresh.
   Frozen(const std::filesystem::path& results, const Protocol& protocol, bool has_answers);
 
+  /// Returns the version of Epipole that began the plan.
+  [[nodiscard]] std::string drawn_by() const;
   /// Marks the folder as used, so that even a copy of it refuses another protocol.
   void mark_as_used();
   /// Returns what `decide` gave when this key was first asked for.

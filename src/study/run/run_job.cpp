@@ -1,10 +1,12 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "base/text.h"
+#include "epipole/version.h"
 #include "io/outputs.h"
 #include "platform/file.h"
+#include "study/design/drawing_version.h"
 #include "study/run/procedure.h"
 
 namespace epipole::study {
@@ -25,6 +27,20 @@ std::string label_of(const std::vector<Trial>& trials, std::size_t index) {
       "{} {} of {}", is_practice ? "practice" : "trial",
       std::ranges::count(std::span(trials).first(index + 1), is_practice, &Trial::is_practice),
       std::ranges::count(trials, is_practice, &Trial::is_practice));
+}
+
+void warn_of_other_versions(const ResultsFile& results, const Frozen& frozen, const Warn& warn) {
+  std::set<std::string> others = results.drawn_by();
+  others.insert(frozen.drawn_by());
+  std::erase_if(others, [](const std::string& other) {
+    return without_commit(other) == without_commit(version());
+  });
+  if (others.empty()) return;
+  report(warn,
+         "this study has been run with Epipole {}, but its pictures are now drawn by another "
+         "version, {}, and may look different; to keep them the same, press Esc and go on with the "
+         "earlier version",
+         one_line(fmt::format("{}", fmt::join(others, " and "))), version());
 }
 
 void run_trials(const Procedure::Setting& setting, const Participant& participant,
@@ -50,7 +66,7 @@ void run_trials(const Procedure::Setting& setting, const Participant& participan
     if (last != nullptr && last->is_practice && !trial.is_practice)
       tell_participant("That was practice. The next answers count.", "end of practice");
     results.add(results_row(protocol, participant, i + 1, trial,
-                            procedure->ask(trial, label_of(trials, i))));
+                            procedure->ask(trial, label_of(trials, i)), results.columns()));
     ++report.answered;
     setting.frozen.mark_as_used();
     last = &trial;
@@ -80,6 +96,7 @@ RunReport run(const RunJob& job, const Warn& warn) {
 
   TrialWindow trial_window(protocol, job);
   Frozen frozen(outcome.output, protocol, results.has_answers());
+  warn_of_other_versions(results, frozen, warn);
   const Warn tell = [&](const std::string& text) { report(job.on_progress, "{}", text); };
   report(tell, "{} has place {}; the orders balance at each multiple of {} participants",
          participant.name, participant.place, group_size(protocol));

@@ -1,5 +1,6 @@
 #include "study/run/frozen.h"
 
+#include "epipole/version.h"
 #include "platform/file.h"
 #include "support/support.h"
 
@@ -15,6 +16,15 @@ TEST(Frozen, APlanOfVersionOneKeepsItsDecisions) {
   study::Frozen frozen(folder.path("r.csv"), protocol, true);
   EXPECT_THAT(frozen.decision("\"automatic\" (auto)", [] { return "anew"; }),
               HasSubstr("proximity-luminance"));
+  frozen.decision("another", [] { return "anew"; });
+  EXPECT_EQ(study::Frozen(folder.path("r.csv"), protocol, true).drawn_by(), "0.1.0");
+}
+
+TEST(Frozen, ANewPlanNamesThisVersion) {
+  const Folder folder;
+  const study::Protocol protocol = study::read_protocol({"depth-estimation"});
+  const study::Frozen first(folder.path("r.csv"), protocol, false);
+  EXPECT_EQ(study::Frozen(folder.path("r.csv"), protocol, true).drawn_by(), version());
 }
 
 }  // namespace

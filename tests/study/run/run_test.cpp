@@ -4,9 +4,11 @@
 
 #include <csignal>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "epipole/image_file.h"
+#include "epipole/version.h"
 #include "platform/file.h"
 #include "support/film_set.h"
 #include "support/support.h"
@@ -103,6 +105,34 @@ class Studying : public testing::Test {
   std::unique_ptr<Process> program;
   std::size_t heard = 0;
 };
+
+TEST_F(Studying, GoesOnWithAnotherVersionsStudyAndSaysSoFirst) {
+  const std::string arguments =
+      "depth-estimation --set repetitions=1 --set blank=0 --participant A";
+  const auto answer_one = [&] {
+    start(arguments);
+    EXPECT_THAT(next_step(), testing::StartsWith("instr"));
+    const std::string before_trials = program->err();
+    act("mousemove 400 200 key Return");
+    take_part([&](int /*i*/) { act("key Right Return"); }, 1);
+    act("key Escape");
+    program->wait();
+    return before_trials;
+  };
+  EXPECT_THAT(answer_one(), testing::Not(HasSubstr("another version")));
+  EXPECT_EQ(rows().at(0)["drawn_by"], version());
+
+  // Without these, the files are as 0.1.0 left them.
+  Json plan = Json::parse(folder.read("r.frozen/plan.json"));
+  plan.erase("drawn_by");
+  folder.write("r.frozen/plan.json", plan.dump());
+  std::string old = folder.read("r.csv");
+  for (const std::string cell : {"drawn_by", version()}) old.erase(old.find(cell), cell.size() + 1);
+  folder.write("r.csv", old);
+  EXPECT_THAT(answer_one(), testing::AllOf(HasSubstr("0.1.0"), HasSubstr("may look different")));
+  EXPECT_THAT(folder.read("r.csv"), testing::StartsWith(old));
+  EXPECT_THAT(rows().at(1)["methods"], testing::EndsWith(version()));
+}
 
 TEST_F(Studying, EstimatesDepthsAndResumesAfterAKill) {
   const std::string arguments = "depth-estimation --set repetitions=2 --set blank=0 --participant ";
