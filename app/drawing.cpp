@@ -37,6 +37,7 @@ void render(RenderArguments& arguments, bool prints_json) {
   if (prints_json) {
     fmt::print("{}", as_json(job, report));
   } else {
+    if (!report.up_note.empty()) fmt::print(stderr, "{}\n", report.up_note);
     say_written(report.outputs);
   }
 }

@@ -106,6 +106,8 @@ struct Advice {
   std::vector<CueAdvice> cues{};
   std::vector<MethodAdvice> methods{};
   std::optional<PlannedTimes> budget{};
+  /// The models' upward axis, as in RenderReport. Only an AdviceJob sets it.
+  std::string up{};
 
   [[nodiscard]] std::vector<std::string> taken_methods() const;
   /// Returns a value for CueOptions::methods that gives this plan again, with no timing.

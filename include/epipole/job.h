@@ -20,7 +20,8 @@ struct SceneOptions {
   /// one scene. With none, the input is the host that the display's file names.
   std::vector<std::string> inputs{};
   /// The models' upward axis: "x", "y" or "z", with an optional sign. "auto" is z if all inputs are
-  /// tables, and otherwise y. Camera options are in the models' coordinates too.
+  /// tables, y or z by their shape if all are STL, PLY or OBJ files, and otherwise y. Camera
+  /// options are in the models' coordinates too.
   std::string up = "auto";
   /// A latitude-longitude HDR or EXR file to light the scene, and its turn in degrees.
   std::string hdri{};
@@ -120,6 +121,11 @@ struct RenderReport {
   std::vector<std::string> inputs{};
   /// This is true if the steps are the bands of one picture, and false if they are frames.
   bool has_bands = false;
+  /// The models' upward axis, such as "y" or "-z". It is never "auto".
+  std::string up{};
+  /// Tells the user which axis was judged from the shape, and how to change it if the evidence is
+  /// weak. It is empty if the options or the format's convention gave the axis.
+  std::string up_note{};
 };
 
 /// Throws OptionError for a bad option, before it loads anything unless the option names a part of

@@ -22,6 +22,8 @@ struct ViewedFrame {
   std::vector<Eye> eyes{};
   double metre = 1;
   std::vector<Pose> hands{};
+  /// The models' upward axis, as in RenderReport. It is empty if the frame shows no scene.
+  std::string up{};
 };
 
 enum class FaceTrackerKind : std::uint8_t {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -55,21 +56,47 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
 class Loader {
  public:
   Loader(const std::string& input, const std::vector<std::string>& edge_tables,
-         const DataOptions& options, const glm::dvec3& up, UsedOptions& used)
-      : input_(input), edge_tables_(edge_tables), options_(options), up_(up), used_(used) {}
+         const DataOptions& options, UsedOptions& used)
+      : input_(input), edge_tables_(edge_tables), options_(options), used_(used) {}
 
-  Model load(Scene& scene, const Warn& warn) {
-    if (lower_case(input_).starts_with("demo:"))
-      return cache_model(scene, demo_scene(input_), warn);
-    ModelData data =
-        names_a_table(input_) ? import_tables(warn) : within(input_, [&] { return import_file(); });
-    Model model = within(input_, [&] { return cache_model(scene, std::move(data), collect_); });
+  void read(const Warn& warn) {
+    if (is_demo()) {
+      contents_ = demo_scene(input_);
+    } else {
+      contents_ = names_a_table(input_) ? import_tables(warn)
+                                        : within(input_, [&] { return import_file(); });
+    }
+  }
+
+  // The shape refers to what read() has read, until cache() is called.
+  void add_to(Shape& shape) const {
+    if (const auto* const cloud = std::get_if<Cloud>(&contents_)) {
+      shape.clouds.emplace_back(cloud->positions);
+      return;
+    }
+    const auto& data = std::get<ModelData>(contents_);
+    for (const ModelData::Part& part : data.parts)
+      shape.parts.push_back({&data.meshes[part.mesh], part.model_from_mesh});
+  }
+
+  Model cache(Scene& scene, const glm::dvec3& up, const Warn& warn) {
+    if (is_demo()) return cache_model(scene, std::get<ModelData>(std::move(contents_)), warn);
+    Model model = within(input_, [&] {
+      Cloud* const cloud = std::get_if<Cloud>(&contents_);
+      return cache_model(scene,
+                         cloud != nullptr ? model_of(std::move(*cloud), options_, up, collect_)
+                                          : std::get<ModelData>(std::move(contents_)),
+                         collect_);
+    });
     pass_warnings_to(warn);
     return model;
   }
 
  private:
-  ModelData styled(Cloud cloud, bool is_molecule = false) {
+  [[nodiscard]] bool is_demo() const { return lower_case(input_).starts_with("demo:"); }
+
+  // Notes which options the cloud uses.
+  Cloud noted(Cloud cloud, bool is_molecule = false) {
     used_.point_style = true;
     used_.colour_by |= !is_molecule;
     if ((options_.colour_range || options_.colour_map != DataOptions{}.colour_map) &&
@@ -77,7 +104,7 @@ class Loader {
       report(collect_,
              "the colour map and its range are unused; name a column of numbers to colour by");
     }
-    return model_of(std::move(cloud), options_, up_, collect_);
+    return cloud;
   }
 
   ModelData smoothed(ModelData data) {
@@ -91,11 +118,11 @@ class Loader {
       report(warn, "{}: {}", input_, message);
   }
 
-  ModelData import_tables(const Warn& warn) {
+  MeshesOrCloud import_tables(const Warn& warn) {
     const std::string text = within(input_, [&] { return read_file(input_); });
     if (extension_of(input_) == ".xyz" && options_.columns.empty() && edge_tables_.empty()) {
       if (auto atoms = within(input_, [&] { return import_xyz_molecule(text, collect_); }))
-        return styled(std::move(*atoms), true);
+        return noted(std::move(*atoms), true);
     }
     used_.columns = true;
     PointTable points = within(input_, [&] {
@@ -111,25 +138,24 @@ class Loader {
     pass_warnings_to(warn);
     for (const std::string& edges : edge_tables_)
       within(edges, [&] { read_edge_table(read_file(edges), points); });
-    return styled(std::move(points.cloud));
+    return noted(std::move(points.cloud));
   }
 
-  ModelData import_file() {
+  MeshesOrCloud import_file() {
     const std::filesystem::path path = input_;
     const std::string extension = extension_of(path);
     if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
     if (const std::optional<MoleculeFormat> format = molecule_format_of(path)) {
       const std::string text = extension == ".gz" ? read_gzip_file(path) : read_file(path);
-      return styled(import_molecule(text, *format, collect_), true);
+      return noted(import_molecule(text, *format, collect_), true);
     }
     if (extension == ".fbx") return smoothed(import_fbx(path, collect_));
     if (extension == ".stl") return smoothed(import_stl(path, collect_));
     if (extension == ".obj" || extension == ".ply") {
-      MeshesOrCloud read =
+      MeshesOrCloud imported =
           (extension == ".obj" ? import_obj : import_ply)(path, options_, collect_);
-      Cloud* const cloud = std::get_if<Cloud>(&read);
-      return cloud != nullptr ? styled(std::move(*cloud))
-                              : smoothed(std::get<ModelData>(std::move(read)));
+      if (Cloud* const cloud = std::get_if<Cloud>(&imported)) return noted(std::move(*cloud));
+      return smoothed(std::get<ModelData>(std::move(imported)));
     }
     if (std::error_code ignored; !path.has_parent_path() && input_.find(':') != std::string::npos &&
                                  !std::filesystem::exists(path, ignored))
@@ -148,8 +174,8 @@ class Loader {
   const std::string& input_;
   const std::vector<std::string>& edge_tables_;
   const DataOptions& options_;
-  glm::dvec3 up_;
   UsedOptions& used_;
+  MeshesOrCloud contents_;
   /// Warnings are held until loading succeeds, so that a refusal is one line.
   std::vector<std::string> warnings_;
   Warn collect_ = [this](const std::string& message) { warnings_.push_back(message); };
@@ -193,8 +219,33 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
   std::vector<Model> models;
   models.reserve(files.size());
   UsedOptions used;
-  for (const auto& [input, edge_tables] : files)
-    models.push_back(Loader(input, edge_tables, options, up, used).load(scene, warn));
+  for (const auto& [input, edge_tables] : files) {
+    Loader loader(input, edge_tables, options, used);
+    loader.read(warn);
+    models.push_back(loader.cache(scene, up, warn));
+  }
+  warn_of_unused(options, used, warn);
+  return models;
+}
+
+std::vector<Model> load_models_by_shape(Scene& scene, const std::vector<std::string>& inputs,
+                                        const DataOptions& options,
+                                        const std::function<glm::dvec3(const Shape&)>& choose_up,
+                                        const Warn& warn) {
+  validate(options);
+  const std::vector<std::string> no_edge_tables;
+  UsedOptions used;
+  // A loader refers to itself, so it must not move.
+  std::deque<Loader> loaders;
+  Shape shape;
+  for (const std::string& input : inputs) {
+    loaders.emplace_back(input, no_edge_tables, options, used).read(warn);
+    loaders.back().add_to(shape);
+  }
+  const glm::dvec3 up = choose_up(shape);
+  std::vector<Model> models;
+  models.reserve(loaders.size());
+  for (Loader& loader : loaders) models.push_back(loader.cache(scene, up, warn));
   warn_of_unused(options, used, warn);
   return models;
 }

@@ -25,15 +25,19 @@ Advice run(const AdviceJob& job, const Warn& warn) {
   }
   Outputs outputs;
   if (!job.report.empty()) outputs.check_folder(job.report);
-  RenderOptions options = job.options;
-  options.camera = to_world(options.camera, job.scene);
-  Pipeline pipeline(job.display, options, warn);
+  // This refuses bad options before anything is loaded.
+  Pipeline pipeline(job.display, job.options, warn);
   const SceneOptions scene = with_host_of(job.display, job.scene);
-  InputSource source(scene, {}, warn);
+  InputSource source(scene, {.camera = job.options.camera}, warn);
   source.start({});
+  if (source.up().is_doubtful) report(warn, "{}", source.up().note);
+  RenderOptions options = job.options;
+  options.camera = to_world(options.camera, source.up().axis);
+  if (options.camera != job.options.camera) pipeline = Pipeline(job.display, options, warn);
   const Frame& frame = source.frame();
   if (frame.draws.empty()) fail("the scene is empty, so there is nothing to advise on");
   Advice advice = pipeline.advise(frame);
+  advice.up = source.up().axis;
   if (job.report.empty()) return advice;
 
   std::vector<std::string> names;

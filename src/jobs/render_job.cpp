@@ -19,7 +19,7 @@
 namespace epipole {
 namespace {
 
-RenderOptions options_for(const RenderJob& job) {
+const RenderOptions& checked_options(const RenderJob& job) {
   check_option(job.frames, ranges::render_frames);
   check_option(job.frame_rate, ranges::frame_rate);
   check_option(job.shard.count, 1, 1e6, "the number of shards");
@@ -28,9 +28,7 @@ RenderOptions options_for(const RenderJob& job) {
     fail<OptionError>(
         "a host's frames come only once, and cannot be resumed or shared; 'epipole record' keeps "
         "them");
-  RenderOptions options = job.options;
-  options.camera = to_world(options.camera, job.scene);
-  return options;
+  return job.options;
 }
 
 // Takes the frames of a job that writes files. Its steps are its frames, or the bands of its one
@@ -41,14 +39,15 @@ class FileSink final : public Sink {
       : job_(job),
         warn_(warn),
         outputs_(job.force),
-        pipeline_(job.display, options_for(job), warn),
+        pipeline_(job.display, checked_options(job), warn),
         names_(job, OutputNames::Formats::linear),
         bands_(bands_of(job, names_)),
         source_(job.scene,
                 {.with_key_frame = job.display.model().region.has_value(),
                  .animates = job.frames > 1 || job.fits_frames || job.all_frames,
                  .patience = repeats() ? 0 : poll_seconds,
-                 .holds_first_frame = !bands_.empty()},
+                 .holds_first_frame = !bands_.empty(),
+                 .camera = job.options.camera},
                 warn),
         seconds_(job.scene.time.value_or(0)) {
     outputs_.add_inputs(job.scene.frame_files);
@@ -138,7 +137,9 @@ class FileSink final : public Sink {
     timeline_.emplace(job_, source_.animation_seconds(), names_.is_video());
     CueOptions cues = job_.options.cues;
     cues.motion_frames = timeline_->rocking_frames();
-    pipeline_.configure(job_.display, cues, pipeline_.options().camera,
+    report_.up = source_.up().axis;
+    report_.up_note = source_.up().note;
+    pipeline_.configure(job_.display, cues, to_world(job_.options.camera, report_.up),
                         {.wants_linear = names_.is_linear()});
     if (names_.is_linear()) linear_.emplace(job_.display);
     count_ = !bands_.empty() ? bands_.size() : job_.all_frames ? 0 : timeline_->frames();
@@ -220,12 +221,12 @@ class FileSink final : public Sink {
   void describe_first_picture(const DrawnFrame& drawn) {
     report_.framing = drawn.framing;
     Viewpoint& camera = report_.framing.viewpoint;
-    const glm::dmat3 model_from_world = glm::transpose(world_from_model(job_.scene));
+    const glm::dmat3 model_from_world = glm::transpose(world_from_model(report_.up));
     for (glm::dvec3* vector : {&camera.position, &camera.target, &camera.up})
       *vector = model_from_world * *vector;
     if (job_.display.model().volume && names_.writes() && index_ == 0)
-      description_ =
-          describe_volume(job_, names_, outputs_, drawn.rig.lines[0].focal_plane, count_);
+      description_ = describe_volume(job_, names_, outputs_, drawn.rig.lines[0].focal_plane,
+                                     report_.up, count_);
   }
 
   void write(const DrawnFrame& drawn) {

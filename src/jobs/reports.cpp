@@ -59,6 +59,8 @@ std::string as_json(const RenderJob& job, const RenderReport& report) {
        {"methods", report.methods},
        {"frame_ms", report.frame_ms},
        {"frames", frames},
+       {"up", report.up},
+       {"up_note", report.up_note},
        {"camera",
         {{"position", list_of(camera.position)},
          {"focal_point", list_of(camera.target)},
@@ -73,6 +75,7 @@ std::string as_json(const AdviceJob& job, const Advice& advice) {
               {"methods", advice.taken_methods()},
               {"tasks", advice.tasks},
               {"objects", advice.objects},
+              {"up", advice.up},
               {"distances", {advice.distances.x, advice.distances.y}},
               {"outputs", job.report.empty() ? Json::array() : Json::array({job.report})}};
   for (const CueAdvice& cue : advice.cues) {
@@ -102,6 +105,7 @@ std::string as_json(const std::vector<ViewedFrame>& frames) {
   for (const ViewedFrame& viewed : frames) {
     report["renderer"] = name_of(viewed.renderer);
     report["methods"] = viewed.methods;
+    if (!viewed.up.empty()) report["up"] = viewed.up;
     report["frame_ms"].push_back(viewed.milliseconds);
     if (!viewed.output.empty()) report["outputs"].push_back(viewed.output);
     Json& frame = report["frames"].emplace_back(to_json(viewed.work, viewed.stamp));

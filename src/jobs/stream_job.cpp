@@ -47,6 +47,7 @@ void run(const ServeJob& job, const Warn& warn) {
                      warn);
   Host host(job.host, warn);
   if (!source.start(job.should_stop)) return;
+  if (source.up().is_doubtful) report(warn, "{}", source.up().note);
   std::optional<ViewVolume> volume;
   const Clock::time_point start = Clock::now();
   host.publish(with_room_for_motion(source.frame(), volume));
@@ -84,6 +85,7 @@ RecordReport run(const RecordJob& job, const Warn& warn) {
   Recorder recorder(job.output);
   RecordReport result;
   if (!source.start(job.should_stop)) return result;
+  if (source.up().is_doubtful) report(warn, "{}", source.up().note);
   outputs.claim(job.output, Naming::typed);
   recorder.add(source.frame(), 0);
   result.frames = 1;

@@ -236,9 +236,10 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
       MEMBER(scene.inputs));
   group
       .text("--up", "AXIS",
-            "The model's upward axis: y (default), z (default for tables), x, -y, -z or -x",
+            "The model's upward axis: y, z, x, -y, -z, -x, or auto (default), which is z for "
+            "tables, judged by the shape for STL, PLY and OBJ, and otherwise y",
             MEMBER(scene.up))
-      .choices = OptionGroup::one_of({"y", "z", "x", "-y", "-z", "-x"});
+      .choices = OptionGroup::one_of({"auto", "y", "z", "x", "-y", "-z", "-x"});
   group.path("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
              MEMBER(scene.hdri));
   group.number("--hdri-rotation", "DEGREES", "Turn the --hdri map", MEMBER(scene.hdri_rotation),

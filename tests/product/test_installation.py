@@ -51,7 +51,7 @@ def test_the_package_has_the_program_its_manual_and_its_completion(root):
     assert completed("render", "--cues", "all,-sha") == ["all,-shadow"]
     assert completed("render", "--display", "=", "lkg-por") == ["lkg-portrait"]
     assert completed("render", "--cues", "=", "fog", "=", "0.5,sha") == ["0.5,shadow"]
-    assert completed("render", "--up", "") == ["y", "z", "x", "-y", "-z", "-x"]
+    assert completed("render", "--up", "") == ["auto", "y", "z", "x", "-y", "-z", "-x"]
     assert completed("render", "--lighting", "") == ["auto", "studio", "scene"]
     assert completed("render", "--renderer", "") == ["cpu", "gpu"]
     assert completed("render", "--colormap", "v") == ["viridis"]

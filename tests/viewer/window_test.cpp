@@ -290,6 +290,19 @@ TEST_F(Viewing, OpensWhatIsDroppedUnlessItIsBroken) {
   see(rendered("model.obj --display anaglyph" + own_size));
 }
 
+TEST_F(Viewing, JudgesTheUpwardAxisOfEachModel) {
+  const std::string upright = "v -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nv 0 0 1\n";
+  folder.write("z.obj", upright + "f 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n");
+  const std::string camera = " --camera-view-up 0.2,0.5,1";
+  open("z.obj" + camera);
+  const Image turned = rendered("z.obj --up z" + camera + own_size);
+  see(turned);
+  drop_file(screen->name(), folder.write("y.obj", pyramid));
+  see(rendered("y.obj --up y" + camera + own_size));
+  drop_file(screen->name(), folder.path("z.obj"));
+  see(turned);
+}
+
 TEST_F(Viewing, AChoiceThatFailsOnlyOnceDrawnIsUndone) {
   const std::string scene = "demo:shapes --cues gooch@1";
   open(scene);

@@ -24,6 +24,7 @@ ModelSetup::ModelSetup(const CompositeJob& job, Renderer& renderer, const Warn& 
       map_(job.scene.hdri.empty() ? HdrImage() : read_map(job.scene.hdri, warn)),
       source_(without_map(job.scene), {.loop = true}, warn) {
   if (!source_.start(job.should_stop)) fail("stopped before the host's first frame came");
+  if (!source_.up().note.empty()) report(job.on_assumption, "{}", source_.up().note);
 }
 
 void ModelSetup::settle(glm::dvec2 board, const vision::BoardPose& pose, const vision::Lens& lens,

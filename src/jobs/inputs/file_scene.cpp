@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "epipole/image_file.h"
+#include "io/importers.h"
 #include "scene/compare.h"
 
 namespace epipole {
@@ -19,16 +20,24 @@ Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, 
   return scene.cache(Environment{std::move(map), 1, options.hdri_rotation});
 }
 
+glm::dvec3 direction_of(const std::string& up) { return glm::transpose(world_from_model(up))[1]; }
+
 }  // namespace
 
-FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn)
-    : options_(options) {
+FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
+                     const CameraOptions& camera)
+    : options_(options), up_{stated_up_axis(options)} {
   validate(options);
   if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
   DataOptions data = options.data;
   if (options.colour && data.colour_by.empty()) data.colour_by = "none";
-  models_ =
-      load_models(scene_, options.inputs, data, glm::transpose(world_from_model(options))[1], warn);
+  const auto judge = [&](const Shape& shape) {
+    up_ = judge_up_axis(options.inputs, shape, camera);
+    return direction_of(up_.axis);
+  };
+  models_ = judges_up_axis(options)
+                ? load_models_by_shape(scene_, options.inputs, data, judge, warn)
+                : load_models(scene_, options.inputs, data, direction_of(up_.axis), warn);
   for (const Model& model : models_) {
     for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
   }
@@ -97,7 +106,7 @@ Frame FileScene::posed(double time) {
   if (environment_) scene_.activate(environment_);
   for (const Handle<Light> light : lights_) scene_.activate(light);
   for (const Model& model : models_) model.draw(scene_);
-  return set_up(scene_.finish(), options_);
+  return set_up(scene_.finish(), options_, up_.axis);
 }
 
 Frame FileScene::at(double time) {

@@ -1,14 +1,19 @@
 #pragma once
 
 #include "jobs/inputs/scene_setup.h"
+#include "jobs/inputs/up_choice.h"
 
 namespace epipole {
 
 /// Loads a job's input files, which must all be models, as one scene.
 class FileScene {
  public:
-  /// With `moves`, an animation plays even if the options name none. Throws OptionError or Error.
-  FileScene(const SceneOptions& options, bool moves, const Warn& warn);
+  /// With `moves`, an animation plays even if the options name none. `camera` only bears on the
+  /// choice of the upward axis. Throws OptionError or Error.
+  FileScene(const SceneOptions& options, bool moves, const Warn& warn,
+            const CameraOptions& camera = {});
+
+  [[nodiscard]] const UpChoice& up() const { return up_; }
 
   /// Returns the length of the longest animation that plays, or 0 if none does.
   [[nodiscard]] double seconds() const { return seconds_; }
@@ -21,6 +26,7 @@ class FileScene {
   Frame posed(double time);
 
   SceneOptions options_;
+  UpChoice up_;
   Scene scene_;
   Handle<Environment> environment_;
   std::vector<Handle<Light>> lights_;

@@ -50,7 +50,8 @@ InputSource::InputSource(const SceneOptions& scene, const Options& options, Warn
   if (scene.inputs.empty() && scene.frames.empty())
     fail<OptionError>("an INPUT is required: a model, a recording or a host (see --help)");
   validate(scene);
-  scene_.up = up_axis_of(scene);
+  up_.axis = stated_up_axis(scene);
+  if (!judges_up_axis(scene)) scene_.up = up_.axis;
   scene_.inputs.clear();
   for (const std::string& input : scene.inputs) {
     if (is_address(input)) {
@@ -99,14 +100,14 @@ bool InputSource::load_files() {
   if (files_ && !options_.watch) return false;
   std::optional<FileScene> loaded;
   if (!options_.watch) {
-    loaded.emplace(scene_, options_.animates, warn_);
+    loaded.emplace(scene_, options_.animates, warn_, options_.camera);
   } else {
     // Warnings are held back, because the file may turn out to be half written.
     std::vector<std::string> warnings;
     const Warn collect = [&](const std::string& text) { warnings.push_back(text); };
+    const auto load = [&] { loaded.emplace(scene_, options_.animates, collect, options_.camera); };
     try {
-      if (!watcher_.poll([&] { loaded.emplace(scene_, options_.animates, collect); }, warn_))
-        return false;
+      if (!watcher_.poll(load, warn_)) return false;
     } catch (const Error& error) {
       if (!files_) throw;
       reload_error_ = fmt::format("{}; the scene stays as it was", error.what());
@@ -116,6 +117,7 @@ bool InputSource::load_files() {
     for (const std::string& text : warnings) report(warn_, "{}", text);
   }
   models_ = std::move(loaded);
+  up_ = models_->up();
   files_ = models_->at(posed_time_ = time_);
   reload_error_.clear();
   begins_scene_ = true;
@@ -187,10 +189,11 @@ Frame InputSource::merge(bool key_frames) const {
   const auto add = [&](const auto& streams) {
     for (const auto& stream : streams) {
       const StreamFrame& latest = *stream.latest;
-      parts.push_back(set_up(key_frames && latest.key ? *latest.key : latest.frame, scene_));
+      parts.push_back(
+          set_up(key_frames && latest.key ? *latest.key : latest.frame, scene_, up_.axis));
     }
   };
-  for (const Frame& frame : scene_.frames) parts.push_back(set_up(frame, scene_));
+  for (const Frame& frame : scene_.frames) parts.push_back(set_up(frame, scene_, up_.axis));
   add(hosts_);
   add(recordings_);
 

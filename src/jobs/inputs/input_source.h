@@ -47,6 +47,8 @@ class InputSource final : public Source {
     double patience = 0;
     /// Makes frame_at() give the first frame for all times.
     bool holds_first_frame = false;
+    /// The job's camera, in the models' coordinates. It bears on the choice of the upward axis.
+    CameraOptions camera{};
   };
 
   /// Opens recordings and calls hosts, but loads no model. Throws OptionError or Error.
@@ -74,6 +76,8 @@ class InputSource final : public Source {
   bool start(const ShouldStop& should_stop);
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// Returns the axis that stands the frame upright. It may change whenever the files are loaded.
+  [[nodiscard]] const UpChoice& up() const { return up_; }
   /// Returns true if this frame is the first, or the first of a new scene.
   [[nodiscard]] bool begins_scene() const { return begins_scene_; }
   /// Says why a watched file could not be loaded again. It is empty once the file loads.
@@ -99,6 +103,7 @@ class InputSource final : public Source {
   SceneOptions scene_;
   Options options_;
   Warn warn_;
+  UpChoice up_;
   std::optional<FileScene> models_;
   double time_;
   /// This frame holds the models as they stand at `posed_time_`.

@@ -8,9 +8,7 @@
 namespace epipole {
 namespace {
 
-glm::dmat3 model_from_world(const std::string& up) {
-  return glm::transpose(world_from_model({.up = up}));
-}
+glm::dmat3 model_from_world(const std::string& up) { return glm::transpose(world_from_model(up)); }
 
 void give_look(const Arrays& arrays, Material& material) {
   if (arrays.colour) material.colour = parse_colour(*arrays.colour);

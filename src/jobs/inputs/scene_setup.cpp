@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "base/text.h"
-#include "io/importers.h"
+#include "jobs/inputs/up_choice.h"
 #include "scene/frame_checker.h"
 
 namespace epipole {
@@ -41,14 +41,8 @@ CameraOptions turned(const glm::dmat3& turn, CameraOptions camera) {
 
 }  // namespace
 
-std::string up_axis_of(const SceneOptions& options) {
-  if (lower_case(options.up) != "auto") return options.up;
-  return !options.inputs.empty() && std::ranges::all_of(options.inputs, names_a_table) ? "z" : "y";
-}
-
-glm::dmat3 world_from_model(const SceneOptions& options) {
-  const std::string up = up_axis_of(options);
-  const std::string_view axis = std::string_view(up).substr(up.starts_with('+') ? 1 : 0);
+glm::dmat3 world_from_model(const std::string& up) {
+  const std::string axis = stated_up_axis({.up = up});
   // Each turn keeps the usual front towards the viewer. That front is -y where z is up.
   const std::array<glm::dmat3, 6> turns{glm::dmat3(1),
                                         glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
@@ -59,12 +53,12 @@ glm::dmat3 world_from_model(const SceneOptions& options) {
   return turns[find_name("up axis", axis, {"y", "z", "x", "-y", "-z", "-x"})];
 }
 
-CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options) {
-  return turned(world_from_model(options), camera);
+CameraOptions to_world(const CameraOptions& camera, const std::string& up) {
+  return turned(world_from_model(up), camera);
 }
 
-CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options) {
-  return turned(glm::transpose(world_from_model(options)), camera);
+CameraOptions to_model(const CameraOptions& camera, const std::string& up) {
+  return turned(glm::transpose(world_from_model(up)), camera);
 }
 
 void validate(const SceneOptions& options) {
@@ -76,7 +70,7 @@ void validate(const SceneOptions& options) {
   check_option(options.time.value_or(0), ranges::time);
   validate(options.data);
   for (const Frame& frame : options.frames) FrameChecker().check(frame);
-  world_from_model(options);
+  stated_up_axis(options);
 }
 
 void turn_frame(const glm::dmat3& turn, Frame& frame) {
@@ -102,8 +96,8 @@ void turn_frame(const glm::dmat3& turn, Frame& frame) {
     volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
 }
 
-Frame set_up(Frame frame, const SceneOptions& options) {
-  const glm::dmat3 turn = world_from_model(options);
+Frame set_up(Frame frame, const SceneOptions& options, const std::string& up) {
+  const glm::dmat3 turn = world_from_model(up);
   if (turn != glm::dmat3(1)) turn_frame(turn, frame);
   override_materials(options, frame);
   return frame;

@@ -4,11 +4,9 @@
 
 namespace epipole {
 
-/// Returns the options' upward axis, with "auto" resolved.
-std::string up_axis_of(const SceneOptions& options);
-
-/// Returns the turn that stands the models upright. Throws OptionError.
-glm::dmat3 world_from_model(const SceneOptions& options);
+/// Returns the turn that stands models upright whose upward axis is `up`. Here "auto" is y. Throws
+/// OptionError.
+glm::dmat3 world_from_model(const std::string& up);
 
 /// Checks all the options but the inputs. Throws OptionError.
 void validate(const SceneOptions& options);
@@ -17,10 +15,10 @@ void validate(const SceneOptions& options);
 void turn_frame(const glm::dmat3& turn, Frame& frame);
 
 /// Stands a frame upright, and replaces its materials' factors.
-Frame set_up(Frame frame, const SceneOptions& options);
+Frame set_up(Frame frame, const SceneOptions& options, const std::string& up);
 
 /// These convert camera options from the models' coordinates to the world's, and back.
-CameraOptions to_world(const CameraOptions& camera, const SceneOptions& options);
-CameraOptions to_model(const CameraOptions& camera, const SceneOptions& options);
+CameraOptions to_world(const CameraOptions& camera, const std::string& up);
+CameraOptions to_model(const CameraOptions& camera, const std::string& up);
 
 }  // namespace epipole

@@ -6,11 +6,11 @@
 namespace epipole {
 
 std::string describe_volume(const RenderJob& job, const OutputNames& names, Outputs& outputs,
-                            const FocalPlane& focal_plane, std::size_t frames) {
+                            const FocalPlane& focal_plane, const std::string& up,
+                            std::size_t frames) {
   const DisplayModel& display = job.display.model();
   const Volume& volume = *display.volume;
-  const auto in_model = [turn =
-                             glm::transpose(world_from_model(job.scene))](const glm::dvec3& world) {
+  const auto in_model = [turn = glm::transpose(world_from_model(up))](const glm::dvec3& world) {
     const glm::dvec3 v = turn * world + 0.0;
     return Json{v.x, v.y, v.z};
   };

@@ -37,10 +37,16 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
       next.quilt = std::make_shared<PackedPicture>(std::move(*first));
     if (next.player->has_ended()) next.player.reset();
   } else if (!inputs.empty()) {
-    next.source = std::make_shared<LiveSource>(next.scene, watch, warn);
-    if (next.source->advance()) next.frame = next.source->inputs().frame();
+    next.source = std::make_shared<LiveSource>(next.scene, watch, warn, to_model(home, up));
+    if (next.source->advance()) next.take_frame();
   }
   *this = std::move(next);
+}
+
+void Choices::take_frame() {
+  frame = source->inputs().frame();
+  const std::string before = std::exchange(up, source->inputs().up().axis);
+  home = to_world(to_model(home, before), up);
 }
 
 void Choices::switch_to(const Display& next) {

@@ -26,6 +26,8 @@ struct Choices {
   /// upright scene's coordinates.
   CameraOptions home{};
   std::optional<Viewpoint> camera{};
+  /// The models' upward axis, by which `home` has been turned.
+  std::string up = "y";
 
   bool test_picture = false;
   /// The fraction of each view, from the left, that is shown without depth cues.
@@ -35,6 +37,9 @@ struct Choices {
 
   /// Replaces the scene by these inputs. Throws OptionError or Error, and has then changed nothing.
   void open(const std::vector<std::string>& inputs, bool watch, const Warn& warn);
+  /// Takes the source's frame and its upward axis. `home` keeps its place in the models'
+  /// coordinates.
+  void take_frame();
   /// Changes the display, and keeps the camera's direction and target. Throws OptionError for a
   /// display that no window can show.
   void switch_to(const Display& next);

@@ -31,7 +31,6 @@ void FrameLog::note(ViewedFrame frame, const Image* picture) {
 
 RenderOptions options_for(const ViewJob& job, const gpu::Context& context) {
   RenderOptions options = job.options;
-  options.camera = to_world(options.camera, job.scene);
   options.renderer =
       job.renderer.value_or(context.is_software ? RendererKind::cpu : RendererKind::gpu);
   return options;
@@ -42,7 +41,8 @@ ViewedFrame describe(const FramePipeline& pipeline, const InputSource& source) {
           .methods = pipeline.advice().taken_methods(),
           .milliseconds = pipeline.last_frame().milliseconds,
           .work = pipeline.last_frame().work,
-          .stamp = source.stamp()};
+          .stamp = source.stamp(),
+          .up = source.up().axis};
 }
 
 }  // namespace epipole::viewer

@@ -27,7 +27,8 @@ class FrameLog {
   std::int64_t count_ = 0;
 };
 
-/// Returns the job's options, with the camera in the upright scene and the renderer chosen.
+/// Returns the job's options, with the renderer chosen. The camera is still in the models'
+/// coordinates, as their upward axis may not be known yet.
 RenderOptions options_for(const ViewJob& job, const gpu::Context& context);
 
 /// Describes a pipeline's last frame.

@@ -8,9 +8,11 @@ namespace epipole::viewer {
 /// Gives a job's frames as they fall due by the clock, for a window or a headset.
 class LiveSource final : public Source {
  public:
-  /// Throws as InputSource does.
-  LiveSource(const SceneOptions& scene, bool watch, const Warn& warn)
-      : source_(scene, {.watch = watch, .loop = true, .animates = !scene.time}, warn) {}
+  /// `camera` is in the models' coordinates. Throws as InputSource does.
+  LiveSource(const SceneOptions& scene, bool watch, const Warn& warn,
+             const CameraOptions& camera = {})
+      : source_(scene, {.watch = watch, .loop = true, .animates = !scene.time, .camera = camera},
+                warn) {}
 
   SourceFrame frame_at(double /*seconds*/) override {
     const bool is_new = advance();

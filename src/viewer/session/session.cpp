@@ -30,7 +30,7 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
       choices_{.scene = with_host_of(job.display, job.scene),
                .display = job.display,
                .cues = job.options.cues,
-               .home = to_world(job.options.camera, job.scene),
+               .home = job.options.camera,
                .test_picture = job.window.test_picture},
       pipeline_(
           job.display, options_for(job, *context),
@@ -223,7 +223,7 @@ void Session::take_source() {
   } else if (!choices_.test_picture) {
     stir(false);
   }
-  choices_.frame = source.frame();
+  choices_.take_frame();
 }
 
 void Session::take_quilt() {
@@ -273,6 +273,8 @@ SourceFrame Session::frame_at(double /*seconds*/) {
   if (is_unsettled_ && seconds_now() > stirred_at_ + resting_seconds) need(Need::drawing);
   if (!choices_.shows_scene()) return {};
   const int before = std::exchange(announced_scene_, choices_.scene_number);
+  const UpChoice& up = choices_.source->inputs().up();
+  if (before != choices_.scene_number && up.is_doubtful) notices_.add(news, up.note);
   return {&choices_.frame, need_ == Need::drawing, before != choices_.scene_number};
 }
 
@@ -416,7 +418,9 @@ ViewJob Session::as_job() const {
   job.scene = choices_.scene;
   job.display = choices_.display;
   job.options.cues = choices_.cues;
-  job.options.camera = to_model(choices_.camera_options().value_or(choices_.home), job.scene);
+  job.options.camera = to_model(choices_.camera_options().value_or(choices_.home), choices_.up);
+  // A camera's position bears on the choice of the axis, which must not change.
+  if (choices_.camera && judges_up_axis(job.scene)) job.scene.up = choices_.up;
   // Automatic choice was made for the first camera, and might differ for this one.
   if (choices_.camera && choices_.cues.fps == 0 && advice() != nullptr)
     job.options.cues.methods = manual_list(*advice());
