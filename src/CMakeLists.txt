@@ -104,7 +104,7 @@ foreach(name culling enclosure mesh_part patches resource_cache stage_surfaces)
   list(APPEND kernels render/common/${name}.cpp)
 endforeach()
 set(colour_kernels render/cpu/shade/shader.cpp render/cpu/resolve/row_buffer.cpp
-  render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp)
+  render/cpu/resolve/backdrop_row.cpp  render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp)
 list(APPEND kernels render/effects/focus.cpp render/effects/unsharp_mask.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression

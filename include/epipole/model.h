@@ -46,7 +46,8 @@ struct Model {
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 
-/// Says how points are read and coloured (docs/using/data.md), and how meshes are smoothed.
+/// Says how points are read and coloured (docs/using/data.md), how meshes are smoothed, and
+/// which materials they get.
 struct DataOptions {
   /// The columns that hold a table's x, y and z, by name or by number from 1. If this is empty,
   /// they are found automatically.
@@ -64,6 +65,8 @@ struct DataOptions {
   /// Replaces the normals of an OBJ, PLY, STL or FBX mesh by ones that are smooth except where
   /// faces meet at more than this many degrees, from 0 to 180.
   std::optional<float> crease_angle{};
+  /// The variant of a glTF file's materials to use, by name or by number from 0.
+  std::string variant{};
 
   bool operator==(const DataOptions&) const = default;
 };

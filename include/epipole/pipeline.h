@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <string>
 #include "epipole/cues.h"
 #include "epipole/display.h"
 #include "epipole/scene.h"
@@ -71,6 +72,21 @@ struct Accelerations {
   bool sharing = true;
 };
 
+/// Says what stands behind the scene in place of one plain colour. The environment comes before the
+/// picture, and the picture before the gradient.
+struct BackdropOptions {
+  /// Makes a gradient from RenderOptions::background at the top to this linear colour.
+  std::optional<glm::vec3> bottom_colour{};
+  /// This picture fills each view, and is cropped to its shape. It may be null.
+  std::shared_ptr<const Image> picture{};
+  /// The file that the picture was read from, if any. Like an input, it is never replaced.
+  std::string picture_file{};
+  /// Shows the environment that lights the scene.
+  bool shows_environment = false;
+  /// Blurs the environment or the picture.
+  bool is_blurred = false;
+};
+
 /// Says how a Pipeline frames, lights and draws a scene.
 struct RenderOptions {
   /// Edges are as smooth as with this many samples along each side of a pixel; 1 is off.
@@ -91,6 +107,7 @@ struct RenderOptions {
   /// Makes the GPU draw each hogel in two passes of its own, in place of one pass for each
   /// direction.
   bool double_frustum = false;
+  BackdropOptions backdrop{};
 };
 
 /// Counts the work that one frame took.

@@ -83,8 +83,12 @@ enum class Slot : std::uint8_t {
   transmission,        ///< The red channel is used.
   clearcoat,           ///< The red channel is used.
   sheen,               ///< The texture is sRGB.
+  thickness,           ///< The green channel is used.
+  iridescence,         ///< The red channel is used.
+  film_thickness,      ///< Green runs from the thinnest film to the thickest.
+  anisotropy,          ///< Red and green hold a direction in tangent space, and blue its strength.
 };
-inline constexpr std::size_t slot_count = 9;
+inline constexpr std::size_t slot_count = 13;
 
 /// Attaches a texture to a material, and says which coordinates it uses.
 struct TextureMap {
@@ -105,8 +109,8 @@ enum class Shading : std::uint8_t {
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
 /// Describes how a surface responds to light. The default is a light, slightly glossy clay. Alpha,
-/// `metallic`, `clearcoat`, the roughnesses and `occlusion_strength` are from 0 to 1. No other
-/// number but `normal_scale` may be negative.
+/// `metallic`, `clearcoat`, `iridescence`, `anisotropy`, the roughnesses and `occlusion_strength`
+/// are from 0 to 1. No other number but `normal_scale` and `anisotropy_angle` may be negative.
 struct Material {
   Shading shading = Shading::metallic_roughness;
   /// The base or diffuse colour, with alpha.
@@ -138,6 +142,23 @@ struct Material {
   float normal_scale = 1;
   float occlusion_strength = 1;
   std::array<TextureMap, slot_count> maps{};
+
+  /// Glass is this thick, in the mesh's units. White light that has gone `attenuation_distance`
+  /// metres through it has the `attenuation_colour`. With a distance of 0, it absorbs nothing.
+  float thickness = 0;
+  glm::vec3 attenuation_colour{1};
+  float attenuation_distance = 0;
+
+  /// Says how far a thin film covers the surface, as on a soap bubble.
+  float iridescence = 0;
+  float film_refractive_index = 1.3F;
+  /// The thinnest and the thickest film, in nanometres. Without a map, it is the thickest.
+  glm::vec2 film_thickness{100, 400};
+
+  /// Stretches highlights along the tangent, as on brushed metal. The angle turns that direction
+  /// towards the bitangent.
+  float anisotropy = 0;
+  float anisotropy_angle = 0;
 
   [[nodiscard]] TextureMap& map(Slot slot) { return maps[static_cast<std::size_t>(slot)]; }
   [[nodiscard]] const TextureMap& map(Slot slot) const {

@@ -16,6 +16,7 @@ class InputOptions(TypedDict, total=False):
     metallic: float | str | None
     roughness: float | str | None
     crease_angle: float | str | None
+    variant: str | int | None
     animation: str | int | None
     time: float | str | None
     columns: Sequence[str | int] | Mapping[str, float] | str | None
@@ -55,7 +56,10 @@ class PictureOptions(InputOptions, total=False):
     depth: float | str | None
     aa: int | str | None
     background: ArrayLike | None
+    hdri_skybox: bool | None
+    blur_background: bool | None
     lighting: str | int | None
+    exposure: float | str | None
     light_intensity: float | str | None
     tone_mapping: bool | None
     renderer: str | int | None

@@ -96,7 +96,7 @@ void object_for_display(const Situation& situation, Objections& list) {
   using enum Method;
   const DisplayModel& display = situation.display;
   list.forbid(display.volume.has_value(),
-              {perspective, multi_view, ground, room, drop_lines, reference_objects, fog,
+              {perspective, multi_view, ground, room, chequer, drop_lines, reference_objects, fog,
                exponential_fog, proximity_luminance, gooch, bump, shadow, ambient_occlusion,
                boundary_enhancement, halos, depth_of_field},
               "a volume has true depth, and no one view");
@@ -121,12 +121,15 @@ void object_for_display(const Situation& situation, Objections& list) {
   list.discourage(display.view_count() > 2, {face_tracking},
                   "the display's own views follow the head");
   list.discourage(situation.overlay,
-                  {ground, room, drop_lines, reference_objects, fog, exponential_fog,
+                  {ground, room, chequer, drop_lines, reference_objects, fog, exponential_fog,
                    proximity_luminance, halos},
                   "the picture goes over another, whose ground and haze are unknown");
   list.discourage(std::holds_alternative<DepthPacking>(display.packing),
                   {boundary_enhancement, halos, depth_of_field},
                   "it would spill over the edges of the depth picture");
+  list.discourage(
+      std::holds_alternative<DepthPacking>(display.packing) && !situation.has_named_task, {ground},
+      "its shadow has no depth of its own");
   list.discourage(std::min(display.view_size.x, display.view_size.y) < 200,
                   {boundary_enhancement, halos, depth_of_field},
                   "the views have too few pixels for it");
@@ -138,25 +141,31 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
   const FocalPlane& focal_plane = situation.focal_plane;
   const Box& bounds = objects.bounds;
   const glm::dvec3 size = bounds.size();
-  const auto props = {ground, room, drop_lines, reference_objects};
+  const auto props = {ground, room, chequer, drop_lines, reference_objects};
+  const auto solid_props = {room, chequer, drop_lines, reference_objects};
   const glm::dvec3 eye =
       focal_plane.centre +
       focal_plane.axes[2] * (focal_plane.half_height / std::max(focal_plane.perspective, 1e-3));
   const bool inside =
       glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
-  list.discourage(inside, {ground, room, drop_lines, reference_objects, shadow, ambient_occlusion},
+  list.discourage(inside, {ground, room, chequer, drop_lines, reference_objects, ambient_occlusion},
                   "the camera is inside the scene");
+  list.discourage(inside && !has_lamps(situation), {shadow}, "the camera is inside the scene");
   list.discourage(focal_plane.axes[1].y < 0.2 && focal_plane.axes[2].y < 0.9, props,
                   "the camera is not upright");
   list.discourage(eye.y - bounds.low.y < 0.02 * glm::distance(eye, bounds.centre()), props,
                   "the floor would be seen edge-on or from below");
   list.discourage(
       objects.glass.low.y < bounds.low.y + 0.1 * size.y && objects.glass.size().y > 0.4 * size.y,
-      props, "glass would be lost against the floor");
+      solid_props, "glass would be lost against the floor");
   list.discourage(std::min({size.x, size.y, size.z}) < 1e-4 * glm::length(size),
-                  {shadow, ambient_occlusion}, "the scene is flat");
+                  {ground, shadow, ambient_occlusion}, "the scene is flat");
   list.discourage(size.y < 0.22 * std::min(size.x, size.z), props,
                   "the scene is a ground of its own");
+  list.discourage(!situation.has_named_task, solid_props, "no task was named that needs it");
+  list.discourage(
+      !situation.has_dark_background && std::ranges::any_of(objects.list, &Object::authored),
+      {fog, exponential_fog, proximity_luminance}, "it would wash out the scene's colours");
 
   list.discourage(frame.motion != nullptr, {rocking}, "the scene moves by itself");
   list.discourage(frame.point_count() > 2'000'000, {ambient_occlusion},
@@ -174,6 +183,9 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
                   "it would replace the model's own colours");
   list.discourage(std::ranges::none_of(objects.list, &Object::has_normal_map), {bump},
                   "there is no normal map, and invented bumps would mislead");
+  list.discourage(!situation.has_named_task && frame.point_count() == 0 && !situation.has_paths,
+                  {boundary_enhancement},
+                  "it would smudge surfaces, and no task was named that needs it");
   list.discourage(tasks[Task::paths] + tasks[Task::points] <= 0.2, {halos},
                   "they would mar surfaces, and suit only paths and points");
   list.discourage(std::ranges::all_of(frame.draws,
@@ -188,6 +200,12 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
 bool is_raised(const Object& object, const Box& scene) {
   return !object.bounds.empty() &&
          object.bounds.low.y - scene.low.y > 0.02 * glm::length(scene.size());
+}
+
+bool has_lamps(const Situation& situation) {
+  return std::ranges::any_of(situation.lights, [](const Light& light) {
+    return light.kind != LightKind::directional && light.intensity > 0;
+  });
 }
 
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
@@ -206,6 +224,9 @@ Analysis analyse(const Frame& frame, const Objects& objects, const Situation& si
     if (!objects.list[i].authored) analysis.suited_objects[Method::gooch].push_back(i);
     if (objects.list[i].has_normal_map) analysis.suited_objects[Method::bump].push_back(i);
   }
+  // Colours that were chosen, such as those of categories, must stay recognisable.
+  for (const Method method : {Method::fog, Method::exponential_fog, Method::proximity_luminance})
+    analysis.weakened[index_of(method)] = std::ranges::any_of(objects.list, &Object::authored);
   return analysis;
 }
 

@@ -30,6 +30,10 @@ struct Situation {
   bool is_linear = false;
   /// This is true if the views face different ways, as the walls of a CAVE do.
   bool is_surrounding = false;
+  /// This is true if the background is one dark colour, or a gradient of such colours.
+  bool has_dark_background = true;
+  /// This is true if the user has said what the picture is for.
+  bool has_named_task = false;
 };
 
 /// Says how well each cue and method suits a scene in its situation.
@@ -41,10 +45,15 @@ struct Analysis {
   PerMethod<Objection> objections{};
   /// Automatic choice limits a method to these objects. An empty list sets no limit.
   PerMethod<std::vector<std::size_t>> suited_objects{};
+  /// Automatic choice gives these methods half of their usual strength.
+  MethodSet weakened{};
 };
 
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
                  const PerTask& tasks);
+
+/// Returns whether any point or spot light shines on the scene.
+bool has_lamps(const Situation& situation);
 
 /// Returns whether an object is far enough above the floor for a drop line to show.
 bool is_raised(const Object& object, const Box& scene);

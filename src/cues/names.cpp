@@ -33,6 +33,7 @@ const std::vector<std::string>& method_names() {
                                               "multi-view",
                                               "ground",
                                               "room",
+                                              "chequer",
                                               "drop-lines",
                                               "reference-objects",
                                               "fog",

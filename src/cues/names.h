@@ -34,6 +34,7 @@ enum class Method : std::uint8_t {
   multi_view,
   ground,
   room,
+  chequer,
   drop_lines,
   reference_objects,
   fog,
@@ -53,7 +54,7 @@ enum class Method : std::uint8_t {
 
 inline constexpr std::size_t task_count = 7;
 inline constexpr std::size_t cue_count = 15;
-inline constexpr std::size_t method_count = 20;
+inline constexpr std::size_t method_count = 21;
 
 /// These return the names in the order of the enumerations.
 const std::vector<std::string>& task_names();

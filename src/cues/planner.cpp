@@ -49,6 +49,42 @@ PerMethod<double> with_marks(PerMethod<double> profits, const Frame& frame,
   return profits;
 }
 
+// Whatever the task, a solid thing looks wrong if it floats, and so does a lamp that shines through
+// walls.
+PerMethod<double> with_realism(PerMethod<double> profits, const Frame& frame,
+                               const Situation& situation) {
+  constexpr double min_profit = 0.05;
+  const auto raise = [&](Method method) {
+    profits[method] = std::max(profits[method], min_profit);
+  };
+  if (!situation.has_named_task && frame.point_count() == 0 && !situation.has_paths)
+    raise(Method::ground);
+  if (has_lamps(situation)) raise(Method::shadow);
+  return profits;
+}
+
+// Rules out each prop that would be taken only because the request takes another one out.
+void rule_out_stand_ins(Problem& problem) {
+  constexpr std::array props{Method::ground, Method::room, Method::chequer, Method::drop_lines,
+                             Method::reference_objects};
+  Request whole = problem.request;
+  for (const Method prop : props) whole.removed.reset(index_of(prop));
+  if (whole.removed == problem.request.removed) return;
+  const MethodSet taken = select_methods({problem.table, whole, problem.profits, problem.objections,
+                                          problem.choose_basics, problem.seed})
+                              .taken;
+  for (const Method prop : props) {
+    Objection& objection = problem.objections[prop];
+    if (whole.added[prop]) continue;
+    if (!has(taken, prop))
+      objection = {objection.reason.empty() ? "it would only stand in for a prop that was taken out"
+                                            : objection.reason,
+                   true};
+    if (prop == Method::chequer && has(problem.request.removed, Method::ground))
+      objection = {"the ground is taken out", true};
+  }
+}
+
 }  // namespace
 
 float Plan::strength(Method method, std::size_t object) const {
@@ -75,6 +111,7 @@ PerMethod<Setting> Planner::settings_for(const Request& request, const Analysis&
   for (std::size_t i = 0; i < method_count; ++i) {
     const std::vector<std::size_t>& suited = analysis.suited_objects[i];
     settings[i].strength = table_.methods[i].strength;
+    if (request.strategy == Strategy::automatic && analysis.weakened[i]) settings[i].strength /= 2;
     if (request.strategy == Strategy::automatic && suited.size() < object_count)
       settings[i].objects = suited;
     if (request.added[i]) settings[i] = *request.added[i];
@@ -104,12 +141,19 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
   if (situation.follows_face) take_for_granted(Method::face_tracking);
 
   Plan plan{{}, settings_for(request, analysis, advice.objects)};
-  Selection selection = select_methods(
-      {table_, request, with_marks(profits_of(table_, advice.cues), frame, situation),
-       analysis.objections, options_.choose_basics, options_.seed,
-       options_.fps > 0 ? 1000 / options_.fps : 0, [&](const MethodSet& methods) {
-         return measure({methods, plan.settings});
-       }});
+  Problem problem{
+      table_,
+      request,
+      with_realism(with_marks(profits_of(table_, advice.cues), frame, situation), frame, situation),
+      analysis.objections,
+      options_.choose_basics,
+      options_.seed,
+      options_.fps > 0 ? 1000 / options_.fps : 0,
+      [&](const MethodSet& methods) {
+        return measure({methods, plan.settings});
+      }};
+  rule_out_stand_ins(problem);
+  Selection selection = select_methods(problem);
   plan.methods = selection.taken;
   advice.methods = std::move(selection.methods);
   advice.budget = selection.budget;

@@ -69,7 +69,7 @@ Floor floor_under(const Box& scene) {
           std::max(1.15 * size.y, 0.3 * glm::length(size))};
 }
 
-Draw make_ground(const Floor& floor, const PropLook& look) {
+Draw make_chequer(const Floor& floor, const PropLook& look) {
   return chequered(
       unlit_draw(disc(), apart_from(look, 0.15F), floor.centre, glm::dvec3(floor.radius)),
       look.pattern);
@@ -83,7 +83,7 @@ Draw make_room(const Floor& floor, const PropLook& look) {
   repair(box);
   for (std::size_t i = 0; i < box.positions.size(); ++i) {
     glm::vec3& position = box.positions[i];
-    // The room's floor lies a little below any ground.
+    // The room's floor lies a little below any chequer.
     position.y += height / 2 - 0.002F;
     const glm::vec3 facing = glm::abs(box.normals[i]);
     const bool level = facing.y > 0.5F;

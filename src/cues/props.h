@@ -28,7 +28,7 @@ struct PropLook {
   float pattern = 1;
 };
 
-Draw make_ground(const Floor& floor, const PropLook& look);
+Draw make_chequer(const Floor& floor, const PropLook& look);
 Draw make_room(const Floor& floor, const PropLook& look);
 
 /// Makes a line down from each point, with a mark where it lands.

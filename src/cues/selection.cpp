@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <numeric>
 #include <random>
 
 #include "cues/knapsack.h"
@@ -200,12 +199,14 @@ class Selector {
   // Only the engine's raw bits are used, as the standard's distributions differ between libraries.
   void choose_at_random(bool within_budget) {
     std::mt19937 engine(problem_.seed);
-    std::vector<std::size_t> order(method_count);
-    std::iota(order.begin(), order.end(), 0);
-    for (std::size_t i = 1; i < method_count; ++i) std::swap(order[i], order[engine() % (i + 1)]);
+    // The chequer is not drawn by lot, but comes with the ground.
+    const std::size_t chequer = index_of(Method::chequer);
+    std::vector<std::size_t> order = members(MethodSet().set().reset(chequer));
+    for (std::size_t i = 1; i < order.size(); ++i) std::swap(order[i], order[engine() % (i + 1)]);
     for (const std::size_t i : order) {
       if (engine() % 2 == 0 || !possible_[i] || taken_[i]) continue;
-      const MethodSet trial = with_helpers(MethodSet(taken_).set(i));
+      MethodSet trial = with_helpers(MethodSet(taken_).set(i));
+      if (has(trial, Method::ground) && possible_[chequer]) trial.set(chequer);
       if (within_budget) {
         const double time = problem_.measure(trial);
         costs_[i] = std::max(time - current_, 0.0);

@@ -21,8 +21,9 @@ std::vector<Model> load_models_by_shape(Scene& scene, const std::vector<std::str
                                         const std::function<glm::dvec3(const Shape&)>& choose_up,
                                         const Warn& warn);
 
-ModelData import_gltf(const std::filesystem::path& path, const Warn& warn);
-
+/// `variant` is as in DataOptions.
+ModelData import_gltf(const std::filesystem::path& path, const std::string& variant,
+                      const Warn& warn);
 ModelData import_fbx(const std::filesystem::path& path, const Warn& warn);
 ModelData import_stl(const std::filesystem::path& path, const Warn& warn);
 

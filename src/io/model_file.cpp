@@ -34,6 +34,7 @@ struct UsedOptions {
   // This stands for the colour map, its range and the radius.
   bool point_style = false;
   bool crease_angle = false;
+  bool variant = false;
 };
 
 void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
@@ -50,6 +51,8 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
   }
   if (options.crease_angle && !used.crease_angle)
     report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
+  if (!options.variant.empty() && !used.variant)
+    report(warn, "--variant is unused, as no glTF file is read here");
 }
 
 // Loads one input, and the tables of edges that join its points.
@@ -144,7 +147,10 @@ class Loader {
   MeshesOrCloud import_file() {
     const std::filesystem::path path = input_;
     const std::string extension = extension_of(path);
-    if (is_among(extension, {".gltf", ".glb"})) return import_gltf(path, collect_);
+    if (is_among(extension, {".gltf", ".glb"})) {
+      used_.variant = true;
+      return import_gltf(path, options_.variant, collect_);
+    }
     if (const std::optional<MoleculeFormat> format = molecule_format_of(path)) {
       const std::string text = extension == ".gz" ? read_gzip_file(path) : read_file(path);
       return noted(import_molecule(text, *format, collect_), true);

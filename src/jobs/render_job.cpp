@@ -51,7 +51,7 @@ class FileSink final : public Sink {
                 warn),
         seconds_(job.scene.time.value_or(0)) {
     outputs_.add_inputs(job.scene.frame_files);
-    outputs_.add_inputs({job.display.model().file});
+    outputs_.add_inputs({job.display.model().file, job.options.backdrop.picture_file});
     if (names_.writes()) outputs_.check_folder(names_.name(0, 0));
     // A linear pixel with its depth takes five times the memory.
     if (bands_.empty())

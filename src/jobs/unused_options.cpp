@@ -15,6 +15,12 @@ void warn_of_unused_options(const RenderOptions& options, const Display& display
     report(warn, "--depth is unused, as this display has only one view");
   if (camera.view_angle && (model.view_angle == 0 || camera.orthographic) && !camera.position)
     report(warn, "--camera-view-angle is unused, as there is no perspective");
+  const BackdropOptions& backdrop = options.backdrop;
+  if (backdrop.is_blurred && !backdrop.picture && !backdrop.shows_environment)
+    report(warn, "--blur-background is unused, as there is no picture and no --hdri-skybox");
+  if (backdrop.shows_environment && (backdrop.picture || backdrop.bottom_colour ||
+                                     options.background != RenderOptions{}.background))
+    report(warn, "--background is unused, as the environment is shown");
   if (options.cues.seed != 0 &&
       lower_case(options.cues.methods).find("random") == std::string::npos)
     report(warn, "--seed is unused, as the cues are not chosen at random");

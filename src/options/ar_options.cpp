@@ -95,7 +95,7 @@ void add_light_options(OptionTable& table, ar::CompositeJob& job) {
                   &ar::Lamp::elevation, ranges::light_elevation);
   add_lamp_option("softness", "The lamp's radius; the sun's is 0.3 (default 12)",
                   &ar::Lamp::softness, ranges::light_softness);
-  group.number("--light-intensity", "FACTOR",
+  group.number("--exposure,--light-intensity", "FACTOR",
                "Multiply the brightness that is estimated from the footage",
                MEMBER(job.imitation.exposure), &ranges::footage_exposure);
   group.number("--lights", "N", "The number of lights that shade the model (default 16)",

@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include <cctype>
 #include "base/colour.h"
 #include "cues/names.h"
 #include "display/mounted_panel.h"
+#include "epipole/image_file.h"
 #include "scene/model/colour_maps.h"
 
 namespace epipole {
@@ -38,20 +40,54 @@ void add_camera_options(OptionTable& table, RenderOptions& options) {
                MEMBER(options.camera.depth), &ranges::depth);
 }
 
+void set_background(const std::string& text, RenderOptions& options) {
+  BackdropOptions& backdrop = options.backdrop;
+  backdrop = {.shows_environment = backdrop.shows_environment, .is_blurred = backdrop.is_blurred};
+  // A colour's last dot is followed by digits.
+  const std::string extension = extension_of(text);
+  if (extension == ".hdr")
+    fail<OptionError>("an environment map is shown with --hdri FILE --hdri-skybox");
+  if (extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0) {
+    backdrop.picture = std::make_shared<Image>(read_image(text));
+    backdrop.picture_file = text;
+    options.background = RenderOptions{}.background;
+    return;
+  }
+  const auto ends = split(text, ":");
+  if (ends.size() > 2) fail<OptionError>("a gradient has two colours, as in white:silver");
+  options.background = parse_colour(ends.size() == 2 ? ends[0] : text);
+  if (ends.size() < 2) return;
+  if (options.background.a == 0 || parse_colour(ends[1]).a == 0)
+    fail<OptionError>("a gradient cannot be transparent");
+  backdrop.bottom_colour = parse_colour(ends[1]);
+}
+
+std::string background_text(const RenderOptions& options) {
+  const BackdropOptions& backdrop = options.backdrop;
+  if (!backdrop.picture_file.empty()) return backdrop.picture_file;
+  return colour_text(options.background) +
+         (backdrop.bottom_colour ? ":" + colour_text({*backdrop.bottom_colour, 1}) : "");
+}
+
 void add_picture_options(OptionTable& table, RenderOptions& options,
                          std::optional<RendererKind>* renderer) {
   OptionGroup group(table, "Picture");
   group.number("--aa", "N", "Edges as smooth as with N x N samples (default 2; 1 is off)",
                MEMBER(options.anti_aliasing), &ranges::anti_aliasing);
   group.add(
-      "--background", OptionType::colour, "COLOUR",
-      "The background's colour: a name, #202020, 0.1,0.1,0.1 or transparent", "options.background",
-      [&](const std::string& text) { options.background = parse_colour(text); },
-      [&] { return Texts{colour_text(options.background)}; });
+      "--background", OptionType::colour, "COLOUR|FILE",
+      "A colour (a name, #202020, 0.1,0.1,0.1 or transparent), a gradient as TOP:BOTTOM, or a "
+      "picture",
+      "options.background", [&](const std::string& text) { set_background(text, options); },
+      [&] { return Texts{background_text(options)}; });
+  group.flag("--hdri-skybox", "Show the environment behind the scene",
+             MEMBER(options.backdrop.shows_environment));
+  group.flag("--blur-background", "Blur the environment or the picture behind the scene",
+             MEMBER(options.backdrop.is_blurred));
   group.choice("--lighting", "MODE",
                "The lighting: auto (default), studio, or scene for the model's own alone",
                MEMBER(options.lighting), "mode", {"auto", "studio", "scene"});
-  group.number("--light-intensity", "FACTOR", "Multiply all light by this factor",
+  group.number("--exposure,--light-intensity", "FACTOR", "Multiply all light by this factor",
                MEMBER(options.exposure), &ranges::exposure);
   group.flag("--no-tone-mapping", "Clip bright light in place of tone mapping it",
              MEMBER(options.tone_mapping));
@@ -259,6 +295,8 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   group.number("--crease-angle", "DEGREES",
                "Recompute smooth normals, but keep folds sharper than this; 0 is faceted",
                MEMBER(scene.data.crease_angle), &ranges::crease_angle);
+  group.text("--variant", "NAME|N", "The variant of a glTF file's materials",
+             MEMBER(scene.data.variant));
   group.text("--animation", "NAME|N", "The animation to play (default: the first), or all, or none",
              MEMBER(scene.animation));
   group.number("--time", "SECONDS", "The time into the animation", MEMBER(scene.time),

@@ -83,6 +83,7 @@ void FramePipeline::forget_scene() {
 
 void FramePipeline::begin_scene(std::optional<Frame> key_frame) {
   forget_scene();
+  preparer_.forget_coplanar_faces();
   key_frame_ = std::move(key_frame);
 }
 

@@ -78,6 +78,15 @@ void validate(const Material& material) {
   check_range(material.shininess, 0, largest_factor, "a material's shininess");
   check_range(material.alpha_cutoff, 0, largest_factor, "a material's alpha cutoff");
   check_range(material.normal_scale, -largest_factor, largest_factor, "a material's normal scale");
+  check_range(material.thickness, 0, largest_factor, "a material's thickness");
+  check_colour(material.attenuation_colour, "a material's attenuation colour");
+  check_range(material.attenuation_distance, 0, 1e30, "a material's attenuation distance");
+  check_range(material.iridescence, 0, 1, "a material's iridescence");
+  check_range(material.film_refractive_index, 1, 100, "a film's refractive index");
+  for (int k = 0; k < 2; ++k) check_range(material.film_thickness[k], 0, 1e5, "a film's thickness");
+  check_range(material.anisotropy, 0, 1, "a material's anisotropy");
+  check_range(material.anisotropy_angle, -largest_factor, largest_factor,
+              "a material's anisotropy angle");
   for (const TextureMap& map : material.maps) {
     check_range(map.uv_set, 0, 1, "a texture's coordinate set");
     for (int column = 0; column < 3; ++column) {

@@ -148,6 +148,8 @@ TEST(CommandLine, AFaultIsOneLineWithItsStatusAndWritesNothing) {
            {"render demo:shapes --size 640", 2, "such as 640x480"},
            {"render demo:shapes --aa 0", 2, "from 1 to 8"},
            {"render demo:shapes --background blak", 2, "did you mean 'black'"},
+           {"render demo:shapes --background white:transparent", 2, "cannot be transparent"},
+           {"render demo:shapes --background sky.hdr", 2, "--hdri-skybox"},
            {"render demo:shapes --frames 3 -o a.png", 2, "need a number"},
            {"render demo:shapes -o a.tiff", 2, ".png, .jpg or .jpeg"},
            {"render demo:shapes --display lenticular-9 -o a.jpg", 2, "JPEG would mix"}}) {

@@ -198,7 +198,7 @@ TEST(Shadows, UnderAnEvenSkyABallHidesTheSquareOfItsSineAndDelightingDividesByWh
   const BakedModel baked_model =
       bake_model(frame, sky, {.removes_lighting = true}, *make_slice_renderer());
   EXPECT_NEAR(baked_model.shadow.at({1, 0}).g, 0.25 / std::pow(2, 1.5), 0.008);
-  EXPECT_NEAR(baked_model.style.draws[1].sky_visibility->on_cpu().front(), 0.75, 0.02);
+  EXPECT_NEAR(baked_model.style.draws[1].sky_visibility->on_cpu().front().x, 0.75, 0.02);
   EXPECT_NEAR(baked_model.frame.draws[1].mesh->colours.front().g, 1 / 0.75, 0.04);
 }
 

@@ -135,7 +135,7 @@ TEST(Methods, OcclusionMatchesTheFormFactorOfABall) {
   for (std::size_t i = 0; i < baked[0].sky_visibility->on_cpu().size(); ++i) {
     const double d = std::hypot(glm::length(baked[0].mesh->positions[i]), 0.6);
     const double error =
-        std::abs(baked[0].sky_visibility->on_cpu()[i] - (1 - 0.25 * 0.6 / (d * d * d)));
+        std::abs(baked[0].sky_visibility->on_cpu()[i].x - (1 - 0.25 * 0.6 / (d * d * d)));
     EXPECT_LT(error, 0.07);
     total_error += error;
   }
@@ -177,7 +177,7 @@ TEST(Methods, ASmoothedEdgeKeepsNoSeamOfTheOldBackground) {
 TEST(Methods, AStepInASmoothedOutlineLeavesNoSpeck) {
   for_each_simd_target([&] {
     Image colour({400, 300}, {200, 200, 200});
-    Raster<float> depth(colour.size(), no_depth);
+    Raster<float> depth(colour.size(), -1);
     for (int y = 0; y < 300; ++y) {
       const int end = y < 150 ? 200 : 199;
       std::fill_n(colour.row(y), end, Rgba8{40, 40, 40});
@@ -185,7 +185,7 @@ TEST(Methods, AStepInASmoothedOutlineLeavesNoSpeck) {
       colour.at(end - 1, y) = {160, 160, 160};
     }
     enhance_boundaries({colour, depth, {.aspect = 4.0 / 3}, {1, -1}}, 1);
-    // A quarter of the object, and the rest of the background at its darkest.
+    // A quarter of the object, and the rest of the wall at its darkest.
     EXPECT_EQ(colour.at(199, 149).g, (40 + 3 * 80) / 4);
   });
 }
@@ -224,21 +224,22 @@ TEST(Methods, EdgeEffectsAreAlikeAlongRowsAndDownColumns) {
 }
 
 // The effects skip empty rows and columns, but not a wall that is all but as far as the background.
-TEST(Methods, EdgeEffectsReachAsFarIntoTheBackgroundAsOntoAWall) {
-  for (const auto effect : {enhance_boundaries, add_halos}) {
-    const auto picture_before = [&](float far) {
-      Image colour({800, 600}, {100, 100, 100});
-      Raster<float> depth(colour.size(), far);
-      for (int y = 258; y < 318; ++y) std::fill_n(&depth.at(300, y), 90, 1.0F);
-      effect({colour, depth, {.aspect = 4.0 / 3}, {2, -1}}, 1);
-      return colour;
-    };
-    const Image open = picture_before(no_depth);
-    const Image walled = picture_before(-1.2999F);
-    EXPECT_NE(open.at(299, 280).g, 100);
-    EXPECT_TRUE(std::ranges::equal(open.pixels(), walled.pixels(),
-                                   [](Rgba8 a, Rgba8 b) { return std::abs(a.g - b.g) <= 1; }));
-  }
+TEST(Methods, HalosReachAsFarIntoTheBackgroundAsOntoAWallButBoundariesLeaveItAlone) {
+  const Image plain({800, 600}, {100, 100, 100});
+  const auto picture_before = [&](float far, auto effect) {
+    Image colour = plain;
+    Raster<float> depth(colour.size(), far);
+    for (int y = 258; y < 318; ++y) std::fill_n(&depth.at(300, y), 90, 1.0F);
+    effect({colour, depth, {.aspect = 4.0 / 3}, {2, -1}}, 1);
+    return colour;
+  };
+  EXPECT_EQ(picture_before(no_depth, enhance_boundaries), plain);
+  EXPECT_LT(picture_before(-1.2999F, enhance_boundaries).at(299, 280).g, 100);
+  const Image open = picture_before(no_depth, add_halos);
+  const Image walled = picture_before(-1.2999F, add_halos);
+  EXPECT_GT(open.at(299, 280).g, 100);
+  EXPECT_TRUE(std::ranges::equal(open.pixels(), walled.pixels(),
+                                 [](Rgba8 a, Rgba8 b) { return std::abs(a.g - b.g) <= 1; }));
 }
 
 TEST(Methods, HalosLightOnlyARimBehindAStep) {
@@ -355,7 +356,7 @@ Box bounds_of(std::vector<Draw> draws) { return cues::find_objects({std::move(dr
 TEST(Methods, PropsStandWhereTheyShould) {
   const Box scene{{1, 2, 3}, {5, 8, 5}};
   const cues::Floor floor = cues::floor_under(scene);
-  const Box ground = bounds_of({make_ground(floor, {})});
+  const Box ground = bounds_of({make_chequer(floor, {})});
   EXPECT_NEAR(ground.high.y, 2, 0.01);
   EXPECT_TRUE(ground.high.y < 2 && ground.low.x < 1 && ground.high.x > 5);
   const Box room = bounds_of({make_room(floor, {})});

@@ -154,12 +154,37 @@ TEST(Plans, DifferByTaskAndAreNeverEverything) {
     EXPECT_LT(plans[task].size(), plan_for(frame, {.cues = {"all"}}).size() * 2 / 3);
   }
   EXPECT_GE(distinct.size(), 6);
-  EXPECT_THAT(plans["positions"], testing::IsSupersetOf({"ground", "shadow", "drop-lines"}));
+  EXPECT_THAT(plans["positions"],
+              testing::IsSupersetOf({"ground", "chequer", "shadow", "drop-lines"}));
   EXPECT_THAT(plans["shape"], testing::IsSupersetOf({"ambient-occlusion", "boundary-enhancement"}));
   EXPECT_THAT(plans["points"],
               ElementsAre("perspective", "texture", "proximity-luminance", "halos"));
   EXPECT_THAT(plans["presence"], testing::IsSupersetOf({"room", "depth-of-field"}));
+  // With no task named, the same methods come without the props that need one.
+  std::erase(plans["positions"], "chequer");
+  std::erase(plans["positions"], "drop-lines");
   EXPECT_EQ(plan_for(frame), plans["positions"]);
+}
+
+TEST(Plans, NeverGainAPropWhenAnotherIsTakenOut) {
+  const Frame frame = frame_of_file("demo:shapes");
+  const std::vector<std::string> props{"ground", "room", "chequer", "drop-lines",
+                                       "reference-objects"};
+  for (const std::string& task : task_names()) {
+    for (const std::string list : {"auto", "shadow", "drop-lines"}) {
+      const auto before = plan_for(frame, {.cues = {list, {{task, 1}}}});
+      for (const std::string& removed : props) {
+        const auto after = plan_for(frame, {.cues = {list + ",-" + removed, {{task, 1}}}});
+        for (const std::string& prop : props) {
+          EXPECT_LE(std::ranges::count(after, prop),
+                    prop == removed ? 0 : std::ranges::count(before, prop))
+              << task << ": " << list << " without " << removed << " has " << prop;
+        }
+      }
+    }
+  }
+  EXPECT_THAT(plan_for(frame, {.cues = {"auto,-ground", {{"positions", 1}}}}),
+              Not(Contains("chequer")));
 }
 
 TEST(Plans, RespectWhatTheDisplayAndTheSceneAllow) {

@@ -269,6 +269,46 @@ TEST_F(Gltf, MissingTexturesAndOptionalExtensionsAreWarnings) {
                                              HasSubstr("'gone.png' is left out")));
 }
 
+TEST_F(Gltf, AnUnknownMaterialExtensionIsOnlyAWarning) {
+  json["extensionsUsed"] = json["extensionsRequired"] = {"KHR_materials_dispersion"};
+  EXPECT_EQ(load().draws.size(), 1);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("KHR_materials_dispersion")));
+}
+
+TEST_F(Gltf, ReadsVolumeIridescenceAndAnisotropy) {
+  json["materials"][0]["extensions"] = Json::parse(R"({
+    "KHR_materials_transmission": {"transmissionFactor": 1},
+    "KHR_materials_volume": {"thicknessFactor": 2, "attenuationDistance": 3, "attenuationColor": [0.5, 0.25, 1]},
+    "KHR_materials_iridescence": {"iridescenceFactor": 0.5, "iridescenceIor": 1.75, "iridescenceThicknessMaximum": 500},
+    "KHR_materials_anisotropy": {"anisotropyStrength": 0.75, "anisotropyRotation": 1.5707963}})");
+  const Material material = load().draws[0].surface->material;
+  EXPECT_EQ(glm::vec2(material.thickness, material.attenuation_distance), glm::vec2(2, 3));
+  EXPECT_EQ(material.attenuation_colour, glm::vec3(0.5, 0.25, 1));
+  EXPECT_EQ(glm::vec2(material.iridescence, material.film_refractive_index), glm::vec2(0.5, 1.75));
+  EXPECT_EQ(material.film_thickness, glm::vec2(100, 500));
+  EXPECT_EQ(material.anisotropy, 0.75);
+  EXPECT_NEAR(material.anisotropy_angle, 90, 1e-3);
+}
+
+TEST_F(Gltf, AVariantIsChosenByNameOrNumber) {
+  json["extensions"]["KHR_materials_variants"]["variants"] = {{{"name", "Plain"}},
+                                                              {{"name", "Sea Green"}}};
+  json["materials"][1]["pbrMetallicRoughness"]["baseColorFactor"] = {0, 1, 0, 1};
+  primitive()["extensions"]["KHR_materials_variants"]["mappings"] = {
+      {{"material", 1}, {"variants", {1}}}};
+  const glm::vec4 usual = load().draws[0].surface->material.colour;
+  const auto colour_of = [&](const std::string& variant) {
+    SceneOptions scene{.inputs = {folder.path("model.gltf")}};
+    scene.data.variant = variant;
+    return load_frame(scene, {}).draws[0].surface->material.colour;
+  };
+  EXPECT_NE(usual, glm::vec4(0, 1, 0, 1));
+  EXPECT_EQ(colour_of("Plain"), usual);
+  EXPECT_EQ(colour_of("sea green"), glm::vec4(0, 1, 0, 1));
+  EXPECT_EQ(colour_of("1"), glm::vec4(0, 1, 0, 1));
+  EXPECT_THAT(error_of([&] { colour_of("Red"); }), HasSubstr("Sea Green"));
+}
+
 TEST_F(Gltf, FaultsAreNamed) {
   const Json sound = json;
   const auto with = [&](const char* pointer, const Json& value) {
@@ -277,7 +317,7 @@ TEST_F(Gltf, FaultsAreNamed) {
     return refusal();
   };
   EXPECT_THAT(with("/extensionsRequired/0", "KHR_texture_basisu"),
-              HasSubstr("requires the extension KHR_texture_basisu"));
+              HasSubstr("gltf-transform ktxdecompress"));
   EXPECT_THAT(with("/accessors/0/count", 3),
               HasSubstr("mesh 0: index 3 is out of range for 3 vertices"));
   EXPECT_THAT(with("/accessors/0/count", 5), HasSubstr("accessor 0: its 5 elements run past"));

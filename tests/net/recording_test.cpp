@@ -18,11 +18,11 @@ std::vector<std::size_t> record(const Folder& folder, int frames) {
   return lengths;
 }
 
-void expect_frames_of_record(Recording& recording) {
+void expect_frames_of_record(Recording& recording, bool is_as_released = false) {
   ASSERT_EQ(recording.frame_count(), 4);
   for (const int step : {3, 0, 2, 1}) {
     const StreamFrame read = recording.read(step);
-    EXPECT_TRUE(same_content(read.frame, rich_frame(step)));
+    EXPECT_TRUE(same_content(read.frame, rich_frame(step, is_as_released)));
     EXPECT_EQ(read.stamp.time, step * 0.25);
     EXPECT_EQ(read.stamp.key_frame, step < 2 ? 1 : 3);
   }
@@ -38,7 +38,7 @@ TEST(Recording, PlaysBackExactlyInAnyOrder) {
 
 TEST(Recording, AFileOfVersionOneOpens) {
   Recording recording(EPIPOLE_SOURCE_DIR "/tests/net/version-1.eprec");
-  expect_frames_of_record(recording);
+  expect_frames_of_record(recording, true);
 }
 
 TEST(Recording, CutAnywhereItPlaysUpToItsLastWholeFrame) {

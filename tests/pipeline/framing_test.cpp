@@ -41,18 +41,32 @@ double reach_of(const Frame& frame, const Rig& rig) {
   return reach;
 }
 
+// How much of the middle view's width or height the vertices span.
+double middle_fill_of(const Frame& frame, const FocalPlane& focal_plane) {
+  Box seen;
+  for (const Draw& draw : frame.draws) {
+    for (const glm::vec3& position : draw.mesh->positions) {
+      const glm::dvec3 p =
+          transform_point(focal_plane.focal_from_world() * draw.world_from_mesh, position);
+      seen.add(p / (1 - p.z * focal_plane.perspective));
+    }
+  }
+  return std::max(seen.size().x / focal_plane.aspect, seen.size().y) / 2;
+}
+
 TEST(Framing, AnyModelFillsThePictureWithoutLeavingIt) {
   Random random(7);
   const auto renderer = make_slice_renderer();
   for (int trial = 0; trial < 25; ++trial) {
     const Frame frame = random_scene(random);
     for (const char* name :
-         {"monitor", "anaglyph", "lkg-portrait", "lkg-16-landscape", "grid", "hogel"}) {
+         {"monitor", "anaglyph", "lkg-portrait", "lkg-go", "lkg-16-landscape", "grid", "hogel"}) {
       const Display display(name);
       const FittedCamera fitted(frame, display, {}, *renderer, {});
       const double reach =
           reach_of(frame, display.model().rig(fitted.focal_plane(frame, 0), fitted.depth()));
       EXPECT_THAT(reach, testing::AllOf(testing::Gt(0.75), testing::Lt(1))) << name << trial;
+      EXPECT_GE(middle_fill_of(frame, fitted.focal_plane(frame, 0)), 0.8) << name << trial;
     }
     const Display display("lkg-go");
     const FittedCamera fitted(frame, display, {.turntable = true}, *renderer, {});
@@ -87,7 +101,13 @@ glm::dvec2 measured_parallax(const Frame& frame, const Display& display) {
 TEST(Framing, ADeepSceneUsesTheDisplaysBudgetAndNoMore) {
   const Frame frame = frame_of(
       {{shapes::sphere(), {}, moved({0, 0, 4})}, {shapes::cube(), {}, moved({-1, 0, -6})}});
-  const glm::dvec2 quilt = measured_parallax(frame, Display("lkg-portrait"));
+  // In line with the camera, the two leave room at the sides. Otherwise that room limits the depth.
+  Frame in_line = frame;
+  for (Draw& draw : in_line.draws)
+    draw.world_from_mesh = rotated(20, {0, 1, 0}) * draw.world_from_mesh;
+  EXPECT_THAT(measured_parallax(frame, Display("lkg-portrait")).x,
+              testing::AllOf(testing::Gt(1.5), testing::Lt(4)));
+  const glm::dvec2 quilt = measured_parallax(in_line, Display("lkg-portrait"));
   EXPECT_NEAR(quilt.x, 4, 0.3);
   EXPECT_NEAR(quilt.y, 4, 0.3);
   const glm::dvec2 stereo =

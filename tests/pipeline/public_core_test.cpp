@@ -81,7 +81,13 @@ TEST_P(LinearViews, KeepRadianceAbove1AndGiveMetres) {
 }
 
 TEST(PublicCore, LinearViewsAreThePicturesLightBeforeItIsClipped) {
-  const Frame frame = frame_of_file("demo:shapes");
+  // Nothing may be glossy, as an sRGB pixel clips a glint before its samples are averaged.
+  Frame frame = frame_of_file("demo:shapes");
+  for (Draw& draw : frame.draws) {
+    auto surface = std::make_shared<Surface>(*draw.surface);
+    surface->material.roughness = surface->material.clearcoat_roughness = 0.5F;
+    draw.surface = surface;
+  }
   const Display display("lkg-portrait", {{"size", "48x64"}});
   const RenderOptions options{.exposure = 0.25,
                               .tone_mapping = false,

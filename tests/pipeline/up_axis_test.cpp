@@ -219,7 +219,7 @@ TEST_F(UpAxis, TurnsAnObjOnlyOnStrongEvidence) {
 TEST_F(UpAxis, GivesThePictureOfThatAxisByEveryRoute) {
   folder.write("chair.stl", as_stl(with_z_up(chair())));
   folder.write("hills.ply", as_ply_cloud(with_z_up(hills())));
-  for (const char* arguments : {"chair.stl", "hills.ply", "chair.stl --camera-position 9,-15,9",
+  for (const char* arguments : {"chair.stl", "hills.ply", "hills.ply --camera-position 2,-3,2",
                                 "chair.stl --camera-view-up 0.2,0,1"}) {
     const std::string automatic = picture(arguments);
     EXPECT_TRUE(automatic == picture(fmt::format("{} --up z", arguments))) << arguments;
@@ -252,6 +252,9 @@ TEST_F(UpAxis, IsReportedWithTheCameraInTheModelsCoordinates) {
   // An input with a convention sets the axis for all.
   EXPECT_EQ(report_of("render chair.stl demo:shapes -o none")["up"], "y");
   EXPECT_EQ(run_program(folder, "render chair.stl --size 16x16 -o a.png").err,
+            "z is up, as a guess; if the model lies on its side, add --up y\nwrote a.png\n");
+  folder.write("hills.stl", as_stl(with_z_up(hills())));
+  EXPECT_EQ(run_program(folder, "render hills.stl --size 16x16 -o a.png").err,
             "z is up, judging by the shape\nwrote a.png\n");
 }
 

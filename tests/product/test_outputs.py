@@ -139,7 +139,7 @@ def test_a_view_of_a_folder_is_an_input(epipole):
 
 def test_a_percent_sign_in_a_word_is_text(epipole):
     for name in ("100%done.png", "50%.png", "a%20dog.png"):
-        assert epipole(*render("-o", name)).stderr == f"wrote {name}\n"
+        assert epipole(*render("-o", name)).stderr.splitlines()[-1] == f"wrote {name}"
     assert "100%done_2.png" in epipole(*render(*SPIN, "-o", "100%done_%d.png")).stderr
 
 

@@ -72,11 +72,34 @@ def test_options_are_the_command_lines():
         epipole.render("-gone.obj")
 
 
+@pytest.mark.parametrize("kind", ["mesh", "lines"])
+def test_values_are_interpolated_before_they_are_coloured(kind):
+    scene = epipole.Scene()
+    corners = [[0, 0, 0], [4, 0, 0], [4, 0, 1], [0, 0, 1]]
+    if kind == "mesh":
+        scene.mesh("m", corners, [[0, 1, 2, 3]], values=[0, 1, 1, 0])
+    else:
+        scene.lines("m", corners[:2], [[0, 1]], values=[0, 1], radius=0.2)
+    picture = scene.render(size=(200, 100), camera_azimuth_angle=0, camera_elevation_angle=0)
+    red, green, blue = np.asarray(picture, int)[50, 100, :3]
+    # The middle of viridis is teal. The mean of its ends would be olive.
+    assert red < 0.6 * green and abs(green - blue) < 0.15 * green
+
+
+def test_a_triangle_without_a_value_is_grey():
+    scene = epipole.Scene()
+    corners = [[0, 0, 0], [1, 0, 0], [1, 0, 1], [0, 0, 1]]
+    scene.mesh("m", corners, [[0, 1, 2], [0, 2, 3]], values=[0, 1, 1, np.nan])
+    picture = np.asarray(scene.render(size=(100, 100)), int)[..., :3]
+    assert np.ptp(picture[25, 25]) < 12 < np.ptp(picture[75, 75])
+
+
 def test_a_loaded_model_stands_upright():
     scene = epipole.Scene()
     scene.load("shapes", "demo:shapes")
     assert np.array_equal(scene.render(**QUICK), epipole.render("demo:shapes", **QUICK))
-    assert scene.advise(task="shape") == command("advise", "demo:shapes", "--task", "shape")
+    advice = command("advise", "demo:shapes", "--task", "shape")
+    assert scene.advise(task="shape") == {**advice, "up": "z"}
 
 
 def test_several_pictures_are_a_stack_or_a_video():

@@ -131,7 +131,7 @@ TEST_P(GpuWay, AgreesForEachKindOfDisplay) {
     SCOPED_TRACE(kind.first);
     expect_agreement(frame, open(kind));
     auto part = kind;
-    part.second["region"] = "131x97+33+21";
+    part.second["region"] = "161x123+33+21";
     expect_agreement(frame, open(part), {.anti_aliasing = 1, .background = glm::vec4(0)});
   }
 }

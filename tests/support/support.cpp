@@ -77,7 +77,7 @@ Frame frame_of_file(const std::string& path, std::vector<std::string>* warnings)
   });
 }
 
-Frame rich_frame(int step) {
+Frame rich_frame(int step, bool is_as_released) {
   Scene scene;
   Mesh sheet = square();
   sheet.uvs[1] = sheet.uvs[0];
@@ -103,7 +103,18 @@ Frame rich_frame(int step) {
                     true,
                     0.88F,
                     0.99F};
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+  if (!is_as_released) {
+    material.thickness = 0.15F;
+    material.attenuation_colour = {0.35, 0.45, 0.65};
+    material.attenuation_distance = 2.5F;
+    material.iridescence = 0.75F;
+    material.film_refractive_index = 1.7F;
+    material.film_thickness = {150, 600};
+    material.anisotropy = 0.85F;
+    material.anisotropy_angle = 25;
+  }
+  const std::size_t slots = is_as_released ? static_cast<std::size_t>(Slot::thickness) : slot_count;
+  for (std::size_t slot = 0; slot < slots; ++slot) {
     const Image image({2, 1}, {128, 128, static_cast<std::uint8_t>(255 - slot), 255});
     material.maps[slot] = {
         scene.cache(Texture{image, Wrap::clamp, Wrap::mirror, false}), 1, {1, 2, 3, 4, 5, slot}};
@@ -136,6 +147,12 @@ Frame rich_frame(int step) {
   scene.set_layer(Layer::background);
   scene.draw(meshes[0], rotated(20, {1, 2, 3}));
   return scene.finish();
+}
+
+glm::dmat4 box_between(const glm::dvec3& low, const glm::dvec3& high) {
+  glm::dmat4 place = moved((low + high) / 2.0);
+  for (int k = 0; k < 3; ++k) place[k][k] = high[k] - low[k];
+  return place;
 }
 
 Texture plain_texture(Rgba8 texel) { return {Image({2, 2}, texel)}; }

@@ -55,6 +55,8 @@ Mesh square(float half = 1, float z = 0);
 Material unlit(glm::vec3 colour, float alpha = 1);
 glm::dmat4 moved(const glm::dvec3& offset, double scale = 1);
 glm::dmat4 rotated(double degrees, const glm::dvec3& axis);
+/// Places shapes::cube() between two corners.
+glm::dmat4 box_between(const glm::dvec3& low, const glm::dvec3& high);
 
 struct Part {
   Mesh mesh;
@@ -67,7 +69,8 @@ Frame frame_of(const std::vector<Part>& parts, const std::vector<Light>& lights 
 Frame frame_of_file(const std::string& path, std::vector<std::string>* warnings = nullptr);
 
 /// Has every kind of resource, and no field at its default. Things move with `step`.
-Frame rich_frame(int step = 0);
+/// With `is_as_released`, it has only the fields of release 0.1.0.
+Frame rich_frame(int step = 0, bool is_as_released = false);
 
 Texture plain_texture(Rgba8 texel);
 

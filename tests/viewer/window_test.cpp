@@ -22,7 +22,7 @@ constexpr glm::ivec2 screen_size(800, 960);
 constexpr Rect picture_area{{0, 0}, {420, 960}};
 const std::string own_size = " --size 420x960";
 // Widgets, from the screen's top left.
-constexpr const char* shadow_switch = "440 763";
+constexpr const char* shadow_switch = "440 786";
 constexpr const char* manual_button = "540 155";
 constexpr const char* display_list = "500 86";
 constexpr const char* second_display = "500 131";

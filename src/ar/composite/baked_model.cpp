@@ -6,9 +6,10 @@
 #include "ar/composite/baker.h"
 #include "base/parallel.h"
 #include "pipeline/steps/framed_points.h"
-#include "render/bake/occlusion.h"
+#include "render/bake/casters.h"
 #include "render/bake/shadow_map.h"
 #include "render/bake/tessellate.h"
+#include "render/bake/vertex_smoothing.h"
 #include "vision/mats.h"
 
 namespace epipole::ar {
@@ -134,7 +135,6 @@ class ModelBaker {
       std::ranges::transform(baker.light_on(draw, key_occludes ? all : scene_lighting_.others,
                                             baked_model_.shadow, step),
                              openness_[i].begin(), &Baker::VertexLight::openness);
-      for (int pass = 0; pass < 2; ++pass) smooth_over_triangles(*draw.mesh, openness_[i]);
       if (!baking_.removes_lighting) continue;
       std::ranges::transform(baker.light_on(draw, all, baked_model_.shadow, step),
                              lighting_[i].begin(), &Baker::VertexLight::received);
@@ -163,7 +163,7 @@ class ModelBaker {
       return std::span(reinterpret_cast<float*>(values.data()), 3 * values.size());
     };
     std::vector<std::span<float>> parts{numbers_of(baked_model_.shadow.darkness.pixels())};
-    const double longest = edge_limit(model_.draws, glm::length(baked_model_.bounds.size()) / 2);
+    const double longest = edge_limit(model_.draws, glm::length(baked_model_.bounds.size()) / 56);
     for (Draw& draw : baked_model_.frame.draws) {
       draw.mesh = tessellate(draw, longest);
       parts.emplace_back(openness_.emplace_back(draw.mesh->positions.size()));
@@ -182,9 +182,15 @@ class ModelBaker {
       // Light that is blocked comes back in part, from whatever blocks it.
       if (baking_.shadows != Shadows::none)
         baked_model_.style.draws[i] = {.occlusion = occlusion_strength,
-                                       .sky_visibility = baked_on_cpu(std::move(openness_[i]))};
+                                       .sky_visibility = sky_visibility_of(i)};
       if (baking_.removes_lighting) divide_colours(baked_model_.frame.draws[i], lighting_[i]);
     }
+  }
+
+  [[nodiscard]] std::shared_ptr<const SkyVisibility> sky_visibility_of(std::size_t draw) const {
+    std::vector<glm::vec2> values(openness_[draw].begin(), openness_[draw].end());
+    smooth_over_triangles(*baked_model_.frame.draws[draw].mesh, values);
+    return baked_on_cpu(std::move(values));
   }
 
   static void divide_colours(Draw& draw, const std::vector<glm::vec3>& lighting) {

@@ -5,7 +5,7 @@
 #include "ar/capture/lights.h"
 #include "base/fail.h"
 #include "base/parallel.h"
-#include "render/bake/occlusion.h"
+#include "render/bake/casters.h"
 
 namespace epipole::ar {
 namespace {

@@ -11,21 +11,25 @@
 namespace epipole::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 19> supported_extensions{
+constexpr std::array<std::string_view, 23> supported_extensions{
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -70,11 +74,17 @@ void check_version_and_extensions(const Json& json, const Warn& warn) {
   const auto lacks = [](const std::string& name) {
     return std::ranges::find(supported_extensions, name) == supported_extensions.end();
   };
-  for (const std::string& name : json.value("extensionsRequired", std::vector<std::string>{})) {
-    if (lacks(name)) fail("it requires the extension {}, which Epipole lacks", name);
+  const auto required = json.value("extensionsRequired", std::vector<std::string>{});
+  for (const std::string& name : required) {
+    if (name == "KHR_texture_basisu") fail("{}", ktx2_advice);
+    if (!lacks(name)) continue;
+    // Without one of these, a material is only plainer.
+    if (name.find("_materials_") == std::string::npos)
+      fail("it requires the extension {}, which Epipole lacks", name);
+    report(warn, "the extension {} is not supported, so its materials are drawn without it", name);
   }
   for (const std::string& name : json.value("extensionsUsed", std::vector<std::string>{})) {
-    if (lacks(name))
+    if (lacks(name) && std::ranges::count(required, name) == 0)
       report(warn, "the optional extension {} is not supported, and is ignored", name);
   }
 }

@@ -9,6 +9,11 @@
 
 namespace epipole::gltf {
 
+/// Debian 12 packages no library that reads KTX2.
+inline constexpr std::string_view ktx2_advice =
+    "its textures are KTX2, which Epipole cannot read; convert them with 'gltf-transform "
+    "ktxdecompress IN.glb OUT.glb'";
+
 /// Parses a glTF or GLB file, and gives checked access to its bytes.
 ///
 /// tinygltf parses the structure. It is not shown the buffers and images, because it refuses

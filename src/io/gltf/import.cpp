@@ -6,6 +6,7 @@
 #include "io/gltf/materials.h"
 #include "io/gltf/nodes.h"
 #include "io/gltf/primitives.h"
+#include "io/gltf/variants.h"
 #include "io/importers.h"
 #include "scene/model/mark_sizes.h"
 #include "scene/validate.h"
@@ -33,8 +34,10 @@ Light read_light(const tinygltf::Light& source, const glm::dmat4& model_from_nod
 /// Turns a glTF file's default scene into a model.
 class Importer {
  public:
-  Importer(const std::filesystem::path& path, const Warn& warn)
-      : warn_(warn), document_(path, warn) {}
+  Importer(const std::filesystem::path& path, const std::string& variant, const Warn& warn)
+      : warn_(warn), document_(path, warn), variant_(find_variant(document_.model(), variant)) {
+    if (!variant.empty() && !variant_) report(warn, "--variant is unused, as it has no variants");
+  }
 
   ModelData run() {
     const tinygltf::Model& model = document_.model();
@@ -115,7 +118,7 @@ class Importer {
     within(fmt::format("mesh {}", index), [&] {
       for (const tinygltf::Primitive& primitive : primitives) {
         if (!is_drawn(primitive)) continue;
-        const MaterialReader::Entry& material = materials_.read(primitive.material);
+        const MaterialReader::Entry& material = materials_.read(material_of(primitive, variant_));
         Piece& piece = pieces.emplace_back(Piece{{data_.meshes.size(), material.index}});
         Deformable read = primitives_.read(
             primitive, {morphs ? nullptr : &weights, !joints.empty()}, material.uv_sets);
@@ -131,6 +134,7 @@ class Importer {
   const Warn& warn_;
   ModelData data_;
   Document document_;
+  std::optional<int> variant_;
   Accessors accessors_{document_};
   PrimitiveReader primitives_{accessors_};
   MaterialReader materials_{document_, data_, warn_};
@@ -142,9 +146,10 @@ class Importer {
 
 }  // namespace
 
-ModelData import_gltf(const std::filesystem::path& path, const Warn& warn) {
+ModelData import_gltf(const std::filesystem::path& path, const std::string& variant,
+                      const Warn& warn) {
   try {
-    return Importer(path, warn).run();
+    return Importer(path, variant, warn).run();
   } catch (const Json::exception& error) {
     fail("invalid glTF: {}", describe(error));
   }

@@ -57,6 +57,7 @@ Handle<Texture> MaterialReader::read_texture(int index) {
   const int image =
       extension(texture.extensions, "EXT_texture_webp").value("source", texture.source);
   if (image < 0) {
+    if (texture.extensions.contains("KHR_texture_basisu")) fail("{}", ktx2_advice);
     warn_once(fmt::format("texture {} is left out: it has no picture in a known format", index));
     return {};
   }
@@ -126,16 +127,54 @@ void MaterialReader::read_specular_glossiness(const Json& source, Material& mate
   glossy_[entry.index] = glossiness;
 }
 
+Json MaterialReader::read_extension(const tinygltf::Material& source, const char* name, Maps maps,
+                                    Material& material, Entry& entry) {
+  Json object = extension(source.extensions, name);
+  for (const auto& [key, slot] : maps) read_map(object.value(key, Json()), slot, material, entry);
+  for (const auto& field : object.items()) {
+    const auto is_read = [&](const auto& map) { return field.key() == map.first; };
+    if (field.key().ends_with("Texture") && std::ranges::none_of(maps, is_read))
+      warn_once(fmt::format("{} of {} is not supported, and is ignored", field.key(), name));
+  }
+  return object;
+}
+
+void MaterialReader::read_volume(const tinygltf::Material& source, Material& material,
+                                 Entry& entry) {
+  const Json volume = read_extension(source, "KHR_materials_volume",
+                                     {{"thicknessTexture", Slot::thickness}}, material, entry);
+  material.thickness = std::max(volume.value("thicknessFactor", 0.0F), 0.0F);
+  material.attenuation_colour = colour_of(volume, "attenuationColor", 1);
+  // Exporters write the largest float for an infinite distance.
+  material.attenuation_distance =
+      static_cast<float>(std::clamp(volume.value("attenuationDistance", 0.0), 0.0, 1e29));
+  // The specification says that doubleSided has no effect on a volume's boundary.
+  if (material.thickness > 0) material.two_sided = false;
+}
+
+void MaterialReader::read_finish(const tinygltf::Material& source, Material& material,
+                                 Entry& entry) {
+  const Json film = read_extension(source, "KHR_materials_iridescence",
+                                   {{"iridescenceTexture", Slot::iridescence},
+                                    {"iridescenceThicknessTexture", Slot::film_thickness}},
+                                   material, entry);
+  material.iridescence = unit(film.value("iridescenceFactor", 0.0));
+  material.film_refractive_index = std::clamp(film.value("iridescenceIor", 1.3F), 1.0F, 100.0F);
+  material.film_thickness = glm::clamp(glm::vec2(film.value("iridescenceThicknessMinimum", 100.0F),
+                                                 film.value("iridescenceThicknessMaximum", 400.0F)),
+                                       0.0F, 1e5F);
+  const Json brushing = read_extension(source, "KHR_materials_anisotropy",
+                                       {{"anisotropyTexture", Slot::anisotropy}}, material, entry);
+  material.anisotropy = unit(brushing.value("anisotropyStrength", 0.0));
+  material.anisotropy_angle = glm::degrees(brushing.value("anisotropyRotation", 0.0F));
+  // A mesh without tangents gets them from its texture coordinates.
+  if (material.anisotropy > 0 && entry.uv_sets.empty()) entry.uv_sets.push_back(0);
+}
+
 void MaterialReader::read_layers(const tinygltf::Material& source, Material& material,
                                  Entry& entry) {
   const auto layer = [&](const char* name, const char* map, Slot slot) {
-    Json object = extension(source.extensions, name);
-    read_map(object.value(map, Json()), slot, material, entry);
-    for (const auto& field : object.items()) {
-      if (!field.key().ends_with("Texture") || field.key() == map) continue;
-      warn_once(fmt::format("{} of {} is not supported, and is ignored", field.key(), name));
-    }
-    return object;
+    return read_extension(source, name, {{map, slot}}, material, entry);
   };
   const Json glass = layer("KHR_materials_transmission", "transmissionTexture", Slot::transmission);
   material.transmission = unit(glass.value("transmissionFactor", 0.0));
@@ -149,6 +188,8 @@ void MaterialReader::read_layers(const tinygltf::Material& source, Material& mat
   material.specular *= glm::vec3(colour_of(specular, "specularColorFactor", 1)) *
                        unit(specular.value("specularFactor", 1.0));
   material.refractive_index = extension(source.extensions, "KHR_materials_ior").value("ior", 1.5F);
+  if (material.transmission > 0) read_volume(source, material, entry);
+  read_finish(source, material, entry);
 }
 
 const MaterialReader::Entry& MaterialReader::read(int index) {

@@ -30,6 +30,14 @@ class MaterialReader {
   void read_map(const Json& info, Slot slot, Material& material, Entry& entry);
   Handle<Texture> read_texture(int index);
   void read_core(const tinygltf::Material& source, Material& material, Entry& entry);
+  /// Pairs the name of each texture in an extension with its slot.
+  using Maps = std::initializer_list<std::pair<const char*, Slot>>;
+  /// Reads an extension's maps, and returns its object, which is empty if the material lacks it.
+  Json read_extension(const tinygltf::Material& source, const char* name, Maps maps,
+                      Material& material, Entry& entry);
+  void read_volume(const tinygltf::Material& source, Material& material, Entry& entry);
+  /// Reads iridescence and anisotropy.
+  void read_finish(const tinygltf::Material& source, Material& material, Entry& entry);
   void read_layers(const tinygltf::Material& source, Material& material, Entry& entry);
   void read_specular_glossiness(const Json& source, Material& material, Entry& entry);
   void warn_once(const std::string& message);

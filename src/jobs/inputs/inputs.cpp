@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "jobs/inputs/input_source.h"
 #include "scene/model/cloud.h"
+#include "scene/model/mapped_values.h"
 
 namespace epipole {
 namespace {
@@ -72,6 +73,11 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
   if ((options.colour_range || options.colour_map != DataOptions{}.colour_map) &&
       !uses_colour_map(cloud, options))
     report(warn, "--colormap and --color-range are unused, as there are no values to colour by");
+  std::vector<float> places;
+  if (!is_cloud && !cloud.values.empty() && uses_colour_map(cloud, options)) {
+    places = places_in_colour_map(arrays.positions, cloud.values, options, warn);
+    options.colour_by = "none";
+  }
   ModelData data =
       model_of(arrays.positions, std::move(cloud), options, model_from_world(up)[1], warn);
   if (!is_cloud) {
@@ -79,6 +85,7 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
     data.meshes[0].indices = std::move(arrays.indices);
     data.materials[0] = {.colour = data.materials[0].colour, .two_sided = true};
   }
+  if (!places.empty()) colour_by_values(places, ColourMap(options.colour_map), data);
   for (Material& material : data.materials) give_look(arrays, material);
   try {
     Scene scene;

@@ -40,8 +40,9 @@ class JobText {
   }
 
   void put(const DataOptions& options) {
-    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle] = options;
-    add(columns, colour_by, colour_map, colour_range, radius, crease_angle);
+    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant] =
+        options;
+    add(columns, colour_by, colour_map, colour_range, radius, crease_angle, variant);
   }
 
   // Files count by their contents, which the caller adds.
@@ -72,12 +73,20 @@ class JobText {
         motion_frames, interactive, choose_basics);
   }
 
+  void put(const BackdropOptions& options) {
+    const auto& [bottom_colour, picture, picture_file, shows_environment, is_blurred] = options;
+    add(bottom_colour, shows_environment, is_blurred);
+    if (picture)
+      add(picture->size(), digest_of({reinterpret_cast<const char*>(picture->pixels().data()),
+                                      picture->pixels().size_bytes()}));
+  }
+
   void put(const RenderOptions& options) {
     const auto& [anti_aliasing, background, lighting, exposure, tone_mapping, camera, cues, threads,
-                 accelerations, renderer, double_frustum] = options;
+                 accelerations, renderer, double_frustum, backdrop] = options;
     const auto& [culling, reuse, levels_of_detail, sharing] = accelerations;
     add(anti_aliasing, background, static_cast<int>(lighting), exposure, tone_mapping, camera, cues,
-        levels_of_detail, sharing, static_cast<int>(renderer), double_frustum);
+        levels_of_detail, sharing, static_cast<int>(renderer), double_frustum, backdrop);
   }
 };
 

@@ -81,13 +81,21 @@ NamedMaterial read(const wire::Material& given) {
                        .alpha_cutoff = given.alpha_cutoff(),
                        .two_sided = given.two_sided(),
                        .normal_scale = given.normal_scale(),
-                       .occlusion_strength = given.occlusion_strength()}};
+                       .occlusion_strength = given.occlusion_strength(),
+                       .thickness = given.thickness(),
+                       .attenuation_distance = given.attenuation_distance(),
+                       .iridescence = given.iridescence(),
+                       .film_refractive_index = given.film_refractive_index(),
+                       .film_thickness = {given.thinnest_film(), given.thickest_film()},
+                       .anisotropy = given.anisotropy(),
+                       .anisotropy_angle = given.anisotropy_angle()}};
   Material& material = named.material;
   read_if_present(given.colour(), material.colour);
   read_if_present(given.emissive(), material.emissive);
   read_if_present(given.specular(), material.specular);
   read_if_present(given.sheen(), material.sheen);
   read_if_present(given.ambient(), material.ambient);
+  read_if_present(given.attenuation_colour(), material.attenuation_colour);
   if (given.maps() != nullptr) {
     for (const wire::TextureMap* map : *given.maps()) {
       const auto slot = read_enum<std::size_t>(map->slot(), "texture slot");

@@ -76,14 +76,20 @@ std::string encode(const NamedMaterial& named) {
   const auto specular = recast<wire::Float3>(material.specular);
   const auto sheen = recast<wire::Float3>(material.sheen);
   const auto ambient = recast<wire::Float3>(material.ambient);
-  return finish(builder,
-                wire::CreateMaterialDirect(
-                    builder, static_cast<wire::Shading>(material.shading), &colour, &emissive,
-                    &specular, material.metallic, material.roughness, material.refractive_index,
-                    material.transmission, material.clearcoat, material.clearcoat_roughness, &sheen,
-                    material.sheen_roughness, &ambient, material.shininess,
-                    static_cast<wire::AlphaMode>(material.alpha_mode), material.alpha_cutoff,
-                    material.two_sided, material.normal_scale, material.occlusion_strength, &maps));
+  const auto attenuation = recast<wire::Float3>(material.attenuation_colour);
+  return finish(
+      builder,
+      wire::CreateMaterialDirect(
+          builder, static_cast<wire::Shading>(material.shading), &colour, &emissive, &specular,
+          material.metallic, material.roughness, material.refractive_index, material.transmission,
+          material.clearcoat, material.clearcoat_roughness, &sheen, material.sheen_roughness,
+          &ambient, material.shininess, static_cast<wire::AlphaMode>(material.alpha_mode),
+          material.alpha_cutoff, material.two_sided, material.normal_scale,
+          material.occlusion_strength, &maps, material.thickness,
+          material.attenuation_colour == glm::vec3(1) ? nullptr : &attenuation,
+          material.attenuation_distance, material.iridescence, material.film_refractive_index,
+          material.film_thickness.x, material.film_thickness.y, material.anisotropy,
+          material.anisotropy_angle));
 }
 
 std::string encode(const DrawList& list) {

@@ -1,6 +1,8 @@
 #include "pipeline/steps/cue_applier.h"
+#include "render/bake/casters.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace epipole {
 namespace {
@@ -40,6 +42,30 @@ Box steady_bounds(const cues::Objects& objects) {
                            : objects.bounds;
 }
 
+// Returns the lights of a frame's draws. A light comes again wherever the list of lights changes.
+std::vector<Light> lights_of(const Frame& frame) {
+  std::vector<Light> lights;
+  const std::vector<Light>* last = nullptr;
+  for (const Draw& draw : frame.draws) {
+    if (std::exchange(last, draw.lights.get()) != draw.lights.get())
+      lights.insert(lights.end(), last->begin(), last->end());
+  }
+  return lights;
+}
+
+// Returns the positions of the strongest point and spot lights, other than `served`.
+std::vector<glm::dvec3> lamps_among(std::vector<Light> lights, const Light* served) {
+  std::ranges::stable_sort(lights, std::greater{}, &Light::intensity);
+  std::vector<glm::dvec3> lamps;
+  for (const Light& light : lights) {
+    if (light.kind != LightKind::directional && light.intensity > 0 &&
+        (served == nullptr || light != *served) && lamps.size() < LampShadowMapper::max_lamps &&
+        std::ranges::count(lamps, light.position) == 0)
+      lamps.push_back(light.position);
+  }
+  return lamps;
+}
+
 // `strength` gives each method's strength on the draw.
 template <class Strength>
 DrawStyle atmosphere_style(Strength strength) {
@@ -56,26 +82,20 @@ CueApplier::CueApplier(const Frame& frame, Renderer& renderer, const Acceleratio
       accelerations_(accelerations),
       finder_(outliers),
       first_objects_(finder_.find(frame)),
-      floor_(cues::floor_under(frame.motion
-                                   ? cues::ObjectFinder(outliers).find(*frame.motion).bounds
-                                   : first_objects_.bounds)) {}
+      bounds_(frame.motion ? cues::ObjectFinder(outliers).find(*frame.motion).bounds
+                           : first_objects_.bounds),
+      floor_(cues::floor_under(bounds_)),
+      blocks_from_behind_(!is_walled_in(frame.draws, first_objects_.bounds)),
+      shadows_(blocks_from_behind_),
+      contact_shadow_(bounds_) {}
 
 void CueApplier::notice_changes(const Frame& frame) {
-  const auto same = [](const Draw& a, const Draw& b) {
-    const Material& was = a.surface->material;
-    const Material& is = b.surface->material;
-    return a.mesh == b.mesh && a.layer == b.layer && a.world_from_mesh == b.world_from_mesh &&
-           a.surface->textures == b.surface->textures &&
-           std::tie(was.colour.a, was.alpha_mode, was.alpha_cutoff, was.transmission,
-                    was.two_sided) ==
-               std::tie(is.colour.a, is.alpha_mode, is.alpha_cutoff, is.transmission, is.two_sided);
-  };
-  if (std::ranges::equal(frame.draws, scene_.draws, same)) return;
+  if (same_casters(frame.draws, scene_.draws)) return;
   scene_.draws = frame.draws;
   objects_.reset();
   std::vector<Draw> scenery;
   for (const std::size_t i : scenery_of(frame.draws)) scenery.push_back(frame.draws[i]);
-  if (!std::ranges::equal(scenery, scenery_, same)) occlusions_.clear();
+  if (!same_casters(scenery, scenery_)) occlusions_.clear();
   scenery_ = std::move(scenery);
 }
 
@@ -91,12 +111,12 @@ const cues::Objects& CueApplier::numbered_objects() {
 Frame CueApplier::with_floors(const Frame& frame, const cues::Plan& plan,
                               const glm::vec4& background) {
   Frame result = frame;
-  for (const Method method : {Method::ground, Method::room}) {
+  for (const Method method : {Method::chequer, Method::room}) {
     if (!has(plan.methods, method)) continue;
     const cues::PropLook look = look_of(plan, method, background);
     Draw& draw = floors_[{method, look.strength, look.pattern}];
     if (!draw.mesh)
-      draw = method == Method::ground ? make_ground(floor_, look) : make_room(floor_, look);
+      draw = method == Method::chequer ? make_chequer(floor_, look) : make_room(floor_, look);
     result.draws.push_back(draw);
   }
   return result;
@@ -136,13 +156,15 @@ void CueApplier::add_occlusion(const cues::Plan& plan, Frame& frame, Style& styl
   auto& baked = occlusions_[floors];
   if (!baked) {
     Frame occluders;
-    std::ranges::copy_if(scenery_, std::back_inserter(occluders.draws), blocks_light);
+    for (const std::size_t i : scenery_of(scene_.draws)) {
+      if (casts_shadows(i)) occluders.draws.push_back(scene_.draws[i]);
+    }
     std::vector<Draw> draws(receivers.size());
     std::ranges::transform(receivers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
     const cues::Objects& objects = current_objects();
     baked = std::make_shared<std::vector<OccludedMesh>>(bake_occlusion(
         draws, occluders, objects.background.empty() ? objects.bounds : objects.background,
-        renderer_));
+        renderer_, blocks_from_behind_));
   }
   for (std::size_t k = 0; k < receivers.size(); ++k) {
     const std::size_t i = receivers[k];
@@ -162,7 +184,7 @@ void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::siz
   Frame casters;
   Box bounds = steady_bounds(current_objects());
   for (std::size_t i = 0; i < own; ++i) {
-    if (blocks_light(scene_.draws[i]) && plan.strength(Method::shadow, object_of(i)) > 0)
+    if (casts_shadows(i) && plan.strength(Method::shadow, object_of(i)) > 0)
       casters.draws.push_back(scene_.draws[i]);
   }
   // Posts cast shadows like the things that they are compared with.
@@ -173,11 +195,41 @@ void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::siz
           Box{glm::dvec3(-1, -0.5, -1), glm::dvec3(1, 0.5, 1)}.transformed(marker.world_from_mesh));
     }
   }
-  if (!can_cast_shadows(style.key, bounds)) bounds = current_objects().bounds;
-  if (casters.draws.empty() || !can_cast_shadows(style.key, bounds)) return;
-
-  style.shadow = shadows_.map(casters, bounds, style.key, renderer_, accelerations_);
+  if (casters.draws.empty()) return;
   style.shadow_strength = plan.strength(Method::shadow);
+  if (!can_cast_shadows(style.key, bounds)) bounds = current_objects().bounds;
+  const std::vector<Light> shining =
+      style.scene_light_scale > 0 ? lights_of(frame) : std::vector<Light>();
+  const bool key_fits = can_cast_shadows(style.key, bounds);
+  const std::vector<glm::dvec3> lamps = lamps_among(shining, key_fits ? &style.key : nullptr);
+  if (!lamps.empty())
+    style.lamp_shadows = lamp_shadows_.map(casters.draws, bounds, lamps, renderer_);
+  // Beside the shadows of lamps, that of a key light which does not shine would mislead.
+  if (key_fits && (lamps.empty() || std::ranges::count(shining, style.key) > 0))
+    style.shadow = shadows_.map(casters, bounds, style.key, renderer_, accelerations_);
+}
+
+void CueApplier::add_ground(const cues::Plan& plan, Style& style) {
+  const Light& key = style.key;
+  const glm::dvec3 light = !has(plan.methods, Method::shadow)   ? glm::dvec3(0, -1, 0)
+                           : key.kind == LightKind::directional ? key.direction
+                                                                : bounds_.centre() - key.position;
+  style.backdrop.ground =
+      contact_shadow_.bake(scene_.draws, light, plan.strength(Method::ground), renderer_);
+  // A dark background leaves a shadow little to take away, so the ground is lit there.
+  const glm::vec3 background = style.background;
+  if (style.background.a > 0 && !style.backdrop.picture)
+    style.backdrop.glow =
+        (background + 0.012F) * (0.9F * (1 - glm::smoothstep(0.04F, 0.2F, background.g)));
+}
+
+bool CueApplier::casts_shadows(std::size_t draw) {
+  const cues::Objects& objects = current_objects();
+  // A sky box gives light to what it holds.
+  const bool is_sky =
+      scene_.draws.size() > 1 && scene_.draws[draw].surface->material.shading == Shading::unlit &&
+      glm::all(glm::greaterThanEqual(objects.boxes[draw].size(), objects.bounds.size()));
+  return blocks_light(scene_.draws[draw]) && !is_sky;
 }
 
 Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
@@ -204,13 +256,15 @@ Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalP
   });
   Frame result = with_floors(frame, plan, style.background);
   const std::size_t floors = result.draws.size() - own;
-  prop.backdrop = true;
+  prop.is_floor = true;
   style.draws.resize(result.draws.size(), prop);
   if (has(plan.methods, Method::ambient_occlusion)) add_occlusion(plan, result, style);
   add_markers(plan, focal_plane, style.background, result);
-  prop.backdrop = false;
+  prop.is_floor = false;
   style.draws.resize(result.draws.size(), prop);
   if (has(plan.methods, Method::shadow)) add_shadow(plan, result, floors, style);
+  // A floor of triangles would hide the ground, and takes shadows itself.
+  if (has(plan.methods, Method::ground) && floors == 0) add_ground(plan, style);
   return result;
 }
 

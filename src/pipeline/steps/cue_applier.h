@@ -5,6 +5,8 @@
 #include "cues/planner.h"
 #include "cues/props.h"
 #include "epipole/pipeline.h"
+#include "render/bake/contact_shadow.h"
+#include "render/bake/lamp_shadows.h"
 #include "render/bake/occlusion.h"
 #include "render/bake/shadow_map.h"
 #include "render/effects/effects.h"
@@ -36,16 +38,23 @@ class CueApplier {
   /// Returns the objects that a plan's numbers refer to.
   const cues::Objects& numbered_objects();
   std::size_t object_of(std::size_t draw) { return numbered_objects().of_draw[draw]; }
+  /// Returns whether one of the last frame's own draws stands in the way of light.
+  bool casts_shadows(std::size_t draw);
   void add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
                    const glm::vec4& background, Frame& frame);
   void add_occlusion(const cues::Plan& plan, Frame& frame, Style& style);
   void add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors, Style& style);
+  void add_ground(const cues::Plan& plan, Style& style);
 
   Renderer& renderer_;
   Accelerations accelerations_;
   cues::ObjectFinder finder_;
   cues::Objects first_objects_;
+  /// These bounds hold the whole motion.
+  Box bounds_;
   cues::Floor floor_;
+  /// This is false for a room or a sky box, whose walls let in light as they let in the view.
+  bool blocks_from_behind_;
   /// Floors are kept by method, strength and pattern.
   std::map<std::tuple<cues::Method, float, float>, Draw> floors_;
 
@@ -57,6 +66,8 @@ class CueApplier {
   /// Baked occlusion is kept for each set of floors that receives it too.
   std::map<std::vector<const Mesh*>, std::shared_ptr<const std::vector<OccludedMesh>>> occlusions_;
   ShadowMapper shadows_;
+  LampShadowMapper lamp_shadows_;
+  ContactShadow contact_shadow_;
 };
 
 Effects effects_of(const cues::Plan& plan);

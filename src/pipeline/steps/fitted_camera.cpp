@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "pipeline/steps/framed_points.h"
+#include "scene/geometry/geometry.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -49,6 +50,47 @@ std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line
   return range.near >= range.far ? std::optional(range) : std::nullopt;
 }
 
+// Returns half of the middle view's height in metres, at the depth of a point.
+double height_at(const glm::dvec3& point, const FocalPlane& focal_plane) {
+  return focal_plane.half_height /
+         focal_plane.magnification(transform_point(focal_plane.focal_from_world(), point).z);
+}
+
+// Makes room for eyes that spread by `spread` times `depth`. `tightest` is height_at() the scene's
+// centre with no such room. If the scene would shrink too far, the depth is lessened.
+FocalPlane with_room(const FramedPoints& framed, const FocalPlane& focal_plane, glm::dvec2 spread,
+                     double tightest, double& depth) {
+  constexpr double outer_fill = 0.995;
+  constexpr double min_middle_fill = 0.812;
+  const auto fill_of = [&](const FocalPlane& plane) {
+    return FramedPoints::usual_fill * tightest / height_at(framed.bounds().centre(), plane);
+  };
+  if (spread == glm::dvec2(0)) return framed.fit(focal_plane, spread);
+  const FocalPlane wider = framed.fit(focal_plane, spread * depth, outer_fill);
+  const double fill = fill_of(wider);
+  if (fill > FramedPoints::usual_fill)
+    return framed.fit(focal_plane, spread * depth, outer_fill * FramedPoints::usual_fill / fill);
+  if (!(fill < min_middle_fill)) return wider;
+  // The room that is needed grows no faster than in proportion to the spread.
+  depth *= (outer_fill / min_middle_fill - 1) / (outer_fill / fill - 1);
+  return framed.fit(focal_plane, spread * depth, outer_fill);
+}
+
+// Returns the part of the eye's distance within which nothing needs to be drawn. Depth is less
+// precise as it falls, so it is as large as the nearest box allows. It moves in steps, so that
+// what stands still keeps its rounding.
+double near_fraction_for(const glm::dvec3& eye, double distance, const std::vector<Box>& boxes) {
+  constexpr double usual = FocalPlane{}.near_fraction;
+  constexpr double nearest_metres = 0.05;
+  double clear = infinity;
+  for (const Box& box : boxes)
+    clear = std::min(clear, glm::distance(eye, glm::clamp(eye, box.low, box.high)));
+  // At the corner of a wide view, depth is about half of distance.
+  const double wanted =
+      std::max(clear / 2 / distance, std::clamp(nearest_metres / distance, 2e-5, 1e-3));
+  return wanted >= usual ? usual : std::ldexp(1, std::ilogb(wanted));
+}
+
 }  // namespace
 
 void move_focal_plane(FocalPlane& focal_plane, double z) {
@@ -88,6 +130,10 @@ FittedCamera::FittedCamera(const Frame& frame, Display display, const CameraOpti
       report(warn, "{}; --frame-outliers makes room for all", text);
     });
   if (!std::isfinite(glm::length(bounds_.size()))) fail("the scene is too large to measure");
+  if (options.position || frame.viewpoint) {
+    for (const Draw& draw : frame.draws)
+      boxes_.push_back(bounds_of(*draw.mesh).transformed(draw.world_from_mesh));
+  }
   if (const auto given = given_plane(frame)) {
     fit_given(frame, *given, renderer, warn);
   } else if (model().volume) {
@@ -128,6 +174,8 @@ FocalPlane FittedCamera::plane_through(const Viewpoint& viewpoint) const {
                                options_.azimuth.value_or(0), options_.elevation.value_or(0)),
                          glm::length(back) * tan_of_half(camera.view_angle), model().aspect,
                          perspective_for(camera.view_angle)};
+  focal_plane.near_fraction = near_fraction_for(
+      camera.target + focal_plane.axes[2] * glm::length(back), glm::length(back), boxes_);
   zoom(focal_plane, options_.zoom);
   return focal_plane;
 }
@@ -213,11 +261,12 @@ void FittedCamera::fit_automatic(const Frame& frame, const FramedPoints& framed,
     }
   }
   // Making room for the outer views shrinks the model, which leaves room for more depth.
+  const double tightest = height_at(bounds_.centre(), focal_plane);
   double room_for = 0;
   for (int round = 0; round < (model().view_count() > 1 ? 3 : 1); ++round) {
     focus(focal_plane);
     room_for = suitable_depth(focal_plane);
-    const FocalPlane wider = framed.fit(focal_plane, spread * room_for);
+    const FocalPlane wider = with_room(framed, focal_plane, spread, tightest, room_for);
     range_ = convert(range_, focal_plane, wider);
     focal_plane = wider;
   }

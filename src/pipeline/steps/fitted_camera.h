@@ -71,6 +71,8 @@ class FittedCamera {
   CameraOptions options_;
   double perspective_;
   Box bounds_;
+  /// These are the boxes of the draws, if the camera was given. They set its near plane.
+  std::vector<Box> boxes_;
   std::optional<Outliers> outliers_;
   FocalPlane fitted_;
   /// A given camera's focal plane is moved to this z.

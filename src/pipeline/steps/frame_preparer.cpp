@@ -15,11 +15,11 @@ DepthRange range_within(const Box& bounds, const FocalPlane& focal_plane) {
 }  // namespace
 
 FramePreparer::FramePreparer(RenderOptions options, std::shared_ptr<Renderer> baker)
-    : options_(std::move(options)), baker_(std::move(baker)) {}
+    : options_(std::move(options)), baker_(std::move(baker)), backdrops_(options_.backdrop) {}
 
 Frame FramePreparer::drawable(const Frame& frame, int rows) {
   // The double frustum has no way to draw balls.
-  return solids_.apply(frame, rows, /*with_points=*/options_.double_frustum);
+  return solids_.apply(coplanar_faces_.apply(frame), rows, /*with_points=*/options_.double_frustum);
 }
 
 void FramePreparer::begin_scene(const Frame& frame, const FittedCamera& camera) {
@@ -52,6 +52,8 @@ PreparedFrame FramePreparer::prepare(Frame frame, const cues::Plan& plan,
                                      Detail detail) {
   assert(frame.draws.empty() || applier_);
   Style style = style_for(frame, camera, viewing.focal_plane, viewing.turn);
+  backdrops_.apply(viewing.rig, viewing.is_tracked, style);
+  style.backdrop.fades_at_frame = !viewing.is_tracked;
   if (!frame.draws.empty()) frame = applier_->apply(frame, plan, viewing.focal_plane, style);
   const FocalPlane& seen = viewing.rig.lines[0].focal_plane;
   if (detail != Detail::full) {

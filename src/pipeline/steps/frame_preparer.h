@@ -1,9 +1,11 @@
 #pragma once
 
+#include "pipeline/steps/backdrop_pictures.h"
 #include "pipeline/steps/cue_applier.h"
 #include "pipeline/steps/light_chooser.h"
 #include "pipeline/steps/viewing.h"
 #include "render/common/detail.h"
+#include "scene/coplanar/coplanar_faces.h"
 #include "scene/solids.h"
 
 namespace epipole {
@@ -26,8 +28,11 @@ class FramePreparer {
   FramePreparer(RenderOptions options, std::shared_ptr<Renderer> baker);
 
   /// Makes triangles of the geometries that no renderer draws, for views that are `rows` pixels
-  /// high. Every other function takes frames that have been through this.
+  /// high, and parts faces that lie in one another. Every other function takes frames that have
+  /// been through this.
   Frame drawable(const Frame& frame, int rows);
+  /// Makes the next call of drawable() look for such faces afresh.
+  void forget_coplanar_faces() { coplanar_faces_ = {}; }
   /// Returns whether the last frame given to drawable() had more lines than a few loose edges.
   [[nodiscard]] bool had_paths() const { return solids_.had_paths(); }
 
@@ -38,7 +43,7 @@ class FramePreparer {
   /// Returns the style with its lights, before any depth method is applied.
   Style style_for(const Frame& frame, const FittedCamera& camera, const FocalPlane& focal_plane,
                   double turn);
-  /// Returns the frame with only the plan's ground and room added.
+  /// Returns the frame with only the plan's chequer and room added.
   Frame with_floors(const Frame& frame, const cues::Plan& plan);
 
   /// Says whether and when meshes are simplified.
@@ -61,6 +66,8 @@ class FramePreparer {
   std::shared_ptr<Renderer> baker_;
   Solids solids_;
   Solids overlay_solids_;
+  CoplanarFaces coplanar_faces_;
+  BackdropPictures backdrops_;
   LightChooser lights_;
   std::optional<CueApplier> applier_;
   LevelsOfDetail levels_;

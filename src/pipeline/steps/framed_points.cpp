@@ -6,11 +6,6 @@
 #include "scene/geometry/bounds.h"
 
 namespace epipole {
-namespace {
-
-constexpr double fill = 0.92;
-
-}  // namespace
 
 // This is flattened, because calls would take most of a large cloud's time.
 template <class Visit>
@@ -70,7 +65,7 @@ void FramedPoints::for_each_point(const FocalPlane& focal_plane, Visit visit) co
   for (const glm::dvec3& point : swept_) visit(transform_point(focal_from_world, point));
 }
 
-FocalPlane FramedPoints::fit(FocalPlane focal_plane, glm::dvec2 spread) const {
+FocalPlane FramedPoints::fit(FocalPlane focal_plane, glm::dvec2 spread, double fill) const {
   // A point is within the right edge of every view if x + z * lean + |z| * spread is at most the
   // focal plane's half width, so each edge is found by one maximum.
   const glm::dvec2 shape = glm::dvec2(focal_plane.aspect, 1) * fill;
@@ -116,7 +111,7 @@ FocalPlane FramedPoints::fit_volume(FocalPlane focal_plane, const Volume& volume
       scale = std::max(scale, std::hypot(point.x, point.z) / focal_plane.aspect);
     });
   }
-  if (scale > 0) focal_plane.half_height *= scale / fill;
+  if (scale > 0) focal_plane.half_height *= scale / usual_fill;
   return focal_plane;
 }
 

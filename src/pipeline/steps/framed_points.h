@@ -11,6 +11,8 @@ namespace epipole {
 /// sweep on a turntable.
 class FramedPoints {
  public:
+  static constexpr double usual_fill = 0.92;
+
   /// `frame` must outlive this object. Outliers are left out, unless `holds_outliers` is set.
   FramedPoints(const Frame& frame, bool turning, bool holds_outliers = false);
 
@@ -21,8 +23,10 @@ class FramedPoints {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 
   /// Moves the focal plane within its plane, and sizes it to hold every point with a margin, for
-  /// eyes with slopes and rises of up to `spread` either way.
-  [[nodiscard]] FocalPlane fit(FocalPlane focal_plane, glm::dvec2 spread) const;
+  /// eyes with slopes and rises of up to `spread` either way. The points span at most `fill` of a
+  /// view.
+  [[nodiscard]] FocalPlane fit(FocalPlane focal_plane, glm::dvec2 spread,
+                               double fill = usual_fill) const;
   /// Fits a focal plane for a volume, with the scene in the middle of its depth too.
   [[nodiscard]] FocalPlane fit_volume(FocalPlane focal_plane, const Volume& volume) const;
 

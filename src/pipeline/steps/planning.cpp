@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace epipole {
+namespace {
+
+bool has_dark_background(const RenderOptions& options) {
+  const BackdropOptions& backdrop = options.backdrop;
+  const glm::vec3 colour =
+      glm::max(glm::vec3(options.background), backdrop.bottom_colour.value_or(glm::vec3(0)));
+  return !backdrop.picture && !backdrop.shows_environment &&
+         std::max({colour.r, colour.g, colour.b}) < 0.12F;
+}
+
+}  // namespace
 
 cues::Situation situation_of(const Frame& frame, const FittedCamera& camera,
                              const RenderOptions& options, const Audience& audience,
@@ -23,7 +34,9 @@ cues::Situation situation_of(const Frame& frame, const FittedCamera& camera,
           .follows_face = audience.follows_face,
           .has_paths = preparer.had_paths(),
           .is_linear = audience.wants_linear,
-          .is_surrounding = audience.is_surrounded};
+          .is_surrounding = audience.is_surrounded,
+          .has_dark_background = has_dark_background(options),
+          .has_named_task = !options.cues.tasks.empty()};
 }
 
 bool Choice::has_optional_methods() const {

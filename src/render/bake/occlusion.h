@@ -11,17 +11,12 @@ struct OccludedMesh {
   std::shared_ptr<const SkyVisibility> sky_visibility;
 };
 
-/// Returns whether a draw blocks light, which glass does not.
-bool blocks_light(const Draw& draw);
-/// Returns an edge length for tessellate() that is short enough to carry occlusion in a scene of
-/// this radius, or a longer one if that would add too many triangles.
-double edge_limit(const std::vector<Draw>& receivers, double radius);
-/// Averages over the triangles at each vertex, which hides the steps between directions.
-void smooth_over_triangles(const Mesh& mesh, std::vector<float>& values);
-
-/// Bakes the sky visibility of each receiver, from depth pictures of the occluders in 150
-/// directions. The occluders must lie within `bounds`.
+/// Bakes the sky visibility of each receiver, from depth pictures of the occluders in 216
+/// directions. Meshes are cut finest where it changes fastest. The occluders must lie within
+/// `bounds`. Unless `blocks_from_behind` is set, the sky shows through the backs of one-sided
+/// faces.
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
-                                         const Box& bounds, Renderer& renderer);
+                                         const Box& bounds, Renderer& renderer,
+                                         bool blocks_from_behind = true);
 
 }  // namespace epipole

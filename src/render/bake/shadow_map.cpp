@@ -29,7 +29,7 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
                                                    const Light& light, Renderer& renderer,
                                                    const Accelerations& accelerations) {
   const Rig rig{{side, side}, {{plane_of(light, bounds)}}};
-  const Style style{.all_two_sided = true, .culling = accelerations.culling};
+  const Style style{.all_two_sided = blocks_from_behind_, .culling = accelerations.culling};
   PixelMask pixel_mask{.dirty_boxes = tracker_.compare(casters, rig, style)};
   if (!pixel_mask.dirty_boxes || !pixel_mask.dirty_boxes->empty()) {
     if (!accelerations.reuse) pixel_mask.dirty_boxes.reset();

@@ -13,6 +13,9 @@ bool can_cast_shadows(const Light& light, const Box& bounds);
 /// Makes the shadow maps of one frame after another.
 class ShadowMapper {
  public:
+  /// Unless `blocks_from_behind` is set, light passes through the backs of one-sided faces.
+  explicit ShadowMapper(bool blocks_from_behind = true) : blocks_from_behind_(blocks_from_behind) {}
+
   /// Returns what `light` sees of the casters, which must lie within the sphere around `bounds`.
   /// With reuse, only what has changed since the last call is drawn. If nothing has, the same map
   /// is returned.
@@ -20,6 +23,7 @@ class ShadowMapper {
                                        Renderer& renderer, const Accelerations& accelerations = {});
 
  private:
+  bool blocks_from_behind_;
   std::shared_ptr<const ShadowMap> map_;
   ChangeTracker tracker_;
 };

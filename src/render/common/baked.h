@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include <cstdint>
 #include "epipole/image.h"
 #include "epipole/rig.h"
 
@@ -33,14 +34,32 @@ std::shared_ptr<const Baked<Data>> baked_on_cpu(Data data) {
   return std::make_shared<InMemory>(std::move(data));
 }
 
-/// Holds the cosine-weighted part of the sky that each vertex of a mesh sees.
-using SkyVisibility = Baked<std::vector<float>>;
+/// Holds the cosine-weighted part of the sky that each vertex of a mesh sees: x from the front, and
+/// y from the back.
+using SkyVisibility = Baked<std::vector<glm::vec2>>;
 
 /// Holds the depths that the key light sees.
 struct ShadowMap {
   FocalPlane focal_plane;
   /// Each texel holds the nearest z. The outermost four texels on each side are empty.
   std::shared_ptr<const Baked<Raster<float>>> depths;
+};
+
+/// Holds the depths that point and spot lights see all round them.
+struct LampShadows {
+  std::vector<glm::dvec3> positions;
+  /// Each lamp has a row of six square faces, in the order of cube_face() and along the world's
+  /// axes. A texel holds minus the metres to the nearest surface, measured along its face's axis.
+  std::shared_ptr<const Baked<Raster<float>>> depths;
+};
+
+/// Describes a level ground that shows nothing but the scene's shadow.
+struct GroundShadow {
+  /// The texels cover this rectangle, with x across and z down. Those at its edges are zero.
+  glm::dvec3 centre{0};
+  glm::dvec2 half_size{1};
+  /// The low 16 bits of a texel are its darkness, and the high ones its share of Backdrop::glow.
+  Raster<std::uint32_t> texels;
 };
 
 }  // namespace epipole

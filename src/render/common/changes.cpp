@@ -17,6 +17,11 @@ constexpr std::size_t max_dirty_boxes = 4096;
 
 bool same_but_for_draws(Style a, Style b) {
   if (a.shadow && b.shadow && a.shadow->focal_plane == b.shadow->focal_plane) a.shadow = b.shadow;
+  const GroundShadow* const one = a.backdrop.ground.get();
+  const GroundShadow* const other = b.backdrop.ground.get();
+  if (one != nullptr && other != nullptr && one->centre == other->centre &&
+      one->half_size == other->half_size)
+    a.backdrop.ground = b.backdrop.ground;
   a.draws.clear();
   b.draws.clear();
   return a == b;
@@ -148,6 +153,10 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
       const double margin = prism.margin * glm::length(focal_from_light[0]);
       dirty_boxes.add({box.low - margin, box.high + margin});
     }
+  }
+  if (style.backdrop.ground != last->style.backdrop.ground) {
+    for (const Box& box : ground_changes(*last->style.backdrop.ground, *style.backdrop.ground))
+      dirty_boxes.add(box.transformed(matrix));
   }
   if (dirty_boxes.too_many()) return std::nullopt;
   return dirty_boxes.take();

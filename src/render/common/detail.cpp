@@ -25,7 +25,7 @@ constexpr std::size_t min_triangles = 256;
 constexpr float shade_error = 0.02F;
 
 // meshoptimizer sees only shape. Raising each point by its shade makes it keep colours too.
-std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* sky_visibility,
+std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<glm::vec2>* sky_visibility,
                                 float error) {
   const std::size_t count = mesh.positions.size();
   if (mesh.colours.empty() && sky_visibility == nullptr) {
@@ -47,7 +47,7 @@ std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* sky_
     const glm::vec4 colour = mesh.colours.empty() ? glm::vec4(1) : mesh.colours[i];
     shades[i] =
         glm::dot(glm::sqrt(glm::clamp(colour, 0.0F, 1.0F)), glm::vec4{0.45F, 0.35F, 0.2F, 0.5F}) +
-        (sky_visibility == nullptr ? 0 : (*sky_visibility)[i] / 2);
+        (sky_visibility == nullptr ? 0 : (*sky_visibility)[i].x / 2);
     sums[pieces.root(place[i])] += glm::dvec2(shades[i], 1);
   }
   std::vector<glm::vec3> result(count);
@@ -63,7 +63,7 @@ std::vector<glm::vec3> embossed(const Mesh& mesh, const std::vector<float>* sky_
 }  // namespace
 
 LevelsOfDetail::Level LevelsOfDetail::simplify(const Mesh& mesh,
-                                               const std::vector<float>* sky_visibility,
+                                               const std::vector<glm::vec2>* sky_visibility,
                                                double error) {
   const std::vector<glm::vec3> shape = embossed(mesh, sky_visibility, static_cast<float>(error));
   const float* const points = &shape[0].x;
@@ -92,7 +92,7 @@ LevelsOfDetail::Level LevelsOfDetail::simplify(const Mesh& mesh,
   simple->indices = std::move(sorted);
   for_each_attribute(*simple, thin);
   if (sky_visibility == nullptr) return {simple};
-  std::vector<float> sky = *sky_visibility;
+  std::vector<glm::vec2> sky = *sky_visibility;
   thin(sky);
   return {simple, baked_on_cpu(std::move(sky))};
 }

@@ -30,7 +30,8 @@ class LevelsOfDetail {
     std::map<int, Level> made{};
   };
 
-  static Level simplify(const Mesh& mesh, const std::vector<float>* sky_visibility, double error);
+  static Level simplify(const Mesh& mesh, const std::vector<glm::vec2>* sky_visibility,
+                        double error);
 
   DerivedCache<Mesh, Levels> meshes_;
   /// Baked occlusion belongs to one draw of one mesh, so its levels do too.

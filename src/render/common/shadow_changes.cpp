@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include <functional>
 #include "render/shading/constants.h"
 
 namespace epipole {
@@ -75,6 +76,28 @@ std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& afte
     }
   }
   return prisms;
+}
+
+std::vector<Box> ground_changes(const GroundShadow& before, const GroundShadow& after) {
+  constexpr int tile = 16;
+  const glm::ivec2 size = after.texels.size();
+  const auto place_of = [&](glm::dvec2 texel) {
+    const glm::dvec2 offset = (texel * 2.0 / glm::dvec2(size) - 1.0) * after.half_size;
+    return after.centre + glm::dvec3(offset.x, 0, offset.y);
+  };
+  const glm::ivec2 tiles = (size + tile - 1) / tile;
+  std::vector<Box> boxes(static_cast<std::size_t>(tiles.x) * tiles.y);
+  for (int y = 0; y < size.y; ++y) {
+    for (int x = 0; x < size.x; ++x) {
+      if (before.texels.at(x, y) == after.texels.at(x, y)) continue;
+      // Filtering spreads a texel to the middles of its neighbours.
+      Box& box = boxes[y / tile * tiles.x + x / tile];
+      box.add(place_of(glm::dvec2(x, y) - 0.6));
+      box.add(place_of(glm::dvec2(x, y) + 1.6));
+    }
+  }
+  std::erase_if(boxes, std::mem_fn(&Box::empty));
+  return boxes;
 }
 
 }  // namespace epipole

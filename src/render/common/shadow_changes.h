@@ -19,4 +19,8 @@ struct Prism {
 std::vector<Prism> shadow_changes(const ShadowMap& before, const ShadowMap& after,
                                   const Box& receivers);
 
+/// Returns boxes in the world around all that looks different on a ground. The two must have the
+/// same place and size.
+std::vector<Box> ground_changes(const GroundShadow& before, const GroundShadow& after);
+
 }  // namespace epipole

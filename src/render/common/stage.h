@@ -79,6 +79,8 @@ struct StagedLight {
   bool highlights;  ///< This is true unless `specular` is black.
   bool shadowed;
   bool occluded = false;
+  /// This is the light's row in the style's lamp shadows, or -1 if it has none.
+  int cube_map = -1;
 };
 
 /// Holds all lights that shine on some surfaces.
@@ -97,6 +99,7 @@ struct StagedSurface {
   /// Slots have equal entries if their maps have the same size, mapping and sampling.
   std::array<std::uint8_t, slot_count> footprint_of{};
   DrawStyle style{};
+  /// This is true if the surface has maps, or needs texture coordinates for its tangents.
   bool textured = false;
   /// This is true if any slot from Slot::emissive on has a map.
   bool has_rare_maps = false;
@@ -105,7 +108,10 @@ struct StagedSurface {
   bool has_tangents = false;
   bool has_second_uvs = false;
   bool has_colours = false;
-  bool has_details = false;
+  bool has_sky = false;
+  /// This is true if the surface gets a pattern of invented bumps.
+  bool has_bumps = false;
+  bool is_anisotropic = false;
   bool has_sheen = false;
   /// This is true if shading needs more of a hit than its normal and its view direction.
   bool needs_place = false;
@@ -116,11 +122,19 @@ struct StagedSurface {
   bool reprojects = false;
   /// Only balls can lack normals.
   bool has_normals = true;
+  /// Light that crosses the glass's whole thickness is multiplied by exp(-absorbance).
+  glm::vec3 absorbance{0};
+  /// This is the strength of glass_rim().
+  float rim = 0;
 
   /// Returns whether all textures are filtered. Interpolating colours would soften square texels.
   [[nodiscard]] bool has_smooth_texels() const {
     return std::ranges::all_of(source->textures,
                                [](const auto& texture) { return !texture || texture->smooth; });
+  }
+  /// Returns whether maps may make some spots too glossy or too finely patterned to be reprojected.
+  [[nodiscard]] bool has_unsharable_spots() const {
+    return has_gloss_map() || atlases[static_cast<std::size_t>(Slot::colour)] != nullptr;
   }
   [[nodiscard]] bool has_gloss_map() const {
     return source->material.shading == Shading::metallic_roughness &&
@@ -179,8 +193,9 @@ struct Stage {
   std::vector<Mapping> mappings;
   std::vector<glm::vec4> second_uvs;
   std::vector<glm::vec4> colours;
-  /// Each entry holds a position in the pattern of bumps, and the vertex's sky visibility.
-  std::vector<glm::vec4> details;
+  /// These hold each vertex's sky visibility, and its position in the pattern of bumps.
+  std::vector<glm::vec4> skies;
+  std::vector<glm::vec4> bump_places;
   std::vector<float> radii;
   std::vector<Triangle> triangles;
   /// The ranges are sorted by surface. A ball that reaches past the z of `near_plane` is not drawn.
@@ -200,6 +215,9 @@ struct Stage {
   glm::vec3 key_direction{0, 1, 0};
   /// This transforms to the coordinates of the shadow map's focal plane.
   glm::mat4 shadow_from_focal{1};
+  /// These turn an offset to the world's axes, and scale it to metres.
+  glm::mat3 world_from_focal{1};
+  float metres_in_unit = 1;
 };
 
 inline std::uint32_t pack_normal(glm::vec3 normal) {

@@ -15,8 +15,16 @@ Pass pass_of(const Draw& draw) {
   return material.alpha_mode == AlphaMode::mask ? Pass::masked : Pass::opaque;
 }
 
-void add_light(const Light& light, double scale, const FocalPlane& focal_plane, const Light& key,
+int cube_map_of(const Light& light, const Style& style) {
+  if (!style.lamp_shadows || light.kind == LightKind::directional) return -1;
+  const std::vector<glm::dvec3>& lamps = style.lamp_shadows->positions;
+  const auto found = std::ranges::find(lamps, light.position);
+  return found == lamps.end() ? -1 : static_cast<int>(found - lamps.begin());
+}
+
+void add_light(const Light& light, double scale, const FocalPlane& focal_plane, const Style& style,
                LightSet& set) {
+  const Light& key = style.key;
   set.ambient += light.ambient * static_cast<float>(scale);
   const double unit2 = focal_plane.half_height * focal_plane.half_height;
   const double strength =
@@ -40,17 +48,18 @@ void add_light(const Light& light, double scale, const FocalPlane& focal_plane, 
        .spot_offset = spot ? -outer * ramp : 1,
        .highlights = diffuse * light.specular != glm::vec3(0),
        .shadowed = light.kind == key.kind && light.direction == key.direction &&
-                   light.position == key.position});
+                   light.position == key.position,
+       .cube_map = cube_map_of(light, style)});
 }
 
 LightSet stage_lights(const std::vector<Light>& lights, const FocalPlane& focal_plane,
                       const Style& style) {
   LightSet set;
-  for (const Light& light : style.lights) add_light(light, 1, focal_plane, style.key, set);
+  for (const Light& light : style.lights) add_light(light, 1, focal_plane, style, set);
   for (StagedLight& light : set.lights)
     light.occluded = style.lights_stand_for_environment && !(light.shadowed && style.shadow);
   for (const Light& light : lights)
-    add_light(light, style.scene_light_scale, focal_plane, style.key, set);
+    add_light(light, style.scene_light_scale, focal_plane, style, set);
   return set;
 }
 
@@ -83,11 +92,14 @@ void find_needs(const Stage& stage, StagedSurface& surface) {
   surface.has_near_lights = std::ranges::any_of(
       stage.light_sets[surface.light_set].lights,
       [](const StagedLight& light) { return light.kind != LightKind::directional; });
-  surface.needs_place = surface.textured || surface.has_colours || surface.has_details ||
-                        surface.style.changes_colour() || surface.source->material.clearcoat > 0 ||
-                        stage.style->shadow != nullptr || surface.has_near_lights;
-  surface.shares_cells =
-      surface.pass != Pass::balls && surface.textured && surface.has_smooth_texels();
+  surface.needs_place = surface.textured || surface.has_colours || surface.has_sky ||
+                        surface.has_bumps || surface.style.changes_colour() ||
+                        surface.source->material.clearcoat > 0 || stage.style->shadow != nullptr ||
+                        surface.has_near_lights;
+  // The material cache has no room for the inputs of a film or of anisotropy.
+  surface.shares_cells = surface.pass != Pass::balls && surface.textured &&
+                         surface.has_smooth_texels() && !surface.is_anisotropic &&
+                         surface.source->material.iridescence == 0;
 }
 
 auto sampling_of(const Surface& surface, std::size_t slot) {
@@ -95,6 +107,24 @@ auto sampling_of(const Surface& surface, std::size_t slot) {
   const Texture& texture = *surface.textures[slot];
   return std::tuple(map.uv_set, map.transform, texture.image.size(), texture.wrap_u, texture.wrap_v,
                     texture.smooth);
+}
+
+// Returns the metres that light goes through a draw's glass, or 0 if the glass absorbs nothing.
+float absorbing_thickness(const Draw& draw) {
+  const Material& material = draw.surface->material;
+  if (material.attenuation_distance == 0 || material.thickness == 0) return 0;
+  const double scale = std::cbrt(std::abs(glm::determinant(glm::dmat3(draw.world_from_mesh))));
+  return static_cast<float>(std::min(material.thickness * scale, 1e20));
+}
+
+void stage_glass(const Draw& draw, StagedSurface& surface) {
+  const Material& material = draw.surface->material;
+  if (material.transmission == 0) return;
+  surface.rim = material.thickness > 0 ? 1 : 0.5F;
+  if (const float metres = absorbing_thickness(draw); metres > 0) {
+    surface.absorbance = -glm::log(glm::clamp(material.attenuation_colour, 1e-6F, 1.0F)) *
+                         std::min(metres / material.attenuation_distance, 1e6F);
+  }
 }
 
 StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawStyle& style,
@@ -114,13 +144,17 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
     while (!source.textures[first] || sampling_of(source, first) != sampling_of(source, slot))
       ++first;
   }
-  surface.has_tangents =
-      source.textures[static_cast<std::size_t>(Slot::normal)] && !draw.mesh->tangents.empty();
+  surface.is_anisotropic = source.material.anisotropy > 0 && surface.pass != Pass::balls;
+  surface.textured |= surface.is_anisotropic;
+  const bool has_normal_map = surface.atlases[static_cast<std::size_t>(Slot::normal)] != nullptr;
+  surface.has_tangents = (has_normal_map || surface.is_anisotropic) && !draw.mesh->tangents.empty();
   surface.has_colours = !draw.mesh->colours.empty();
   surface.has_normals = !draw.mesh->normals.empty();
   surface.has_sheen = source.material.sheen != glm::vec3(0);
   surface.style = style;
-  surface.has_details = style.sky_visibility != nullptr || style.bump > 0;
+  surface.has_sky = style.sky_visibility != nullptr;
+  surface.has_bumps = style.bump > 0 && !has_normal_map;
+  stage_glass(draw, surface);
   return surface;
 }
 
@@ -149,10 +183,13 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& 
         style.shadow->focal_plane.focal_from_world() * glm::inverse(focal_plane.focal_from_world());
   }
 
+  stage.world_from_focal = focal_plane.axes;
+  stage.metres_in_unit = static_cast<float>(focal_plane.half_height);
   stage.surfaces.clear();
   stage.light_sets.clear();
   std::unordered_map<const std::vector<Light>*, std::size_t> light_sets;
-  std::map<std::tuple<const Surface*, std::size_t, Pass, bool, bool, bool, DrawStyle>, std::size_t>
+  std::map<std::tuple<const Surface*, std::size_t, Pass, bool, bool, bool, float, DrawStyle>,
+           std::size_t>
       surfaces;
   std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
   for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
@@ -163,10 +200,11 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& 
           light_sets.try_emplace(draw.lights.get(), light_sets.size());
       if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, focal_plane, style));
       const DrawStyle look = style.of_draw(i);
-      const auto [surface, new_surface] = surfaces.try_emplace(
-          {draw.surface.get(), lights->second, pass, draw.mesh->normals.empty(),
-           draw.mesh->tangents.empty(), draw.mesh->colours.empty(), look},
-          surfaces.size());
+      const auto [surface, new_surface] =
+          surfaces.try_emplace({draw.surface.get(), lights->second, pass,
+                                draw.mesh->normals.empty(), draw.mesh->tangents.empty(),
+                                draw.mesh->colours.empty(), absorbing_thickness(draw), look},
+                               surfaces.size());
       if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, look, cache));
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }

@@ -6,7 +6,7 @@
 
 #include "epipole/resources.h"
 #include "epipole/rig.h"
-#include "render/common/baked.h"
+#include "render/common/backdrop.h"
 
 namespace epipole {
 
@@ -29,8 +29,8 @@ struct DrawStyle {
   /// If the draw's mesh was made by cutting a few triangles finer, this is the original. It may be
   /// null.
   std::shared_ptr<const Mesh> undivided{};
-  /// This marks an unlit prop, such as the ground, that still takes shadows.
-  bool backdrop = false;
+  /// This marks an unlit prop, such as the chequer, that still takes shadows.
+  bool is_floor = false;
 
   [[nodiscard]] bool has_atmosphere() const { return fog + exponential_fog + proximity > 0; }
   [[nodiscard]] bool changes_colour() const { return gooch > 0 || has_atmosphere(); }
@@ -44,6 +44,7 @@ struct Style {
   int samples = 1;
   /// The background is linear, and is not tone mapped. Its alpha is 0 or 1.
   glm::vec4 background{0, 0, 0, 1};
+  Backdrop backdrop{};
   float exposure = 1;
   bool tone_mapping = true;
   /// This asks for radiance, which may exceed 1, in place of sRGB. The sink must want that, and
@@ -68,6 +69,8 @@ struct Style {
   /// may only stand for the brightest side of the environment.
   Light key{};
   std::shared_ptr<const ShadowMap> shadow{};
+  /// This serves the lamps that the key's map does not. It may be null.
+  std::shared_ptr<const LampShadows> lamp_shadows{};
   float shadow_strength = 1;
   /// Fog and proximity luminance begin and end at these depths.
   DepthRange range{};

@@ -59,6 +59,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
     if (!job.pixel_mask.wants_row(y)) continue;
     job.pixel_mask.find_runs(y, runs_);
     if (runs_.empty()) continue;
+    if (queues_.row_buffer.has_backdrop) paint_backdrop(job, y);
     draw_row(job, y);
     deliver(job, y);
   }
@@ -81,6 +82,8 @@ void BandRenderer::reserve(const LineJob& job) {
   }
   row_buffer.sums.reserve(pixels);
   row_buffer.radiances.resize(job.stage.style->linear ? pixels : 0, glm::vec4(0));
+  row_buffer.has_backdrop = !job.backdrop_views.empty();
+  row_buffer.linear_backdrop.resize(row_buffer.has_backdrop ? row_buffer.radiances.size() : 0);
   queues_.sharing.begin_line(job.views, job.key_views ? &*job.key_views : nullptr,
                              row_buffer.stride);
   depth_.resize(job.sink.wants_depth() ? pixels : 0);
@@ -91,6 +94,17 @@ void BandRenderer::reserve(const LineJob& job) {
   views_at_once_ = std::clamp<std::size_t>(cached_keys / view_keys, 1, max_views_at_once);
   keys_.reserve(view_keys * views_at_once_);
   covered_.resize(job.views.slopes.size());
+  painted_.resize(covered_.size());
+}
+
+void BandRenderer::paint_backdrop(const LineJob& job, int y) {
+  RowBuffer& row_buffer = queues_.row_buffer;
+  std::ranges::fill(row_buffer.linear_backdrop, row_buffer.background);
+  backdrop_.begin(*job.stage.style, job.backdrop_views[0], job.stage.grid.pixels, y);
+  for (const Run& run : runs_) {
+    painted_[run.view].add(
+        backdrop_.paint(job.backdrop_views[run.view], run.view, {run.first, run.end}, row_buffer));
+  }
 }
 
 std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
@@ -215,7 +229,8 @@ void BandRenderer::deliver(const LineJob& job, int y) {
   RowBuffer& row_buffer = queues_.row_buffer;
   const auto views = static_cast<int>(covered_.size());
   std::vector<glm::vec4>& radiances = row_buffer.radiances;
-  for (glm::vec4& sum : radiances) sum += row_buffer.background * std::max(1 - sum.a, 0.0F);
+  for (std::size_t i = 0; i < radiances.size(); ++i)
+    radiances[i] += row_buffer.behind(i) * std::max(1 - radiances[i].a, 0.0F);
   if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(row_buffer, covered_);
   for (const Run& run : runs_) {
     pixel_count_ += run.end - run.first;
@@ -225,6 +240,7 @@ void BandRenderer::deliver(const LineJob& job, int y) {
                  row_buffer.nearness, job.whole ? std::span<const Run>() : runs_,
                  radiances.empty() ? nullptr : radiances.data()});
   std::ranges::fill(radiances, glm::vec4(0));
+  for (int view = 0; view < views; ++view) covered_[view].add(std::exchange(painted_[view], {}));
   if (shading_) clear(row_buffer, covered_);
   std::ranges::fill(covered_, Extent{});
 }

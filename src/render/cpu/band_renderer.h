@@ -4,6 +4,7 @@
 
 #include "epipole/limits.h"
 #include "render/cpu/line_job.h"
+#include "render/cpu/resolve/backdrop_row.h"
 #include "render/cpu/resolve/cut_outs.h"
 #include "render/cpu/resolve/layers.h"
 
@@ -31,6 +32,7 @@ class BandRenderer {
   class Row;
 
   void reserve(const LineJob& job);
+  void paint_backdrop(const LineJob& job, int y);
   /// Slices row `row` of the samples within pixel row `y`. Returns the number of segments and dots.
   std::size_t slice_row(const LineJob& job, int y, int row);
   void draw_row(const LineJob& job, int y);
@@ -45,6 +47,7 @@ class BandRenderer {
   Queues queues_;
   CutOuts cut_outs_;
   Layers layers_;
+  BackdropRow backdrop_;
   Band band_;
   BallSlicer balls_;
   /// The segments are indexed by pass, and then by the row of samples within the pixels.
@@ -59,8 +62,10 @@ class BandRenderer {
   std::array<Wanted, max_views_at_once> wanted_;
   std::array<ViewShift, max_views_at_once> shifts_;
   std::vector<KeyedPixels> parts_;
-  /// Each view has an extent that holds the pixels of this row that may show more than background.
+  /// Each view has an extent that holds the pixels of this row that may show a draw, and one for
+  /// those that may show the backdrop.
   std::vector<Extent> covered_;
+  std::vector<Extent> painted_;
   /// Between rows, this many of the row buffer's colours are known to be blank.
   std::size_t blank_pixels_ = 0;
   std::vector<float> depth_;

@@ -40,6 +40,10 @@ LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_ri
       bands.push_back(y >> band_shift);
   }
   if (bands.empty()) return;
+  if (const Backdrop& backdrop = stage.style->backdrop; !backdrop.empty() && sink.wants_colour()) {
+    for (const float slope : views.slopes)
+      backdrop_views.push_back(view_of_backdrop(backdrop, views, index, slope, stage.grid.pixels));
+  }
   room.triangles.fill(stage, line, band_shift);
   room.balls.fill(stage, line, band_shift);
 }

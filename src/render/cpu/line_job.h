@@ -39,6 +39,8 @@ struct LineJob {
   ViewSink& sink;
   /// This is empty if no view is reprojected.
   std::optional<KeyViews> key_views;
+  /// This has an entry for each view, or is empty if no backdrop is painted.
+  std::vector<BackdropView> backdrop_views;
 };
 
 }  // namespace epipole::cpu

@@ -57,7 +57,8 @@ class UnsharpMask {
   [[nodiscard]] bool is_flat() const { return first_drawn_ >= end_drawn_; }
 
   // Writes the depth excesses of row `y`. Columns with only background within reach are left alone.
-  void find(int y, float* depth_excesses) {
+  // With `spares_background`, its pixels get no excess.
+  void find(int y, bool spares_background, float* depth_excesses) {
     const int width = farness_.width();
     const int margin = radius_of(across_);
     const auto widened = [&](int by) {
@@ -75,8 +76,11 @@ class UnsharpMask {
     std::iota(shifted_sums_.begin(), shifted_sums_.end(), &column_sums_[first]);
     convolve_rows(shifted_sums_, across_, std::span(depth_excesses + first, depth_excesses + end));
     const float* const own = farness_.row(y - top_);
-    std::transform(own + first, own + end, depth_excesses + first, depth_excesses + first,
-                   std::minus{});
+    const float spared = spares_background ? background : 2 * background;
+    for (int x = first; x < end; ++x) {
+      const float excess = own[x] - depth_excesses[x];
+      depth_excesses[x] = own[x] < spared ? excess : 0;
+    }
   }
 
  private:
@@ -126,7 +130,8 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::UnsharpCh
       const bool is_own = y >= first && y < end;
       std::copy_n(is_own ? view.colour.row(y) : borders.row(2 * strip + (y == end ? 1 : 0)), width,
                   &colours.at(1, slot));
-      finder.find(within(y), &depth_excesses.at(1, slot));
+      finder.find(within(y), change.kind == cpu::UnsharpChange::Kind::darken,
+                  &depth_excesses.at(1, slot));
       rows = {rows[1], rows[2], {&colours.at(1, slot), &depth_excesses.at(1, slot)}};
       if (y > first)
         cpu::apply_unsharp_mask(rows, y > 1 && y < height, change,

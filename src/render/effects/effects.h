@@ -52,6 +52,7 @@ struct ViewPlanes {
 };
 
 /// Darkens the farther side of each edge, by Luft, Colditz and Deussen's unsharp masking of depth.
+/// The background is never darkened.
 void enhance_boundaries(const ViewPlanes& view, float strength);
 
 /// Adds a narrow light rim on the farther side of each step in depth.

@@ -45,6 +45,7 @@ void AtlasEffects::apply(const Effects& effects, const Rig& rig, const DepthRang
         {Step::halos, effects.halos, Effects::halo_width}}) {
     if (strength == 0) continue;
     FullScreenPass& finder = use(Step::depth_excesses, rig, range, atlas);
+    finder.set("spares_background", step == Step::boundaries);
     aim(finder, 1, pixels_for(width));
     run(finder, atlas.depths, blurred_, atlas);
     aim(finder, 0, pixels_for(width));

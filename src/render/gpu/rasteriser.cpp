@@ -125,17 +125,32 @@ void Rasteriser::peel(const Group& group) {
   draw_parts(group, 2, layer_depths_.data());
 }
 
+void Rasteriser::clear(const Group& group) {
+  const Style& style = *group.stage.style;
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  glEnable(GL_SCISSOR_TEST);
+  glClearColor(style.background.r, style.background.g, style.background.b, style.background.a);
+  glClearDepth(0);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  if (style.backdrop.empty()) return;
+  if (!backdrop_painter_)
+    backdrop_painter_ =
+        Program({"full_screen.vert"}, {"focal_plane.glsl", "backdrop.glsl", "backdrop.frag"}, "");
+  backdrop_painter_->use();
+  group.describe_to(*backdrop_painter_);
+  backdrop_painter_->set("rays", group.layout.rays);
+  backdrop_.describe_to(*backdrop_painter_);
+  framebuffer_.pass();
+}
+
 void Rasteriser::draw(const Group& group) {
   const glm::ivec2 size = group.layout.sample_size;
   is_linear_ = group.stage.style->linear;
   (is_linear_ ? radiances_ : colours_).reserve(size);
   depths_.reserve(size);
-  const SurfaceState state;
   framebuffer_.target({{0, 0}, size}, colours().id(), 0, depths_.id());
-  const glm::vec4 background = group.stage.style->background;
-  glClearColor(background.r, background.g, background.b, background.a);
-  glClearDepth(0);
-  if (group.first == 0) glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  if (group.first == 0) clear(group);
+  const SurfaceState state;
   glDepthFunc(GL_GEQUAL);
   draw_parts(group, -1);
   if (std::ranges::any_of(group.parts, [&](const Part& part) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include "render/gpu/atlas_backdrop.h"
 #include "render/gpu/group.h"
 #include "render/gpu/surfaces.h"
 
@@ -8,7 +10,8 @@ namespace epipole::gpu {
 /// Draws anything, with vertex and fragment shaders. Each view is an instance.
 class Rasteriser {
  public:
-  Rasteriser(Uploads& uploads, Surfaces& surfaces) : uploads_(uploads), surfaces_(surfaces) {}
+  Rasteriser(Uploads& uploads, Surfaces& surfaces, const AtlasBackdrop& backdrop)
+      : uploads_(uploads), surfaces_(surfaces), backdrop_(backdrop) {}
 
   /// Draws a group. The first group of a view atlas clears the samples of all groups.
   void draw(const Group& group);
@@ -17,6 +20,7 @@ class Rasteriser {
   [[nodiscard]] const Texture2d& depths() const { return depths_; }
 
  private:
+  void clear(const Group& group);
   void submit(const Part& part, const Group& group, Program& program);
   /// `task` is passed to surface.frag for the transparent parts. A task of -1 draws the other
   /// parts.
@@ -25,6 +29,8 @@ class Rasteriser {
 
   Uploads& uploads_;
   Surfaces& surfaces_;
+  const AtlasBackdrop& backdrop_;
+  std::optional<Program> backdrop_painter_;
   Framebuffer framebuffer_;
   Texture2d colours_{GL_SRGB8_ALPHA8};
   Texture2d radiances_{GL_RGBA16F};

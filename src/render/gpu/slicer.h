@@ -16,7 +16,7 @@ class Slicer {
   Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces);
 
   /// Returns whether draw() fills the view atlas itself, and leaves no samples to resolve.
-  static bool is_direct(const Style& style) { return style.samples == 1; }
+  static bool is_direct(const Style& style) { return style.samples == 1 && style.backdrop.empty(); }
 
   /// Draws a group. The atlas's textures must already have their size.
   void draw(const Group& group, const ViewAtlas& atlas);

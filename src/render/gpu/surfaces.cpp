@@ -29,7 +29,8 @@ void Surfaces::upload_lights(const staging::Stage& stage) {
   first_lights_.assign(1, 0);
   for (const staging::LightSet& set : stage.light_sets) {
     for (const staging::StagedLight& light : set.lights) {
-      const int flags = (light.shadowed ? 1 : 0) + (light.kind == LightKind::directional ? 0 : 2);
+      const int flags = (light.shadowed ? 1 : 0) + (light.kind == LightKind::directional ? 0 : 2) +
+                        4 * (light.cube_map + 1);
       records.insert(records.end(), {{light.towards, flags},
                                      {light.position, light.inverse_range2},
                                      {light.diffuse, light.spot_scale},
@@ -47,17 +48,19 @@ Program& Surfaces::variant(const staging::Stage& stage, const staging::StagedSur
   for (std::size_t slot = 0; slot < slot_count; ++slot)
     maps |= surface.atlases[slot] == nullptr ? 0 : 1 << slot;
   constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
-                             "TANGENTS",       "DETAILS", "CLEARCOAT",   "BACKDROP",
+                             "TANGENTS",       "SKY",     "CLEARCOAT",   "FLOOR",
                              "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT", "COLOURS",
-                             "DOUBLE_FRUSTUM", "SLICED",  "BALLS"};
+                             "DOUBLE_FRUSTUM", "SLICED",  "BALLS",       "BUMPS",
+                             "ANISOTROPY",     "FILM",    "LAMP_SHADOWS"};
   std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
                                        static_cast<int>(material.alpha_mode)};
   std::ranges::copy(
-      std::array{surface.pass == staging::Pass::see_through, surface.has_tangents,
-                 surface.has_details, material.clearcoat > 0, surface.style.backdrop,
-                 surface.style.changes_colour(), stage.style->shadow != nullptr,
-                 stage.environment != nullptr, surface.has_colours, route == Route::double_frusta,
-                 route == Route::slices, surface.pass == staging::Pass::balls},
+      std::array{surface.pass == staging::Pass::see_through, surface.has_tangents, surface.has_sky,
+                 material.clearcoat > 0, surface.style.is_floor, surface.style.changes_colour(),
+                 stage.style->shadow != nullptr, stage.environment != nullptr, surface.has_colours,
+                 route == Route::double_frusta, route == Route::slices,
+                 surface.pass == staging::Pass::balls, surface.has_bumps, surface.is_anisotropic,
+                 material.iridescence > 0, stage.style->lamp_shadows != nullptr},
       values.begin() + 3);
   if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
   std::string defines;
@@ -88,10 +91,17 @@ void Surfaces::set_material(const staging::StagedSurface& surface, Program& prog
   program.set("factors.specular", material.specular);
   program.set("factors.sheen", material.sheen);
   program.set("ambient_colour", material.ambient);
+  program.set("absorbance", surface.absorbance);
+  program.set("film_thicknesses", material.film_thickness);
   for (const auto& [name, value] : {std::pair{"factors.metallic", material.metallic},
                                     {"factors.roughness", material.roughness},
                                     {"factors.transmission", material.transmission},
                                     {"factors.clearcoat", material.clearcoat},
+                                    {"factors.iridescence", material.iridescence},
+                                    {"film_refractive_index", material.film_refractive_index},
+                                    {"anisotropy", material.anisotropy},
+                                    {"anisotropy_angle", glm::radians(material.anisotropy_angle)},
+                                    {"rim", surface.rim},
                                     {"dielectric", contrast * contrast},
                                     {"clearcoat_roughness", material.clearcoat_roughness},
                                     {"sheen_roughness", material.sheen_roughness},
@@ -101,6 +111,9 @@ void Surfaces::set_material(const staging::StagedSurface& surface, Program& prog
                                     {"occlusion_strength", material.occlusion_strength}}) {
     program.set(name, value);
   }
+  // Tangents follow the normal map's coordinates, even without that map.
+  program.set("maps[2].transform", material.map(Slot::normal).transform);
+  program.set("maps[2].second_uvs", false);
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
     if (surface.atlases[slot] == nullptr) continue;
     program.bind(
@@ -126,11 +139,16 @@ void Surfaces::set_light(const staging::Stage& stage, std::size_t light_set, Pro
     program.set("reflection_scale", environment->scale * style.environment->intensity);
     program.bind("reflections", uploads_.reflections(style.environment, environment->reflections));
   }
+  program.set("shadow_strength", style.shadow_strength);
+  if (style.lamp_shadows) {
+    program.bind("lamp_shadows", uploads_.shadow(style.lamp_shadows->depths));
+    program.set("world_from_focal", stage.world_from_focal);
+    program.set("metres_in_unit", stage.metres_in_unit);
+  }
   if (!style.shadow) return;
-  program.bind("shadow_map", uploads_.shadow(style.shadow));
+  program.bind("shadow_map", uploads_.shadow(style.shadow->depths));
   program.set("shadow_from_focal", stage.shadow_from_focal);
   program.set("shadow_perspective", style.shadow->focal_plane.perspective);
-  program.set("shadow_strength", style.shadow_strength);
 }
 
 Program& Surfaces::use(const staging::Stage& stage, const staging::StagedSurface& surface,

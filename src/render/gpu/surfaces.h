@@ -27,7 +27,7 @@ class Surfaces {
   void set_light(const staging::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
-  std::map<std::array<int, 15>, Program> programs_;
+  std::map<std::array<int, 19>, Program> programs_;
   BufferTexture lights_;
   /// This holds the first light of each set, and then the end of the last set.
   std::vector<int> first_lights_;

@@ -72,12 +72,12 @@ void Uploads::bind(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& or
   if (mesh->colours.empty()) glVertexAttrib4f(colour_location, 1, 1, 1, 1);
   if (!sky_visibility) {
     glDisableVertexAttribArray(sky_location);
-    glVertexAttrib1f(sky_location, 1);
+    glVertexAttrib2f(sky_location, 1, 1);
     return;
   }
   glBindBuffer(GL_ARRAY_BUFFER, sky(sky_visibility));
   glEnableVertexAttribArray(sky_location);
-  glVertexAttribPointer(sky_location, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glVertexAttribPointer(sky_location, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
 }
 
 int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
@@ -117,7 +117,8 @@ Object Uploads::upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum 
 GLuint Uploads::texture(const std::shared_ptr<const Texture>& source, TexelKind kind,
                         const Atlas& atlas) {
   const auto make = [&](const Texture& texture) {
-    Object made = upload(atlas, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    Object made = upload(atlas, kind == TexelKind::data ? GL_RGBA8 : GL_SRGB8_ALPHA8, GL_RGBA,
+                         GL_UNSIGNED_BYTE);
     set_wrapping(texture.wrap_u, texture.wrap_v);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture.smooth ? GL_LINEAR : GL_NEAREST);
     return made;
@@ -134,17 +135,39 @@ GLuint Uploads::reflections(const std::shared_ptr<const Environment>& source, co
   return environments_.get(source, make).id();
 }
 
-GLuint Uploads::shadow(const std::shared_ptr<const ShadowMap>& source) {
-  const auto make = [&](const ShadowMap& map) {
-    const Raster<float>& depths = map.depths->on_cpu();
-    Texture2d texture(GL_R32F);
-    texture.reserve(depths.size());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, depths.width(), depths.height(), GL_RED, GL_FLOAT,
-                    depths.row(0));
-    finish_upload();
-    return texture;
+template <class Texel>
+Texture2d Uploads::upload(const Raster<Texel>& texels, GLenum format, GLenum layout, GLenum type) {
+  Texture2d texture(format);
+  texture.reserve(texels.size());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texels.width(), texels.height(), layout, type,
+                  texels.row(0));
+  finish_upload();
+  return texture;
+}
+
+GLuint Uploads::shadow(const std::shared_ptr<const Baked<Raster<float>>>& source) {
+  const auto make = [&](const Baked<Raster<float>>& depths) {
+    return upload(depths.on_cpu(), GL_R32F, GL_RED, GL_FLOAT);
   };
   return shadows_.get(source, make).id();
+}
+
+GLuint Uploads::ground(const std::shared_ptr<const GroundShadow>& source) {
+  const auto make = [&](const GroundShadow& ground) {
+    return upload(ground.texels, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT);
+  };
+  return grounds_.get(source, make).id();
+}
+
+GLuint Uploads::picture(const std::shared_ptr<const Raster<glm::vec4>>& source) {
+  const auto make = [&](const Raster<glm::vec4>& texels) {
+    Texture2d made = upload(texels, GL_RGBA16F, GL_RGBA, GL_FLOAT);
+    set_wrapping(Wrap::clamp, Wrap::clamp);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    return made;
+  };
+  return pictures_.get(source, make).id();
 }
 
 void Uploads::sweep() {
@@ -153,6 +176,8 @@ void Uploads::sweep() {
   for (auto& cache : textures_) cache.sweep();
   environments_.sweep();
   shadows_.sweep();
+  grounds_.sweep();
+  pictures_.sweep();
 }
 
 }  // namespace epipole::gpu

@@ -27,7 +27,9 @@ class Uploads {
                    const std::shared_ptr<const SkyVisibility>& sky_visibility);
   GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const Atlas& atlas);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
-  GLuint shadow(const std::shared_ptr<const ShadowMap>& source);
+  GLuint shadow(const std::shared_ptr<const Baked<Raster<float>>>& source);
+  GLuint ground(const std::shared_ptr<const GroundShadow>& source);
+  GLuint picture(const std::shared_ptr<const Raster<glm::vec4>>& source);
 
   /// Frees what belongs to resources that no longer exist.
   void sweep();
@@ -47,6 +49,8 @@ class Uploads {
   GLuint sky(const std::shared_ptr<const SkyVisibility>& sky_visibility);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
   Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
+  template <class Texel>
+  Texture2d upload(const Raster<Texel>& texels, GLenum format, GLenum layout, GLenum type);
   /// Counts an upload, or throws Error if it failed, so that nothing half made is cached.
   void finish_upload();
 
@@ -55,7 +59,9 @@ class Uploads {
   DerivedCache<SkyVisibility, Object> skies_;
   std::array<DerivedCache<Texture, Object>, 3> textures_;
   DerivedCache<Environment, Object> environments_;
-  DerivedCache<ShadowMap, Texture2d> shadows_;
+  DerivedCache<Baked<Raster<float>>, Texture2d> shadows_;
+  DerivedCache<GroundShadow, Texture2d> grounds_;
+  DerivedCache<Raster<glm::vec4>, Texture2d> pictures_;
   std::size_t count_ = 0;
 };
 

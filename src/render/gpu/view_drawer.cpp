@@ -75,12 +75,13 @@ void ViewDrawer::resolve(const Style& style, bool sliced, ViewAtlas& atlas) {
   if (!resolver)
     resolver.emplace(
         context_, "resolve.glsl",
-        fmt::format("#define SLICED {:d}\n#define LINEAR {:d}\n", sliced, style.linear));
+        fmt::format("#define SLICED {:d}\n#define LINEAR {:d}\n", sliced, style.linear),
+        "backdrop.glsl");
   resolver->use();
   layout.describe_to(*resolver);
   resolver->set("sample_colours", sliced ? slicer_->colours() : rasteriser_.colours());
   resolver->set("sample_depths", sliced ? slicer_->depths() : rasteriser_.depths());
-  resolver->set("background", style.background);
+  backdrop_.describe_to(*resolver);
   resolver->set("cells", cells_);
   resolver->set("samples", style.samples);
   resolver->set("rays", layout.rays);
@@ -109,6 +110,7 @@ DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& styl
     records[2 * i + 1] = {groups.back().depth_range, line.focal_plane.perspective, 0};
   }
   cells_.set(std::move(records));
+  backdrop_.begin(style, rig, layout);
   (style.linear ? atlas.radiances : atlas.colours).reserve(layout.size);
   atlas.depths.reserve(layout.size);
 

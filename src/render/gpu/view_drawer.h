@@ -35,7 +35,8 @@ class ViewDrawer {
   std::size_t submissions_ = 0;
 
   BufferTexture cells_;
-  Rasteriser rasteriser_{uploads_, surfaces_};
+  AtlasBackdrop backdrop_{uploads_};
+  Rasteriser rasteriser_{uploads_, surfaces_, backdrop_};
   std::optional<Slicer> slicer_;
   /// There is one for each kind of samples: whether they are sliced, and whether they are linear.
   std::map<std::pair<bool, bool>, std::optional<FullScreenPass>> resolvers_;

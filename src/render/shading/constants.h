@@ -18,7 +18,21 @@ CONSTANT float shadow_depth_bias = 1.5F;
 CONSTANT float shadow_ball_bias = 2.0F;
 /// A shadow also takes this part of the surrounding light, much of which comes from near the key
 /// light.
-CONSTANT float shadow_ambient_loss = 0.5F;
+CONSTANT float shadow_ambient_loss = 0.4F;
+
+/// A face of a lamp's cube map reaches this far past 45 degrees, which leaves room for the filter.
+CONSTANT float cube_face_reach = 1.03F;
+
+/// A colour map is read at up to this many points along a footprint that is seen at a slant. That
+/// begins once the footprint is `anisotropic_slack` times as long as it is wide.
+CONSTANT float max_texture_taps = 8.0F;
+CONSTANT float anisotropic_slack = 1.5F;
+
+/// What glass_rim() takes away is replaced by this part of the light that falls on the glass.
+CONSTANT float glass_rim_light = 0.35F;
+
+/// The ground fades out within this part of a view's width and height from its edges.
+CONSTANT float ground_frame_margin = 0.08F;
 
 /// The tone curve leaves colours as they are up to this.
 CONSTANT float tone_shoulder_start = 0.76F;

@@ -30,22 +30,70 @@ FORMULA real facing(real cosine) { return min(max(cosine, 0.02F), 1.0F); }
 
 FORMULA vec3 mirrored(vec3 view, vec3 normal) { return normal * (2.0F * dot(normal, view)) - view; }
 
+/// Gives a surface its reflectance along the normal, and the albedos that follow from that.
+FORMULA Reflector with_f0(Reflector surface, vec3 f0, real roughness) {
+  real total = 1.0F - 0.55F * roughness;
+  vec3 regained = vec3(1.0F) + f0 * (1.0F / total - 1.0F);
+  surface.f0 = f0;
+  surface.min_albedo = f0 * regained * total;
+  surface.albedo_gain = (vec3(surface.f90) - f0) * regained;
+  return surface;
+}
+
 /// Applies glTF's metallic-roughness model. `dielectric` is the F0 of the non-metal.
 FORMULA Reflector metallic_roughness(vec3 colour, real metallic, real roughness, vec3 dielectric) {
   Reflector surface;
   surface.diffuse = colour * (1.0F - metallic);
-  surface.f0 = mix(dielectric, colour, metallic);
   // Nothing real reflects under 2%, so less than that stands for a surface without highlights.
   surface.f90 = max(saturate(50.0F * largest(dielectric)), metallic);
   // On a perfect mirror, a light without size would fall between the pixels.
   surface.alpha = max(roughness * roughness, 0.01F);
   real smoothness = 1.0F - roughness;
   surface.fit = vec3(smoothness * smoothness, 1.04F * smoothness, 0.0042F - 0.0066F * roughness);
-  real total = 1.0F - 0.55F * roughness;
-  vec3 regained = vec3(1.0F) + surface.f0 * (1.0F / total - 1.0F);
-  surface.min_albedo = surface.f0 * regained * total;
-  surface.albedo_gain = (vec3(surface.f90) - surface.f0) * regained;
-  return surface;
+  return with_f0(surface, mix(dielectric, colour, metallic), roughness);
+}
+
+FORMULA real schlick(real f0, real cosine) { return mix(f0, 1.0F, pow5(1.0F - cosine)); }
+
+FORMULA real f0_between(real index, real other_index) {
+  real contrast = (index - other_index) / (index + other_index);
+  return contrast * contrast;
+}
+
+/// Returns one channel's reflectance of a thin film over a base, from the first two terms of Airy's
+/// sum (Belcour and Barla, 2017). The channel's sensitivity is a Gaussian about `wavelength`, which
+/// damps the fringes of thick films by `damping`. Lengths are nanometres.
+FORMULA real film_reflectance(real base_f0, real index, real thickness, real cosine,
+                              real wavelength, real damping) {
+  real inner_cosine = sqrt(max(1.0F - (1.0F - cosine * cosine) / (index * index), 0.0F));
+  real root = sqrt(min(max(base_f0, 0.0F), 0.999F));
+  real base_index = (1.0F + root) / (1.0F - root);
+  real top = schlick(f0_between(index, 1.0F), cosine);
+  real bottom = schlick(f0_between(base_index, index), inner_cosine);
+  real inner = (1.0F - top) * (1.0F - top) * bottom / max(1.0F - top * bottom, 1e-5F);
+  real path = 2.0F * index * thickness * inner_cosine;
+  // Light changes its sign where a denser medium reflects it.
+  real first = cos(6.2831853F * path / wavelength) * pick(base_index < index, 1.0F, -1.0F);
+  real fade = exp(-damping * path * path);
+  real echo = sqrt(top * bottom);
+  real fringes = first * fade + echo * (2.0F * first * first - 1.0F) * fade * fade * fade * fade;
+  return saturate(top + inner + 2.0F * (inner - 1.0F + top) * echo * fringes);
+}
+
+/// Covers a surface with a thin film, as KHR_materials_iridescence does. The result holds only for
+/// a view with this cosine.
+FORMULA Reflector with_film(Reflector surface, real roughness, real amount, real index,
+                            real thickness, real cosine) {
+  real n_v = facing(cosine);
+  // A film that thins to nothing has no effect.
+  real own_index = mix(1.0F, index, saturate(thickness * (1.0F / 30.0F)));
+  vec3 seen = vec3(film_reflectance(surface.f0.x, own_index, thickness, n_v, 612.0F, 1.7e-7F),
+                   film_reflectance(surface.f0.y, own_index, thickness, n_v, 549.0F, 3.7e-7F),
+                   film_reflectance(surface.f0.z, own_index, thickness, n_v, 453.0F, 2.6e-7F));
+  // Lighting adds Schlick's term again.
+  real grazing = pow5(1.0F - n_v);
+  vec3 f0 = max((seen - vec3(grazing)) * (1.0F / (1.0F - grazing)), vec3(0.0F));
+  return with_f0(surface, mix(surface.f0, f0, amount), roughness);
 }
 
 /// Returns GGX with height-correlated Smith masking and Schlick's Fresnel term, times the light's
@@ -62,6 +110,54 @@ FORMULA vec3 highlight(Reflector surface, real cosine, vec3 normal, vec3 view, v
   real lobe = 0.5F * alpha2 * n_l * span * span / (spread * spread * masking);
   real fresnel = lobe * pow5(1.0F - 0.5F * sqrt(span));
   return surface.f0 * (lobe - fresnel) + vec3(surface.f90 * fresnel);
+}
+
+/// Does the same for KHR_materials_anisotropy. `stretch` lies along the surface, in the direction
+/// of the longer highlights, and its length is their strength.
+FORMULA vec3 anisotropic_highlight(Reflector surface, real cosine, vec3 normal, vec3 view,
+                                   vec3 light, vec3 stretch) {
+  vec3 halfway = normalize(view + light + normal * 1e-6F);
+  real strength2 = dot(stretch, stretch);
+  real wide = mix(surface.alpha, 1.0F, strength2);
+  real n_h = saturate(dot(normal, halfway));
+  real along2 = dot(stretch, halfway) * dot(stretch, halfway) / max(strength2, 1e-12F);
+  real across2 = max(1.0F - n_h * n_h - along2, 0.0F);
+  real spread = along2 / (wide * wide) + across2 / (surface.alpha * surface.alpha) + n_h * n_h;
+  real n_l = saturate(dot(normal, light));
+  real n_v = facing(cosine);
+  real masking = mix(2.0F * n_l * n_v, n_l + n_v, sqrt(wide * surface.alpha));
+  real lobe = 0.5F * n_l / (wide * surface.alpha * spread * spread * masking);
+  real fresnel = lobe * pow5(1.0F - saturate(dot(view, halfway)));
+  return surface.f0 * (lobe - fresnel) + vec3(surface.f90 * fresnel);
+}
+
+/// Returns the normal that stretches the environment's reflections likewise, as that extension
+/// suggests.
+FORMULA vec3 bent_normal(vec3 normal, vec3 view, vec3 stretch, real roughness) {
+  real strength = sqrt(dot(stretch, stretch));
+  vec3 axis = cross(normal, stretch) * (1.0F / max(strength, 1e-6F));
+  real kept = 1.0F - strength * (1.0F - roughness);
+  return normalize(mix(view - axis * dot(view, axis), normal, kept * kept * kept * kept));
+}
+
+/// Returns the `stretch` of a surface. `local` is its direction in tangent space.
+FORMULA vec3 stretch_of(vec3 normal, vec3 tangent, vec3 bitangent, vec2 local, real strength) {
+  vec3 direction = tangent * local.x + bitangent * local.y;
+  direction = direction - normal * dot(direction, normal);
+  return direction * (strength / sqrt(dot(direction, direction) + 1e-12F));
+}
+
+/// Returns the part of the light from behind that glass turns aside near its outline. Rays are not
+/// bent, so this stands for refraction, and makes glass show on any background.
+FORMULA real glass_rim(real cosine, real strength) {
+  real slant = 1.0F - saturate(cosine);
+  return strength * slant * slant * slant;
+}
+
+/// Returns the part of the light that passes through glass, by the Beer-Lambert law.
+FORMULA vec3 attenuation(vec3 absorbance, real thickness) {
+  return vec3(exp(-absorbance.x * thickness), exp(-absorbance.y * thickness),
+              exp(-absorbance.z * thickness));
 }
 
 /// Returns the part of an even surrounding light that the specular lobe reflects. This is Karis's
@@ -152,8 +248,44 @@ FORMULA vec3 encode_rgb(vec3 linear) {
 FORMULA real spline_inner(real t) { return (t * 0.5F - 1.0F) * t * t + 2.0F / 3.0F; }
 FORMULA real spline_outer(real t) { return t * t * t * (1.0F / 6.0F); }
 
-/// Returns the light on an unlit prop, such as the ground. A shadow only dims it.
-FORMULA real backdrop_light(real occlusion, real lit) { return occlusion * (0.6F + 0.4F * lit); }
+/// Returns the face of a cube map that an offset from its centre points through, from 0 to 5. The
+/// faces look along +x, -x, +y, -y, +z and -z.
+FORMULA real cube_face(vec3 offset) {
+  real x_or_y = pick(abs(offset.x) < abs(offset.y), pick(offset.y < 0.0F, 3.0F, 2.0F),
+                     pick(offset.x < 0.0F, 1.0F, 0.0F));
+  return pick(max(abs(offset.x), abs(offset.y)) < abs(offset.z), pick(offset.z < 0.0F, 5.0F, 4.0F),
+              x_or_y);
+}
+
+/// Returns that offset as its face sees it: to the right, up, and ahead.
+FORMULA vec3 in_cube_face(vec3 offset, real face) {
+  real right = pick(face < 2.0F, offset.y, pick(face < 4.0F, offset.z, offset.x));
+  real up = pick(face < 2.0F, offset.z, pick(face < 4.0F, offset.x, offset.y));
+  real ahead = pick(face < 2.0F, offset.x, pick(face < 4.0F, offset.y, offset.z));
+  return vec3(pick(ahead < 0.0F, right, -right), up, abs(ahead));
+}
+
+/// Returns how many times a texture's footprint is divided along its length, from 1 on and with a
+/// fraction. Both arguments are in square texels.
+FORMULA real texture_divisions(real length2, real area) {
+  real width2 = max(area * area / max(length2, 1e-12F), 1.0F);
+  return min(max(sqrt(length2 / width2) * (1.0F / anisotropic_slack), 1.0F), max_texture_taps);
+}
+
+/// Returns where a tap lies along the footprint, from -0.5 to 0.5. The taps part smoothly as the
+/// divisions grow from 1, so no seam shows where their number changes.
+FORMULA real tap_position(real tap, real taps, real divisions) {
+  return (tap / max(taps - 1.0F, 1.0F) - 0.5F) * (1.0F - 1.0F / divisions);
+}
+
+/// Returns how much of the ground shows at `place`, which runs from 0 to 1 across a view.
+FORMULA real frame_fade(real place) {
+  real inside = saturate(min(place, 1.0F - place) * (1.0F / ground_frame_margin));
+  return inside * inside * (3.0F - 2.0F * inside);
+}
+
+/// Returns the light on an unlit prop, such as a room's wall. A shadow only dims it.
+FORMULA real prop_light(real occlusion, real lit) { return occlusion * (0.6F + 0.4F * lit); }
 
 // The depth methods below come from the thesis that docs/using/depth-cues.md names. `farness` runs
 // from 0 to 1 across the scene's depth.

@@ -46,7 +46,7 @@ Environment studio_environment() {
                          SoftBox({0.85F, 0.15F, 0.45F}, {0.17F, 0.5F}, {1.4F, 1.55F, 1.8F}),
                          SoftBox({0.45F, 0.6F, -0.7F}, {0.5F, 0.14F}, {3.2F, 3.3F, 3.5F}),
                          SoftBox({-0.85F, 0.1F, -0.5F}, {0.1F, 0.5F}, {2.6F, 2.6F, 2.6F})};
-  Environment studio{HdrImage({256, 128})};
+  Environment studio{HdrImage({256, 128}), 1.18F};
   parallel_rows(studio.map.height(), [&](int y) {
     for (int x = 0; x < studio.map.width(); ++x) {
       const glm::vec3 direction =
@@ -60,7 +60,7 @@ Environment studio_environment() {
 
 Light studio_key_light() {
   return {
-      .colour = {1, 0.97F, 0.92F}, .intensity = 0.45F, .direction = -glm::normalize(towards_key)};
+      .colour = {1, 0.97F, 0.92F}, .intensity = 0.48F, .direction = -glm::normalize(towards_key)};
 }
 
 }  // namespace epipole

@@ -79,10 +79,11 @@ glm::dvec2 range_of(std::size_t count, Value value) {
   return range;
 }
 
-// Colours values by the options' colour map. The part of the map below `start` is left out.
-template <class Value>
-std::vector<glm::vec4> mapped(std::size_t count, Value stated, const DataOptions& options,
-                              double start, const Warn& warn) {
+// Finds where each value lies in a colour map, and returns what `convert` makes of that. The part
+// of the map below `start` is left out.
+template <class Value, class Convert>
+auto mapped(std::size_t count, Value stated, const DataOptions& options, double start,
+            const Convert& convert, const Warn& warn) {
   double no_data = std::nan("");
   const auto value = [&](std::size_t i) {
     const double one = stated(i);
@@ -105,12 +106,11 @@ std::vector<glm::vec4> mapped(std::size_t count, Value stated, const DataOptions
   }
   const double scale = range.x == range.y ? 0 : (1 - start) / (range.y - range.x);
   const double first = range.x == range.y ? (1 + start) / 2 : start;
-  const ColourMap map(options.colour_map);
-  std::vector<glm::vec4> colours;
-  colours.reserve(count);
+  std::vector<std::decay_t<decltype(convert(0.0))>> results;
+  results.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
-    colours.push_back(map(first + (value(i) - range.x) * scale));
-  return colours;
+    results.push_back(convert(first + (value(i) - range.x) * scale));
+  return results;
 }
 
 std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions,
@@ -125,12 +125,13 @@ std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions,
   const auto if_drawn = [offset = offsets.data()](std::size_t i, double value) {
     return value + (offset[i].x * 0.0F + offset[i].y * 0.0F + offset[i].z * 0.0F);
   };
+  const ColourMap map(options.colour_map);
   if (!cloud.values.empty())
     return mapped(
-        count, [&](std::size_t i) { return if_drawn(i, cloud.values[i]); }, options, 0, warn);
+        count, [&](std::size_t i) { return if_drawn(i, cloud.values[i]); }, options, 0, map, warn);
   return mapped(
       count, [=](std::size_t i) { return if_drawn(i, glm::dot(positions[i], up)); }, options,
-      options.colour_range ? 0 : 0.25, warn);
+      options.colour_range ? 0 : 0.25, map, warn);
 }
 
 }  // namespace
@@ -143,6 +144,15 @@ void warn_if_dark(float most, const Warn& warn) {
 
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
   return cloud.colours.empty() && lower_case(options.colour_by) != "none";
+}
+
+std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
+                                        std::span<const double> values, const DataOptions& options,
+                                        const Warn& warn) {
+  return mapped(
+      values.size(),
+      [&](std::size_t i) { return is_finite(positions[i]) ? values[i] : std::nan(""); }, options, 0,
+      [](double place) { return static_cast<float>(std::clamp(place, -100.0, 100.0)); }, warn);
 }
 
 void validate(const DataOptions& options) {

@@ -31,6 +31,12 @@ void warn_if_dark(float most, const Warn& warn);
 /// Returns true unless the cloud has colours of its own, or is to have none.
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
 
+/// Returns where the value at each position lies in the options' colour map, which runs from 0
+/// to 1. A value may lie outside it, and a missing one gives NaN.
+std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
+                                        std::span<const double> values, const DataOptions& options,
+                                        const Warn& warn);
+
 /// Returns the middle of most of the finite positions, even if a few lie far from the rest.
 glm::dvec3 middle_of(std::span<const glm::dvec3> positions);
 

@@ -11,6 +11,15 @@
 namespace epipole::study {
 namespace {
 
+// In a study the ground is the chequered disc, as it is in the experiments that studies repeat.
+std::string with_chequer(const std::string& methods) {
+  const cues::Request request = cues::parse_request(methods);
+  const std::optional<cues::Setting>& ground = request.added[cues::Method::ground];
+  return ground && !request.added[cues::Method::chequer]
+             ? fmt::format("{},chequer={}", methods, ground->strength)
+             : methods;
+}
+
 /// Runs the trials that ask for a depth or a rating of a drawn scene.
 class SceneProcedure : public Procedure {
  public:
@@ -100,7 +109,7 @@ class SceneProcedure : public Procedure {
   double stereo_depth(std::size_t block) {
     if (display().view_count() <= 2) return 1;
     const std::string depth = setting_.frozen.decision(key_of(block, "depth"), [&] {
-      FramePipeline pipeline(display(), options_for(block, "none,ground,room"), {},
+      FramePipeline pipeline(display(), options_for(block, "none,ground,chequer,room"), {},
                              setting_.trial_window.context());
       return fmt::format("{}", pipeline.render(scenes_[block]).framing.depth);
     });
@@ -119,7 +128,7 @@ class SceneProcedure : public Procedure {
     const std::string key =
         key_of(block, fmt::format("\"{}\" ({}){}", condition.name, condition.cues,
                                   is_random ? fmt::format(" {}", repetition + 1) : ""));
-    return setting_.frozen.decision(key, [&] {
+    const std::string methods = setting_.frozen.decision(key, [&] {
       Form form{.text = "Preparing the study...", .asks = false};
       setting_.trial_window.show(form, nullptr, 0);
       // Face tracking is left out, because no camera is open.
@@ -139,6 +148,9 @@ class SceneProcedure : public Procedure {
       report(setting_.tell, "frozen {}: {}", key, fmt::join(advice.taken_methods(), ", "));
       return advice.as_list();
     });
+    return has(cues::parse_request(condition.cues).removed, cues::Method::chequer)
+               ? methods
+               : with_chequer(methods);
   }
 
   std::unique_ptr<SceneStimulus> stimulus(std::size_t block, const std::string& methods,

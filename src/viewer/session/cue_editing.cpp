@@ -27,9 +27,9 @@ std::string manual_list(const Advice& advice) {
     request.removed[i] =
         !method.taken() && is_on_unless_taken_out(i) && method.verdict != Verdict::unsuitable;
   }
-  // Both floors are ruled out, or one of them would be added as a helper.
+  // The ground is ruled out, or it would be added as a helper.
   if (!request.added[Method::ground] && !request.added[Method::room])
-    request.removed.set(index_of(Method::ground)).set(index_of(Method::room));
+    request.removed.set(index_of(Method::ground));
   return list_of(request);
 }
 
@@ -37,11 +37,6 @@ std::string list_with(const std::string& list, const Advice& advice, Method meth
                       double strength) {
   cues::Request request = cues::parse_request(list);
   put(request, index_of(method), {strength, advice.methods[index_of(method)].objects});
-  // The other floor would take its place, which is not what a switch means.
-  const Method other = method == Method::ground ? Method::room : Method::ground;
-  if (strength == 0 && (method == Method::ground || method == Method::room) &&
-      !advice.methods[index_of(other)].taken())
-    request.removed.set(index_of(other));
   return list_of(request);
 }
 

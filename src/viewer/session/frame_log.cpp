@@ -12,6 +12,7 @@ FrameLog::FrameLog(const ViewJob& job)
               .options = job.options,
               .output = job.output.empty() ? "none" : job.output}) {
   outputs_.add_inputs(job.scene.frame_files);
+  outputs_.add_inputs({job.options.backdrop.picture_file});
   if (saves()) outputs_.check_folder(names_.name(0, 0));
 }
 

@@ -27,7 +27,7 @@ std::uint32_t add_crossing(std::uint32_t kept, std::uint32_t cut, float nearest,
     stage.mappings.push_back(
         {glm::mix(a.uv, b.uv, part), mix_normals(a.tangent, b.tangent, part), a.handedness});
   }
-  for (auto* values : {&stage.second_uvs, &stage.colours, &stage.details}) {
+  for (auto* values : {&stage.second_uvs, &stage.colours, &stage.skies, &stage.bump_places}) {
     if (!values->empty()) values->push_back(glm::mix((*values)[kept], (*values)[cut], part));
   }
   return static_cast<std::uint32_t>(stage.vertices.size() - 1);

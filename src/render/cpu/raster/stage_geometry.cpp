@@ -21,7 +21,7 @@ struct PlacedDraw {
   std::uint32_t flags;
   const std::uint8_t* patches;  // This is null without anti-aliasing or reprojection.
   const Box* bounds;
-  const std::vector<float>* sky_visibility;
+  const std::vector<glm::vec2>* sky_visibility;
   std::size_t first_vertex;
   // This box is in mesh coordinates. Unless it is empty, only the triangles level with it are
   // two-sided.
@@ -106,13 +106,13 @@ void place_attributes(const PlacedDraw& draw, std::size_t base, std::size_t firs
   if (surface.textured) place_mappings(draw, surface, base, first, end, stage);
   if (surface.has_colours)
     std::copy_n(&mesh.colours[first], end - first, &stage.colours[base + first]);
-  if (!surface.has_details) return;
+  for (std::size_t i = first; surface.has_sky && i < end; ++i)
+    stage.skies[base + i] = {(*draw.sky_visibility)[i], 0, 0};
+  if (!surface.has_bumps) return;
   const glm::dvec3 centre = draw.bounds->centre();
   const double bump_size = glm::length(draw.bounds->size()) / bumps_across;
-  for (std::size_t i = first; i < end; ++i) {
-    stage.details[base + i] = {(glm::dvec3(mesh.positions[i]) - centre) / bump_size,
-                               draw.sky_visibility == nullptr ? 1 : (*draw.sky_visibility)[i]};
-  }
+  for (std::size_t i = first; i < end; ++i)
+    stage.bump_places[base + i] = {(glm::dvec3(mesh.positions[i]) - centre) / bump_size, 0};
 }
 
 void place_triangles(const PlacedDraw& draw, std::size_t first, std::size_t end, Triangle* out) {
@@ -184,7 +184,8 @@ void resize_vertices(std::size_t count, Stage& stage) {
   stage.mappings.resize(count_if_any(&StagedSurface::textured));
   stage.second_uvs.resize(count_if_any(&StagedSurface::has_second_uvs));
   stage.colours.resize(count_if_any(&StagedSurface::has_colours));
-  stage.details.resize(count_if_any(&StagedSurface::has_details));
+  stage.skies.resize(count_if_any(&StagedSurface::has_sky));
+  stage.bump_places.resize(count_if_any(&StagedSurface::has_bumps));
 }
 
 }  // namespace

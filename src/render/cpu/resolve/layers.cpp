@@ -16,9 +16,9 @@ void blend_stack(std::span<const BlendLayer> layers, std::size_t pixel, const St
       row_buffer.nearness[pixel] = std::max(row_buffer.nearness[pixel], nearness_of(layer.key));
   }
   // One alpha cannot tint what lies behind, so an opaque background is blended in here.
-  const glm::vec4 background = style.background;
-  colour += through * glm::vec3(background) * background.a;
-  const float opacity = std::max(background.a, 1 - (through.r + through.g + through.b) / 3);
+  const glm::vec4 background = row_buffer.behind(pixel);
+  colour += through * glm::vec3(background);
+  const float opacity = 1 - (through.r + through.g + through.b) / 3 * (1 - background.a);
   if (style.linear) {
     row_buffer.radiances[pixel] += glm::vec4(colour, opacity) * layers[0].weight;
     return;

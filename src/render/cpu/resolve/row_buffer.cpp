@@ -79,7 +79,7 @@ void store_pixels(const Fragments& fragments, const Shades& shades, RowBuffer& r
 
 template <bool Opaque>
 HWY_INLINE void encode_view(RowBuffer& row_buffer, std::size_t view, const Extent& summed,
-                            const vec3& background) {
+                            const vec3& plain) {
   const std::size_t start = view * row_buffer.stride;
   auto* const sums = reinterpret_cast<float*>(&row_buffer.sums[start]);
   auto* const out = reinterpret_cast<std::int32_t*>(&row_buffer.colour[start]);
@@ -95,7 +95,17 @@ HWY_INLINE void encode_view(RowBuffer& row_buffer, std::size_t view, const Exten
     store(hn::Zero(df), pairs);
     store(hn::Zero(df), pairs + lanes);
     const vec3 sum(low_half(red_green), high_half(red_green), low_half(blue_coverage));
-    const real coverage = min(high_half(blue_coverage), 1.0F);
+    real coverage = min(high_half(blue_coverage), 1.0F);
+    vec3 background = plain;
+    if (row_buffer.has_backdrop && any(hn::And(drawn, coverage < 1.0F))) {
+      const Channels painted = channels_of(load(out + x));
+      // A backdrop that is not opaque is black.
+      if constexpr (Opaque) {
+        background = decode_rgb(painted.rgb * (1.0F / 255));
+      } else {
+        coverage = coverage + painted.alpha * (1.0F / 255) * (1.0F - coverage);
+      }
+    }
     const vec3 colour =
         Opaque ? sum + background * (1.0F - coverage) : sum * (1.0F / max(coverage, 1e-5F));
     const Ints pixels = to_pixels(min(colour, vec3(1.0F)), Opaque ? splat(255) : to_byte(coverage));

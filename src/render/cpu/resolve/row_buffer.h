@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/colour.h"
 #include "display/views.h"
 #include "render/cpu/raster/spans.h"
 #include "render/cpu/shade/fragments.h"
@@ -23,12 +24,24 @@ struct RowBuffer {
   /// The background is in linear light, and its alpha is 0 or 1.
   glm::vec4 background{0};
   Rgba8 blank{};  ///< This is the background as a pixel.
+  /// If this is true, samples go over the backdrop that `colour` holds, and not over `background`.
+  bool has_backdrop = false;
+  /// With linear output, this holds what lies behind each pixel. Otherwise it is empty.
+  std::vector<glm::vec4> linear_backdrop;
   /// Unless it is null, this holds the nearness of each pixel's nearest sample, or 0 for none.
   float* nearness = nullptr;
 
   /// Returns the column from which the fewest vectors hold `pixels` without leaving the view.
   [[nodiscard]] int first_of_fewest(const Extent& pixels, int lanes) const {
     return std::min(pixels.first, stride + ((pixels.first - pixels.end) & -lanes));
+  }
+
+  /// Returns what lies behind a pixel that is not finished yet, multiplied by its alpha.
+  [[nodiscard]] glm::vec4 behind(std::size_t pixel) const {
+    if (!has_backdrop) return background;
+    if (!linear_backdrop.empty()) return linear_backdrop[pixel];
+    const Rgba8 painted = colour.data()[pixel];
+    return glm::vec4(SrgbTables::get().decode(painted), 1) * (static_cast<float>(painted.a) / 255);
   }
 
   /// Adds to one pixel's sum. `share` is RGB and coverage, from 0 to 1.

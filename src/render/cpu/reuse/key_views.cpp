@@ -11,7 +11,7 @@ namespace {
 // Returns whether a surface is matt on average. A map may still give it glossy spots.
 bool is_matt(const StagedSurface& surface, const MattLimit& limit) {
   const Material& material = surface.source->material;
-  if (surface.style.backdrop || material.shading == Shading::unlit) return true;
+  if (surface.style.is_floor || material.shading == Shading::unlit) return true;
   // The exponent is converted to an equivalent roughness. Blinn-Phong reflects no environment.
   if (material.shading == Shading::blinn_phong)
     return std::pow(2 / (material.shininess + 2), 0.25F) >= MattLimit{}.roughness;

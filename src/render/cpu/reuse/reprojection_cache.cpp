@@ -40,6 +40,8 @@ class Parallax {
 // A tag's top seven bits count steps of two pixels in depth, and wrap around. Below them come a bit
 // that no empty ReprojectionCache::Pixel has, and the patch.
 constexpr int depth_shift = 25;
+// The lowest bit of green marks a pixel that no fragment may be reprojected from.
+constexpr int unsharable = 1;
 
 HWY_INLINE Ints tag_of(real steps, Ints ids) {
   return hn::ShiftLeft<depth_shift>(bits_of((steps + rounding_bias).v)) |
@@ -50,15 +52,17 @@ void store_key_pixels(const SampleGrid& grid, const Fragments& fragments, const 
                       ReprojectionCache& reprojection) {
   const std::size_t count = fragments.count;
   const Parallax parallax(grid);
-  const bool has_gloss = fragments.surface->has_gloss_map();
+  const bool has_spots = fragments.surface->has_unsharable_spots();
   alignas(64) Fragments::Field<ReprojectionCache::Pixel> made;
   for (std::size_t i = 0; i < count; i += lanes) {
     const auto channel = [&](std::size_t k) __attribute__((always_inline)) {
       return rounded(load(&shades.colour[k][i]) * splat(white));
     };
     Ints tag = tag_of(parallax.at(fragments, i) * 0.5F, load(&fragments.ids[i]));
-    if (has_gloss) tag = choose(real(load(&shades.mattness[i])) < 0.0F, splat(0), tag);
-    store_pairs(channel(0) | hn::ShiftLeft<16>(channel(2)), channel(1) | tag, &made[i]);
+    if (has_spots)
+      tag = tag | choose(real(load(&shades.mattness[i])) < 0.0F, splat(unsharable), splat(0));
+    store_pairs(channel(0) | hn::ShiftLeft<16>(channel(2)), (channel(1) & splat(~unsharable)) | tag,
+                &made[i]);
   }
   ReprojectionCache::Pixel* const pixels = reprojection.pixels.data();
   if (grid.samples == 1) {
@@ -170,7 +174,8 @@ struct KeySample {
 // Holds weighted sums over the pixels that match a request.
 struct CachedColour {
   vec3 colour;
-  // This says how far mixing two neighbours moves the nearer one's red, green and blue.
+  // This says how far mixing two neighbours moves the nearer one's red, green and blue. It is
+  // huge if either is unsharable.
   real blur;
   real weight;
 };
@@ -183,6 +188,8 @@ HWY_INLINE CachedColour take(const ReprojectionCache::Pixel* pixels, const Reque
     const KeySample left(both.x, both.y, request.tag, pair.left);
     const KeySample right(both.z, both.w, request.tag, pair.right);
     const vec3 step = right.colour - left.colour;
+    const Mask is_barred = less(splat(0), (bits_of(both.y) | bits_of(both.w)) & splat(unsharable));
+    cached.blur = cached.blur + pick(is_barred, (left.weight + right.weight) * white, 0.0F);
     cached = {
         cached.colour + left.colour * left.weight + right.colour * right.weight,
         cached.blur + (abs(step.x) + abs(step.y) + abs(step.z)) * min(left.weight, right.weight),

@@ -61,7 +61,7 @@ struct ReprojectionCache {
   }
 };
 
-/// Stores those of a key view's shaded fragments that are matt enough to be reprojected.
+/// Stores a key view's shaded fragments, and marks those that may not be reprojected.
 void store_key_pixels(const SampleGrid& grid, const Fragments& fragments, const Shades& shades,
                       ReprojectionCache& reprojection);
 

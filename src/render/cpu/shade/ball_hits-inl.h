@@ -28,7 +28,7 @@ HWY_INLINE void aim_at_balls(const ShadingContext& context, const RayFan& fan,
   const Band& band = *context.band;
   const Ints numbers = hn::ShiftRight<id_shift>(load(&fragments.ids[at]));
   Indices offsets;
-  if (fragments.surface->has_details) {
+  if (fragments.surface->has_sky || fragments.surface->has_bumps) {
     offsets.set(hn::ShiftLeft<4>(numbers));
     const Ints vertices = bits_of(load_records(band.triangles.data(), offsets).x);
     for (Indices& corner : hits.corners) corner.set(hn::ShiftLeft<4>(vertices));

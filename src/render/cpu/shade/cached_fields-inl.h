@@ -48,13 +48,15 @@ class CachedFields {
     add<Hits>(surface.has_near_lights, hits.position.x, hits.position.y);
     add<Hits>(surface.has_near_lights || surface.style.has_atmosphere(), hits.position.z);
     vec3& untilted = hits.untilted_normal;
-    add<Hits>(surface.source->material.clearcoat > 0, untilted.x, untilted.y, untilted.z);
+    add<Hits>(surface.source->material.clearcoat > 0 || surface.has_near_lights, untilted.x,
+              untilted.y, untilted.z);
     add<MaterialInputs>(true, inputs.colour.x, inputs.colour.y, inputs.colour.z, inputs.metallic,
                         inputs.roughness);
     add<MaterialInputs>(surface.pass == Pass::see_through, inputs.alpha);
     for (vec3* colour : {&extras.emissive, &extras.specular, &extras.sheen})
       add<ExtraInputs>(group.extras.varies, colour->x, colour->y, colour->z);
     add<ExtraInputs>(group.extras.varies, extras.transmission, extras.clearcoat);
+    add<ExtraInputs>(group.extras.varies && surface.rim > 0, extras.thickness);
     // The last block is filled by repeating a field, which is harmless.
     while (count_ % 4 != 0) add<Hits>(true, hits.occlusion);
   }

@@ -48,6 +48,12 @@ HWY_INLINE float min_large_width(const SampleGrid& grid) {
          static_cast<float>(grid.samples * grid.samples);
 }
 
+/// Returns how many cells lie across a sample. Without anti-aliasing, cells as wide as a pixel
+/// would soften a fine pattern on a large triangle.
+HWY_INLINE real cells_in_sample(const SampleGrid& grid, Mask is_large) {
+  return pick(is_large, grid.samples == 1 ? 2.0F : 1.0F, 1.0F);
+}
+
 /// Returns the width of a MaterialCache::Plane in the view with this slope.
 HWY_INLINE real width_in(const Fields& plane, real slope) { return slope * plane.x + plane.w; }
 
@@ -98,7 +104,8 @@ HWY_NOINLINE void find_cells(const SampleGrid& grid, const Fragments& fragments,
     // The side that is seen grows wider towards one end of the line.
     const Mask last = less(splat(-1), bits_of(width.v) ^ bits_of(plane.x));
     const real widest = pick(last, most, least);
-    const real column = x - middle + (widest - slope) * scale * parallax;
+    const real column = (x - middle + (widest - slope) * scale * parallax) *
+                        cells_in_sample(grid, min_large < abs(width_in(plane, widest)));
     // An edge-on triangle can give any column, even NaN, and the rounding bias holds only 4
     // million.
     const real held = hn::IfThenElseZero(abs(column) < 4e6F, column.v);
@@ -157,16 +164,18 @@ HWY_INLINE void list_new_ends(const SampleGrid& grid, MaterialCache& cells) {
     const Mask first = equal(ids & splat(last_view_bit), splat(0));
 
     const real end = to_floats(counting_from(static_cast<int>(i)) & splat(1));
-    const real x = real(from_bits(bits_of(low) - hn::ShiftLeft<turns_shift>(turns))) -
-                   rounding_bias + end + middle;
-    const real y = row + cells.first_sample_row();
     const real widest = pick(first, cells.end_slopes()[0], cells.end_slopes()[1]);
     const real width = width_in(plane, widest);
+    const Mask is_large = min_large_width(grid) < abs(width);
+    const real column =
+        real(from_bits(bits_of(low) - hn::ShiftLeft<turns_shift>(turns))) - rounding_bias + end;
+    const real x = column / cells_in_sample(grid, is_large) + middle;
+    const real y = row + cells.first_sample_row();
     const real parallax = parallax_on(
         plane, {(x - grid.offset.x) * grid.sample_size.x, (y - grid.offset.y) * grid.sample_size.y},
         width);
     const real way =
-        way_to_reading_view(abs(width / plane.x), narrowing, min_large_width(grid) < abs(width),
+        way_to_reading_view(abs(width / plane.x), narrowing, is_large,
                             turn / (1.0F - parallax * grid.perspective), to_floats(turns), range);
     const real step = pick(first, way, -way);
     const real shift = step * grid.scale.x * parallax;

@@ -13,22 +13,24 @@ HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
 HWY_INLINE void apply_occlusion(const Stage& stage, const StagedSurface& surface, Hits& hits) {
-  const real open = saturate(interpolate_w(hits, load_corners(hits, stage.details)));
+  const CornerValues skies = load_corners(hits, stage.skies);
+  const auto at = [&](int k) { return pick(hits.side < 0.0F, skies.at[k].y, skies.at[k].x); };
+  const real open = saturate(interpolate(hits.weights, at(0), at(1), at(2)));
   // A material's own map already holds some of the same occlusion.
   hits.occlusion = min(hits.occlusion, mix(1.0F, open, surface.style.occlusion));
 }
 
 /// Tilts the normals by invented bumps. It is for surfaces without a normal map.
 HWY_INLINE void add_bumps(const Stage& stage, const StagedSurface& surface, Hits& hits) {
-  const CornerValues details = load_corners(hits, stage.details);
-  const vec3 slope = bump_slope(interpolate_xyz(hits, details));
+  const CornerValues places = load_corners(hits, stage.bump_places);
+  const vec3 slope = bump_slope(interpolate_xyz(hits, places));
   if (surface.pass == Pass::balls) {
     hits.normal = tilted(hits.normal, slope * surface.style.bump);
     return;
   }
   // The heights' rise along two edges gives their gradient within the triangle (Mikkelsen, 2010).
-  const vec3 along1 = xyz(details.at[1]) - xyz(details.at[0]);
-  const vec3 along2 = xyz(details.at[2]) - xyz(details.at[0]);
+  const vec3 along1 = xyz(places.at[1]) - xyz(places.at[0]);
+  const vec3 along2 = xyz(places.at[2]) - xyz(places.at[0]);
   const vec3 face = normalize(cross(hits.edge1, hits.edge2));
   const vec3 gradient =
       cross(hits.edge2, face) * dot(slope, along1) + cross(face, hits.edge1) * dot(slope, along2);

@@ -55,8 +55,8 @@ struct Shades {
   std::array<Fragments::Field<float>, 3> through{};
   /// Alpha is set only for Pass::see_through, and by find_alpha().
   Fragments::Field<float> alpha{};
-  /// This is the roughness above the MattLimit. It is set only for a reprojected surface with a
-  /// gloss map.
+  /// This is negative where a fragment may not be reprojected. It is set only for a reprojected
+  /// surface with StagedSurface::has_unsharable_spots().
   Fragments::Field<float> mattness{};
 };
 

@@ -38,6 +38,8 @@ struct Hits {
   vec2 weights_down;
   vec3 edge1;
   vec3 edge2;
+  /// This is as in anisotropic_highlight(), and is set only for an anisotropic surface.
+  vec3 stretch;
   /// The radius and the colour are set only for balls.
   real radius;
   vec3 colour;

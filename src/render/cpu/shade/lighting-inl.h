@@ -9,6 +9,7 @@
 
 #include "render/cpu/shade/material-inl.h"
 #include "render/cpu/shade/reflections-inl.h"
+#include "render/cpu/shade/shadows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
@@ -25,14 +26,16 @@ HWY_INLINE real unshadowed(const StagedLight& light, const Hits& hits) {
              light.occluded || light.shadowed ? 0.0F : 1.0F);
 }
 
-HWY_INLINE Arrival arrival(const StagedLight& light, const Hits& hits) {
+HWY_INLINE Arrival arrival(const Stage& stage, const StagedSurface& surface,
+                           const StagedLight& light, const Hits& hits) {
   if (light.kind == LightKind::directional) return {light.towards, unshadowed(light, hits)};
   const vec3 offset = vec3(light.position) - hits.position;
   const vec3 direction = normalize(offset);
   return {direction,
           distance_falloff(max(dot(offset, offset), 1e-12F), light.inverse_range2) *
               spot_falloff(dot(direction, light.towards), light.spot_scale, light.spot_offset) *
-              unshadowed(light, hits)};
+              (light.cube_map < 0 ? unshadowed(light, hits)
+                                  : lit_by_lamp(stage, light, hits, surface.pass == Pass::balls))};
 }
 
 /// Evaluates the diffuse light of the environment and of an even ambient light together.
@@ -103,7 +106,8 @@ HWY_INLINE void add_clearcoat(const Stage& stage, const EnvironmentSampler& refl
   GatheredLight gathered{vec3(0.0F), reflected * albedo * hits.occlusion, cosine};
   for (const StagedLight& light : lights.lights) {
     if (light.highlights)
-      add_light<true>(light, arrival(light, hits), normal, hits.view, coat, gathered);
+      add_light<true>(light, arrival(stage, surface, light, hits), normal, hits.view, coat,
+                      gathered);
   }
   const real passing = 1.0F - albedo.x * clearcoat;
   radiance = {radiance.leaving * passing + gathered.highlights * clearcoat,
@@ -143,7 +147,7 @@ HWY_INLINE vec3 light_blinn_phong(const Stage& stage, const StagedSurface& surfa
              (colour * surroundings.light_on(hits.normal) + material.ambient * lights.ambient) *
                  hits.occlusion;
   for (const StagedLight& light : lights.lights) {
-    const Arrival from = arrival(light, hits);
+    const Arrival from = arrival(stage, surface, light, hits);
     const real shine = blinn_phong(hits.normal, hits.view, from.direction, material.shininess);
     sum = sum + (colour * light.diffuse * saturate(dot(hits.normal, from.direction)) +
                  extras.specular * light.specular * shine) *

@@ -9,6 +9,7 @@
 
 #include <bit>
 
+#include "base/colour.h"
 #include "render/cpu/shade/hits-inl.h"
 #include "render/cpu/shade/sampling-inl.h"
 
@@ -21,6 +22,8 @@ struct MaterialInputs {
   real alpha;
   real metallic;
   real roughness;
+  /// This is Texel::contrast of the colour map.
+  real contrast;
 };
 
 /// Holds the inputs that only the rare maps change.
@@ -30,6 +33,10 @@ struct ExtraInputs {
   vec3 sheen;
   real transmission;
   real clearcoat;
+  /// These two are parts of the material's own thickness and of its range of films.
+  real thickness;
+  real film_thickness;
+  real iridescence;
 };
 
 /// Holds a map's coordinates at corner 0, and their changes from there to the other two corners.
@@ -99,15 +106,25 @@ class MapReader {
 
   [[nodiscard]] HWY_INLINE Spot spot(Slot slot) const {
     const UvTriangle uv = uvs(slot);
-    const glm::vec2 size2 = glm::vec2(atlas(slot).size) * glm::vec2(atlas(slot).size);
+    const glm::vec2 size = atlas(slot).size;
+    const glm::vec2 size2 = size * size;
     const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
     const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
     vec2 offset = uv.edge1 * hits_->weights.x + uv.edge2 * hits_->weights.y;
     if (may_stray_)
       offset = {between_corners(offset.x, uv.edge1.x, uv.edge2.x),
                 between_corners(offset.y, uv.edge1.y, uv.edge2.y)};
-    return {uv.first + offset, max(across.x * across.x * size2.x + across.y * across.y * size2.y,
-                                   down.x * down.x * size2.x + down.y * down.y * size2.y)};
+    const real across2 = across.x * across.x * size2.x + across.y * across.y * size2.y;
+    const real down2 = down.x * down.x * size2.x + down.y * down.y * size2.y;
+    const real length2 = max(across2, down2);
+    const Mask is_tall = across2 < down2;
+    return {uv.first + offset,
+            length2,
+            {pick(is_tall, down.x, across.x), pick(is_tall, down.y, across.y)},
+            slot == Slot::colour
+                ? texture_divisions(length2,
+                                    (across.x * down.y - across.y * down.x) * (size.x * size.y))
+                : 1.0F};
   }
 
   HWY_INLINE void place(Slot slot, const Spot& where, const Levels& levels) {
@@ -115,6 +132,7 @@ class MapReader {
     find_texture_footprint(atlas(slot), *surface_->source->textures[index], where, levels,
                            footprint_);
     placed_for_ = surface_->footprint_of[index];
+    if (slot == Slot::colour) colour_spot_ = where;
   }
 
   /// Prefetches the texels of the common maps that share the current footprint.
@@ -132,7 +150,45 @@ class MapReader {
   /// Does the same as read(), but is not inlined, which keeps the code small.
   HWY_NOINLINE Texel read_rare(Slot slot) { return read(slot); }
 
+  /// Reads an sRGB map, and returns linear light.
+  HWY_NOINLINE vec3 read_srgb(Slot slot) {
+    if (!is_aimed(slot)) aim(slot);
+    return sample_srgb_texture(atlas(slot), footprint_).rgb;
+  }
+
+  /// Reads the colour map in linear light, and keeps it sharp where it is seen at a slant. The
+  /// reader must be aimed at that map.
+  [[nodiscard]] HWY_INLINE Texel read_colour_map() const {
+    return any(1.0F < colour_spot_.divisions)
+               ? read_slanted()
+               : sample_srgb_texture(atlas(Slot::colour), footprint_);
+  }
+
  private:
+  // Filters anisotropically. A lane with one division comes out as from the plain footprint.
+  [[nodiscard]] HWY_NOINLINE Texel read_slanted() const {
+    const Atlas& map = atlas(Slot::colour);
+    const real divisions = colour_spot_.divisions;
+    const real taps = hn::Ceil(divisions.v);
+    Spot spot = colour_spot_;
+    spot.width2 = spot.width2 / (divisions * divisions);
+    Levels levels;
+    find_levels(map, detail_of(spot), levels);
+    Texel sum{vec3(0.0F), 0.0F};
+    for (int tap = 0; any(static_cast<float>(tap) < taps); ++tap) {
+      const auto number = static_cast<float>(tap);
+      spot.uv = colour_spot_.uv + spot.length * tap_position(number, taps, divisions);
+      Footprint footprint;
+      find_texture_footprint(map, *surface_->source->texture(Slot::colour), spot, levels,
+                             footprint);
+      const Texel texel = sample_srgb_texture(map, footprint);
+      const real weight = pick(number < taps, 1.0F / taps, 0.0F);
+      sum = {sum.rgb + texel.rgb * weight, sum.alpha + texel.alpha * weight,
+             sum.contrast + texel.contrast * weight};
+    }
+    return sum;
+  }
+
   HWY_NOINLINE void aim(Slot slot) {
     const Spot where = spot(slot);
     Levels levels;
@@ -142,6 +198,7 @@ class MapReader {
 
   CornerValues mappings_;
   Footprint footprint_;
+  Spot colour_spot_;
   const Stage* stage_;
   const StagedSurface* surface_;
   const Hits* hits_;
@@ -151,24 +208,24 @@ class MapReader {
 
 /// Returns the base colour in linear light.
 HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, const Hits& hits,
-                             MapReader& maps) {
+                             const MapReader& maps) {
   const glm::vec4 factor = surface.source->material.colour;
   Texel colour{glm::vec3(factor), factor.a};
   if (has_map(surface, Slot::colour)) {
-    Texel texel = maps.read(Slot::colour);
+    Texel texel = maps.read_colour_map();
     if (surface.style.texture < 1) {
       const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(Slot::colour)];
       const auto mean = std::bit_cast<Rgba8>(atlas.mean());
-      texel.rgb = mix(glm::vec3(mean.r, mean.g, mean.b) / 255.0F, texel.rgb, surface.style.texture);
+      texel.rgb = mix(SrgbTables::get().decode(mean), texel.rgb, surface.style.texture);
     }
-    colour = {colour.rgb * decode_rgb(texel.rgb), colour.alpha * texel.alpha};
+    colour = {colour.rgb * texel.rgb, colour.alpha * texel.alpha, texel.contrast};
   }
   if (surface.has_colours && surface.pass == Pass::balls) {
     colour.rgb = colour.rgb * max(hits.colour, vec3(0.0F));
   } else if (surface.has_colours) {
     const CornerValues colours = load_corners(hits, stage.colours);
     colour = {colour.rgb * max(interpolate_xyz(hits, colours), vec3(0.0F)),
-              colour.alpha * saturate(interpolate_w(hits, colours))};
+              colour.alpha * saturate(interpolate_w(hits, colours)), colour.contrast};
   }
   return colour;
 }
@@ -215,8 +272,14 @@ HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
 }
 
 HWY_INLINE ExtraInputs extras_of(const Material& material) {
-  return {material.emissive, material.specular, material.sheen, material.transmission,
-          material.clearcoat};
+  return {material.emissive,
+          material.specular,
+          material.sheen,
+          material.transmission,
+          material.clearcoat,
+          1.0F,
+          1.0F,
+          material.iridescence};
 }
 
 HWY_INLINE void read_extras(const StagedSurface& surface, MapReader& maps, ExtraInputs& extras) {
@@ -224,12 +287,31 @@ HWY_INLINE void read_extras(const StagedSurface& surface, MapReader& maps, Extra
   for (const auto& [slot, value] :
        {std::pair{Slot::emissive, &extras.emissive}, std::pair{Slot::specular, &extras.specular},
         std::pair{Slot::sheen, &extras.sheen}}) {
-    if (has_map(surface, slot)) *value = *value * decode_rgb(maps.read_rare(slot).rgb);
+    if (has_map(surface, slot)) *value = *value * maps.read_srgb(slot);
   }
   for (const auto& [slot, value] : {std::pair{Slot::transmission, &extras.transmission},
-                                    std::pair{Slot::clearcoat, &extras.clearcoat}}) {
+                                    std::pair{Slot::clearcoat, &extras.clearcoat},
+                                    std::pair{Slot::iridescence, &extras.iridescence}}) {
     if (has_map(surface, slot)) *value = *value * maps.read_rare(slot).rgb.x;
   }
+  for (const auto& [slot, value] : {std::pair{Slot::thickness, &extras.thickness},
+                                    std::pair{Slot::film_thickness, &extras.film_thickness}}) {
+    if (has_map(surface, slot)) *value = maps.read_rare(slot).rgb.y;
+  }
+}
+
+/// Returns Hits::stretch, before any normal map has tilted the normal.
+HWY_INLINE vec3 read_stretch(const StagedSurface& surface, const Hits& hits, MapReader& maps) {
+  const Material& material = surface.source->material;
+  const vec3 texel = has_map(surface, Slot::anisotropy) ? maps.read_rare(Slot::anisotropy).rgb
+                                                        : vec3(1.0F, 0.5F, 1.0F);
+  const float angle = glm::radians(material.anisotropy_angle);
+  const vec2 local = vec2(glm::vec2(std::cos(angle), std::sin(angle))) * (texel.x - 0.5F) +
+                     vec2(glm::vec2(-std::sin(angle), std::cos(angle))) * (texel.y - 0.5F);
+  const Tangent tangent = find_tangent(surface, hits, maps);
+  return stretch_of(hits.normal, tangent.direction * hits.side,
+                    cross(hits.normal, tangent.direction) * tangent.handedness, local,
+                    texel.z * material.anisotropy);
 }
 
 /// Reads the roughness, metalness and occlusion maps, which are often packed into one texture.

@@ -143,10 +143,12 @@ HWY_INLINE real rough_log2(real x) {
   return straight + 0.3466F * part * (1.0F - part);
 }
 
-/// Holds a texel's channels from 0 to 1, still encoded as they are stored.
+/// Holds a texel's channels from 0 to 1.
 struct Texel {
   vec3 rgb;
   real alpha;
+  /// This is about the variance of the texels that were mixed. It is set only for sRGB textures.
+  real contrast;
 };
 
 /// Says where a texture is read.
@@ -154,6 +156,10 @@ struct Spot {
   vec2 uv;
   /// This is the square of a fragment's width, in texels of level 0.
   real width2;
+  /// The footprint's longer side, in texture coordinates.
+  vec2 length;
+  /// This is the result of texture_divisions().
+  real divisions;
 };
 
 /// Returns the mip level that suits a spot, with a fraction.
@@ -176,9 +182,9 @@ HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& textur
 #if HWY_TARGET == HWY_SCALAR
 HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
   const auto values = static_cast<std::uint32_t>(hn::GetLane(halves));
-  const auto weight = static_cast<std::uint32_t>(hn::GetLane(weights)) & 0xFFFFU;
-  return splat(static_cast<int>(((values >> 16U) * weight & 0xFFFF0000U) |
-                                (values & 0xFFFFU) * weight >> 16U));
+  const auto factors = static_cast<std::uint32_t>(hn::GetLane(weights));
+  return splat(static_cast<int>(((values >> 16U) * (factors >> 16U) & 0xFFFF0000U) |
+                                (values & 0xFFFFU) * (factors & 0xFFFFU) >> 16U));
 }
 #else
 /// Multiplies each 16-bit half by a weight out of 65,536.
@@ -188,21 +194,69 @@ HWY_INLINE Ints scale_halves(Ints halves, Ints weights) {
 }
 #endif
 
-/// Filters two channels in each operation, as 8.8 fixed-point numbers.
-HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
+/// Holds weighted sums of the four channels, as 8.8 fixed-point numbers with two in each lane.
+struct ChannelSums {
+  Ints red_blue;
+  Ints green_alpha;
+
+  static HWY_INLINE ChannelSums zero() { return {splat(0), splat(0)}; }
+
+  /// `unit` is what a sum of 1 comes to.
+  [[nodiscard]] HWY_INLINE Texel scaled(float unit, float bias) const {
+    const auto channel = [&](Ints sum) {
+      return (real(to_floats(sum & splat(0xFFFF))) + bias) * (1 / unit);
+    };
+    return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
+            channel(hn::ShiftRight<16>(green_alpha))};
+  }
+
+  [[nodiscard]] HWY_INLINE Texel mean() const {
+    // Each product was rounded down, by half a step on average.
+    const Texel sum = scaled(255 * 256, 4);
+    return {min(sum.rgb, vec3(1.0F)), min(sum.alpha, 1.0F)};
+  }
+};
+
+HWY_INLINE ChannelSums split_channels(Ints texels) {
   const Ints high_bytes = splat(static_cast<int>(0xFF00FF00U));
-  Ints red_blue = splat(0);
-  Ints green_alpha = splat(0);
-  for_each_texel(atlas, footprint, [&](Ints texel, real weight) {
-    red_blue = red_blue + scale_halves(hn::ShiftLeft<8>(texel) & high_bytes, bits_of(weight.v));
-    green_alpha = green_alpha + scale_halves(texel & high_bytes, bits_of(weight.v));
+  return {hn::ShiftLeft<8>(texels) & high_bytes, texels & high_bytes};
+}
+
+/// Adds `values` times `factors` to `sums`, and returns that product.
+HWY_INLINE ChannelSums add_product(const ChannelSums& values, const ChannelSums& factors,
+                                   ChannelSums& sums) {
+  const ChannelSums product{scale_halves(values.red_blue, factors.red_blue),
+                            scale_halves(values.green_alpha, factors.green_alpha)};
+  sums = {sums.red_blue + product.red_blue, sums.green_alpha + product.green_alpha};
+  return product;
+}
+
+/// Filters a texture that holds data.
+HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
+  ChannelSums sums = ChannelSums::zero();
+  for_each_texel(atlas, footprint, [&](Ints texels, real weight) {
+    add_product(split_channels(texels), {bits_of(weight.v), bits_of(weight.v)}, sums);
   });
-  // Each product was rounded down, by half a step on average.
-  const auto channel = [](Ints sum) {
-    return min((real(to_floats(sum & splat(0xFFFF))) + 4.0F) * (1.0F / (255 * 256)), 1.0F);
-  };
-  return {{channel(red_blue), channel(green_alpha), channel(hn::ShiftRight<16>(red_blue))},
-          channel(hn::ShiftRight<16>(green_alpha))};
+  return sums.mean();
+}
+
+/// Filters an sRGB texture in linear light, and returns linear colours. Decoding every texel would
+/// take three times as long. So their mean is decoded exactly, and a cubic fit of the curve gives
+/// what that falls short of the mean of the decoded texels.
+HWY_INLINE Texel sample_srgb_texture(const Atlas& atlas, const Footprint& footprint) {
+  std::array<ChannelSums, 3> powers{ChannelSums::zero(), ChannelSums::zero(), ChannelSums::zero()};
+  for_each_texel(atlas, footprint, [&](Ints texels, real weight) {
+    const ChannelSums channels = split_channels(texels);
+    ChannelSums term{bits_of(weight.v), bits_of(weight.v)};
+    for (ChannelSums& sums : powers) term = add_product(channels, term, sums);
+  });
+  constexpr float white = 255.0F / 256;
+  const Texel mean = powers[0].mean();
+  const vec3 square = mean.rgb * mean.rgb;
+  const vec3 shortfall =
+      (powers[1].scaled(65'536 * white * white, 0).rgb - square) * 0.682171F +
+      (powers[2].scaled(65'536 * white * white * white, 0).rgb - square * mean.rgb) * 0.305306F;
+  return {decode_rgb(mean.rgb) + max(shortfall, vec3(0.0F)), mean.alpha, largest(shortfall)};
 }
 
 }  // namespace epipole::cpu::HWY_NAMESPACE

@@ -51,7 +51,7 @@ class GroupShader {
         surroundings_(stage,
                       material_.shading == Shading::blinn_phong ? glm::vec3(0) : lights_.ambient),
         reflections_(stage),
-        reflectors_(group.inputs.varies) {
+        reflectors_(group.inputs.varies || material_.iridescence > 0) {
     reflectors_[0] = reflector_of(group.inputs[0], dielectric_of(material_, group.extras[0]));
     if (stage.environment != nullptr) reflections_.find_blur(material_.roughness, blur_);
   }
@@ -63,13 +63,18 @@ class GroupShader {
 
  private:
   HWY_INLINE void light() {
-    if (surface_.style.backdrop || material_.shading != Shading::metallic_roughness) {
+    if (surface_.style.is_floor || material_.shading != Shading::metallic_roughness) {
       light_simply();
       return;
     }
-    if (reflectors_.varies) find_reflectors();
+    if (material_.iridescence > 0) {
+      find_film_reflectors();
+    } else if (reflectors_.varies) {
+      find_reflectors();
+    }
     find_reflections();
     light_physically();
+    if (surface_.rim > 0) add_rims();
     if (material_.clearcoat > 0) add_clearcoats();
   }
 
@@ -77,11 +82,16 @@ class GroupShader {
     expose(shades);
     if (surface_.style.changes_colour()) change_colours(shades);
     if (surface_.pass == Pass::see_through) let_through(shades);
-    if (!surface_.reprojects || !surface_.has_gloss_map()) return;
-    const MattLimit limit = stage_.matt_limit;
+    if (!surface_.reprojects || !surface_.has_unsharable_spots()) return;
+    const MattLimit limit = surface_.has_gloss_map() ? stage_.matt_limit : MattLimit{-1, 0};
+    // Where texels differ this much, a stroke of a letter may lie between two pixels, and neither
+    // would show it whole.
+    constexpr float max_contrast = 0.02F;
     for (std::size_t i = 0; i < group_.count; ++i) {
       const MaterialInputs& inputs = group_.inputs[i];
-      store((inputs.roughness - limit.roughness - inputs.metallic * limit.per_metal).v,
+      store(min(inputs.roughness - limit.roughness - inputs.metallic * limit.per_metal,
+                max_contrast - inputs.contrast)
+                .v,
             &shades.mattness[group_.at(i)]);
     }
   }
@@ -89,8 +99,8 @@ class GroupShader {
   HWY_NOINLINE void light_simply() {
     for (std::size_t i = 0; i < group_.count; ++i) {
       vec3 colour = group_.inputs[i].colour;
-      if (surface_.style.backdrop) {
-        colour = colour * backdrop_light(group_.hits[i].occlusion, group_.hits[i].lit);
+      if (surface_.style.is_floor) {
+        colour = colour * prop_light(group_.hits[i].occlusion, group_.hits[i].lit);
       } else if (material_.shading == Shading::blinn_phong) {
         colour = light_blinn_phong(stage_, surface_, group_.hits[i], colour, group_.extras[i],
                                    surroundings_);
@@ -110,6 +120,18 @@ class GroupShader {
     const vec3 dielectric = dielectric_of(material_, group_.extras[0]);
     for (std::size_t i = 0; i < count; ++i)
       reflectors_.values[i] = reflector_of(inputs[i], dielectric);
+  }
+
+  HWY_NOINLINE void find_film_reflectors() {
+    for (std::size_t i = 0; i < group_.count; ++i) {
+      const MaterialInputs& inputs = group_.inputs[i];
+      const ExtraInputs& extras = group_.extras[i];
+      reflectors_[i] = with_film(
+          reflector_of(inputs, dielectric_of(material_, extras)), inputs.roughness,
+          extras.iridescence, material_.film_refractive_index,
+          mix(material_.film_thickness.x, material_.film_thickness.y, extras.film_thickness),
+          dot(group_.hits[i].normal, group_.hits[i].view));
+    }
   }
 
   // Stores in `radiances_` what the specular lobes see of the surroundings.
@@ -132,6 +154,13 @@ class GroupShader {
       directions[i] =
           reflections.aim(group_.hits[i].view, group_.hits[i].normal, cosine, reflectors[i].alpha);
       gathered_[i].cosine = cosine;
+    }
+    for (std::size_t i = 0; surface_.is_anisotropic && i < count; ++i) {
+      const Hits& hits = group_.hits[i];
+      const vec3 normal =
+          bent_normal(hits.normal, hits.view, hits.stretch, group_.inputs[i].roughness);
+      directions[i] =
+          reflections.aim(hits.view, normal, dot(normal, hits.view), reflectors[i].alpha);
     }
     if (has_map(surface_, Slot::metallic_roughness)) {
       for (std::size_t i = 0; i < count; ++i) {
@@ -156,7 +185,9 @@ class GroupShader {
       gathered_[i].highlights = extras[i].emissive;
     }
     for (const StagedLight& light : lights_.lights) {
-      if (light.kind == LightKind::directional) {
+      if (surface_.is_anisotropic) {
+        add_anisotropic_lights(light);
+      } else if (light.kind == LightKind::directional) {
         light.highlights ? add_lights<true, true>(light) : add_lights<true, false>(light);
       } else {
         light.highlights ? add_lights<false, true>(light) : add_lights<false, false>(light);
@@ -171,9 +202,32 @@ class GroupShader {
     const StagedLight light = source;
     for (std::size_t i = 0, count = group_.count; i < count; ++i) {
       const Hits& hits = group_.hits[i];
-      const Arrival from =
-          Directional ? Arrival{light.towards, unshadowed(light, hits)} : arrival(light, hits);
+      const Arrival from = Directional ? Arrival{light.towards, unshadowed(light, hits)}
+                                       : arrival(stage_, surface_, light, hits);
       add_light<Highlights>(light, from, hits.normal, hits.view, reflectors[i], gathered_[i]);
+    }
+  }
+
+  HWY_NOINLINE void add_anisotropic_lights(const StagedLight& light) {
+    for (std::size_t i = 0; i < group_.count; ++i) {
+      const Hits& hits = group_.hits[i];
+      const Arrival from = arrival(stage_, surface_, light, hits);
+      GatheredLight& gathered = gathered_[i];
+      add_light<false>(light, from, hits.normal, hits.view, reflectors_[i], gathered);
+      gathered.highlights =
+          gathered.highlights + anisotropic_highlight(reflectors_[i], gathered.cosine, hits.normal,
+                                                      hits.view, from.direction, hits.stretch) *
+                                    (vec3(light.specular) * from.strength);
+    }
+  }
+
+  HWY_NOINLINE void add_rims() {
+    for (std::size_t i = 0; i < group_.count; ++i) {
+      Radiance& radiance = radiances_[i];
+      const real turned = radiance.through * glass_rim(gathered_[i].cosine, surface_.rim);
+      radiance = {radiance.leaving +
+                      reflectors_[i].diffuse * gathered_[i].irradiance * (turned * glass_rim_light),
+                  radiance.through - turned};
     }
   }
 
@@ -236,11 +290,10 @@ class GroupShader {
     for (std::size_t i = 0; i < group_.count; ++i) {
       const vec3 colour = load_rgb(shades.colour, group_.at(i));
       const real alpha = coverage(material_, group_.inputs[i].alpha);
-      const vec3 through =
-          min(clipped(group_.inputs[i].colour *
-                          ((1.0F - group_.inputs[i].metallic) * radiances_[i].through),
-                      1.0F),
-              vec3(ceiling) - colour);
+      vec3 tint = group_.inputs[i].colour * (1.0F - group_.inputs[i].metallic);
+      if (surface_.absorbance != glm::vec3(0))
+        tint = tint * attenuation(surface_.absorbance, group_.extras[i].thickness);
+      const vec3 through = min(clipped(tint * radiances_[i].through, 1.0F), vec3(ceiling) - colour);
       store_rgb(mix(vec3(1.0F), through, alpha), shades.through, group_.at(i));
       store(alpha.v, &shades.alpha[group_.at(i)]);
       store_rgb(colour * alpha, shades.colour, group_.at(i));

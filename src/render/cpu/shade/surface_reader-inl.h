@@ -58,6 +58,7 @@ class SurfaceReader {
       const Texel colour = read_colour(stage_, surface_, group_.hits[i], maps_[i]);
       group_.inputs[i].colour = colour.rgb;
       group_.inputs[i].alpha = colour.alpha;
+      group_.inputs[i].contrast = colour.contrast;
     }
     return true;
   }
@@ -65,7 +66,7 @@ class SurfaceReader {
   /// Adds the rest of the group's material, its shape cues and its shadows.
   HWY_INLINE void finish_group() {
     if (group_.inputs.varies) read_material();
-    if (surface_.has_details) apply_shape_cues();
+    if (surface_.has_sky || surface_.has_bumps) apply_shape_cues();
     if (stage_.style->shadow != nullptr) apply_shadow();
   }
 
@@ -101,14 +102,16 @@ class SurfaceReader {
 
   // Aims the readers at the first map, whose footprint the others mostly share.
   HWY_NOINLINE void aim_maps() {
-    auto slot = Slot::colour;
-    while (!has_map(surface_, slot)) slot = static_cast<Slot>(static_cast<int>(slot) + 1);
     const std::size_t count = group_.count;
     Group::Array<Spot> spots;
     Group::Array<real> details;
     Group::Array<Levels> levels;
     for (std::size_t i = 0; i < count; ++i)
       maps_[i].begin(stage_, surface_, group_.hits[i], fragments_.may_stray);
+    const auto& atlases = surface_.atlases;
+    const auto* const first = std::ranges::find_if(atlases, std::identity{});
+    if (first == atlases.end()) return;
+    const auto slot = static_cast<Slot>(first - atlases.begin());
     for (std::size_t i = 0; i < count; ++i) spots[i] = maps_[i].spot(slot);
     for (std::size_t i = 0; i < count; ++i) details[i] = detail_of(spots[i]);
     for (std::size_t i = 0; i < count; ++i)
@@ -125,6 +128,8 @@ class SurfaceReader {
     const std::size_t count = group_.count;
     for (std::size_t i = 0; i < count; ++i)
       read_packed(surface_, maps_[i], group_.inputs[i], group_.hits[i]);
+    for (std::size_t i = 0; surface_.is_anisotropic && i < count; ++i)
+      group_.hits[i].stretch = read_stretch(surface_, group_.hits[i], maps_[i]);
     if (has_map(surface_, Slot::normal)) read_normals();
     for (std::size_t i = 0; group_.extras.varies && i < count; ++i)
       read_extras(surface_, maps_[i], group_.extras[i]);
@@ -144,10 +149,10 @@ class SurfaceReader {
 
   HWY_NOINLINE void apply_shape_cues() {
     const std::size_t count = group_.count;
-    for (std::size_t i = 0; i < count; ++i) apply_occlusion(stage_, surface_, group_.hits[i]);
-    if (surface_.style.bump > 0 && !has_map(surface_, Slot::normal)) {
-      for (std::size_t i = 0; i < count; ++i) add_bumps(stage_, surface_, group_.hits[i]);
-    }
+    for (std::size_t i = 0; surface_.has_sky && i < count; ++i)
+      apply_occlusion(stage_, surface_, group_.hits[i]);
+    for (std::size_t i = 0; surface_.has_bumps && i < count; ++i)
+      add_bumps(stage_, surface_, group_.hits[i]);
   }
 
   HWY_NOINLINE void apply_shadow() {

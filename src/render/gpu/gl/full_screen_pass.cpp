@@ -2,10 +2,11 @@
 
 namespace epipole::gpu {
 
-FullScreenPass::FullScreenPass(Context& context, std::string_view file, const std::string& defines)
+FullScreenPass::FullScreenPass(Context& context, std::string_view file, const std::string& defines,
+                               std::string_view library)
     : Program(context.computes
-                  ? Program({file, "full_screen.comp"}, defines)
-                  : Program({"full_screen.vert"}, {file, "full_screen.frag"}, defines)),
+                  ? Program({library, file, "full_screen.comp"}, defines)
+                  : Program({"full_screen.vert"}, {library, file, "full_screen.frag"}, defines)),
       context_(context) {}
 
 void FullScreenPass::run(const Rect& area, const Texture2d& target, const Texture2d* second) {

@@ -9,7 +9,9 @@ namespace epipole::gpu {
 /// since some chips run fragment shaders on only a few of their cores.
 class FullScreenPass : public Program {
  public:
-  FullScreenPass(Context& context, std::string_view file, const std::string& defines);
+  /// `library` names a file that `file` needs before it, if any.
+  FullScreenPass(Context& context, std::string_view file, const std::string& defines,
+                 std::string_view library = {});
 
   /// Runs the pass. Call use() first. `second` receives the file's SECOND_RESULT.
   void run(const Rect& area, const Texture2d& target, const Texture2d* second = nullptr);

@@ -13,8 +13,9 @@ void attach(GLuint program, GLenum kind, const std::string& defines, Program::Fi
   for (const char* name : {"gpu/shaders/prelude.glsl", "shading/constants.h", "shading/formulas.h",
                            "gpu/shaders/common.glsl"})
     source += embedded_shader(name);
-  for (const std::string_view name : files)
-    source += embedded_shader("gpu/shaders/" + std::string(name));
+  for (const std::string_view name : files) {
+    if (!name.empty()) source += embedded_shader("gpu/shaders/" + std::string(name));
+  }
   const GLuint shader = glCreateShader(kind);
   const char* const text = source.c_str();
   glShaderSource(shader, 1, &text, nullptr);

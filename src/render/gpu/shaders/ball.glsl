@@ -5,7 +5,8 @@ flat in vec4 ball;
 flat in vec3 lean_and_radius;
 flat in vec3 given_normal;
 flat in vec4 vertex_colour;
-flat in vec4 details;
+flat in vec3 bump_place;
+flat in vec2 sky;
 in vec2 through_plane;
 
 vec3 position, front_normal;

@@ -5,7 +5,7 @@ layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
 layout(location = 4) in float mesh_radius;
 layout(location = 5) in vec4 mesh_colour;
-layout(location = 6) in float mesh_sky_visibility;
+layout(location = 6) in vec2 mesh_sky_visibility;
 
 uniform vec2 target_size;
 // x is the first view, and y is the number of views.
@@ -19,7 +19,8 @@ flat out vec4 ball;
 flat out vec3 lean_and_radius;
 flat out vec3 given_normal;
 flat out vec4 vertex_colour;
-flat out vec4 details;
+flat out vec3 bump_place;
+flat out vec2 sky;
 // The ray meets the focal plane here.
 out vec2 through_plane;
 
@@ -35,7 +36,8 @@ void main() {
   lean_and_radius = vec3(view.xy, pixels);
   given_normal = corner.front_normal;
   vertex_colour = corner.vertex_colour;
-  details = corner.details;
+  bump_place = corner.bump_place;
+  sky = corner.sky;
 
   vec2 lean = (view.xy - middle.xy * perspective) * magnification;
   vec2 reach = size * abs(view_scale) * sqrt(1.0 + lean * lean) / (1.0 - (middle.z + size) * perspective);

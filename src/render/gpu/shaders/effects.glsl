@@ -3,6 +3,7 @@
 
 uniform sampler2D source, depths, depth_excesses;
 uniform ivec2 direction;
+uniform bool spares_background;
 uniform float width, strength, widest_parallax;
 // x is the nearest surface's z, and y is one over the distance from there to the farthest.
 uniform vec2 atmosphere;
@@ -28,7 +29,9 @@ vec4 find_depth_excess() {
     sum += vec2(direction.x == 0 ? farness_at(place) : source_at(place).r, 1) *
            exp(-float(k * k) / (2.0 * sigma * sigma));
   }
-  return vec4(direction.x == 0 ? sum.x / sum.y : farness_at(pixel) - sum.x / sum.y);
+  if (direction.x == 0) return vec4(sum.x / sum.y);
+  float own = farness_at(pixel);
+  return vec4(spares_background && own >= 1.1 ? 0.0 : own - sum.x / sum.y);
 }
 
 vec4 changed(vec4 colour, float depth_excess) {

@@ -7,12 +7,13 @@ layout(std430, binding = 2) readonly buffer Uvs { vec2 mesh_uvs[]; };
 layout(std430, binding = 3) readonly buffer SecondUvs { vec2 mesh_second_uvs[]; };
 layout(std430, binding = 4) readonly buffer Tangents { vec4 mesh_tangents[]; };
 layout(std430, binding = 5) readonly buffer Colours { vec4 mesh_colours[]; };
-layout(std430, binding = 6) readonly buffer Skies { float mesh_sky_visibility[]; };
+layout(std430, binding = 6) readonly buffer Skies { vec2 mesh_sky_visibility[]; };
 // This has a bit for each binding that has a buffer.
 uniform int bound;
 
-vec3 position, front_normal;
-vec4 uvs, tangent, vertex_colour, details;
+vec3 position, front_normal, bump_place;
+vec4 uvs, tangent, vertex_colour;
+vec2 sky;
 
 Corner corner_0, corner_1, corner_2;
 // The weights of corners 1 and 2 change by this much from one sample to the next.
@@ -25,7 +26,7 @@ vec2 weights_across, weights_down;
 Corner corner_at(uint index) {
   uint i = mesh_indices[index];
   vec4 both_uvs = vec4(0), along = vec4(0, 0, 0, 1), colour = vec4(1);
-  float sky_visibility = 1.0;
+  vec2 sky_visibility = vec2(1);
   if ((bound & 4) != 0) both_uvs.xy = mesh_uvs[i];
   if ((bound & 8) != 0) both_uvs.zw = mesh_second_uvs[i];
   if ((bound & 16) != 0) along = mesh_tangents[i];
@@ -62,6 +63,7 @@ bool hit(uint triangle, vec2 origin, vec2 lean) {
   uvs = corner_0.uvs + CHANGE(uvs, inside);
   tangent = corner_0.tangent + CHANGE(tangent, inside);
   vertex_colour = corner_0.vertex_colour + CHANGE(vertex_colour, inside);
-  details = corner_0.details + CHANGE(details, inside);
+  bump_place = corner_0.bump_place + CHANGE(bump_place, inside);
+  sky = corner_0.sky + CHANGE(sky, inside);
   return !two_sided || area * mirroring > 0.0;
 }

@@ -12,7 +12,48 @@ uniform float reflection_scale;
 uniform mat4 shadow_from_focal;
 uniform float shadow_perspective, shadow_strength;
 uniform float dielectric, clearcoat_roughness, sheen_roughness, shininess;
-uniform vec3 ambient_colour;
+uniform vec3 ambient_colour, absorbance;
+uniform float rim, film_refractive_index;
+uniform vec2 film_thicknesses;
+uniform sampler2D lamp_shadows;
+uniform mat3 world_from_focal;
+uniform float metres_in_unit;
+
+vec4 spline_weights(float t) {
+  float s = 1.0 - t;
+  return vec4(spline_outer(s), spline_inner(t), spline_inner(s), spline_outer(t));
+}
+
+// Returns the part of the filter in which something is nearer to the light than `depth`. `place`
+// counts texels from the middle of a square map, which begins at `corner`.
+float hidden_part(sampler2D map, ivec2 corner, float size, vec2 place, float depth) {
+  vec2 at = clamp(vec2(place.x, -place.y) + size / 2.0 - 1.5, 0.0, size - 4.0);
+  vec4 across = spline_weights(fract(at.x));
+  vec4 down = spline_weights(fract(at.y));
+  float hidden = 0.0;
+  for (int y = 0; y < 4; ++y) {
+    for (int x = 0; x < 4; ++x)
+      hidden += depth < texelFetch(map, corner + ivec2(at) + ivec2(x, y), 0).r ? across[x] * down[y] : 0.0;
+  }
+  return hidden * shadow_strength;
+}
+
+float lit_by_lamp(vec3 lamp, int cube_map) {
+  int side_texels = textureSize(lamp_shadows, 0).x / 6;
+  float half_side = float(side_texels) / 2.0;
+  vec3 offset = world_from_focal * (position - lamp);
+  float texel = largest(abs(offset)) * cube_face_reach / half_side;
+  offset += world_from_focal * normalize(front_normal) * side * texel * shadow_normal_offset;
+  float face = cube_face(offset);
+  vec3 place = in_cube_face(offset, face);
+  float bias = texel * shadow_depth_bias;
+#if BALLS
+  bias += shadow_ball_bias * ball.w;
+#endif
+  return 1.0 - hidden_part(lamp_shadows, ivec2(face, cube_map) * side_texels, float(side_texels),
+                           place.xy * half_side / cube_face_reach / max(place.z, 1e-20),
+                           (bias - place.z) * metres_in_unit);
+}
 
 /// Describes the light that arrives at a point from one source.
 struct Arrival {
@@ -26,6 +67,9 @@ Arrival arrival(int index, float lit) {
   vec4 specular = texelFetch(lights, 4 * index + 3);
   int flags = int(towards.w);
   float strength = (flags & 1) != 0 ? lit : 1.0;
+#if LAMP_SHADOWS
+  if (flags >= 4) strength = lit_by_lamp(place.xyz, flags / 4 - 1);
+#endif
   vec3 direction = towards.xyz;
   if ((flags & 2) != 0) {
     vec3 offset = place.xyz - position;
@@ -60,15 +104,19 @@ struct Gathered {
   vec3 specular, albedo, direct;
 };
 
-Gathered gather(Reflector surface, vec3 normal, float roughness, Point point) {
+// Only the base layer may be anisotropic.
+Gathered gather(Reflector surface, vec3 normal, float roughness, Point point, bool is_anisotropic) {
   float cosine = dot(normal, view);
   vec3 albedo = specular_albedo(surface, cosine);
-  vec3 around = reflected_light(normal, roughness) + ambient_light;
+  vec3 mirror_normal = is_anisotropic ? bent_normal(normal, view, point.stretch, roughness) : normal;
+  vec3 around = reflected_light(mirror_normal, roughness) + ambient_light;
   Gathered sum = Gathered(around * albedo * point.occlusion, albedo, vec3(0));
   for (int i = light_range.x; i < light_range.y; ++i) {
     Arrival from = arrival(i, point.lit);
     sum.direct += from.diffuse * saturate(dot(normal, from.direction));
-    sum.specular += highlight(surface, cosine, normal, view, from.direction) * from.specular;
+    sum.specular += from.specular *
+                    (is_anisotropic ? anisotropic_highlight(surface, cosine, normal, view, from.direction, point.stretch)
+                                    : highlight(surface, cosine, normal, view, from.direction));
   }
   return sum;
 }
@@ -76,16 +124,25 @@ Gathered gather(Reflector surface, vec3 normal, float roughness, Point point) {
 vec3 light_metallic_roughness(Point point, out vec3 through) {
   Reflector surface = metallic_roughness(point.colour.rgb, point.metallic, point.roughness,
                                          min(point.specular * dielectric, 1.0));
-  Gathered light = gather(surface, point.normal, point.roughness, point);
+#if FILM
+  surface = with_film(surface, point.roughness, point.iridescence, film_refractive_index,
+                      mix(film_thicknesses.x, film_thicknesses.y, point.film_thickness), dot(point.normal, view));
+#endif
+  Gathered light = gather(surface, point.normal, point.roughness, point, ANISOTROPY == 1);
   vec3 entering = surface.diffuse * (1.0 - saturate(largest(light.albedo)));
   through = entering * point.transmission;
   vec3 diffuse = with_sheen(entering - through, point.sheen, sheen_roughness,
                             facing(dot(point.normal, view)));
   vec3 around = (surrounding_light(point.normal) + ambient_light) * point.occlusion;
   vec3 leaving = diffuse * (around + light.direct) + light.specular + point.emissive;
+#if SEE_THROUGH
+  vec3 turned = through * glass_rim(dot(point.normal, view), rim);
+  leaving += turned * (around + light.direct) * glass_rim_light;
+  through = (through - turned) * attenuation(absorbance, point.thickness);
+#endif
 #if CLEARCOAT
   Gathered coat = gather(metallic_roughness(vec3(0), 0.0, clearcoat_roughness, vec3(0.04)),
-                         normalize(front_normal) * side, clearcoat_roughness, point);
+                         normalize(front_normal) * side, clearcoat_roughness, point, false);
   float passing = 1.0 - coat.albedo.x * point.clearcoat;
   leaving = leaving * passing + coat.specular * point.clearcoat;
   through *= passing;
@@ -104,11 +161,6 @@ vec3 light_blinn_phong(Point point) {
   return sum;
 }
 
-vec4 spline_weights(float t) {
-  float s = 1.0 - t;
-  return vec4(spline_outer(s), spline_inner(t), spline_inner(s), spline_outer(t));
-}
-
 void apply_shadow(inout Point point) {
   float size = float(textureSize(shadow_map, 0).x);
   vec3 normal = normalize(front_normal) * side;
@@ -116,20 +168,10 @@ void apply_shadow(inout Point point) {
   float texel = (1.0 - place.z * shadow_perspective) * 2.0 / size;
   place += normalize(mat3(shadow_from_focal) * normal) * texel * shadow_normal_offset;
   float scale = size / 2.0 / max(1.0 - place.z * shadow_perspective, 1e-6);
-  vec2 at = clamp(place.xy * vec2(scale, -scale) + size / 2.0 - 1.5, 0.0, size - 4.0);
-  vec4 across = spline_weights(fract(at.x));
-  vec4 down = spline_weights(fract(at.y));
 #if BALLS
   place.z += shadow_ball_bias * ball.w * length(shadow_from_focal[0].xyz);
 #endif
-  float hidden = 0.0;
-  for (int y = 0; y < 4; ++y) {
-    for (int x = 0; x < 4; ++x) {
-      float nearest = texelFetch(shadow_map, ivec2(at) + ivec2(x, y), 0).r;
-      hidden += place.z + texel * shadow_depth_bias < nearest ? across[x] * down[y] : 0.0;
-    }
-  }
-  hidden *= shadow_strength;
+  float hidden = hidden_part(shadow_map, ivec2(0), size, place.xy * scale, place.z + texel * shadow_depth_bias);
   point.lit = 1.0 - hidden;
   point.occlusion *= 1.0 - shadow_ambient_loss * hidden * saturate(dot(normal, key_direction));
 }

@@ -3,11 +3,12 @@
 
 #if SLICED
 uniform usampler2D sample_colours, sample_depths;
-uniform vec4 background;
+// The backdrop shows wherever no triangle does.
+vec4 behind;
 
 vec4 colour_at(ivec2 place) {
   uint bits = texelFetch(sample_colours, place, 0).r;
-  return bits == 0u ? background : vec4(decode_rgb(unpackUnorm4x8(bits).rgb), 1);
+  return bits == 0u ? behind : vec4(decode_rgb(unpackUnorm4x8(bits).rgb), 1);
 }
 float depth_at(ivec2 place) { return uintBitsToFloat(texelFetch(sample_depths, place, 0).r); }
 #else
@@ -26,6 +27,9 @@ float z;
 vec4 result_at(ivec2 pixel) {
   ivec2 grid = pixel / cell_size;
   int cell = grid.y * columns + grid.x;
+#if SLICED
+  behind = backdrop_at(cell, pixel % cell_size);
+#endif
   ivec2 first = pixel * samples;
   ivec2 stride = ivec2(1);
   if (rays.x > 0) {

@@ -22,8 +22,8 @@ vec3 shade(Point point, out vec3 through) {
 #if SHADOW
   apply_shadow(point);
 #endif
-#if BACKDROP
-  vec3 colour = point.colour.rgb * backdrop_light(point.occlusion, point.lit);
+#if FLOOR
+  vec3 colour = point.colour.rgb * prop_light(point.occlusion, point.lit);
 #elif SHADING == 0
   vec3 colour = light_metallic_roughness(point, through);
 #elif SHADING == 1

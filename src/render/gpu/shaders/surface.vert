@@ -7,7 +7,7 @@ layout(location = 2) in vec2 mesh_uv_0;
 layout(location = 3) in vec2 mesh_uv_1;
 layout(location = 4) in vec4 mesh_tangent;
 layout(location = 5) in vec4 mesh_colour;
-layout(location = 6) in float mesh_sky_visibility;
+layout(location = 6) in vec2 mesh_sky_visibility;
 
 uniform vec2 target_size;
 
@@ -16,7 +16,8 @@ out vec3 front_normal;
 out vec4 uvs;
 out vec4 tangent;
 out vec4 vertex_colour;
-out vec4 details;
+out vec3 bump_place;
+out vec2 sky;
 
 #if DOUBLE_FRUSTUM
 uniform vec2 first_hogel;
@@ -32,7 +33,8 @@ void main() {
   uvs = corner.uvs;
   tangent = corner.tangent;
   vertex_colour = corner.vertex_colour;
-  details = corner.details;
+  bump_place = corner.bump_place;
+  sky = corner.sky;
 
 #if DOUBLE_FRUSTUM
   int across = cell_size.x * samples;

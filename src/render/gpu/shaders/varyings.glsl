@@ -6,7 +6,8 @@ in vec3 front_normal;
 in vec4 uvs;
 in vec4 tangent;
 in vec4 vertex_colour;
-in vec4 details;
+in vec3 bump_place;
+in vec2 sky;
 
 #define ACROSS(name) dFdx(name)
 #define DOWN(name) dFdy(name)

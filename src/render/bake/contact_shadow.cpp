@@ -1,0 +1,116 @@
+#include "render/bake/contact_shadow.h"
+
+#include "base/blur.h"
+#include "base/parallel.h"
+#include "render/bake/casters.h"
+
+namespace epipole {
+namespace {
+
+constexpr int ground_texels = 288;
+// The shadow reaches this part of the scene's diagonal beyond its footprint.
+constexpr double ground_reach = 0.22;
+// A filled layer takes this part of the light.
+constexpr std::array<float, 5> layer_weights{0.6F, 0.58F, 0.48F, 0.4F, 0.34F};
+constexpr float glass_opacity = 0.45F;
+
+}  // namespace
+
+ContactShadow::ContactShadow(const Box& scene)
+    : diagonal_(std::max(glm::length(scene.size()), 1e-30)),
+      centre_(scene.centre().x, scene.low.y, scene.centre().z),
+      footprint_(scene.size().x / 2, scene.size().z / 2),
+      half_size_(footprint_ + ground_reach * diagonal_),
+      size_(half_size_ * (ground_texels / std::max(half_size_.x, half_size_.y)) + 0.5) {}
+
+void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer& renderer) {
+  if (casters.draws.empty()) return;
+  Rig rig{size_};
+  for (const double up : {1.0, -1.0}) {
+    rig.lines.push_back({{centre_, glm::dmat3(1, 0, 0, 0, 0, -up, 0, up, 0), half_size_.y,
+                          half_size_.x / half_size_.y}});
+  }
+  ViewImages views(size_, 2, ViewImages::Keeps::depth);
+  renderer.draw(casters, rig, {.scene_light_scale = 0, .all_two_sided = true, .min_alpha = 0.2F},
+                views);
+  const auto scale = static_cast<float>(half_size_.y / diagonal_);
+  parallel_for(tops.size(), [&](std::size_t k) {
+    const auto top = static_cast<float>(tops[k]);
+    for (int y = 0; y < size_.y; ++y) {
+      // The view from below is upside down.
+      const float* const highest = views.depths[0].row(y);
+      const float* const minus_lowest = views.depths[1].row(size_.y - 1 - y);
+      float* const filled = layers_[k].row(y);
+      for (int x = 0; x < size_.x; ++x) {
+        // Both ramps are soft, so that a rising thing's shadow changes smoothly.
+        const float begins = std::clamp(1.5F + minus_lowest[x] * (scale / top), 0.0F, 1.0F);
+        const float lasts = std::clamp(highest[x] * (6 * scale / top), 0.0F, 1.0F);
+        filled[x] = std::max(filled[x], opacity * begins * lasts);
+      }
+    }
+  });
+}
+
+void ContactShadow::find_layers(Renderer& renderer) {
+  layers_.fill(Raster<float>(size_));
+  Frame solid;
+  Frame glass;
+  const auto opaque = std::make_shared<Surface>();
+  for (const Draw& draw : draws_) {
+    if (blocks_light(draw)) {
+      solid.draws.push_back(draw);
+    } else {
+      glass.draws.emplace_back(draw).surface = opaque;
+    }
+  }
+  add_to_layers(solid, 1, renderer);
+  add_to_layers(glass, glass_opacity, renderer);
+  const double texel = 2 * half_size_.x / size_.x / diagonal_;
+  parallel_for(tops.size(), [&](std::size_t k) {
+    blur(layers_[k], std::min(0.005 + 0.6 * tops[k], 0.07) / texel);
+    // Blurring leaves half at an outline, which is all that shows beside a solid base.
+    for (float& filled : layers_[k].pixels()) filled *= 2 - filled;
+  });
+}
+
+Raster<std::uint32_t> ContactShadow::combined_layers() const {
+  const glm::vec2 texel = 2.0 * half_size_ / glm::dvec2(size_);
+  const glm::vec2 middle = glm::vec2(size_ - 1) / 2.0F;
+  const auto reach = static_cast<float>(ground_reach * diagonal_) - 2 * texel.x;
+  Raster<std::uint32_t> texels(size_);
+  parallel_rows(size_.y, [&](int y) {
+    std::vector<float> light(size_.x, 1.0F);
+    for (std::size_t k = 0; k < tops.size(); ++k) {
+      const glm::vec2 shift = glm::vec2(lean_ * (std::min(tops[k], 0.2) * diagonal_)) / texel;
+      for (int x = 0; x < size_.x; ++x)
+        light[x] *= 1 - layer_weights[k] * bilinear(layers_[k], glm::vec2(x, y) - shift);
+    }
+    for (int x = 0; x < size_.x; ++x) {
+      const glm::vec2 offset = glm::abs(glm::vec2(x, y) - middle);
+      const float outside = glm::length(glm::max(offset * texel - glm::vec2(footprint_), 0.0F));
+      const float darkness = (1 - light[x]) * (1 - glm::smoothstep(0.2F * reach, reach, outside));
+      const float glow = 1 - glm::smoothstep(0.1F, 0.9F, glm::length(offset / (middle - 1.0F)));
+      texels.at(x, y) = glm::packUnorm2x16(glm::vec2(darkness, glow) * strength_);
+    }
+  });
+  return texels;
+}
+
+std::shared_ptr<const GroundShadow> ContactShadow::bake(const std::vector<Draw>& draws,
+                                                        const glm::dvec3& light, float strength,
+                                                        Renderer& renderer) {
+  // A low light would push the shadow off the ground.
+  const glm::dvec2 level(light.x, light.z);
+  const glm::dvec2 lean = 0.3 * level / std::max({-light.y, glm::length(level), 1e-300});
+  const bool has_moved = !ground_ || !same_casters(draws, draws_);
+  if (!has_moved && lean == lean_ && strength == strength_) return ground_;
+  ground_.reset();
+  draws_ = draws;
+  lean_ = lean;
+  strength_ = strength;
+  if (has_moved) find_layers(renderer);
+  return ground_ =
+             std::make_shared<GroundShadow>(GroundShadow{centre_, half_size_, combined_layers()});
+}
+
+}  // namespace epipole
