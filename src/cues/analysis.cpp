@@ -148,9 +148,10 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
       focal_plane.axes[2] * (focal_plane.half_height / std::max(focal_plane.perspective, 1e-3));
   const bool inside =
       glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
-  list.discourage(inside, {ground, room, chequer, drop_lines, reference_objects, ambient_occlusion},
-                  "the camera is inside the scene");
-  list.discourage(inside && !has_lamps(situation), {shadow}, "the camera is inside the scene");
+  list.discourage(inside, props, "the camera is inside the scene");
+  const bool is_shut_in = inside && !situation.lets_light_in;
+  list.discourage(is_shut_in, {ambient_occlusion}, "the camera is inside the scene");
+  list.discourage(is_shut_in && !has_lamps(situation), {shadow}, "the camera is inside the scene");
   list.discourage(focal_plane.axes[1].y < 0.2 && focal_plane.axes[2].y < 0.9, props,
                   "the camera is not upright");
   list.discourage(eye.y - bounds.low.y < 0.02 * glm::distance(eye, bounds.centre()), props,

@@ -34,6 +34,8 @@ struct Situation {
   bool has_dark_background = true;
   /// This is true if the user has said what the picture is for.
   bool has_named_task = false;
+  /// This is true for a room or a sky box whose walls block no light from outside.
+  bool lets_light_in = false;
 };
 
 /// Says how well each cue and method suits a scene in its situation.

@@ -47,8 +47,7 @@ DisjointSets link_touching(const std::vector<Box>& boxes, double gap) {
 
 Objects ObjectFinder::find(const Frame& frame) {
   Objects objects;
-  std::vector<Box>& boxes = objects.boxes;
-  boxes.resize(frame.draws.size());
+  std::vector<Box> boxes(frame.draws.size());
   draws_.resize(boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Draw& draw = frame.draws[i];

@@ -23,8 +23,6 @@ struct Objects {
   /// The objects are in the order of their first draws.
   std::vector<Object> list;
   std::vector<std::size_t> of_draw;
-  /// These are the bounds of each draw.
-  std::vector<Box> boxes;
   Box bounds;
   /// These are the bounds of the draws that are mostly clear.
   Box glass;

@@ -128,8 +128,8 @@ TEST(Methods, ShadowsFallWhereRaysAreBlockedAndNowhereElse) {
 TEST(Methods, OcclusionMatchesTheFormFactorOfABall) {
   const Frame frame =
       frame_of({{square(1.5F), {}, lying}, {shapes::sphere(0.5F), {}, moved({0, 0.6, 0})}});
-  const auto baked =
-      bake_occlusion(frame.draws, frame, cues::find_objects(frame).bounds, *make_slice_renderer());
+  const auto baked = bake_occlusion(
+      frame.draws, {frame, cues::find_objects(frame).bounds, *make_slice_renderer(), {}});
   ASSERT_GT(baked[0].sky_visibility->on_cpu().size(), 1000);
   double total_error = 0;
   for (std::size_t i = 0; i < baked[0].sky_visibility->on_cpu().size(); ++i) {

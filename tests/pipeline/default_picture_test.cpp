@@ -128,6 +128,43 @@ TEST_P(DefaultPicture, AMarkingOnARoadIsWholeInEveryView) {
   }
 }
 
+TEST_P(DefaultPicture, AMarkingStaysWholeWithRoundedCornersAndWhenItSlidesIn) {
+  const auto rounded_square = [](float half, glm::dvec3 offset) {
+    Mesh mesh = square(half);
+    const glm::dmat4 place =
+        moved({1e4, 30, 1e4}) * rotated(17, {1, 2, 3}) * facing_up * moved(offset);
+    for (glm::vec3& position : mesh.positions) position = transform_point(place, position);
+    mesh.normals.clear();
+    return mesh;
+  };
+  const Frame frame = frame_of({{rounded_square(0.6F, {0.2, 0.3, 0}), unlit({1, 1, 0})},
+                                {rounded_square(2, {0, 0, 0}), unlit({0, 0, 1})}});
+  const RenderOptions options{
+      .camera = {.elevation = 60}, .cues = {"none"}, .renderer = GetParam()};
+  const auto yellow_in = [](const Image& image) {
+    return static_cast<double>(
+        std::ranges::count_if(image.pixels(), [](Rgba8 pixel) { return pixel.r > 180; }));
+  };
+  Frame away = frame;
+  away.draws[0].world_from_mesh = moved({0, 0.2, 0});
+  Pipeline pipeline(Display("monitor", {{"size", "320x240"}}), options);
+  const double raised = yellow_in(pipeline.render(away)[0]);
+  EXPECT_NEAR(yellow_in(pipeline.render(frame)[0]) / raised, 0.97, 0.04);
+}
+
+TEST_P(DefaultPicture, ASkyBoxIsNeitherFramedNorInTheWayOfLight) {
+  const std::vector<Part> model{{square(2), {}, facing_up}, {shapes::cube(), {}, moved({0, 1, 0})}};
+  std::vector<Part> with_sky = model;
+  with_sky.push_back(
+      {reversed(shapes::cube()), two_sided(unlit({0.2, 0.4, 1})), moved({0, 0, 0}, 200)});
+  const Views alone = views_of(frame_of(model));
+  const Views under_sky = views_of(frame_of(with_sky));
+  for (const glm::dvec3& point : {glm::dvec3(0, 1, 0.5), {-1.5, 0, 1.5}, {0.7, 0, -0.4}})
+    EXPECT_THAT(under_sky.at(point), IsNear(alone.at(point), 12));
+  EXPECT_NEAR(under_sky.rig.lines[0].focal_plane.half_height,
+              alone.rig.lines[0].focal_plane.half_height, 0.3);
+}
+
 TEST_P(DefaultPicture, WhatStandsNearACameraThatLooksFarIsNotCutAway) {
   const Frame frame = frame_of({{shapes::cube(), unlit({1, 0, 0}), moved({0, 1.6, -2}, 0.3)},
                                 {shapes::cube(), unlit({0, 1, 0}), moved({0, 1.6, -300}, 100)}});

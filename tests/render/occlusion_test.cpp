@@ -17,7 +17,7 @@ namespace {
 // spread evenly on the surfaces. Points buried in other parts never show, and are left out.
 double occlusion_error(const Frame& frame) {
   const Box bounds = cues::find_objects(frame).bounds;
-  const auto baked = bake_occlusion(frame.draws, frame, bounds, *make_slice_renderer());
+  const auto baked = bake_occlusion(frame.draws, {frame, bounds, *make_slice_renderer(), {}});
   const reference::RayCaster caster(frame, false);
   const auto area_of = [&](std::size_t draw, std::size_t corner) {
     const auto at = [&](std::size_t k) {

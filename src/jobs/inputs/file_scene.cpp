@@ -7,6 +7,7 @@
 #include "epipole/image_file.h"
 #include "io/importers.h"
 #include "scene/compare.h"
+#include "scene/model/animation_rig.h"
 
 namespace epipole {
 namespace {
@@ -21,6 +22,14 @@ Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, 
 }
 
 glm::dvec3 direction_of(const std::string& up) { return glm::transpose(world_from_model(up))[1]; }
+
+// What stands still goes in the background layer, where its occlusion is baked only once.
+void draw_in_layers(const Model& model, const std::vector<bool>& moves, Scene& scene) {
+  for (std::size_t k = 0; k < model.parts.size(); ++k) {
+    scene.set_layer(k < moves.size() && moves[k] ? Layer::foreground : Layer::background);
+    Model{{model.parts[k]}}.draw(scene);
+  }
+}
 
 }  // namespace
 
@@ -49,6 +58,10 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
     report(warn, "no map is given, so its rotation is unused");
   if (!moves || seconds_ == 0) return;
 
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    const auto& rig = models_[i].animation_rig;
+    moving_parts_.push_back(rig ? rig->moving_limbs(playing_[i]) : std::vector<bool>());
+  }
   Frame motion = posed(0);
   std::size_t vertices = 1;
   for (const Draw& draw : motion.draws) vertices += draw.mesh->positions.size();
@@ -105,7 +118,13 @@ Frame FileScene::posed(double time) {
   scene_.clear();
   if (environment_) scene_.activate(environment_);
   for (const Handle<Light> light : lights_) scene_.activate(light);
-  for (const Model& model : models_) model.draw(scene_);
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (moving_parts_.empty()) {
+      models_[i].draw(scene_);
+    } else {
+      draw_in_layers(models_[i], moving_parts_[i], scene_);
+    }
+  }
   return set_up(scene_.finish(), options_, up_.axis);
 }
 

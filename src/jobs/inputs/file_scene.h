@@ -35,6 +35,8 @@ class FileScene {
   std::vector<std::vector<std::size_t>> playing_;
   double seconds_ = 0;
   std::shared_ptr<const Frame> motion_;
+  /// While animations play, this says for each model which of its parts they move.
+  std::vector<std::vector<bool>> moving_parts_;
 };
 
 /// Loads the scene's one frame, as a still.

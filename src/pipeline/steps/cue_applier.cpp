@@ -1,5 +1,6 @@
 #include "pipeline/steps/cue_applier.h"
 #include "render/bake/casters.h"
+#include "scene/geometry/sky_box.h"
 
 #include <algorithm>
 #include <utility>
@@ -40,6 +41,17 @@ Box steady_bounds(const cues::Objects& objects) {
   const glm::dvec3 half = background.size() / 2.0 * std::exp(growth * std::ceil(steps));
   return steps < max_steps ? Box{background.centre() - half, background.centre() + half}
                            : objects.bounds;
+}
+
+std::vector<Draw> draws_numbered(const std::vector<std::size_t>& numbers, const Frame& frame) {
+  std::vector<Draw> draws(numbers.size());
+  std::ranges::transform(numbers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
+  return draws;
+}
+
+std::optional<std::size_t> sky_box_of(const Frame& frame) {
+  const std::optional<SkyBox> sky = find_sky_box(frame);
+  return sky ? std::optional(sky->draw) : std::nullopt;
 }
 
 // Returns the lights of a frame's draws. A light comes again wherever the list of lights changes.
@@ -86,16 +98,21 @@ CueApplier::CueApplier(const Frame& frame, Renderer& renderer, const Acceleratio
                            : first_objects_.bounds),
       floor_(cues::floor_under(bounds_)),
       blocks_from_behind_(!is_walled_in(frame.draws, first_objects_.bounds)),
+      sky_box_(sky_box_of(frame)),
       shadows_(blocks_from_behind_),
       contact_shadow_(bounds_) {}
 
 void CueApplier::notice_changes(const Frame& frame) {
   if (same_casters(frame.draws, scene_.draws)) return;
+  if (scene_.draws.size() != frame.draws.size()) sky_box_ = sky_box_of(frame);
   scene_.draws = frame.draws;
   objects_.reset();
-  std::vector<Draw> scenery;
-  for (const std::size_t i : scenery_of(frame.draws)) scenery.push_back(frame.draws[i]);
-  if (!same_casters(scenery, scenery_)) occlusions_.clear();
+  std::vector<Draw> scenery = draws_numbered(scenery_of(frame.draws), frame);
+  if (!same_casters(scenery, scenery_)) {
+    occlusions_.clear();
+    still_maps_.reset();
+    moving_occlusion_.clear();
+  }
   scenery_ = std::move(scenery);
 }
 
@@ -143,39 +160,80 @@ void CueApplier::add_markers(const cues::Plan& plan, const FocalPlane& focal_pla
   }
 }
 
-void CueApplier::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style) {
-  const std::size_t own = scene_.draws.size();
-  std::vector<std::size_t> receivers = scenery_of(scene_.draws);
-  std::vector<const Mesh*> floors;
-  for (std::size_t i = own; i < frame.draws.size(); ++i) {
-    floors.push_back(frame.draws[i].mesh.get());
-    receivers.push_back(i);
+SkyMaps CueApplier::sky_maps_of(const std::vector<std::size_t>& draws, const Box& bounds,
+                                int side) {
+  Frame occluders;
+  for (const std::size_t i : draws) {
+    if (casts_shadows(i)) occluders.draws.push_back(scene_.draws[i]);
   }
-  // Planning tries four sets of floors, but a slider can make hundreds.
-  if (occlusions_.size() >= 6 && !occlusions_.contains(floors)) occlusions_.clear();
-  auto& baked = occlusions_[floors];
-  if (!baked) {
-    Frame occluders;
-    for (const std::size_t i : scenery_of(scene_.draws)) {
-      if (casts_shadows(i)) occluders.draws.push_back(scene_.draws[i]);
-    }
-    std::vector<Draw> draws(receivers.size());
-    std::ranges::transform(receivers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
-    const cues::Objects& objects = current_objects();
-    baked = std::make_shared<std::vector<OccludedMesh>>(bake_occlusion(
-        draws, occluders, objects.background.empty() ? objects.bounds : objects.background,
-        renderer_, blocks_from_behind_));
-  }
+  return {occluders, bounds, renderer_, {blocks_from_behind_, side}};
+}
+
+void CueApplier::give_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& receivers,
+                                const std::vector<OccludedMesh>& baked, Frame& frame,
+                                Style& style) {
   for (std::size_t k = 0; k < receivers.size(); ++k) {
     const std::size_t i = receivers[k];
-    style.draws[i].occlusion = i < own ? plan.strength(Method::ambient_occlusion, object_of(i))
-                                       : plan.strength(Method::ambient_occlusion);
+    style.draws[i].occlusion = i < scene_.draws.size()
+                                   ? plan.strength(Method::ambient_occlusion, object_of(i))
+                                   : plan.strength(Method::ambient_occlusion);
     if (style.draws[i].occlusion == 0) continue;
-    if ((*baked)[k].mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
+    if (baked[k].mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
       style.draws[i].undivided = frame.draws[i].mesh;
-    frame.draws[i].mesh = (*baked)[k].mesh;
-    style.draws[i].sky_visibility = (*baked)[k].sky_visibility;
+    frame.draws[i].mesh = baked[k].mesh;
+    style.draws[i].sky_visibility = baked[k].sky_visibility;
   }
+}
+
+void CueApplier::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style) {
+  const cues::Objects& objects = current_objects();
+  const bool is_all_moving = frame.motion && objects.background.empty();
+  std::vector<std::size_t> moving;
+  std::vector<std::size_t> still;
+  for (std::size_t i = 0; i < scene_.draws.size(); ++i) {
+    const bool is_scenery =
+        scene_.draws[i].layer == Layer::background || (objects.background.empty() && !frame.motion);
+    if (i != sky_box_ && (is_scenery || frame.motion)) (is_scenery ? still : moving).push_back(i);
+  }
+  const std::vector<std::size_t> still_occluders = still;
+  std::vector<const Mesh*> floors;
+  for (std::size_t i = scene_.draws.size(); i < frame.draws.size(); ++i) {
+    floors.push_back(frame.draws[i].mesh.get());
+    (is_all_moving ? moving : still).push_back(i);
+  }
+
+  if (!still.empty()) {
+    // Planning tries four sets of floors, but a slider can make hundreds.
+    if (occlusions_.size() >= 6 && !occlusions_.contains(floors)) occlusions_.clear();
+    if (!occlusions_.contains(floors) || (frame.motion && !still_maps_)) {
+      still_maps_.reset();
+      SkyMaps maps = sky_maps_of(still_occluders,
+                                 objects.background.empty() ? objects.bounds : objects.background,
+                                 SkyMaps::Options{}.side);
+      occlusions_[floors] = bake_occlusion(draws_numbered(still, frame), maps);
+      if (frame.motion) still_maps_ = std::move(maps);
+    }
+    give_occlusion(plan, still, occlusions_[floors], frame, style);
+  }
+  if (!moving.empty()) add_moving_occlusion(plan, moving, frame, style);
+}
+
+void CueApplier::add_moving_occlusion(const cues::Plan& plan,
+                                      const std::vector<std::size_t>& moving, Frame& frame,
+                                      Style& style) {
+  // These are coarse enough to be made for every frame.
+  constexpr int map_side = 80;
+  constexpr double edges_in_diagonal = 24;
+  const std::vector<Draw> draws = draws_numbered(moving, frame);
+  if (moving_occlusion_.empty() || !same_casters(draws, moving_draws_)) {
+    std::vector<std::size_t> occluders = moving;
+    std::erase_if(occluders, [&](std::size_t i) { return i >= scene_.draws.size(); });
+    moving_occlusion_ = bake_moving_occlusion(
+        draws, sky_maps_of(occluders, current_objects().foreground, map_side),
+        still_maps_ ? &*still_maps_ : nullptr, glm::length(bounds_.size()) / edges_in_diagonal);
+    moving_draws_ = draws;
+  }
+  give_occlusion(plan, moving, moving_occlusion_, frame, style);
 }
 
 void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors,
@@ -214,22 +272,20 @@ void CueApplier::add_ground(const cues::Plan& plan, Style& style) {
   const glm::dvec3 light = !has(plan.methods, Method::shadow)   ? glm::dvec3(0, -1, 0)
                            : key.kind == LightKind::directional ? key.direction
                                                                 : bounds_.centre() - key.position;
+  std::vector<Draw> draws = scene_.draws;
+  if (sky_box_) draws.erase(draws.begin() + static_cast<std::ptrdiff_t>(*sky_box_));
   style.backdrop.ground =
-      contact_shadow_.bake(scene_.draws, light, plan.strength(Method::ground), renderer_);
+      contact_shadow_.bake(draws, light, plan.strength(Method::ground), renderer_);
   // A dark background leaves a shadow little to take away, so the ground is lit there.
   const glm::vec3 background = style.background;
   if (style.background.a > 0 && !style.backdrop.picture)
     style.backdrop.glow =
-        (background + 0.012F) * (0.9F * (1 - glm::smoothstep(0.04F, 0.2F, background.g)));
+        (background + 0.012F) *
+        (std::min(style.exposure, 1.0F) * 0.8F * (1 - glm::smoothstep(0.04F, 0.2F, background.g)));
 }
 
-bool CueApplier::casts_shadows(std::size_t draw) {
-  const cues::Objects& objects = current_objects();
-  // A sky box gives light to what it holds.
-  const bool is_sky =
-      scene_.draws.size() > 1 && scene_.draws[draw].surface->material.shading == Shading::unlit &&
-      glm::all(glm::greaterThanEqual(objects.boxes[draw].size(), objects.bounds.size()));
-  return blocks_light(scene_.draws[draw]) && !is_sky;
+bool CueApplier::casts_shadows(std::size_t draw) const {
+  return draw != sky_box_ && blocks_light(scene_.draws[draw]);
 }
 
 Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,

@@ -23,6 +23,8 @@ class CueApplier {
 
   [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
   [[nodiscard]] const cues::Floor& floor() const { return floor_; }
+  /// Returns whether the scene is a room or a sky box that light from outside can enter.
+  [[nodiscard]] bool lets_light_in() const { return !blocks_from_behind_ || sky_box_; }
 
   /// Returns the frame with the plan's props, and completes `style`, which must already have its
   /// lighting and background.
@@ -39,10 +41,15 @@ class CueApplier {
   const cues::Objects& numbered_objects();
   std::size_t object_of(std::size_t draw) { return numbered_objects().of_draw[draw]; }
   /// Returns whether one of the last frame's own draws stands in the way of light.
-  bool casts_shadows(std::size_t draw);
+  [[nodiscard]] bool casts_shadows(std::size_t draw) const;
   void add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
                    const glm::vec4& background, Frame& frame);
+  SkyMaps sky_maps_of(const std::vector<std::size_t>& draws, const Box& bounds, int side);
+  void give_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& receivers,
+                      const std::vector<OccludedMesh>& baked, Frame& frame, Style& style);
   void add_occlusion(const cues::Plan& plan, Frame& frame, Style& style);
+  void add_moving_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& moving,
+                            Frame& frame, Style& style);
   void add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors, Style& style);
   void add_ground(const cues::Plan& plan, Style& style);
 
@@ -55,16 +62,22 @@ class CueApplier {
   cues::Floor floor_;
   /// This is false for a room or a sky box, whose walls let in light as they let in the view.
   bool blocks_from_behind_;
+  /// This is the number of the draw that is a sky box, if there is one.
+  std::optional<std::size_t> sky_box_;
   /// Floors are kept by method, strength and pattern.
   std::map<std::tuple<cues::Method, float, float>, Draw> floors_;
 
   /// These are the last frame's own draws, and the objects that were found in them.
   Frame scene_;
   std::optional<cues::Objects> objects_;
-  /// These are the background layer's draws, or all draws if it has none. Only these get occlusion.
+  /// These are the background layer's draws, or all draws if it has none.
   std::vector<Draw> scenery_;
   /// Baked occlusion is kept for each set of floors that receives it too.
-  std::map<std::vector<const Mesh*>, std::shared_ptr<const std::vector<OccludedMesh>>> occlusions_;
+  std::map<std::vector<const Mesh*>, std::vector<OccludedMesh>> occlusions_;
+  /// In an animation, what moves gets its occlusion anew for each frame, partly from these maps.
+  std::optional<SkyMaps> still_maps_;
+  std::vector<Draw> moving_draws_;
+  std::vector<OccludedMesh> moving_occlusion_;
   ShadowMapper shadows_;
   LampShadowMapper lamp_shadows_;
   ContactShadow contact_shadow_;

@@ -126,7 +126,7 @@ DepthRange FramedPoints::depth_range(const FocalPlane& focal_plane) const {
 }
 
 void warn_of_outliers(const Frame& frame, const FramedPoints& framed, const Warn& warn) {
-  if (!framed.outliers()) return;
+  if (!framed.outliers() || framed.outliers()->count == 0) return;
   const std::size_t count = framed.outliers()->count;
   report(warn, "{} {}{} far from the rest, and may lie outside the picture", count,
          frame.triangle_count() == 0 ? "point"

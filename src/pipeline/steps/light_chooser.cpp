@@ -67,7 +67,18 @@ void LightChooser::apply(Lighting lighting, const Frame& frame, const Box& bound
   const bool in_studio =
       lighting == Lighting::studio || (lighting == Lighting::automatic && !frame.environment);
   if (in_studio) {
-    if (!studio_) studio_ = std::make_shared<Environment>(studio_environment());
+    // The studio's full light would wash out the shadows of lamps that light the scene by
+    // themselves.
+    const bool is_dim =
+        own >= 0.7 && std::ranges::any_of(*frame.draws.front().lights, [](const Light& light) {
+          return light.kind != LightKind::directional;
+        });
+    if (!studio_ || is_dim_ != is_dim) {
+      Environment studio = studio_environment();
+      studio.intensity *= is_dim ? 0.4F : 1;
+      studio_ = std::make_shared<Environment>(std::move(studio));
+      is_dim_ = is_dim;
+    }
     style.environment = studio_;
     style.environment_turn = heading_of(focal_plane);
   }

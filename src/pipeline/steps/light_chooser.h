@@ -20,6 +20,7 @@ class LightChooser {
                   Style& style);
 
   std::shared_ptr<const Environment> studio_;
+  bool is_dim_ = false;
   DerivedCache<Environment, glm::dvec3> brightest_sides_;
 };
 

@@ -36,7 +36,8 @@ cues::Situation situation_of(const Frame& frame, const FittedCamera& camera,
           .is_linear = audience.wants_linear,
           .is_surrounding = audience.is_surrounded,
           .has_dark_background = has_dark_background(options),
-          .has_named_task = !options.cues.tasks.empty()};
+          .has_named_task = !options.cues.tasks.empty(),
+          .lets_light_in = preparer.scene().lets_light_in()};
 }
 
 bool Choice::has_optional_methods() const {

@@ -14,6 +14,26 @@ constexpr double ground_reach = 0.22;
 constexpr std::array<float, 5> layer_weights{0.6F, 0.58F, 0.48F, 0.4F, 0.34F};
 constexpr float glass_opacity = 0.45F;
 
+// Falls smoothly from 1 to 0 as the offset's length goes from `start` to `end`.
+float fade(glm::vec2 offset, float start, float end) {
+  const float length = std::sqrt(offset.x * offset.x + offset.y * offset.y);
+  const float part = std::min(std::max((end - length) / (end - start), 0.0F), 1.0F);
+  return part * part * (3 - 2 * part);
+}
+
+// Dims a row of light by the row of a layer that begins at `start`, which may lie between texels.
+void dim_by_layer(const Raster<float>& layer, glm::vec2 start, float weight,
+                  std::vector<float>& light) {
+  const glm::ivec2 first(glm::floor(start));
+  if (first.y < 0 || first.y + 1 >= layer.height()) return;
+  const glm::vec2 part = start - glm::vec2(first);
+  const float* const upper = layer.row(first.y);
+  const float* const lower = layer.row(first.y + 1);
+  const auto column = [&](int x) { return upper[x] + (lower[x] - upper[x]) * part.y; };
+  for (int x = std::max(first.x, 0), end = layer.width() - 1 + std::min(first.x, 0); x < end; ++x)
+    light[x - first.x] *= 1 - weight * (column(x) + (column(x + 1) - column(x)) * part.x);
+}
+
 }  // namespace
 
 ContactShadow::ContactShadow(const Box& scene)
@@ -82,15 +102,24 @@ Raster<std::uint32_t> ContactShadow::combined_layers() const {
     std::vector<float> light(size_.x, 1.0F);
     for (std::size_t k = 0; k < tops.size(); ++k) {
       const glm::vec2 shift = glm::vec2(lean_ * (std::min(tops[k], 0.2) * diagonal_)) / texel;
-      for (int x = 0; x < size_.x; ++x)
-        light[x] *= 1 - layer_weights[k] * bilinear(layers_[k], glm::vec2(x, y) - shift);
+      dim_by_layer(layers_[k], glm::vec2(0, y) - shift, layer_weights[k], light);
     }
-    for (int x = 0; x < size_.x; ++x) {
-      const glm::vec2 offset = glm::abs(glm::vec2(x, y) - middle);
-      const float outside = glm::length(glm::max(offset * texel - glm::vec2(footprint_), 0.0F));
-      const float darkness = (1 - light[x]) * (1 - glm::smoothstep(0.2F * reach, reach, outside));
-      const float glow = 1 - glm::smoothstep(0.1F, 0.9F, glm::length(offset / (middle - 1.0F)));
-      texels.at(x, y) = glm::packUnorm2x16(glm::vec2(darkness, glow) * strength_);
+    const float down = std::abs(static_cast<float>(y) - middle.y);
+    const float below = std::max(down * texel.y - static_cast<float>(footprint_.y), 0.0F);
+    const glm::vec2 per_radius = 1.0F / (middle - 1.0F);
+    const auto half_width = static_cast<float>(footprint_.x);
+    const float full = 0xFFFF * strength_;
+    std::uint32_t* const row = texels.row(y);
+    for (int x = 0, width = size_.x; x < width; ++x) {
+      const float across = std::abs(static_cast<float>(x) - middle.x);
+      const float beside = std::max(across * texel.x - half_width, 0.0F);
+      const float darkness =
+          std::max(1 - light[x], 0.0F) * fade(glm::vec2(beside, below) / reach, 0.2F, 1);
+      // The glow must not make a shadow lighter than the background.
+      const float lit = 1 - darkness;
+      const float glow = fade(glm::vec2(across, down) * per_radius, 0.1F, 0.9F) * lit * lit * lit;
+      row[x] = static_cast<std::uint32_t>(static_cast<int>(darkness * full)) |
+               static_cast<std::uint32_t>(static_cast<int>(glow * full)) << 16U;
     }
   });
   return texels;

@@ -1,10 +1,11 @@
 #include "render/bake/occlusion.h"
 
 #include <algorithm>
+#include <bit>
+#include <unordered_set>
 #include <utility>
 
 #include "base/parallel.h"
-#include "render/bake/sky_maps.h"
 #include "render/bake/tessellate.h"
 #include "render/bake/vertex_smoothing.h"
 #include "scene/geometry/geometry.h"
@@ -25,6 +26,13 @@ constexpr std::size_t max_halved = 150'000;
 // Otherwise cracks would open.
 using EdgeName = std::array<float, 3>;
 
+struct EdgeHash {
+  std::size_t operator()(const EdgeName& name) const {
+    const auto bits = std::bit_cast<std::array<std::uint32_t, 3>>(name);
+    return (std::size_t{bits[0]} * 0x9E3779B1U + bits[1]) * 0x85EBCA77U + bits[2];
+  }
+};
+
 // Holds a receiver's mesh as it is cut finer, and the values at its vertices.
 struct Receiver {
   Draw draw;
@@ -40,7 +48,8 @@ struct Receiver {
     const glm::dvec3 sum =
         glm::dvec3(draw.mesh->positions[a]) + glm::dvec3(draw.mesh->positions[b]);
     const glm::vec3 middle = transform_point(draw.world_from_mesh, sum / 2.0) - origin;
-    return {middle.x, middle.y, middle.z};
+    // Adding 0 turns -0 into 0.
+    return {middle.x + 0.0F, middle.y + 0.0F, middle.z + 0.0F};
   }
   [[nodiscard]] float step(std::uint32_t a, std::uint32_t b) const {
     const glm::vec2 change = glm::abs(values[a] - values[b]);
@@ -71,17 +80,14 @@ bool halve_steep_edges(std::vector<Receiver>& receivers, const SkyMaps& maps,
   std::vector<std::vector<EdgeName>> found(receivers.size());
   parallel_for(receivers.size(),
                [&](std::size_t i) { found[i] = steep_edges(receivers[i], finest, origin); });
-  std::vector<EdgeName> steep;
-  for (const auto& names : found) steep.insert(steep.end(), names.begin(), names.end());
-  std::ranges::sort(steep);
-  steep.erase(std::ranges::unique(steep).begin(), steep.end());
+  std::unordered_set<EdgeName, EdgeHash> steep;
+  for (const auto& names : found) steep.insert(names.begin(), names.end());
   if (steep.empty() || steep.size() > max_halved) return false;
   parallel_for(receivers.size(), [&](std::size_t i) {
     Receiver& receiver = receivers[i];
     if (!receiver.is_coarse) return;
     const auto finer = halve_edges(*receiver.draw.mesh, [&](std::uint32_t a, std::uint32_t b) {
-      return receiver.length(a, b) > finest &&
-             std::ranges::binary_search(steep, receiver.name(a, b, origin));
+      return receiver.length(a, b) > finest && steep.contains(receiver.name(a, b, origin));
     });
     if (!finer) return;
     receiver.draw.mesh = finer;
@@ -90,12 +96,15 @@ bool halve_steep_edges(std::vector<Receiver>& receivers, const SkyMaps& maps,
   return true;
 }
 
+OccludedMesh smoothed(const std::shared_ptr<const Mesh>& mesh, std::vector<glm::vec2> values) {
+  if (!is_drawn_as_balls(*mesh)) smooth_over_triangles(*mesh, values);
+  return {mesh, baked_on_cpu(std::move(values))};
+}
+
 }  // namespace
 
-std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
-                                         const Box& bounds, Renderer& renderer,
-                                         bool blocks_from_behind) {
-  const SkyMaps maps(occluders, bounds, blocks_from_behind, renderer);
+std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const SkyMaps& maps) {
+  const Box& bounds = maps.bounds();
   const double longest = edge_limit(receivers, first_edge * glm::length(bounds.size()) / 2);
   std::vector<Receiver> baked(receivers.size());
   parallel_for(receivers.size(), [&](std::size_t i) {
@@ -109,9 +118,26 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
 
   std::vector<OccludedMesh> result(receivers.size());
   parallel_for(receivers.size(), [&](std::size_t i) {
-    const auto& mesh = baked[i].draw.mesh;
-    if (!is_drawn_as_balls(*mesh)) smooth_over_triangles(*mesh, baked[i].values);
-    result[i] = {mesh, baked_on_cpu(std::move(baked[i].values))};
+    result[i] = smoothed(baked[i].draw.mesh, std::move(baked[i].values));
+  });
+  return result;
+}
+
+std::vector<OccludedMesh> bake_moving_occlusion(const std::vector<Draw>& receivers,
+                                                const SkyMaps& own, const SkyMaps* still,
+                                                double longest) {
+  longest = edge_limit(receivers, longest);
+  std::vector<OccludedMesh> result(receivers.size());
+  parallel_for(receivers.size(), [&](std::size_t i) {
+    const auto mesh = tessellate(receivers[i], longest);
+    std::vector<glm::vec2> values;
+    own.look_from(*mesh, receivers[i].world_from_mesh, values);
+    if (still != nullptr) {
+      std::vector<glm::vec2> among_still;
+      still->look_from(*mesh, receivers[i].world_from_mesh, among_still);
+      std::ranges::transform(values, among_still, values.begin(), std::multiplies{});
+    }
+    result[i] = smoothed(mesh, std::move(values));
   });
   return result;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/geometry.h"
-#include "render/common/renderer.h"
+#include "render/bake/sky_maps.h"
 
 namespace epipole {
 
@@ -11,12 +10,14 @@ struct OccludedMesh {
   std::shared_ptr<const SkyVisibility> sky_visibility;
 };
 
-/// Bakes the sky visibility of each receiver, from depth pictures of the occluders in 216
-/// directions. Meshes are cut finest where it changes fastest. The occluders must lie within
-/// `bounds`. Unless `blocks_from_behind` is set, the sky shows through the backs of one-sided
-/// faces.
-std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const Frame& occluders,
-                                         const Box& bounds, Renderer& renderer,
-                                         bool blocks_from_behind = true);
+/// Bakes the sky visibility of each receiver. Meshes are cut finest where it changes fastest.
+std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const SkyMaps& maps);
+
+/// Does the same quickly and more coarsely, for one frame of things that move. They are hidden by
+/// what `own` holds and by what `still` holds, which may be null. Edges are cut to `longest`
+/// metres.
+std::vector<OccludedMesh> bake_moving_occlusion(const std::vector<Draw>& receivers,
+                                                const SkyMaps& own, const SkyMaps* still,
+                                                double longest);
 
 }  // namespace epipole

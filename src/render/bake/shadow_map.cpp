@@ -3,7 +3,7 @@
 namespace epipole {
 namespace {
 
-constexpr int side = 1536;
+constexpr int shadow_side = 1536;
 
 FocalPlane plane_of(const Light& light, const Box& bounds) {
   // The extra 1.2% leaves a margin of empty texels.
@@ -28,14 +28,14 @@ bool can_cast_shadows(const Light& light, const Box& bounds) {
 std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const Box& bounds,
                                                    const Light& light, Renderer& renderer,
                                                    const Accelerations& accelerations) {
-  const Rig rig{{side, side}, {{plane_of(light, bounds)}}};
+  const Rig rig{{shadow_side, shadow_side}, {{plane_of(light, bounds)}}};
   const Style style{.all_two_sided = blocks_from_behind_, .culling = accelerations.culling};
   PixelMask pixel_mask{.dirty_boxes = tracker_.compare(casters, rig, style)};
   if (!pixel_mask.dirty_boxes || !pixel_mask.dirty_boxes->empty()) {
     if (!accelerations.reuse) pixel_mask.dirty_boxes.reset();
-    ViewImages views({side, side}, 0, ViewImages::Keeps::depth);
+    ViewImages views({shadow_side, shadow_side}, 0, ViewImages::Keeps::depth);
     views.depths.push_back(pixel_mask.dirty_boxes ? map_->depths->on_cpu()
-                                                  : Raster<float>({side, side}));
+                                                  : Raster<float>({shadow_side, shadow_side}));
     renderer.draw(casters, rig, style, views, pixel_mask);
     map_ = std::make_shared<ShadowMap>(
         ShadowMap{rig.lines[0].focal_plane, baked_on_cpu(std::move(views.depths[0]))});

@@ -1,21 +1,28 @@
 #pragma once
 
-#include <span>
-
 #include "base/geometry.h"
+#include "render/bake/sky_probes.h"
 #include "render/common/renderer.h"
 
 namespace epipole {
 
-/// Holds depth pictures of some occluders from all round, and tells how much sky a point sees.
+/// Holds depth pictures of some occluders from 216 directions, and tells how much sky a point sees.
 class SkyMaps {
  public:
-  /// The occluders must lie within `bounds`. Unless `blocks_from_behind` is set, the sky shows
-  /// through the backs of one-sided faces.
-  SkyMaps(const Frame& occluders, const Box& bounds, bool blocks_from_behind, Renderer& renderer);
+  /// Says how the maps are drawn.
+  struct Options {
+    /// Unless this is set, the sky shows through the backs of one-sided faces.
+    bool blocks_from_behind = true;
+    /// A map has this many texels along each side, of two bytes each.
+    int side = 320;
+  };
 
+  /// The occluders must lie within `bounds`.
+  SkyMaps(const Frame& occluders, const Box& bounds, Renderer& renderer, const Options& options);
+
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
   /// Returns the size of a texel in metres. Nothing finer shows in the results.
-  [[nodiscard]] double texel() const;
+  [[nodiscard]] double texel() const { return 2 * unit_ / side_; }
 
   /// Appends the sky visibility, as in SkyVisibility, of those vertices of a placed mesh that have
   /// none in `values` yet.
@@ -23,11 +30,11 @@ class SkyMaps {
                  std::vector<glm::vec2>& values) const;
 
  private:
-  glm::dvec3 centre_;
+  Box bounds_;
   /// This is half of a map's width, in metres.
   double unit_;
-  /// Each face of a cube has one rig of parallel views. Its maps lie one after another.
-  std::array<std::vector<std::uint16_t>, 6> faces_;
+  int side_;
+  std::array<cpu::SkyFace, 6> faces_;
 };
 
 }  // namespace epipole

@@ -126,6 +126,8 @@ struct StagedSurface {
   glm::vec3 absorbance{0};
   /// This is the strength of glass_rim().
   float rim = 0;
+  /// At most this part of the light from behind passes anywhere.
+  float most_through = 1;
 
   /// Returns whether all textures are filtered. Interpolating colours would soften square texels.
   [[nodiscard]] bool has_smooth_texels() const {

@@ -155,6 +155,9 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
   surface.has_sky = style.sky_visibility != nullptr;
   surface.has_bumps = style.bump > 0 && !has_normal_map;
   stage_glass(draw, surface);
+  if (source.material.alpha_mode == AlphaMode::blend && source.material.transmission == 0 &&
+      source.texture(Slot::colour) == nullptr && !surface.has_colours)
+    surface.most_through = 1 - source.material.colour.a;
   return surface;
 }
 

@@ -100,10 +100,9 @@ void BandRenderer::reserve(const LineJob& job) {
 void BandRenderer::paint_backdrop(const LineJob& job, int y) {
   RowBuffer& row_buffer = queues_.row_buffer;
   std::ranges::fill(row_buffer.linear_backdrop, row_buffer.background);
-  backdrop_.begin(*job.stage.style, job.backdrop_views[0], job.stage.grid.pixels, y);
+  backdrop_.begin(*job.stage.style, job.backdrop_views, job.stage.grid.pixels, y, row_buffer.blank);
   for (const Run& run : runs_) {
-    painted_[run.view].add(
-        backdrop_.paint(job.backdrop_views[run.view], run.view, {run.first, run.end}, row_buffer));
+    painted_[run.view].add(backdrop_.paint(run.view, {run.first, run.end}, row_buffer));
   }
 }
 

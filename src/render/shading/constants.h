@@ -26,7 +26,7 @@ CONSTANT float cube_face_reach = 1.03F;
 /// A colour map is read at up to this many points along a footprint that is seen at a slant. That
 /// begins once the footprint is `anisotropic_slack` times as long as it is wide.
 CONSTANT float max_texture_taps = 8.0F;
-CONSTANT float anisotropic_slack = 1.5F;
+CONSTANT float anisotropic_slack = 2.0F;
 
 /// What glass_rim() takes away is replaced by this part of the light that falls on the glass.
 CONSTANT float glass_rim_light = 0.35F;

@@ -18,6 +18,8 @@ class RowTarget final : public RenderTarget {
 
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, const Effects& effects,
                  const DepthRange& range, bool reuse) override {
+    // A frame with points is nearly always drawn whole, and keeping its views would cost a copy.
+    reuse = reuse && !(effects.any() && frame.point_count() > 0);
     if (!reuse || effects != effects_ || range != range_) tracker_.forget();
     effects_ = effects;
     range_ = range;

@@ -1,8 +1,11 @@
 #include "scene/coplanar/coplanar_faces.h"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
+#include <utility>
 
+#include "scene/compare.h"
 #include "scene/geometry/mesh_repair.h"
 #include "scene/geometry/primitives.h"
 
@@ -46,11 +49,17 @@ std::shared_ptr<const Mesh> compacted(Mesh mesh) {
 void CoplanarFaces::search(const std::vector<Draw>& draws) {
   std::vector<Facet> facets = find_overlaps(draws);
   std::ranges::stable_sort(facets, {}, &Facet::draw);
-  parted_.clear();
+  std::vector<Parted> before = std::exchange(parted_, {});
   for (Facet& facet : facets) {
     if (parted_.empty() || parted_.back().draw != facet.draw)
       parted_.push_back({facet.draw, {}, draws[facet.draw].world_from_mesh});
     parted_.back().facets.push_back(std::move(facet));
+  }
+  // Keeping the meshes of what has not changed keeps all that was baked for them.
+  for (Parted& parted : parted_) {
+    const auto kept = std::ranges::lower_bound(before, parted.draw, {}, &Parted::draw);
+    if (kept != before.end() && kept->facets == parted.facets && kept->linear == parted.linear)
+      parted = std::move(*kept);
   }
 }
 
@@ -84,7 +93,14 @@ Frame CoplanarFaces::apply(Frame frame) {
   std::ranges::transform(frame.draws, counts.begin(), [](const Draw& draw) {
     return count_of(Primitive::triangles, *draw.mesh);
   });
-  if (counts != triangle_counts_) search(frame.draws);
+  // A small scene is searched in well under a millisecond.
+  constexpr std::size_t few_triangles = 2000;
+  const bool is_small =
+      std::reduce(counts.begin(), counts.end()) <= few_triangles && counts.size() <= few_triangles;
+  if (counts != triangle_counts_ ||
+      (is_small && !std::ranges::equal(frame.draws, small_scene_, same_thing_and_place)))
+    search(frame.draws);
+  small_scene_ = is_small ? frame.draws : std::vector<Draw>();
   triangle_counts_ = std::move(counts);
   for (Parted& parted : parted_) {
     Draw copy = frame.draws[parted.draw];

@@ -9,8 +9,8 @@ namespace epipole {
 /// side that shows. These go in new draws, after the frame's own.
 class CoplanarFaces {
  public:
-  /// Faces are searched again only when the draws' counts of triangles change. Until then, what was
-  /// found follows its draws as they move or bend.
+  /// A small scene is searched again whenever it changes, and a larger one only when the draws'
+  /// counts of triangles do. Until then, what was found follows its draws as they move or bend.
   Frame apply(Frame frame);
 
  private:
@@ -32,6 +32,8 @@ class CoplanarFaces {
   static void make_meshes(const Draw& draw, Parted& parted);
 
   std::vector<std::size_t> triangle_counts_;
+  /// These are the last frame's draws, if it was small.
+  std::vector<Draw> small_scene_;
   std::vector<Parted> parted_;
 };
 

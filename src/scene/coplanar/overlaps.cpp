@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <optional>
 #include <span>
 
 #include "base/disjoint_sets.h"
@@ -27,6 +27,8 @@ struct Face {
   // This is the unit normal of the front.
   glm::dvec3 normal;
   double area;
+  // Floats may have moved a corner by this much.
+  double rounding;
 };
 
 // Returns whether a draw looks the same everywhere, so that it may overlap its like unseen.
@@ -40,11 +42,11 @@ bool look_alike(const Draw& a, const Draw& b) {
 }
 
 // Planes that are nearly the same get the same key, whichever way they face, unless a border of the
-// grid of keys runs between them. `offset` moves those borders.
-std::uint64_t plane_key(const Face& face, double offset) {
+// grid of keys runs between them. `offset` moves those borders. A normal has `steps` from 0 to 1.
+std::uint64_t plane_key(const Face& face, double offset, double steps) {
   const bool flips = glm::dot(face.normal, glm::dvec3(0.8017, 0.5345, 0.2673 + offset)) < 0;
   const glm::dvec3 normal = flips ? -face.normal : face.normal;
-  const glm::u64vec4 cell(glm::dvec4(normal * 256.0, glm::dot(normal, face.corners[0]) * 1024) +
+  const glm::u64vec4 cell(glm::dvec4(normal, 4 * glm::dot(normal, face.corners[0])) * steps +
                           (2048 + offset));
   return cell.x << 48U | cell.y << 32U | cell.z << 16U | cell.w;
 }
@@ -63,18 +65,25 @@ bool is_parted_by_edge(const Face& a, const Face& b, double margin) {
   return false;
 }
 
-bool lie_in_one_another(const Face& one, const Face& other) {
+// Returns how far two faces may be apart if they lie in one another, and otherwise nothing.
+std::optional<double> gap_between(const Face& one, const Face& other) {
   const Face& large = one.area < other.area ? other : one;
   const Face& small = one.area < other.area ? one : other;
-  // Floats round a large face's corners, and drawing rounds its depths.
-  const double tolerance = std::clamp(1e-4 * std::sqrt(large.area), 4e-7, 2e-5);
-  const double margin = std::max(tolerance, 1e-3 * std::sqrt(small.area));
-  return std::ranges::all_of(small.corners,
-                             [&](const glm::dvec3& corner) {
-                               return std::abs(glm::dot(large.normal, corner - large.corners[0])) <
-                                      tolerance;
-                             }) &&
-         !is_parted_by_edge(large, small, margin) && !is_parted_by_edge(small, large, margin);
+  glm::dvec3 heights;
+  for (int k = 0; k < 3; ++k)
+    heights[k] = glm::dot(large.normal, small.corners[k] - large.corners[0]);
+  const auto [lowest, highest] = std::minmax({heights.x, heights.y, heights.z});
+  const double gap = std::max(-lowest, highest);
+  const double rounding = large.rounding + small.rounding;
+  // Faces that cross at a very flat angle were meant to be level, and have lost digits in a file.
+  const double tolerance =
+      std::max({std::min(1e-4 * std::sqrt(large.area), 2e-5), rounding,
+                lowest < 0 && highest > 0 ? std::min(3e-3 * std::sqrt(small.area), 2e-4) : 0});
+  const double margin = std::max(rounding, 1e-3 * std::sqrt(small.area));
+  if (gap > tolerance || is_parted_by_edge(large, small, margin) ||
+      is_parted_by_edge(small, large, margin))
+    return std::nullopt;
+  return gap + rounding;
 }
 
 // Holds the state of one call to find_overlaps().
@@ -92,9 +101,10 @@ class OverlapFinder {
   }
 
   std::vector<Facet> run() {
-    search(0.37);
-    // In a small scene, a second grid finds what the borders of the first one parted.
-    if (faces_.size() < 50'000) search(0.81);
+    search(0.37, 256);
+    // In a small scene, further grids find what the borders of the first one parted.
+    if (faces_.size() < 50'000) search(0.81, 256);
+    if (faces_.size() < 5'000) search(0.59, 32);
     return pairs_.empty() ? std::vector<Facet>() : stacked_facets();
   }
 
@@ -105,12 +115,15 @@ class OverlapFinder {
     double area = 0;
     Box box{};
     glm::dvec3 normal{0};
-    std::vector<Layer*> below{};
+    // Each layer below comes with the gap to it.
+    std::vector<std::pair<const Layer*, double>> below{};
   };
 
   void add_faces(std::uint32_t index, const glm::dvec3& centre) {
     const Draw& draw = draws_[index];
     const double sign = glm::determinant(glm::dmat3(draw.world_from_mesh)) < 0 ? -1 : 1;
+    const Box own = bounds_of(*draw.mesh).transformed(glm::dmat3(draw.world_from_mesh));
+    const double rounding = 0x1p-24 * glm::length(glm::max(-own.low, own.high)) / diagonal_;
     for (std::uint32_t i = 0; i < draw.mesh->indices.size() / 3; ++i) {
       std::array<glm::dvec3, 3> corners{};
       for (std::size_t k = 0; k < 3; ++k)
@@ -120,13 +133,14 @@ class OverlapFinder {
             diagonal_;
       const glm::dvec3 across = area_vector(corners[0], corners[1], corners[2]);
       if (const double area = glm::length(across) / 2; area > 1e-16)
-        faces_.push_back({index, i, corners, across * (sign / (2 * area)), area});
+        faces_.push_back({index, i, corners, across * (sign / (2 * area)), area, rounding});
     }
   }
 
-  void search(double offset) {
+  void search(double offset, double steps) {
     std::vector<std::pair<std::uint64_t, std::uint32_t>> keys(faces_.size());
-    for (std::uint32_t i = 0; i < keys.size(); ++i) keys[i] = {plane_key(faces_[i], offset), i};
+    for (std::uint32_t i = 0; i < keys.size(); ++i)
+      keys[i] = {plane_key(faces_[i], offset, steps), i};
     std::ranges::sort(keys);
     std::vector<std::uint32_t> plane;
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -196,9 +210,9 @@ class OverlapFinder {
         if (other.low.y >= box.high.y || other.high.y <= box.low.y) continue;
         const std::pair<std::uint32_t, std::uint32_t> pair =
             std::minmax({facets_.root(a), facets_.root(b)});
-        if (pair.first != pair.second && !pairs_.contains(pair) &&
-            can_fight(faces_[a], faces_[b]) && lie_in_one_another(faces_[a], faces_[b]))
-          pairs_.insert(pair);
+        if (pair.first == pair.second || !can_fight(faces_[a], faces_[b])) continue;
+        if (const auto gap = gap_between(faces_[a], faces_[b]))
+          pairs_[pair] = std::max(pairs_[pair], *gap);
       }
     }
   }
@@ -206,9 +220,9 @@ class OverlapFinder {
   // Returns the facets that are in any pair, by the numbers of their first faces.
   std::map<std::uint32_t, Layer> paired_layers() {
     std::map<std::uint32_t, Layer> layers;
-    for (const auto& [a, b] : pairs_) {
-      layers.try_emplace(facets_.root(a));
-      layers.try_emplace(facets_.root(b));
+    for (const auto& [pair, gap] : pairs_) {
+      layers.try_emplace(facets_.root(pair.first));
+      layers.try_emplace(facets_.root(pair.second));
     }
     for (std::size_t i = 0; i < faces_.size(); ++i) {
       const auto found = layers.find(facets_.root(i));
@@ -238,15 +252,15 @@ class OverlapFinder {
       return std::tuple(is_see_through(draws_[layer.facet.draw].surface->material),
                         std::floor(0.37 - 16 * std::log2(layer.area)), first);
     };
-    for (const auto& [one, other] : pairs_) {
+    for (const auto& [pair, gap] : pairs_) {
       const auto [low, high] =
-          std::minmax({facets_.root(one), facets_.root(other)},
+          std::minmax({facets_.root(pair.first), facets_.root(pair.second)},
                       [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
       if (low == high) continue;
       if (are_twins(layers[low], layers[high])) {
         layers[low].facet.is_twin = layers[high].facet.is_twin = true;
       } else {
-        layers[high].below.push_back(&layers[low]);
+        layers[high].below.emplace_back(&layers[low], gap);
       }
     }
     std::vector<std::uint32_t> order;
@@ -257,9 +271,12 @@ class OverlapFinder {
     for (const std::uint32_t first : order) {
       Layer& layer = layers[first];
       // The step is far below a pixel, unless the facet itself fills the picture many times.
-      const double step = std::clamp(2e-3 * glm::length(layer.box.size()), 4e-6, 1e-4) * diagonal_;
-      for (const Layer* const below : layer.below)
-        layer.facet.lift = std::max(layer.facet.lift, below->facet.lift + step);
+      const double step = std::min(5e-4 * glm::length(layer.box.size()), 1e-4);
+      for (const auto& [below, gap] : layer.below) {
+        // A power of two stays the same while things move a little.
+        const double lift = std::ldexp(1, std::ilogb((step + 4 * gap) * diagonal_));
+        layer.facet.lift = std::max(layer.facet.lift, below->facet.lift + lift);
+      }
       if (layer.facet.is_twin || layer.facet.lift > 0) facets.push_back(layer.facet);
     }
     return facets;
@@ -269,8 +286,8 @@ class OverlapFinder {
   double diagonal_ = 1;
   std::vector<Face> faces_;
   DisjointSets facets_;
-  // Each pair names a face of each of two facets that overlap.
-  std::set<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+  // Each pair names a face of each of two facets that overlap, and maps to their widest gap.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, double> pairs_;
   std::size_t comparisons_ = 0;
   // This is scratch memory for join_neighbours().
   std::vector<std::pair<std::uint64_t, std::uint32_t>> corners_;

@@ -14,6 +14,8 @@ struct Facet {
   bool is_twin = false;
   /// The facet lies on others, and must stand this many metres off them to show whole.
   double lift = 0;
+
+  bool operator==(const Facet&) const = default;
 };
 
 /// Finds the facets that lie in one another and look different, where depth cannot tell which is

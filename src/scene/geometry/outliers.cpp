@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/geometry/bounds.h"
+#include "scene/geometry/sky_box.h"
 
 namespace epipole {
 namespace {
@@ -156,6 +157,10 @@ std::optional<std::size_t> count_if_negligible(const Frame& frame, const Box& bo
 }  // namespace
 
 std::optional<Outliers> find_outliers(const Frame& frame, const Box& bounds) {
+  if (const auto sky = find_sky_box(frame)) {
+    const double margin = 1e-6 * glm::length(sky->contents.size());
+    return Outliers{{sky->contents.low - margin, sky->contents.high + margin}, sky->contents};
+  }
   const bool has_surfaces = frame.triangle_count() > 0;
   const bool has_points = frame.point_count() > 0;
   // A graph's edges repeat its nodes.

@@ -19,7 +19,7 @@ struct Outliers {
   /// These are the bounds of the other points.
   Box bounds;
   /// This counts the outlying points or, in a frame with triangles, all primitives that reach
-  /// outside.
+  /// outside. A sky box is an outlier too, but is not counted.
   std::size_t count = 0;
 };
 

@@ -68,6 +68,8 @@ std::vector<double> AnimationRig::Track::at(double seconds) const {
   if (next == 0 || next == times.size() || interpolation == Interpolation::step) return result;
 
   const float* const b = key(next);
+  // Rounding would make a node that stands still seem to move.
+  if (!is_spline && std::equal(a, a + width, b)) return result;
   const double span = double{times[next]} - times[last];
   const double t = std::max((seconds - times[last]) / span, 0.0);
   if (path == Path::rotation && !is_spline) {
@@ -100,6 +102,27 @@ std::vector<bool> AnimationRig::visible(const std::vector<Node>& posed) const {
     shown[index] =
         posed[index].is_visible && (posed[index].parent < 0 || shown[posed[index].parent]);
   return shown;
+}
+
+std::vector<bool> AnimationRig::moving_limbs(const std::vector<std::size_t>& playing) const {
+  std::vector<bool> moves(nodes.size());
+  for (const std::size_t clip : playing) {
+    for (const Track& track : clips[clip].tracks) {
+      // Exporters write tracks for nodes that stand still too. Each key then equals the next.
+      const auto key = static_cast<std::ptrdiff_t>(track.values.size() / track.times.size());
+      if (track.interpolation == Track::Interpolation::cubic_spline ||
+          !std::equal(track.values.begin() + key, track.values.end(), track.values.begin()))
+        moves[track.node] = true;
+    }
+  }
+  for (const int index : order) {
+    if (nodes[index].parent >= 0 && moves[nodes[index].parent]) moves[index] = true;
+  }
+  std::vector<bool> moving;
+  moving.reserve(limbs.size());
+  for (const Limb& limb : limbs)
+    moving.push_back(!playing.empty() && (moves[limb.node] || limb.skin || limb.deformable));
+  return moving;
 }
 
 bool AnimationRig::animates_visibility() const {

@@ -92,6 +92,8 @@ struct AnimationRig {
   [[nodiscard]] std::vector<glm::dmat4> placed(const std::vector<Node>& posed) const;
   /// Returns for each of `posed` whether it and all nodes above it are visible.
   [[nodiscard]] std::vector<bool> visible(const std::vector<Node>& posed) const;
+  /// Returns for each limb whether these clips may move or bend it.
+  [[nodiscard]] std::vector<bool> moving_limbs(const std::vector<std::size_t>& playing) const;
   /// Returns whether any animation shows or hides a node.
   [[nodiscard]] bool animates_visibility() const;
   static Stance stance_of(int node, const Skin* skin,

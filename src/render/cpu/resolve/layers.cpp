@@ -16,7 +16,7 @@ void blend_stack(std::span<const BlendLayer> layers, std::size_t pixel, const St
       row_buffer.nearness[pixel] = std::max(row_buffer.nearness[pixel], nearness_of(layer.key));
   }
   // One alpha cannot tint what lies behind, so an opaque background is blended in here.
-  const glm::vec4 background = row_buffer.behind(pixel);
+  const glm::vec4 background = through == glm::vec3(0) ? glm::vec4(0) : row_buffer.behind(pixel);
   colour += through * glm::vec3(background);
   const float opacity = 1 - (through.r + through.g + through.b) / 3 * (1 - background.a);
   if (style.linear) {
@@ -31,16 +31,19 @@ void blend_stack(std::span<const BlendLayer> layers, std::size_t pixel, const St
 }  // namespace
 
 void Layers::order_by_surface(const Band& band) {
-  const Band::Run* run = band.runs.data();
-  const auto place_of = [&](const BlendLayer& layer) -> std::size_t& {
-    if (!run->holds(id_of(layer.key))) run = &band.run_of(id_of(layer.key));
-    return run_ends_[run - band.runs.data()];
-  };
+  for (std::uint32_t i = 0; i < band.runs.size(); ++i) {
+    const std::uint32_t surface = band.triangles[band.runs[i].first >> id_shift].surface();
+    run_of_surface_.resize(std::max<std::size_t>(run_of_surface_.size(), surface + 1));
+    run_of_surface_[surface] = i;
+  }
   run_ends_.assign(band.runs.size(), 0);
-  for (const BlendLayer& layer : layers_) ++place_of(layer);
+  for (BlendLayer& layer : layers_) {
+    layer.run = run_of_surface_[band.triangles[id_of(layer.key) >> id_shift].surface()];
+    ++run_ends_[layer.run];
+  }
   std::exclusive_scan(run_ends_.begin(), run_ends_.end(), run_ends_.begin(), std::size_t{0});
   order_.resize(layers_.size());
-  for (BlendLayer& layer : layers_) order_[place_of(layer)++] = &layer;
+  for (BlendLayer& layer : layers_) order_[run_ends_[layer.run]++] = &layer;
 }
 
 void Layers::shade_batch(const ShadingContext& context, int y, std::span<BlendLayer* const> batch) {
@@ -66,7 +69,10 @@ void Layers::shade_batch(const ShadingContext& context, int y, std::span<BlendLa
 }
 
 void Layers::stack(const ShadingContext& context, const KeyRows& rows, RowBuffer& row_buffer) {
-  samples_.take(*context.stage, rows, rows.view * row_buffer.stride, layers_, stacks_);
+  // What lies behind faint layers may still give the depth, and linear light may be very bright.
+  const bool may_cut = row_buffer.nearness == nullptr && !context.stage->style->linear;
+  samples_.take(*context.stage, *context.band, rows, rows.view * row_buffer.stride, may_cut,
+                layers_, stacks_);
   if (layers_.size() >= 2 * Fragments::batch) blend(context, rows.y, row_buffer);
 }
 

@@ -33,6 +33,7 @@ class Layers {
   std::vector<BlendLayer*> order_;
   /// Each of the band's runs ends at this index in `order_`.
   std::vector<std::size_t> run_ends_;
+  std::vector<std::uint32_t> run_of_surface_;
 };
 
 }  // namespace epipole::cpu

@@ -12,6 +12,8 @@ struct BlendLayer {
   float slope;
   /// This is the part of the pixel that the samples cover.
   float weight;
+  /// This is the index of the band's run that holds the key. Layers sets it.
+  std::uint32_t run = 0;
   float alpha = 1;
   glm::vec3 colour{0};
   glm::vec3 through{0};
@@ -31,26 +33,37 @@ class SampleStacks {
   void add(const Band& band, const Spans& spans, const KeyRows& rows, int row);
 
   /// Stacks the collected samples over what their keys show, and clears those keys. The samples of
-  /// a pixel may share a stack if they have the same smooth patches in the same order.
-  void take(const Stage& stage, const KeyRows& rows, int first_pixel,
-            std::vector<BlendLayer>& layers, std::vector<Stack>& stacks);
+  /// a pixel may share a stack if they have the same smooth patches in the same order. With
+  /// `may_cut`, a deep stack ends where nothing more would show.
+  void take(const Stage& stage, const Band& band, const KeyRows& rows, int first_pixel,
+            bool may_cut, std::vector<BlendLayer>& layers, std::vector<Stack>& stacks);
 
  private:
-  static constexpr std::int32_t none = -1;
+  /// Link 0 ends every list.
+  static constexpr std::int32_t none = 0;
+  /// A layer with holes in its colour map adds this to Link::tally.
+  static constexpr std::uint32_t has_holes = 1U << 31U;
 
   /// A link is one layer in a sample's linked list.
   struct Link {
     Key key;
     /// This is the next link of the same sample, or `none`.
     std::int32_t next;
-    /// This is true if this layer, or a later one in the list, has holes in its colour map.
-    bool is_decal;
+    /// This counts the layers from this one to the end, and may have `has_holes` set.
+    std::uint32_t tally;
   };
 
   /// Writes a sample's keys from the front, and returns them.
   std::span<Key> sort(std::int32_t head, Key behind, Key* out) const;
+  /// Takes a pixel of two by two samples, each with `Count` layers, if they can share a stack. It
+  /// gives what the general way would, but with no branch that depends on the keys.
+  template <std::size_t Count>
+  bool take_whole(const KeyRows& rows, int x, glm::vec2 tolerance, std::vector<BlendLayer>& layers);
+  bool take_whole(const KeyRows& rows, int x, glm::vec2 tolerance, std::vector<BlendLayer>& layers);
 
-  std::vector<Link> links_;
+  std::vector<Link> links_{{0, none, 0}};
+  /// This many of the links are in use.
+  std::int32_t link_count_ = 1;
   /// Each sample's list starts at this link. All are `none` after take().
   std::vector<std::int32_t> heads_;
   Extent columns_;

@@ -230,6 +230,16 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   return colour;
 }
 
+/// Returns the alpha alone, and reads the colour map at one point. Cut-outs test every sample.
+HWY_INLINE real read_alpha(const Stage& stage, const StagedSurface& surface, const Hits& hits,
+                           MapReader& maps) {
+  real alpha = surface.source->material.colour.a;
+  if (has_map(surface, Slot::colour)) alpha = alpha * maps.read(Slot::colour).alpha;
+  return surface.has_colours
+             ? alpha * saturate(interpolate_w(hits, load_corners(hits, stage.colours)))
+             : alpha;
+}
+
 /// Holds the direction along the surface in which u grows.
 struct Tangent {
   vec3 direction;

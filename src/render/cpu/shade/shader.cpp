@@ -334,7 +334,7 @@ void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& sha
   Group group(*fragments.surface);
   for (SurfaceReader reader(context, fragments, group); reader.next_group();) {
     for (std::size_t i = 0; i < group.count; ++i)
-      store(coverage(material, group.inputs[i].alpha).v, &shades.alpha[group.at(i)]);
+      store(coverage(material, reader.alpha(i)).v, &shades.alpha[group.at(i)]);
   }
 }
 

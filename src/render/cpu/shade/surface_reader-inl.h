@@ -21,7 +21,7 @@ HWY_INLINE void pad(Fragments& fragments) {
 }
 
 /// Reads the surface at a batch's fragments, one group at a time. Call next_group(), and then
-/// finish_group() if more than the base colour is needed.
+/// alpha() or finish_group().
 class SurfaceReader {
  public:
   /// The constructor may write to the fragments' padding.
@@ -37,7 +37,7 @@ class SurfaceReader {
     group.rewind();
   }
 
-  /// Finds the next group's hits and base colours. Returns false if no fragments are left.
+  /// Finds the next group's hits. Returns false if no fragments are left.
   HWY_NOINLINE bool next_group() {
     // Map readers are so large that only 64 fragments of a textured surface fit the L1 cache.
     if (!group_.advance(fragments_.count, surface_.textured ? 64 / lanes : Group::size))
@@ -54,17 +54,16 @@ class SurfaceReader {
     for (std::size_t i = 0; (group_.first == 0 || surface_.needs_place) && i < count; ++i)
       group_.hits[i].occlusion = group_.hits[i].lit = 1.0F;
     if (surface_.textured) aim_maps();
-    for (std::size_t i = 0; group_.inputs.varies && i < count; ++i) {
-      const Texel colour = read_colour(stage_, surface_, group_.hits[i], maps_[i]);
-      group_.inputs[i].colour = colour.rgb;
-      group_.inputs[i].alpha = colour.alpha;
-      group_.inputs[i].contrast = colour.contrast;
-    }
     return true;
   }
 
-  /// Adds the rest of the group's material, its shape cues and its shadows.
+  [[nodiscard]] HWY_INLINE real alpha(std::size_t i) {
+    return read_alpha(stage_, surface_, group_.hits[i], maps_[i]);
+  }
+
+  /// Adds the group's material, its shape cues and its shadows.
   HWY_INLINE void finish_group() {
+    if (group_.inputs.varies) read_colours();
     if (group_.inputs.varies) read_material();
     if (surface_.has_sky || surface_.has_bumps) apply_shape_cues();
     if (stage_.style->shadow != nullptr) apply_shadow();
@@ -121,6 +120,15 @@ class SurfaceReader {
       // These are the ends of the material cache's cells, whose texels no other view has loaded
       // yet.
       if (fragments_.may_stray) maps_[i].prefetch_maps();
+    }
+  }
+
+  HWY_NOINLINE void read_colours() {
+    for (std::size_t i = 0, count = group_.count; i < count; ++i) {
+      const Texel colour = read_colour(stage_, surface_, group_.hits[i], maps_[i]);
+      group_.inputs[i].colour = colour.rgb;
+      group_.inputs[i].alpha = colour.alpha;
+      group_.inputs[i].contrast = colour.contrast;
     }
   }
 

@@ -54,7 +54,10 @@ vec4 read_colour_map() {
   vec4 sum = vec4(0);
   for (float tap = 0.0; tap < taps; ++tap)
     sum += textureLod(map_0, uv + longer / size * tap_position(tap, taps, divisions), level);
-  return sum / taps;
+  sum /= taps;
+  // A cut-out's edge is read at one point, as on the CPU.
+  if (ALPHA_MODE == 1) sum.a = textureLod(map_0, uv, log2(max(length(longer), 1e-6))).a;
+  return sum;
 }
 
 // Returns the tangent and the bitangent.
