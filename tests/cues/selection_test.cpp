@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "cues/selection.h"
 
 #include <set>
@@ -174,7 +176,8 @@ TEST(Plans, NeverGainAPropWhenAnotherIsTakenOut) {
     for (const std::string list : {"auto", "shadow", "drop-lines"}) {
       const auto before = plan_for(frame, {.cues = {list, {{task, 1}}}});
       for (const std::string& removed : props) {
-        const auto after = plan_for(frame, {.cues = {list + ",-" + removed, {{task, 1}}}});
+        const auto after =
+            plan_for(frame, {.cues = {fmt::format("{},-{}", list, removed), {{task, 1}}}});
         for (const std::string& prop : props) {
           EXPECT_LE(std::ranges::count(after, prop),
                     prop == removed ? 0 : std::ranges::count(before, prop))

@@ -138,6 +138,17 @@ Raster<glm::vec4> BackdropPictures::painted(const Style& style, glm::ivec2 size)
   return picture;
 }
 
+glm::ivec2 BackdropPictures::size_for(const Rig& rig, const std::vector<Window>& windows) const {
+  const glm::dvec2 view(rig.lines[0].focal_plane.aspect, 1);
+  const glm::ivec2 most =
+      options_.is_blurred
+          ? glm::ivec2(blurred_side)
+          : glm::ivec2(max_backdrop_side,
+                       2 * max_backdrop_side / std::max<std::size_t>(windows.size(), 2));
+  return glm::clamp(glm::round(glm::dvec2(rig.view_size) * windows[0].reach / view), glm::dvec2(1),
+                    glm::dvec2(glm::max(most, 1)));
+}
+
 void BackdropPictures::apply(const Rig& rig, bool is_tracked, Style& style) {
   const auto environment = options_.shows_environment ? style.environment : nullptr;
   const bool is_gradient = !environment && !options_.picture;
@@ -152,10 +163,8 @@ void BackdropPictures::apply(const Rig& rig, bool is_tracked, Style& style) {
     if (i == 0 || (environment && plane != rig.lines[i - 1].focal_plane)) windows.emplace_back();
     window_of_line.push_back(windows.size() - 1);
     const bool is_endless = environment && is_tracked && plane.perspective > 0;
-    const double parallax =
-        parallaxes.emplace_back(is_endless                  ? 1 / plane.perspective
-                                : is_gradient || is_tracked ? 0
-                                                            : plane.parallax(style.range.far));
+    double& parallax = parallaxes.emplace_back(is_endless ? 1 / plane.perspective : 0);
+    if (!is_gradient && !is_tracked) parallax = plane.parallax(style.range.far);
     Window& window = windows.back();
     for (const float slope : line.slopes) {
       window.reach = glm::max(window.reach, glm::dvec2(plane.aspect, 1) +
@@ -166,17 +175,7 @@ void BackdropPictures::apply(const Rig& rig, bool is_tracked, Style& style) {
     window.spread = is_endless ? plane.perspective : std::max(plane.perspective, min_spread);
   }
 
-  const glm::dvec2 view(rig.lines[0].focal_plane.aspect, 1);
-  const glm::ivec2 most =
-      options_.is_blurred
-          ? glm::ivec2(blurred_side)
-          : glm::ivec2(max_backdrop_side,
-                       2 * max_backdrop_side / std::max<std::size_t>(windows.size(), 2));
-  const glm::ivec2 size =
-      is_gradient
-          ? glm::ivec2(1, gradient_steps)
-          : glm::ivec2(glm::clamp(glm::round(glm::dvec2(rig.view_size) * windows[0].reach / view),
-                                  glm::dvec2(1), glm::dvec2(glm::max(most, 1))));
+  const glm::ivec2 size = is_gradient ? glm::ivec2(1, gradient_steps) : size_for(rig, windows);
   if (!picture_ || environment != environment_ || windows != windows_ ||
       picture_->size() != size * glm::ivec2(1, windows.size())) {
     if (std::exchange(environment_, environment) != environment) blurred_environment_ = {};

@@ -28,6 +28,8 @@ class BackdropPictures {
   };
 
   [[nodiscard]] Raster<glm::vec4> painted(const Style& style, glm::ivec2 size);
+  /// Returns the size of each window's part of the picture.
+  [[nodiscard]] glm::ivec2 size_for(const Rig& rig, const std::vector<Window>& windows) const;
   void paint_environment(const Style& style, const Window& window, int first_row, int rows,
                          Raster<glm::vec4>& picture);
 

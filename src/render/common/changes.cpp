@@ -99,6 +99,20 @@ class DirtyBoxes {
   std::bitset<std::size_t{side} * side> covered_;
 };
 
+// `scene` bounds what may receive the shadows, in the world's coordinates.
+void add_shadow_changes(const ShadowMap& before, const ShadowMap& after, const Box& scene,
+                        const glm::dmat4& focal_from_world, DirtyBoxes& dirty_boxes) {
+  const glm::dmat4 focal_from_light =
+      focal_from_world * glm::inverse(after.focal_plane.focal_from_world());
+  for (const Prism& prism : shadow_changes(before, after, scene)) {
+    Box box;
+    for (const glm::dvec3& corner : prism.corners)
+      box.add(transform_point(focal_from_light, corner));
+    const double margin = prism.margin * glm::length(focal_from_light[0]);
+    dirty_boxes.add({box.low - margin, box.high + margin});
+  }
+}
+
 }  // namespace
 
 Box ChangeTracker::box_of(const std::vector<Draw>& draws, const glm::dmat4& target_from_world) {
@@ -143,16 +157,8 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
   }
   if (style.shadow != last->style.shadow) {
     if (frame.point_count() > 0) return std::nullopt;
-    const glm::dmat4 focal_from_light =
-        matrix * glm::inverse(style.shadow->focal_plane.focal_from_world());
-    for (const Prism& prism :
-         shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)))) {
-      Box box;
-      for (const glm::dvec3& corner : prism.corners)
-        box.add(transform_point(focal_from_light, corner));
-      const double margin = prism.margin * glm::length(focal_from_light[0]);
-      dirty_boxes.add({box.low - margin, box.high + margin});
-    }
+    add_shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)), matrix,
+                       dirty_boxes);
   }
   if (style.backdrop.ground != last->style.backdrop.ground) {
     for (const Box& box : ground_changes(*last->style.backdrop.ground, *style.backdrop.ground))

@@ -32,8 +32,14 @@ class BandRenderer::Row final : public RowSteps {
   void draw_runs(std::span<const Run> runs) override {
     while (!runs.empty()) renderer_.draw_views(job_, y_, renderer_.take_views(job_, y_, runs));
   }
-  void flush_reprojected() override { renderer_.queues_.flush_reprojected(); }
-  void flush_all() override { renderer_.queues_.flush_all(); }
+  void flush_reprojected() override {
+    renderer_.layers_.blend(renderer_.queues_);
+    renderer_.queues_.flush_reprojected();
+  }
+  void flush_all() override {
+    renderer_.layers_.blend(renderer_.queues_);
+    renderer_.queues_.flush_all();
+  }
   [[nodiscard]] Extent covered(int view) const override { return renderer_.covered_[view]; }
 
  private:
@@ -111,20 +117,23 @@ std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
   // Grouping is done once for a row, so it pays only if enough views use the result.
   constexpr int min_views_to_group = 8;
   const int sample_row = y * grid.samples + row;
-  std::size_t count = 0;
-  for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
-    Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
-    if (pass == Pass::balls) {
-      balls_.slice(job.stage, job.line, sample_row, segments, dots_[row]);
-    } else {
-      slice(band_, job.line, pass, sample_row, segments);
-    }
-    if ((pass == Pass::opaque || pass == Pass::balls) && segments.count > 0 &&
-        job.views.slopes.size() >= min_views_to_group)
-      group_by_width(job.line, grid.pixels.x * grid.samples, segments, spare_segments_);
-    count += segments.count;
+  const int columns = grid.pixels.x * grid.samples;
+  Cut& cut = cuts_[row];
+  slice(band_, job.line, Pass::opaque, sample_row, cut.opaque);
+  slice(band_, job.line, Pass::masked, sample_row, cut.masked);
+  slice(band_, job.line, Pass::see_through, sample_row, cut.see_through);
+  balls_.slice(job.stage, job.line, sample_row, cut.balls, cut.dots);
+  cut.trimmed.count = 0;
+  if (cut.masked.count > 0 && may_share(job.views, *job.stage.style))
+    trimmer_.trim(queues_.context, job.line, sample_row, cut.masked, cut.trimmed);
+  if (shading_) sort_deep_segments(columns, cut.see_through, spare_segments_);
+  std::size_t count = cut.masked.count + cut.see_through.count + cut.dots.count();
+  for (Segments* const solid : {&cut.opaque, &cut.trimmed, &cut.balls}) {
+    if (solid->count > 0 && job.views.slopes.size() >= min_views_to_group)
+      group_by_width(job.line, columns, *solid, spare_segments_);
+    count += solid->count;
   }
-  return count + dots_[row].count();
+  return count;
 }
 
 void BandRenderer::draw_row(const LineJob& job, int y) {
@@ -138,7 +147,6 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   }
   Row steps(*this, job, y);
   queues_.sharing.draw_row(y, runs_, job.stage.grid, steps);
-  layers_.blend(queues_.context, y, queues_.row_buffer);
 }
 
 std::size_t BandRenderer::take_views(const LineJob& job, int y, std::span<const Run>& runs) {
@@ -171,11 +179,11 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
   const std::ptrdiff_t stride = std::ptrdiff_t{queues_.row_buffer.stride} * samples;
   const std::span<ViewShift> views = std::span(shifts_).first(count);
   for (int row = 0; row < samples; ++row) {
-    for (const Pass pass : {Pass::opaque, Pass::balls}) {
-      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
-      if (segments.count > 0) fill_spans(segments, views, spans_, &keys_[row * stride]);
+    const Cut& cut = cuts_[row];
+    for (const Segments* const solid : {&cut.opaque, &cut.trimmed, &cut.balls}) {
+      if (solid->count > 0) fill_spans(*solid, views, spans_, &keys_[row * stride]);
     }
-    if (dots_[row].count() > 0) dots_[row].fill(views, &keys_[row * stride]);
+    if (cut.dots.count() > 0) cut.dots.fill(views, &keys_[row * stride]);
   }
   const bool has_layers = band_.has_layers();
   for (std::size_t i = 0; i < count; ++i) {
@@ -205,19 +213,19 @@ void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, V
     // If only depth is drawn, a surface that is opaque enough is treated as a cut-out.
     const bool blends = pass == Pass::see_through && shading_;
     for (int row = 0; row < samples; ++row) {
-      const Segments& segments = segments_[static_cast<std::size_t>(pass)][row];
+      const Segments& segments = pass == Pass::masked ? cuts_[row].masked : cuts_[row].see_through;
       if (segments.count == 0) continue;
       find_spans(segments, seen, spans_);
       // Nothing is in front of this key, so no layer is shaded between the runs.
       fill_gaps(rows, samples, runs, seen.covered, std::numeric_limits<Key>::max());
       if (blends) {
-        layers_.add(band_, spans_, rows, row);
+        layers_.add(queues_.context, spans_, rows, row);
       } else {
         cut_outs_.add(queues_.context, spans_, rows, row);
       }
     }
     if (blends) {
-      layers_.stack(queues_.context, rows, queues_.row_buffer);
+      layers_.stack(rows, queues_);
     } else {
       cut_outs_.flush(queues_.context, rows);
     }

@@ -7,6 +7,7 @@
 #include "render/cpu/resolve/backdrop_row.h"
 #include "render/cpu/resolve/cut_outs.h"
 #include "render/cpu/resolve/layers.h"
+#include "render/cpu/reuse/cut_out_trimmer.h"
 
 namespace epipole::cpu {
 
@@ -27,6 +28,17 @@ class BandRenderer {
     /// These cover the runs, in samples. Spans are tested against every extent, so there are few,
     /// and several runs may share one.
     std::array<Extent, 12> extents;
+  };
+
+  /// Holds what one row of samples cuts.
+  struct Cut {
+    Segments opaque;
+    Segments masked;
+    /// These are the parts of masked segments that have passed their test for all views.
+    Segments trimmed;
+    Segments see_through;
+    Segments balls;
+    Dots dots;
   };
 
   class Row;
@@ -50,9 +62,9 @@ class BandRenderer {
   BackdropRow backdrop_;
   Band band_;
   BallSlicer balls_;
-  /// The segments are indexed by pass, and then by the row of samples within the pixels.
-  std::array<std::array<Segments, limits::anti_aliasing>, pass_count> segments_;
-  std::array<Dots, limits::anti_aliasing> dots_;
+  CutOutTrimmer trimmer_;
+  /// There is a cut for each row of samples within the pixels.
+  std::array<Cut, limits::anti_aliasing> cuts_;
   Segments spare_segments_;
   Spans spans_;
   Buffer<Key> keys_;

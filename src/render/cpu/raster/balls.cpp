@@ -85,17 +85,6 @@ void list_balls(const BallBins& bins, int band, std::vector<Triangle>& triangles
   }
 }
 
-void add_segment(const Projected& left, const Projected& right, TriangleId id, Segments& segments) {
-  const std::size_t at = segments.count++;
-  for (const auto& [ends, end] :
-       {std::pair{&segments.left, &left}, std::pair{&segments.right, &right}}) {
-    ends->x[at] = end->x;
-    ends->parallax[at] = end->parallax;
-    ends->nearness[at] = end->nearness;
-  }
-  segments.ids[at] = id;
-}
-
 }  // namespace
 
 void BallBins::fill(const Stage& stage, const Line& line, int band_shift) {
@@ -164,8 +153,8 @@ void BallSlicer::slice_flat(const SampleGrid& grid, float row, Segments& segment
       dots.add(ball.x, half, ball.parallax, make_key(ball.nearness, ball.id));
       continue;
     }
-    add_segment({ball.x - half, 0, ball.parallax, ball.nearness},
-                {ball.x + half, 0, ball.parallax, ball.nearness}, ball.id, segments);
+    segments.add({ball.x - half, 0, ball.parallax, ball.nearness},
+                 {ball.x + half, 0, ball.parallax, ball.nearness}, ball.id);
   }
 }
 
@@ -176,7 +165,7 @@ void BallSlicer::slice(const Stage& stage, const Line& line, int sample_row, Seg
   segments.narrow_ends = {};
   if (flat_.empty() && round_.empty()) return;
   slice_flat(stage.grid, static_cast<float>(sample_row), segments, dots);
-  slice_round(round_, stage.grid, line, static_cast<float>(sample_row), segments);
+  slice_round(round_, stage.grid, line, static_cast<float>(sample_row), circles_, segments);
 }
 
 }  // namespace epipole::cpu

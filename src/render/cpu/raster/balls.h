@@ -51,6 +51,7 @@ class BallSlicer {
   /// Each flat ball covers the sample rows from x up to y of its entry here.
   std::vector<glm::vec2> flat_rows_;
   std::vector<RoundBall> round_;
+  Circles circles_;
   std::vector<std::uint32_t> cut_;
 };
 

@@ -21,9 +21,26 @@ struct RoundBall {
   [[nodiscard]] bool reaches(float row) const { return top <= row && row < bottom; }
 };
 
+/// Holds the circles in which a row's plane cuts balls. `along` is measured within that plane.
+struct Circles {
+  Buffer<float> x;
+  Buffer<float> along;
+  Buffer<float> radius;
+  Buffer<TriangleId> ids;
+  /// This lists the circles that overlap one of them.
+  Buffer<std::int32_t> overlapping;
+  std::size_t count = 0;
+
+  void clear(std::size_t room) {
+    count = 0;
+    for (Buffer<float>* field : {&x, &along, &radius}) field->reserve(room);
+    for (Buffer<std::int32_t>* field : {&ids, &overlapping}) field->reserve(room);
+  }
+};
+
 /// Cuts the balls at `row`, and appends the sides that some view sees. `segments` must have room
-/// for RoundBall::max_sides from each ball that the row reaches.
+/// for RoundBall::max_sides from each ball that the row reaches. `circles` is scratch memory.
 void slice_round(std::span<const RoundBall> balls, const SampleGrid& grid, const Line& line,
-                 float row, Segments& segments);
+                 float row, Circles& circles, Segments& segments);
 
 }  // namespace epipole::cpu

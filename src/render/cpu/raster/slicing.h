@@ -16,6 +16,13 @@ struct Segments {
     Buffer<float> x;
     Buffer<float> parallax;
     Buffer<float> nearness;
+
+    [[nodiscard]] Projected at(std::size_t i) const { return {x[i], 0, parallax[i], nearness[i]}; }
+    void set(std::size_t i, const Projected& end) {
+      x[i] = end.x;
+      parallax[i] = end.parallax;
+      nearness[i] = end.nearness;
+    }
   };
 
   Ends left;
@@ -35,6 +42,19 @@ struct Segments {
         field->reserve(most);
     }
     ids.reserve(most);
+  }
+
+  /// Removes all segments, and makes room for `most`.
+  void clear(std::size_t most) {
+    count = 0;
+    narrow_ends = {};
+    reserve(most);
+  }
+
+  void add(const Projected& from, const Projected& to, TriangleId id) {
+    left.set(count, from);
+    right.set(count, to);
+    ids[count++] = id;
   }
 };
 

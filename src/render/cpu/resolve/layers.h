@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/cpu/resolve/sample_stacks.h"
+#include "render/cpu/resolve/layer_lists.h"
 
 namespace epipole::cpu {
 
@@ -9,31 +9,49 @@ namespace epipole::cpu {
 class Layers {
  public:
   /// Collects the samples of `spans` that lie in front of the keys of one row.
-  void add(const Band& band, const Spans& spans, const KeyRows& rows, int row) {
-    samples_.add(band, spans, rows, row);
+  void add(const ShadingContext& context, const Spans& spans, const KeyRows& rows, int row) {
+    lists_.add(*context.stage, *context.band, spans, rows, row);
   }
 
-  /// Stacks the collected samples over what their keys show, and clears those keys. The stacks of
+  /// Stacks the collected samples over what their keys show, and clears those keys. The samples of
+  /// a pixel share a stack if they have the same smooth patches in the same order. The stacks of
   /// several views wait for blend(), so that shading gets full batches.
-  void stack(const ShadingContext& context, const KeyRows& rows, RowBuffer& row_buffer);
+  void stack(const KeyRows& rows, Queues& queues);
 
-  /// Adds the waiting stacks, which all lie in pixel row `y`, to the row buffer.
-  void blend(const ShadingContext& context, int y, RowBuffer& row_buffer);
+  /// Shades the waiting stacks, and adds them to the row buffer. It may flush the queues.
+  void blend(Queues& queues);
+
+  /// Holds the waiting stacks. Each stands for some samples of one pixel.
+  struct Stacks {
+    /// Makes room for stacks of `layers` layers. There must be none waiting.
+    void lay_out(std::size_t layers);
+
+    /// These have an entry for each stack, and mean the same as in Fragments.
+    Buffer<float> x;
+    Buffer<float> y;
+    Buffer<float> slope;
+    Buffer<float> weight;
+    Buffer<std::int32_t> place;
+    Buffer<std::int32_t> sample_set;
+    /// This is each stack's number of layers.
+    Buffer<std::int32_t> depth;
+    /// Layer k of stack i has the slot k * stride + i in these three.
+    Buffer<float> nearness;
+    Buffer<TriangleId> ids;
+    LayerShades shades;
+
+    std::size_t count = 0;
+    std::size_t stride = 0;
+    /// There is room for this many layers, and the deepest stack has that many.
+    std::size_t max_depth = 0;
+    std::size_t deepest = 0;
+    /// This is scratch memory for the layers of a vector of pixels.
+    Buffer<std::int32_t> samples;
+  };
 
  private:
-  /// Fills `order_` and `run_ends_`.
-  void order_by_surface(const Band& band);
-  void shade_batch(const ShadingContext& context, int y, std::span<BlendLayer* const> batch);
-
-  Fragments fragments_;
-  Shades shades_;
-  SampleStacks samples_;
-  std::vector<BlendLayer> layers_;
-  std::vector<Stack> stacks_;
-  std::vector<BlendLayer*> order_;
-  /// Each of the band's runs ends at this index in `order_`.
-  std::vector<std::size_t> run_ends_;
-  std::vector<std::uint32_t> run_of_surface_;
+  LayerLists lists_;
+  Stacks stacks_;
 };
 
 }  // namespace epipole::cpu

@@ -43,12 +43,6 @@ struct RowBuffer {
     const Rgba8 painted = colour.data()[pixel];
     return glm::vec4(SrgbTables::get().decode(painted), 1) * (static_cast<float>(painted.a) / 255);
   }
-
-  /// Adds to one pixel's sum. `share` is RGB and coverage, from 0 to 1.
-  void add(std::size_t pixel, const glm::vec4& share) {
-    const glm::u64vec4 parts(glm::ivec4(share * unit + 0.5F));
-    sums[pixel] += parts.r | parts.g << 16U | parts.b << 32U | parts.a << 48U;
-  }
 };
 
 /// Gives the background to the whole vectors that hold each view's extent.

@@ -35,10 +35,11 @@ struct Fragments {
   Field<float> y{};
   Field<float> slope{};   ///< This is the slope of the fragment's view.
   Field<float> weight{};  ///< This is the part of a pixel that the fragment covers.
-  // The shader reads none of these three.
+  // The shader reads none of these four.
   Field<std::int32_t> place{};  ///< The result goes to this index.
   Field<float> nearness{};
   Field<std::int32_t> sample_set{};  ///< This is set only with anti-aliasing.
+  Field<std::int32_t> slot{};        ///< This is set only for the layers of a stack.
   std::size_t count = 0;
   const StagedSurface* surface = nullptr;
   /// This is true if the rays may pass well outside their triangles, and so reach another part of a
