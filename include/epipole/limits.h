@@ -19,7 +19,7 @@ inline constexpr std::size_t active_lights = 1024;
 inline constexpr std::size_t face_corners = 100'000;
 
 inline constexpr std::size_t texture_side = 16'384;
-inline constexpr std::size_t model_texels = 1'000'000'000;
+inline constexpr std::size_t model_texels = 2'000'000'000;
 
 inline constexpr std::size_t view_side = 16'384;
 inline constexpr std::size_t views = 65'536;

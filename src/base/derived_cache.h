@@ -20,6 +20,13 @@ class DerivedCache {
         .first->second.derived;
   }
 
+  /// Returns a resource's data, or null if none has been made.
+  [[nodiscard]] const Derived* find(const std::shared_ptr<const Resource>& resource) const {
+    const auto found = entries_.find(resource.get());
+    return found == entries_.end() || found->second.source.expired() ? nullptr
+                                                                     : &found->second.derived;
+  }
+
   void sweep() {
     std::erase_if(entries_, [](const auto& entry) { return entry.second.source.expired(); });
   }

@@ -66,12 +66,19 @@ Frame Solids::apply(const Frame& frame, int rows, bool with_points) {
   }
   with_lines_ = frame.line_count() > 0 ? frame.draws : std::vector<Draw>();
   meshes_.sweep();
+  sparse_.sweep();
   Frame result = frame;
   std::optional<double> pixel;
   const auto make = [&](const Mesh& marks, double scale) {
     if (!pixel) pixel = size_of(frame) / rows;
-    return std::make_shared<const Mesh>(geometry_of(marks).as_triangles(
-        marks, scale > 0 ? std::min(0.5 * *pixel / scale, largest) : 0));
+    const double min_radius = scale > 0 ? std::min(0.5 * *pixel / scale, largest) : 0;
+    const auto solids =
+        std::make_shared<const Mesh>(geometry_of(marks).as_triangles(marks, min_radius));
+    if (marks.primitive != Primitive::lines) return solids;
+    // A sparse rod is about as wide as a texel of the maps from which occlusion is baked.
+    if (auto sparse = sparse_rods_of(marks, min_radius, min_radius * rows / 200))
+      sparse_.get(solids, [&](const Mesh&) { return std::make_shared<Mesh>(std::move(*sparse)); });
+    return solids;
   };
   for (Draw& draw : result.draws) {
     const DepthPass pass = geometry_of(*draw.mesh).depth_pass;
@@ -91,6 +98,11 @@ Frame Solids::apply(const Frame& frame, int rows, bool with_points) {
     draw.world_from_mesh = glm::translate(glm::dmat4(1), glm::dvec3(draw.world_from_mesh[3]));
   }
   return result;
+}
+
+std::shared_ptr<const Mesh> Solids::sparse(const std::shared_ptr<const Mesh>& mesh) const {
+  const auto* const found = sparse_.find(mesh);
+  return found != nullptr ? *found : mesh;
 }
 
 bool Solids::had_paths() const {

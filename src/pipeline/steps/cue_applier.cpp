@@ -15,16 +15,6 @@ cues::PropLook look_of(const cues::Plan& plan, Method method, const glm::vec4& b
           plan.strength(Method::texture)};
 }
 
-// Returns the numbers of the draws in the background layer, or of all draws if it has none.
-std::vector<std::size_t> scenery_of(const std::vector<Draw>& draws) {
-  const bool layered = std::ranges::count(draws, Layer::background, &Draw::layer) > 0;
-  std::vector<std::size_t> numbers;
-  for (std::size_t i = 0; i < draws.size(); ++i) {
-    if (!layered || draws[i].layer == Layer::background) numbers.push_back(i);
-  }
-  return numbers;
-}
-
 // Returns the background's bounds, for as long as the sphere around them holds the foreground too.
 // A shadow map then stays in place while things move.
 Box steady_bounds(const cues::Objects& objects) {
@@ -41,12 +31,6 @@ Box steady_bounds(const cues::Objects& objects) {
   const glm::dvec3 half = background.size() / 2.0 * std::exp(growth * std::ceil(steps));
   return steps < max_steps ? Box{background.centre() - half, background.centre() + half}
                            : objects.bounds;
-}
-
-std::vector<Draw> draws_numbered(const std::vector<std::size_t>& numbers, const Frame& frame) {
-  std::vector<Draw> draws(numbers.size());
-  std::ranges::transform(numbers, draws.begin(), [&](std::size_t i) { return frame.draws[i]; });
-  return draws;
 }
 
 std::optional<std::size_t> sky_box_of(const Frame& frame) {
@@ -88,18 +72,21 @@ DrawStyle atmosphere_style(Strength strength) {
 
 }  // namespace
 
-CueApplier::CueApplier(const Frame& frame, Renderer& renderer, const Accelerations& accelerations,
-                       const std::optional<Outliers>& outliers)
+CueApplier::CueApplier(const Frame& frame, Renderer& renderer)
+    : CueApplier(frame, renderer, Options{}) {}
+
+CueApplier::CueApplier(const Frame& frame, Renderer& renderer, Options options)
     : renderer_(renderer),
-      accelerations_(accelerations),
-      finder_(outliers),
+      accelerations_(options.accelerations),
+      finder_(options.outliers),
       first_objects_(finder_.find(frame)),
-      bounds_(frame.motion ? cues::ObjectFinder(outliers).find(*frame.motion).bounds
+      bounds_(frame.motion ? cues::ObjectFinder(options.outliers).find(*frame.motion).bounds
                            : first_objects_.bounds),
       floor_(cues::floor_under(bounds_)),
       blocks_from_behind_(!is_walled_in(frame.draws, first_objects_.bounds)),
       sky_box_(sky_box_of(frame)),
-      shadows_(blocks_from_behind_),
+      occlusion_(renderer, bounds_, blocks_from_behind_, std::move(options.stand_in)),
+      shadows_(blocks_from_behind_, options.defers_shadow_map),
       contact_shadow_(bounds_) {}
 
 void CueApplier::notice_changes(const Frame& frame) {
@@ -107,13 +94,6 @@ void CueApplier::notice_changes(const Frame& frame) {
   if (scene_.draws.size() != frame.draws.size()) sky_box_ = sky_box_of(frame);
   scene_.draws = frame.draws;
   objects_.reset();
-  std::vector<Draw> scenery = draws_numbered(scenery_of(frame.draws), frame);
-  if (!same_casters(scenery, scenery_)) {
-    occlusions_.clear();
-    still_maps_.reset();
-    moving_occlusion_.clear();
-  }
-  scenery_ = std::move(scenery);
 }
 
 const cues::Objects& CueApplier::current_objects() {
@@ -160,80 +140,20 @@ void CueApplier::add_markers(const cues::Plan& plan, const FocalPlane& focal_pla
   }
 }
 
-SkyMaps CueApplier::sky_maps_of(const std::vector<std::size_t>& draws, const Box& bounds,
-                                int side) {
-  Frame occluders;
-  for (const std::size_t i : draws) {
-    if (casts_shadows(i)) occluders.draws.push_back(scene_.draws[i]);
-  }
-  return {occluders, bounds, renderer_, {blocks_from_behind_, side}};
-}
-
-void CueApplier::give_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& receivers,
-                                const std::vector<OccludedMesh>& baked, Frame& frame,
-                                Style& style) {
-  for (std::size_t k = 0; k < receivers.size(); ++k) {
-    const std::size_t i = receivers[k];
-    style.draws[i].occlusion = i < scene_.draws.size()
-                                   ? plan.strength(Method::ambient_occlusion, object_of(i))
-                                   : plan.strength(Method::ambient_occlusion);
-    if (style.draws[i].occlusion == 0) continue;
-    if (baked[k].mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
-      style.draws[i].undivided = frame.draws[i].mesh;
-    frame.draws[i].mesh = baked[k].mesh;
-    style.draws[i].sky_visibility = baked[k].sky_visibility;
-  }
-}
-
 void CueApplier::add_occlusion(const cues::Plan& plan, Frame& frame, Style& style) {
-  const cues::Objects& objects = current_objects();
-  const bool is_all_moving = frame.motion && objects.background.empty();
-  std::vector<std::size_t> moving;
-  std::vector<std::size_t> still;
-  for (std::size_t i = 0; i < scene_.draws.size(); ++i) {
-    const bool is_scenery =
-        scene_.draws[i].layer == Layer::background || (objects.background.empty() && !frame.motion);
-    if (i != sky_box_ && (is_scenery || frame.motion)) (is_scenery ? still : moving).push_back(i);
+  const std::size_t own = scene_.draws.size();
+  const auto found = occlusion_.find(frame, own, current_objects(), sky_box_);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (found[i] == nullptr) continue;
+    DrawStyle& look = style.draws[i];
+    look.occlusion = i < own ? plan.strength(Method::ambient_occlusion, object_of(i))
+                             : plan.strength(Method::ambient_occlusion);
+    if (look.occlusion == 0) continue;
+    if (found[i]->mesh->indices.size() < 2 * frame.draws[i].mesh->indices.size())
+      look.undivided = frame.draws[i].mesh;
+    frame.draws[i].mesh = found[i]->mesh;
+    look.sky_visibility = found[i]->sky_visibility;
   }
-  const std::vector<std::size_t> still_occluders = still;
-  std::vector<const Mesh*> floors;
-  for (std::size_t i = scene_.draws.size(); i < frame.draws.size(); ++i) {
-    floors.push_back(frame.draws[i].mesh.get());
-    (is_all_moving ? moving : still).push_back(i);
-  }
-
-  if (!still.empty()) {
-    // Planning tries four sets of floors, but a slider can make hundreds.
-    if (occlusions_.size() >= 6 && !occlusions_.contains(floors)) occlusions_.clear();
-    if (!occlusions_.contains(floors) || (frame.motion && !still_maps_)) {
-      still_maps_.reset();
-      SkyMaps maps = sky_maps_of(still_occluders,
-                                 objects.background.empty() ? objects.bounds : objects.background,
-                                 SkyMaps::Options{}.side);
-      occlusions_[floors] = bake_occlusion(draws_numbered(still, frame), maps);
-      if (frame.motion) still_maps_ = std::move(maps);
-    }
-    give_occlusion(plan, still, occlusions_[floors], frame, style);
-  }
-  if (!moving.empty()) add_moving_occlusion(plan, moving, frame, style);
-}
-
-void CueApplier::add_moving_occlusion(const cues::Plan& plan,
-                                      const std::vector<std::size_t>& moving, Frame& frame,
-                                      Style& style) {
-  // These are coarse enough to be made for every frame.
-  constexpr int map_side = 80;
-  constexpr double edges_in_diagonal = 24;
-  const std::vector<Draw> draws = draws_numbered(moving, frame);
-  if (moving_occlusion_.empty() || !same_casters(draws, moving_draws_)) {
-    std::vector<std::size_t> occluders = moving;
-    std::erase_if(occluders, [&](std::size_t i) { return i >= scene_.draws.size(); });
-    moving_occlusion_ = bake_moving_occlusion(
-        draws, sky_maps_of(occluders, current_objects().foreground, map_side),
-        still_maps_ ? &*still_maps_ : nullptr, glm::length(bounds_.size()) / edges_in_diagonal);
-    moving_draws_ = draws;
-  }
-  give_occlusion(plan, moving, moving_occlusion_, frame, style);
 }
 
 void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors,

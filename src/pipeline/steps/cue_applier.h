@@ -5,9 +5,9 @@
 #include "cues/planner.h"
 #include "cues/props.h"
 #include "epipole/pipeline.h"
+#include "pipeline/steps/scene_occlusion.h"
 #include "render/bake/contact_shadow.h"
 #include "render/bake/lamp_shadows.h"
-#include "render/bake/occlusion.h"
 #include "render/bake/shadow_map.h"
 #include "render/effects/effects.h"
 
@@ -17,9 +17,19 @@ namespace epipole {
 /// occlusion and the shadow map, is made again only when its inputs change.
 class CueApplier {
  public:
+  /// Says what is baked, and how.
+  struct Options {
+    Accelerations accelerations{};
+    /// These are left out of the bounds.
+    std::optional<Outliers> outliers{};
+    SceneOcclusion::StandIn stand_in{};
+    /// This leaves the key light's shadow map to the renderer that reads it, as suits a GPU.
+    bool defers_shadow_map = false;
+  };
+
   /// Props are sized for this frame, and objects keep its numbers while the count of draws does.
-  CueApplier(const Frame& frame, Renderer& renderer, const Accelerations& accelerations = {},
-             const std::optional<Outliers>& outliers = {});
+  CueApplier(const Frame& frame, Renderer& renderer, Options options);
+  CueApplier(const Frame& frame, Renderer& renderer);
 
   [[nodiscard]] const cues::Objects& objects() const { return first_objects_; }
   [[nodiscard]] const cues::Floor& floor() const { return floor_; }
@@ -44,12 +54,7 @@ class CueApplier {
   [[nodiscard]] bool casts_shadows(std::size_t draw) const;
   void add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
                    const glm::vec4& background, Frame& frame);
-  SkyMaps sky_maps_of(const std::vector<std::size_t>& draws, const Box& bounds, int side);
-  void give_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& receivers,
-                      const std::vector<OccludedMesh>& baked, Frame& frame, Style& style);
   void add_occlusion(const cues::Plan& plan, Frame& frame, Style& style);
-  void add_moving_occlusion(const cues::Plan& plan, const std::vector<std::size_t>& moving,
-                            Frame& frame, Style& style);
   void add_shadow(const cues::Plan& plan, const Frame& frame, std::size_t floors, Style& style);
   void add_ground(const cues::Plan& plan, Style& style);
 
@@ -70,14 +75,7 @@ class CueApplier {
   /// These are the last frame's own draws, and the objects that were found in them.
   Frame scene_;
   std::optional<cues::Objects> objects_;
-  /// These are the background layer's draws, or all draws if it has none.
-  std::vector<Draw> scenery_;
-  /// Baked occlusion is kept for each set of floors that receives it too.
-  std::map<std::vector<const Mesh*>, std::vector<OccludedMesh>> occlusions_;
-  /// In an animation, what moves gets its occlusion anew for each frame, partly from these maps.
-  std::optional<SkyMaps> still_maps_;
-  std::vector<Draw> moving_draws_;
-  std::vector<OccludedMesh> moving_occlusion_;
+  SceneOcclusion occlusion_;
   ShadowMapper shadows_;
   LampShadowMapper lamp_shadows_;
   ContactShadow contact_shadow_;

@@ -23,7 +23,12 @@ Frame FramePreparer::drawable(const Frame& frame, int rows) {
 }
 
 void FramePreparer::begin_scene(const Frame& frame, const FittedCamera& camera) {
-  applier_.emplace(frame, *baker_, options_.accelerations, camera.outliers());
+  applier_.emplace(
+      frame, *baker_,
+      CueApplier::Options{.accelerations = options_.accelerations,
+                          .outliers = camera.outliers(),
+                          .stand_in = [this](const auto& mesh) { return solids_.sparse(mesh); },
+                          .defers_shadow_map = options_.renderer == RendererKind::gpu});
 }
 
 glm::vec4 FramePreparer::background() const {

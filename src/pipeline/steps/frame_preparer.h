@@ -26,6 +26,8 @@ class FramePreparer {
  public:
   /// The options' camera and cues are unused. `baker` draws the depth pictures for baking.
   FramePreparer(RenderOptions options, std::shared_ptr<Renderer> baker);
+  FramePreparer(const FramePreparer&) = delete;
+  FramePreparer& operator=(const FramePreparer&) = delete;
 
   /// Makes triangles of the geometries that no renderer draws, for views that are `rows` pixels
   /// high, and parts faces that lie in one another. Every other function takes frames that have

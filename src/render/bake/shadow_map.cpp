@@ -1,4 +1,5 @@
 #include "render/bake/shadow_map.h"
+#include "render/common/depth_view.h"
 
 namespace epipole {
 namespace {
@@ -31,7 +32,12 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
   const Rig rig{{shadow_side, shadow_side}, {{plane_of(light, bounds)}}};
   const Style style{.all_two_sided = blocks_from_behind_, .culling = accelerations.culling};
   PixelMask pixel_mask{.dirty_boxes = tracker_.compare(casters, rig, style)};
-  if (!pixel_mask.dirty_boxes || !pixel_mask.dirty_boxes->empty()) {
+  const bool has_changed = !pixel_mask.dirty_boxes || !pixel_mask.dirty_boxes->empty();
+  if (has_changed && defers_) {
+    map_ = std::make_shared<ShadowMap>(
+        ShadowMap{rig.lines[0].focal_plane, nullptr,
+                  std::make_shared<DepthView>(DepthView{casters, rig, style})});
+  } else if (has_changed) {
     if (!accelerations.reuse) pixel_mask.dirty_boxes.reset();
     ViewImages views({shadow_side, shadow_side}, 0, ViewImages::Keeps::depth);
     views.depths.push_back(pixel_mask.dirty_boxes ? map_->depths->on_cpu()

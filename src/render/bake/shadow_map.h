@@ -14,7 +14,9 @@ bool can_cast_shadows(const Light& light, const Box& bounds);
 class ShadowMapper {
  public:
   /// Unless `blocks_from_behind` is set, light passes through the backs of one-sided faces.
-  explicit ShadowMapper(bool blocks_from_behind = true) : blocks_from_behind_(blocks_from_behind) {}
+  /// With `defers`, the maps are left for the GPU renderer to draw.
+  explicit ShadowMapper(bool blocks_from_behind = true, bool defers = false)
+      : blocks_from_behind_(blocks_from_behind), defers_(defers) {}
 
   /// Returns what `light` sees of the casters, which must lie within the sphere around `bounds`.
   /// With reuse, only what has changed since the last call is drawn. If nothing has, the same map
@@ -24,6 +26,7 @@ class ShadowMapper {
 
  private:
   bool blocks_from_behind_;
+  bool defers_;
   std::shared_ptr<const ShadowMap> map_;
   ChangeTracker tracker_;
 };

@@ -38,11 +38,16 @@ std::shared_ptr<const Baked<Data>> baked_on_cpu(Data data) {
 /// y from the back.
 using SkyVisibility = Baked<std::vector<glm::vec2>>;
 
+struct DepthView;
+
 /// Holds the depths that the key light sees.
 struct ShadowMap {
   FocalPlane focal_plane;
   /// Each texel holds the nearest z. The outermost four texels on each side are empty.
   std::shared_ptr<const Baked<Raster<float>>> depths;
+  /// If this is set in place of `depths`, the GPU renderer draws the map and keeps it on the
+  /// device. The CPU renderer cannot use such a map.
+  std::shared_ptr<const DepthView> deferred{};
 };
 
 /// Holds the depths that point and spot lights see all round them.

@@ -156,7 +156,7 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
     if (dirty_boxes.too_many()) return std::nullopt;
   }
   if (style.shadow != last->style.shadow) {
-    if (frame.point_count() > 0) return std::nullopt;
+    if (frame.point_count() > 0 || style.shadow->deferred) return std::nullopt;
     add_shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)), matrix,
                        dirty_boxes);
   }

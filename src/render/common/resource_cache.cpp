@@ -23,8 +23,8 @@ const std::vector<std::uint8_t>& ResourceCache::patches(const std::shared_ptr<co
   return patches_.get(mesh, find_patches);
 }
 
-const Atlas& ResourceCache::mip_maps(const std::shared_ptr<const Texture>& texture,
-                                     TexelKind kind) {
+const MipMaps& ResourceCache::mip_maps(const std::shared_ptr<const Texture>& texture,
+                                       TexelKind kind) {
   return mip_maps_[static_cast<std::size_t>(kind)].get(
       texture, [&](const Texture& source) { return make_mip_maps(source, kind); });
 }

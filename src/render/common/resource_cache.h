@@ -17,7 +17,7 @@ class ResourceCache {
   const std::vector<std::uint8_t>& patches(const std::shared_ptr<const Mesh>& mesh);
   const std::optional<Box>& opening(const std::shared_ptr<const Mesh>& mesh);
   const BoxTree& tree(const std::shared_ptr<const Mesh>& mesh);
-  const Atlas& mip_maps(const std::shared_ptr<const Texture>& texture, TexelKind kind);
+  const MipMaps& mip_maps(const std::shared_ptr<const Texture>& texture, TexelKind kind);
   const FilteredEnvironment& filtered(const std::shared_ptr<const Environment>& environment);
 
   /// Frees what belongs to resources that no longer exist.
@@ -28,7 +28,7 @@ class ResourceCache {
   DerivedCache<Mesh, std::vector<std::uint8_t>> patches_;
   DerivedCache<Mesh, std::optional<Box>> openings_;
   DerivedCache<Mesh, BoxTree> trees_;
-  std::array<DerivedCache<Texture, Atlas>, 3> mip_maps_;
+  std::array<DerivedCache<Texture, MipMaps>, 3> mip_maps_;
   DerivedCache<Environment, FilteredEnvironment> environments_;
 };
 

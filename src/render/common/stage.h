@@ -12,6 +12,7 @@
 #include "epipole/scene.h"
 #include "render/common/style.h"
 #include "render/shading/environment.h"
+#include "render/shading/mip_maps.h"
 
 namespace epipole::staging {
 
@@ -95,7 +96,7 @@ struct StagedSurface {
   std::size_t light_set = 0;
   Pass pass = Pass::opaque;
   /// An entry is null if its slot has no texture.
-  std::array<const Atlas*, slot_count> atlases{};
+  std::array<const MipMaps*, slot_count> maps{};
   /// Slots have equal entries if their maps have the same size, mapping and sampling.
   std::array<std::uint8_t, slot_count> footprint_of{};
   DrawStyle style{};
@@ -128,6 +129,8 @@ struct StagedSurface {
   float rim = 0;
   /// At most this part of the light from behind passes anywhere.
   float most_through = 1;
+  /// Alpha is at most this anywhere.
+  float most_alpha = 1;
 
   /// Returns whether all textures are filtered. Interpolating colours would soften square texels.
   [[nodiscard]] bool has_smooth_texels() const {
@@ -136,11 +139,11 @@ struct StagedSurface {
   }
   /// Returns whether maps may make some spots too glossy or too finely patterned to be reprojected.
   [[nodiscard]] bool has_unsharable_spots() const {
-    return has_gloss_map() || atlases[static_cast<std::size_t>(Slot::colour)] != nullptr;
+    return has_gloss_map() || maps[static_cast<std::size_t>(Slot::colour)] != nullptr;
   }
   [[nodiscard]] bool has_gloss_map() const {
     return source->material.shading == Shading::metallic_roughness &&
-           atlases[static_cast<std::size_t>(Slot::metallic_roughness)] != nullptr;
+           maps[static_cast<std::size_t>(Slot::metallic_roughness)] != nullptr;
   }
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "render/common/staging.h"
 #include "scene/geometry/geometry.h"
@@ -7,8 +8,19 @@
 namespace epipole::staging {
 namespace {
 
-Pass pass_of(const Draw& draw) {
+// Returns a blended draw's alpha if that is the same everywhere.
+std::optional<float> even_alpha_of(const Draw& draw) {
+  const Material& material = draw.surface->material;
+  if (material.alpha_mode != AlphaMode::blend || draw.surface->texture(Slot::colour) != nullptr ||
+      !draw.mesh->colours.empty())
+    return std::nullopt;
+  return material.colour.a;
+}
+
+// `min_alpha` is set if only depth is drawn.
+Pass pass_of(const Draw& draw, std::optional<float> min_alpha) {
   if (is_drawn_as_balls(*draw.mesh)) return Pass::balls;
+  if (min_alpha && even_alpha_of(draw) >= min_alpha) return Pass::opaque;
   const Material& material = draw.surface->material;
   const bool glass = material.shading == Shading::metallic_roughness && material.transmission > 0;
   if (glass || material.alpha_mode == AlphaMode::blend) return Pass::see_through;
@@ -127,14 +139,14 @@ void stage_glass(const Draw& draw, StagedSurface& surface) {
   }
 }
 
-StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawStyle& style,
-                            ResourceCache& cache) {
+StagedSurface stage_surface(const Draw& draw, Pass pass, std::size_t light_set,
+                            const DrawStyle& style, ResourceCache& cache) {
   const Surface& source = *draw.surface;
-  StagedSurface surface{&source, light_set, pass_of(draw)};
+  StagedSurface surface{&source, light_set, pass};
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
     if (!source.textures[slot] || surface.pass == Pass::balls) continue;
-    surface.atlases[slot] = &cache.mip_maps(source.textures[slot],
-                                            texel_kind(source.material, static_cast<Slot>(slot)));
+    surface.maps[slot] = &cache.mip_maps(source.textures[slot],
+                                         texel_kind(source.material, static_cast<Slot>(slot)));
     surface.textured = true;
     surface.has_rare_maps |= static_cast<Slot>(slot) >= Slot::emissive;
     const TextureMap& map = source.material.maps[slot];
@@ -146,7 +158,7 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
   }
   surface.is_anisotropic = source.material.anisotropy > 0 && surface.pass != Pass::balls;
   surface.textured |= surface.is_anisotropic;
-  const bool has_normal_map = surface.atlases[static_cast<std::size_t>(Slot::normal)] != nullptr;
+  const bool has_normal_map = surface.maps[static_cast<std::size_t>(Slot::normal)] != nullptr;
   surface.has_tangents = (has_normal_map || surface.is_anisotropic) && !draw.mesh->tangents.empty();
   surface.has_colours = !draw.mesh->colours.empty();
   surface.has_normals = !draw.mesh->normals.empty();
@@ -155,16 +167,18 @@ StagedSurface stage_surface(const Draw& draw, std::size_t light_set, const DrawS
   surface.has_sky = style.sky_visibility != nullptr;
   surface.has_bumps = style.bump > 0 && !has_normal_map;
   stage_glass(draw, surface);
-  if (source.material.alpha_mode == AlphaMode::blend && source.material.transmission == 0 &&
-      source.texture(Slot::colour) == nullptr && !surface.has_colours)
-    surface.most_through = 1 - source.material.colour.a;
+  if (const auto alpha = even_alpha_of(draw)) {
+    surface.most_alpha = *alpha;
+    if (source.material.transmission == 0) surface.most_through = 1 - *alpha;
+  }
   return surface;
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& focal_plane,
-                                          const Style& style, ResourceCache& cache, Stage& stage) {
+                                          const Style& style, bool is_shaded, ResourceCache& cache,
+                                          Stage& stage) {
   stage.style = &style;
   stage.environment = nullptr;
   if (style.environment) {
@@ -195,10 +209,11 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& 
            std::size_t>
       surfaces;
   std::vector<std::uint32_t> surface_of_draw(frame.draws.size());
+  const auto min_alpha = is_shaded ? std::nullopt : std::optional(style.min_alpha);
   for (const Pass pass : {Pass::opaque, Pass::masked, Pass::see_through, Pass::balls}) {
     for (std::size_t i = 0; i < frame.draws.size(); ++i) {
       const Draw& draw = frame.draws[i];
-      if (pass_of(draw) != pass) continue;
+      if (pass_of(draw, min_alpha) != pass) continue;
       const auto [lights, new_lights] =
           light_sets.try_emplace(draw.lights.get(), light_sets.size());
       if (new_lights) stage.light_sets.push_back(stage_lights(*draw.lights, focal_plane, style));
@@ -208,7 +223,8 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& 
                                 draw.mesh->normals.empty(), draw.mesh->tangents.empty(),
                                 draw.mesh->colours.empty(), absorbing_thickness(draw), look},
                                surfaces.size());
-      if (new_surface) stage.surfaces.push_back(stage_surface(draw, lights->second, look, cache));
+      if (new_surface)
+        stage.surfaces.push_back(stage_surface(draw, pass, lights->second, look, cache));
       surface_of_draw[i] = static_cast<std::uint32_t>(surface->second);
     }
   }

@@ -30,6 +30,7 @@ class SliceRenderer final : public Renderer {
     assert(style.linear == sink.wants_linear() && !(style.linear && style.tone_mapping));
     assert(style.draws.empty() || style.draws.size() == frame.draws.size());
     assert(pixel_mask.crops.empty() || std::ssize(pixel_mask.crops) == rig.view_count());
+    assert(!style.shadow || style.shadow->depths);
     cache_.sweep();
     DrawStats stats;
     const std::vector<int> first_views = rig.first_views();
@@ -56,7 +57,8 @@ class SliceRenderer final : public Renderer {
                   const PixelMask& asked) {
     const auto lines = std::span(rig.lines).subspan(first, end - first);
     const FocalPlane& focal_plane = lines[0].focal_plane;
-    const auto surfaces = stage_surfaces(frame, focal_plane, style, cache_, stage_);
+    const auto surfaces =
+        stage_surfaces(frame, focal_plane, style, sink.wants_colour(), cache_, stage_);
     const bool reprojects = sink.wants_colour() && choose_reprojected_surfaces(lines, stage_);
     // A change in a key view also changes the pixels that are reprojected from it.
     std::optional<PixelMask> wider;

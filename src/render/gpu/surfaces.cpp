@@ -46,7 +46,7 @@ Program& Surfaces::variant(const staging::Stage& stage, const staging::StagedSur
   const Material& material = surface.source->material;
   int maps = 0;
   for (std::size_t slot = 0; slot < slot_count; ++slot)
-    maps |= surface.atlases[slot] == nullptr ? 0 : 1 << slot;
+    maps |= surface.maps[slot] == nullptr ? 0 : 1 << slot;
   constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
                              "TANGENTS",       "SKY",     "CLEARCOAT",   "FLOOR",
                              "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT", "COLOURS",
@@ -115,11 +115,11 @@ void Surfaces::set_material(const staging::StagedSurface& surface, Program& prog
   program.set("maps[2].transform", material.map(Slot::normal).transform);
   program.set("maps[2].second_uvs", false);
   for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if (surface.atlases[slot] == nullptr) continue;
+    if (surface.maps[slot] == nullptr) continue;
     program.bind(
         fmt::format("map_{}", slot),
         uploads_.texture(surface.source->textures[slot],
-                         texel_kind(material, static_cast<Slot>(slot)), *surface.atlases[slot]));
+                         texel_kind(material, static_cast<Slot>(slot)), *surface.maps[slot]));
     program.set(fmt::format("maps[{}].transform", slot), material.maps[slot].transform);
     program.set(fmt::format("maps[{}].second_uvs", slot), material.maps[slot].uv_set == 1);
   }
@@ -146,7 +146,8 @@ void Surfaces::set_light(const staging::Stage& stage, std::size_t light_set, Pro
     program.set("metres_in_unit", stage.metres_in_unit);
   }
   if (!style.shadow) return;
-  program.bind("shadow_map", uploads_.shadow(style.shadow->depths));
+  program.bind("shadow_map",
+               style.shadow->deferred ? shadow_map_.id() : uploads_.shadow(style.shadow->depths));
   program.set("shadow_from_focal", stage.shadow_from_focal);
   program.set("shadow_perspective", style.shadow->focal_plane.perspective);
 }

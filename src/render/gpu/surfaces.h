@@ -12,7 +12,9 @@ enum class Route : std::uint8_t { views, double_frusta, slices };
 /// Gives the device what a stage says of surfaces and lights.
 class Surfaces {
  public:
-  explicit Surfaces(Uploads& uploads) : uploads_(uploads) {}
+  /// `shadow_map` stands in for a style's deferred shadow map.
+  Surfaces(Uploads& uploads, const Texture2d& shadow_map)
+      : uploads_(uploads), shadow_map_(shadow_map) {}
 
   /// Uploads the stage's lights. Call it after each stage_surfaces().
   void upload_lights(const staging::Stage& stage);
@@ -27,6 +29,7 @@ class Surfaces {
   void set_light(const staging::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
+  const Texture2d& shadow_map_;
   std::map<std::array<int, 19>, Program> programs_;
   BufferTexture lights_;
   /// This holds the first light of each set, and then the end of the last set.

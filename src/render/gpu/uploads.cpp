@@ -93,15 +93,23 @@ int Uploads::bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dv
   return bound;
 }
 
-// The levels are the CPU renderer's own. Those that the device cannot hold are left out.
-Object Uploads::upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type) {
+// The levels are the CPU renderer's own. Those that the device cannot hold are left out. Unless
+// `finest` is null, it comes before the atlas's.
+Object Uploads::upload(const Image* finest, const Atlas& atlas, GLenum format, GLenum layout,
+                       GLenum type) {
   Object texture(Object::Kind::texture);
   glBindTexture(GL_TEXTURE_2D, texture.id());
   GLint max_side = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, atlas.stride);
   int count = 0;
-  for (int level = 0; level < atlas.levels; ++level) {
+  if (finest != nullptr && std::max(finest->width(), finest->height()) <= max_side) {
+    glTexImage2D(GL_TEXTURE_2D, count++, static_cast<GLint>(format), finest->width(),
+                 finest->height(), 0, layout, type, finest->row(0));
+  }
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, atlas.stride);
+  // OpenGL allows no level after one of 1 x 1.
+  const bool is_complete = finest != nullptr && finest->size() == glm::ivec2(1);
+  for (int level = 0; !is_complete && level < atlas.levels; ++level) {
     const glm::ivec2 size = atlas.level_size(level);
     if (std::max(size.x, size.y) > max_side) continue;
     glTexImage2D(GL_TEXTURE_2D, count++, static_cast<GLint>(format), size.x, size.y, 0, layout,
@@ -115,10 +123,11 @@ Object Uploads::upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum 
 }
 
 GLuint Uploads::texture(const std::shared_ptr<const Texture>& source, TexelKind kind,
-                        const Atlas& atlas) {
+                        const MipMaps& maps) {
   const auto make = [&](const Texture& texture) {
-    Object made = upload(atlas, kind == TexelKind::data ? GL_RGBA8 : GL_SRGB8_ALPHA8, GL_RGBA,
-                         GL_UNSIGNED_BYTE);
+    Object made =
+        upload(&texture.image, maps.coarser, kind == TexelKind::data ? GL_RGBA8 : GL_SRGB8_ALPHA8,
+               GL_RGBA, GL_UNSIGNED_BYTE);
     set_wrapping(texture.wrap_u, texture.wrap_v);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture.smooth ? GL_LINEAR : GL_NEAREST);
     return made;
@@ -128,7 +137,7 @@ GLuint Uploads::texture(const std::shared_ptr<const Texture>& source, TexelKind 
 
 GLuint Uploads::reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas) {
   const auto make = [&](const Environment& /*environment*/) {
-    Object made = upload(atlas, GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV);
+    Object made = upload(nullptr, atlas, GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV);
     set_wrapping(Wrap::clamp, Wrap::clamp);
     return made;
   };

@@ -25,7 +25,7 @@ class Uploads {
   /// one.
   int bind_storage(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin,
                    const std::shared_ptr<const SkyVisibility>& sky_visibility);
-  GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const Atlas& atlas);
+  GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const MipMaps& maps);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
   GLuint shadow(const std::shared_ptr<const Baked<Raster<float>>>& source);
   GLuint ground(const std::shared_ptr<const GroundShadow>& source);
@@ -48,7 +48,7 @@ class Uploads {
   const Vertices& vertices(const std::shared_ptr<const Mesh>& mesh, const glm::dvec3& origin);
   GLuint sky(const std::shared_ptr<const SkyVisibility>& sky_visibility);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
-  Object upload(const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
+  Object upload(const Image* finest, const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
   template <class Texel>
   Texture2d upload(const Raster<Texel>& texels, GLenum format, GLenum layout, GLenum type);
   /// Counts an upload, or throws Error if it failed, so that nothing half made is cached.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cassert>
+#include "render/common/depth_view.h"
 #include "render/common/staging.h"
 
 namespace epipole::gpu {
@@ -39,7 +40,8 @@ glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const FocalPlane& focal
 }
 
 void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
-  const auto surfaces = staging::stage_surfaces(frame, group.focal_plane, style, cache_, stage_);
+  const auto surfaces =
+      staging::stage_surfaces(frame, group.focal_plane, style, true, cache_, stage_);
   surfaces_.upload_lights(stage_);
   // The two views with the smallest and the largest lean stand for all.
   Rect hull;
@@ -89,10 +91,28 @@ void ViewDrawer::resolve(const Style& style, bool sliced, ViewAtlas& atlas) {
                 &atlas.depths);
 }
 
+void ViewDrawer::draw_shadow_map(const std::shared_ptr<const DepthView>& view) {
+  if (shadow_view_.lock() == view) return;
+  shadow_view_.reset();
+  // The map is drawn whole, whatever limits the context sets on the tiles of a picture.
+  const glm::ivec2 size = view->rig.view_size;
+  shadow_map_.layout = {.cells = {{}}, .cell_size = size, .size = size, .sample_size = size};
+  draw_atlas(view->frame, view->rig, view->style, shadow_map_);
+  shadow_view_ = view;
+}
+
 DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style,
                            ViewAtlas& atlas) {
   cache_.sweep();
   uploads_.sweep();
+  if (style.shadow && style.shadow->deferred) draw_shadow_map(style.shadow->deferred);
+  const auto [stats, sliced] = draw_atlas(frame, rig, style, atlas);
+  ++(sliced ? context_.counts.sliced_atlases : context_.counts.rasterised_atlases);
+  return stats;
+}
+
+ViewDrawer::Drawn ViewDrawer::draw_atlas(const Frame& frame, const Rig& rig, const Style& style,
+                                         ViewAtlas& atlas) {
   const Layout& layout = atlas.layout;
   assert(!layout.cells.empty());
   std::vector<Group> groups;
@@ -115,7 +135,6 @@ DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& styl
   atlas.depths.reserve(layout.size);
 
   const bool sliced = layout.rays.x == 0 && Slicer::suits(frame, rig, style, context_);
-  ++(sliced ? context_.counts.sliced_atlases : context_.counts.rasterised_atlases);
   if (sliced && !slicer_) slicer_.emplace(context_, uploads_, surfaces_);
   DrawStats stats{.pixels = layout.cells.size() * layout.cell_size.x * layout.cell_size.y};
   submissions_ = 0;
@@ -129,7 +148,7 @@ DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& styl
     }
   }
   if (!sliced || !Slicer::is_direct(style)) resolve(style, sliced, atlas);
-  return stats;
+  return {stats, sliced};
 }
 
 }  // namespace epipole::gpu

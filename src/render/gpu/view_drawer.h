@@ -22,6 +22,14 @@ class ViewDrawer {
   [[nodiscard]] std::size_t submission_count() const { return submissions_; }
 
  private:
+  /// Says what drawing an atlas took.
+  struct Drawn {
+    DrawStats stats;
+    bool sliced;
+  };
+
+  Drawn draw_atlas(const Frame& frame, const Rig& rig, const Style& style, ViewAtlas& atlas);
+  void draw_shadow_map(const std::shared_ptr<const DepthView>& view);
   [[nodiscard]] glm::vec2 depth_range_of(const Frame& frame, const FocalPlane& focal_plane);
   /// Fills the stage, and the group's spread and parts.
   void cull(const Frame& frame, const Style& style, Group& group);
@@ -31,7 +39,10 @@ class ViewDrawer {
   staging::ResourceCache cache_;
   staging::Stage stage_;
   Uploads uploads_;
-  Surfaces surfaces_{uploads_};
+  /// This atlas holds the depths of that view.
+  ViewAtlas shadow_map_;
+  std::weak_ptr<const DepthView> shadow_view_;
+  Surfaces surfaces_{uploads_, shadow_map_.depths};
   std::size_t submissions_ = 0;
 
   BufferTexture cells_;

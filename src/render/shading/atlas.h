@@ -14,8 +14,6 @@ struct Atlas {
   int levels = 0;
   int stride = 0;
   std::vector<std::uint32_t> texels;
-  /// This is true if alpha means coverage, and is nearly zero in places.
-  bool has_holes = false;
 
   Atlas() = default;
   Atlas(glm::ivec2 base_size, int level_count)
@@ -25,9 +23,6 @@ struct Atlas {
   }
 
   [[nodiscard]] glm::ivec2 level_size(int level) const { return glm::max(size >> level, 1); }
-
-  /// Returns the mean texel. The mip chain must go down to 1 x 1.
-  [[nodiscard]] std::uint32_t mean() const { return texels[index(levels - 1, 0, 0)]; }
 
   /// Returns a texel's index. x and y may run from -1 to the level's width and height, for the
   /// border.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "base/colour.h"
 #include "base/parallel.h"
@@ -10,39 +9,54 @@
 namespace epipole {
 namespace {
 
-// Returns the mean of the texels of `level` from `first` up to `end`.
-Rgba8 average(const Atlas& atlas, int level, glm::ivec2 first, glm::ivec2 end, TexelKind kind) {
-  const SrgbTables& srgb = SrgbTables::get();
-  glm::vec4 sum{0};
+// Points to the texels of one level.
+struct LevelTexels {
+  const Rgba8* first;
+  std::ptrdiff_t stride;
+  glm::ivec2 size;
+};
+
+// Returns the mean of the texels from `first` up to `end`.
+template <TexelKind Kind>
+[[gnu::always_inline]] inline Rgba8 average(const LevelTexels& level, glm::ivec2 first,
+                                            glm::ivec2 end, const SrgbTables& srgb) {
+  glm::ivec4 bytes{0};
+  glm::vec3 light{0};
   float weights = 0;
   for (int y = first.y; y < end.y; ++y) {
-    const std::uint32_t* row = &atlas.texels[atlas.index(level, 0, y)];
     for (int x = first.x; x < end.x; ++x) {
-      const auto texel = std::bit_cast<Rgba8>(row[x]);
-      const auto alpha = static_cast<float>(texel.a);
-      const float weight = kind == TexelKind::srgb_with_coverage ? alpha + 0.01F : 1;
-      const glm::vec3 value =
-          kind == TexelKind::data ? glm::vec3(texel.r, texel.g, texel.b) : srgb.decode(texel);
-      sum += glm::vec4(value * weight, alpha);
+      const Rgba8 texel = level.first[y * level.stride + x];
+      const float weight =
+          Kind == TexelKind::srgb_with_coverage ? static_cast<float>(texel.a) + 0.01F : 1;
+      bytes += glm::ivec4(texel.r, texel.g, texel.b, texel.a);
+      if constexpr (Kind != TexelKind::data) light += srgb.decode(texel) * weight;
       weights += weight;
     }
   }
-  const glm::vec3 mean = glm::vec3(sum) / weights;
-  const glm::ivec2 count = end - first;
-  const glm::u8vec4 bytes(glm::vec4(mean, sum.a / static_cast<float>(count.x * count.y)) + 0.5F);
-  return kind == TexelKind::data ? Rgba8{bytes.r, bytes.g, bytes.b, bytes.a}
-                                 : srgb.encode(mean, bytes.a);
+  const int count = (end.x - first.x) * (end.y - first.y);
+  const glm::u8vec4 mean((bytes + count / 2) / count);
+  if constexpr (Kind == TexelKind::data) return {mean.r, mean.g, mean.b, mean.a};
+  return srgb.encode(light / weights, mean.a);
 }
 
-void halve(Atlas& atlas, int level, TexelKind kind) {
-  const glm::ivec2 from = atlas.level_size(level - 1);
+template <TexelKind Kind>
+void halve(const LevelTexels& from, int level, Atlas& atlas) {
   const glm::ivec2 to = atlas.level_size(level);
-  parallel_rows(to.y, [&](int y) {
-    std::uint32_t* row = &atlas.texels[atlas.index(level, 0, y)];
+  const SrgbTables& srgb = SrgbTables::get();
+  parallel_rows(to.y, [&, from, to](int y) {
+    std::uint32_t* const row = &atlas.texels[atlas.index(level, 0, y)];
+    // Even sizes have a loop of their own, which the compiler unrolls.
+    if (from.size == 2 * to) {
+      for (int x = 0; x < to.x; ++x) {
+        const LevelTexels quad{from.first + 2 * (y * from.stride + x), from.stride, {2, 2}};
+        row[x] = std::bit_cast<std::uint32_t>(average<Kind>(quad, {0, 0}, {2, 2}, srgb));
+      }
+      return;
+    }
     for (int x = 0; x < to.x; ++x) {
       const glm::ivec2 at(x, y);
       row[x] = std::bit_cast<std::uint32_t>(
-          average(atlas, level - 1, at * from / to, (at + 1) * from / to, kind));
+          average<Kind>(from, at * from.size / to, (at + 1) * from.size / to, srgb));
     }
   });
 }
@@ -76,21 +90,25 @@ TexelKind texel_kind(const Material& material, Slot slot) {
   }
 }
 
-Atlas make_mip_maps(const Texture& texture, TexelKind kind) {
+MipMaps make_mip_maps(const Texture& texture, TexelKind kind) {
   static_assert(std::endian::native == std::endian::little, "samplers find red in the low byte");
   const Image& image = texture.image;
-  const auto longest = static_cast<unsigned>(std::max(image.width(), image.height()));
-  Atlas atlas(image.size(), static_cast<int>(std::bit_width(longest)));
-  for (int y = 0; y < image.height(); ++y) {
-    std::memcpy(&atlas.texels[atlas.index(0, 0, y)], image.row(y), sizeof(Rgba8) * image.width());
-  }
-  atlas.has_holes = kind == TexelKind::srgb_with_coverage &&
-                    std::ranges::any_of(image.pixels(), [](Rgba8 texel) { return texel.a < 16; });
+  const glm::ivec2 half = glm::max(image.size() / 2, 1);
+  const auto longest = static_cast<unsigned>(std::max(half.x, half.y));
+  Atlas atlas(half, static_cast<int>(std::bit_width(longest)));
+  const auto make_level = kind == TexelKind::data   ? halve<TexelKind::data>
+                          : kind == TexelKind::srgb ? halve<TexelKind::srgb>
+                                                    : halve<TexelKind::srgb_with_coverage>;
+  LevelTexels finer{image.row(0), image.width(), image.size()};
   for (int level = 0; level < atlas.levels; ++level) {
-    if (level > 0) halve(atlas, level, kind);
+    make_level(finer, level, atlas);
     fill_border(atlas, level, texture);
+    finer = {reinterpret_cast<const Rgba8*>(&atlas.texels[atlas.index(level, 0, 0)]), atlas.stride,
+             atlas.level_size(level)};
   }
-  return atlas;
+  return {&texture, std::move(atlas),
+          kind == TexelKind::srgb_with_coverage &&
+              std::ranges::any_of(image.pixels(), [](Rgba8 texel) { return texel.a < 16; })};
 }
 
 }  // namespace epipole

@@ -1,6 +1,7 @@
 // Lines are drawn as rods of triangles. A repaired mesh has indices, a radius and no normals.
 
 #include <algorithm>
+#include <numbers>
 
 #include "epipole/limits.h"
 #include "scene/geometry/marks.h"
@@ -43,10 +44,8 @@ std::size_t repair_lines(Mesh& mesh) {
 }
 
 // Makes a rod for each line. Its ends are open, and reach on a little to close the bends of a path.
-Mesh rods_of(const Mesh& lines, double min_radius) {
-  const double radius = std::max<double>(lines.radius, min_radius);
+Mesh rods_with(const Mesh& lines, double radius, std::uint32_t sides) {
   const std::size_t count = count_of(Primitive::lines, lines);
-  const std::uint32_t sides = count < 20'000 ? 10 : count < 300'000 ? 5 : 3;
   Mesh mesh;
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t* const ends = &lines.indices[2 * i];
@@ -70,6 +69,14 @@ Mesh rods_of(const Mesh& lines, double min_radius) {
   return mesh;
 }
 
+Mesh rods_of(const Mesh& lines, double min_radius) {
+  const std::size_t count = count_of(Primitive::lines, lines);
+  return rods_with(lines, std::max<double>(lines.radius, min_radius),
+                   count < 20'000    ? 10
+                   : count < 300'000 ? 5
+                                     : 3);
+}
+
 }  // namespace
 
 constinit const Geometry line_geometry{
@@ -85,6 +92,24 @@ constinit const Geometry line_geometry{
     .is_repaired = [](const Mesh& mesh) { return !mesh.indices.empty(); },
     .bounds = bounds_of_marks,
     .as_triangles = rods_of};
+
+std::optional<Mesh> sparse_rods_of(const Mesh& lines, double min_radius, double max_radius) {
+  constexpr double fewest = 5'000;
+  const std::size_t count = count_of(Primitive::lines, lines);
+  const double radius = std::max<double>(lines.radius, min_radius);
+  const double thinning = std::min(max_radius / radius, static_cast<double>(count) / fewest);
+  if (!(thinning >= 2)) return std::nullopt;
+  Mesh kept{.positions = lines.positions};
+  kept.primitive = Primitive::lines;
+  for (std::size_t i = 0; i < count; ++i) {
+    // Steps of the golden ratio pick evenly, and fall in with no period of the lines' order.
+    if (glm::fract(static_cast<double>(i) * std::numbers::phi) * thinning < 1)
+      kept.indices.insert(kept.indices.end(), {lines.indices[2 * i], lines.indices[2 * i + 1]});
+  }
+  // A rod of three sides is on average this much narrower than one of many.
+  constexpr double narrowing = 0.86;
+  return rods_with(kept, radius * thinning / narrowing, 3);
+}
 
 double usual_line_radius(double diagonal, double length) {
   return diagonal * std::min(0.003, 0.02 * diagonal / length);

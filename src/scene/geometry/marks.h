@@ -3,6 +3,7 @@
 // Marks are points or lines. These functions hold what the two have in common, and their usual
 // sizes.
 
+#include <optional>
 #include <span>
 
 #include "scene/geometry/geometry.h"
@@ -38,6 +39,10 @@ float usual_point_radius(const std::vector<glm::vec3>& points);
 /// Gives a radius at which lines of that total length, laid side by side, would cover about a tenth
 /// of the picture.
 double usual_line_radius(double diagonal, double length);
+
+/// Makes fewer and thicker rods, which hide about as much as rods of at least `min_radius` around
+/// all the lines would. Returns nothing if `max_radius` would not let half of them be left out.
+std::optional<Mesh> sparse_rods_of(const Mesh& lines, double min_radius, double max_radius);
 
 /// Returns the total length of a mesh's sound lines, scaled by `linear`. It is 0 for any other
 /// mesh.

@@ -50,10 +50,12 @@ struct Spans {
   }
 };
 
-/// Calls visit(column, key) for the samples of `spans` that lie in front of one row's keys.
-template <class Visit>
-void for_each_in_front(const Spans& spans, const Key* keys, Visit visit) {
+/// Calls visit(column, key) for the samples of `spans` that lie in front of one row's keys. A span
+/// is left out unless wants(id) is true.
+template <class Wants, class Visit>
+void for_each_in_front(const Spans& spans, const Key* keys, Wants wants, Visit visit) {
   for (std::size_t i = 0; i < spans.count; ++i) {
+    if (!wants(spans.ids[i])) continue;
     const int first = spans.first[i];
     const float nearness = spans.nearness[i];
     const float step = spans.step[i];

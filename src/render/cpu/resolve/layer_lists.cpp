@@ -19,14 +19,10 @@ void add_layers(const Stage& stage, const Band& band, const Spans& spans, const 
   LayerLists::Block* const blocks = &lists.blocks[row * across];
   const Key* const behind = rows.row(row);
   Extent columns = lists.columns;
-  Band::Run run;
-  bool has_holes = false;
   for (std::size_t i = 0; i < spans.count; ++i) {
-    if (!run.holds(spans.ids[i])) {
-      run = band.run_of(spans.ids[i]);
-      const Atlas* const map = run.surface->atlases[static_cast<std::size_t>(Slot::colour)];
-      has_holes = map != nullptr && map->has_holes;
-    }
+    const MipMaps* const map = stage.surfaces[band.triangles[spans.ids[i] >> id_shift].surface()]
+                                   .maps[static_cast<std::size_t>(Slot::colour)];
+    const bool has_holes = map != nullptr && map->has_holes;
     const int first = spans.first[i];
     const int length = spans.length[i];
     columns.add({first, first + length});
@@ -73,7 +69,7 @@ void sort_deep_segments(int columns, Segments& segments, Segments& spare) {
     const float part =
         (width / 2 - segments.left.x[i]) / (segments.right.x[i] - segments.left.x[i]);
     const float nearness = glm::mix(segments.left.nearness[i], segments.right.nearness[i],
-                                    std::abs(part) < 64 ? part : 0);
+                                    std::abs(part) < 1e4F ? part : 0);
     order[i] = {std::isfinite(nearness) ? -nearness : 0, i};
   }
   std::ranges::sort(order);

@@ -15,7 +15,7 @@ class CutOutTrimmer {
             Segments& solid);
 
  private:
-  /// Describes a segment that is divided into equal cells, each with one test.
+  /// Describes a segment that is divided into equal cells.
   struct Divided {
     Projected left;
     Projected right;
@@ -29,8 +29,8 @@ class CutOutTrimmer {
   void keep_passed(Segments& solid) const;
 
   std::vector<Divided> divided_;
-  /// This has an entry for each cell of `divided_`.
-  std::vector<std::uint8_t> passed_;
+  /// This holds what test_alpha() gives at the ends of the cells of `divided_`.
+  std::vector<float> excesses_;
   Fragments fragments_;
   Shades shades_;
 };

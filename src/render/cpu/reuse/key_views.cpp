@@ -18,8 +18,7 @@ bool is_matt(const StagedSurface& surface, const MattLimit& limit) {
   if (material.clearcoat > 0 && material.clearcoat_roughness < limit.roughness) return false;
   glm::vec2 mapped(1);
   if (surface.has_gloss_map()) {
-    const auto mean = std::bit_cast<Rgba8>(
-        surface.atlases[static_cast<std::size_t>(Slot::metallic_roughness)]->mean());
+    const Rgba8 mean = surface.maps[static_cast<std::size_t>(Slot::metallic_roughness)]->mean();
     mapped = glm::vec2(mean.g, mean.b) / 255.0F;
   }
   return material.roughness * mapped.x >=

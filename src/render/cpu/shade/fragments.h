@@ -54,7 +54,7 @@ struct Shades {
   alignas(64) std::array<Fragments::Field<float>, 3> colour{};
   /// This much light passes from behind. It is set only for Pass::see_through.
   std::array<Fragments::Field<float>, 3> through{};
-  /// Alpha is set only for Pass::see_through, and by find_alpha().
+  /// Alpha is set only for Pass::see_through, and by test_alpha().
   Fragments::Field<float> alpha{};
   /// This is negative where a fragment may not be reprojected. It is set only for a reprojected
   /// surface with StagedSurface::has_unsharable_spots().
@@ -72,9 +72,9 @@ struct ShadingContext {
   MaterialCache* cells = nullptr;
 };
 
-/// shade() lights the fragments, and find_alpha() finds only their alpha. Both may write to the
-/// fragments' padding.
+/// shade() lights the fragments, and test_alpha() only finds by how much their alpha exceeds the
+/// least at which they have a depth. Both may write to the fragments' padding.
 void shade(const ShadingContext& context, Fragments& fragments, Shades& shades);
-void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades);
+void test_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades);
 
 }  // namespace epipole::cpu

@@ -7,8 +7,6 @@
 #define EPIPOLE_MATERIAL_INL_H
 #endif
 
-#include <bit>
-
 #include "base/colour.h"
 #include "render/cpu/shade/hits-inl.h"
 #include "render/cpu/shade/sampling-inl.h"
@@ -64,7 +62,7 @@ HWY_INLINE real between_corners(real value, real corner1, real corner2) {
 }
 
 HWY_INLINE bool has_map(const StagedSurface& surface, Slot slot) {
-  return surface.atlases[static_cast<std::size_t>(slot)] != nullptr;
+  return surface.maps[static_cast<std::size_t>(slot)] != nullptr;
 }
 
 /// Reads a surface's maps at the hits. Most maps have the same size and mapping, so they share one
@@ -93,8 +91,8 @@ class MapReader {
         plain_uvs(map.uv_set == 0 ? mappings_ : load_corners(*hits_, stage_->second_uvs)));
   }
 
-  [[nodiscard]] HWY_INLINE const Atlas& atlas(Slot slot) const {
-    return *surface_->atlases[static_cast<std::size_t>(slot)];
+  [[nodiscard]] HWY_INLINE const MipMaps& mip_maps(Slot slot) const {
+    return *surface_->maps[static_cast<std::size_t>(slot)];
   }
 
   [[nodiscard]] HWY_INLINE bool is_aimed(Slot slot) const {
@@ -106,7 +104,7 @@ class MapReader {
 
   [[nodiscard]] HWY_INLINE Spot spot(Slot slot) const {
     const UvTriangle uv = uvs(slot);
-    const glm::vec2 size = atlas(slot).size;
+    const glm::vec2 size = mip_maps(slot).size();
     const glm::vec2 size2 = size * size;
     const vec2 across = uv.edge1 * hits_->weights_across.x + uv.edge2 * hits_->weights_across.y;
     const vec2 down = uv.edge1 * hits_->weights_down.x + uv.edge2 * hits_->weights_down.y;
@@ -127,24 +125,22 @@ class MapReader {
                 : 1.0F};
   }
 
-  HWY_INLINE void place(Slot slot, const Spot& where, const Levels& levels) {
-    const auto index = static_cast<std::size_t>(slot);
-    find_texture_footprint(atlas(slot), *surface_->source->textures[index], where, levels,
-                           footprint_);
-    placed_for_ = surface_->footprint_of[index];
+  HWY_INLINE void place(Slot slot, const Spot& where, const TextureLevels& levels) {
+    find_texture_footprint(mip_maps(slot), where, levels, footprint_);
+    placed_for_ = surface_->footprint_of[static_cast<std::size_t>(slot)];
     if (slot == Slot::colour) colour_spot_ = where;
   }
 
   /// Prefetches the texels of the common maps that share the current footprint.
   HWY_INLINE void prefetch_maps() const {
     for (const Slot slot : {Slot::colour, Slot::metallic_roughness, Slot::normal}) {
-      if (has_map(*surface_, slot) && is_aimed(slot)) prefetch(atlas(slot), footprint_);
+      if (has_map(*surface_, slot) && is_aimed(slot)) prefetch(mip_maps(slot), footprint_);
     }
   }
 
   HWY_INLINE Texel read(Slot slot) {
     if (!is_aimed(slot)) aim(slot);
-    return sample_texture(atlas(slot), footprint_);
+    return sample_texture(mip_maps(slot), footprint_);
   }
 
   /// Does the same as read(), but is not inlined, which keeps the code small.
@@ -153,7 +149,7 @@ class MapReader {
   /// Reads an sRGB map, and returns linear light.
   HWY_NOINLINE vec3 read_srgb(Slot slot) {
     if (!is_aimed(slot)) aim(slot);
-    return sample_srgb_texture(atlas(slot), footprint_).rgb;
+    return sample_srgb_texture(mip_maps(slot), footprint_).rgb;
   }
 
   /// Reads the colour map in linear light, and keeps it sharp where it is seen at a slant. The
@@ -161,26 +157,25 @@ class MapReader {
   [[nodiscard]] HWY_INLINE Texel read_colour_map() const {
     return any(1.0F < colour_spot_.divisions)
                ? read_slanted()
-               : sample_srgb_texture(atlas(Slot::colour), footprint_);
+               : sample_srgb_texture(mip_maps(Slot::colour), footprint_);
   }
 
  private:
   // Filters anisotropically. A lane with one division comes out as from the plain footprint.
   [[nodiscard]] HWY_NOINLINE Texel read_slanted() const {
-    const Atlas& map = atlas(Slot::colour);
+    const MipMaps& map = mip_maps(Slot::colour);
     const real divisions = colour_spot_.divisions;
     const real taps = hn::Ceil(divisions.v);
     Spot spot = colour_spot_;
     spot.width2 = spot.width2 / (divisions * divisions);
-    Levels levels;
+    TextureLevels levels;
     find_levels(map, detail_of(spot), levels);
     Texel sum{vec3(0.0F), 0.0F};
     for (int tap = 0; any(static_cast<float>(tap) < taps); ++tap) {
       const auto number = static_cast<float>(tap);
       spot.uv = colour_spot_.uv + spot.length * tap_position(number, taps, divisions);
-      Footprint footprint;
-      find_texture_footprint(map, *surface_->source->texture(Slot::colour), spot, levels,
-                             footprint);
+      TextureFootprint footprint;
+      find_texture_footprint(map, spot, levels, footprint);
       const Texel texel = sample_srgb_texture(map, footprint);
       const real weight = pick(number < taps, 1.0F / taps, 0.0F);
       sum = {sum.rgb + texel.rgb * weight, sum.alpha + texel.alpha * weight,
@@ -191,13 +186,13 @@ class MapReader {
 
   HWY_NOINLINE void aim(Slot slot) {
     const Spot where = spot(slot);
-    Levels levels;
-    find_levels(atlas(slot), detail_of(where), levels);
+    TextureLevels levels;
+    find_levels(mip_maps(slot), detail_of(where), levels);
     place(slot, where, levels);
   }
 
   CornerValues mappings_;
-  Footprint footprint_;
+  TextureFootprint footprint_;
   Spot colour_spot_;
   const Stage* stage_;
   const StagedSurface* surface_;
@@ -214,8 +209,7 @@ HWY_INLINE Texel read_colour(const Stage& stage, const StagedSurface& surface, c
   if (has_map(surface, Slot::colour)) {
     Texel texel = maps.read_colour_map();
     if (surface.style.texture < 1) {
-      const Atlas& atlas = *surface.atlases[static_cast<std::size_t>(Slot::colour)];
-      const auto mean = std::bit_cast<Rgba8>(atlas.mean());
+      const Rgba8 mean = maps.mip_maps(Slot::colour).mean();
       texel.rgb = mix(SrgbTables::get().decode(mean), texel.rgb, surface.style.texture);
     }
     colour = {colour.rgb * texel.rgb, colour.alpha * texel.alpha, texel.contrast};
@@ -277,8 +271,7 @@ HWY_INLINE vec3 mapped_normal(const StagedSurface& surface, const Hits& hits,
 HWY_INLINE bool same_map(const StagedSurface& surface, Slot a, Slot b) {
   const auto i = static_cast<std::size_t>(a);
   const auto j = static_cast<std::size_t>(b);
-  return surface.atlases[i] == surface.atlases[j] &&
-         surface.footprint_of[i] == surface.footprint_of[j];
+  return surface.maps[i] == surface.maps[j] && surface.footprint_of[i] == surface.footprint_of[j];
 }
 
 HWY_INLINE ExtraInputs extras_of(const Material& material) {

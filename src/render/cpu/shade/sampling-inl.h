@@ -1,6 +1,7 @@
 // This kernel filters textures trilinearly, with one sample in each lane. An atlas has borders
-// around its levels, so four neighbouring texels are read without wrapping. Coordinates are
-// clamped, so even a lane of NaN reads within the atlas.
+// around its levels, so four neighbouring texels are read without wrapping. A texture's level 0 has
+// none, so its edges take a slower way. Coordinates are clamped, so even a lane of NaN reads within
+// the texels.
 #if defined(EPIPOLE_SAMPLING_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef EPIPOLE_SAMPLING_INL_H
 #undef EPIPOLE_SAMPLING_INL_H
@@ -11,7 +12,7 @@
 #include <hwy/cache_control.h>
 
 #include "epipole/resources.h"
-#include "render/shading/atlas.h"
+#include "render/shading/mip_maps.h"
 #include "render/simd/glsl-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,7 +24,7 @@ struct Quad {
   std::array<real, 4> weights;
 };
 
-/// Lists the texels that a trilinear sample reads. Atlases of one size can share a footprint.
+/// Lists the texels of an atlas that a trilinear sample reads.
 struct Footprint {
   std::array<Quad, 2> quads;
   /// The count is 1 if no lane needs a second level, and otherwise 2.
@@ -85,49 +86,126 @@ HWY_INLINE std::array<real, 4> bilinear_weights(vec2 part, real share) {
   return {upper - upper * part.x, upper * part.x, lower - lower * part.x, lower * part.x};
 }
 
-/// Finds the texels around `place`, which runs from 0 to 1. The lanes in `blocky` take one texel.
-HWY_INLINE void find_footprint(const Atlas& atlas, const Levels& levels, vec2 place, Mask blocky,
-                               Footprint& footprint) {
-  footprint.count = levels.count;
-  for (std::size_t i = 0; i < levels.count; ++i) {
-    const Levels::Level& level = levels.at[i];
-    const Cell column(place.x * level.size.x, level.size.x);
-    const Cell row(place.y * level.size.y, level.size.y);
-    real right = column.part;
-    real down = row.part;
-    if (any(blocky)) {
-      right = pick(blocky, floor(right + 0.5F), right);
-      down = pick(blocky, floor(down + 0.5F), down);
-    }
-    Quad& quad = footprint.quads[i];
-    quad.indices.set(row.index * splat(atlas.stride) + column.index + level.corner);
-    quad.weights = bilinear_weights(vec2(right, down), level.share);
+/// Finds the weights of the four texels around a point. The lanes in `blocky` take one texel.
+HWY_INLINE void weigh_texels(vec2 part, real share, Mask blocky, Quad& quad) {
+  if (any(blocky))
+    part = {pick(blocky, floor(part.x + 0.5F), part.x), pick(blocky, floor(part.y + 0.5F), part.y)};
+  // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
+  const std::array weights = bilinear_weights(part, share);
+  for (std::size_t k = 0; k < 4; ++k) {
+    const Ints fraction = rounded((weights[k] * 65'535.0F).v);
+    quad.weights[k] = from_bits(fraction | hn::ShiftLeft<16>(fraction));
+  }
+}
+
+/// Holds the levels of a texture that a vector of samples reads.
+struct TextureLevels {
+  /// This is the share of level 0.
+  real finest;
+  /// These are levels of MipMaps::coarser. There may be none.
+  Levels coarser;
+};
+
+/// Lists the texels of a texture that a vector of samples reads. Textures of one size that wrap
+/// alike can share a footprint.
+struct TextureFootprint {
+  enum class Finest : std::uint8_t { unused, inside, at_edge };
+
+  Footprint coarser;
+  Quad finest;
+  Finest use;
+  /// At an edge, these are the indices of all four texels of level 0.
+  std::array<Ints, 4> corners;
+};
+
+/// Finds the levels on either side of `detail`, which is a mip level with a fraction.
+HWY_INLINE void find_levels(const MipMaps& maps, real detail, TextureLevels& levels) {
+  const Atlas& atlas = maps.coarser;
+  const auto last = static_cast<float>(atlas.levels);
+  detail = up_to(detail, last);
+  const real finer = floor(detail);
+  const real coarser_share = detail - finer;
+  const Mask is_finest = finer < 1.0F;
+  levels.finest = pick(is_finest, 1.0F - coarser_share, 0.0F);
+  std::size_t count = 0;
+  if (!hn::AllTrue(df, is_finest)) {
+    levels.coarser.at[count++] = level_of(atlas, rounded(max(finer - 1.0F, 0.0F).v),
+                                          pick(is_finest, 0.0F, 1.0F - coarser_share));
+  }
+  if (any(finer < detail))
+    levels.coarser.at[count++] = level_of(atlas, rounded(min(finer, last - 1).v), coarser_share);
+  levels.coarser.count = count;
+}
+
+HWY_INLINE void find_finest_texels(const Texture& texture, vec2 place, real share, Mask blocky,
+                                   TextureFootprint& footprint) {
+  const glm::ivec2 size = texture.image.size();
+  const Cell column(place.x * static_cast<float>(size.x), static_cast<float>(size.x));
+  const Cell row(place.y * static_cast<float>(size.y), static_cast<float>(size.y));
+  weigh_texels({column.part, row.part}, share, blocky, footprint.finest);
+  // Each cell gives the texel after the point. Lanes without a share all read the first texels.
+  const Mask is_used = 0.0F < share;
+  const Ints right = choose(is_used, column.index, splat(1));
+  const Ints lower = choose(is_used, row.index, splat(1));
+  const Mask at_edge = hn::Or(equal(hn::Min(right, lower), splat(0)),
+                              hn::Or(equal(right, splat(size.x)), equal(lower, splat(size.y))));
+  if (HWY_LIKELY(!any(at_edge))) {
+    footprint.use = TextureFootprint::Finest::inside;
+    footprint.finest.indices.set(lower * splat(size.x) + right - splat(size.x + 1));
+    return;
+  }
+  const auto pair_before = [](Ints after, int count, Wrap wrap) {
+    const bool repeats = wrap == Wrap::repeat;
+    return std::array{
+        choose(equal(after, splat(0)), splat(repeats ? count - 1 : 0), after - splat(1)),
+        choose(equal(after, splat(count)), splat(repeats ? 0 : count - 1), after)};
+  };
+  const std::array columns = pair_before(right, size.x, texture.wrap_u);
+  const std::array rows = pair_before(lower, size.y, texture.wrap_v);
+  footprint.use = TextureFootprint::Finest::at_edge;
+  for (std::size_t k = 0; k < 4; ++k)
+    footprint.corners[k] = rows[k / 2] * splat(size.x) + columns[k % 2];
+}
+
+/// Calls visit(first, stride, quad) for each quad whose texels lie in two adjacent pairs.
+template <class Visit>
+HWY_INLINE void for_each_quad(const MipMaps& maps, const TextureFootprint& footprint, Visit visit) {
+  const bool reads_finest = footprint.use == TextureFootprint::Finest::inside;
+  const auto* const finest = reinterpret_cast<const std::uint32_t*>(maps.texture->image.row(0));
+  for (std::size_t i = 0; i < footprint.coarser.count + (reads_finest ? 1 : 0); ++i) {
+    const bool is_coarser = i < footprint.coarser.count;
+    visit(is_coarser ? maps.coarser.texels.data() : finest,
+          is_coarser ? maps.coarser.stride : maps.size().x,
+          is_coarser ? footprint.coarser.quads[i] : footprint.finest);
   }
 }
 
 /// Prefetches the texels of every second lane, as the other lanes' texels mostly lie beside them.
-HWY_INLINE void prefetch(const Atlas& atlas, const Footprint& footprint) {
-  for (std::size_t i = 0; i < footprint.count; ++i) {
+HWY_INLINE void prefetch(const MipMaps& maps, const TextureFootprint& footprint) {
+  for_each_quad(maps, footprint, [](const std::uint32_t* first, int stride, const Quad& quad) {
     for (std::size_t lane = 0; lane < lanes; lane += 2) {
-      const std::uint32_t* const upper = &atlas.texels[footprint.quads[i].indices.values[lane]];
-      hwy::Prefetch(upper);
-      hwy::Prefetch(upper + atlas.stride);
+      hwy::Prefetch(first + quad.indices.values[lane]);
+      hwy::Prefetch(first + quad.indices.values[lane] + stride);
     }
-  }
+  });
 }
 
 /// Calls add(texels, weight) for each texel of a footprint.
 template <class Add>
-HWY_INLINE void for_each_texel(const Atlas& atlas, const Footprint& footprint, Add add) {
-  for (std::size_t i = 0; i < footprint.count; ++i) {
-    const Quad& quad = footprint.quads[i];
-    const Fields texels =
-        load_quads(atlas.texels.data(), atlas.texels.data() + atlas.stride, quad.indices);
-    add(bits_of(texels.x), quad.weights[0]);
-    add(bits_of(texels.y), quad.weights[1]);
-    add(bits_of(texels.z), quad.weights[2]);
-    add(bits_of(texels.w), quad.weights[3]);
-  }
+HWY_INLINE void for_each_texel(const MipMaps& maps, const TextureFootprint& footprint, Add add) {
+  for_each_quad(
+      maps, footprint,
+      [&](const std::uint32_t* first, int stride, const Quad& quad) __attribute__((always_inline)) {
+        const Fields texels = load_quads(first, first + stride, quad.indices);
+        add(bits_of(texels.x), quad.weights[0]);
+        add(bits_of(texels.y), quad.weights[1]);
+        add(bits_of(texels.z), quad.weights[2]);
+        add(bits_of(texels.w), quad.weights[3]);
+      });
+  if (HWY_LIKELY(footprint.use != TextureFootprint::Finest::at_edge)) return;
+  const auto* const finest = reinterpret_cast<const std::int32_t*>(maps.texture->image.row(0));
+  for (std::size_t k = 0; k < 4; ++k)
+    add(hn::GatherIndex(di, finest, footprint.corners[k]), footprint.finest.weights[k]);
 }
 
 HWY_INLINE real wrapped(real coordinate, Wrap wrap) {
@@ -165,17 +243,23 @@ struct Spot {
 /// Returns the mip level that suits a spot, with a fraction.
 HWY_INLINE real detail_of(const Spot& spot) { return 0.5F * rough_log2(max(spot.width2, 1.0F)); }
 
-HWY_INLINE void find_texture_footprint(const Atlas& atlas, const Texture& texture, const Spot& spot,
-                                       const Levels& levels, Footprint& footprint) {
-  find_footprint(atlas, levels,
-                 vec2(wrapped(spot.uv.x, texture.wrap_u), wrapped(spot.uv.y, texture.wrap_v)),
-                 texture.smooth ? hn::FirstN(df, 0) : spot.width2 < 1.0F, footprint);
-  // For sample_texture(), the weights' bits become two copies of a 16-bit fraction.
-  for (std::size_t i = 0; i < footprint.count; ++i) {
-    for (real& weight : footprint.quads[i].weights) {
-      const Ints fraction = rounded((weight * 65'535.0F).v);
-      weight = from_bits(fraction | hn::ShiftLeft<16>(fraction));
-    }
+HWY_INLINE void find_texture_footprint(const MipMaps& maps, const Spot& spot,
+                                       const TextureLevels& levels, TextureFootprint& footprint) {
+  const Texture& texture = *maps.texture;
+  const vec2 place(wrapped(spot.uv.x, texture.wrap_u), wrapped(spot.uv.y, texture.wrap_v));
+  footprint.use = TextureFootprint::Finest::unused;
+  if (any(0.0F < levels.finest)) {
+    find_finest_texels(texture, place, levels.finest,
+                       texture.smooth ? hn::FirstN(df, 0) : spot.width2 < 1.0F, footprint);
+  }
+  footprint.coarser.count = levels.coarser.count;
+  for (std::size_t i = 0; i < levels.coarser.count; ++i) {
+    const Levels::Level& level = levels.coarser.at[i];
+    const Cell column(place.x * level.size.x, level.size.x);
+    const Cell row(place.y * level.size.y, level.size.y);
+    Quad& quad = footprint.coarser.quads[i];
+    quad.indices.set(row.index * splat(maps.coarser.stride) + column.index + level.corner);
+    weigh_texels({column.part, row.part}, level.share, hn::FirstN(df, 0), quad);
   }
 }
 
@@ -232,9 +316,9 @@ HWY_INLINE ChannelSums add_product(const ChannelSums& values, const ChannelSums&
 }
 
 /// Filters a texture that holds data.
-HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) {
+HWY_INLINE Texel sample_texture(const MipMaps& maps, const TextureFootprint& footprint) {
   ChannelSums sums = ChannelSums::zero();
-  for_each_texel(atlas, footprint, [&](Ints texels, real weight) {
+  for_each_texel(maps, footprint, [&](Ints texels, real weight) {
     add_product(split_channels(texels), {bits_of(weight.v), bits_of(weight.v)}, sums);
   });
   return sums.mean();
@@ -243,9 +327,9 @@ HWY_INLINE Texel sample_texture(const Atlas& atlas, const Footprint& footprint) 
 /// Filters an sRGB texture in linear light, and returns linear colours. Decoding every texel would
 /// take three times as long. So their mean is decoded exactly, and a cubic fit of the curve gives
 /// what that falls short of the mean of the decoded texels.
-HWY_INLINE Texel sample_srgb_texture(const Atlas& atlas, const Footprint& footprint) {
+HWY_INLINE Texel sample_srgb_texture(const MipMaps& maps, const TextureFootprint& footprint) {
   std::array<ChannelSums, 3> powers{ChannelSums::zero(), ChannelSums::zero(), ChannelSums::zero()};
-  for_each_texel(atlas, footprint, [&](Ints texels, real weight) {
+  for_each_texel(maps, footprint, [&](Ints texels, real weight) {
     const ChannelSums channels = split_channels(texels);
     ChannelSums term{bits_of(weight.v), bits_of(weight.v)};
     for (ChannelSums& sums : powers) term = add_product(channels, term, sums);

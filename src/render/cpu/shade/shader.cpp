@@ -329,12 +329,17 @@ void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) 
   }
 }
 
-void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades) {
+void test_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades) {
   const Material& material = fragments.surface->source->material;
+  const float least = material.alpha_mode == AlphaMode::mask
+                          ? material.alpha_cutoff - alpha_cutoff_margin
+                          : context.stage->style->min_alpha;
   Group group(*fragments.surface);
   for (SurfaceReader reader(context, fragments, group); reader.next_group();) {
-    for (std::size_t i = 0; i < group.count; ++i)
-      store(coverage(material, reader.alpha(i)).v, &shades.alpha[group.at(i)]);
+    for (std::size_t i = 0; i < group.count; ++i) {
+      const real alpha = material.alpha_mode == AlphaMode::opaque ? real(1.0F) : reader.alpha(i);
+      store((alpha - least).v, &shades.alpha[group.at(i)]);
+    }
   }
 }
 
@@ -345,14 +350,14 @@ HWY_AFTER_NAMESPACE();
 namespace epipole::cpu {
 
 HWY_EXPORT(shade);
-HWY_EXPORT(find_alpha);
+HWY_EXPORT(test_alpha);
 
 void shade(const ShadingContext& context, Fragments& fragments, Shades& shades) {
   HWY_DYNAMIC_DISPATCH(shade)(context, fragments, shades);
 }
 
-void find_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades) {
-  HWY_DYNAMIC_DISPATCH(find_alpha)(context, fragments, shades);
+void test_alpha(const ShadingContext& context, Fragments& fragments, Shades& shades) {
+  HWY_DYNAMIC_DISPATCH(test_alpha)(context, fragments, shades);
 }
 
 }  // namespace epipole::cpu

@@ -104,17 +104,17 @@ class SurfaceReader {
     const std::size_t count = group_.count;
     Group::Array<Spot> spots;
     Group::Array<real> details;
-    Group::Array<Levels> levels;
+    Group::Array<TextureLevels> levels;
     for (std::size_t i = 0; i < count; ++i)
       maps_[i].begin(stage_, surface_, group_.hits[i], fragments_.may_stray);
-    const auto& atlases = surface_.atlases;
-    const auto* const first = std::ranges::find_if(atlases, std::identity{});
-    if (first == atlases.end()) return;
-    const auto slot = static_cast<Slot>(first - atlases.begin());
+    const auto& maps = surface_.maps;
+    const auto* const first = std::ranges::find_if(maps, std::identity{});
+    if (first == maps.end()) return;
+    const auto slot = static_cast<Slot>(first - maps.begin());
     for (std::size_t i = 0; i < count; ++i) spots[i] = maps_[i].spot(slot);
     for (std::size_t i = 0; i < count; ++i) details[i] = detail_of(spots[i]);
     for (std::size_t i = 0; i < count; ++i)
-      find_levels(maps_[i].atlas(slot), details[i], levels[i]);
+      find_levels(maps_[i].mip_maps(slot), details[i], levels[i]);
     for (std::size_t i = 0; i < count; ++i) {
       maps_[i].place(slot, spots[i], levels[i]);
       // These are the ends of the material cache's cells, whose texels no other view has loaded
