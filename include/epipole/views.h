@@ -42,6 +42,10 @@ struct ViewRow {
   std::span<const Run> runs{};
   /// Linear radiance, multiplied by alpha. It is null unless the sink wants it.
   const glm::vec4* linear = nullptr;
+  /// A hint, which may be empty. Otherwise it has one run for each view from the first run's on,
+  /// and all pixels outside that run have the colour `blank` and no depth.
+  std::span<const Run> drawn{};
+  Rgba8 blank{};
 
   [[nodiscard]] const Rgba8* colours_of(const Run& run) const { return colour + run.view * stride; }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "epipole/views.h"
+#include "display/drawn_runs.h"
 
 namespace epipole {
 
@@ -32,6 +32,8 @@ class ViewImages final : public ViewSink {
 
   std::vector<Image> colours;
   std::vector<Raster<float>> depths;
+  /// Whatever else changes the background of those must tell this.
+  DrawnRuns drawn;
 };
 
 }  // namespace epipole

@@ -64,16 +64,13 @@ def gltf(triangles=1, nodes=({"mesh": 0},), **more):
 
 
 def textured(sides):
-    slots = ["emissiveTexture", "normalTexture", "occlusionTexture"]
-    maps = [{"index": i} for i in range(len(sides))]
-    material = dict(zip(slots, maps))
-    if len(maps) > 3:
-        material["pbrMetallicRoughness"] = {"baseColorTexture": maps[3]}
+    materials = [{"emissiveTexture": {"index": i}} for i in range(len(sides))]
+    primitives = [{"attributes": {"POSITION": 0}, "material": i} for i in range(len(sides))]
     return gltf(
-        materials=[material],
+        materials=materials,
         textures=[{"source": i} for i in range(len(sides))],
         images=[{"uri": saved(f"{i}.png", png_header(*side))} for i, side in enumerate(sides)],
-        meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        meshes=[{"primitives": primitives}],
     )
 
 
@@ -144,7 +141,7 @@ CASES = {
         nodes=[{"mesh": 0}] + [{"extensions": LIGHT}] * 1025,
         extensions={"KHR_lights_punctual": {"lights": [{"type": "point"}]}}), 1024),
     "texture": (lambda: textured([(16_385, 1)]), 16_384),
-    "texels": (lambda: textured([(16_384, 16_384)] * 4), 1_000_000_000),
+    "texels": (lambda: textured([(16_384, 16_384)] * 8), 2_000_000_000),
     "map": (lambda: SHAPES + "--hdri " + saved(
         "a.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8193 +X 16386\n0"), 16_384),
     "view": (lambda: SHAPES + "--size 16385x10", 16_384),

@@ -57,6 +57,8 @@ Packer::Packer(const DisplayModel& display) : display_(display), region_(display
   for (int i = 0; i < (separate ? display.view_count() : 1); ++i) {
     pictures_.emplace_back(region_.size());
   }
+  if (separate || std::holds_alternative<TilePacking>(display.packing))
+    drawn_ = DrawnRuns(display.view_size, display.view_count());
   if (std::holds_alternative<TablePacking>(display.packing)) {
     views_.emplace(display.view_size, display.view_count(), ViewImages::Keeps::colour);
   } else if (display.resamples_views()) {
@@ -79,7 +81,9 @@ bool Packer::takes_views_apart() const {
 void Packer::expect(int line, int first_view, const Run& run, int y) {
   std::span<Rgba8> pixels;
   if (const auto* tiles = std::get_if<TilePacking>(&display_.packing)) {
-    pixels = place(run, tiles->corners[first_view + run.view] + glm::ivec2(0, y)).pixels;
+    pixels = place(drawn_.likely_part(first_view, run, y),
+                   tiles->corners[first_view + run.view] + glm::ivec2(0, y))
+                 .pixels;
   } else if (const auto* hogels = std::get_if<HogelPacking>(&display_.packing)) {
     // The views of a line share a row, so each fetches a part of it.
     pixels = place(run, {run.view * display_.view_size.x, y * hogels->rays.y + line}).pixels;
@@ -131,13 +135,13 @@ inline void Packer::copy(const ViewRow& row, const Run& run, glm::ivec2 corner, 
 
 void Packer::pack(const TilePacking& packing, const ViewRow& row) {
   row.for_each_run(display_.view_size.x, [&](const Run& run) {
-    copy(row, run, packing.corners[row.first_view + run.view], 0);
+    copy(row, drawn_.take(row, run), packing.corners[row.first_view + run.view], 0);
   });
 }
 
 void Packer::pack(const SeparatePacking& /*packing*/, const ViewRow& row) {
   row.for_each_run(display_.view_size.x, [&](const Run& run) {
-    copy(row, run, {0, 0}, row.first_view + run.view);
+    copy(row, drawn_.take(row, run), {0, 0}, row.first_view + run.view);
   });
 }
 

@@ -47,6 +47,8 @@ class Packer final : public ViewSink {
   const DisplayModel& display_;
   Rect region_;
   std::vector<Image> pictures_;
+  /// This is used only where whole views are copied.
+  DrawnRuns drawn_;
   /// The views are held whole in one of these if a pixel needs several.
   ViewStrip strip_;
   std::optional<ViewImages> views_;

@@ -39,9 +39,11 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
                   std::make_shared<DepthView>(DepthView{casters, rig, style})});
   } else if (has_changed) {
     if (!accelerations.reuse) pixel_mask.dirty_boxes.reset();
-    ViewImages views({shadow_side, shadow_side}, 0, ViewImages::Keeps::depth);
-    views.depths.push_back(pixel_mask.dirty_boxes ? map_->depths->on_cpu()
-                                                  : Raster<float>({shadow_side, shadow_side}));
+    ViewImages views(rig.view_size, 1, ViewImages::Keeps::depth);
+    if (pixel_mask.dirty_boxes) {
+      views.depths[0] = map_->depths->on_cpu();
+      for (int y = 0; y < shadow_side; ++y) views.drawn.forget(0, y);
+    }
     renderer.draw(casters, rig, style, views, pixel_mask);
     map_ = std::make_shared<ShadowMap>(
         ShadowMap{rig.lines[0].focal_plane, baked_on_cpu(std::move(views.depths[0]))});

@@ -59,6 +59,7 @@ void BandRenderer::draw(const LineJob& job, int band) {
   shading_ = job.sink.wants_colour();
   if (shading_ || band_.has_layers()) band_.gather_faces(job.stage);
   if (shading_) band_.gather_balls(job.stage);
+  if (shading_ && band_.has_layers()) layers_.begin_band(queues_);
   if (shading_) queues_.context.cells = queues_.sharing.begin_band(job.stage, band_, job.line);
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
@@ -92,7 +93,7 @@ void BandRenderer::reserve(const LineJob& job) {
   row_buffer.linear_backdrop.resize(row_buffer.has_backdrop ? row_buffer.radiances.size() : 0);
   queues_.sharing.begin_line(job.views, job.key_views ? &*job.key_views : nullptr,
                              row_buffer.stride);
-  depth_.resize(job.sink.wants_depth() ? pixels : 0);
+  depth_.resize(job.sink.wants_depth() ? pixels : 0, no_depth);
   row_buffer.nearness = depth_.empty() ? nullptr : depth_.data();
   const std::size_t view_keys = stride * grid.samples * grid.samples;
   // Take as many views at once as keep their keys in the L1 cache.
@@ -101,6 +102,7 @@ void BandRenderer::reserve(const LineJob& job) {
   keys_.reserve(view_keys * views_at_once_);
   covered_.resize(job.views.slopes.size());
   painted_.resize(covered_.size());
+  drawn_.resize(covered_.size());
 }
 
 void BandRenderer::paint_backdrop(const LineJob& job, int y) {
@@ -140,7 +142,7 @@ void BandRenderer::draw_row(const LineJob& job, int y) {
   const int samples = job.stage.grid.samples;
   std::size_t count = 0;
   for (int row = 0; row < samples; ++row) count += slice_row(job, y, row);
-  std::ranges::fill(depth_, 0);
+
   if (count == 0) {
     for (const Run& run : runs_) expect(job, run, y);
     return;
@@ -239,16 +241,23 @@ void BandRenderer::deliver(const LineJob& job, int y) {
   for (std::size_t i = 0; i < radiances.size(); ++i)
     radiances[i] += row_buffer.behind(i) * std::max(1 - radiances[i].a, 0.0F);
   if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(row_buffer, covered_);
-  for (const Run& run : runs_) {
-    pixel_count_ += run.end - run.first;
-    if (!depth_.empty()) find_depths(row_buffer, run, job.stage.grid);
+  for (const Run& run : runs_) pixel_count_ += run.end - run.first;
+  if (!depth_.empty()) find_depths(row_buffer, covered_, job.stage.grid);
+  for (int view = 0; view < views; ++view) {
+    Extent& drawn = painted_[view];
+    drawn.add(covered_[view]);
+    drawn_[view] = drawn.empty() ? Run{view} : Run{view, drawn.first, drawn.end};
   }
   job.sink.take({job.index, job.first_view, views, y, row_buffer.stride, row_buffer.colour.data(),
                  row_buffer.nearness, job.whole ? std::span<const Run>() : runs_,
-                 radiances.empty() ? nullptr : radiances.data()});
+                 radiances.empty() ? nullptr : radiances.data(), drawn_, row_buffer.blank});
   std::ranges::fill(radiances, glm::vec4(0));
-  for (int view = 0; view < views; ++view) covered_[view].add(std::exchange(painted_[view], {}));
-  if (shading_) clear(row_buffer, covered_);
+  if (shading_) clear(row_buffer, painted_);
+  for (std::size_t view = 0; !depth_.empty() && view < covered_.size(); ++view) {
+    if (const Extent own = covered_[view]; !own.empty())
+      std::fill_n(&depth_[view * row_buffer.stride + own.first], own.end - own.first, no_depth);
+  }
+  std::ranges::fill(painted_, Extent{});
   std::ranges::fill(covered_, Extent{});
 }
 

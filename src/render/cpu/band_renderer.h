@@ -78,8 +78,11 @@ class BandRenderer {
   /// those that may show the backdrop.
   std::vector<Extent> covered_;
   std::vector<Extent> painted_;
+  /// These hold both, for the sink.
+  std::vector<Run> drawn_;
   /// Between rows, this many of the row buffer's colours are known to be blank.
   std::size_t blank_pixels_ = 0;
+  /// Between rows, this is all no_depth.
   std::vector<float> depth_;
   std::size_t pixel_count_ = 0;
 };

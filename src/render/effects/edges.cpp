@@ -23,17 +23,18 @@ std::vector<float> gaussian(float size) {
   return weights;
 }
 
-// Finds how much farther each pixel is than its surroundings, for the rows from `first` to `last`.
-// That is -ΔD of Eq. 3.21, with D from 0 at the nearest surface to 1 at the farthest.
+// Finds how much farther each pixel is than its surroundings, for the rows from `first` to `last`
+// of an area. Pixels count from its corner. That is -ΔD of Eq. 3.21, with D from 0 at the nearest
+// surface to 1 at the farthest.
 class UnsharpMask {
  public:
-  UnsharpMask(const ViewPlanes& view, double part_of_diagonal, int first, int last)
+  UnsharpMask(const ViewPlanes& view, const Rect& area, double part_of_diagonal, int first,
+              int last)
       : across_(gaussian(view.pixels_for(part_of_diagonal).x)),
         down_(gaussian(view.pixels_for(part_of_diagonal).y)),
         top_(std::max(first - radius_of(down_), 0)),
-        farness_({view.depth.width(),
-                  std::min(last + radius_of(down_) + 1, view.depth.height()) - top_}),
-        column_sums_(view.depth.width() + across_.size()),
+        farness_({area.size().x, std::min(last + radius_of(down_) + 1, area.size().y) - top_}),
+        column_sums_(area.size().x + across_.size()),
         rows_(down_.size()),
         shifted_sums_(across_.size()) {
     const auto near = static_cast<float>(view.range.near);
@@ -41,7 +42,7 @@ class UnsharpMask {
     const int width = farness_.width();
     std::vector<float> least(width, background);
     for (int y = 0; y < farness_.height(); ++y) {
-      const float* const depths = view.depth.row(top_ + y);
+      const float* const depths = &view.depth.at(area.low.x, area.low.y + top_ + y);
       float* const row = farness_.row(y);
       for (int x = 0; x < width; ++x) {
         row[x] = std::min((near - depths[x]) * scale, background);
@@ -104,22 +105,26 @@ class UnsharpMask {
 
 // Works in strips of rows, which stay in the cache from their depths to their colours.
 void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::UnsharpChange change) {
-  const int width = view.colour.width();
-  const int height = view.colour.height();
+  // The filter sees only background at the edges of this area, as it would beyond them.
+  const Rect area = view.drawn.grown(glm::ivec2(view.pixels_for(part_of_diagonal)) + 4)
+                        .within({{0, 0}, view.colour.size()});
+  if (area.empty()) return;
+  const int width = area.size().x;
+  const int height = area.size().y;
+  const auto row_of = [&](int y) { return &view.colour.at(area.low.x, area.low.y + y); };
   const int tall = std::max(64, static_cast<int>(2 * view.pixels_for(part_of_diagonal).y));
   const int strips = (height + tall - 1) / tall;
   const auto within = [&](int y) { return std::clamp(y, 0, height - 1); };
   // The rows above and below each strip are copied before its neighbours change them.
   Image borders({width, 2 * strips});
   for (int i = 0; i < 2 * strips; ++i)
-    std::copy_n(view.colour.row(within(i / 2 * tall + (i % 2 == 0 ? -1 : tall))), width,
-                borders.row(i));
+    std::copy_n(row_of(within(i / 2 * tall + (i % 2 == 0 ? -1 : tall))), width, borders.row(i));
 
   parallel_for(strips, [&](std::size_t index) {
     const auto strip = static_cast<int>(index);
     const int first = strip * tall;
     const int end = std::min(first + tall, height);
-    UnsharpMask finder(view, part_of_diagonal, first - 1, end);
+    UnsharpMask finder(view, area, part_of_diagonal, first - 1, end);
     if (finder.is_flat()) return;
     const glm::ivec2 three_rows(width + 1 + cpu::max_lanes, 3);
     Image colours(three_rows);
@@ -128,14 +133,13 @@ void change_view(const ViewPlanes& view, double part_of_diagonal, cpu::UnsharpCh
     for (int y = first - 1; y <= end; ++y) {
       const int slot = (y + 1) % 3;
       const bool is_own = y >= first && y < end;
-      std::copy_n(is_own ? view.colour.row(y) : borders.row(2 * strip + (y == end ? 1 : 0)), width,
+      std::copy_n(is_own ? row_of(y) : borders.row(2 * strip + (y == end ? 1 : 0)), width,
                   &colours.at(1, slot));
       finder.find(within(y), change.kind == cpu::UnsharpChange::Kind::darken,
                   &depth_excesses.at(1, slot));
       rows = {rows[1], rows[2], {&colours.at(1, slot), &depth_excesses.at(1, slot)}};
       if (y > first)
-        cpu::apply_unsharp_mask(rows, y > 1 && y < height, change,
-                                std::span(view.colour.row(y - 1), width));
+        cpu::apply_unsharp_mask(rows, y > 1 && y < height, change, std::span(row_of(y - 1), width));
     }
   });
 }

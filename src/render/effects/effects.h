@@ -27,6 +27,8 @@ struct Effects {
   float depth_of_field = 0;
 
   [[nodiscard]] bool any() const { return boundaries + halos + depth_of_field > 0; }
+  /// Returns whether any of them may change a pixel of the background.
+  [[nodiscard]] bool spread() const { return halos + depth_of_field > 0; }
   /// Returns the crops, widened to all pixels that the effects read for them.
   [[nodiscard]] std::vector<Rect> widened(std::vector<Rect> crops, const Rig& rig) const {
     if (!any()) return crops;
@@ -45,6 +47,8 @@ struct ViewPlanes {
   const Raster<float>& depth;
   const FocalPlane& focal_plane;
   DepthRange range;
+  /// Outside these pixels there is only background.
+  Rect drawn{{0, 0}, colour.size()};
 
   [[nodiscard]] glm::vec2 pixels_for(double part) const {
     return pixels_in_diagonal(part, focal_plane, colour.size());

@@ -25,15 +25,23 @@ void apply_effects(const ViewPlanes& view, const Effects& effects) {
   if (effects.depth_of_field > 0) blur_by_depth(view, effects.depth_of_field);
 }
 
+// `drawn` is null if the effects may have changed the background.
 void deliver_view(const ViewPlanes& view, int index, ViewPlace place, const Rect& crop,
-                  ViewSink& sink) {
+                  const DrawnRuns* drawn, ViewSink& sink) {
   const Run run{index - place.first_view, crop.low.x, crop.high.x};
   parallel_rows(crop.size().y, [&](int row) {
     const int y = crop.low.y + row;
     sink.expect(place.line, place.first_view, run, std::min(y + 2, crop.high.y - 1));
     // With no stride, every view's row is this one.
-    sink.take({place.line, place.first_view, run.view + 1, y, 0, view.colour.row(y),
-               view.depth.row(y), std::span(&run, 1)});
+    ViewRow own{place.line, place.first_view,   run.view + 1,      y,
+                0,          view.colour.row(y), view.depth.row(y), std::span(&run, 1)};
+    Run part;
+    if (drawn != nullptr) {
+      part = {run.view, drawn->at(index, y).first, drawn->at(index, y).end};
+      own.drawn = {&part, 1};
+      own.blank = drawn->blank_at(index, y);
+    }
+    sink.take(own);
   });
 }
 
@@ -55,6 +63,7 @@ DrawStats PostProcessor::draw(Renderer& renderer, const Frame& frame, const Rig&
 
   const std::vector<int> first_views = rig.first_views();
   const bool apart = sink.takes_views_apart();
+  DrawnRuns& drawn = views_->drawn;
   copies_.resize(views_->colours.size());
   std::vector<Image>& finished = keeps_views ? copies_ : views_->colours;
   parallel_for(views_->colours.size(), [&](std::size_t i) {
@@ -62,9 +71,13 @@ DrawStats PostProcessor::draw(Renderer& renderer, const Frame& frame, const Rig&
     if (const Rect crop = pixel_mask.crop(static_cast<int>(i), rig.view_size); !crop.empty()) {
       const ViewPlace place = place_of(static_cast<int>(i), first_views);
       const ViewPlanes view{finished[i], views_->depths[i], rig.lines[place.line].focal_plane,
-                            style.range};
+                            style.range, drawn.bounds(static_cast<int>(i))};
       apply_effects(view, effects);
-      if (apart) deliver_view(view, static_cast<int>(i), place, crop, sink);
+      for (int y = 0; effects.spread() && !keeps_views && y < rig.view_size.y; ++y)
+        drawn.forget(static_cast<int>(i), y);
+      if (apart)
+        deliver_view(view, static_cast<int>(i), place, crop, effects.spread() ? nullptr : &drawn,
+                     sink);
     }
     // Freeing the copy gives the next view its memory, which is still in the cache.
     if (apart) copies_[i] = {};

@@ -12,6 +12,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <bit>
 
 #include "render/simd/buffer.h"
 
@@ -77,6 +78,11 @@ HWY_INLINE Floats compressed(Floats values, Mask chosen) {
   return {_mm512_mask_compress_ps(values.raw, chosen.raw, values.raw)};
 }
 
+/// Undoes compressed(). The other lanes are zero.
+HWY_INLINE Floats expanded(Floats values, Mask chosen) {
+  return {_mm512_maskz_expand_ps(chosen.raw, values.raw)};
+}
+
 /// Returns the numbers of the chosen lanes, followed by unspecified values.
 HWY_INLINE Ints lanes_in(Mask chosen) {
   return bits_of(compressed(from_bits(hn::Iota(di, 0)), chosen));
@@ -96,10 +102,27 @@ alignas(32) inline constexpr auto chosen_lanes = [] {
   return table;
 }();
 
-HWY_INLINE Ints lanes_in(Mask chosen) {
+/// This table counts, for each mask, the chosen lanes before each lane.
+alignas(32) inline constexpr auto lane_ranks = [] {
+  std::array<std::array<std::int32_t, lanes>, 1U << lanes> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      table[bits][lane] = std::popcount(bits & ((1U << lane) - 1));
+  }
+  return table;
+}();
+
+HWY_INLINE std::size_t bits_in(Mask mask) {
   std::array<std::uint8_t, 8> bits;
-  hn::StoreMaskBits(df, chosen, bits.data());
-  return load(chosen_lanes[bits[0]].data());
+  hn::StoreMaskBits(df, mask, bits.data());
+  return bits[0];
+}
+
+HWY_INLINE Ints lanes_in(Mask chosen) { return load(chosen_lanes[bits_in(chosen)].data()); }
+
+HWY_INLINE Floats expanded(Floats values, Mask chosen) {
+  const Ints ranks = load(lane_ranks[bits_in(chosen)].data());
+  return hn::IfThenElseZero(chosen, hn::TableLookupLanes(values, hn::IndicesFromVec(df, ranks)));
 }
 
 HWY_INLINE Floats compressed(Floats values, Mask chosen) {

@@ -33,6 +33,9 @@ void add_layers(const Stage& stage, const Band& band, const Spans& spans, const 
           splat(spans.ids[i])};
       const Mask inside = hn::AndNot(less(along, splat(0)), less(along, splat(length)));
       LayerLists::Block& block = blocks[static_cast<std::size_t>(x) / lanes];
+      if (block.depth >= lists.enough &&
+          !any(hn::And(inside, keys.before(load_layer(block.values.data(), lists.enough - 1)))))
+        continue;
       std::int32_t* const pending = block.pending.data();
       if (any(hn::And(inside, load_layer(pending, 0).exist()))) sort_in_pending(behind + x, block);
       store_layer(choose(inside, keys, load_layer(pending, 0)), pending, 0);

@@ -22,6 +22,11 @@ struct LayerLists {
     std::size_t depth = 0;
   };
 
+  /// Layers behind those that let less than this much light through may be left out.
+  static constexpr float least_light = 1e-4F;
+
+  /// No list needs more layers than this.
+  std::size_t enough = std::numeric_limits<std::size_t>::max();
   /// The blocks are in the order of the keys.
   std::vector<Block> blocks;
   /// These columns of samples hold all the layers.

@@ -191,6 +191,20 @@ void Layers::Stacks::lay_out(std::size_t layers) {
   shades.reserve(max_depth * stride);
 }
 
+void Layers::begin_band(const Queues& queues) {
+  float through = 0;
+  for (const Band::Run& run : queues.context.band->runs) {
+    if (run.surface->pass == Pass::see_through)
+      through = std::max(through, run.surface->most_through);
+  }
+  // The extra layer allows for rounding.
+  lists_.enough =
+      may_cut(queues) && through < 0.99F
+          ? std::max(few + 1, 2 + static_cast<std::size_t>(std::log(LayerLists::least_light) /
+                                                           std::log(through)))
+          : std::numeric_limits<std::size_t>::max();
+}
+
 void Layers::stack(const KeyRows& rows, Queues& queues) {
   if (!lists_.columns.empty()) HWY_DYNAMIC_DISPATCH(stack_layers)(rows, lists_, stacks_, queues);
 }

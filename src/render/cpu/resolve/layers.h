@@ -8,7 +8,19 @@ namespace epipole::cpu {
 /// come out right in every view.
 class Layers {
  public:
-  /// Collects the samples of `spans` that lie in front of the keys of one row.
+  /// A list of up to this many layers is never cut short.
+  static constexpr std::size_t few = 8;
+
+  /// Returns whether hidden layers may be left out. What lies behind faint layers may still give
+  /// the depth, and linear light may be very bright.
+  static bool may_cut(const Queues& queues) {
+    return queues.row_buffer.nearness == nullptr && !queues.context.stage->style->linear;
+  }
+
+  /// Call it before each band that has layers.
+  void begin_band(const Queues& queues);
+
+  /// Collects the samples of `spans` for one row.
   void add(const ShadingContext& context, const Spans& spans, const KeyRows& rows, int row) {
     lists_.add(*context.stage, *context.band, spans, rows, row);
   }

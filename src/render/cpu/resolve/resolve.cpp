@@ -68,7 +68,7 @@ HWY_INLINE Floats by_pixel(Floats values) {
 }
 
 HWY_INLINE void keep_nearest(Floats nearness, float* out) {
-  store(hn::Max(nearness, load(out)), out);
+  store(hn::IfThenElse(nearness > hn::Zero(df), hn::Max(nearness, load(out)), load(out)), out);
 }
 
 // Resolves pixels that have one sample each.

@@ -124,15 +124,16 @@ void encode(RowBuffer& row_buffer, std::span<const Extent> extents) {
   }
 }
 
-void find_depths(RowBuffer& row_buffer, const Run& run, const SampleGrid& grid) {
-  float* const row = row_buffer.nearness + std::ptrdiff_t{run.view} * row_buffer.stride;
-  for (int x = run.first & -lane_count, end = run.end; x < end; x += lane_count) {
-    const real nearness = load(row + x);
-    const real z = grid.perspective > 0 ? (1.0F - 1.0F / nearness) / grid.perspective
-                                        : nearness - grid.nearness_offset;
-    const Mask inside =
-        hn::AndNot(less(counting_from(x), splat(run.first)), less(counting_from(x), splat(end)));
-    store(pick(inside, pick(0.0F < nearness, z, no_depth), nearness).v, row + x);
+void find_depths(RowBuffer& row_buffer, std::span<const Extent> extents, const SampleGrid& grid) {
+  float* row = row_buffer.nearness;
+  for (const Extent extent : extents) {
+    for (int x = extent.first & -lane_count; x < extent.end; x += lane_count) {
+      const real nearness = load(row + x);
+      const real z = grid.perspective > 0 ? (1.0F - 1.0F / nearness) / grid.perspective
+                                          : nearness - grid.nearness_offset;
+      store(pick(0.0F < nearness, z, no_depth).v, row + x);
+    }
+    row += row_buffer.stride;
   }
 }
 
@@ -171,8 +172,8 @@ void encode(RowBuffer& row_buffer, std::span<const Extent> extents) {
   HWY_DYNAMIC_DISPATCH(encode)(row_buffer, extents);
 }
 
-void find_depths(RowBuffer& row_buffer, const Run& run, const SampleGrid& grid) {
-  HWY_DYNAMIC_DISPATCH(find_depths)(row_buffer, run, grid);
+void find_depths(RowBuffer& row_buffer, std::span<const Extent> extents, const SampleGrid& grid) {
+  HWY_DYNAMIC_DISPATCH(find_depths)(row_buffer, extents, grid);
 }
 
 }  // namespace epipole::cpu

@@ -28,7 +28,7 @@ struct RowBuffer {
   bool has_backdrop = false;
   /// With linear output, this holds what lies behind each pixel. Otherwise it is empty.
   std::vector<glm::vec4> linear_backdrop;
-  /// Unless it is null, this holds the nearness of each pixel's nearest sample, or 0 for none.
+  /// Unless it is null, this holds the nearness of each pixel's nearest sample, or else no_depth.
   float* nearness = nullptr;
 
   /// Returns the column from which the fewest vectors hold `pixels` without leaving the view.
@@ -61,7 +61,7 @@ void store_pixels(const Fragments& fragments, const Shades& shades, RowBuffer& r
 /// of that view's sums.
 void encode(RowBuffer& row_buffer, std::span<const Extent> extents);
 
-/// Replaces the nearness of a run's pixels by their z.
-void find_depths(RowBuffer& row_buffer, const Run& run, const SampleGrid& grid);
+/// Replaces the nearness of the pixels in each view's extent by their z.
+void find_depths(RowBuffer& row_buffer, std::span<const Extent> extents, const SampleGrid& grid);
 
 }  // namespace epipole::cpu

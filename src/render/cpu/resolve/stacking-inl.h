@@ -15,11 +15,10 @@ namespace epipole::cpu::HWY_NAMESPACE {
 
 /// Ends each list behind the layers that let too little light through for any of it to show.
 HWY_NOINLINE void cut_hidden_layers(const ShadingContext& context, LayerLists::Block& block) {
-  constexpr float least_light = 1e-4F;
   Floats light = splat(1.0F);
   for (std::size_t layer = 0; layer < block.depth; ++layer) {
-    const Keys keys =
-        choose(light < splat(least_light), Keys::none(), load_layer(block.values.data(), layer));
+    const Keys keys = choose(light < splat(LayerLists::least_light), Keys::none(),
+                             load_layer(block.values.data(), layer));
     if (!any(keys.exist())) {
       block.depth = layer;
       return;
@@ -47,9 +46,7 @@ HWY_INLINE void close_lists(const Queues& queues, Key* keys, LayerLists::Block& 
     const Keys left = choose(is_layered, Keys::none(), behind);
     store_pairs(left.ids, left.nearness, keys);
   }
-  // What lies behind faint layers may still give the depth, and linear light may be very bright.
-  if (block.depth > 8 && queues.row_buffer.nearness == nullptr &&
-      !queues.context.stage->style->linear)
+  if (block.depth > Layers::few && Layers::may_cut(queues))
     cut_hidden_layers(queues.context, block);
 }
 

@@ -161,27 +161,58 @@ class MapReader {
   }
 
  private:
-  // Filters anisotropically. A lane with one division comes out as from the plain footprint.
+  // Filters anisotropically. A few lanes need many taps and most need none, so the taps of all
+  // lanes are listed, and read in full vectors.
   [[nodiscard]] HWY_NOINLINE Texel read_slanted() const {
+    constexpr std::size_t room = (static_cast<std::size_t>(max_texture_taps) + 1) * lanes;
     const MipMaps& map = mip_maps(Slot::colour);
     const real divisions = colour_spot_.divisions;
-    const real taps = hn::Ceil(divisions.v);
-    Spot spot = colour_spot_;
-    spot.width2 = spot.width2 / (divisions * divisions);
-    TextureLevels levels;
-    find_levels(map, detail_of(spot), levels);
-    Texel sum{vec3(0.0F), 0.0F};
-    for (int tap = 0; any(static_cast<float>(tap) < taps); ++tap) {
-      const auto number = static_cast<float>(tap);
-      spot.uv = colour_spot_.uv + spot.length * tap_position(number, taps, divisions);
+    const Mask is_slanted = 1.0F < divisions;
+    const real taps = pick(is_slanted, real(hn::Ceil(divisions.v)), 0.0F);
+    const real width2 = colour_spot_.width2 / (divisions * divisions);
+    std::array<std::array<float, room>, 3> places;
+    std::array<std::size_t, room / lanes> starts;
+    std::size_t count = 0;
+    std::size_t rounds = 0;
+    for (; any(static_cast<float>(rounds) < taps); ++rounds) {
+      const auto tap = static_cast<float>(rounds);
+      const vec2 uv = colour_spot_.uv + colour_spot_.length * tap_position(tap, taps, divisions);
+      starts[rounds] = count;
+      append(uv.x.v, tap < taps, &places[0][count]);
+      append(uv.y.v, tap < taps, &places[1][count]);
+      append(width2.v, tap < taps, &places[2][count]);
+      count += hn::CountTrue(df, tap < taps);
+    }
+    // The spare lanes repeat the last tap, so that they need no other level.
+    for (auto& field : places) store(splat(field[count - 1]), &field[count]);
+
+    std::array<std::array<float, room>, 5> found;
+    for (std::size_t i = 0; i < count; i += lanes) {
+      const Spot spot{{load(&places[0][i]), load(&places[1][i])}, load(&places[2][i])};
+      TextureLevels levels;
+      find_levels(map, detail_of(spot), levels);
       TextureFootprint footprint;
       find_texture_footprint(map, spot, levels, footprint);
       const Texel texel = sample_srgb_texture(map, footprint);
-      const real weight = pick(number < taps, 1.0F / taps, 0.0F);
-      sum = {sum.rgb + texel.rgb * weight, sum.alpha + texel.alpha * weight,
-             sum.contrast + texel.contrast * weight};
+      const std::array fields{texel.rgb.x, texel.rgb.y, texel.rgb.z, texel.alpha, texel.contrast};
+      for (std::size_t k = 0; k < fields.size(); ++k) store(fields[k].v, &found[k][i]);
     }
-    return sum;
+
+    std::array<real, 5> sums{0.0F, 0.0F, 0.0F, 0.0F, 0.0F};
+    for (std::size_t tap = 0; tap < rounds; ++tap) {
+      const Mask has_tap = static_cast<float>(tap) < taps;
+      for (std::size_t k = 0; k < sums.size(); ++k)
+        sums[k] = sums[k] + real(expanded(load(&found[k][starts[tap]]), has_tap));
+    }
+    const Texel plain = hn::AllTrue(df, is_slanted) ? Texel{vec3(0.0F), 0.0F, 0.0F}
+                                                    : sample_srgb_texture(map, footprint_);
+    const real weight = 1.0F / max(taps, 1.0F);
+    const auto mean = [&](std::size_t k, real otherwise) {
+      return pick(is_slanted, sums[k] * weight, otherwise);
+    };
+    return {{mean(0, plain.rgb.x), mean(1, plain.rgb.y), mean(2, plain.rgb.z)},
+            mean(3, plain.alpha),
+            mean(4, plain.contrast)};
   }
 
   HWY_NOINLINE void aim(Slot slot) {
