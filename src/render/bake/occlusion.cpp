@@ -1,8 +1,7 @@
 #include "render/bake/occlusion.h"
 
 #include <algorithm>
-#include <bit>
-#include <unordered_set>
+
 #include <utility>
 
 #include "base/parallel.h"
@@ -22,75 +21,80 @@ constexpr int max_rounds = 3;
 // No round halves more edges than this.
 constexpr std::size_t max_halved = 150'000;
 
-// An edge is named by its middle, so that all meshes and seams that share it halve it together.
-// Otherwise cracks would open.
-using EdgeName = std::array<float, 3>;
+// An edge is named by a hash of its middle, so that all meshes and seams that share it halve it
+// together. Otherwise cracks would open. A clash of names only halves an edge without need.
+constexpr int name_bits = 25;
+constexpr std::uint32_t too_short = ~0U;
 
-struct EdgeHash {
-  std::size_t operator()(const EdgeName& name) const {
-    const auto bits = std::bit_cast<std::array<std::uint32_t, 3>>(name);
-    return (std::size_t{bits[0]} * 0x9E3779B1U + bits[1]) * 0x85EBCA77U + bits[2];
-  }
-};
+std::uint32_t name_of(const glm::vec3& from, const glm::vec3& to) {
+  // Adding 0 turns -0 into 0.
+  const glm::u64vec3 bits = glm::floatBitsToUint(from + to + 0.0F);
+  return static_cast<std::uint32_t>((bits.x * 0x9E3779B97F4A7C15U + bits.y * 0xC2B2AE3D27D4EB4FU +
+                                     bits.z * 0x165667B19E3779F9U) >>
+                                    (64 - name_bits));
+}
 
 // Holds a receiver's mesh as it is cut finer, and the values at its vertices.
 struct Receiver {
   Draw draw;
   std::vector<glm::vec2> values{};
-  // This is false once no edge is long enough to be halved.
-  bool is_coarse = true;
-
-  [[nodiscard]] double length(std::uint32_t a, std::uint32_t b) const {
-    return glm::length(glm::dmat3(draw.world_from_mesh) *
-                       glm::dvec3(draw.mesh->positions[a] - draw.mesh->positions[b]));
-  }
-  [[nodiscard]] EdgeName name(std::uint32_t a, std::uint32_t b, const glm::dvec3& origin) const {
-    const glm::dvec3 sum =
-        glm::dvec3(draw.mesh->positions[a]) + glm::dvec3(draw.mesh->positions[b]);
-    const glm::vec3 middle = transform_point(draw.world_from_mesh, sum / 2.0) - origin;
-    // Adding 0 turns -0 into 0.
-    return {middle.x + 0.0F, middle.y + 0.0F, middle.z + 0.0F};
-  }
-  [[nodiscard]] float step(std::uint32_t a, std::uint32_t b) const {
-    const glm::vec2 change = glm::abs(values[a] - values[b]);
-    return draw.surface->material.two_sided ? std::max(change.x, change.y) : change.x;
-  }
+  // These are the vertices, relative to the scene's centre.
+  std::vector<glm::vec3> places{};
+  // Each corner has the name of the edge to the next one, or `too_short`.
+  std::vector<std::uint32_t> names{};
+  // These name the edges that are too long for the change along them.
+  std::vector<std::uint32_t> steep{};
+  // This is true until the edges of the present mesh have been named.
+  bool is_new = true;
 };
 
-// Returns the names of a receiver's edges that are too long for the change along them.
-std::vector<EdgeName> steep_edges(Receiver& receiver, double finest, const glm::dvec3& origin) {
-  std::vector<EdgeName> names;
-  const std::vector<std::uint32_t>& indices = receiver.draw.mesh->indices;
-  if (!std::exchange(receiver.is_coarse, false)) return names;
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    const std::uint32_t a = indices[i];
-    const std::uint32_t b = indices[i % 3 == 2 ? i - 2 : i + 1];
-    const bool is_steep = receiver.step(a, b) > max_step;
-    if ((receiver.is_coarse && !is_steep) || receiver.length(a, b) <= finest) continue;
-    receiver.is_coarse = true;
-    if (is_steep) names.push_back(receiver.name(a, b, origin));
+void name_edges(Receiver& receiver, float finest, const glm::dvec3& origin) {
+  receiver.steep.clear();
+  if (!std::exchange(receiver.is_new, false)) return;
+  const Mesh& mesh = *receiver.draw.mesh;
+  std::vector<glm::vec3>& places = receiver.places;
+  for (std::size_t v = places.size(); v < mesh.positions.size(); ++v)
+    places.emplace_back(transform_point(receiver.draw.world_from_mesh, mesh.positions[v]) - origin);
+  const bool two_sided = receiver.draw.surface->material.two_sided;
+  receiver.names.resize(mesh.indices.size());
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      const std::uint32_t a = mesh.indices[i + k];
+      const std::uint32_t b = mesh.indices[i + (k + 1) % 3];
+      const glm::vec3 edge = places[a] - places[b];
+      const bool is_long = glm::dot(edge, edge) > finest * finest;
+      receiver.names[i + k] = is_long ? name_of(places[a], places[b]) : too_short;
+      const glm::vec2 change = glm::abs(receiver.values[a] - receiver.values[b]);
+      if (std::max(change.x, two_sided ? change.y : 0) > max_step && is_long)
+        receiver.steep.push_back(receiver.names[i + k]);
+    }
   }
-  return names;
 }
 
 // Returns false if there was nothing to halve, or too much.
 bool halve_steep_edges(std::vector<Receiver>& receivers, const SkyMaps& maps,
                        const glm::dvec3& origin) {
-  const double finest = finest_texels * maps.texel();
-  std::vector<std::vector<EdgeName>> found(receivers.size());
-  parallel_for(receivers.size(),
-               [&](std::size_t i) { found[i] = steep_edges(receivers[i], finest, origin); });
-  std::unordered_set<EdgeName, EdgeHash> steep;
-  for (const auto& names : found) steep.insert(names.begin(), names.end());
-  if (steep.empty() || steep.size() > max_halved) return false;
+  const auto finest = static_cast<float>(finest_texels * maps.texel());
+  parallel_for(receivers.size(), [&](std::size_t i) { name_edges(receivers[i], finest, origin); });
+  std::vector<bool> is_steep(std::size_t{1} << name_bits);
+  std::size_t count = 0;
+  for (const Receiver& receiver : receivers) {
+    for (const std::uint32_t name : receiver.steep) {
+      count += is_steep[name] ? 0 : 1;
+      is_steep[name] = true;
+    }
+  }
+  if (count == 0 || count > max_halved) return false;
   parallel_for(receivers.size(), [&](std::size_t i) {
     Receiver& receiver = receivers[i];
-    if (!receiver.is_coarse) return;
-    const auto finer = halve_edges(*receiver.draw.mesh, [&](std::uint32_t a, std::uint32_t b) {
-      return receiver.length(a, b) > finest && steep.contains(receiver.name(a, b, origin));
+    std::vector<std::uint8_t> marks(receiver.names.size());
+    std::ranges::transform(receiver.names, marks.begin(), [&](std::uint32_t name) {
+      return name != too_short && is_steep[name] ? 1 : 0;
     });
+    const auto finer = halve_edges(*receiver.draw.mesh, std::move(marks));
     if (!finer) return;
     receiver.draw.mesh = finer;
+    receiver.is_new = true;
     maps.look_from(*finer, receiver.draw.world_from_mesh, receiver.values);
   });
   return true;

@@ -122,20 +122,20 @@ std::shared_ptr<const Mesh> tessellate(const Draw& draw, double longest) {
   return halver.mesh();
 }
 
-std::shared_ptr<const Mesh> halve_edges(
-    const Mesh& mesh, const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) {
+std::shared_ptr<const Mesh> halve_edges(const Mesh& mesh, std::vector<std::uint8_t> marks) {
   const auto& indices = mesh.indices;
-  std::vector<std::uint8_t> marks(indices.size());
   for (std::size_t i = 0; i < indices.size(); ++i) {
-    const std::uint32_t next = indices[i % 3 == 2 ? i - 2 : i + 1];
-    marks[i] =
-        wanted(indices[i], next) && can_be_halved(mesh.positions[indices[i]], mesh.positions[next])
-            ? 1
-            : 0;
+    if (marks[i] != 0 && !can_be_halved(mesh.positions[indices[i]],
+                                        mesh.positions[indices[i % 3 == 2 ? i - 2 : i + 1]]))
+      marks[i] = 0;
   }
   if (std::ranges::count(marks, 1) == 0) return nullptr;
   Halver halver(mesh);
   for (std::size_t i = 0; i < indices.size(); i += 3) {
+    if (marks[i] + marks[i + 1] + marks[i + 2] == 0) {
+      halver.mesh()->indices.insert(halver.mesh()->indices.end(), &indices[i], &indices[i] + 3);
+      continue;
+    }
     const auto is_marked = [&](std::uint32_t from, std::uint32_t to) {
       for (std::size_t k = 0; k < 3; ++k) {
         if (indices[i + k] == from && indices[i + (k + 1) % 3] == to) return marks[i + k] != 0;
@@ -144,7 +144,6 @@ std::shared_ptr<const Mesh> halve_edges(
     };
     // The longest edge is halved first, which keeps the pieces compact.
     halver.add({indices[i], indices[i + 1], indices[i + 2]}, [&](Corners& corners) {
-      if (marks[i] + marks[i + 1] + marks[i + 2] == 0) return false;
       std::array<double, 3> squares = edge_squares(*halver.mesh(), glm::dmat3(1), corners);
       for (std::size_t k = 0; k < 3; ++k) {
         if (!is_marked(corners[k], corners[(k + 1) % 3])) squares[k] = 0;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "epipole/scene.h"
 
 namespace epipole {
@@ -13,10 +11,9 @@ std::shared_ptr<const Mesh> tessellate(const Draw& draw, double longest);
 /// Returns an upper estimate of the number of triangles that tessellate() would add.
 double added_triangles(const Draw& draw, double longest);
 
-/// Halves each edge for which `wanted` holds, given its two vertices in either order. New vertices
-/// come after the old ones. Returns null if no edge is wanted.
-std::shared_ptr<const Mesh> halve_edges(
-    const Mesh& mesh, const std::function<bool(std::uint32_t, std::uint32_t)>& wanted);
+/// Halves the marked edges. Each corner has a mark for the edge to the next one, and an edge's
+/// triangles must agree. New vertices come after the old ones. Returns null if no edge is halved.
+std::shared_ptr<const Mesh> halve_edges(const Mesh& mesh, std::vector<std::uint8_t> marks);
 
 /// Returns an edge length for tessellate() that is at least `shortest`, and adds a bounded number
 /// of triangles.

@@ -97,7 +97,7 @@ bool choose_reprojected_surfaces(std::span<const ViewLine> lines, Stage& stage) 
   if (stage.environment != nullptr && stage.environment->has_sun) stage.matt_limit.roughness = 0.6F;
   for (StagedSurface& surface : stage.surfaces) {
     // A surface that needs no position is shaded nearly as quickly as it is reprojected.
-    surface.reprojects = surface.pass <= Pass::masked && surface.needs_place &&
+    surface.reprojects = surface.pass != Pass::see_through && surface.needs_place &&
                          surface.has_smooth_texels() && is_matt(surface, stage.matt_limit);
   }
   return std::ranges::any_of(stage.surfaces, &StagedSurface::reprojects);
