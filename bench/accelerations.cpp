@@ -49,19 +49,20 @@ bool time_traffic(const std::string& cues, double target_gain, const Settings& s
       write_image(fmt::format("{}/traffic-{}.png", settings.pictures, cues), *pictures.back());
   }
 
-  fmt::print("\ntraffic, {} triangles, --cues {}\n{:<20}{:>8}{:>8}{:>12}{:>12}  picture\n",
-             traffic.frame_at(0).triangle_count(), cues, "accelerations", "ms", "gain", "triangles",
-             "pixels");
+  fmt::print(
+      "\n| Accelerations, with `--cues {}` | ms | Gain | Triangles | Pixels | Picture "
+      "|\n|---|--:|--:|--:|--:|---|\n",
+      cues);
   bool met = true;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const double gain = median(times[0]) / median(times[i]);
     const bool good =
         (*entries[i].accelerations.levels_of_detail ? psnrs[i] > 40 : std::isinf(psnrs[i])) &&
         (i + 1 < entries.size() || gain >= target_gain);
-    fmt::print("{:<20}{:>8.0f}{:>8.2f}{:>12}{:>12}  {}{}\n", entries[i].name, median(times[i]),
+    fmt::print("| {} | {:.0f} | {:.2f} | {} | {} | {}{} |\n", entries[i].name, median(times[i]),
                gain, pipelines[i].work().triangles, pipelines[i].work().pixels,
                std::isinf(psnrs[i]) ? "identical" : fmt::format("{:.1f} dB", psnrs[i]),
-               good ? "" : "  MISSED");
+               good ? "" : " MISSED");
     met &= good;
   }
   return met;

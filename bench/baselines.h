@@ -11,7 +11,7 @@
 
 namespace epipole::bench {
 
-/// Uploads a frame once, and then draws it turned. Views are tiles in reading order.
+/// Uploads a frame once, and then draws it from any rig. Views are tiles in reading order.
 class Baseline {
  public:
   Baseline() = default;
@@ -19,14 +19,16 @@ class Baseline {
   Baseline& operator=(const Baseline&) = delete;
   virtual ~Baseline() = default;
 
-  /// Returns when the last pixel is drawn.
-  virtual void draw(const Rig& rig, const glm::dmat4& world_from_frame) = 0;
+  /// Returns when the last pixel is drawn. The style may differ from the first only as it does on a
+  /// turntable.
+  virtual void draw(const Rig& rig, const Style& style) = 0;
   virtual Image picture() = 0;
 };
 
 /// Makes a baseline with one pass for each view, indexed buffers, face culling and Epipole's own
 /// shading formulas. It draws metallic-roughness materials under the style's environment and first
-/// light.
+/// light. It also heeds the style's anti-aliasing, ground, occlusion, Gooch shading and deepened
+/// bumps, and draws a deferred shadow map for each frame.
 std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
                                            glm::ivec2 canvas);
 

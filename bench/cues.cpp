@@ -1,7 +1,5 @@
 #include <fmt/ranges.h>
 
-#include <filesystem>
-
 #include "cues/planner.h"
 #include "jobs/inputs/file_scene.h"
 #include "timing.h"
@@ -122,10 +120,6 @@ bool time_depth_cues(const Settings& settings) {
         Setup{"Shapes, stereo", "demo:shapes", "side-by-side"},
         Setup{"FlightHelmet, monitor", EPIPOLE_SHARED_DATA "/models/FlightHelmet/FlightHelmet.gltf",
               "monitor"}}) {
-    if (setup.model.starts_with('/') && !std::filesystem::exists(setup.model)) {
-      fmt::print("| {} | skipped: the model is missing |\n", setup.name);
-      continue;
-    }
     const Frame frame = load_frame({.inputs = {setup.model}}, {});
     for (const double share : {0.8, 0.5, 0.25})
       met = keep_rate(setup, frame, share, settings.seconds) && met;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "epipole/pipeline.h"
 #include "jobs/inputs/file_scene.h"
 #include "timing.h"
@@ -43,7 +41,7 @@ void time_effects(const Settings& settings) {
   for (const std::string cue : {"boundary-enhancement", "depth-of-field"})
     print_cost("Bunny, " + cue, turning_quilt(frame, cue), turning_quilt(frame, "none"), settings);
   const std::string vase = EPIPOLE_SHARED_DATA "/models/GlassVaseFlowers.glb";
-  if (!std::filesystem::exists(vase)) return;
+
   const Frame glass = load_frame({.inputs = {vase}}, {});
   print_cost("GlassVaseFlowers, glass and blending", turning_quilt(glass, "none"),
              turning_quilt(made_opaque(glass), "none"), settings);

@@ -16,12 +16,9 @@ class EmbreeLoop final : public Baseline {
  public:
   EmbreeLoop(const Frame& frame, glm::ivec2 canvas) : caster_(frame, false), picture_(canvas) {}
 
-  void draw(const Rig& rig, const glm::dmat4& world_from_frame) override {
-    const glm::dmat4 frame_from_world = glm::inverse(world_from_frame);
+  void draw(const Rig& rig, const Style& /*style*/) override {
     std::vector<Fan> fans;
-    for (ViewLine line : rig.lines) {
-      line.focal_plane.centre = frame_from_world * glm::dvec4(line.focal_plane.centre, 1);
-      line.focal_plane.axes = glm::dmat3(frame_from_world) * line.focal_plane.axes;
+    for (const ViewLine& line : rig.lines) {
       for (int view = 0; view < std::ssize(line.slopes); ++view) {
         const auto ray = [&](glm::dvec2 pixel) {
           return reference::pixel_ray(line, view, rig.view_size, pixel,

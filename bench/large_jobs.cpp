@@ -32,7 +32,7 @@ std::string write_cloud(const test::Folder& folder, std::size_t count) {
 }
 
 bool row(std::string_view what, double value, std::string_view unit, double target) {
-  fmt::print("{:<60}{:>8.3g} {:<3} (target {}){}\n", what, value, unit, target,
+  fmt::print("| {} | {:.3g} {} | {}{} |\n", what, value, unit, target,
              value < target ? "" : " MISSED");
   return value < target;
 }
@@ -78,6 +78,10 @@ bool time_large_jobs(const Settings& settings) {
   const auto is_wanted = [&](std::string_view name) {
     return name.find(settings.only) != std::string_view::npos;
   };
+  if (std::ranges::none_of(
+          std::array{"large-cloud", "large-picture", "large-points", "large-animation"}, is_wanted))
+    return true;
+  fmt::print("\n| Job | Result | Target |\n|---|--:|--:|\n");
   const test::Folder folder;
   bool met = true;
   if (is_wanted("large-cloud")) {

@@ -9,14 +9,14 @@ int main(int count, char** words) try {
   using namespace epipole::bench;
   Settings settings;
   bool avx2 = false;
-  CLI::App program("Times Epipole beside other renderers. Exits with 1 if a target is missed.");
+  CLI::App program(
+      "Times Epipole beside other renderers. Exits with 1 if a target is missed, and with 2 for an "
+      "error.");
   program.add_option("--only", settings.only, "Rows whose names contain this");
   program.add_option("--seconds", settings.seconds, "For each contestant in each row")
       ->check(CLI::PositiveNumber);
   program.add_option("--pictures", settings.pictures, "A folder for what each contestant drew");
-  program.add_flag("--plain", settings.plain, "One lamp and no environment map");
   program.add_flag("--avx2", avx2, "Keep Epipole from using AVX-512");
-  program.add_flag("!--alone", settings.baselines, "Time only Epipole");
   CLI11_PARSE(program, count, words);
   // DisableTargets() will not do, as Highway 1.0 undoes it when it is next asked what is supported.
   if (avx2) hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX3 | HWY_AVX3_DL));
@@ -27,16 +27,16 @@ int main(int count, char** words) try {
   const bool renderers = compare_renderers(settings);
   const bool cues = time_depth_cues(settings);
   const bool accelerations = time_accelerations(settings);
-  time_sharing(settings);
+  const bool scenes = time_scenes(settings);
   time_effects(settings);
   time_loading(settings);
   const bool viewer = time_viewer(settings);
   const bool compositing = time_compositing(settings);
   return time_streaming(settings) && large && compositing && viewer && accelerations && cues &&
-                 renderers && command
+                 renderers && scenes && command
              ? 0
              : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
-  return 1;
+  return 2;
 }

@@ -14,9 +14,6 @@ struct Settings {
   std::string only;
   /// The seconds for which each contestant is timed in each row.
   double seconds = 2;
-  /// Lights with one lamp and no environment, which is the cheapest shading for OpenGL.
-  bool plain = false;
-  bool baselines = true;
   /// A folder for the contestants' pictures, or empty.
   std::string pictures;
 };
@@ -35,6 +32,9 @@ inline double median(std::vector<double> values) {
 
 using Contestant = std::function<void(double degrees)>;
 
+/// A race ends with every contestant at this many degrees.
+inline constexpr double last_turn = 288;
+
 /// Returns each contestant's milliseconds a frame. That is the median at each of five turns of the
 /// model, averaged. The contestants alternate, so that a change in the machine's load falls on all
 /// alike.
@@ -51,7 +51,7 @@ inline std::vector<double> race(double seconds, const std::vector<Contestant>& c
         while (left > 0) {
           // A frame of several seconds averages the load by itself.
           if (round > 0 && times[i].front() > 1500) break;
-          times[i].push_back(milliseconds([&] { contestants[i](360.0 * turn / turns); }));
+          times[i].push_back(milliseconds([&] { contestants[i](last_turn * turn / (turns - 1)); }));
           left -= times[i].back();
         }
       }
@@ -63,6 +63,7 @@ inline std::vector<double> race(double seconds, const std::vector<Contestant>& c
 
 // Each prints a table, and returns whether all of its targets were met.
 bool compare_renderers(const Settings& settings);
+bool time_scenes(const Settings& settings);
 bool time_depth_cues(const Settings& settings);
 bool time_whole_command(const Settings& settings);
 bool time_accelerations(const Settings& settings);
@@ -71,7 +72,7 @@ bool time_viewer(const Settings& settings);
 bool time_large_jobs(const Settings& settings);
 bool time_compositing(const Settings& settings);
 // These print tables that have no targets.
-void time_sharing(const Settings& settings);
+
 void time_effects(const Settings& settings);
 void time_loading(const Settings& settings);
 

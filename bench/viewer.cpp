@@ -96,7 +96,6 @@ bool time_tracker(const char* name, vision::FaceTracker& tracker, const std::str
 }
 
 bool time_trackers() {
-  if (!std::filesystem::exists(EPIPOLE_SHARED_DATA "/video")) return true;
   fmt::print(
       "| Tracker | Video | Frames with a face | RMS step, pixels | Mean ms (target 8) | Longest "
       "|\n|---|---|--:|--:|--:|--:|\n");

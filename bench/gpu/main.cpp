@@ -78,8 +78,7 @@ bool row(const char* name, const Frame& frame, const Display& display, double ga
   if (gain > 0) {
     contestants.emplace_back([&, loop = std::shared_ptr(make_opengl_loop(
                                      frame, style, display.picture_size()))](double degrees) {
-      loop->draw(display.model().rig(fitted.focal_plane(frame, degrees), fitted.depth()),
-                 glm::dmat4(1));
+      loop->draw(display.model().rig(fitted.focal_plane(frame, degrees), fitted.depth()), style);
     });
   }
   const std::vector<double> times = race(1, contestants);

@@ -232,5 +232,28 @@ TEST(Priorities, EveryMethodCopesWithDrawsLeftOut) {
   EXPECT_EQ(pipeline.work().dropped_draws, 6);
 }
 
+// A picture's background is written only where the last frame drew something.
+TEST(Accelerations, NothingOfTheLastFrameStaysInTheBackground) {
+  const auto frame_at = [](int step) {
+    return frame_of({{shapes::cube(), {}, moved({0.7 - 0.7 * step, 0.3 * step, 0}, 0.3)},
+                     {shapes::torus(), {}, moved({0, -0.2 * step, -0.3}, 0.5)}});
+  };
+  for (const char* cues : {"none", "boundary-enhancement", "halos", "depth-of-field"}) {
+    for (const bool reuse : {false, true}) {
+      const Display display("grid", {{"grid", "4x1"}, {"size", "60x40"}});
+      const RenderOptions options{.cues = {cues}, .accelerations = {.reuse = reuse}};
+      Pipeline playing(display, options);
+      for (int step = 0; step < 4; ++step) {
+        // Every depth method is planned for the first frame, but only this one is drawn.
+        Pipeline fresh(display, options);
+        fresh.advise(frame_at(0));
+        EXPECT_TRUE(playing.render(frame_at(step), step < 2 ? 0 : 40) ==
+                    fresh.render(frame_at(step), step < 2 ? 0 : 40))
+            << cues << reuse << step;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace epipole::test

@@ -2,6 +2,7 @@
 
 #include "epipole/shapes.h"
 #include "support/compare.h"
+#include "support/fans.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -135,6 +136,57 @@ TEST(Alpha, ATintedPaneWithoutHolesIsFilteredAsItsSamplesWouldBe) {
   const Frame frame =
       frame_of({{square(), unlit({1, 1, 1}, 0.9F), glm::dmat4(1), {{Slot::colour, tint}}}});
   expect_the_mean_of_its_samples(frame, {0, 0, 1, 1});
+}
+
+TEST(Alpha, HundredsOfLayersInAnyOrderBlendAsTheFrontOnesDo) {
+  Random random(3);
+  std::vector<Part> panes;
+  for (int i = 0; i < 300; ++i) {
+    Material material = unlit(random.point(0.5) + 0.5, static_cast<float>(random.number(0.3, 0.6)));
+    material.alpha_mode = AlphaMode::blend;
+    panes.push_back({square(), material,
+                     moved({random.number(-0.5, 0.5), 0, random.number(-1, 1)}, 1.6) *
+                         rotated(random.number(-20, 20), {0, 1, 0})});
+  }
+  PaneCaster caster(panes);
+  const Rig rig = fan(3, 0.2F, {40, 2}, 0);
+  for_each_simd_target([&] {
+    const auto views = views_of(frame_of(panes), rig, {});
+    for (int i = 0; i < 3 * 40; ++i) {
+      const glm::dvec2 through((i % 40 + 0.5) / 20 - 1, 0.5);
+      ASSERT_THAT(views[i / 40].at(i % 40, 0),
+                  IsNear(encoded(caster.colour_at(through, rig.lines[0].slopes[i / 40])), 1))
+          << i;
+    }
+  });
+  EXPECT_GT(caster.deepest, 250);
+}
+
+TEST(Alpha, ACutOutThatIsTrimmedOnceHasItsEdgesInEveryView) {
+  Random random(4);
+  Material leaf = unlit({0.2F, 0.9F, 0.3F});
+  leaf.alpha_mode = AlphaMode::mask;
+  leaf.two_sided = true;
+  Texture holes = noise(random, {12, 12});
+  for (Rgba8& texel : holes.image.pixels()) texel = {255, 255, 255, texel.a};
+  std::vector<Part> leaves;
+  leaves.reserve(6);
+  for (int i = 0; i < 6; ++i)
+    leaves.push_back({square(0.6F),
+                      leaf,
+                      moved(random.point(0.4)) * rotated(random.number(0, 70), random.point(1)),
+                      {{Slot::colour, holes}}});
+  // The views see this one's ends far outside the row, so it is tested in each.
+  leaves.push_back({square(9, -1), leaf, glm::dmat4(1), {{Slot::colour, holes}}});
+  const Rig rig = fan(16, 0.36F, {120, 40}, 0.2);
+  for_each_simd_target([&] {
+    const auto shared = views_of(frame_of(leaves), rig, {.samples = 2});
+    const auto alone = views_of(frame_of(leaves), rig, unshared({.samples = 2}));
+    for (std::size_t view = 0; view < alone.size(); ++view) {
+      EXPECT_GT(reference::share_differing(alone[view], Image({120, 40}), 50), 0.3);
+      EXPECT_GT(reference::psnr(shared[view], alone[view]), 40) << view;
+    }
+  });
 }
 
 }  // namespace

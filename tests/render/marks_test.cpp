@@ -7,6 +7,7 @@
 #include "epipole/shapes.h"
 #include "scene/solids.h"
 #include "support/compare.h"
+#include "support/fans.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -263,6 +264,26 @@ TEST(Marks, AreCheckedAndMended) {
       {{{.positions = {{0, 0, 0}, {NAN, 0, 0}, {1, 0, 0}}, .primitive = Primitive::points}}});
   EXPECT_EQ(frame.point_count(), 2);
   EXPECT_GT(frame.draws[0].mesh->radius, 0);
+}
+
+TEST(Balls, ThatLieInOneAnotherShowInAFanAsInEachViewAlone) {
+  Random random(6);
+  Mesh atoms{.primitive = Primitive::points};
+  for (int i = 0; i < 200; ++i) {
+    atoms.positions.emplace_back(random.point(0.6));
+    atoms.colours.emplace_back(random.point(0.5) + 0.5, 1);
+    atoms.radii.push_back(static_cast<float>(random.number(0.06, 0.3)));
+  }
+  const Frame frame = frame_of({{atoms, unlit(glm::vec3(1))}});
+  const Rig rig = fan(9, 0.5F, {90, 90}, 0.2, 0.3F);
+  for_each_simd_target([&] {
+    const auto together = views_of(frame, rig, {});
+    for (std::size_t view = 0; view < together.size(); ++view) {
+      Rig one = rig;
+      one.lines[0].slopes = {rig.lines[0].slopes[view]};
+      EXPECT_TRUE(together[view] == views_of(frame, one, {})[0]) << view;
+    }
+  });
 }
 
 }  // namespace

@@ -6,7 +6,9 @@
 
 #include "cues/objects.h"
 #include "epipole/shapes.h"
+#include "pipeline/steps/scene_occlusion.h"
 #include "scene/geometry/primitives.h"
+#include "scene/solids.h"
 #include "support/ray_caster.h"
 #include "support/support.h"
 
@@ -15,9 +17,8 @@ namespace {
 
 // Returns the mean error of baked occlusion against cosine-weighted rays, over points that are
 // spread evenly on the surfaces. Points buried in other parts never show, and are left out.
-double occlusion_error(const Frame& frame) {
+double occlusion_error(const Frame& frame, const std::vector<OccludedMesh>& baked) {
   const Box bounds = cues::find_objects(frame).bounds;
-  const auto baked = bake_occlusion(frame.draws, {frame, bounds, *make_slice_renderer(), {}});
   const reference::RayCaster caster(frame, false);
   const auto area_of = [&](std::size_t draw, std::size_t corner) {
     const auto at = [&](std::size_t k) {
@@ -67,6 +68,48 @@ double occlusion_error(const Frame& frame) {
     if (open > 0.02) total += glm::dvec2(std::abs(value - open), 1);
   }
   return total.x / total.y;
+}
+
+double occlusion_error(const Frame& frame) {
+  return occlusion_error(
+      frame, bake_occlusion(frame.draws,
+                            {frame, cues::find_objects(frame).bounds, *make_slice_renderer(), {}}));
+}
+
+// Bakes as a pipeline does, and checks all draws.
+double pipelines_error(const Frame& frame, const SceneOcclusion::StandIn& stand_in = {}) {
+  const auto renderer = make_slice_renderer();
+  const cues::Objects objects = cues::find_objects(frame);
+  SceneOcclusion occlusion(*renderer, objects.bounds, true, stand_in);
+  std::vector<OccludedMesh> baked;
+  for (const OccludedMesh* found : occlusion.find(frame, frame.draws.size(), objects, {}))
+    baked.push_back(*found);
+  const double error = occlusion_error(frame, baked);
+  std::cout << "mean error: " << error << '\n';
+  return error;
+}
+
+TEST(Occlusion, OfThingsThatMoveIsWithinFourPercentOfRays) {
+  Frame frame = frame_of({{shapes::torus()},
+                          {shapes::sphere(0.3F, 24), {}, moved({0, 0.25, 0})},
+                          {shapes::cube(), {}, box_between({-0.2, -0.6, -1}, {0.2, -0.25, 1})}});
+  frame.motion = std::make_shared<Frame>(frame);
+  EXPECT_LT(pipelines_error(frame), 0.04);
+}
+
+TEST(Occlusion, OfManyLinesIsWithinFivePercentOfRaysThoughFewStandForAll) {
+  Random random(8);
+  Mesh lines{.primitive = Primitive::lines};
+  for (int i = 0; i < 30'000; ++i) {
+    const glm::dvec3 from = random.point(1);
+    lines.positions.insert(lines.positions.end(), {from, from + random.point(0.3)});
+  }
+  Solids solids;
+  const Frame given = frame_of({{lines}});
+  const Frame frame = solids.apply(given, 1080, false);
+  const auto& rods = frame.draws[0].mesh;
+  EXPECT_LT(solids.sparse(rods)->indices.size(), rods->indices.size() / 5);
+  EXPECT_LT(pipelines_error(frame, [&](const auto& mesh) { return solids.sparse(mesh); }), 0.05);
 }
 
 TEST(Occlusion, IsWithinThreePercentOfRaysOnCoarseFacesAndThinWires) {
