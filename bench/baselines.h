@@ -32,9 +32,9 @@ class Baseline {
 std::unique_ptr<Baseline> make_opengl_loop(const Frame& frame, const Style& style,
                                            glm::ivec2 canvas);
 
-/// Makes a baseline that traces packets of primary rays into a tree that is built once, and shades
-/// them only by their slope. That is much less work than Epipole does, so the comparison flatters
-/// Embree.
+/// Makes a baseline that traces packets of primary rays, one for each sample, into a tree that is
+/// built once, and shades them only by their slope. That is much less work than Epipole does, so
+/// the comparison flatters Embree.
 std::unique_ptr<Baseline> make_embree_loop(const Frame& frame, glm::ivec2 canvas);
 
 }  // namespace epipole::bench

@@ -16,13 +16,13 @@ class EmbreeLoop final : public Baseline {
  public:
   EmbreeLoop(const Frame& frame, glm::ivec2 canvas) : caster_(frame, false), picture_(canvas) {}
 
-  void draw(const Rig& rig, const Style& /*style*/) override {
+  void draw(const Rig& rig, const Style& style) override {
+    const glm::ivec2 size = rig.view_size * style.samples;
     std::vector<Fan> fans;
     for (const ViewLine& line : rig.lines) {
       for (int view = 0; view < std::ssize(line.slopes); ++view) {
         const auto ray = [&](glm::dvec2 pixel) {
-          return reference::pixel_ray(line, view, rig.view_size, pixel,
-                                      4 * line.focal_plane.half_height);
+          return reference::pixel_ray(line, view, size, pixel, 4 * line.focal_plane.half_height);
         };
         const auto first = ray({0, 0});
         const auto across = ray({1, 0});
@@ -32,14 +32,13 @@ class EmbreeLoop final : public Baseline {
                          down.direction - first.direction}});
       }
     }
-    const glm::ivec2 size = rig.view_size;
-    const int columns = picture_.width() / size.x;
+    const int columns = picture_.width() / rig.view_size.x;
     const int strips = (size.y + 3) / 4;
     parallel_rows(static_cast<int>(fans.size()) * strips, [&](int task) {
       const int view = task / strips;
       for (int x = 0; x < size.x; x += 4) {
-        trace(fans[view], glm::ivec2(view % columns, view / columns) * size, {x, task % strips * 4},
-              size);
+        trace(fans[view], glm::ivec2(view % columns, view / columns) * rig.view_size,
+              {x, task % strips * 4}, size, style.samples);
       }
     });
   }
@@ -47,7 +46,8 @@ class EmbreeLoop final : public Baseline {
   Image picture() override { return picture_; }
 
  private:
-  void trace(const Fan& fan, glm::ivec2 tile, glm::ivec2 corner, glm::ivec2 size) {
+  // `corner` and `size` are in samples, of which a pixel has 1 or 2 along each side.
+  void trace(const Fan& fan, glm::ivec2 tile, glm::ivec2 corner, glm::ivec2 size, int samples) {
     RTCRayHit16 packet;
     alignas(64) std::array<int, 16> valid{};
     for (int i = 0; i < 16; ++i) {
@@ -69,15 +69,21 @@ class EmbreeLoop final : public Baseline {
       packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
     }
     embree::intersect_coherent(valid.data(), caster_.scene(), packet);
+    const int shift = samples / 2;
+    std::array<int, 16> sums{};
     for (int i = 0; i < 16; ++i) {
-      const glm::ivec2 at = corner + glm::ivec2(i % 4, i / 4);
-      if (at.x >= size.x || at.y >= size.y) continue;
-      std::uint8_t grey = 0;
-      if (packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) {
-        const glm::vec3 normal(packet.hit.Ng_x[i], packet.hit.Ng_y[i], packet.hit.Ng_z[i]);
-        grey = static_cast<std::uint8_t>(128 + 127 * glm::normalize(normal).y);
+      if (packet.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+      const glm::vec3 normal(packet.hit.Ng_x[i], packet.hit.Ng_y[i], packet.hit.Ng_z[i]);
+      sums[(i / 4 >> shift) * 4 + (i % 4 >> shift)] +=
+          static_cast<int>(128 + 127 * glm::normalize(normal).y);
+    }
+    const glm::ivec2 first = tile + (corner >> shift);
+    const glm::ivec2 count = glm::min(size - corner, 4) >> shift;
+    for (int y = 0; y < count.y; ++y) {
+      for (int x = 0; x < count.x; ++x) {
+        const auto grey = static_cast<std::uint8_t>(sums[y * 4 + x] >> 2 * shift);
+        picture_.at(first.x + x, first.y + y) = {grey, grey, grey};
       }
-      picture_.at(tile.x + at.x, tile.y + at.y) = {grey, grey, grey};
     }
   }
 

@@ -9,6 +9,7 @@
 #include "base/geometry.h"
 #include "baselines.h"
 #include "opengl_program.h"
+#include "render/bake/contact_shadow.h"
 #include "render/common/depth_view.h"
 #include "render/gpu/gl/context.h"
 
@@ -298,8 +299,9 @@ class OpenGlLoop final : public Baseline {
 
   void draw_ground(const Rig& rig, const GroundShadow& ground) const {
     glActiveTexture(GL_TEXTURE0 + ground_unit);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16, ground.texels.width(), ground.texels.height(), 0, GL_RG,
-                 GL_UNSIGNED_SHORT, ground.texels.row(0));
+    const Raster<std::uint32_t> texels = combine_layers(ground.recipe);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16, texels.width(), texels.height(), 0, GL_RG,
+                 GL_UNSIGNED_SHORT, texels.row(0));
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     glUseProgram(ground_program_);

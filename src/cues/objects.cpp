@@ -81,6 +81,8 @@ Objects ObjectFinder::find(const Frame& frame) {
     object.has_colour_map |= frame.draws[i].surface->texture(Slot::colour) != nullptr;
     object.has_normal_map |= frame.draws[i].surface->texture(Slot::normal) != nullptr;
   }
+  // So many draws are small ones, which take less time to measure than memory to remember.
+  if (draws_.size() > 100'000) draws_ = std::vector<Measured>();
   return objects;
 }
 

@@ -108,8 +108,9 @@ void FramePipeline::refit(const Frame& frame, const CameraOptions& camera) {
 
 void FramePipeline::make_room_for_floors(const Frame& frame) {
   const Frame& whole = whole_motion_of(frame);
+  if (!has(plan().methods, Method::chequer) && !has(plan().methods, Method::room)) return;
   const Frame floored = preparer_.with_floors(whole, plan());
-  if (floored.draws.size() > whole.draws.size()) camera_->make_room_for(floored, *cpu_);
+  camera_->make_room_for(floored, *cpu_);
 }
 
 void FramePipeline::copy_costs_to_advice() {
@@ -238,7 +239,7 @@ const DrawnFrame& FramePipeline::render(const Frame& frame, const FrameRequest& 
   expect(request);
   arena_.execute([&] {
     if (const auto key = std::exchange(key_frame_, {})) settle(drawable(*key));
-    const Frame solid = drawable(frame);
+    Frame solid = drawable(frame);
     settle(solid);
     if (const LoadChange change = budget_.take_load_change();
         change != LoadChange::none && fit_ != Fit::stale)
@@ -246,7 +247,7 @@ const DrawnFrame& FramePipeline::render(const Frame& frame, const FrameRequest& 
     if (fit_ == Fit::behind_user) follow_user(solid);
 
     const double turn = turn_of(request);
-    const bool can_repeat = options_.accelerations.reuse && !audience_.steers &&
+    const bool can_repeat = options_.accelerations.reuse && expects_frames_ && !audience_.steers &&
                             request.rig == nullptr && request.views == nullptr &&
                             request.overlay.empty();
     if (can_repeat && repeatable_ && repeatable_->second == turn &&
@@ -256,8 +257,9 @@ const DrawnFrame& FramePipeline::render(const Frame& frame, const FrameRequest& 
       return;
     }
     repeatable_.reset();
-    last_ = draw(solid, plan(), request, Purpose::picture);
-    if (can_repeat) repeatable_ = {solid, turn};
+    Frame kept = can_repeat ? solid : Frame{};
+    last_ = draw(std::move(solid), plan(), request, Purpose::picture);
+    if (can_repeat) repeatable_ = {std::move(kept), turn};
     if (fit_ == Fit::stale) return;
     budget_.note({last_.drawn.milliseconds, plan().methods, choice_.has_optional_methods(),
                   last_.drawn.work.dropped_draws},

@@ -255,5 +255,19 @@ TEST(Accelerations, NothingOfTheLastFrameStaysInTheBackground) {
   }
 }
 
+TEST(Accelerations, DrawsThatAreStagedInSlabsGiveTheSamePicture) {
+  Random random(9);
+  Frame frame = frame_of({{shapes::sphere(0.05F, 48)}});
+  const Draw ball = frame.draws[0];
+  while (frame.draws.size() * ball.mesh->positions.size() < 4'100'000)
+    frame.draws.emplace_back(ball).world_from_mesh = moved(random.point(1));
+  const Display display("grid", {{"grid", "2x2"}, {"size", "80x90"}});
+  Pipeline in_slabs(display, {.cues = {"none"}});
+  Pipeline at_once(display, {.cues = {"none"}, .accelerations = {.culling = false}});
+  EXPECT_TRUE(in_slabs.render(frame) == at_once.render(frame));
+  // The balls that reach into two slabs are staged twice.
+  EXPECT_GT(in_slabs.work().triangles, at_once.work().triangles);
+}
+
 }  // namespace
 }  // namespace epipole::test

@@ -274,8 +274,32 @@ TEST_P(GpuWay, SubmitsEachMeshOnceForAllViewsAndUploadsItOnce) {
     frame.draws[0].world_from_mesh = moved({0.1 * i, 0, 0});
     drawer.draw(frame, rig, {}, atlas);
     EXPECT_EQ(drawer.submission_count(), 2);
-    EXPECT_EQ(drawer.upload_count(), 2);
+    EXPECT_EQ(context->counts.uploads, 2);
   }
+}
+
+TEST_P(GpuWay, ATurningSceneHasItsShadowsMadeOnTheDeviceAndUploadsNothingMore) {
+  const Frame frame =
+      frame_of({{shapes::torus()}, {shapes::cube(), {}, moved({0.2, 0.7, 0}, 0.4)}});
+  const Display display("grid", {{"size", "96x96"}, {"grid", "2x1"}});
+  RenderOptions options{.camera = {.turntable = true}, .cues = {"ground,shadow,ambient-occlusion"}};
+  Pipeline on_cpu(display, options);
+  options.cues.methods = "ground,ambient-occlusion";
+  Pipeline shadowless(display, options);
+  options.cues.methods = "ground,shadow,ambient-occlusion";
+  options.renderer = RendererKind::gpu;
+  FramePipeline pipeline(display, options, {}, context);
+  pipeline.render(frame);
+  EXPECT_GT(context->counts.uploads, 0);
+  context->counts = {};
+  for (const double turn : {70, 140, 250}) {
+    const Image picture = pipeline.render(frame, {.turn = turn}).packed->pictures().front();
+    const double decibels = reference::psnr(picture, on_cpu.render(frame, turn).front());
+    EXPECT_GT(decibels, 42) << turn;
+    EXPECT_GT(decibels, reference::psnr(picture, shadowless.render(frame, turn).front()) + 3)
+        << turn;
+  }
+  EXPECT_EQ(context->counts.uploads, 0);
 }
 
 class GpuSlicer : public testing::Test {

@@ -89,15 +89,15 @@ double pipelines_error(const Frame& frame, const SceneOcclusion::StandIn& stand_
   return error;
 }
 
-TEST(Occlusion, OfThingsThatMoveIsWithinFourPercentOfRays) {
+TEST(Occlusion, OfThingsThatMoveIsWithinThreePercentOfRays) {
   Frame frame = frame_of({{shapes::torus()},
                           {shapes::sphere(0.3F, 24), {}, moved({0, 0.25, 0})},
                           {shapes::cube(), {}, box_between({-0.2, -0.6, -1}, {0.2, -0.25, 1})}});
   frame.motion = std::make_shared<Frame>(frame);
-  EXPECT_LT(pipelines_error(frame), 0.04);
+  EXPECT_LT(pipelines_error(frame), 0.03);
 }
 
-TEST(Occlusion, OfManyLinesIsWithinFivePercentOfRaysThoughFewStandForAll) {
+TEST(Occlusion, OfManyLinesIsAsCloseToRaysIfFewStandForAll) {
   Random random(8);
   Mesh lines{.primitive = Primitive::lines};
   for (int i = 0; i < 30'000; ++i) {
@@ -109,7 +109,8 @@ TEST(Occlusion, OfManyLinesIsWithinFivePercentOfRaysThoughFewStandForAll) {
   const Frame frame = solids.apply(given, 1080, false);
   const auto& rods = frame.draws[0].mesh;
   EXPECT_LT(solids.sparse(rods)->indices.size(), rods->indices.size() / 5);
-  EXPECT_LT(pipelines_error(frame, [&](const auto& mesh) { return solids.sparse(mesh); }), 0.05);
+  EXPECT_LT(pipelines_error(frame, [&](const auto& mesh) { return solids.sparse(mesh); }),
+            pipelines_error(frame) + 0.005);
 }
 
 TEST(Occlusion, IsWithinThreePercentOfRaysOnCoarseFacesAndThinWires) {

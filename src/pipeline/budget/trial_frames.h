@@ -10,7 +10,7 @@ namespace epipole {
 /// again for every frame.
 class TrialFrames {
  public:
-  explicit TrialFrames(const Frame& first) : first_(first), later_(first) {}
+  explicit TrialFrames(const Frame& first) : first_(first) {}
 
   [[nodiscard]] const Frame& first() const { return first_; }
   /// Returns whether the scene has been seen to change.
@@ -31,7 +31,7 @@ class TrialFrames {
     if (has(plan.methods, cues::Method::shadow) ||
         has(plan.methods, cues::Method::ambient_occlusion))
       takes_later_ = !takes_later_;
-    return takes_later_ ? later_ : first_;
+    return takes_later_ && changes_ ? later_ : first_;
   }
 
  private:

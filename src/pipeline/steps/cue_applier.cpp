@@ -86,8 +86,8 @@ CueApplier::CueApplier(const Frame& frame, Renderer& renderer, Options options)
       blocks_from_behind_(!is_walled_in(frame.draws, first_objects_.bounds)),
       sky_box_(sky_box_of(frame)),
       occlusion_(renderer, bounds_, blocks_from_behind_, std::move(options.stand_in)),
-      shadows_(blocks_from_behind_, options.defers_shadow_map),
-      contact_shadow_(bounds_) {}
+      shadows_(blocks_from_behind_, options.is_for_gpu),
+      contact_shadow_(bounds_, options.is_for_gpu) {}
 
 void CueApplier::notice_changes(const Frame& frame) {
   if (same_casters(frame.draws, scene_.draws)) return;
@@ -105,18 +105,16 @@ const cues::Objects& CueApplier::numbered_objects() {
   return first_objects_.of_draw.size() == scene_.draws.size() ? first_objects_ : current_objects();
 }
 
-Frame CueApplier::with_floors(const Frame& frame, const cues::Plan& plan,
-                              const glm::vec4& background) {
-  Frame result = frame;
+Frame CueApplier::with_floors(Frame frame, const cues::Plan& plan, const glm::vec4& background) {
   for (const Method method : {Method::chequer, Method::room}) {
     if (!has(plan.methods, method)) continue;
     const cues::PropLook look = look_of(plan, method, background);
     Draw& draw = floors_[{method, look.strength, look.pattern}];
     if (!draw.mesh)
       draw = method == Method::chequer ? make_chequer(floor_, look) : make_room(floor_, look);
-    result.draws.push_back(draw);
+    frame.draws.push_back(draw);
   }
-  return result;
+  return frame;
 }
 
 void CueApplier::add_markers(const cues::Plan& plan, const FocalPlane& focal_plane,
@@ -160,6 +158,7 @@ void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::siz
                             Style& style) {
   const std::size_t own = scene_.draws.size();
   Frame casters;
+  casters.draws.reserve(own);
   Box bounds = steady_bounds(current_objects());
   for (std::size_t i = 0; i < own; ++i) {
     if (casts_shadows(i) && plan.strength(Method::shadow, object_of(i)) > 0)
@@ -184,7 +183,7 @@ void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::siz
     style.lamp_shadows = lamp_shadows_.map(casters.draws, bounds, lamps, renderer_);
   // Beside the shadows of lamps, that of a key light which does not shine would mislead.
   if (key_fits && (lamps.empty() || std::ranges::count(shining, style.key) > 0))
-    style.shadow = shadows_.map(casters, bounds, style.key, renderer_, accelerations_);
+    style.shadow = shadows_.map(std::move(casters), bounds, style.key, renderer_, accelerations_);
 }
 
 void CueApplier::add_ground(const cues::Plan& plan, Style& style) {
@@ -208,10 +207,11 @@ bool CueApplier::casts_shadows(std::size_t draw) const {
   return draw != sky_box_ && blocks_light(scene_.draws[draw]);
 }
 
-Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
+Frame CueApplier::apply(Frame frame, const cues::Plan& plan, const FocalPlane& focal_plane,
                         Style& style) {
   notice_changes(frame);
   const std::size_t own = frame.draws.size();
+  style.draws.reserve(own);
   for (std::size_t i = 0; i < own; ++i) {
     const auto strength = [&](Method method) {
       return plan.settings[method].objects.empty() ? plan.strength(method)
@@ -230,7 +230,7 @@ Frame CueApplier::apply(const Frame& frame, const cues::Plan& plan, const FocalP
   DrawStyle prop = atmosphere_style([&](Method method) {
     return plan.settings[method].objects.empty() ? plan.strength(method) : 0;
   });
-  Frame result = with_floors(frame, plan, style.background);
+  Frame result = with_floors(std::move(frame), plan, style.background);
   const std::size_t floors = result.draws.size() - own;
   prop.is_floor = true;
   style.draws.resize(result.draws.size(), prop);

@@ -23,8 +23,8 @@ class CueApplier {
     /// These are left out of the bounds.
     std::optional<Outliers> outliers{};
     SceneOcclusion::StandIn stand_in{};
-    /// This leaves the key light's shadow map to the renderer that reads it, as suits a GPU.
-    bool defers_shadow_map = false;
+    /// This leaves to the GPU renderer the bakes that change as the light turns.
+    bool is_for_gpu = false;
   };
 
   /// Props are sized for this frame, and objects keep its numbers while the count of draws does.
@@ -38,11 +38,10 @@ class CueApplier {
 
   /// Returns the frame with the plan's props, and completes `style`, which must already have its
   /// lighting and background.
-  Frame apply(const Frame& frame, const cues::Plan& plan, const FocalPlane& focal_plane,
-              Style& style);
+  Frame apply(Frame frame, const cues::Plan& plan, const FocalPlane& focal_plane, Style& style);
 
   /// Returns the frame with only the plan's floors added.
-  Frame with_floors(const Frame& frame, const cues::Plan& plan, const glm::vec4& background);
+  Frame with_floors(Frame frame, const cues::Plan& plan, const glm::vec4& background);
 
  private:
   void notice_changes(const Frame& frame);

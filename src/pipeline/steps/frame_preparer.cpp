@@ -28,7 +28,7 @@ void FramePreparer::begin_scene(const Frame& frame, const FittedCamera& camera) 
       CueApplier::Options{.accelerations = options_.accelerations,
                           .outliers = camera.outliers(),
                           .stand_in = [this](const auto& mesh) { return solids_.sparse(mesh); },
-                          .defers_shadow_map = options_.renderer == RendererKind::gpu});
+                          .is_for_gpu = options_.renderer == RendererKind::gpu});
 }
 
 glm::vec4 FramePreparer::background() const {
@@ -59,7 +59,8 @@ PreparedFrame FramePreparer::prepare(Frame frame, const cues::Plan& plan,
   Style style = style_for(frame, camera, viewing.focal_plane, viewing.turn);
   backdrops_.apply(viewing.rig, viewing.is_tracked, style);
   style.backdrop.fades_at_frame = !viewing.is_tracked;
-  if (!frame.draws.empty()) frame = applier_->apply(frame, plan, viewing.focal_plane, style);
+  if (!frame.draws.empty())
+    frame = applier_->apply(std::move(frame), plan, viewing.focal_plane, style);
   const FocalPlane& seen = viewing.rig.lines[0].focal_plane;
   if (detail != Detail::full) {
     // Coarse views share the levels of the display's own, as each level takes long to make.

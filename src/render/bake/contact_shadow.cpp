@@ -36,14 +36,50 @@ void dim_by_layer(const Raster<float>& layer, glm::vec2 start, float weight,
 
 }  // namespace
 
-ContactShadow::ContactShadow(const Box& scene)
-    : diagonal_(std::max(glm::length(scene.size()), 1e-30)),
+// This must match ground.glsl.
+Raster<std::uint32_t> combine_layers(const GroundRecipe& recipe) {
+  const glm::ivec2 size = recipe.layers->filled[0].size();
+  const glm::vec2 middle = glm::vec2(size - 1) / 2.0F;
+  Raster<std::uint32_t> texels(size);
+  parallel_rows(size.y, [&, middle](int y) {
+    std::vector<float> light(size.x, 1.0F);
+    for (std::size_t k = 0; k < GroundLayers::count; ++k) {
+      const glm::vec3 placement = recipe.placements[k];
+      dim_by_layer(recipe.layers->filled[k], glm::vec2(0, y) - glm::vec2(placement), placement.z,
+                   light);
+    }
+    const glm::vec2 footprint = recipe.footprint;
+    const glm::vec2 per_reach = 1.0F / recipe.reach;
+    const glm::vec2 per_radius = 1.0F / (middle - 1.0F);
+    const float full = 0xFFFF * recipe.strength;
+    const float down = std::abs(static_cast<float>(y) - middle.y);
+    const float below = std::max(down - footprint.y, 0.0F);
+    std::uint32_t* const row = texels.row(y);
+    for (int x = 0, width = size.x; x < width; ++x) {
+      const float across = std::abs(static_cast<float>(x) - middle.x);
+      const float beside = std::max(across - footprint.x, 0.0F);
+      const float darkness =
+          std::max(1 - light[x], 0.0F) * fade(glm::vec2(beside, below) * per_reach, 0.2F, 1);
+      // The glow must not make a shadow lighter than the background.
+      const float lit = 1 - darkness;
+      const float glow = fade(glm::vec2(across, down) * per_radius, 0.1F, 0.9F) * lit * lit * lit;
+      row[x] = static_cast<std::uint32_t>(static_cast<int>(darkness * full)) |
+               static_cast<std::uint32_t>(static_cast<int>(glow * full)) << 16U;
+    }
+  });
+  return texels;
+}
+
+ContactShadow::ContactShadow(const Box& scene, bool defers)
+    : defers_(defers),
+      diagonal_(std::max(glm::length(scene.size()), 1e-30)),
       centre_(scene.centre().x, scene.low.y, scene.centre().z),
       footprint_(scene.size().x / 2, scene.size().z / 2),
       half_size_(footprint_ + ground_reach * diagonal_),
       size_(half_size_ * (ground_texels / std::max(half_size_.x, half_size_.y)) + 0.5) {}
 
-void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer& renderer) {
+void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer& renderer,
+                                  GroundLayers& layers) const {
   if (casters.draws.empty()) return;
   Rig rig{size_};
   for (const double up : {1.0, -1.0}) {
@@ -60,7 +96,7 @@ void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer&
       // The view from below is upside down.
       const float* const highest = views.depths[0].row(y);
       const float* const minus_lowest = views.depths[1].row(size_.y - 1 - y);
-      float* const filled = layers_[k].row(y);
+      float* const filled = layers.filled[k].row(y);
       for (int x = 0; x < size_.x; ++x) {
         // Both ramps are soft, so that a rising thing's shadow changes smoothly.
         const float begins = std::clamp(1.5F + minus_lowest[x] * (scale / top), 0.0F, 1.0F);
@@ -72,7 +108,8 @@ void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer&
 }
 
 void ContactShadow::find_layers(Renderer& renderer) {
-  layers_.fill(Raster<float>(size_));
+  GroundLayers layers;
+  layers.filled.fill(Raster<float>(size_));
   Frame solid;
   Frame glass;
   const auto opaque = std::make_shared<Surface>();
@@ -83,46 +120,24 @@ void ContactShadow::find_layers(Renderer& renderer) {
       glass.draws.emplace_back(draw).surface = opaque;
     }
   }
-  add_to_layers(solid, 1, renderer);
-  add_to_layers(glass, glass_opacity, renderer);
+  add_to_layers(solid, 1, renderer, layers);
+  add_to_layers(glass, glass_opacity, renderer, layers);
   const double texel = 2 * half_size_.x / size_.x / diagonal_;
   parallel_for(tops.size(), [&](std::size_t k) {
-    blur(layers_[k], std::min(0.005 + 0.6 * tops[k], 0.07) / texel);
+    blur(layers.filled[k], std::min(0.005 + 0.6 * tops[k], 0.07) / texel);
     // Blurring leaves half at an outline, which is all that shows beside a solid base.
-    for (float& filled : layers_[k].pixels()) filled *= 2 - filled;
+    for (float& filled : layers.filled[k].pixels()) filled *= 2 - filled;
   });
+  layers_ = std::make_shared<GroundLayers>(std::move(layers));
 }
 
-Raster<std::uint32_t> ContactShadow::combined_layers() const {
-  const glm::vec2 texel = 2.0 * half_size_ / glm::dvec2(size_);
-  const glm::vec2 middle = glm::vec2(size_ - 1) / 2.0F;
-  const auto reach = static_cast<float>(ground_reach * diagonal_) - 2 * texel.x;
-  Raster<std::uint32_t> texels(size_);
-  parallel_rows(size_.y, [&](int y) {
-    std::vector<float> light(size_.x, 1.0F);
-    for (std::size_t k = 0; k < tops.size(); ++k) {
-      const glm::vec2 shift = glm::vec2(lean_ * (std::min(tops[k], 0.2) * diagonal_)) / texel;
-      dim_by_layer(layers_[k], glm::vec2(0, y) - shift, layer_weights[k], light);
-    }
-    const float down = std::abs(static_cast<float>(y) - middle.y);
-    const float below = std::max(down * texel.y - static_cast<float>(footprint_.y), 0.0F);
-    const glm::vec2 per_radius = 1.0F / (middle - 1.0F);
-    const auto half_width = static_cast<float>(footprint_.x);
-    const float full = 0xFFFF * strength_;
-    std::uint32_t* const row = texels.row(y);
-    for (int x = 0, width = size_.x; x < width; ++x) {
-      const float across = std::abs(static_cast<float>(x) - middle.x);
-      const float beside = std::max(across * texel.x - half_width, 0.0F);
-      const float darkness =
-          std::max(1 - light[x], 0.0F) * fade(glm::vec2(beside, below) / reach, 0.2F, 1);
-      // The glow must not make a shadow lighter than the background.
-      const float lit = 1 - darkness;
-      const float glow = fade(glm::vec2(across, down) * per_radius, 0.1F, 0.9F) * lit * lit * lit;
-      row[x] = static_cast<std::uint32_t>(static_cast<int>(darkness * full)) |
-               static_cast<std::uint32_t>(static_cast<int>(glow * full)) << 16U;
-    }
-  });
-  return texels;
+GroundRecipe ContactShadow::recipe() const {
+  const glm::dvec2 texel = 2.0 * half_size_ / glm::dvec2(size_);
+  GroundRecipe made{
+      layers_, {}, footprint_ / texel, (ground_reach * diagonal_ - 2 * texel.x) / texel, strength_};
+  for (std::size_t k = 0; k < tops.size(); ++k)
+    made.placements[k] = {lean_ * (std::min(tops[k], 0.2) * diagonal_) / texel, layer_weights[k]};
+  return made;
 }
 
 std::shared_ptr<const GroundShadow> ContactShadow::bake(const std::vector<Draw>& draws,
@@ -138,8 +153,9 @@ std::shared_ptr<const GroundShadow> ContactShadow::bake(const std::vector<Draw>&
   lean_ = lean;
   strength_ = strength;
   if (has_moved) find_layers(renderer);
-  return ground_ =
-             std::make_shared<GroundShadow>(GroundShadow{centre_, half_size_, combined_layers()});
+  GroundShadow ground{centre_, half_size_, recipe(), {}};
+  if (!defers_) ground.texels = combine_layers(ground.recipe);
+  return ground_ = std::make_shared<GroundShadow>(std::move(ground));
 }
 
 }  // namespace epipole

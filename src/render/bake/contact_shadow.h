@@ -8,13 +8,17 @@
 
 namespace epipole {
 
+/// Returns the texels of GroundShadow.
+Raster<std::uint32_t> combine_layers(const GroundRecipe& recipe);
+
 /// Bakes the soft shadow that a scene casts on a level ground, for one frame after another. The
 /// scene is cut into layers by height. Each layer's outline is blurred in proportion to its height,
 /// so the shadow is sharp and dark at contacts, and faint and wide under what stands high.
 class ContactShadow {
  public:
   /// The ground lies just below `scene`, which should hold everything that will cast a shadow.
-  explicit ContactShadow(const Box& scene);
+  /// With `defers`, the layers are left for the GPU renderer to combine.
+  explicit ContactShadow(const Box& scene, bool defers = false);
 
   /// Returns the ground under the draws. `light` is the direction in which the key light travels,
   /// and higher layers lean that way. If nothing has changed, the same ground is returned.
@@ -23,12 +27,14 @@ class ContactShadow {
 
  private:
   /// These are the tops of the layers, as parts of the scene's diagonal.
-  static constexpr std::array<double, 5> tops{0.004, 0.012, 0.036, 0.11, 0.33};
+  static constexpr std::array<double, GroundLayers::count> tops{0.004, 0.012, 0.036, 0.11, 0.33};
 
-  void add_to_layers(const Frame& casters, float opacity, Renderer& renderer);
+  void add_to_layers(const Frame& casters, float opacity, Renderer& renderer,
+                     GroundLayers& layers) const;
   void find_layers(Renderer& renderer);
-  [[nodiscard]] Raster<std::uint32_t> combined_layers() const;
+  [[nodiscard]] GroundRecipe recipe() const;
 
+  bool defers_;
   double diagonal_;
   glm::dvec3 centre_;
   /// The shadow fades out between these two half sizes, along x and z.
@@ -37,8 +43,7 @@ class ContactShadow {
   glm::ivec2 size_;
 
   std::vector<Draw> draws_;
-  /// Each layer holds how much of it is filled, from 0 to 1, after blurring.
-  std::array<Raster<float>, tops.size()> layers_;
+  std::shared_ptr<const GroundLayers> layers_;
   /// A layer is moved along x and z by this times its height.
   glm::dvec2 lean_{0};
   float strength_ = 0;

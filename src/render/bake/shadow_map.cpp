@@ -26,7 +26,7 @@ bool can_cast_shadows(const Light& light, const Box& bounds) {
          glm::distance(light.position, bounds.centre()) > 0.55 * glm::length(bounds.size());
 }
 
-std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const Box& bounds,
+std::shared_ptr<const ShadowMap> ShadowMapper::map(Frame casters, const Box& bounds,
                                                    const Light& light, Renderer& renderer,
                                                    const Accelerations& accelerations) {
   const Rig rig{{shadow_side, shadow_side}, {{plane_of(light, bounds)}}};
@@ -48,7 +48,7 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(const Frame& casters, const B
     map_ = std::make_shared<ShadowMap>(
         ShadowMap{rig.lines[0].focal_plane, baked_on_cpu(std::move(views.depths[0]))});
   }
-  tracker_.remember(casters, rig, style);
+  tracker_.remember(std::move(casters.draws), rig, style);
   return map_;
 }
 

@@ -21,7 +21,7 @@ class ShadowMapper {
   /// Returns what `light` sees of the casters, which must lie within the sphere around `bounds`.
   /// With reuse, only what has changed since the last call is drawn. If nothing has, the same map
   /// is returned.
-  std::shared_ptr<const ShadowMap> map(const Frame& casters, const Box& bounds, const Light& light,
+  std::shared_ptr<const ShadowMap> map(Frame casters, const Box& bounds, const Light& light,
                                        Renderer& renderer, const Accelerations& accelerations = {});
 
  private:

@@ -12,7 +12,7 @@ glm::dmat3 ground_from_focal(const GroundShadow& ground, const ViewLine& line, f
   const glm::dvec3 eye = plane.axes * glm::dvec3(slope, line.rise, 1) + centre * plane.perspective;
   if (eye.y <= 0) return glm::dmat3(0);
 
-  const glm::dvec2 size = ground.texels.size();
+  const glm::dvec2 size = ground.size();
   const glm::dvec2 scale = size * plane.half_height / (2.0 * ground.half_size);
   // The line from the eye through a point meets the ground at eye.y * point - point.y * eye.
   const auto column = [&](const glm::dvec3& point, double w) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -58,13 +59,34 @@ struct LampShadows {
   std::shared_ptr<const Baked<Raster<float>>> depths;
 };
 
+/// Says how much of each layer above a ground is filled, from 0 to 1, after blurring.
+struct GroundLayers {
+  static constexpr std::size_t count = 5;
+  std::array<Raster<float>, count> filled;
+};
+
+/// Says how layers are combined into a ground's texels. Lengths are in texels.
+struct GroundRecipe {
+  std::shared_ptr<const GroundLayers> layers;
+  /// Each layer is moved by x and y, and where it is filled it takes the part z of the light.
+  std::array<glm::vec3, GroundLayers::count> placements;
+  /// The shadow fades out within `reach` of this half size.
+  glm::vec2 footprint;
+  glm::vec2 reach;
+  float strength;
+};
+
 /// Describes a level ground that shows nothing but the scene's shadow.
 struct GroundShadow {
   /// The texels cover this rectangle, with x across and z down. Those at its edges are zero.
   glm::dvec3 centre{0};
   glm::dvec2 half_size{1};
+  GroundRecipe recipe;
   /// The low 16 bits of a texel are its darkness, and the high ones its share of Backdrop::glow.
+  /// There are none if the ground is meant for the GPU renderer, which follows the recipe itself.
   Raster<std::uint32_t> texels;
+
+  [[nodiscard]] glm::ivec2 size() const { return recipe.layers->filled[0].size(); }
 };
 
 }  // namespace epipole

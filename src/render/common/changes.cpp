@@ -161,6 +161,7 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
                        dirty_boxes);
   }
   if (style.backdrop.ground != last->style.backdrop.ground) {
+    if (style.backdrop.ground->texels.empty()) return std::nullopt;
     for (const Box& box : ground_changes(*last->style.backdrop.ground, *style.backdrop.ground))
       dirty_boxes.add(box.transformed(matrix));
   }
@@ -168,8 +169,8 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
   return dirty_boxes.take();
 }
 
-void ChangeTracker::remember(const Frame& frame, const Rig& rig, const Style& style) {
-  last_ = {frame.draws, rig, style};
+void ChangeTracker::remember(std::vector<Draw> draws, const Rig& rig, const Style& style) {
+  last_ = {std::move(draws), rig, style};
 }
 
 }  // namespace epipole

@@ -12,8 +12,8 @@ class ChangeTracker {
   /// everything. It forgets the remembered frame, whose views are about to be drawn over.
   std::optional<std::vector<ParallaxBox>> compare(const Frame& frame, const Rig& rig,
                                                   const Style& style);
-  /// Remembers a frame for the next comparison. Call it once the views are complete.
-  void remember(const Frame& frame, const Rig& rig, const Style& style);
+  /// Remembers a frame's draws for the next comparison. Call it once the views are complete.
+  void remember(std::vector<Draw> draws, const Rig& rig, const Style& style);
   void forget() { last_.reset(); }
 
  private:

@@ -189,6 +189,8 @@ struct MattLimit {
 struct Stage {
   SampleGrid grid;
   const Style* style = nullptr;
+  /// This is false if only depth is drawn.
+  bool is_shaded = true;
 
   std::vector<Projected> projected;
   std::vector<Vertex> vertices;

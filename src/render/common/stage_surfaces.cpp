@@ -180,6 +180,7 @@ std::vector<std::uint32_t> stage_surfaces(const Frame& frame, const FocalPlane& 
                                           const Style& style, bool is_shaded, ResourceCache& cache,
                                           Stage& stage) {
   stage.style = &style;
+  stage.is_shaded = is_shaded;
   stage.environment = nullptr;
   if (style.environment) {
     stage.environment = &cache.filtered(style.environment);

@@ -7,7 +7,8 @@ namespace {
 // has at most 8 rows of samples, and is taller than one row only if that leaves 64 bands.
 int band_shift_for(const SampleGrid& grid) {
   int shift = 0;
-  while ((grid.samples << (shift + 1)) <= 8 && (64 << (shift + 1)) <= grid.pixels.y) ++shift;
+  while ((grid.samples << (shift + 1)) <= Slabs::row_step && (64 << (shift + 1)) <= grid.pixels.y)
+    ++shift;
   return shift;
 }
 
@@ -22,8 +23,8 @@ Line in_samples(const ViewLine& views, const SampleGrid& grid) {
 }  // namespace
 
 LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig,
-                 int first_view_in_rig, const PixelMask& wanted, bool reprojects, LineBins& room,
-                 ViewSink& receiver)
+                 int first_view_in_rig, const PixelMask& wanted, Extent rows, bool reprojects,
+                 LineBins& room, ViewSink& receiver)
     : stage(staged),
       views(own_views),
       line(in_samples(views, stage.grid)),
@@ -35,7 +36,7 @@ LineJob::LineJob(const Stage& staged, const ViewLine& own_views, int index_in_ri
       whole(wanted.whole()),
       sink(receiver) {
   if (reprojects && key_views.emplace(views, *stage.style).gaps().empty()) key_views.reset();
-  for (int y = 0; y < stage.grid.pixels.y; ++y) {
+  for (int y = rows.first; y < rows.end; ++y) {
     if (pixel_mask.wants_row(y) && (bands.empty() || bands.back() != y >> band_shift))
       bands.push_back(y >> band_shift);
   }

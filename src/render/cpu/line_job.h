@@ -5,6 +5,7 @@
 #include "display/pixel_mask.h"
 #include "render/cpu/raster/balls.h"
 #include "render/cpu/raster/binning.h"
+#include "render/cpu/raster/slabs.h"
 #include "render/cpu/reuse/key_views.h"
 
 namespace epipole::cpu {
@@ -18,9 +19,10 @@ struct LineBins {
 /// Holds one line of a rig, and all that its bands have in common.
 struct LineJob {
   /// Fills the bins in `room`. All arguments must outlive the job, and `own_views` must not be
-  /// empty.
+  /// empty. Only the bands within `rows` are drawn.
   LineJob(const Stage& staged, const ViewLine& own_views, int index_in_rig, int first_view_in_rig,
-          const PixelMask& wanted, bool reprojects, LineBins& room, ViewSink& receiver);
+          const PixelMask& wanted, Extent rows, bool reprojects, LineBins& room,
+          ViewSink& receiver);
 
   const Stage& stage;
   const ViewLine& views;

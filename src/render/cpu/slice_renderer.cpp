@@ -39,8 +39,7 @@ class SliceRenderer final : public Renderer {
       for (std::size_t first = 0, end = 0; first < rig.lines.size(); first = end) {
         const FocalPlane& focal_plane = rig.lines[first].focal_plane;
         while (end < rig.lines.size() && rig.lines[end].focal_plane == focal_plane) ++end;
-        draw_lines(frame, rig, first, end, first_views, style, sink, pixel_mask);
-        stats.triangles += stage_.triangles.size();
+        stats.triangles += draw_lines(frame, rig, first, end, first_views, style, sink, pixel_mask);
       }
     } catch (...) {
       workers_.clear();  // A worker may hold half a row.
@@ -51,10 +50,10 @@ class SliceRenderer final : public Renderer {
   }
 
  private:
-  // Draws the rig's lines from `first` up to `end`.
-  void draw_lines(const Frame& frame, const Rig& rig, std::size_t first, std::size_t end,
-                  std::span<const int> first_views, const Style& style, ViewSink& sink,
-                  const PixelMask& asked) {
+  // Draws the rig's lines from `first` up to `end`. Returns the number of staged triangles.
+  std::size_t draw_lines(const Frame& frame, const Rig& rig, std::size_t first, std::size_t end,
+                         std::span<const int> first_views, const Style& style, ViewSink& sink,
+                         const PixelMask& asked) {
     const auto lines = std::span(rig.lines).subspan(first, end - first);
     const FocalPlane& focal_plane = lines[0].focal_plane;
     const auto surfaces =
@@ -67,19 +66,27 @@ class SliceRenderer final : public Renderer {
     CullVolume cull_volume = cull_volume_of(lines, first_views[first], rig.view_size, pixel_mask);
     if (reprojects)
       cull_volume = with_key_views(std::move(cull_volume), focal_plane, rig.view_size);
-    stage_geometry(frame, surfaces, lines, rig.view_size, cull_volume, cache_, stage_);
-    const std::size_t at_once = lines_at_once(stage_);
-    for (std::size_t from = first; from < end; from += at_once) {
-      std::vector<std::optional<LineJob>> jobs(std::min(at_once, end - from));
-      bins_.resize(std::max(bins_.size(), jobs.size()));
-      parallel_for(jobs.size(), [&](std::size_t k) {
-        const std::size_t i = from + k;
-        if (rig.lines[i].slopes.empty()) return;
-        jobs[k].emplace(stage_, rig.lines[i], static_cast<int>(i), first_views[i], pixel_mask,
-                        reprojects, bins_[k], sink);
-      });
-      draw_bands(jobs);
+    const auto [slabs, bounds] =
+        find_slabs(frame, surfaces, lines, rig.view_size.y, style.culling, cache_);
+    std::size_t triangles = 0;
+    for (const Slab& slab : slabs) {
+      stage_geometry({frame, surfaces, slab.draws, bounds}, lines, rig.view_size, cull_volume,
+                     cache_, stage_);
+      triangles += stage_.triangles.size();
+      const std::size_t at_once = lines_at_once(stage_);
+      for (std::size_t from = first; from < end; from += at_once) {
+        std::vector<std::optional<LineJob>> jobs(std::min(at_once, end - from));
+        bins_.resize(std::max(bins_.size(), jobs.size()));
+        parallel_for(jobs.size(), [&](std::size_t k) {
+          const std::size_t i = from + k;
+          if (rig.lines[i].slopes.empty()) return;
+          jobs[k].emplace(stage_, rig.lines[i], static_cast<int>(i), first_views[i], pixel_mask,
+                          slab.rows, reprojects, bins_[k], sink);
+        });
+        draw_bands(jobs);
+      }
     }
+    return triangles;
   }
 
   // Neighbouring lines have nearly the same triangles in a band, so each band is drawn for all of

@@ -20,7 +20,7 @@ void set_wrapping(Wrap u, Wrap v) {
 
 void Uploads::finish_upload() {
   context_.check();
-  ++count_;
+  ++context_.counts.uploads;
 }
 
 Uploads::Vertices Uploads::upload(const Mesh& mesh, const glm::dvec3& origin) {
@@ -161,9 +161,13 @@ GLuint Uploads::shadow(const std::shared_ptr<const Baked<Raster<float>>>& source
   return shadows_.get(source, make).id();
 }
 
-GLuint Uploads::ground(const std::shared_ptr<const GroundShadow>& source) {
-  const auto make = [&](const GroundShadow& ground) {
-    return upload(ground.texels, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT);
+GLuint Uploads::ground_layers(const std::shared_ptr<const GroundLayers>& source) {
+  const auto make = [&](const GroundLayers& layers) {
+    const glm::ivec2 size = layers.filled[0].size();
+    Raster<float> stacked(size * glm::ivec2(1, GroundLayers::count));
+    for (int k = 0; k < std::ssize(layers.filled); ++k)
+      std::ranges::copy(layers.filled[k].pixels(), stacked.row(k * size.y));
+    return upload(stacked, GL_R32F, GL_RED, GL_FLOAT);
   };
   return grounds_.get(source, make).id();
 }

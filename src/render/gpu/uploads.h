@@ -28,13 +28,12 @@ class Uploads {
   GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const MipMaps& maps);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
   GLuint shadow(const std::shared_ptr<const Baked<Raster<float>>>& source);
-  GLuint ground(const std::shared_ptr<const GroundShadow>& source);
+  /// The layers lie one below the other.
+  GLuint ground_layers(const std::shared_ptr<const GroundLayers>& source);
   GLuint picture(const std::shared_ptr<const Raster<glm::vec4>>& source);
 
   /// Frees what belongs to resources that no longer exist.
   void sweep();
-  /// Returns the number of uploads so far.
-  [[nodiscard]] std::size_t count() const { return count_; }
 
  private:
   /// Holds the device's copy of one mesh.
@@ -60,9 +59,8 @@ class Uploads {
   std::array<DerivedCache<Texture, Object>, 3> textures_;
   DerivedCache<Environment, Object> environments_;
   DerivedCache<Baked<Raster<float>>, Texture2d> shadows_;
-  DerivedCache<GroundShadow, Texture2d> grounds_;
+  DerivedCache<GroundLayers, Texture2d> grounds_;
   DerivedCache<Raster<glm::vec4>, Texture2d> pictures_;
-  std::size_t count_ = 0;
 };
 
 }  // namespace epipole::gpu

@@ -17,7 +17,6 @@ class ViewDrawer {
   /// Draws into `atlas`, whose layout must be set and must have at least one cell.
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, ViewAtlas& atlas);
 
-  [[nodiscard]] std::size_t upload_count() const { return uploads_.count(); }
   /// Returns how many submissions one pass over the meshes of the last atlas took.
   [[nodiscard]] std::size_t submission_count() const { return submissions_; }
 
@@ -46,7 +45,7 @@ class ViewDrawer {
   std::size_t submissions_ = 0;
 
   BufferTexture cells_;
-  AtlasBackdrop backdrop_{uploads_};
+  AtlasBackdrop backdrop_{context_, uploads_};
   Rasteriser rasteriser_{uploads_, surfaces_, backdrop_};
   std::optional<Slicer> slicer_;
   /// There is one for each kind of samples: whether they are sliced, and whether they are linear.

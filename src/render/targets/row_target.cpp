@@ -31,7 +31,7 @@ class RowTarget final : public RenderTarget {
           post_processor_.draw(*renderer_, frame, rig, style, effects, pixel_mask_, reuse, packer_);
       pictures_ = &packer_.finish();
     }
-    if (reuse) tracker_.remember(frame, rig, style);
+    if (reuse) tracker_.remember(frame.draws, rig, style);
     return stats;
   }
 

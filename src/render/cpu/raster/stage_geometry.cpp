@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include <cassert>
 #include "base/parallel.h"
@@ -72,7 +71,7 @@ void place_vertices(const PlacedDraw& draw, std::size_t base, std::size_t first,
   const Mesh& mesh = *draw.mesh;
   const glm::dmat4 matrix = draw.focal_from_mesh;
   place_corners(matrix, stage.grid, std::span(mesh.positions).subspan(first, end - first),
-                mesh.normals.empty() ? nullptr : &mesh.normals[first],
+                mesh.normals.empty() || !stage.is_shaded ? nullptr : &mesh.normals[first],
                 &stage.vertices[base + first], &stage.projected[base + first]);
   if (!is_drawn_as_balls(mesh)) return;
   const double scale = radius_scale(matrix);
@@ -190,17 +189,15 @@ void resize_vertices(std::size_t count, Stage& stage) {
 
 }  // namespace
 
-void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_of_draw,
-                    std::span<const ViewLine> lines, glm::ivec2 view_size,
-                    const CullVolume& cull_volume, ResourceCache& cache, Stage& stage) {
-  assert(!lines.empty() && surface_of_draw.size() == frame.draws.size());
+void stage_geometry(const StagedDraws& chosen, std::span<const ViewLine> lines,
+                    glm::ivec2 view_size, const CullVolume& cull_volume, ResourceCache& cache,
+                    Stage& stage) {
+  const std::span surface_of_draw = chosen.surface_of_draw;
+  const Box& bounds = chosen.bounds;
+  assert(!lines.empty() && surface_of_draw.size() == chosen.frame.draws.size());
   const FocalPlane& focal_plane = lines.front().focal_plane;
   const double nearest =
       std::min((1 - focal_plane.near_fraction) / focal_plane.perspective, 4 * farthest);
-  std::vector<std::uint32_t> order(frame.draws.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return surface_of_draw[i]; });
-
   const int samples = stage.style->samples;
   const glm::dmat4 focal_from_world = focal_plane.focal_from_world();
   std::vector<PlacedDraw> draws;
@@ -208,13 +205,11 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
   Items triangles;
   std::size_t vertex_count = 0;
   MeshPart part;
-  Box bounds;
   stage.balls.clear();
-  for (const std::uint32_t i : order) {
-    const Draw& draw = frame.draws[i];
+  for (const std::uint32_t i : chosen.numbers) {
+    const Draw& draw = chosen.frame.draws[i];
     const glm::dmat4 matrix = focal_from_world * draw.world_from_mesh;
-    const Box box = cache.bounds(draw.mesh).transformed(matrix);
-    bounds.add(box);
+
     find_part(draw.mesh, matrix, focal_plane, stage.style->culling ? &cull_volume : nullptr, cache,
               part);
     if (part.vertices.empty()) continue;
@@ -228,7 +223,8 @@ void stage_geometry(const Frame& frame, std::span<const std::uint32_t> surface_o
     const std::shared_ptr<const Mesh>& undivided = stage.style->of_draw(i).undivided;
     std::optional<Box> opening;
     if (two_sided && stage.style->culling &&
-        stage.surfaces[surface_of_draw[i]].pass == Pass::opaque && box.high.z < nearest)
+        stage.surfaces[surface_of_draw[i]].pass == Pass::opaque &&
+        cache.bounds(draw.mesh).transformed(matrix).high.z < nearest)
       opening = cache.opening(undivided ? undivided : draw.mesh);
     // Each draw scrambles its patches differently, so that two instances have an edge between them.
     const std::uint32_t flags =

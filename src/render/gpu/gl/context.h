@@ -65,6 +65,8 @@ class Context {
     std::size_t sliced_atlases = 0;
     std::size_t rasterised_atlases = 0;
     std::size_t computed_passes = 0;
+    /// This counts meshes, textures and baked data.
+    std::size_t uploads = 0;
   } counts;
 
  private:

@@ -4,22 +4,20 @@
 uniform vec4 background;
 uniform bool has_picture, has_ground, fades_at_frame;
 uniform sampler2D backdrop_picture;
-uniform usampler2D ground_texels;
+// A texel holds the ground's darkness and its share of the glow.
+uniform sampler2D ground_texels;
+uniform vec2 ground_size;
 uniform vec3 glow;
 uniform vec2 backdrop_view_size;
 // Each cell has four texels. They hold the picture's origin and step, and then the columns of the
 // ground's homography.
 uniform samplerBuffer backdrop_views;
 
-// Returns the ground's darkness and its share of the glow.
-vec2 ground_texel(ivec2 place) {
-  uint bits = texelFetch(ground_texels, place, 0).r;
-  return vec2(bits & 0xFFFFu, bits >> 16) / 65535.0;
-}
+vec2 ground_texel(ivec2 place) { return texelFetch(ground_texels, place, 0).rg; }
 
 vec2 read_ground(vec3 hit) {
   if (hit.z <= 0.0) return vec2(0);
-  vec2 place = clamp(hit.xy / hit.z, vec2(0), vec2(textureSize(ground_texels, 0)) - 1.01);
+  vec2 place = clamp(hit.xy / hit.z, vec2(0), ground_size - 1.01);
   ivec2 first = ivec2(place);
   vec2 part = fract(place);
   return mix(mix(ground_texel(first), ground_texel(first + ivec2(1, 0)), part.x),
