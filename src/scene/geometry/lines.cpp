@@ -99,16 +99,24 @@ std::optional<Mesh> sparse_rods_of(const Mesh& lines, double min_radius, double 
   const double radius = std::max<double>(lines.radius, min_radius);
   const double thinning = std::min(max_radius / radius, static_cast<double>(count) / fewest);
   if (!(thinning >= 2)) return std::nullopt;
-  Mesh kept{.positions = lines.positions};
+  // A rod of three sides is on average this much narrower than one of many.
+  constexpr double narrowing = 0.86;
+  const double thick = radius * thinning / narrowing;
+  Mesh kept;
   kept.primitive = Primitive::lines;
   for (std::size_t i = 0; i < count; ++i) {
     // Steps of the golden ratio pick evenly, and fall in with no period of the lines' order.
-    if (glm::fract(static_cast<double>(i) * std::numbers::phi) * thinning < 1)
-      kept.indices.insert(kept.indices.end(), {lines.indices[2 * i], lines.indices[2 * i + 1]});
+    if (glm::fract(static_cast<double>(i) * std::numbers::phi) * thinning >= 1) continue;
+    const glm::dvec3 from = corner_at(lines, 2 * i);
+    const glm::dvec3 to = corner_at(lines, 2 * i + 1);
+    // A thick rod stops short of its ends, or it would bury the other lines that meet there.
+    const double cut = std::min(3 * thick / glm::distance(from, to), 0.1);
+    for (const double part : {cut, 1 - cut}) {
+      kept.indices.push_back(static_cast<std::uint32_t>(kept.positions.size()));
+      kept.positions.emplace_back(glm::mix(from, to, part));
+    }
   }
-  // A rod of three sides is on average this much narrower than one of many.
-  constexpr double narrowing = 0.86;
-  return rods_with(kept, radius * thinning / narrowing, 3);
+  return rods_with(kept, thick, 3);
 }
 
 double usual_line_radius(double diagonal, double length) {
