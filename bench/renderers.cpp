@@ -60,7 +60,7 @@ Frame load(const Workload& workload) {
 /// Gives a baseline the camera, the lights and the baked data that a pipeline would use.
 class SetUp {
  public:
-  SetUp(const Frame& frame, const Display& display, RenderOptions options, cues::Plan plan)
+  SetUp(const Frame& frame, const Display& display, const RenderOptions& options, cues::Plan plan)
       : preparer_(deferring(options), baker_),
         plan_(std::move(plan)),
         frame_(preparer_.drawable(frame, display.view_size().y)),

@@ -17,11 +17,12 @@ ViewImages::ViewImages(glm::ivec2 size, int count, Keeps keeps)
   });
 }
 
-void ViewImages::expect(int /*line*/, int first_view, const Run& wanted, int y) {
-  const Run run = drawn.likely_part(first_view, wanted, y);
+void ViewImages::expect(int /*line*/, int first_view, const Run& run, int y) {
+  const Run part = drawn.likely_part(first_view, run, y);
   const auto fetch = [&](auto& rasters) {
     if (!rasters.empty())
-      prefetch(std::span(rasters[first_view + run.view].row(y) + run.first, run.end - run.first));
+      prefetch(
+          std::span(rasters[first_view + run.view].row(y) + part.first, part.end - part.first));
   };
   fetch(colours);
   fetch(depths);

@@ -10,7 +10,7 @@ namespace epipole {
 /// again for every frame.
 class TrialFrames {
  public:
-  explicit TrialFrames(const Frame& first) : first_(first) {}
+  explicit TrialFrames(Frame first) : first_(std::move(first)) {}
 
   [[nodiscard]] const Frame& first() const { return first_; }
   /// Returns whether the scene has been seen to change.

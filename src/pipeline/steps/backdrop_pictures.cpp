@@ -95,6 +95,12 @@ glm::vec2 lat_long_place(glm::vec3 direction) {
          glm::vec2(0.5F, 0);
 }
 
+glm::vec4 mean_colour_of(const Raster<glm::vec4>& picture) {
+  glm::dvec4 sum(0);
+  for (const glm::vec4& texel : picture.pixels()) sum += glm::min(texel, 1.0F);
+  return sum / sum.a;
+}
+
 }  // namespace
 
 void BackdropPictures::paint_environment(const Style& style, const Window& window, int first_row,
@@ -181,9 +187,7 @@ void BackdropPictures::apply(const Rig& rig, bool is_tracked, Style& style) {
     if (std::exchange(environment_, environment) != environment) blurred_environment_ = {};
     windows_ = std::move(windows);
     picture_ = std::make_shared<Raster<glm::vec4>>(painted(style, size));
-    glm::dvec4 sum(0);
-    for (const glm::vec4& texel : picture_->pixels()) sum += glm::min(texel, 1.0F);
-    mean_ = sum / sum.a;
+    mean_ = mean_colour_of(*picture_);
   }
 
   style.background = mean_;

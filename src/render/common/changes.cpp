@@ -16,11 +16,13 @@ namespace {
 constexpr std::size_t max_dirty_boxes = 4096;
 
 bool same_but_for_draws(Style a, Style b) {
-  if (a.shadow && b.shadow && a.shadow->focal_plane == b.shadow->focal_plane) a.shadow = b.shadow;
+  // What is left to the GPU cannot be compared texel by texel.
+  if (a.shadow && b.shadow && b.shadow->depths && a.shadow->focal_plane == b.shadow->focal_plane)
+    a.shadow = b.shadow;
   const GroundShadow* const one = a.backdrop.ground.get();
   const GroundShadow* const other = b.backdrop.ground.get();
-  if (one != nullptr && other != nullptr && one->centre == other->centre &&
-      one->half_size == other->half_size)
+  if (one != nullptr && other != nullptr && !other->texels.empty() &&
+      one->centre == other->centre && one->half_size == other->half_size)
     a.backdrop.ground = b.backdrop.ground;
   a.draws.clear();
   b.draws.clear();
@@ -156,12 +158,11 @@ std::optional<std::vector<ParallaxBox>> ChangeTracker::compare(const Frame& fram
     if (dirty_boxes.too_many()) return std::nullopt;
   }
   if (style.shadow != last->style.shadow) {
-    if (frame.point_count() > 0 || style.shadow->deferred) return std::nullopt;
+    if (frame.point_count() > 0) return std::nullopt;
     add_shadow_changes(*last->style.shadow, *style.shadow, box_of(after, glm::dmat4(1)), matrix,
                        dirty_boxes);
   }
   if (style.backdrop.ground != last->style.backdrop.ground) {
-    if (style.backdrop.ground->texels.empty()) return std::nullopt;
     for (const Box& box : ground_changes(*last->style.backdrop.ground, *style.backdrop.ground))
       dirty_boxes.add(box.transformed(matrix));
   }
