@@ -68,10 +68,10 @@ OptionTable options_of(RenderArguments& arguments) {
     check_option(frames, ranges::render_frames);
     job.frames = static_cast<int>(frames);
   };
-  Option& frames =
-      group.add("--frames", OptionType::integer, "N|all",
-                "Frames to draw (default 1, 36 on a turntable, or all of a recording or animation)",
-                "frames", set_frames);
+  Option& frames = group.add("--frames", OptionType::integer, "N|all",
+                             "Frames to draw (default 1, a turn of 36 or of six seconds of video, "
+                             "or all of a recording or animation)",
+                             "frames", set_frames);
   frames.range = {ranges::render_frames.min, ranges::render_frames.max};
   frames.choices = OptionGroup::one_of({"all"});
   group.flag("--turntable", "Turn the scene once over the frames",

@@ -199,5 +199,18 @@ TEST(Pipeline, BlindingLightsAreDimmedUnlessAskedFor) {
   EXPECT_EQ(render(frame, display, {.lighting = Lighting::scene}).at(4, 4).r, 255);
 }
 
+TEST(Framing, ManyFaintLayersAreNotTakenForNothing) {
+  Material mist = unlit({1, 0, 0}, 0.02F);
+  mist.alpha_mode = AlphaMode::blend;
+  std::vector<Part> panes;
+  panes.reserve(50);
+  for (int i = 0; i < 50; ++i) panes.push_back({square(1, 0.01F * static_cast<float>(i)), mist});
+  std::vector<std::string> warnings;
+  Pipeline pipeline(Display("monitor", {{"size", "40x30"}}), {.cues = {"none"}},
+                    [&](const std::string& text) { warnings.push_back(text); });
+  EXPECT_GT(pipeline.render(frame_of(panes)).front().at(20, 15).r, 200);
+  EXPECT_THAT(warnings, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace epipole::test

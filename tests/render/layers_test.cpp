@@ -189,5 +189,18 @@ TEST(Alpha, ACutOutThatIsTrimmedOnceHasItsEdgesInEveryView) {
   });
 }
 
+TEST(Alpha, ARepeatedCutOutShowsNothingAtAClearEdge) {
+  Material fence = unlit(glm::vec3(1));
+  fence.alpha_mode = AlphaMode::mask;
+  Texture bar{Image({8, 8}, {255, 255, 255, 0})};
+  for (int y = 0; y < 8; ++y) bar.image.at(0, y).a = 255;
+  bar.smooth = false;
+  const Frame frame =
+      frame_of({{square(0.7F), fence, rotated(25, {0.5, 1, 0.2}), {{Slot::colour, bar}}}});
+  const Rig rig = fan(16, 0.36F, {60, 60}, 0.2);
+  EXPECT_TRUE(views_of(frame, rig, {.samples = 2}) ==
+              views_of(frame, rig, unshared({.samples = 2})));
+}
+
 }  // namespace
 }  // namespace epipole::test

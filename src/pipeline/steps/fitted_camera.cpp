@@ -36,11 +36,11 @@ DepthRange convert(const DepthRange& range, const FocalPlane& from, const FocalP
           (range.far * from.half_height + offset) / to.half_height};
 }
 
-std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line,
-                                        Renderer& renderer) {
+std::optional<DepthRange> range_of_depths(const Frame& frame, const ViewLine& line,
+                                          Renderer& renderer, float min_alpha) {
   const glm::ivec2 size(160, 160);
   ViewImages views(size, static_cast<int>(line.slopes.size()), ViewImages::Keeps::depth);
-  renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0, .min_alpha = 0.05F}, views);
+  renderer.draw(frame, {size, {line}}, {.scene_light_scale = 0, .min_alpha = min_alpha}, views);
   DepthRange range{-infinity, infinity};
   for (const Raster<float>& depths : views.depths) {
     for (const float z : depths.pixels()) {
@@ -48,6 +48,13 @@ std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line
     }
   }
   return range.near >= range.far ? std::optional(range) : std::nullopt;
+}
+
+std::optional<DepthRange> visible_range(const Frame& frame, const ViewLine& line,
+                                        Renderer& renderer) {
+  // Faint layers count only if there is nothing else, as many of them may add up.
+  const auto range = range_of_depths(frame, line, renderer, 0.05F);
+  return range ? range : range_of_depths(frame, line, renderer, 0.002F);
 }
 
 // Returns half of the middle view's height in metres, at the depth of a point.

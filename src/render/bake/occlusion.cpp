@@ -42,8 +42,8 @@ struct Receiver {
   std::vector<glm::vec3> places{};
   // Each corner has the name of the edge to the next one, or `too_short`.
   std::vector<std::uint32_t> names{};
-  // These name the edges that are too long for the change along them.
-  std::vector<std::uint32_t> steep{};
+  // These name the edges that are too long for the change along them, in shares of the mesh.
+  std::vector<std::vector<std::uint32_t>> steep{};
   // This is true until the edges of the present mesh have been named.
   bool is_new = true;
 };
@@ -56,19 +56,24 @@ void name_edges(Receiver& receiver, float finest, const glm::dvec3& origin) {
   for (std::size_t v = places.size(); v < mesh.positions.size(); ++v)
     places.emplace_back(transform_point(receiver.draw.world_from_mesh, mesh.positions[v]) - origin);
   const bool two_sided = receiver.draw.surface->material.two_sided;
-  receiver.names.resize(mesh.indices.size());
-  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-    for (std::size_t k = 0; k < 3; ++k) {
-      const std::uint32_t a = mesh.indices[i + k];
-      const std::uint32_t b = mesh.indices[i + (k + 1) % 3];
-      const glm::vec3 edge = places[a] - places[b];
-      const bool is_long = glm::dot(edge, edge) > finest * finest;
-      receiver.names[i + k] = is_long ? name_of(places[a], places[b]) : too_short;
-      const glm::vec2 change = glm::abs(receiver.values[a] - receiver.values[b]);
-      if (std::max(change.x, two_sided ? change.y : 0) > max_step && is_long)
-        receiver.steep.push_back(receiver.names[i + k]);
+  receiver.names.assign(mesh.indices.size(), too_short);
+  constexpr std::size_t share = std::size_t{3} * 16'384;
+  receiver.steep.resize((mesh.indices.size() + share - 1) / share);
+  parallel_for(receiver.steep.size(), [&](std::size_t part) {
+    for (std::size_t i = part * share; i < std::min((part + 1) * share, mesh.indices.size());
+         i += 3) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        const std::uint32_t a = mesh.indices[i + k];
+        const std::uint32_t b = mesh.indices[i + (k + 1) % 3];
+        const glm::vec3 edge = places[a] - places[b];
+        if (!(glm::dot(edge, edge) > finest * finest)) continue;
+        receiver.names[i + k] = name_of(places[a], places[b]);
+        const glm::vec2 change = receiver.values[a] - receiver.values[b];
+        if (std::abs(change.x) > max_step || (two_sided && std::abs(change.y) > max_step))
+          receiver.steep[part].push_back(receiver.names[i + k]);
+      }
     }
-  }
+  });
 }
 
 // Returns false if there was nothing to halve, or too much.
@@ -79,9 +84,11 @@ bool halve_steep_edges(std::vector<Receiver>& receivers, const SkyMaps& maps,
   std::vector<bool> is_steep(std::size_t{1} << name_bits);
   std::size_t count = 0;
   for (const Receiver& receiver : receivers) {
-    for (const std::uint32_t name : receiver.steep) {
-      count += is_steep[name] ? 0 : 1;
-      is_steep[name] = true;
+    for (const auto& names : receiver.steep) {
+      for (const std::uint32_t name : names) {
+        count += is_steep[name] ? 0 : 1;
+        is_steep[name] = true;
+      }
     }
   }
   if (count == 0 || count > max_halved) return false;

@@ -32,8 +32,10 @@ void Band::find_runs(const Stage& stage) {
 void Band::gather_faces(const Stage& stage) {
   faces.reserve(first_ball());
   const Vertex* const vertices = stage.vertices.data();
-  Face* face = faces.data();
-  for (const Triangle& triangle : std::span(triangles).first(first_ball())) {
+  const std::size_t first =
+      stage.is_shaded ? 0 : pass_starts[static_cast<std::size_t>(Pass::masked)];
+  Face* face = faces.data() + first;
+  for (const Triangle& triangle : std::span(triangles).first(first_ball()).subspan(first)) {
     const auto& [a, b, c] = triangle.corners;
     *face++ = {triangle, {vertices[a], vertices[b], vertices[c]}};
   }

@@ -50,7 +50,8 @@ struct Band {
   /// This holds each triangle's corners from top to bottom, in a layout private to slicing.cpp.
   Buffer<float> corners;
 
-  /// These fill `faces` and `balls` from `triangles`. Call find_runs() first.
+  /// These fill `faces` and `balls` from `triangles`. Call find_runs() first. If only depth is
+  /// drawn, opaque faces are left out.
   void gather_faces(const Stage& stage);
   void gather_balls(const Stage& stage);
   /// Fills `runs` and `pass_starts` from `triangles`. Throws Error if ids cannot name them all.

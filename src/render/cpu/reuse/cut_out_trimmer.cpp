@@ -17,6 +17,7 @@ void CutOutTrimmer::trim(const ShadingContext& context, const Line& line, int sa
     fragments_.weight.fill(1 / static_cast<float>(grid.samples * grid.samples));
   }
   Band::Run run;
+  bool is_smooth = false;
   for (std::size_t i = 0, count = std::exchange(masked.count, 0); i < count; ++i) {
     Divided segment{masked.left.at(i), masked.right.at(i), masked.ids[i], 0};
     const auto ends_in = [&](float shift) {
@@ -30,14 +31,15 @@ void CutOutTrimmer::trim(const ShadingContext& context, const Line& line, int sa
     const float shift =
         width_in((low + high) / 2) > width_in(widest) / 2 ? (low + high) / 2 : widest;
     const glm::vec2 ends = ends_in(shift);
-    if (!(std::abs(ends.y - ends.x) < longest)) {
-      masked.add(segment.left, segment.right, segment.id);
-      continue;
-    }
     if (!run.holds(segment.id)) {
       run = context.band->run_of(segment.id);
+      is_smooth = run.surface->has_smooth_texels();
       if (run.surface != fragments_.surface) flush(context);
       fragments_.surface = run.surface;
+    }
+    if (!is_smooth || !(std::abs(ends.y - ends.x) < longest)) {
+      masked.add(segment.left, segment.right, segment.id);
+      continue;
     }
     segment.cells = 1 + static_cast<int>(std::max(ends.y - ends.x, 0.0F) * cells_in_sample);
     test_cells(context, segment, ends, shift / grid.scale.x);
@@ -49,11 +51,14 @@ void CutOutTrimmer::trim(const ShadingContext& context, const Line& line, int sa
 
 void CutOutTrimmer::test_cells(const ShadingContext& context, const Divided& segment,
                                glm::vec2 ends, float slope) {
+  // Exactly at a triangle's edge, a texture may already have wrapped round.
+  constexpr float inset = 0.1F;
+  const float last = static_cast<float>(segment.cells) - inset;
   const float step = (ends.y - ends.x) / static_cast<float>(segment.cells);
   for (int cell = 0; cell <= segment.cells; ++cell) {
     const std::size_t at = fragments_.count++;
     fragments_.ids[at] = segment.id;
-    fragments_.x[at] = ends.x + static_cast<float>(cell) * step;
+    fragments_.x[at] = ends.x + std::clamp(static_cast<float>(cell), inset, last) * step;
     fragments_.slope[at] = slope;
     if (at + 1 == Fragments::batch) flush(context);
   }

@@ -9,8 +9,8 @@ namespace epipole::cpu {
 /// then drawn like an opaque one. The result depends only on its triangle and the line's end views.
 class CutOutTrimmer {
  public:
-  /// Replaces `solid` by the parts of `masked` that pass their test. Segments that are much longer
-  /// than the row stay in `masked`, to be tested in each view.
+  /// Replaces `solid` by the parts of `masked` that pass their test. Segments that have square
+  /// texels or are much longer than the row stay in `masked`, to be tested in each view.
   void trim(const ShadingContext& context, const Line& line, int sample_row, Segments& masked,
             Segments& solid);
 
