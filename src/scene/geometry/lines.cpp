@@ -116,7 +116,8 @@ std::optional<Mesh> sparse_rods_of(const Mesh& lines, double min_radius, double 
       kept.positions.emplace_back(glm::mix(from, to, part));
     }
   }
-  return rods_with(kept, thick, 3);
+  // The thickness also makes up for what was cut off.
+  return rods_with(kept, radius * length_of_lines(lines) / length_of_lines(kept) / narrowing, 3);
 }
 
 double usual_line_radius(double diagonal, double length) {
