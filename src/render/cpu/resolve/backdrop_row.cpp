@@ -139,7 +139,8 @@ void BackdropRow::paint_strips() {
       shifts_.clear();
       return;
     }
-    shifts_.push_back(static_cast<int>(std::lround(2 * shift)));
+    // With this file's options, std::lround crashes GCC 12 at -O1.
+    shifts_.push_back(static_cast<int>(std::round(2 * shift)));
   }
   const auto [least, most] = std::ranges::minmax(shifts_);
   for (int& shift : shifts_) shift -= least;
