@@ -118,6 +118,8 @@ set_source_files_properties(${colour_kernels} PROPERTIES COMPILE_OPTIONS
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT EPIPOLE_IS_SANITIZED)
   # Tuned for older cores, GCC copies structs 16 bytes at a time, and loads of whole vectors then stall.
   set_property(SOURCE render/cpu/shade/shader.cpp APPEND PROPERTY COMPILE_OPTIONS -mtune=sapphirerapids)
+  # A precompiled header must have the same tuning as the file that uses it.
+  set_property(SOURCE render/cpu/shade/shader.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 if(EPIPOLE_IS_SANITIZED)
