@@ -7,6 +7,7 @@
 #include "cues/names.h"
 #include "display/mounted_panel.h"
 #include "epipole/image_file.h"
+#include "platform/file.h"
 #include "scene/model/colour_maps.h"
 
 namespace epipole {

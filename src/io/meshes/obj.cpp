@@ -8,6 +8,7 @@
 #include "io/meshes/finishing.h"
 #include "io/meshes/mtl.h"
 #include "io/meshes/obj_cloud.h"
+#include "io/meshes/statements.h"
 #include "platform/file.h"
 
 namespace epipole {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "display/packing/interlace.h"
 #include "epipole/image_file.h"
+#include "epipole/limits.h"
 
 namespace epipole {
 namespace {

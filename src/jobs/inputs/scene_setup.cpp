@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "jobs/inputs/up_choice.h"
 #include "scene/frame_checker.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 namespace {
