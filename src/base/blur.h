@@ -9,12 +9,17 @@
 
 namespace epipole {
 
+/// Returns the radius of the three box filters that come closest to a Gaussian.
+inline int box_radius(double sigma) {
+  // Three boxes of radius r have a variance of r * (r + 1).
+  return static_cast<int>(std::lround(std::sqrt(sigma * sigma + 0.25) - 0.5));
+}
+
 /// Blurs a raster of floating-point pixels by three box filters, which come close to a Gaussian.
 /// `sigma` is in pixels, and does not affect the time. The outermost pixels repeat outwards.
 template <class Pixel>
 void blur(Raster<Pixel>& raster, double sigma) {
-  // Three boxes of radius r have a variance of r * (r + 1).
-  const auto radius = static_cast<int>(std::lround(std::sqrt(sigma * sigma + 0.25) - 0.5));
+  const int radius = box_radius(sigma);
   if (radius == 0) return;
   const float weight = 1.0F / static_cast<float>(2 * radius + 1);
   // Whole rows are summed at a time, which vectorises. Transposing serves the other direction.

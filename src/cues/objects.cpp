@@ -48,10 +48,13 @@ DisjointSets link_touching(const std::vector<Box>& boxes, double gap) {
 Objects ObjectFinder::find(const Frame& frame) {
   Objects objects;
   std::vector<Box> boxes(frame.draws.size());
-  draws_.resize(boxes.size());
+  std::vector<glm::dvec3> feet(boxes.size());
+  // So many draws are small ones, which take less time to measure than memory to remember.
+  constexpr std::size_t max_remembered = 100'000;
+  draws_.resize(boxes.size() > max_remembered ? 1 : boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Draw& draw = frame.draws[i];
-    Measured& measured = draws_[i];
+    Measured& measured = draws_[i % draws_.size()];
     if (measured.mesh != draw.mesh || measured.world_from_mesh != draw.world_from_mesh) {
       measured = {draw.mesh, draw.world_from_mesh};
       for_each_extreme(*draw.mesh, draw.world_from_mesh, [&](glm::dvec3 point) {
@@ -62,6 +65,7 @@ Objects ObjectFinder::find(const Frame& frame) {
       });
     }
     boxes[i] = measured.box;
+    feet[i] = measured.foot;
     objects.bounds.add(boxes[i]);
     (draw.layer == Layer::background ? objects.background : objects.foreground).add(boxes[i]);
     const Material& material = draw.surface->material;
@@ -76,13 +80,11 @@ Objects ObjectFinder::find(const Frame& frame) {
     objects.of_draw.push_back(first == i ? objects.list.size() - 1 : objects.of_draw[first]);
     Object& object = objects.list[objects.of_draw[i]];
     object.bounds.add(boxes[i]);
-    if (draws_[i].foot.y < object.foot.y) object.foot = draws_[i].foot;
+    if (feet[i].y < object.foot.y) object.foot = feet[i];
     object.authored |= is_authored(frame.draws[i]);
     object.has_colour_map |= frame.draws[i].surface->texture(Slot::colour) != nullptr;
     object.has_normal_map |= frame.draws[i].surface->texture(Slot::normal) != nullptr;
   }
-  // So many draws are small ones, which take less time to measure than memory to remember.
-  if (draws_.size() > 100'000) draws_ = std::vector<Measured>();
   return objects;
 }
 

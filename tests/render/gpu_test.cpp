@@ -31,11 +31,9 @@ double agreement(const std::vector<Image>& cpu, const std::vector<Image>& gpu) {
 // As on OpenGL 3.3, or with compute shaders for all that they can do.
 enum class Way : std::uint8_t { plain, computed };
 
-bool is_opaque(const Frame& frame) {
-  return std::ranges::all_of(frame.draws, [](const Draw& draw) {
-    const Material& material = draw.surface->material;
-    return material.alpha_mode == AlphaMode::opaque && material.transmission == 0;
-  });
+bool is_opaque(const Draw& draw) {
+  const Material& material = draw.surface->material;
+  return material.alpha_mode == AlphaMode::opaque && material.transmission == 0;
 }
 
 class GpuWay : public testing::TestWithParam<Way> {
@@ -55,9 +53,11 @@ class GpuWay : public testing::TestWithParam<Way> {
         FramePipeline(display, options, {}, context)
             .render(frame, {.motion = motion_over_frames(0, options.cues.motion_frames)})
             .packed->pictures();
-    const bool sliced = GetParam() == Way::computed && is_opaque(frame) && !options.double_frustum;
-    EXPECT_EQ(context->counts.sliced_atlases > 0, sliced);
-    EXPECT_EQ(context->counts.rasterised_atlases > 0, !sliced);
+    const bool slices = GetParam() == Way::computed && !options.double_frustum;
+    EXPECT_EQ(context->counts.sliced_atlases > 0,
+              slices && std::ranges::any_of(frame.draws, is_opaque));
+    EXPECT_EQ(context->counts.rasterised_atlases > 0,
+              !slices || !std::ranges::all_of(frame.draws, is_opaque));
     // Separate views are not packed, and may need no resolving either.
     if (display.picture_count() == 1) {
       EXPECT_EQ(context->counts.computed_passes > 0, GetParam() == Way::computed);
@@ -302,6 +302,48 @@ TEST_P(GpuWay, ATurningSceneHasItsShadowsMadeOnTheDeviceAndUploadsNothingMore) {
   EXPECT_EQ(context->counts.uploads, 0);
 }
 
+// A lamp lights a box that stands still, a ring that tumbles over it, and some glass.
+Frame tumbling(double degrees) {
+  Frame frame =
+      frame_of({{shapes::cube(), {}, glm::scale(moved({0, -0.3, 0}), {1.4, 0.5, 1.4})},
+                {shapes::torus(), {}, moved({0, 0.45, 0}) * rotated(degrees, {1, 0, 0.3})},
+                {shapes::gear(), {}, moved({0.1, 0.3, 0}, 0.6) * rotated(-degrees, {0, 1, 1})},
+                {shapes::sphere(), {.transmission = 1}, moved({1.1, -0.3, degrees / 200}, 0.5)}},
+               {{.kind = LightKind::point,
+                 .intensity = 0.6F,
+                 .ambient = glm::vec3(0.3),
+                 .position = {0.6, 0.9, 0.6}}});
+  frame.draws[0].layer = Layer::background;
+  return frame;
+}
+
+TEST_P(GpuWay, AnAnimationHasItsBakesMadeOnTheDevice) {
+  const Display display("grid", {{"size", "128x128"}, {"grid", "2x1"}});
+  const auto motion = std::make_shared<Frame>(tumbling(0));
+  for (const std::string method : {"ground", "shadow", "ambient-occlusion"}) {
+    SCOPED_TRACE(method);
+    RenderOptions options{.background = {1, 1, 1, 1}, .cues = {"none"}};
+    Pipeline plain(display, options);
+    options.cues.methods += "," + method;
+    Pipeline on_cpu(display, options);
+    options.renderer = RendererKind::gpu;
+    FramePipeline pipeline(display, options, {}, context);
+    for (const double degrees : {0, 35, 80}) {
+      Frame frame = tumbling(degrees);
+      frame.motion = motion;
+      frame.draws[0] = motion->draws[0];
+      context->counts = {};
+      const Image picture = pipeline.render(frame).packed->pictures().front();
+      const double decibels = reference::psnr(picture, on_cpu.render(frame).front());
+      EXPECT_GT(decibels, 42) << degrees;
+      EXPECT_GT(decibels, reference::psnr(picture, plain.render(frame).front()) + 5) << degrees;
+      // What stands still has its occlusion uploaded once. So has all else without compute shaders.
+      const bool uploads = method == "ambient-occlusion" && (degrees == 0 || !context->computes);
+      EXPECT_EQ(context->counts.uploaded_bakes > 0, uploads) << degrees;
+    }
+  }
+}
+
 class GpuSlicer : public testing::Test {
  protected:
   void SetUp() override {
@@ -321,13 +363,18 @@ class GpuSlicer : public testing::Test {
   std::shared_ptr<gpu::Context> context = gpu::Context::headless();
 };
 
-TEST_F(GpuSlicer, TakesAFewDenseOpaqueDraws) {
+TEST_F(GpuSlicer, TakesTheDenseOpaqueDrawsOfAnyFrame) {
   const Display tiny("monitor", {{"size", "64x48"}});
   const Part torus{shapes::torus()};
+  const Part cut_out{shapes::torus(), {.alpha_mode = AlphaMode::mask}};
   EXPECT_TRUE(sliced(frame_of({torus}), tiny, {}));
   EXPECT_FALSE(sliced(frame_of({{shapes::cube()}}), tiny));
-  EXPECT_FALSE(sliced(frame_of({torus, {square(), {.alpha_mode = AlphaMode::mask}}}), tiny));
-  EXPECT_FALSE(sliced(frame_of(std::vector(65, torus)), tiny));
+  EXPECT_TRUE(sliced(frame_of({torus, cut_out}), tiny));
+  EXPECT_FALSE(sliced(frame_of({{shapes::cube()}, cut_out}), tiny));
+  EXPECT_TRUE(sliced(frame_of(std::vector(100, torus)), tiny));
+  std::vector<Part> panes;
+  for (int i = 0; i < 200; ++i) panes.push_back({square(), {}, moved({0, 0, 0.001 * i})});
+  EXPECT_FALSE(sliced(frame_of(panes), tiny)) << "each would be shaded in a pass over the view";
   context->max_storage = 1000;
   EXPECT_FALSE(sliced(frame_of({torus}), tiny));
 }

@@ -71,16 +71,16 @@ double occlusion_error(const Frame& frame, const std::vector<OccludedMesh>& bake
 }
 
 double occlusion_error(const Frame& frame) {
-  return occlusion_error(
-      frame, bake_occlusion(frame.draws,
-                            {frame, cues::find_objects(frame).bounds, *make_slice_renderer(), {}}));
+  SkyMaps maps(frame, cues::find_objects(frame).bounds, {});
+  maps.draw(*make_slice_renderer());
+  return occlusion_error(frame, bake_occlusion(frame.draws, maps));
 }
 
 // Bakes as a pipeline does, and checks all draws.
 double pipelines_error(const Frame& frame, const SceneOcclusion::StandIn& stand_in = {}) {
   const auto renderer = make_slice_renderer();
   const cues::Objects objects = cues::find_objects(frame);
-  SceneOcclusion occlusion(*renderer, objects.bounds, true, stand_in);
+  SceneOcclusion occlusion(*renderer, objects.bounds, true, stand_in, false);
   std::vector<OccludedMesh> baked;
   for (const OccludedMesh* found : occlusion.find(frame, frame.draws.size(), objects, {}))
     baked.push_back(*found);

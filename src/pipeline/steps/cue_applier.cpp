@@ -85,18 +85,24 @@ CueApplier::CueApplier(const Frame& frame, Renderer& renderer, Options options)
       floor_(cues::floor_under(bounds_)),
       blocks_from_behind_(!is_walled_in(frame.draws, first_objects_.bounds)),
       sky_box_(sky_box_of(frame)),
-      occlusion_(renderer, bounds_, blocks_from_behind_, std::move(options.stand_in)),
+      occlusion_(renderer, bounds_, blocks_from_behind_, std::move(options.stand_in),
+                 options.is_for_gpu),
       shadows_(blocks_from_behind_, options.is_for_gpu),
-      contact_shadow_(bounds_, options.is_for_gpu) {}
+      lamp_shadows_(options.is_for_gpu),
+      contact_shadow_(bounds_, options.is_for_gpu) {
+  scene_.draws = frame.draws;
+}
 
 void CueApplier::notice_changes(const Frame& frame) {
   if (same_casters(frame.draws, scene_.draws)) return;
   if (scene_.draws.size() != frame.draws.size()) sky_box_ = sky_box_of(frame);
   scene_.draws = frame.draws;
   objects_.reset();
+  has_changed_ = true;
 }
 
 const cues::Objects& CueApplier::current_objects() {
+  if (!has_changed_) return first_objects_;
   if (!objects_) objects_ = finder_.find(scene_);
   return *objects_;
 }

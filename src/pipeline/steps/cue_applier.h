@@ -23,7 +23,7 @@ class CueApplier {
     /// These are left out of the bounds.
     std::optional<Outliers> outliers{};
     SceneOcclusion::StandIn stand_in{};
-    /// This leaves to the GPU renderer the bakes that change as the light turns.
+    /// This leaves to the GPU renderer the bakes that change from frame to frame.
     bool is_for_gpu = false;
   };
 
@@ -74,6 +74,8 @@ class CueApplier {
   /// These are the last frame's own draws, and the objects that were found in them.
   Frame scene_;
   std::optional<cues::Objects> objects_;
+  /// Until this is set, those are the first frame and its objects.
+  bool has_changed_ = false;
   SceneOcclusion occlusion_;
   ShadowMapper shadows_;
   LampShadowMapper lamp_shadows_;

@@ -5,11 +5,12 @@
 namespace epipole {
 
 SceneOcclusion::SceneOcclusion(Renderer& renderer, const Box& bounds, bool blocks_from_behind,
-                               StandIn stand_in)
+                               StandIn stand_in, bool defers)
     : renderer_(renderer),
       diagonal_(glm::length(bounds.size())),
       blocks_from_behind_(blocks_from_behind),
-      stand_in_(std::move(stand_in)) {}
+      stand_in_(std::move(stand_in)),
+      defers_(defers) {}
 
 SkyMaps SceneOcclusion::sky_maps_of(const std::vector<Draw>& draws, const Box& bounds, int side) {
   Frame occluders;
@@ -18,7 +19,7 @@ SkyMaps SceneOcclusion::sky_maps_of(const std::vector<Draw>& draws, const Box& b
     occluders.draws.push_back(draw);
     if (stand_in_) occluders.draws.back().mesh = stand_in_(draw.mesh);
   }
-  return {occluders, bounds, renderer_, {blocks_from_behind_, side}};
+  return {std::move(occluders), bounds, {blocks_from_behind_, side}};
 }
 
 const std::vector<OccludedMesh>& SceneOcclusion::bake_still(const Selection& still,
@@ -31,8 +32,9 @@ const std::vector<OccludedMesh>& SceneOcclusion::bake_still(const Selection& sti
   if (!still_.contains(floors) || (keeps_maps && !still_maps_)) {
     still_maps_.reset();
     SkyMaps maps = sky_maps_of(still.occluders, bounds, SkyMaps::Options{}.side);
+    maps.draw(renderer_);
     still_[floors] = bake_occlusion(still.receivers, maps);
-    if (keeps_maps) still_maps_ = std::move(maps);
+    if (keeps_maps) still_maps_ = std::make_shared<SkyMaps>(std::move(maps));
   }
   return still_[floors];
 }
@@ -45,9 +47,9 @@ const std::vector<OccludedMesh>& SceneOcclusion::bake_moving(const Selection& mo
   if (moving_.empty() || !same_casters(moving.receivers, moving_draws_)) {
     moving_.clear();
     moving_draws_ = moving.receivers;
-    moving_ =
-        bake_moving_occlusion(moving.receivers, sky_maps_of(moving.occluders, bounds, map_side),
-                              still_maps_ ? &*still_maps_ : nullptr, diagonal_ / edges_in_diagonal);
+    const auto maps = std::make_shared<SkyMaps>(sky_maps_of(moving.occluders, bounds, map_side));
+    moving_ = bake_moving_occlusion(moving.receivers, {{}, maps, &renderer_, still_maps_},
+                                    diagonal_ / edges_in_diagonal, defers_);
   }
   return moving_;
 }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "cues/planner.h"
-#include "render/bake/occlusion.h"
+#include "render/bake/moving_occlusion.h"
 
 namespace epipole {
 
@@ -19,8 +19,9 @@ class SceneOcclusion {
   using StandIn = std::function<std::shared_ptr<const Mesh>(const std::shared_ptr<const Mesh>&)>;
 
   /// `bounds` hold the whole motion. `blocks_from_behind` is as in SkyMaps. `stand_in` may be
-  /// empty.
-  SceneOcclusion(Renderer& renderer, const Box& bounds, bool blocks_from_behind, StandIn stand_in);
+  /// empty. With `defers`, the occlusion of what moves is left to the GPU renderer.
+  SceneOcclusion(Renderer& renderer, const Box& bounds, bool blocks_from_behind, StandIn stand_in,
+                 bool defers);
 
   /// Returns each draw's occlusion, or null if it gets none. The pointers last until the next call.
   /// The frame's first `own` draws make up `objects`, and the rest are floors, which hide nothing.
@@ -46,12 +47,13 @@ class SceneOcclusion {
   double diagonal_;
   bool blocks_from_behind_;
   StandIn stand_in_;
+  bool defers_;
 
   std::vector<Draw> still_draws_;
   /// The still draws' occlusion is kept for each set of floors that receives it too.
   std::map<std::vector<const Mesh*>, std::vector<OccludedMesh>> still_;
   /// What moves gets part of its occlusion from these maps.
-  std::optional<SkyMaps> still_maps_;
+  std::shared_ptr<const SkyMaps> still_maps_;
   std::vector<Draw> moving_draws_;
   std::vector<OccludedMesh> moving_;
 };

@@ -3,6 +3,8 @@
 #include "base/blur.h"
 #include "base/parallel.h"
 #include "render/bake/casters.h"
+#include "render/common/depth_view.h"
+#include "render/shading/scalar_formulas.h"
 
 namespace epipole {
 namespace {
@@ -12,14 +14,6 @@ constexpr int ground_texels = 288;
 constexpr double ground_reach = 0.22;
 // A filled layer takes this part of the light.
 constexpr std::array<float, 5> layer_weights{0.6F, 0.58F, 0.48F, 0.4F, 0.34F};
-constexpr float glass_opacity = 0.45F;
-
-// Falls smoothly from 1 to 0 as the offset's length goes from `start` to `end`.
-float fade(glm::vec2 offset, float start, float end) {
-  const float length = std::sqrt(offset.x * offset.x + offset.y * offset.y);
-  const float part = std::min(std::max((end - length) / (end - start), 0.0F), 1.0F);
-  return part * part * (3 - 2 * part);
-}
 
 // Dims a row of light by the row of a layer that begins at `start`, which may lie between texels.
 void dim_by_layer(const Raster<float>& layer, glm::vec2 start, float weight,
@@ -34,11 +28,32 @@ void dim_by_layer(const Raster<float>& layer, glm::vec2 start, float weight,
     light[x - first.x] *= 1 - weight * (column(x) + (column(x + 1) - column(x)) * part.x);
 }
 
+// Adds what one of GroundLayers::deferred shows to the layers.
+void fill_layers(const DepthView& view, float opacity, Renderer& renderer, GroundLayers& layers) {
+  if (view.frame.draws.empty()) return;
+  const glm::ivec2 size = layers.size;
+  ViewImages views(size, 2, ViewImages::Keeps::depth);
+  renderer.draw(view.frame, view.rig, view.style, views);
+  parallel_for(GroundLayers::count, [&, size, opacity](std::size_t k) {
+    const float scale = layers.shapes[k].x;
+    for (int y = 0; y < size.y; ++y) {
+      // The view from below is upside down.
+      const float* const highest = views.depths[0].row(y);
+      const float* const minus_lowest = views.depths[1].row(size.y - 1 - y);
+      float* const filled = layers.filled[k].row(y);
+      for (int x = 0; x < size.x; ++x) {
+        filled[x] = std::max(filled[x], opacity * scalar::layer_filling(-minus_lowest[x] * scale,
+                                                                        highest[x] * scale));
+      }
+    }
+  });
+}
+
 }  // namespace
 
-// This must match ground.glsl.
+// ground.glsl does the same on the GPU.
 Raster<std::uint32_t> combine_layers(const GroundRecipe& recipe) {
-  const glm::ivec2 size = recipe.layers->filled[0].size();
+  const glm::ivec2 size = recipe.layers->size;
   const glm::vec2 middle = glm::vec2(size - 1) / 2.0F;
   Raster<std::uint32_t> texels(size);
   parallel_rows(size.y, [&, middle](int y) {
@@ -59,10 +74,8 @@ Raster<std::uint32_t> combine_layers(const GroundRecipe& recipe) {
       const float across = std::abs(static_cast<float>(x) - middle.x);
       const float beside = std::max(across - footprint.x, 0.0F);
       const float darkness =
-          std::max(1 - light[x], 0.0F) * fade(glm::vec2(beside, below) * per_reach, 0.2F, 1);
-      // The glow must not make a shadow lighter than the background.
-      const float lit = 1 - darkness;
-      const float glow = fade(glm::vec2(across, down) * per_radius, 0.1F, 0.9F) * lit * lit * lit;
+          scalar::ground_darkness(light[x], beside * per_reach.x, below * per_reach.y);
+      const float glow = scalar::ground_glow(darkness, across * per_radius.x, down * per_radius.y);
       row[x] = static_cast<std::uint32_t>(static_cast<int>(darkness * full)) |
                static_cast<std::uint32_t>(static_cast<int>(glow * full)) << 16U;
     }
@@ -78,56 +91,47 @@ ContactShadow::ContactShadow(const Box& scene, bool defers)
       half_size_(footprint_ + ground_reach * diagonal_),
       size_(half_size_ * (ground_texels / std::max(half_size_.x, half_size_.y)) + 0.5) {}
 
-void ContactShadow::add_to_layers(const Frame& casters, float opacity, Renderer& renderer,
-                                  GroundLayers& layers) const {
-  if (casters.draws.empty()) return;
-  Rig rig{size_};
+std::array<DepthView, 2> ContactShadow::views_of_casters() const {
+  DepthView solid{{}, {size_}, {.scene_light_scale = 0, .all_two_sided = true, .min_alpha = 0.2F}};
   for (const double up : {1.0, -1.0}) {
-    rig.lines.push_back({{centre_, glm::dmat3(1, 0, 0, 0, 0, -up, 0, up, 0), half_size_.y,
-                          half_size_.x / half_size_.y}});
+    solid.rig.lines.push_back({{centre_, glm::dmat3(1, 0, 0, 0, 0, -up, 0, up, 0), half_size_.y,
+                                half_size_.x / half_size_.y}});
   }
-  ViewImages views(size_, 2, ViewImages::Keeps::depth);
-  renderer.draw(casters, rig, {.scene_light_scale = 0, .all_two_sided = true, .min_alpha = 0.2F},
-                views);
-  const auto scale = static_cast<float>(half_size_.y / diagonal_);
-  parallel_for(tops.size(), [&](std::size_t k) {
-    const auto top = static_cast<float>(tops[k]);
-    for (int y = 0; y < size_.y; ++y) {
-      // The view from below is upside down.
-      const float* const highest = views.depths[0].row(y);
-      const float* const minus_lowest = views.depths[1].row(size_.y - 1 - y);
-      float* const filled = layers.filled[k].row(y);
-      for (int x = 0; x < size_.x; ++x) {
-        // Both ramps are soft, so that a rising thing's shadow changes smoothly.
-        const float begins = std::clamp(1.5F + minus_lowest[x] * (scale / top), 0.0F, 1.0F);
-        const float lasts = std::clamp(highest[x] * (6 * scale / top), 0.0F, 1.0F);
-        filled[x] = std::max(filled[x], opacity * begins * lasts);
-      }
-    }
-  });
-}
-
-void ContactShadow::find_layers(Renderer& renderer) {
-  GroundLayers layers;
-  layers.filled.fill(Raster<float>(size_));
-  Frame solid;
-  Frame glass;
+  DepthView glass = solid;
+  solid.frame.draws.reserve(draws_.size());
   const auto opaque = std::make_shared<Surface>();
   for (const Draw& draw : draws_) {
     if (blocks_light(draw)) {
-      solid.draws.push_back(draw);
+      solid.frame.draws.push_back(draw);
     } else {
-      glass.draws.emplace_back(draw).surface = opaque;
+      glass.frame.draws.emplace_back(draw).surface = opaque;
     }
   }
-  add_to_layers(solid, 1, renderer, layers);
-  add_to_layers(glass, glass_opacity, renderer, layers);
-  const double texel = 2 * half_size_.x / size_.x / diagonal_;
-  parallel_for(tops.size(), [&](std::size_t k) {
-    blur(layers.filled[k], std::min(0.005 + 0.6 * tops[k], 0.07) / texel);
-    // Blurring leaves half at an outline, which is all that shows beside a solid base.
-    for (float& filled : layers.filled[k].pixels()) filled *= 2 - filled;
-  });
+  return {std::move(solid), std::move(glass)};
+}
+
+void ContactShadow::find_layers(Renderer& renderer) {
+  const auto sigma_of = [texel = 2 * half_size_.x / size_.x / diagonal_](std::size_t k) {
+    return std::min(0.005 + 0.6 * tops[k], 0.07) / texel;
+  };
+  GroundLayers layers{size_, {}};
+  for (std::size_t k = 0; k < tops.size(); ++k)
+    layers.shapes[k] = {half_size_.y / diagonal_ / tops[k], box_radius(sigma_of(k))};
+  std::array<DepthView, 2> views = views_of_casters();
+  if (defers_) {
+    std::ranges::transform(views, layers.deferred.begin(), [](DepthView& view) {
+      return defer_depths(std::move(view.frame), view.rig, view.style);
+    });
+  } else {
+    layers.filled.fill(Raster<float>(size_));
+    fill_layers(views[0], 1, renderer, layers);
+    fill_layers(views[1], ground_glass_opacity, renderer, layers);
+    parallel_for(tops.size(), [&](std::size_t k) {
+      blur(layers.filled[k], sigma_of(k));
+      // Blurring leaves half at an outline, which is all that shows beside a solid base.
+      for (float& filled : layers.filled[k].pixels()) filled *= 2 - filled;
+    });
+  }
   layers_ = std::make_shared<GroundLayers>(std::move(layers));
 }
 

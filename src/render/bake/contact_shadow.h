@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/geometry.h"
+#include "render/common/depth_view.h"
 #include "render/common/renderer.h"
 
 namespace epipole {
@@ -17,7 +18,7 @@ Raster<std::uint32_t> combine_layers(const GroundRecipe& recipe);
 class ContactShadow {
  public:
   /// The ground lies just below `scene`, which should hold everything that will cast a shadow.
-  /// With `defers`, the layers are left for the GPU renderer to combine.
+  /// With `defers`, the layers are left for the GPU renderer to fill and combine.
   explicit ContactShadow(const Box& scene, bool defers = false);
 
   /// Returns the ground under the draws. `light` is the direction in which the key light travels,
@@ -29,8 +30,8 @@ class ContactShadow {
   /// These are the tops of the layers, as parts of the scene's diagonal.
   static constexpr std::array<double, GroundLayers::count> tops{0.004, 0.012, 0.036, 0.11, 0.33};
 
-  void add_to_layers(const Frame& casters, float opacity, Renderer& renderer,
-                     GroundLayers& layers) const;
+  /// Returns the views of GroundLayers::deferred.
+  [[nodiscard]] std::array<DepthView, 2> views_of_casters() const;
   void find_layers(Renderer& renderer);
   [[nodiscard]] GroundRecipe recipe() const;
 

@@ -1,6 +1,7 @@
 #include "render/bake/lamp_shadows.h"
 
 #include "render/bake/casters.h"
+#include "render/common/depth_view.h"
 #include "render/shading/constants.h"
 #include "scene/geometry/geometry.h"
 
@@ -63,14 +64,21 @@ std::shared_ptr<const LampShadows> LampShadowMapper::map(const std::vector<Draw>
   casters_ = casters;
   bounds_.sweep();
   const int side = lamps.size() == 1 ? 1024 : 512;
-  Raster<float> depths({6 * side, static_cast<int>(lamps.size()) * side});
+  // Backs let light through, so that a lamp shines out of a solid bulb.
+  const Style style{.scene_light_scale = 0};
+  LampShadows made{lamps, nullptr};
+  Raster<float> depths(defers_ ? glm::ivec2(0) : glm::ivec2(6, lamps.size()) * side);
   for (int i = 0; i < std::ssize(lamps); ++i) {
     const Rig rig = cube_around(lamps[i], 0.1 * glm::length(bounds.size()), side);
-    CubeSink sink(rig, i * side, depths);
-    // Backs let light through, so that a lamp shines out of a solid bulb.
-    renderer.draw(casters_for(lamps[i]), rig, {.scene_light_scale = 0}, sink);
+    if (defers_) {
+      made.deferred.push_back(defer_depths(casters_for(lamps[i]), rig, style));
+    } else {
+      CubeSink sink(rig, i * side, depths);
+      renderer.draw(casters_for(lamps[i]), rig, style, sink);
+    }
   }
-  return maps_ = std::make_shared<LampShadows>(LampShadows{lamps, baked_on_cpu(std::move(depths))});
+  if (!defers_) made.depths = baked_on_cpu(std::move(depths));
+  return maps_ = std::make_shared<LampShadows>(std::move(made));
 }
 
 }  // namespace epipole

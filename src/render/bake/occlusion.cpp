@@ -107,11 +107,6 @@ bool halve_steep_edges(std::vector<Receiver>& receivers, const SkyMaps& maps,
   return true;
 }
 
-OccludedMesh smoothed(const std::shared_ptr<const Mesh>& mesh, std::vector<glm::vec2> values) {
-  if (!is_drawn_as_balls(*mesh)) smooth_over_triangles(*mesh, values);
-  return {mesh, baked_on_cpu(std::move(values))};
-}
-
 }  // namespace
 
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const SkyMaps& maps) {
@@ -129,26 +124,9 @@ std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, con
 
   std::vector<OccludedMesh> result(receivers.size());
   parallel_for(receivers.size(), [&](std::size_t i) {
-    result[i] = smoothed(baked[i].draw.mesh, std::move(baked[i].values));
-  });
-  return result;
-}
-
-std::vector<OccludedMesh> bake_moving_occlusion(const std::vector<Draw>& receivers,
-                                                const SkyMaps& own, const SkyMaps* still,
-                                                double longest) {
-  longest = edge_limit(receivers, longest);
-  std::vector<OccludedMesh> result(receivers.size());
-  parallel_for(receivers.size(), [&](std::size_t i) {
-    const auto mesh = tessellate(receivers[i], longest);
-    std::vector<glm::vec2> values;
-    own.look_from(*mesh, receivers[i].world_from_mesh, values);
-    if (still != nullptr) {
-      std::vector<glm::vec2> among_still;
-      still->look_from(*mesh, receivers[i].world_from_mesh, among_still);
-      std::ranges::transform(values, among_still, values.begin(), std::multiplies{});
-    }
-    result[i] = smoothed(mesh, std::move(values));
+    const std::shared_ptr<const Mesh>& mesh = baked[i].draw.mesh;
+    if (!is_drawn_as_balls(*mesh)) smooth_over_triangles(*mesh, baked[i].values);
+    result[i] = {mesh, baked_on_cpu(std::move(baked[i].values))};
   });
   return result;
 }

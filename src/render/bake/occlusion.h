@@ -13,11 +13,4 @@ struct OccludedMesh {
 /// Bakes the sky visibility of each receiver. Meshes are cut finest where it changes fastest.
 std::vector<OccludedMesh> bake_occlusion(const std::vector<Draw>& receivers, const SkyMaps& maps);
 
-/// Does the same quickly and more coarsely, for one frame of things that move. They are hidden by
-/// what `own` holds and by what `still` holds, which may be null. Edges are cut to `longest`
-/// metres.
-std::vector<OccludedMesh> bake_moving_occlusion(const std::vector<Draw>& receivers,
-                                                const SkyMaps& own, const SkyMaps* still,
-                                                double longest);
-
 }  // namespace epipole

@@ -1,5 +1,4 @@
 #include "render/bake/shadow_map.h"
-#include <map>
 
 #include "render/common/depth_view.h"
 
@@ -21,33 +20,6 @@ FocalPlane plane_of(const Light& light, const Box& bounds) {
   return focal_plane;
 }
 
-// Gives the casters unlit surfaces that are opaque or cut out, so that a GPU need not light them or
-// sort their layers.
-Frame only_for_depth(Frame casters, float min_alpha) {
-  std::map<std::shared_ptr<const Surface>, std::shared_ptr<Surface>> replacements;
-  for (Draw& draw : casters.draws) {
-    std::shared_ptr<Surface>& plain = replacements[draw.surface];
-    if (!plain) {
-      const Material& given = draw.surface->material;
-      plain = std::make_shared<Surface>();
-      Material& material = plain->material;
-      material.shading = Shading::unlit;
-      material.two_sided = given.two_sided;
-      if (given.alpha_mode != AlphaMode::opaque) {
-        constexpr auto slot = static_cast<std::size_t>(Slot::colour);
-        material.alpha_mode = AlphaMode::mask;
-        material.alpha_cutoff =
-            given.alpha_mode == AlphaMode::mask ? given.alpha_cutoff : min_alpha;
-        material.colour = given.colour;
-        material.maps[slot] = given.maps[slot];
-        plain->textures[slot] = draw.surface->textures[slot];
-      }
-    }
-    draw.surface = plain;
-  }
-  return casters;
-}
-
 }  // namespace
 
 bool can_cast_shadows(const Light& light, const Box& bounds) {
@@ -64,9 +36,7 @@ std::shared_ptr<const ShadowMap> ShadowMapper::map(Frame casters, const Box& bou
   const bool has_changed = !pixel_mask.dirty_boxes || !pixel_mask.dirty_boxes->empty();
   if (has_changed && defers_) {
     map_ = std::make_shared<ShadowMap>(
-        ShadowMap{rig.lines[0].focal_plane, nullptr,
-                  std::make_shared<DepthView>(
-                      DepthView{only_for_depth(casters, style.min_alpha), rig, style})});
+        ShadowMap{rig.lines[0].focal_plane, nullptr, defer_depths(casters, rig, style)});
   } else if (has_changed) {
     if (!accelerations.reuse) pixel_mask.dirty_boxes.reset();
     ViewImages views(rig.view_size, 1, ViewImages::Keeps::depth);

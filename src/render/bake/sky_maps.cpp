@@ -1,6 +1,7 @@
 #include "render/bake/sky_maps.h"
 
 #include <algorithm>
+#include <cassert>
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/parallel.h"
@@ -18,45 +19,56 @@ glm::dmat3 axes_of_face(std::size_t face) {
          axes_facing(back, {0, 1, 0});
 }
 
+constexpr std::size_t maps_in_face = cpu::sky_slopes.size() * cpu::sky_slopes.size();
+
 class MapSink final : public ViewSink {
  public:
-  MapSink(std::vector<std::uint16_t>& maps, std::size_t side) : maps_(maps), side_(side) {}
+  MapSink(std::span<cpu::SkyFace> faces, std::size_t side) : faces_(faces), side_(side) {}
 
   [[nodiscard]] bool wants_depth() const override { return true; }
   [[nodiscard]] bool wants_colour() const override { return false; }
   void take(const ViewRow& row) override {
     for (int view = 0; view < row.view_count; ++view) {
-      cpu::store_sky_depths({row.depth + view * row.stride, side_},
-                            &maps_[((row.first_view + view) * side_ + row.y) * side_]);
+      const std::size_t map = row.first_view + view;
+      cpu::store_sky_depths(
+          {row.depth + view * row.stride, side_},
+          &faces_[map / maps_in_face].texels[(map % maps_in_face * side_ + row.y) * side_]);
     }
   }
 
  private:
-  std::vector<std::uint16_t>& maps_;
+  std::span<cpu::SkyFace> faces_;
   std::size_t side_;
 };
 
 }  // namespace
 
-SkyMaps::SkyMaps(const Frame& occluders, const Box& bounds, Renderer& renderer,
-                 const Options& options)
+SkyMaps::SkyMaps(Frame occluders, const Box& bounds, const Options& options)
     // The maps are wide enough for the bounding sphere's shadow from the most slanted direction.
     : bounds_(bounds), unit_(glm::length(bounds.size()) / 2 * 1.28), side_(options.side) {
   const std::vector<float> slopes(cpu::sky_slopes.begin(), cpu::sky_slopes.end());
+  Rig rig{{side_, side_}};
   for (std::size_t i = 0; i < faces_.size(); ++i) {
-    Rig rig{{side_, side_}};
     for (const float rise : slopes)
       rig.lines.push_back({{bounds.centre(), axes_of_face(i), unit_}, rise, slopes});
     faces_[i].face_from_world = glm::transpose(axes_of_face(i));
-    faces_[i].texels.resize(slopes.size() * slopes.size() * side_ * side_);
-    MapSink sink(faces_[i].texels, side_);
-    renderer.draw(occluders, rig,
-                  {.scene_light_scale = 0, .all_two_sided = options.blocks_from_behind}, sink);
   }
+  pending_ = {std::move(occluders),
+              std::move(rig),
+              {.scene_light_scale = 0, .all_two_sided = options.blocks_from_behind}};
+}
+
+void SkyMaps::draw(Renderer& renderer) {
+  if (!pending_) return;
+  for (cpu::SkyFace& face : faces_) face.texels.resize(maps_in_face * side_ * side_);
+  MapSink sink(faces_, side_);
+  renderer.draw(pending_->frame, pending_->rig, pending_->style, sink);
+  pending_.reset();
 }
 
 void SkyMaps::look_from(const Mesh& mesh, const glm::dmat4& world_from_mesh,
                         std::vector<glm::vec2>& values) const {
+  assert(!pending_);
   const std::size_t known = values.size();
   values.resize(mesh.positions.size());
   const glm::mat3 turn = normal_matrix(world_from_mesh);

@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "render/bake/sky_probes.h"
+#include "render/common/depth_view.h"
 #include "render/common/renderer.h"
 
 namespace epipole {
@@ -17,24 +18,33 @@ class SkyMaps {
     int side = 320;
   };
 
-  /// The occluders must lie within `bounds`.
-  SkyMaps(const Frame& occluders, const Box& bounds, Renderer& renderer, const Options& options);
+  /// The occluders must lie within `bounds`. The maps are not drawn yet.
+  SkyMaps(Frame occluders, const Box& bounds, const Options& options);
+
+  /// Draws the maps on the CPU, unless that has been done, and lets go of the occluders.
+  void draw(Renderer& renderer);
+  /// Returns the maps' views, face after face, or null once they are drawn.
+  [[nodiscard]] const DepthView* pending() const { return pending_ ? &*pending_ : nullptr; }
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const std::array<cpu::SkyFace, 6>& faces() const { return faces_; }
+  [[nodiscard]] int side() const { return side_; }
+  /// Returns half of a map's width, in metres.
+  [[nodiscard]] double unit() const { return unit_; }
   /// Returns the size of a texel in metres. Nothing finer shows in the results.
   [[nodiscard]] double texel() const { return 2 * unit_ / side_; }
 
   /// Appends the sky visibility, as in SkyVisibility, of those vertices of a placed mesh that have
-  /// none in `values` yet.
+  /// none in `values` yet. The maps must be drawn.
   void look_from(const Mesh& mesh, const glm::dmat4& world_from_mesh,
                  std::vector<glm::vec2>& values) const;
 
  private:
   Box bounds_;
-  /// This is half of a map's width, in metres.
   double unit_;
   int side_;
   std::array<cpu::SkyFace, 6> faces_;
+  std::optional<DepthView> pending_;
 };
 
 }  // namespace epipole

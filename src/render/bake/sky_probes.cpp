@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "render/shading/scalar_formulas.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/bake/sky_probes.cpp"
 #include <hwy/foreach_target.h>
@@ -13,12 +15,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
-// A map stores z + 1 times this, and 0 where it shows nothing.
-constexpr float depth_steps = 32'767;
-
 void store_sky_depths(std::span<const float> depths, std::uint16_t* texels) {
   for (std::size_t x = 0; x < depths.size(); ++x) {
-    const float steps = std::min(std::max((depths[x] + 1) * depth_steps, 0.0F), 65'535.0F);
+    const float steps = std::min(std::max((depths[x] + 1) * sky_depth_steps, 0.0F), 65'535.0F);
     texels[x] = static_cast<std::uint16_t>(static_cast<int>(steps));
   }
 }
@@ -49,11 +48,7 @@ class ProbeBatch {
   }
 
   HWY_NOINLINE void look_through(const std::uint16_t* map, glm::vec2 lean) {
-    // The dot product of `way` and a normal is the cosine times the solid angle of the direction's
-    // cell.
-    const float length2 = 1 + glm::dot(lean, lean);
-    const glm::vec3 way =
-        glm::vec3(lean, 1) * ((1 + lean.x * lean.x) * (1 + lean.y * lean.y) / (length2 * length2));
+    const glm::vec3 way = scalar::sky_direction(lean.x, lean.y);
     const int map_side = side_;
     const float map_texel = 2 / static_cast<float>(map_side);
     Field weights;
@@ -63,7 +58,7 @@ class ProbeBatch {
     for (std::size_t i = 0; i < count; ++i) {
       weights[i] =
           normal_[0][i] * way.x + normal_[1][i] * way.y + normal_[2][i] * way.z + even_weight_[i];
-      const float lift = std::copysign(0.6F * map_texel, weights[i]);
+      const float lift = std::copysign(sky_probe_lift * map_texel, weights[i]);
       const auto start = [&](int k) { return position_[k][i] + normal_[k][i] * lift; };
       // The outermost texels are empty, and stand for all that lies beyond them.
       const auto whole = [&](float place) {
@@ -71,7 +66,7 @@ class ProbeBatch {
       };
       texels[i] =
           whole(start(0) - lean.x * start(2)) + map_side * whole(lean.y * start(2) - start(1));
-      clearances[i] = std::max((start(2) + slack_[i] + 1) * depth_steps, 1.0F);
+      clearances[i] = std::max((start(2) + slack_[i] + 1) * sky_depth_steps, 1.0F);
     }
     for (std::size_t i = 0; i < count; ++i) texels[i] = map[texels[i]];
     for (std::size_t i = 0; i < count; ++i) {

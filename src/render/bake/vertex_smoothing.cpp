@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
+#include <numeric>
 #include <utility>
 
+#include "render/shading/scalar_formulas.h"
 #include "scene/geometry/fans.h"
 
 namespace epipole {
@@ -54,16 +56,54 @@ std::vector<glm::vec2> mean_value_weights(const Mesh& mesh) {
   return weights;
 }
 
-// A vertex that sees no sky is mostly buried in another part. It counts for little, or its darkness
-// would seep out along its triangles.
 glm::vec4 term_of(glm::vec2 value) {
-  const glm::vec2 weight = glm::clamp(value * value * 150.0F, 1e-4F, 1.0F);
+  const glm::vec2 weight(scalar::sky_weight(value.x), scalar::sky_weight(value.y));
   return {value * weight, weight};
 }
 
 glm::vec2 mean_of(const glm::vec4& sum) { return glm::vec2(sum) / glm::vec2(sum.z, sum.w); }
 
+// Calls link(vertex, other, weight) for each term of each welded vertex's mean of its neighbours.
+template <class Link>
+void for_each_neighbour(const Mesh& mesh, const std::vector<std::uint32_t>& welded,
+                        const std::vector<glm::vec2>& weights, Link link) {
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const std::uint32_t* const corners = &mesh.indices[i];
+    for (std::size_t k = 0; k < 3; ++k) {
+      const glm::vec2 weight = weights[i + k];
+      const std::uint32_t vertex = welded[corners[k]];
+      link(vertex, corners[(k + 1) % 3], weight.x);
+      link(vertex, corners[(k + 2) % 3], weight.y);
+      link(vertex, corners[k], own_weight * (weight.x + weight.y));
+    }
+  }
+}
+
 }  // namespace
+
+SmoothingRows smoothing_rows_of(const Mesh& mesh) {
+  const std::vector<std::uint32_t> welded = welded_vertices(mesh);
+  const std::vector<glm::vec2> weights = mean_value_weights(mesh);
+  // A welded vertex has two lists: its members, and then its neighbours.
+  const auto for_each_link = [&](auto link) {
+    for (std::uint32_t v = 0; v < welded.size(); ++v) link(2 * welded[v], v, 1.0F);
+    for_each_neighbour(mesh, welded, weights,
+                       [&](std::uint32_t vertex, std::uint32_t other, float weight) {
+                         link(2 * vertex + 1, other, weight);
+                       });
+  };
+  std::vector<std::uint32_t> starts(2 * welded.size() + 1);
+  for_each_link([&](std::size_t list, std::uint32_t, float) { ++starts[list]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  SmoothingRows made{{}, std::vector<SmoothingRows::Link>(starts.back())};
+  for_each_link([&](std::size_t list, std::uint32_t other, float weight) {
+    made.links[--starts[list]] = {other, weight};
+  });
+  made.rows.reserve(welded.size());
+  for (const std::size_t v : welded)
+    made.rows.emplace_back(starts[2 * v], starts[2 * v + 1], starts[2 * v + 1], starts[2 * v + 2]);
+  return made;
+}
 
 void smooth_over_triangles(const Mesh& mesh, std::vector<glm::vec2>& values) {
   const std::vector<std::uint32_t> welded = welded_vertices(mesh);
@@ -73,20 +113,15 @@ void smooth_over_triangles(const Mesh& mesh, std::vector<glm::vec2>& values) {
   for (std::size_t v = 0; v < values.size(); ++v) sums[welded[v]] += term_of(values[v]);
   for (std::size_t v = 0; v < values.size(); ++v) values[v] = mean_of(sums[welded[v]]);
   std::vector<glm::vec4> terms(values.size());
-  for (int pass = 0; pass < 3; ++pass) {
+  for (int pass = 0; pass < smoothing_passes; ++pass) {
     std::ranges::transform(values, terms.begin(), term_of);
     // A vertex with no neighbours keeps its value.
     std::ranges::transform(terms, sums.begin(),
                            [](const glm::vec4& term) { return term * 1e-20F; });
-    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-      const std::uint32_t* const corners = &mesh.indices[i];
-      for (std::size_t k = 0; k < 3; ++k) {
-        const glm::vec2 weight = weights[i + k];
-        sums[welded[corners[k]]] += terms[corners[(k + 1) % 3]] * weight.x +
-                                    terms[corners[(k + 2) % 3]] * weight.y +
-                                    terms[corners[k]] * (own_weight * (weight.x + weight.y));
-      }
-    }
+    for_each_neighbour(mesh, welded, weights,
+                       [&](std::uint32_t vertex, std::uint32_t other, float weight) {
+                         sums[vertex] += terms[other] * weight;
+                       });
     for (std::size_t v = 0; v < values.size(); ++v) values[v] = mean_of(sums[welded[v]]);
   }
 }

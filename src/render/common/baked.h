@@ -20,7 +20,7 @@ class Baked {
   Baked& operator=(const Baked&) = delete;
   virtual ~Baked() = default;
 
-  /// Returns the data in main memory, which lasts as long as the handle. Any thread may call this.
+  /// Returns the data in main memory, which lasts as long as the handle.
   [[nodiscard]] virtual const Data& on_cpu() const = 0;
 };
 
@@ -57,12 +57,22 @@ struct LampShadows {
   /// Each lamp has a row of six square faces, in the order of cube_face() and along the world's
   /// axes. A texel holds minus the metres to the nearest surface, measured along its face's axis.
   std::shared_ptr<const Baked<Raster<float>>> depths;
+  /// For the GPU renderer, these hold each lamp's six views in place of `depths`.
+  std::vector<std::shared_ptr<const DepthView>> deferred{};
 };
 
 /// Says how much of each layer above a ground is filled, from 0 to 1, after blurring.
 struct GroundLayers {
   static constexpr std::size_t count = 5;
-  std::array<Raster<float>, count> filled;
+
+  glm::ivec2 size;
+  /// A layer's top is at a z of 1 over its x. Its y is the radius of its box filters, in texels.
+  std::array<glm::vec2, count> shapes;
+  /// These are empty if the layers are meant for the GPU renderer.
+  std::array<Raster<float>, count> filled{};
+  /// The GPU renderer fills the layers from these views of solids and of glass. Each is seen from
+  /// above and then from below.
+  std::array<std::shared_ptr<const DepthView>, 2> deferred{};
 };
 
 /// Says how layers are combined into a ground's texels. Lengths are in texels.
@@ -86,7 +96,7 @@ struct GroundShadow {
   /// There are none if the ground is meant for the GPU renderer, which follows the recipe itself.
   Raster<std::uint32_t> texels;
 
-  [[nodiscard]] glm::ivec2 size() const { return recipe.layers->filled[0].size(); }
+  [[nodiscard]] glm::ivec2 size() const { return recipe.layers->size; }
 };
 
 }  // namespace epipole

@@ -2,25 +2,7 @@
 
 namespace epipole::gpu {
 
-void AtlasBackdrop::combine_ground(const std::shared_ptr<const GroundShadow>& ground) {
-  if (ground_.lock() == ground) return;
-  ground_.reset();
-  const GroundRecipe& recipe = ground->recipe;
-  ground_texels_.reserve(ground->size());
-  if (!combiner_) combiner_.emplace(context_, "ground.glsl", "");
-  combiner_->use();
-  combiner_->bind("layers", uploads_.ground_layers(recipe.layers));
-  combiner_->set("size", ground->size());
-  combiner_->set("placements", recipe.placements);
-  combiner_->set("footprint", recipe.footprint);
-  combiner_->set("reach", recipe.reach);
-  combiner_->set("strength", recipe.strength);
-  combiner_->run({{0, 0}, ground->size()}, ground_texels_);
-  ground_ = ground;
-}
-
 void AtlasBackdrop::begin(const Style& style, const Rig& rig, const Layout& layout) {
-  if (style.backdrop.ground) combine_ground(style.backdrop.ground);
   style_ = &style;
   view_size_ = rig.view_size;
   std::vector<glm::vec4> records;
@@ -49,7 +31,7 @@ void AtlasBackdrop::describe_to(Program& program) const {
   program.set("ground_size", glm::vec2(backdrop.ground ? backdrop.ground->size() : glm::ivec2(0)));
   // Samplers of different types may not share a unit, even if they are never read.
   program.bind("backdrop_picture", backdrop.picture ? uploads_.picture(backdrop.picture) : 0);
-  program.bind("ground_texels", backdrop.ground ? ground_texels_.id() : 0);
+  program.bind("ground_texels", backdrop.ground ? ground_.id() : 0);
 }
 
 }  // namespace epipole::gpu

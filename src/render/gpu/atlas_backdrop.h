@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/gpu/gl/full_screen_pass.h"
+#include "render/gpu/gl/program.h"
 #include "render/gpu/uploads.h"
 #include "render/gpu/view_atlas.h"
 
@@ -9,7 +9,8 @@ namespace epipole::gpu {
 /// Gives the device a style's backdrop, as the cells of one view atlas see it.
 class AtlasBackdrop {
  public:
-  AtlasBackdrop(Context& context, Uploads& uploads) : context_(context), uploads_(uploads) {}
+  /// `ground` holds the texels of each style's ground.
+  AtlasBackdrop(Uploads& uploads, const Texture2d& ground) : uploads_(uploads), ground_(ground) {}
 
   /// The style must last until the atlas is drawn.
   void begin(const Style& style, const Rig& rig, const Layout& layout);
@@ -18,14 +19,8 @@ class AtlasBackdrop {
   void describe_to(Program& program) const;
 
  private:
-  void combine_ground(const std::shared_ptr<const GroundShadow>& ground);
-
-  Context& context_;
   Uploads& uploads_;
-  std::optional<FullScreenPass> combiner_;
-  /// This texture holds the texels of that ground.
-  Texture2d ground_texels_{GL_RGBA16F};
-  std::weak_ptr<const GroundShadow> ground_;
+  const Texture2d& ground_;
   const Style* style_ = nullptr;
   glm::ivec2 view_size_{0};
   BufferTexture views_;

@@ -50,6 +50,16 @@ void submit_balls(const Part& part, const Group& group, Program& program) {
   }
 }
 
+// A rasteriser moves corners by up to 1/512 of a sample. Near the horizon, that is a large step in
+// depth.
+Route route_of(const Part& part, const Group& group) {
+  if (group.layout.rays.x > 0) return Route::double_frusta;
+  constexpr double far_magnification = 0.05;
+  const double farthest = part.bounds.transformed(part.focal_from_mesh).low.z;
+  const bool is_far = farthest < 0 && group.focal_plane.magnification(farthest) < far_magnification;
+  return is_far && !part.triangles.empty() ? Route::far_views : Route::views;
+}
+
 }  // namespace
 
 void Rasteriser::submit(const Part& part, const Group& group, Program& program) {
@@ -74,14 +84,14 @@ void Rasteriser::submit(const Part& part, const Group& group, Program& program) 
 }
 
 void Rasteriser::draw_parts(const Group& group, int task, const Texture2d* behind) {
-  const staging::StagedSurface* in_use = nullptr;
+  std::pair<const staging::StagedSurface*, Route> in_use{};
   Program* program = nullptr;
   for (const Part& part : group.parts) {
     const staging::StagedSurface& surface = group.stage.surfaces[part.surface];
     if ((surface.pass == staging::Pass::see_through) != (task >= 0)) continue;
-    if (std::exchange(in_use, &surface) != &surface) {
-      program = &surfaces_.use(group.stage, surface,
-                               group.layout.rays.x > 0 ? Route::double_frusta : Route::views);
+    const std::pair wanted(&surface, route_of(part, group));
+    if (std::exchange(in_use, wanted) != wanted) {
+      program = &surfaces_.use(group.stage, surface, wanted.second);
       group.describe_to(*program);
       program->set("task", task);
       if (behind != nullptr) program->set("behind", *behind);
@@ -125,31 +135,39 @@ void Rasteriser::peel(const Group& group) {
   draw_parts(group, 2, layer_depths_.data());
 }
 
-void Rasteriser::clear(const Group& group) {
+void Rasteriser::begin(const Group& group, const Slicer* slicer) {
   const Style& style = *group.stage.style;
+  const glm::ivec2 size = group.layout.sample_size;
+  is_linear_ = style.linear;
+  (is_linear_ ? radiances_ : colours_).reserve(size);
+  depths_.reserve(size);
+  framebuffer_.target({{0, 0}, size}, colours().id(), 0, depths_.id());
   glEnable(GL_FRAMEBUFFER_SRGB);
   glEnable(GL_SCISSOR_TEST);
   glClearColor(style.background.r, style.background.g, style.background.b, style.background.a);
   glClearDepth(0);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  if (style.backdrop.empty()) return;
-  if (!backdrop_painter_)
-    backdrop_painter_ =
-        Program({"full_screen.vert"}, {"focal_plane.glsl", "backdrop.glsl", "backdrop.frag"}, "");
-  backdrop_painter_->use();
-  group.describe_to(*backdrop_painter_);
-  backdrop_painter_->set("rays", group.layout.rays);
-  backdrop_.describe_to(*backdrop_painter_);
+  if (style.backdrop.empty() && slicer == nullptr) return;
+  std::optional<Program>& painter = backdrop_painters_[slicer == nullptr ? 0 : 1];
+  if (!painter) {
+    painter = Program({"full_screen.vert"}, {"focal_plane.glsl", "backdrop.glsl", "backdrop.frag"},
+                      slicer == nullptr ? "#define SLICED 0\n" : "#define SLICED 1\n");
+  }
+  painter->use();
+  group.describe_to(*painter);
+  painter->set("rays", group.layout.rays);
+  backdrop_.describe_to(*painter);
+  if (slicer != nullptr) {
+    painter->set("sliced_colours", slicer->colours());
+    painter->set("sliced_depths", slicer->depths());
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_ALWAYS);
+  }
   framebuffer_.pass();
 }
 
 void Rasteriser::draw(const Group& group) {
-  const glm::ivec2 size = group.layout.sample_size;
-  is_linear_ = group.stage.style->linear;
-  (is_linear_ ? radiances_ : colours_).reserve(size);
-  depths_.reserve(size);
-  framebuffer_.target({{0, 0}, size}, colours().id(), 0, depths_.id());
-  if (group.first == 0) clear(group);
+  framebuffer_.target({{0, 0}, group.layout.sample_size}, colours().id(), 0, depths_.id());
   const SurfaceState state;
   glDepthFunc(GL_GEQUAL);
   draw_parts(group, -1);

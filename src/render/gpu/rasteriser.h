@@ -3,6 +3,7 @@
 #include <optional>
 #include "render/gpu/atlas_backdrop.h"
 #include "render/gpu/group.h"
+#include "render/gpu/slicer.h"
 #include "render/gpu/surfaces.h"
 
 namespace epipole::gpu {
@@ -13,14 +14,15 @@ class Rasteriser {
   Rasteriser(Uploads& uploads, Surfaces& surfaces, const AtlasBackdrop& backdrop)
       : uploads_(uploads), surfaces_(surfaces), backdrop_(backdrop) {}
 
-  /// Draws a group. The first group of a view atlas clears the samples of all groups.
+  /// Sets the samples of all of a view atlas's groups to the backdrop, with what `slicer` has drawn
+  /// in front of it. `slicer` may be null.
+  void begin(const Group& group, const Slicer* slicer);
   void draw(const Group& group);
 
   [[nodiscard]] const Texture2d& colours() const { return is_linear_ ? radiances_ : colours_; }
   [[nodiscard]] const Texture2d& depths() const { return depths_; }
 
  private:
-  void clear(const Group& group);
   void submit(const Part& part, const Group& group, Program& program);
   /// `task` is passed to surface.frag for the transparent parts. A task of -1 draws the other
   /// parts.
@@ -30,7 +32,8 @@ class Rasteriser {
   Uploads& uploads_;
   Surfaces& surfaces_;
   const AtlasBackdrop& backdrop_;
-  std::optional<Program> backdrop_painter_;
+  /// The second also paints sliced samples.
+  std::array<std::optional<Program>, 2> backdrop_painters_;
   Framebuffer framebuffer_;
   Texture2d colours_{GL_SRGB8_ALPHA8};
   Texture2d radiances_{GL_RGBA16F};

@@ -6,10 +6,9 @@
 namespace epipole::gpu {
 namespace {
 
-// OpenGL promises this many work groups along each axis of a dispatch.
-constexpr int max_work_groups = 65'535;
-// Each draw is shaded in a pass of its own, over all samples that it may cover.
-constexpr std::size_t max_draws = 64;
+// Each draw is shaded in a pass of its own, over all samples that it may cover. The passes may
+// always add up to this many times the view.
+constexpr double free_shading_passes = 64;
 // Longer runs would share more of a triangle's set-up, but leave a small mesh too few threads.
 constexpr int run_cells = 8;
 
@@ -20,10 +19,6 @@ constexpr GLsizeiptr band_bytes = 64;
 constexpr int group_triangles = 64;
 
 int triangles_of(const Draw& draw) { return static_cast<int>(draw.mesh->indices.size() / 3); }
-
-bool is_opaque(const Material& material) {
-  return material.alpha_mode == AlphaMode::opaque && material.transmission <= 0;
-}
 
 // Returns the samples that the part may cover in any view.
 Rect area_of(const Part& part, const Group& group) {
@@ -40,23 +35,39 @@ Rect area_of(const Part& part, const Group& group) {
 
 }  // namespace
 
-bool Slicer::suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context) {
+bool Slicer::takes(const Draw& draw, const Context& context) {
+  const Material& material = draw.surface->material;
+  const std::size_t bytes = std::max(draw.mesh->indices.size() * sizeof(std::uint32_t),
+                                     draw.mesh->positions.size() * sizeof(glm::vec4));
+  return material.alpha_mode == AlphaMode::opaque && material.transmission <= 0 &&
+         !is_drawn_as_balls(*draw.mesh) && bytes <= context.max_storage;
+}
+
+Slicer::Share Slicer::share_of(const Frame& frame, const Rig& rig, const Style& style,
+                               const Context& context, staging::ResourceCache& cache) {
   // The slicer's samples hold only eight bits for each channel.
-  if (style.linear) return false;
-  if (!context.computes || frame.draws.size() > max_draws || rig.view_count() > max_work_groups)
-    return false;
+  if (style.linear || !context.computes || rig.view_count() > max_work_groups) return Share::none;
+  const FocalPlane& focal_plane = rig.lines[0].focal_plane;
+  const glm::dmat4 focal_from_world = focal_plane.focal_from_world();
+  const double view = 1.0 * rig.view_size.x * rig.view_size.y;
+  Share share = Share::all;
   double triangles = 0;
+  double shaded = 0;
   for (const Draw& draw : frame.draws) {
-    const std::size_t bytes = std::max(draw.mesh->indices.size() * sizeof(std::uint32_t),
-                                       draw.mesh->positions.size() * sizeof(glm::vec4));
-    if (is_drawn_as_balls(*draw.mesh) || !is_opaque(draw.surface->material) ||
-        bytes > context.max_storage)
-      return false;
+    if (!takes(draw, context)) {
+      share = Share::opaque;
+      continue;
+    }
     triangles += triangles_of(draw);
+    const Box box = cache.bounds(draw.mesh).transformed(focal_from_world * draw.world_from_mesh);
+    shaded += static_cast<double>(
+        pixels_of(parallax_box_of(box, focal_plane), focal_plane, {0, 0}, rig.view_size).area());
   }
-  const double samples = 1.0 * rig.view_size.x * rig.view_size.y * style.samples * style.samples;
+  const double pixels = std::max(view, shaded > free_shading_passes * view ? shaded : 0);
+  const bool is_dense =
+      pixels * style.samples * style.samples <= triangles * context.max_samples_per_triangle;
   // Triangles are numbered in an int.
-  return triangles < 2e9 && samples <= triangles * context.max_samples_per_triangle;
+  return triangles < 2e9 && is_dense ? share : Share::none;
 }
 
 Slicer::Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces)
@@ -130,7 +141,7 @@ void Slicer::slice(const Group& group, int runs, int pass) {
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void Slicer::shade(const Group& group) {
+void Slicer::shade(const Group& group, bool is_direct) {
   const glm::ivec2 cell = group.layout.cell_size * group.stage.style->samples;
   int number = 1;
   for (const Part& part : group.parts) {
@@ -139,7 +150,7 @@ void Slicer::shade(const Group& group) {
     group.describe_to(program);
     bind(part, number, program);
     const Rect area = area_of(part, group);
-    program.set("direct", is_direct(*group.stage.style));
+    program.set("direct", is_direct);
     program.set("area_low", area.low);
     program.set("triangle_count", triangles_of(*part.draw));
     // No barrier comes between parts: each writes only its own samples, and passes over the others
@@ -150,7 +161,7 @@ void Slicer::shade(const Group& group) {
   finish_images();
 }
 
-void Slicer::draw(const Group& group, const ViewAtlas& atlas) {
+void Slicer::draw(const Group& group, const ViewAtlas& atlas, bool is_direct) {
   depths_.reserve(group.layout.sample_size);
   owners_.reserve(group.layout.sample_size);
   depths_.bind_image(0);
@@ -159,12 +170,12 @@ void Slicer::draw(const Group& group, const ViewAtlas& atlas) {
   atlas.depths.bind_image(3);
   const int runs = find_runs(group);
   use(clearer_, group, 0);
-  clearer_.set("direct", is_direct(*group.stage.style));
+  clearer_.set("direct", is_direct);
   clearer_.set("background", group.stage.style->background);
   dispatch(group.layout.cell_size * group.stage.style->samples, {32, 32}, group.count);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
   for (const int pass : {0, 1}) slice(group, runs, pass);
-  shade(group);
+  shade(group, is_direct);
 }
 
 }  // namespace epipole::gpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/resource_cache.h"
 #include "render/gpu/group.h"
 #include "render/gpu/surfaces.h"
 
@@ -9,17 +10,20 @@ namespace epipole::gpu {
 /// rows once for several views of a line, and only the samples that show are shaded.
 class Slicer {
  public:
-  /// Returns whether the slicer can and should draw the frame. Tiles and culling do not affect
-  /// that.
-  static bool suits(const Frame& frame, const Rig& rig, const Style& style, const Context& context);
+  /// Says which of a frame's draws are sliced.
+  enum class Share : std::uint8_t { none, opaque, all };
+
+  /// Returns what the slicer can and should draw. Tiles and culling do not affect that.
+  static Share share_of(const Frame& frame, const Rig& rig, const Style& style,
+                        const Context& context, staging::ResourceCache& cache);
+  /// Returns whether a draw is of the kind that can be sliced.
+  static bool takes(const Draw& draw, const Context& context);
 
   Slicer(const Context& context, Uploads& uploads, Surfaces& surfaces);
 
-  /// Returns whether draw() fills the view atlas itself, and leaves no samples to resolve.
-  static bool is_direct(const Style& style) { return style.samples == 1 && style.backdrop.empty(); }
-
-  /// Draws a group. The atlas's textures must already have their size.
-  void draw(const Group& group, const ViewAtlas& atlas);
+  /// Draws a group. The atlas's textures must already have their size. With `is_direct`, the
+  /// samples are the finished pixels, and go to the atlas.
+  void draw(const Group& group, const ViewAtlas& atlas, bool is_direct);
 
   /// The colours are packed sRGB, and the depths are the bits of floats. Both are 0 for the
   /// background.
@@ -33,7 +37,7 @@ class Slicer {
   void bind(const Part& part, int first_number, Program& program);
   /// `pass` is that of spans.glsl.
   void slice(const Group& group, int runs, int pass);
-  void shade(const Group& group);
+  void shade(const Group& group, bool is_direct);
 
   Uploads& uploads_;
   Surfaces& surfaces_;

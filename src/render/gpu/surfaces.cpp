@@ -47,11 +47,11 @@ Program& Surfaces::variant(const staging::Stage& stage, const staging::StagedSur
   int maps = 0;
   for (std::size_t slot = 0; slot < slot_count; ++slot)
     maps |= surface.maps[slot] == nullptr ? 0 : 1 << slot;
-  constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",  "SEE_THROUGH",
-                             "TANGENTS",       "SKY",     "CLEARCOAT",   "FLOOR",
-                             "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT", "COLOURS",
-                             "DOUBLE_FRUSTUM", "SLICED",  "BALLS",       "BUMPS",
-                             "ANISOTROPY",     "FILM",    "LAMP_SHADOWS"};
+  constexpr std::array names{"MAPS",           "SHADING", "ALPHA_MODE",   "SEE_THROUGH",
+                             "TANGENTS",       "SKY",     "CLEARCOAT",    "FLOOR",
+                             "COLOUR_CUES",    "SHADOW",  "ENVIRONMENT",  "COLOURS",
+                             "DOUBLE_FRUSTUM", "SLICED",  "BALLS",        "BUMPS",
+                             "ANISOTROPY",     "FILM",    "LAMP_SHADOWS", "FAR"};
   std::array<int, names.size()> values{maps, static_cast<int>(material.shading),
                                        static_cast<int>(material.alpha_mode)};
   std::ranges::copy(
@@ -60,7 +60,8 @@ Program& Surfaces::variant(const staging::Stage& stage, const staging::StagedSur
                  stage.style->shadow != nullptr, stage.environment != nullptr, surface.has_colours,
                  route == Route::double_frusta, route == Route::slices,
                  surface.pass == staging::Pass::balls, surface.has_bumps, surface.is_anisotropic,
-                 material.iridescence > 0, stage.style->lamp_shadows != nullptr},
+                 material.iridescence > 0, stage.style->lamp_shadows != nullptr,
+                 route == Route::far_views},
       values.begin() + 3);
   if (const auto found = programs_.find(values); found != programs_.end()) return found->second;
   std::string defines;
@@ -141,13 +142,13 @@ void Surfaces::set_light(const staging::Stage& stage, std::size_t light_set, Pro
   }
   program.set("shadow_strength", style.shadow_strength);
   if (style.lamp_shadows) {
-    program.bind("lamp_shadows", uploads_.shadow(style.lamp_shadows->depths));
+    program.set("lamp_shadows", shadows_.lamps());
+    program.set("side_texels", style.lamp_shadows->deferred[0]->rig.view_size.x);
     program.set("world_from_focal", stage.world_from_focal);
     program.set("metres_in_unit", stage.metres_in_unit);
   }
   if (!style.shadow) return;
-  program.bind("shadow_map",
-               style.shadow->deferred ? shadow_map_.id() : uploads_.shadow(style.shadow->depths));
+  program.set("shadow_map", shadows_.key());
   program.set("shadow_from_focal", stage.shadow_from_focal);
   program.set("shadow_perspective", style.shadow->focal_plane.perspective);
 }

@@ -2,19 +2,19 @@
 
 #include "render/common/stage.h"
 #include "render/gpu/gl/program.h"
+#include "render/gpu/shadow_baker.h"
 #include "render/gpu/uploads.h"
 
 namespace epipole::gpu {
 
-/// Says how triangles reach samples: by OpenGL's rasteriser in one of two ways, or by the Slicer.
-enum class Route : std::uint8_t { views, double_frusta, slices };
+/// Says how triangles reach samples: by OpenGL's rasteriser in one of three ways, or by the Slicer.
+/// `far_views` is for meshes that reach towards the horizon, and finds their depths more exactly.
+enum class Route : std::uint8_t { views, far_views, double_frusta, slices };
 
 /// Gives the device what a stage says of surfaces and lights.
 class Surfaces {
  public:
-  /// `shadow_map` stands in for a style's deferred shadow map.
-  Surfaces(Uploads& uploads, const Texture2d& shadow_map)
-      : uploads_(uploads), shadow_map_(shadow_map) {}
+  Surfaces(Uploads& uploads, const ShadowBaker& shadows) : uploads_(uploads), shadows_(shadows) {}
 
   /// Uploads the stage's lights. Call it after each stage_surfaces().
   void upload_lights(const staging::Stage& stage);
@@ -29,8 +29,8 @@ class Surfaces {
   void set_light(const staging::Stage& stage, std::size_t light_set, Program& program);
 
   Uploads& uploads_;
-  const Texture2d& shadow_map_;
-  std::map<std::array<int, 19>, Program> programs_;
+  const ShadowBaker& shadows_;
+  std::map<std::array<int, 20>, Program> programs_;
   BufferTexture lights_;
   /// This holds the first light of each set, and then the end of the last set.
   std::vector<int> first_lights_;

@@ -1,6 +1,7 @@
 #include "render/gpu/uploads.h"
 
 #include <algorithm>
+#include "render/bake/vertex_smoothing.h"
 
 namespace epipole::gpu {
 namespace {
@@ -61,6 +62,7 @@ GLuint Uploads::sky(const std::shared_ptr<const SkyVisibility>& sky_visibility) 
     Object made(Object::Kind::buffer);
     fill(made, GL_ARRAY_BUFFER, values.on_cpu());
     finish_upload();
+    ++context_.counts.uploaded_bakes;
     return made;
   };
   return skies_.get(sky_visibility, make).id();
@@ -144,37 +146,39 @@ GLuint Uploads::reflections(const std::shared_ptr<const Environment>& source, co
   return environments_.get(source, make).id();
 }
 
-template <class Texel>
-Texture2d Uploads::upload(const Raster<Texel>& texels, GLenum format, GLenum layout, GLenum type) {
-  Texture2d texture(format);
-  texture.reserve(texels.size());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texels.width(), texels.height(), layout, type,
-                  texels.row(0));
-  finish_upload();
-  return texture;
+GLuint Uploads::sky_maps(const std::shared_ptr<const SkyMaps>& source) {
+  const auto make = [&](const SkyMaps& maps) {
+    std::vector<std::uint16_t> texels;
+    for (const cpu::SkyFace& face : maps.faces())
+      texels.insert(texels.end(), face.texels.begin(), face.texels.end());
+    Object made(Object::Kind::buffer);
+    fill(made, GL_SHADER_STORAGE_BUFFER, texels);
+    finish_upload();
+    ++context_.counts.uploaded_bakes;
+    return made;
+  };
+  return sky_maps_.get(source, make).id();
 }
 
-GLuint Uploads::shadow(const std::shared_ptr<const Baked<Raster<float>>>& source) {
-  const auto make = [&](const Baked<Raster<float>>& depths) {
-    return upload(depths.on_cpu(), GL_R32F, GL_RED, GL_FLOAT);
-  };
-  return shadows_.get(source, make).id();
-}
-
-GLuint Uploads::ground_layers(const std::shared_ptr<const GroundLayers>& source) {
-  const auto make = [&](const GroundLayers& layers) {
-    const glm::ivec2 size = layers.filled[0].size();
-    Raster<float> stacked(size * glm::ivec2(1, GroundLayers::count));
-    for (int k = 0; k < std::ssize(layers.filled); ++k)
-      std::ranges::copy(layers.filled[k].pixels(), stacked.row(k * size.y));
-    return upload(stacked, GL_R32F, GL_RED, GL_FLOAT);
-  };
-  return grounds_.get(source, make).id();
+void Uploads::bind_smoothing_rows(const std::shared_ptr<const Mesh>& mesh) {
+  const std::array<Object, 2>& buffers = smoothing_rows_.get(mesh, [&](const Mesh& source) {
+    const SmoothingRows smoothing = smoothing_rows_of(source);
+    std::array made{Object(Object::Kind::buffer), Object(Object::Kind::buffer)};
+    fill(made[0], GL_SHADER_STORAGE_BUFFER, smoothing.rows);
+    fill(made[1], GL_SHADER_STORAGE_BUFFER, smoothing.links);
+    finish_upload();
+    return made;
+  });
+  for (const GLuint i : {0, 1}) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffers[i].id());
 }
 
 GLuint Uploads::picture(const std::shared_ptr<const Raster<glm::vec4>>& source) {
   const auto make = [&](const Raster<glm::vec4>& texels) {
-    Texture2d made = upload(texels, GL_RGBA16F, GL_RGBA, GL_FLOAT);
+    Texture2d made(GL_RGBA16F);
+    made.reserve(texels.size());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texels.width(), texels.height(), GL_RGBA, GL_FLOAT,
+                    texels.row(0));
+    finish_upload();
     set_wrapping(Wrap::clamp, Wrap::clamp);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
@@ -188,8 +192,8 @@ void Uploads::sweep() {
   skies_.sweep();
   for (auto& cache : textures_) cache.sweep();
   environments_.sweep();
-  shadows_.sweep();
-  grounds_.sweep();
+  sky_maps_.sweep();
+  smoothing_rows_.sweep();
   pictures_.sweep();
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/derived_cache.h"
 #include "base/geometry.h"
+#include "render/bake/sky_maps.h"
 #include "render/common/style.h"
 #include "render/gpu/gl/context.h"
 #include "render/gpu/gl/objects.h"
@@ -27,9 +28,15 @@ class Uploads {
                    const std::shared_ptr<const SkyVisibility>& sky_visibility);
   GLuint texture(const std::shared_ptr<const Texture>& source, TexelKind kind, const MipMaps& maps);
   GLuint reflections(const std::shared_ptr<const Environment>& source, const Atlas& atlas);
-  GLuint shadow(const std::shared_ptr<const Baked<Raster<float>>>& source);
-  /// The layers lie one below the other.
-  GLuint ground_layers(const std::shared_ptr<const GroundLayers>& source);
+  /// Takes the buffer that `make` returns as a sky visibility's values, unless it has some.
+  template <class Make>
+  void keep(const std::shared_ptr<const SkyVisibility>& sky_visibility, Make make) {
+    skies_.get(sky_visibility, [&](const SkyVisibility&) { return make(); });
+  }
+  /// Returns a buffer with the texels of all faces, one after another.
+  GLuint sky_maps(const std::shared_ptr<const SkyMaps>& source);
+  /// Binds the rows and the links of a mesh's SmoothingRows as storage buffers 0 and 1.
+  void bind_smoothing_rows(const std::shared_ptr<const Mesh>& mesh);
   GLuint picture(const std::shared_ptr<const Raster<glm::vec4>>& source);
 
   /// Frees what belongs to resources that no longer exist.
@@ -48,8 +55,6 @@ class Uploads {
   GLuint sky(const std::shared_ptr<const SkyVisibility>& sky_visibility);
   Vertices upload(const Mesh& mesh, const glm::dvec3& origin);
   Object upload(const Image* finest, const Atlas& atlas, GLenum format, GLenum layout, GLenum type);
-  template <class Texel>
-  Texture2d upload(const Raster<Texel>& texels, GLenum format, GLenum layout, GLenum type);
   /// Counts an upload, or throws Error if it failed, so that nothing half made is cached.
   void finish_upload();
 
@@ -58,8 +63,8 @@ class Uploads {
   DerivedCache<SkyVisibility, Object> skies_;
   std::array<DerivedCache<Texture, Object>, 3> textures_;
   DerivedCache<Environment, Object> environments_;
-  DerivedCache<Baked<Raster<float>>, Texture2d> shadows_;
-  DerivedCache<GroundLayers, Texture2d> grounds_;
+  DerivedCache<SkyMaps, Object> sky_maps_;
+  DerivedCache<Mesh, std::array<Object, 2>> smoothing_rows_;
   DerivedCache<Raster<glm::vec4>, Texture2d> pictures_;
 };
 

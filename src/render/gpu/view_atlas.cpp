@@ -55,6 +55,21 @@ std::optional<Layout> lay_out(const Rig& rig, std::vector<Rect> crops, int sampl
   return layout;
 }
 
+Layout lay_out_whole(const Rig& rig, int columns) {
+  const glm::ivec2 size =
+      rig.view_size * glm::ivec2(columns, (rig.view_count() + columns - 1) / columns);
+  Layout layout{.cells = {},
+                .cell_size = rig.view_size,
+                .columns = columns,
+                .size = size,
+                .sample_size = size};
+  for (int line = 0; line < std::ssize(rig.lines); ++line) {
+    for (const float slope : rig.lines[line].slopes)
+      layout.cells.push_back({static_cast<int>(layout.cells.size()), line, slope});
+  }
+  return layout;
+}
+
 std::array<Rect, 2> halves_of(const Rect& tile) {
   if (tile.area() == 1)
     fail(

@@ -43,6 +43,9 @@ struct Layout {
 std::optional<Layout> lay_out(const Rig& rig, std::vector<Rect> crops, int samples,
                               bool double_frustum, const Context& context);
 
+/// Lays out all views whole, with one sample a pixel, whatever limits a context sets on tiles.
+Layout lay_out_whole(const Rig& rig, int columns);
+
 /// Holds finished views on the device.
 struct ViewAtlas {
   Layout layout;

@@ -21,6 +21,10 @@ void bridge_gaps(std::vector<staging::Range>& ranges) {
   ranges.resize(last + 1);
 }
 
+bool has_moving_sky(const DrawStyle& look) {
+  return dynamic_cast<const MovingSky*>(look.sky_visibility.get()) != nullptr;
+}
+
 }  // namespace
 
 glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const FocalPlane& focal_plane) {
@@ -39,7 +43,8 @@ glm::vec2 ViewDrawer::depth_range_of(const Frame& frame, const FocalPlane& focal
   return {far - margin, std::min(near + margin, cut) - far + margin};
 }
 
-void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
+Group ViewDrawer::culled(const Frame& frame, const Style& style, Group group,
+                         const std::function<bool(const Draw&)>& is_wanted) {
   const auto surfaces =
       staging::stage_surfaces(frame, group.focal_plane, style, true, cache_, stage_);
   surfaces_.upload_lights(stage_);
@@ -59,6 +64,7 @@ void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
   staging::MeshPart part;
   for (std::size_t i = 0; i < frame.draws.size(); ++i) {
     const Draw& draw = frame.draws[i];
+    if (!is_wanted(draw)) continue;
     const glm::dmat4 matrix = focal_from_world * draw.world_from_mesh;
     staging::find_part(draw.mesh, matrix, group.focal_plane, style.culling ? &cull_volume : nullptr,
                        cache_, part);
@@ -69,6 +75,7 @@ void ViewDrawer::cull(const Frame& frame, const Style& style, Group& group) {
          draw.surface->material.two_sided || style.all_two_sided, part.triangles});
   }
   std::ranges::stable_sort(group.parts, {}, &Part::surface);
+  return group;
 }
 
 void ViewDrawer::resolve(const Style& style, bool sliced, ViewAtlas& atlas) {
@@ -91,30 +98,28 @@ void ViewDrawer::resolve(const Style& style, bool sliced, ViewAtlas& atlas) {
                 &atlas.depths);
 }
 
-void ViewDrawer::draw_shadow_map(const std::shared_ptr<const DepthView>& view) {
-  if (shadow_view_.lock() == view) return;
-  shadow_view_.reset();
-  // The map is drawn whole, whatever limits the context sets on the tiles of a picture.
-  const glm::ivec2 size = view->rig.view_size;
-  shadow_map_.layout = {.cells = {{}}, .cell_size = size, .size = size, .sample_size = size};
-  draw_atlas(view->frame, view->rig, view->style, shadow_map_);
-  shadow_view_ = view;
+DrawDepths ViewDrawer::depth_drawer() {
+  return [this](const DepthView& view, int columns, ViewAtlas& atlas) {
+    atlas.layout = lay_out_whole(view.rig, columns);
+    draw_atlas(view.frame, view.rig, view.style, atlas);
+  };
 }
 
 DrawStats ViewDrawer::draw(const Frame& frame, const Rig& rig, const Style& style,
                            ViewAtlas& atlas) {
   cache_.sweep();
   uploads_.sweep();
-  if (style.shadow && style.shadow->deferred) draw_shadow_map(style.shadow->deferred);
-  const auto [stats, sliced] = draw_atlas(frame, rig, style, atlas);
-  ++(sliced ? context_.counts.sliced_atlases : context_.counts.rasterised_atlases);
+  shadows_.bake(style);
+  if (context_.computes && !skies_ && std::ranges::any_of(style.draws, has_moving_sky))
+    skies_.emplace(context_, uploads_, cache_, depth_drawer());
+  if (skies_) skies_->bake(style);
+  const auto [stats, share] = draw_atlas(frame, rig, style, atlas);
+  context_.counts.sliced_atlases += share == Slicer::Share::none ? 0 : 1;
+  context_.counts.rasterised_atlases += share == Slicer::Share::all ? 0 : 1;
   return stats;
 }
 
-ViewDrawer::Drawn ViewDrawer::draw_atlas(const Frame& frame, const Rig& rig, const Style& style,
-                                         ViewAtlas& atlas) {
-  const Layout& layout = atlas.layout;
-  assert(!layout.cells.empty());
+std::vector<Group> ViewDrawer::groups_of(const Frame& frame, const Rig& rig, const Layout& layout) {
   std::vector<Group> groups;
   // The last row of cells may have gaps, which are resolved too.
   std::vector<glm::vec4> records(2 * (layout.cells.size() + layout.columns), glm::vec4(0));
@@ -130,25 +135,46 @@ ViewDrawer::Drawn ViewDrawer::draw_atlas(const Frame& frame, const Rig& rig, con
     records[2 * i + 1] = {groups.back().depth_range, line.focal_plane.perspective, 0};
   }
   cells_.set(std::move(records));
+  return groups;
+}
+
+ViewDrawer::Drawn ViewDrawer::draw_atlas(const Frame& frame, const Rig& rig, const Style& style,
+                                         ViewAtlas& atlas) {
+  using enum Slicer::Share;
+  const Layout& layout = atlas.layout;
+  assert(!layout.cells.empty());
+  const std::vector<Group> groups = groups_of(frame, rig, layout);
   backdrop_.begin(style, rig, layout);
   (style.linear ? atlas.radiances : atlas.colours).reserve(layout.size);
   atlas.depths.reserve(layout.size);
 
-  const bool sliced = layout.rays.x == 0 && Slicer::suits(frame, rig, style, context_);
-  if (sliced && !slicer_) slicer_.emplace(context_, uploads_, surfaces_);
+  const Slicer::Share share =
+      layout.rays.x > 0 ? none : Slicer::share_of(frame, rig, style, context_, cache_);
+  const bool is_direct = share == all && style.samples == 1 && style.backdrop.empty();
   DrawStats stats{.pixels = layout.cells.size() * layout.cell_size.x * layout.cell_size.y};
   submissions_ = 0;
-  // Each group is copied, so that only one group's parts are kept at a time.
-  for (Group group : groups) {
-    cull(frame, style, group);
-    sliced ? slicer_->draw(group, atlas) : rasteriser_.draw(group);
+  // Only one group's parts are kept at a time.
+  const auto with_parts = [&](const Group& empty, bool sliced) {
+    Group group = culled(frame, style, empty, [&](const Draw& draw) {
+      return sliced == (share != none && Slicer::takes(draw, context_));
+    });
     for (const Part& part : group.parts) {
       submissions_ += sliced || part.triangles.empty() ? 1 : part.triangles.size();
       for (const staging::Range range : part.triangles) stats.triangles += range.end - range.first;
     }
+    return group;
+  };
+  if (share != none) {
+    if (!slicer_) slicer_.emplace(context_, uploads_, surfaces_);
+    for (const Group& group : groups) slicer_->draw(with_parts(group, true), atlas, is_direct);
   }
-  if (!sliced || !Slicer::is_direct(style)) resolve(style, sliced, atlas);
-  return {stats, sliced};
+  for (std::size_t i = 0; share != all && i < groups.size(); ++i) {
+    const Group group = with_parts(groups[i], false);
+    if (i == 0) rasteriser_.begin(group, share == none ? nullptr : &*slicer_);
+    rasteriser_.draw(group);
+  }
+  if (!is_direct) resolve(style, share == all, atlas);
+  return {stats, share};
 }
 
 }  // namespace epipole::gpu

@@ -4,6 +4,7 @@
 #include "render/common/resource_cache.h"
 #include "render/gpu/gl/full_screen_pass.h"
 #include "render/gpu/rasteriser.h"
+#include "render/gpu/sky_baker.h"
 #include "render/gpu/slicer.h"
 
 namespace epipole::gpu {
@@ -24,28 +25,30 @@ class ViewDrawer {
   /// Says what drawing an atlas took.
   struct Drawn {
     DrawStats stats;
-    bool sliced;
+    Slicer::Share share;
   };
 
   Drawn draw_atlas(const Frame& frame, const Rig& rig, const Style& style, ViewAtlas& atlas);
-  void draw_shadow_map(const std::shared_ptr<const DepthView>& view);
+  /// Returns the groups of an atlas's cells, and uploads their table.
+  std::vector<Group> groups_of(const Frame& frame, const Rig& rig, const Layout& layout);
+  DrawDepths depth_drawer();
   [[nodiscard]] glm::vec2 depth_range_of(const Frame& frame, const FocalPlane& focal_plane);
-  /// Fills the stage, and the group's spread and parts.
-  void cull(const Frame& frame, const Style& style, Group& group);
+  /// Fills the stage. Returns the group with its spread, and with the parts of the wanted draws.
+  Group culled(const Frame& frame, const Style& style, Group group,
+               const std::function<bool(const Draw&)>& is_wanted);
   void resolve(const Style& style, bool sliced, ViewAtlas& atlas);
 
   Context& context_;
   staging::ResourceCache cache_;
   staging::Stage stage_;
   Uploads uploads_;
-  /// This atlas holds the depths of that view.
-  ViewAtlas shadow_map_;
-  std::weak_ptr<const DepthView> shadow_view_;
-  Surfaces surfaces_{uploads_, shadow_map_.depths};
+  ShadowBaker shadows_{context_, depth_drawer()};
+  std::optional<SkyBaker> skies_;
+  Surfaces surfaces_{uploads_, shadows_};
   std::size_t submissions_ = 0;
 
   BufferTexture cells_;
-  AtlasBackdrop backdrop_{context_, uploads_};
+  AtlasBackdrop backdrop_{uploads_, shadows_.ground()};
   Rasteriser rasteriser_{uploads_, surfaces_, backdrop_};
   std::optional<Slicer> slicer_;
   /// There is one for each kind of samples: whether they are sliced, and whether they are linear.

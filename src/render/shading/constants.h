@@ -31,6 +31,14 @@ CONSTANT float anisotropic_slack = 2.0F;
 /// What glass_rim() takes away is replaced by this part of the light that falls on the glass.
 CONSTANT float glass_rim_light = 0.35F;
 
+/// A map of the sky stores z + 1 times this, and 0 where it shows nothing.
+CONSTANT float sky_depth_steps = 32767.0F;
+/// A point looks at the sky from this many texels off its surface.
+CONSTANT float sky_probe_lift = 0.6F;
+
+/// Glass darkens the ground by this part of what a solid would.
+CONSTANT float ground_glass_opacity = 0.45F;
+
 /// The ground fades out within this part of a view's width and height from its edges.
 CONSTANT float ground_frame_margin = 0.08F;
 

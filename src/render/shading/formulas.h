@@ -278,6 +278,47 @@ FORMULA real tap_position(real tap, real taps, real divisions) {
   return (tap / max(taps - 1.0F, 1.0F) - 0.5F) * (1.0F - 1.0F / divisions);
 }
 
+/// Returns the direction of a map of the sky. Its dot product with a normal is the cosine times the
+/// solid angle of the direction's cell.
+FORMULA vec3 sky_direction(real slope, real rise) {
+  real length2 = 1.0F + slope * slope + rise * rise;
+  return vec3(slope, rise, 1.0F) *
+         ((1.0F + slope * slope) * (1.0F + rise * rise) / (length2 * length2));
+}
+
+/// Returns how much a vertex counts when sky visibility is smoothed. One that sees no sky is mostly
+/// buried in another part. It counts for little, or its darkness would seep out along its
+/// triangles.
+FORMULA real sky_weight(real visibility) {
+  return min(max(visibility * visibility * 150.0F, 1e-4F), 1.0F);
+}
+
+/// Returns how much of a layer above the ground is filled by something that reaches from `lowest`
+/// to `highest`, where the layer's top is 1. Both ramps are soft, so that a rising thing's shadow
+/// changes smoothly.
+FORMULA real layer_filling(real lowest, real highest) {
+  return saturate(1.5F - lowest) * saturate(6.0F * highest);
+}
+
+/// Falls smoothly from 1 to 0 as the length of (x, y) goes from `start` to `end`.
+FORMULA real radial_fade(real x, real y, real start, real end) {
+  real part = saturate((end - sqrt(x * x + y * y)) / (end - start));
+  return part * part * (3.0F - 2.0F * part);
+}
+
+/// Returns the ground's darkness where the layers let `light` pass. (x, y) is the offset from the
+/// scene's footprint, in lengths of the shadow's reach.
+FORMULA real ground_darkness(real light, real x, real y) {
+  return max(1.0F - light, 0.0F) * radial_fade(x, y, 0.2F, 1.0F);
+}
+
+/// Returns the ground's share of the glow, which must not make a shadow lighter than the
+/// background. (x, y) is the offset from the ground's middle, in halves of its size.
+FORMULA real ground_glow(real darkness, real x, real y) {
+  real lit = 1.0F - darkness;
+  return radial_fade(x, y, 0.1F, 0.9F) * lit * lit * lit;
+}
+
 /// Returns how much of the ground shows at `place`, which runs from 0 to 1 across a view.
 FORMULA real frame_fade(real place) {
   real inside = saturate(min(place, 1.0F - place) * (1.0F / ground_frame_margin));

@@ -65,8 +65,9 @@ class Context {
     std::size_t sliced_atlases = 0;
     std::size_t rasterised_atlases = 0;
     std::size_t computed_passes = 0;
-    /// This counts meshes, textures and baked data.
+    /// The first counts meshes, textures and baked data, and the second only baked data.
     std::size_t uploads = 0;
+    std::size_t uploaded_bakes = 0;
   } counts;
 
  private:

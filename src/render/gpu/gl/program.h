@@ -9,6 +9,9 @@ namespace epipole::gpu {
 /// Returns a file of src/render that was compiled into the library.
 std::string_view embedded_shader(std::string_view name);
 
+/// OpenGL promises this many work groups along each axis of a dispatch.
+inline constexpr int max_work_groups = 65'535;
+
 /// Runs the current compute shader, with enough work groups of `group` threads for `threads`.
 inline void dispatch(glm::ivec2 threads, glm::ivec2 group, int layers = 1) {
   const glm::ivec2 groups = (threads + group - 1) / group;

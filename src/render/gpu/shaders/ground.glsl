@@ -1,5 +1,5 @@
-// This full-screen pass combines a ground's layers into its darkness and its share of the glow. It
-// must match combine_layers() in bake/contact_shadow.cpp. The uniforms are those of GroundRecipe.
+// This full-screen pass combines a ground's layers into its darkness and its share of the glow, as
+// combine_layers() does in bake/contact_shadow.cpp. The uniforms are those of GroundRecipe.
 
 // The layers lie one below the other.
 uniform sampler2D layers;
@@ -24,9 +24,8 @@ vec4 result_at(ivec2 texel) {
     light *= 1.0 - placements[k].z * filled_at(k, vec2(texel) - placements[k].xy);
   vec2 middle = vec2(size - 1) / 2.0;
   vec2 offset = abs(vec2(texel) - middle);
-  float beyond = length(max(offset - footprint, 0.0) / reach);
-  float darkness = max(1.0 - light, 0.0) * (1.0 - smoothstep(0.2, 1.0, beyond));
-  float lit = 1.0 - darkness;
-  float glow = (1.0 - smoothstep(0.1, 0.9, length(offset / (middle - 1.0)))) * lit * lit * lit;
+  vec2 beyond = max(offset - footprint, 0.0) / reach;
+  float darkness = ground_darkness(light, beyond.x, beyond.y);
+  float glow = ground_glow(darkness, offset.x / (middle.x - 1.0), offset.y / (middle.y - 1.0));
   return vec4(darkness, glow, 0, 0) * strength;
 }

@@ -16,6 +16,8 @@ uniform vec3 ambient_colour, absorbance;
 uniform float rim, film_refractive_index;
 uniform vec2 film_thicknesses;
 uniform sampler2D lamp_shadows;
+// A face of a lamp's cube has this many texels along each side.
+uniform int side_texels;
 uniform mat3 world_from_focal;
 uniform float metres_in_unit;
 
@@ -39,7 +41,6 @@ float hidden_part(sampler2D map, ivec2 corner, float size, vec2 place, float dep
 }
 
 float lit_by_lamp(vec3 lamp, int cube_map) {
-  int side_texels = textureSize(lamp_shadows, 0).x / 6;
   float half_side = float(side_texels) / 2.0;
   vec3 offset = world_from_focal * (position - lamp);
   float texel = largest(abs(offset)) * cube_face_reach / half_side;

@@ -14,7 +14,21 @@ uniform int task;
 uniform float alpha_cutoff;
 
 #if !DOUBLE_FRUSTUM
-flat in vec2 eye_lean;
+flat in vec2 eye_lean, view_middle;
+
+// Returns the depth at which the sample's own ray meets the triangle's plane. `position` lies on
+// that plane, but may be a little beside the ray.
+float exact_depth() {
+  vec2 origin = (gl_FragCoord.xy / float(samples) - view_middle) / view_scale;
+  vec2 lean = eye_lean - origin * perspective;
+  vec3 across = dFdx(position), down = dFdy(position);
+  vec3 normal = cross(across, down);
+  float facing = dot(normal, vec3(lean, 1));
+  float step = dot(normal.xy, position.xy - origin - lean * position.z) / (facing == 0.0 ? 1e30 : facing);
+  // OpenGL places corners to a sixteenth of a sample, or better.
+  float most = (abs(across.z) + abs(down.z)) / 16.0;
+  return (-parallax_of(position.z + clamp(step, -most, most), perspective) - depth_range.x) / depth_range.y;
+}
 #endif
 
 void main() {
@@ -24,9 +38,9 @@ void main() {
   float depth = (position.z - depth_range.x) / depth_range.y;
 #else
   vec2 lean = eye_lean - (position.xy - eye_lean * position.z) / (1.0 - position.z * perspective) * perspective;
-  float depth = gl_FragCoord.z;
+  float depth = FAR == 1 ? exact_depth() : gl_FragCoord.z;
 #endif
-#if DOUBLE_FRUSTUM || SEE_THROUGH
+#if DOUBLE_FRUSTUM || SEE_THROUGH || FAR
   gl_FragDepth = depth;
 #endif
   view = normalize(vec3(lean, 1));

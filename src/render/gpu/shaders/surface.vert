@@ -24,6 +24,8 @@ uniform vec2 first_hogel;
 uniform float half_space;  // This is -1 behind the hogels, and 1 in front.
 #else
 flat out vec2 eye_lean;
+// The view's middle lies at this pixel of the target.
+flat out vec2 view_middle;
 #endif
 
 void main() {
@@ -50,6 +52,7 @@ void main() {
   vec4 view = texelFetch(cells, 2 * cell);
   eye_lean = view.xy;
   vec2 grid = vec2(grid_place(cell));
+  view_middle = grid * vec2(cell_size) + view_size / 2.0 - view.zw;
   float w = 1.0 - position.z * perspective;
   vec2 size = vec2(cell_size);
   vec2 local = (position.xy - view.xy * position.z) * view_scale + (view_size / 2.0 - view.zw) * w;
