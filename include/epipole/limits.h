@@ -13,7 +13,7 @@ inline constexpr int nesting = 64;  ///< This is how deeply JSON values may nest
 inline constexpr std::size_t triangles = 100'000'000;
 inline constexpr std::size_t vertices = 100'000'000;
 inline constexpr std::size_t lines = 10'000'000;
-inline constexpr std::size_t draws = 2'000'000;
+inline constexpr std::size_t draws = 5'000'000;
 inline constexpr std::size_t active_lights = 1024;
 /// The most corners of one face in a mesh file. Its outline may cross itself as many times.
 inline constexpr std::size_t face_corners = 100'000;

@@ -52,7 +52,7 @@ def gltf(triangles=1, nodes=({"mesh": 0},), **more):
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
         "materials": [{}],
         "accessors": [
-            {**accessor, "bufferView": 0, "count": 3 * triangles}, {**accessor, "count": 2_000_001}
+            {**accessor, "bufferView": 0, "count": 3 * triangles}, {**accessor, "count": 5_000_001}
         ],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "buffers": [{
@@ -136,7 +136,7 @@ CASES = {
     "instances": (lambda: gltf(50_000, [{"mesh": 0}] * 2001), 100_000_000),
     "lines": (lambda: "render " + saved("n.csv", "x,y,z\n0,0,0\n1,1,1\n") + " " + saved(
         "e.csv", "source,target\n" + "0,1\n" * 10_000_001), 10_000_000),
-    "draws": (lambda: gltf(nodes=[{"mesh": 0, "extensions": INSTANCES}]), 2_000_000),
+    "draws": (lambda: gltf(nodes=[{"mesh": 0, "extensions": INSTANCES}]), 5_000_000),
     "lights": (lambda: gltf(
         nodes=[{"mesh": 0}] + [{"extensions": LIGHT}] * 1025,
         extensions={"KHR_lights_punctual": {"lights": [{"type": "point"}]}}), 1024),
@@ -206,12 +206,12 @@ def test_too_many_numbers_in_animations(epipole):
     command = gltf(animations=[{
         "samplers": [{"input": 2, "output": 1}],
         "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
-    }] * 13)
+    }] * 5)
     model = json.loads(pathlib.Path("a.gltf").read_text())
-    model["accessors"].append({"componentType": 5126, "type": "SCALAR", "count": 2_000_001})
+    model["accessors"].append({"componentType": 5126, "type": "SCALAR", "count": 5_000_001})
     saved("a.gltf", json.dumps(model))
     said = epipole(*command.split(), megabytes=1500, seconds=30).stderr
-    assert "animation 12 is left out" in said and " 100000000" in said
+    assert "animation 4 is left out" in said and " 100000000" in said
 
 
 def test_too_many_layers_on_the_gpu(epipole):

@@ -119,6 +119,8 @@ bool InputSource::load_files() {
   models_ = std::move(loaded);
   up_ = models_->up();
   files_ = models_->at(posed_time_ = time_);
+  // Models that stand still are not needed again.
+  if (animation_seconds() == 0) models_.reset();
   reload_error_.clear();
   begins_scene_ = true;
   return true;
@@ -165,6 +167,8 @@ bool InputSource::advance(double seconds) {
     return false;
   frame_ = merge(false);
   started_ = true;
+  // A frame that is final need not be kept twice, which counts with a million draws.
+  if (has_ended() && recordings_.empty() && !options_.with_key_frame) files_ = Frame{};
   return true;
 }
 
@@ -200,6 +204,9 @@ Frame InputSource::merge(bool key_frames) const {
   // An input with no lights of its own takes those of the first that has.
   const auto lit = std::ranges::find_if(parts, is_lit);
   Frame result{.motion = parts.size() == 1 ? parts[0].motion : nullptr};
+  std::size_t draws = 0;
+  for (const Frame& part : parts) draws += part.draws.size();
+  result.draws.reserve(draws);
   for (const Frame& part : parts) {
     const bool borrows = lit != parts.end() && !is_lit(part);
     for (const Draw& draw : part.draws)

@@ -56,11 +56,11 @@ void BandRenderer::draw(const LineJob& job, int band) {
   balls_.collect(job.stage, job.line, job.bins.balls, band, band_.triangles);
   band_.find_runs(job.stage);
   queues_.context = {&job.stage, &band_, job.line.rise};
-  shading_ = job.sink.wants_colour();
-  if (shading_ || band_.has_layers()) band_.gather_faces(job.stage);
-  if (shading_) band_.gather_balls(job.stage);
-  if (shading_ && band_.has_layers()) layers_.begin_band(queues_);
-  if (shading_) queues_.context.cells = queues_.sharing.begin_band(job.stage, band_, job.line);
+  if (job.stage.is_shaded || band_.has_layers()) band_.gather_faces(job.stage);
+  if (job.stage.is_shaded) band_.gather_balls(job.stage);
+  if (job.stage.is_shaded && band_.has_layers()) layers_.begin_band(queues_);
+  if (job.stage.is_shaded)
+    queues_.context.cells = queues_.sharing.begin_band(job.stage, band_, job.line);
   const int end = std::min((band + 1) << job.band_shift, job.stage.grid.pixels.y);
   for (int y = band << job.band_shift; y < end; ++y) {
     if (!job.pixel_mask.wants_row(y)) continue;
@@ -128,7 +128,7 @@ std::size_t BandRenderer::slice_row(const LineJob& job, int y, int row) {
   cut.trimmed.count = 0;
   if (cut.masked.count > 0 && may_share(job.views, *job.stage.style))
     trimmer_.trim(queues_.context, job.line, sample_row, cut.masked, cut.trimmed);
-  if (shading_) sort_deep_segments(columns, cut.see_through, spare_segments_);
+  if (job.stage.is_shaded) sort_deep_segments(columns, cut.see_through, spare_segments_);
   std::size_t count = cut.masked.count + cut.see_through.count + cut.dots.count();
   for (Segments* const solid : {&cut.opaque, &cut.trimmed, &cut.balls}) {
     if (solid->count > 0 && job.views.slopes.size() >= min_views_to_group)
@@ -205,15 +205,16 @@ void BandRenderer::draw_views(const LineJob& job, int y, std::size_t count) {
       covered_[view].add(part);
     }
   }
-  resolve(parts_, shading_, queues_);
+  resolve(parts_, job.stage.is_shaded, queues_);
   parts_.clear();
 }
 
 void BandRenderer::draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen) {
-  const int samples = queues_.context.stage->grid.samples;
+  const Stage& stage = *queues_.context.stage;
+  const int samples = stage.grid.samples;
   for (const Pass pass : {Pass::masked, Pass::see_through}) {
     // If only depth is drawn, a surface that is opaque enough is treated as a cut-out.
-    const bool blends = pass == Pass::see_through && shading_;
+    const bool blends = pass == Pass::see_through && stage.is_shaded;
     for (int row = 0; row < samples; ++row) {
       const Segments& segments = pass == Pass::masked ? cuts_[row].masked : cuts_[row].see_through;
       if (segments.count == 0) continue;
@@ -240,7 +241,8 @@ void BandRenderer::deliver(const LineJob& job, int y) {
   std::vector<glm::vec4>& radiances = row_buffer.radiances;
   for (std::size_t i = 0; i < radiances.size(); ++i)
     radiances[i] += row_buffer.behind(i) * std::max(1 - radiances[i].a, 0.0F);
-  if (shading_ && (job.stage.grid.samples > 1 || band_.has_layers())) encode(row_buffer, covered_);
+  if (job.stage.is_shaded && (job.stage.grid.samples > 1 || band_.has_layers()))
+    encode(row_buffer, covered_);
   for (const Run& run : runs_) pixel_count_ += run.end - run.first;
   if (!depth_.empty()) find_depths(row_buffer, covered_, job.stage.grid);
   for (int view = 0; view < views; ++view) {
@@ -252,7 +254,7 @@ void BandRenderer::deliver(const LineJob& job, int y) {
                  row_buffer.nearness, job.whole ? std::span<const Run>() : runs_,
                  radiances.empty() ? nullptr : radiances.data(), drawn_, row_buffer.blank});
   std::ranges::fill(radiances, glm::vec4(0));
-  if (shading_) clear(row_buffer, painted_);
+  if (job.stage.is_shaded) clear(row_buffer, painted_);
   for (std::size_t view = 0; !depth_.empty() && view < covered_.size(); ++view) {
     if (const Extent own = covered_[view]; !own.empty())
       std::fill_n(&depth_[view * row_buffer.stride + own.first], own.end - own.first, no_depth);

@@ -54,8 +54,6 @@ class BandRenderer {
   void draw_layers(const KeyRows& rows, std::span<const Run> runs, ViewShift& seen);
   void deliver(const LineJob& job, int y);
 
-  /// This is true if the sink wants colour.
-  bool shading_ = true;
   Queues queues_;
   CutOuts cut_outs_;
   Layers layers_;
