@@ -36,8 +36,6 @@ struct CueOptions {
   int motion_frames = 0;
   /// Says that a user will steer the picture, so mouse motion and face tracking may be chosen.
   bool interactive = false;
-  /// Lets perspective, textures and multi-view be chosen like other methods. Otherwise they are on.
-  bool choose_basics = false;
 
   bool operator==(const CueOptions&) const = default;
 };

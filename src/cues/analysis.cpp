@@ -209,14 +209,23 @@ bool has_lamps(const Situation& situation) {
   });
 }
 
+glm::dvec2 distances_of(const DisplayModel& display, const FocalPlane& focal_plane,
+                        const DepthRange& range, double depth) {
+  // The eyes' rays meet where a point's parallax on the glass sends them, or else very far away.
+  constexpr double farthest = 1000;
+  const double scale = display.view_count() > 1 ? depth * display.picture_height / 2 : 0;
+  const auto distance_at = [&](double z) {
+    const double nearness = 1 - scale * focal_plane.parallax(z) / display.viewing_distance;
+    return display.viewing_distance / std::max(nearness, display.viewing_distance / farthest);
+  };
+  return {distance_at(range.near), distance_at(range.far)};
+}
+
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
                  const PerTask& tasks) {
   Analysis analysis{.suitability = cue_suitability(objects, situation, tasks)};
-  const DisplayModel& display = situation.display;
-  const double metres = display.view_count() > 1 ? display.picture_height / 2 * situation.depth : 0;
-  analysis.distances = glm::max(
-      display.viewing_distance - glm::dvec2(situation.range.near, situation.range.far) * metres,
-      0.0);
+  analysis.distances =
+      distances_of(situation.display, situation.focal_plane, situation.range, situation.depth);
 
   Objections list(analysis.objections);
   object_for_display(situation, list);

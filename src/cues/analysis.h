@@ -51,6 +51,10 @@ struct Analysis {
   MethodSet weakened{};
 };
 
+/// Returns Analysis::distances for a range of depths. `depth` is the spread of the eyes.
+glm::dvec2 distances_of(const DisplayModel& display, const FocalPlane& focal_plane,
+                        const DepthRange& range, double depth);
+
 Analysis analyse(const Frame& frame, const Objects& objects, const Situation& situation,
                  const PerTask& tasks);
 

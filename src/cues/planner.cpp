@@ -70,9 +70,9 @@ void rule_out_stand_ins(Problem& problem) {
   Request whole = problem.request;
   for (const Method prop : props) whole.removed.reset(index_of(prop));
   if (whole.removed == problem.request.removed) return;
-  const MethodSet taken = select_methods({problem.table, whole, problem.profits, problem.objections,
-                                          problem.choose_basics, problem.seed})
-                              .taken;
+  const MethodSet taken =
+      select_methods({problem.table, whole, problem.profits, problem.objections, problem.seed})
+          .taken;
   for (const Method prop : props) {
     Objection& objection = problem.objections[prop];
     if (whole.added[prop]) continue;
@@ -146,7 +146,7 @@ std::pair<Plan, Advice> Planner::plan(const Frame& frame, const Objects& objects
       request,
       with_realism(with_marks(profits_of(table_, advice.cues), frame, situation), frame, situation),
       analysis.objections,
-      options_.choose_basics,
+
       options_.seed,
       options_.fps > 0 ? 1000 / options_.fps : 0,
       [&](const MethodSet& methods) {

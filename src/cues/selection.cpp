@@ -31,8 +31,7 @@ class Selector {
       const Objection& objection = problem.objections[i];
       possible_[i] = !objection.impossible && !request.removed[i];
       suitable_[i] = possible_[i] && objection.reason.empty();
-      fixed_[i] =
-          possible_[i] && (request.added[i] || (basic_methods[i] && !problem.choose_basics));
+      fixed_[i] = possible_[i] && (request.added[i] || basic_methods[i]);
       for (std::size_t other = 0; other < method_count; ++other) {
         rivals_[i][other] =
             other != i && !traits_[i].group.empty() && traits_[i].group == traits_[other].group;

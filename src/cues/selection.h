@@ -22,7 +22,6 @@ struct Problem {
   const Request& request;
   PerMethod<double> profits{};
   PerMethod<Objection> objections{};
-  bool choose_basics = false;
   std::uint32_t seed = 0;
   /// A frame may take this many milliseconds. At 0 there is no budget.
   double target = 0;

@@ -1,4 +1,9 @@
+#include <fmt/ranges.h>
+
 #include "base/json.h"
+#include "display/display_model.h"
+#include "epipole/frame_loop.h"
+#include "epipole/image_file.h"
 #include "platform/file.h"
 #include "support/support.h"
 
@@ -18,6 +23,44 @@ TEST(Advise, GivesPrioritiesAndReasons) {
   const std::string text = run_program(folder, "advise demo:shapes").out;
   EXPECT_THAT(text, HasSubstr("then shadow is strong"));
   EXPECT_THAT(text, HasSubstr("left: the display has one view"));
+}
+
+TEST(Advise, AgreesWithWhatIsDrawn) {
+  const Folder folder;
+  for (const std::string options :
+       {" demo:shapes --task points",
+        " demo:shapes --task shape --display anaglyph --size 400x300"}) {
+    const Json advice = Json::parse(run_program(folder, "advise --json" + options).out);
+    const Json drawn = Json::parse(run_program(folder, "render --json -o a.png" + options).out);
+    EXPECT_EQ(advice["methods"], drawn["methods"]);
+    std::string cues = "none";
+    for (const auto& [name, verdict] : advice["verdicts"].items()) {
+      cues += fmt::format(",{}={}", name,
+                          verdict["taken"] == true ? verdict["strength"].get<float>() : 0);
+      if (verdict["taken"] == true && !verdict["objects"].empty())
+        cues += fmt::format("@{}", fmt::join(verdict["objects"].get<std::vector<int>>(), "+"));
+    }
+    run_program(folder, fmt::format("render -o b.png --cues {}{}", cues, options));
+    EXPECT_TRUE(read_image(folder.path("a.png")) == read_image(folder.path("b.png"))) << cues;
+  }
+}
+
+// The eyes' rays through the two pictures of a point meet at the distance that is advised.
+TEST(Advise, GivesTheDistancesAtWhichTheViewsPutThings) {
+  const Frame frame =
+      frame_of({{square(0.1F), {}, moved({0, 0, 0.5})}, {square(1), {}, moved({0, 0, -2})}});
+  const Display stereo("side-by-side", {{"size", "200x150"}});
+  const DisplayModel& model = stereo.model();
+  Pipeline pipeline(stereo, {.camera = {.azimuth = 0, .elevation = 0, .depth = 0.7},
+                             .cues = {"none,multi-view=0.8"}});
+  const ViewLine line = draw(pipeline, frame, {}).rig.lines[0];
+  const double z = transform_point(line.focal_plane.focal_from_world(), {0, 0, -2}).z;
+  const double on_glass =
+      (line.slopes[1] - line.slopes[0]) * line.focal_plane.parallax(z) * model.picture_height / 2;
+  const double eyes = (model.slopes[1] - model.slopes[0]) * model.viewing_distance;
+  const double expected = model.viewing_distance * eyes / (eyes - on_glass);
+  EXPECT_NEAR(pipeline.advise(frame).distances.y, expected,
+              0.02 * (expected - model.viewing_distance));
 }
 
 TEST(Advise, WritesAPageThatNeedsNoOtherFileAndKeepsNamesAsText) {

@@ -59,7 +59,7 @@ class Selecting : public testing::Test {
   [[nodiscard]] Selection select(const std::string& list, double target,
                                  std::uint32_t seed = 0) const {
     return select_methods(
-        {table, parse_request(list), profits, {}, false, seed, target, [&](const MethodSet& set) {
+        {table, parse_request(list), profits, {}, seed, target, [&](const MethodSet& set) {
            return time_of(set);
          }});
   }
@@ -201,8 +201,7 @@ TEST(Plans, RespectWhatTheDisplayAndTheSceneAllow) {
   EXPECT_THAT(plan_for(clay, {.cues = {.tasks = {{"positions", 1}}, .interactive = true}}),
               testing::IsSupersetOf({"face-tracking", "mouse-motion"}));
   EXPECT_THAT(plan_for(clay, {.background = glm::vec4(0)}), Not(Contains("ground")));
-  EXPECT_THAT(plan_for(clay, {.cues = {.tasks = {{"points", 1}}, .choose_basics = true}}),
-              Not(Contains("perspective")));
+  EXPECT_THAT(plan_for(clay, {.cues = {.tasks = {{"points", 1}}}}), Contains("perspective"));
   EXPECT_THAT(plan_for(frame_of({{shapes::cube(), {.colour = {1, 0, 0, 1}}}})),
               Not(Contains("gooch")));
   EXPECT_THAT(plan_for(frame_of_file("demo:terrain")), Not(Contains("ground")));
