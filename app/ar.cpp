@@ -17,9 +17,12 @@ void tell(Json report, const std::string& words, const std::vector<std::string>&
 
 void write_marker(const ar::MarkerJob& job, bool prints_json) {
   const glm::dvec2 size = run(job);
+  const std::string use = job.marker == ar::light_card_name
+                              ? "beside the board"
+                              : "and use --marker " + one_line(job.marker);
   tell({{"marker", job.marker}, {"size", {size.x, size.y}}},
-       fmt::format("{:.0f} by {:.0f} mm. Print it at 100%, lay it flat, and use --marker {}\n",
-                   1000 * size.x, 1000 * size.y, one_line(job.marker)),
+       fmt::format("{:.0f} by {:.0f} mm. Print it at 100%, lay it flat, {}\n", 1000 * size.x,
+                   1000 * size.y, use),
        {job.output}, prints_json);
 }
 

@@ -7,17 +7,28 @@ namespace {
 Json report_of(const ar::CompositeReport& report) {
   Json times = Json::array();
   Json frames = Json::array();
-  for (const auto& [pose, error, milliseconds] : report.frames) {
+  for (const auto& [pose, error, milliseconds, is_held] : report.frames) {
     times.push_back(milliseconds);
-    frames.push_back(pose ? Json{{"pose", *pose}, {"error", error}} : Json{{"pose", nullptr}});
+    frames.push_back(pose ? Json{{"pose", *pose}, {"error", error}, {"held", is_held}}
+                          : Json{{"pose", nullptr}});
+  }
+  Json lamp;
+  if (report.lamp) {
+    const glm::dvec3& towards = report.towards_lamp;
+    lamp = {{"azimuth", report.lamp->azimuth},
+            {"elevation", report.lamp->elevation},
+            {"softness", report.lamp->softness},
+            {"towards", {towards.x, towards.y, towards.z}}};
   }
   return {{"outputs", report.outputs},
+          {"lamp", lamp},
           {"camera", to_json(report.camera)},
           {"triangles", report.triangles},
           {"bake_seconds", report.baking_seconds},
           {"bake_cached", report.baking_was_cached},
           {"tracked_frames", report.frame_count - report.lost_frames},
           {"lost_frames", report.lost_frames},
+          {"held_frames", report.held_frames},
           {"frame_ms", times},
           {"frames", frames}};
 }

@@ -46,7 +46,7 @@ add_custom_target(epipole_version BYPRODUCTS "${version_file}" VERBATIM
 target_sources(epipole_scene PRIVATE "${version_file}")
 add_dependencies(epipole_scene epipole_version)
 epipole_embed(epipole_scene base/embedded.h embedded_file data
-  displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json
+  displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json studies/depth-threshold.json
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
 
 epipole_library(host platform/network net)

@@ -12,11 +12,14 @@ namespace epipole::ar {
 
 inline constexpr const char* usual_board = "charuco:5x7:0.035:0.026:5x5_100";
 
+inline constexpr const char* light_card_name = "light-card";
+
 /// Describes a marker board to write for printing.
 struct MarkerJob {
   /// The board, as a description or the name of a board file. See docs/using/ar-markers.md.
+  /// The name "light-card" asks for the card with the post alone.
   std::string marker = usual_board;
-  /// The file to write, which is a .pdf, .svg or .png.
+  /// The file to write, which is a .pdf, .svg or .png. A PDF has the light card as its second page.
   std::string output = "marker.pdf";
   /// The paper size: a4, letter, a3, or fit for a sheet of the board's own size.
   std::string paper = "a4";
@@ -175,8 +178,40 @@ struct Lamp {
   double elevation = 50;
   /// The lamp's angular radius. The sun's is 0.3.
   double softness = 12;
+  /// The part of the table's light that comes from the lamp, in each channel. By default the lamp
+  /// gives what faces it a little more light than the room gives the table.
+  std::optional<glm::vec3> share{};
 
   bool operator==(const Lamp&) const = default;
+};
+
+/// Points out a real object's shadow, which gives the lamp's direction. Places are pixels from the
+/// top left of the first frame that shows the board. Give all of this or none, with either `foot`
+/// or `height`.
+struct TipAndShadow {
+  std::optional<glm::dvec2> tip{};
+  /// The tip's shadow, on the board's plane.
+  std::optional<glm::dvec2> shadow{};
+  /// The point of that plane just below the tip.
+  std::optional<glm::dvec2> foot{};
+  /// The tip's height above the plane, in metres.
+  std::optional<double> height{};
+
+  bool operator==(const TipAndShadow&) const = default;
+};
+
+/// Says which real things hide the model. See docs/using/ar.md.
+struct Occluders {
+  /// Looks for things that pass before the model, unless there is a mask or a depth map.
+  bool are_detected = true;
+  /// A picture, numbered pictures or a video, which is white where the model is hidden.
+  std::string mask{};
+  /// One depth map or numbered ones, as EXR in metres or as 16-bit PNG.
+  std::string depth_map{};
+  /// The metres in one step of such a PNG.
+  double depth_scale = 0.001;
+  /// A model of the real things, which hides the model and catches its shadow.
+  std::string stand_in{};
 };
 
 /// Says how the model's own meshes and materials are changed.
@@ -194,7 +229,8 @@ struct Retouching {
 
 /// Says which of a camera's faults, such as noise and blur, are applied to the virtual pixels.
 struct Imitation {
-  /// The noise to add: "auto" for what the first frame shows, "none", or a file from a NoiseJob.
+  /// The noise to add: "auto" for what the footage shows round the model, "none", or a file from a
+  /// NoiseJob.
   std::string noise = "auto";
   /// The samples along each side of a pixel. At 1, pixels are not resampled smoothly either.
   int anti_aliasing = 3;
@@ -252,6 +288,13 @@ struct CompositeJob {
   std::function<void(const std::string&)> on_assumption{};
   ShouldStop should_stop{};
   bool force = false;
+
+  TipAndShadow tip{};
+  Occluders occluders{};
+  /// A name like `output`. The model, its shadow and its matte are also written, with "_model",
+  /// "_shadow" and "_matte" before the extension. It may be empty.
+  std::string passes{};
+  RendererKind renderer = RendererKind::cpu;
 };
 
 /// Reports the tracking and the timing of one composited frame.
@@ -263,6 +306,9 @@ struct CompositeFrame {
   double error = 0;
   /// The time spent on tracking, drawing and compositing. Baking is not counted.
   double milliseconds = 0;
+  /// This is true if no marker was seen, and the pose follows the rest of the picture or is the
+  /// last one while the model fades.
+  bool is_held = false;
 };
 
 /// Reports what a CompositeJob did.
@@ -276,6 +322,11 @@ struct CompositeReport {
   std::size_t lost_frames = 0;
   /// This has one entry for each frame, up to a million.
   std::vector<CompositeFrame> frames{};
+  std::size_t held_frames = 0;
+  /// The lamp that was given, measured or assumed. It is empty if a map lit the model.
+  std::optional<Lamp> lamp{};
+  /// A unit vector towards that lamp, in the board's coordinates.
+  glm::dvec3 towards_lamp{0};
 };
 
 CompositeReport run(const CompositeJob& job, const Warn& warn = {});

@@ -59,6 +59,7 @@ inline constexpr OptionRange light_azimuth{-3600, 3600, "the light's azimuth"};
 inline constexpr OptionRange light_elevation{1, 90, "the light's elevation"};
 inline constexpr OptionRange light_softness{0, 60, "the light's softness"};
 inline constexpr OptionRange footage_exposure{0, 1000, "the exposure"};
+inline constexpr OptionRange depth_scale{1e-9, 1, "the depth scale"};
 inline constexpr OptionRange blur{0, 30, "the blur"};
 inline constexpr OptionRange shutter{0, 1, "the shutter"};
 inline constexpr OptionRange fisheye_angle{30, 360, "the fisheye's angle"};
@@ -66,6 +67,7 @@ inline constexpr OptionRange probe_elevation{-90, 90, "the elevation"};
 inline constexpr OptionRange place{1, 1e6, "the place"};
 inline constexpr OptionRange null_probability{0.001, 0.999, "the null probability"};
 inline constexpr OptionRange alpha{1e-9, 0.5, "the significance level"};
+inline constexpr OptionRange margin{0.01, 5, "the margin"};
 inline constexpr OptionRange participants{1, 1000, "the number of participants"};
 inline constexpr OptionRange power{0.01, 0.99, "the power"};
 

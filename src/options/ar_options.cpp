@@ -95,6 +95,16 @@ void add_light_options(OptionTable& table, ar::CompositeJob& job) {
                   &ar::Lamp::elevation, ranges::light_elevation);
   add_lamp_option("softness", "The lamp's radius; the sun's is 0.3 (default 12)",
                   &ar::Lamp::softness, ranges::light_softness);
+  group.numbers("--tip", "X,Y",
+                "The pixel of a real object's tip, in the first frame with the board",
+                MEMBER(job.tip.tip));
+  group.numbers("--tip-shadow", "X,Y", "The pixel of that tip's shadow on the table",
+                MEMBER(job.tip.shadow));
+  group.numbers("--tip-foot", "X,Y", "The pixel of the table just below that tip",
+                MEMBER(job.tip.foot));
+  group.add("--tip-height", OptionType::text, "LENGTH", "That tip's height, in place of its foot",
+            "tip.height",
+            [&](const std::string& height) { job.tip.height = parse_length(height); });
   group.number("--exposure,--light-intensity", "FACTOR",
                "Multiply the brightness that is estimated from the footage",
                MEMBER(job.imitation.exposure), &ranges::footage_exposure);
@@ -108,6 +118,21 @@ void add_light_options(OptionTable& table, ar::CompositeJob& job) {
             [&](const std::string& text) {
               if (text == "false") job.cache.clear();
             });
+}
+
+void add_occlusion_options(OptionTable& table, ar::Occluders& occluders) {
+  OptionGroup group(table, "What hides the model");
+  group.flag("--no-occlusion", "Do not look for things that pass before the model",
+             MEMBER(occluders.are_detected));
+  group.path("--mask", "FILE", "A picture, numbered pictures or a video; white hides the model",
+             MEMBER(occluders.mask));
+  group.path("--depth-map", "FILE", "The footage's depth, as one or numbered EXRs or 16-bit PNGs",
+             MEMBER(occluders.depth_map));
+  group.number("--depth-scale", "METRES", "One step of such a PNG (default 0.001)",
+               MEMBER(occluders.depth_scale), &ranges::depth_scale);
+  group.path("--stand-in", "FILE",
+             "A model of real things, which hides the model and catches its shadow",
+             MEMBER(occluders.stand_in));
 }
 
 void add_camera_effect_options(OptionTable& table, ar::CompositeJob& job) {
@@ -130,7 +155,8 @@ void add_camera_effect_options(OptionTable& table, ar::CompositeJob& job) {
 OptionTable options_of(ar::MarkerJob& job) {
   OptionTable table;
   OptionGroup group(table, "Options");
-  group.path("SPEC,--marker", "", fmt::format("The board (default {})", ar::usual_board),
+  group.path("SPEC,--marker", "",
+             fmt::format("The board (default {}), or {}", ar::usual_board, ar::light_card_name),
              MEMBER(job.marker));
   group
       .text("--paper", "NAME", "The paper size: a4 (default), letter, a3 or fit", MEMBER(job.paper))
@@ -213,10 +239,16 @@ OptionTable options_of(ar::CompositeJob& job) {
              MEMBER(job.output));
   table.push_back(force_option(job.force));
   group.number("--frames", "N", "The most frames to read", MEMBER(job.frames), &ranges::frames);
+  group.path("--passes", "FILE",
+             "Also write the model, its shadow and its matte, under this name with suffixes",
+             MEMBER(job.passes));
+  group.choice("--renderer", "cpu|gpu", "The renderer (default cpu)", MEMBER(job.renderer),
+               "renderer", {"cpu", "gpu"});
   add_tracking_options(table, job);
   add_model_options(table, job);
   add_scene_options(table, job.scene);
   add_light_options(table, job);
+  add_occlusion_options(table, job.occluders);
   add_camera_effect_options(table, job);
   add_access_options(table, job.scene);
   return table;

@@ -90,8 +90,6 @@ OptionTable options_of(RenderArguments& arguments) {
 
 OptionTable options_of(WithDisplay<AdviceJob>& arguments) {
   AdviceJob& job = arguments.job;
-  // Advice also weighs the methods that a picture has unless they are taken out.
-  job.options.cues.choose_basics = true;
   OptionTable table;
   OptionGroup group(table, "Options");
   group.path("-o,--output", "FILE", "Also write an HTML report", MEMBER(job.report));

@@ -135,6 +135,10 @@ void FramePipeline::fit_and_plan(const Frame& frame, const Warn& warn) {
                            budget_.measure_with(trial()), warn);
   if (plan().strength(Method::perspective) < 1) refit(frame, options_.camera);
   make_room_for_floors(frame);
+  // The plan may have moved the camera, or brought the eyes together.
+  choice_.advice.distances = options_.cues.distances.value_or(
+      cues::distances_of(targets_.display().model(), camera_->focal_plane(frame, 0),
+                         camera_->range(), camera_->depth() * plan().strength(Method::multi_view)));
   if (advice().budget) budget_.make_fit(plan(), advice().budget->planned, trial());
   copy_costs_to_advice();
   fit_ = steering_.camera ? Fit::behind_user : Fit::exact;

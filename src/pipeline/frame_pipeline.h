@@ -45,6 +45,8 @@ class FramePipeline {
   void restrict_to(const Rect& part);
   /// Says that no second frame will follow, so nothing need be kept for one to be drawn over.
   void expect_one_frame() { expects_frames_ = false; }
+  /// Says that the frames' lights were taken from their environment. See FramePreparer.
+  void use_extracted_lights(double key_radius) { preparer_.use_extracted_lights(key_radius); }
   /// Fits and plans anew, for `key_frame` or else for the next frame.
   void begin_scene(std::optional<Frame> key_frame = {});
 

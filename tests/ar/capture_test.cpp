@@ -7,6 +7,7 @@
 #include "base/geometry.h"
 #include "epipole/image_file.h"
 #include "io/image/photo.h"
+#include "platform/file.h"
 #include "support/support.h"
 
 namespace epipole::test {
@@ -100,6 +101,35 @@ TEST(Brackets, TimesAreReadAsPeopleWriteThem) {
                 HasSubstr(cause));
 }
 
+// Gives a JPEG file an EXIF block with only an orientation.
+std::string tagged(std::string jpeg, char orientation) {
+  std::string block(
+      "\xFF\xE1\0\x22"
+      "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0\0\0\0\0",
+      36);
+  block[28] = orientation;
+  return jpeg.insert(2, block);
+}
+
+TEST(Photos, CalibrateTheSameHoweverTheCameraWasHeld) {
+  SKIP_WITHOUT_SHARED_DATA();
+  Folder folder;
+  CalibrationJob plain{.marker = "chessboard:9x6:25mm", .output = folder.path("camera.yml")};
+  CalibrationJob mixed = plain;
+  for (int i = 1; i <= 8; ++i) {
+    const std::string bytes = read_file(plain.inputs.emplace_back(
+        shared_file("markers/chessboard/left0" + std::to_string(i) + ".jpg")));
+    mixed.inputs.push_back(folder.write(std::to_string(i) + ".jpg",
+                                        tagged(bytes, std::array<char, 4>{1, 3, 6, 8}[i % 4])));
+  }
+  const CameraParameters expected = run(plain).camera;
+  const CameraParameters found = run(mixed).camera;
+  EXPECT_EQ(found.size, expected.size);
+  EXPECT_LT(
+      glm::distance(found.centre, expected.centre) + glm::distance(found.focal, expected.focal),
+      0.4);
+}
+
 TEST(Photos, AreTurnedAsTheirExifSays) {
   Folder folder;
   Image stored({32, 16});
@@ -109,13 +139,8 @@ TEST(Photos, AreTurnedAsTheirExifSays) {
   const std::array<glm::ivec2, 8> corners{
       {{0, 0}, {31, 0}, {31, 15}, {0, 15}, {0, 0}, {15, 0}, {15, 31}, {0, 31}}};
   for (char orientation = 1; orientation <= 8; ++orientation) {
-    std::string block(
-        "\xFF\xE1\0\x22"
-        "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0\0\0\0\0",
-        36);
-    block[28] = orientation;
     const Image shown =
-        read_photo(folder.write("b.jpg", folder.read("a.jpg").insert(2, block))).image;
+        read_photo(folder.write("b.jpg", tagged(folder.read("a.jpg"), orientation))).image;
     ASSERT_EQ(shown.width(), orientation < 5 ? 32 : 16);
     EXPECT_GT(shown.at(corners[orientation - 1].x, corners[orientation - 1].y).g, 200)
         << int{orientation};
@@ -194,12 +219,12 @@ TEST(Noise, WhatIsMadeHasTheCovarianceThatWasMeasured) {
     const NoiseModel model = read_noise(folder.path("noise.json"));
     ASSERT_GT(model.size(), 4);
     for (const NoiseLevel& level : model) {
-      const Grain grain(model, 0);
+      const Grain grain(model);
+      std::mt19937 engine(1);
       const auto grey = static_cast<std::uint8_t>(std::lround(level.brightness));
       glm::dmat3 made(0);
       for (int i = 0; i < 90'000; ++i) {
-        const Rgba8 pixel = grain.added_to({grey, grey, grey}, i % 300, i / 300);
-        const glm::dvec3 step = glm::dvec3(pixel.r, pixel.g, pixel.b) - static_cast<double>(grey);
+        const glm::dvec3 step = grain.noise_for({grey, grey, grey}, engine());
         made += glm::outerProduct(step, step) / 90'000.0;
       }
       EXPECT_LT(difference(made, level.covariance), 0.05) << clip << " " << level.brightness;

@@ -1,4 +1,4 @@
-#include "ar/composite/baked_model.h"
+#include "ar/composite/model_shadow.h"
 #include "base/json.h"
 #include "base/parallel.h"
 #include "epipole/image_file.h"
@@ -139,15 +139,15 @@ TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
   const Frame frame = furniture();
   for (const std::string& name : maps) {
     const HdrImage map = read_hdr_image(shared_file("hdr/" + name));
-    const BakedModel baked_model = bake_model(
-        frame, scene_lighting_of(map, glm::vec3(0.3F), 16, true), {}, *make_slice_renderer());
+    const ModelShadow shadow = bake_shadow(
+        frame, {}, scene_lighting_of(map, glm::vec3(0.3F), 16, true), {}, *make_slice_renderer());
     const ShadowReference reference(map, frame);
     constexpr int side = 24;
     std::vector<glm::dvec2> pairs(std::size_t{side} * side);
     parallel_for(pairs.size(), [&](std::size_t i) {
       const glm::dvec2 place =
           (glm::dvec2(glm::ivec2(i % side, i / side)) + 0.37) / double{side} * 3.0 - 1.5;
-      pairs[i] = {reference.lit_part(place), 1 - baked_model.shadow.at(place).g};
+      pairs[i] = {reference.lit_part(place), 1 - shadow.ground.at(place).g};
     });
     // Only where there is a shadow to speak of, or the open ground would dilute the error.
     std::erase_if(pairs, [](glm::dvec2 pair) { return std::min(pair.x, pair.y) > 0.95; });
@@ -163,27 +163,24 @@ TEST(Shadows, OnTheGroundAgreeWithRaysToTheWholeMap) {
 TEST(Shadows, EachKindDarkensWhatItShouldAndTheCacheGivesTheSame) {
   const Frame ball = frame_of({{shapes::sphere(0.5F), {}, moved({0, 1.5, 0})}});
   const SceneLighting sunny = scene_lighting_of(room_with({90, 45, 0.3}), glm::vec3(0.3F), 4, true);
-  ASSERT_TRUE(sunny.key_is_hard);
   Folder cache;
   const auto bake = [&](Shadows kind, bool hasty = false) {
-    return bake_model(ball, sunny, {kind, false, hasty, cache.path()}, *make_slice_renderer());
+    return bake_shadow(ball, {}, sunny, {kind, hasty, cache.path()}, *make_slice_renderer());
   };
-  const double key_share = sunny.key->colour.g * std::sin(pi / 4);
-  const BakedModel soft = bake(Shadows::soft);
-  for (const BakedModel& baked_model :
+  const double key_share = sunny.lights.at(0).colour.g * std::sin(pi / 4);
+  const ModelShadow soft = bake(Shadows::soft);
+  for (const ModelShadow& shadow :
        {bake(Shadows::baked), bake(Shadows::live), bake(Shadows::baked, true)}) {
     // The ellipse lies at x = -1.5, and reaches 0.707 along x.
     for (const auto& [x, share] :
          {std::pair(-1.5, key_share), {-2.14, key_share}, {-2.36, 0}, {1.5, 0}})
-      EXPECT_NEAR(baked_model.shadow.at({x, 0}).g - soft.shadow.at({x, 0}).g, share, 0.02) << x;
+      EXPECT_NEAR(shadow.ground.at({x, 0}).g - soft.ground.at({x, 0}).g, share, 0.02) << x;
   }
-  EXPECT_TRUE(bake(Shadows::none).shadow.darkness.empty());
+  EXPECT_TRUE(bake(Shadows::none).ground.darkness.empty());
 
-  const BakedModel again = bake(Shadows::soft);
+  const ModelShadow again = bake(Shadows::soft);
   EXPECT_TRUE(again.was_cached && !soft.was_cached);
-  EXPECT_EQ(again.shadow.darkness, soft.shadow.darkness);
-  EXPECT_EQ(again.style.draws[0].sky_visibility->on_cpu(),
-            soft.style.draws[0].sky_visibility->on_cpu());
+  EXPECT_EQ(again.ground.darkness, soft.ground.darkness);
   for (const std::string& name : cache.names())
     cache.write(name, cache.read(name).replace(99, 4, "harm"));
   EXPECT_FALSE(bake(Shadows::soft).was_cached);
@@ -195,11 +192,38 @@ TEST(Shadows, UnderAnEvenSkyABallHidesTheSquareOfItsSineAndDelightingDividesByWh
                 {square(0.05F), {}, moved({0, 0.01, 0}) * rotated(-90, {1, 0, 0})}});
   const SceneLighting sky =
       scene_lighting_of(HdrImage({256, 128}, glm::vec3(2)), glm::vec3(0.3F), 4, true);
-  const BakedModel baked_model =
-      bake_model(frame, sky, {.removes_lighting = true}, *make_slice_renderer());
-  EXPECT_NEAR(baked_model.shadow.at({1, 0}).g, 0.25 / std::pow(2, 1.5), 0.008);
-  EXPECT_NEAR(baked_model.style.draws[1].sky_visibility->on_cpu().front().x, 0.75, 0.02);
-  EXPECT_NEAR(baked_model.frame.draws[1].mesh->colours.front().g, 1 / 0.75, 0.04);
+  const auto renderer = make_slice_renderer();
+  EXPECT_NEAR(bake_shadow(frame, {}, sky, {}, *renderer).ground.at({1, 0}).g,
+              0.25 / std::pow(2, 1.5), 0.008);
+  EXPECT_NEAR(without_lighting(frame, sky, *renderer).draws[1].mesh->colours.front().g, 1 / 0.75,
+              0.04);
+}
+
+TEST(Shadows, OfGlassArePartialAndTintedAndAStandInCatchesThem) {
+  const SceneLighting sunny =
+      scene_lighting_of(room_with({90, 45, 0.3, glm::vec3(0.9F)}), glm::vec3(0.3F), 16, true);
+  const auto ball = [](const Material& material, double z) {
+    return Part{shapes::sphere(0.3F), material, moved({0, 1.5, z})};
+  };
+  const Frame balls = frame_of({ball({}, -1), ball({.colour = glm::vec4(1), .transmission = 1}, 0),
+                                ball({.colour = {1, 0.1, 0.1, 1}, .transmission = 1}, 1)});
+  const Frame shelf = frame_of({{square(2), {}, moved({0, 0.5, 0}) * rotated(-90, {1, 0, 0})}});
+  const ModelShadow shadow = bake_shadow(balls, shelf, sunny, {}, *make_slice_renderer());
+  EXPECT_NEAR(shadow.ground.at({-1.5, -1}).g, 0.9, 0.03);
+  EXPECT_NEAR(shadow.ground.at({-1.5, 0}).g, 0.25, 0.15);
+  EXPECT_NEAR(shadow.ground.at({-1.5, 1}).r, shadow.ground.at({-1.5, 0}).r, 0.02);
+  EXPECT_GT(shadow.ground.at({-1.5, 1}).g, 0.75);
+  // On the shelf the shadow is half a metre nearer.
+  const Draw& caught = shadow.on_stand_in.draws.at(0);
+  const auto darkness_at = [&](glm::dvec3 place) {
+    const auto& positions = caught.mesh->positions;
+    const auto nearest = std::ranges::min_element(positions, {}, [&](glm::vec3 vertex) {
+      return glm::distance(transform_point(caught.world_from_mesh, vertex), place);
+    });
+    return caught.mesh->colours[nearest - positions.begin()].g;
+  };
+  EXPECT_NEAR(darkness_at({-1, 0.5, -1}), 0.9, 0.04);
+  EXPECT_LT(darkness_at({-1.6, 0.5, -1}), 0.04);
 }
 
 }  // namespace

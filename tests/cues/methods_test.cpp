@@ -128,8 +128,9 @@ TEST(Methods, ShadowsFallWhereRaysAreBlockedAndNowhereElse) {
 TEST(Methods, OcclusionMatchesTheFormFactorOfABall) {
   const Frame frame =
       frame_of({{square(1.5F), {}, lying}, {shapes::sphere(0.5F), {}, moved({0, 0.6, 0})}});
-  const auto baked = bake_occlusion(
-      frame.draws, {frame, cues::find_objects(frame).bounds, *make_slice_renderer(), {}});
+  SkyMaps maps(frame, cues::find_objects(frame).bounds, {});
+  maps.draw(*make_slice_renderer());
+  const auto baked = bake_occlusion(frame.draws, maps);
   ASSERT_GT(baked[0].sky_visibility->on_cpu().size(), 1000);
   double total_error = 0;
   for (std::size_t i = 0; i < baked[0].sky_visibility->on_cpu().size(); ++i) {
@@ -468,11 +469,11 @@ TEST(Methods, SharedWorkIsDoneAgainOnlyWhenItsInputsChange) {
                   {.axes = turn_about_y(azimuth)}, style);
     return renderer.draws;
   };
-  EXPECT_EQ(draws_for(0, 0), 6 + 1);
+  EXPECT_EQ(draws_for(0, 0), 1 + 1);
   EXPECT_EQ(draws_for(30, 0), 0);
   EXPECT_EQ(draws_for(30, 0.5), 1);
   frame.draws[0].world_from_mesh = moved({0, 1, 0});
-  EXPECT_EQ(draws_for(30, 0.5), 6 + 1);
+  EXPECT_EQ(draws_for(30, 0.5), 1 + 1);
 }
 
 }  // namespace

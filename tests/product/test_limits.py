@@ -196,9 +196,8 @@ def test_too_many_points_to_make_solid(epipole):
     header = f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n" + "".join(
         f"property uchar {axis}\n" for axis in "xyz") + "end_header\n"
     saved("a.ply", header.encode() + random.Random(1).randbytes(3 * count))
-    Image.new("RGB", (96, 96), "grey").save("photo.png")
-    command = "ar composite a.ply --footage photo.png --pose 0.4,35 -o a.png --json"
-    expect_refusal(epipole(*command.split(), megabytes=1500, seconds=30), 20_000_000)
+    command = "render a.ply --display hogel --renderer gpu --double-frustum -o a.png --json"
+    expect_refusal(epipole(*command.split(), megabytes=4000, seconds=30), 20_000_000)
 
 
 def test_too_many_numbers_in_animations(epipole):

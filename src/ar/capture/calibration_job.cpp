@@ -1,3 +1,5 @@
+#include <set>
+
 #include "ar/capture/footage.h"
 #include "ar/capture/footage_analysis.h"
 #include "base/fail.h"
@@ -5,6 +7,20 @@
 #include "platform/file.h"
 
 namespace epipole::ar {
+
+namespace {
+
+// Takes the pixels of upright frames back to where the camera stored them.
+void turn_back(int quarter_turns, FootageAnalysis& seen) {
+  for (int turn = 0; turn < quarter_turns; ++turn) {
+    for (vision::Matches& view : seen.views) {
+      for (glm::dvec2& pixel : view.pixels) pixel = {seen.size.y - 1 - pixel.y, pixel.x};
+    }
+    seen.size = {seen.size.y, seen.size.x};
+  }
+}
+
+}  // namespace
 
 CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
   // The time of OpenCV's calibration grows with the cube of the number of views.
@@ -22,6 +38,7 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
   std::vector<vision::Matches> views;
   std::vector<std::string> useless;
   glm::ivec2 size(0);
+  std::set<int> turns;
   for (const std::string& input : job.inputs) {
     Footage footage(input);
     FootageAnalysis seen = analyse_footage(footage, board, 40);
@@ -32,6 +49,8 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
       useless.push_back(input);
       continue;
     }
+    turn_back(footage.facts().quarter_turns, seen);
+    turns.insert(footage.facts().quarter_turns);
     if (!views.empty() && seen.size != size) {
       fail(
           "{}: it is {}x{}, but those before it are {}x{}; take all in one mode, and the same way "
@@ -60,7 +79,10 @@ CalibrationReport run(const CalibrationJob& job, const Warn& warn) {
   for (std::size_t i = 0; i < chosen.size(); ++i)
     chosen[i] = views[i * views.size() / chosen.size()];
 
-  const auto [lens, error, doubt] = vision::calibrate(chosen, size);
+  auto [lens, error, doubt] = vision::calibrate(chosen, size);
+  // A camera that was on its side throughout is calibrated so, which also suits footage without
+  // tags.
+  if (turns.size() == 1 && *turns.begin() % 2 != 0) lens = lens.turned(*turns.begin() == 1);
   // The doubt is the focal length's standard deviation, as a fraction of it.
   constexpr double max_usable_doubt = 0.2;
   constexpr double max_quiet_doubt = 0.015;

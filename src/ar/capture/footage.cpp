@@ -11,6 +11,7 @@ namespace epipole::ar {
 Footage::Footage(std::string path) : path_(std::move(path)) {
   if (names_a_picture(path_)) {
     photo_ = read_photo(path_);
+    facts_.quarter_turns = photo_->quarter_turns;
     return;
   }
   facts_ = probe_video(path_);
@@ -66,7 +67,7 @@ bool Footage::read(Image& frame) {
   return !frame.empty();
 }
 
-void Footage::sample(int count, const std::function<bool(const Image&)>& visit) {
+void Footage::sample(int count, const std::function<bool(const Image&)>& visit, double seconds) {
   Image frame;
   if (photo_) {
     visit(photo_->image);
@@ -74,8 +75,9 @@ void Footage::sample(int count, const std::function<bool(const Image&)>& visit) 
     for (int i = 0; i < count && read(frame) && visit(frame); ++i)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
   } else {
-    const auto reader =
-        open(static_cast<int>(std::clamp(facts_.seconds * facts_.rate / count, 1.0, 1e6)));
+    const auto reader = open(static_cast<int>(std::clamp(
+        (facts_.seconds > 0 ? std::min(facts_.seconds, seconds) : 0) * facts_.rate / count, 1.0,
+        1e6)));
     while (reader->read(frame) && visit(frame)) continue;
   }
 }

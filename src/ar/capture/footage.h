@@ -26,7 +26,8 @@ class Footage {
 
   /// Hands `visit` about `count` frames, spread over the footage, until it returns false. A camera
   /// gives its next frames, a tenth of a second apart. read() still begins at the beginning.
-  void sample(int count, const std::function<bool(const Image&)>& visit);
+  /// The frames of a file are spread over at most its first `seconds`.
+  void sample(int count, const std::function<bool(const Image&)>& visit, double seconds = 1e9);
   /// Reads the next frame, or a camera's latest. Returns false at the end. Throws Error.
   bool read(Image& frame);
   /// Describes any fault in the file that was passed over. It is empty if there was none.

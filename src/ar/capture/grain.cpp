@@ -82,28 +82,24 @@ void fill(const glm::dmat3& wanted, const std::vector<glm::dvec3>& gaussians, gl
 
 }  // namespace
 
-Grain::Grain(const NoiseModel& model, std::uint32_t seed) : frame_(std::uint64_t{seed} << 32) {
+Grain::Grain(const NoiseModel& model)
+    : levels_(model.size() > 1 ? 64 : 1), table_(levels_ * samples, glm::i8vec3(0)) {
   if (model.empty()) return;
-  table_.resize(levels * samples);
-  const std::vector<glm::dvec3> values = gaussians(samples);
-  parallel_rows(levels, [&](int level) {
-    fill(covariance_at(model, (level + 0.5) * 256 / levels), values, &table_[level * samples]);
+  static const std::vector<glm::dvec3> values = gaussians(samples);
+  parallel_rows(levels_, [&](int level) {
+    fill(covariance_at(model, (level + 0.5) * 256 / levels_), values, &table_[level * samples]);
   });
 }
 
-Rgba8 Grain::added_to(Rgba8 pixel, int x, int y) const {
-  if (table_.empty()) return pixel;
-  // This is the mixing function of SplitMix64.
-  std::uint64_t bits = frame_ * 0x9E3779B97F4A7C15 +
-                       (static_cast<std::uint64_t>(y) << 32 | static_cast<std::uint32_t>(x));
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  const int level = (pixel.r + pixel.g + pixel.b) * levels / 768;
-  const glm::u8vec3 sum =
-      glm::clamp(glm::ivec3(pixel.r, pixel.g, pixel.b) +
-                     glm::ivec3(table_[level * samples + (bits >> 40) % samples]),
-                 0, 255);
-  return {sum.r, sum.g, sum.b, pixel.a};
+double Grain::mean_change(Rgba8 pixel) const {
+  // Each sample is compared with one that an odd stride picks from anywhere in the table.
+  int sum = 0;
+  for (std::uint32_t i = 0; i < samples; ++i) {
+    const glm::ivec3 change =
+        glm::abs(glm::ivec3(noise_for(pixel, i)) - glm::ivec3(noise_for(pixel, i * 1267 + 555)));
+    sum += change.r + change.g + change.b;
+  }
+  return sum / (3.0 * samples);
 }
 
 }  // namespace epipole::ar

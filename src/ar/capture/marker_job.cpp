@@ -1,5 +1,6 @@
 #include <hpdf.h>
 
+#include "ar/capture/light_card.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "epipole/ar.h"
@@ -19,8 +20,19 @@ using vision::Quad;
 struct Page {
   glm::dvec2 size;
   std::vector<Quad> ink;
-  std::string caption;
-  glm::dvec2 caption_place;
+  /// Each line of text begins at its place.
+  std::vector<std::pair<glm::dvec2, std::string>> captions{};
+
+  void add_rectangle(glm::dvec2 low, glm::dvec2 sides) {
+    ink.push_back({low, low + glm::dvec2(sides.x, 0), low + sides, low + glm::dvec2(0, sides.y)});
+  }
+  void add_outline(glm::dvec2 low, glm::dvec2 sides) {
+    constexpr double line = 0.3;
+    for (const double end : {0, 1}) {
+      add_rectangle(low + glm::dvec2(0, end * (sides.y - line)), {sides.x, line});
+      add_rectangle(low + glm::dvec2(end * (sides.x - line), 0), {line, sides.y});
+    }
+  }
 };
 
 constexpr double caption_height = 2.6;
@@ -55,24 +67,46 @@ void add_marker(const Quad& quad, const cv::Mat1b& cells, std::vector<Quad>& ink
   }
 }
 
-Page page_of(const vision::Board& board, const MarkerJob& job) {
-  Page page{paper_for(job.paper, board.size() * 1000.0), board.printed_parts()};
+// `below` is the room that is left under the board.
+Page page_of(const vision::Board& board, const std::string& paper, const std::string& name,
+             double below = 0) {
+  Page page{paper_for(paper, board.size() * 1000.0 + glm::dvec2(0, below)), board.printed_parts()};
   page.ink.resize(page.ink.size() - board.markers.size());
   for (const auto& [id, quad] : board.markers)
     add_marker(quad, vision::dictionary_of(board.family).draw(id), page.ink);
   for (Quad& quad : page.ink) {
     for (glm::dvec2& corner : quad)
-      corner = corner * glm::dvec2(1000, -1000) + (page.size - glm::dvec2(0, 14)) / 2.0;
+      corner = corner * glm::dvec2(1000, -1000) + (page.size - glm::dvec2(0, 14 + below)) / 2.0;
   }
   const glm::dvec2 foot(page.size.x / 2 - 50, page.size.y - 7);
-  page.ink.push_back(
-      {foot, foot + glm::dvec2(100, 0), foot + glm::dvec2(100, 0.4), foot + glm::dvec2(0, 0.4)});
-  page.caption_place = foot - glm::dvec2(0, 1.5);
-  // A file's name could hold anything, and says nothing to whoever holds the sheet.
-  std::error_code ignored;
-  page.caption =
-      (std::filesystem::exists(job.marker, ignored) ? board.family : one_line(job.marker)) +
-      "    The line is 100 mm long.";
+  page.add_rectangle(foot, {100, 0.4});
+  page.captions.emplace_back(foot - glm::dvec2(0, 1.5), name + "    The line is 100 mm long.");
+  return page;
+}
+
+Page light_card_page(const std::string& paper) {
+  constexpr double below = 66;
+  Page page = page_of(light_card::markers(), paper, light_card_name, below);
+  const glm::dvec2 middle = (page.size - glm::dvec2(0, 14 + below)) / 2.0;
+  const glm::dvec2 face(1000 * light_card::post_side, 1000 * light_card::post_height);
+  page.add_outline(middle - face.x / 2, glm::dvec2(face.x));
+  // The post is black, so that it neither glows nor throws light into its own shadow.
+  const glm::dvec2 strip = middle + glm::dvec2(-76, 98);
+  page.add_rectangle(strip, {4 * face.x, face.y});
+  page.add_outline(strip + glm::dvec2(4 * face.x, 0), {0.7 * face.x, face.y});
+  for (int fold = 1; fold <= 4; ++fold) {
+    for (const double y : {-4.0, face.y + 1})
+      page.add_rectangle(strip + glm::dvec2(fold * face.x - 0.15, y), {0.3, 3});
+  }
+  glm::dvec2 place = strip + glm::dvec2(76, 2);
+  for (const char* line : {"Cut out the strip, and fold it at the marks into",
+                           "a square tube, black outside. Tape the white tab.",
+                           "Stand it on the small square. Lay this sheet flat,",
+                           "close to the board, and film both together.",
+                           "Its shadow shows where the light comes from."}) {
+    page.captions.emplace_back(place, line);
+    place.y += 2 * caption_height;
+  }
   return page;
 }
 
@@ -82,25 +116,27 @@ std::string svg_of(const Page& page) {
     for (std::size_t k = 0; k < 4; ++k)
       path += fmt::format("{}{:.3f} {:.3f}", k == 0 ? "\nM" : " L", quad[k].x, quad[k].y);
   }
+  std::string texts;
+  for (const auto& [place, text] : page.captions)
+    texts +=
+        fmt::format(R"(<text x="{:g}" y="{:g}" font-family="sans-serif" font-size="{}">{}</text>)",
+                    place.x, place.y, caption_height, text);
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:g}mm" height="{1:g}mm" viewBox="0 0 {0:g} {1:g}">
 <rect width="100%" height="100%" fill="white"/>
 <path d="{2}"/>
-<text x="{3:g}" y="{4:g}" font-family="sans-serif" font-size="{5}">{6}</text>
+{3}
 </svg>
 )",
-      page.size.x, page.size.y, path, page.caption_place.x, page.caption_place.y, caption_height,
-      page.caption);
+      page.size.x, page.size.y, path, texts);
 }
 
-std::string pdf_of(const Page& page) {
-  const std::unique_ptr<std::remove_pointer_t<HPDF_Doc>, void (*)(HPDF_Doc)> document(
-      HPDF_New(nullptr, nullptr), HPDF_Free);
+void add_page(const Page& page, HPDF_Doc document) {
   constexpr double points = 72 / 25.4;
   const auto place = [&](glm::dvec2 at) {
     return glm::vec2(at.x * points, (page.size.y - at.y) * points);
   };
-  HPDF_Page sheet = HPDF_AddPage(document.get());
+  HPDF_Page sheet = HPDF_AddPage(document);
   HPDF_Page_SetWidth(sheet, place({page.size.x, 0}).x);
   HPDF_Page_SetHeight(sheet, place({0, 0}).y);
   for (const Quad& quad : page.ink) {
@@ -109,11 +145,17 @@ std::string pdf_of(const Page& page) {
   }
   HPDF_Page_Fill(sheet);
   HPDF_Page_BeginText(sheet);
-  HPDF_Page_SetFontAndSize(sheet, HPDF_GetFont(document.get(), "Helvetica", nullptr),
+  HPDF_Page_SetFontAndSize(sheet, HPDF_GetFont(document, "Helvetica", nullptr),
                            static_cast<float>(caption_height * points));
-  HPDF_Page_TextOut(sheet, place(page.caption_place).x, place(page.caption_place).y,
-                    page.caption.c_str());
+  for (const auto& [at, text] : page.captions)
+    HPDF_Page_TextOut(sheet, place(at).x, place(at).y, text.c_str());
   HPDF_Page_EndText(sheet);
+}
+
+std::string pdf_of(const std::vector<Page>& pages) {
+  const std::unique_ptr<std::remove_pointer_t<HPDF_Doc>, void (*)(HPDF_Doc)> document(
+      HPDF_New(nullptr, nullptr), HPDF_Free);
+  for (const Page& page : pages) add_page(page, document.get());
   if (HPDF_SaveToStream(document.get()) != HPDF_OK) fail("it is too large for a PDF; write an SVG");
   HPDF_UINT32 size = HPDF_GetStreamSize(document.get());
   std::string bytes(size, '\0');
@@ -144,9 +186,10 @@ std::string png_of(const Page& page) {
       }
     }
   }
-  cv::putText(vision::mat_of(image), page.caption,
-              vision::point_of(page.caption_place * double{pixels_in_millimetre}),
-              cv::FONT_HERSHEY_SIMPLEX, 0.9, {0, 0, 0, 255}, 2);
+  for (const auto& [at, text] : page.captions) {
+    cv::putText(vision::mat_of(image), text, vision::point_of(at * double{pixels_in_millimetre}),
+                cv::FONT_HERSHEY_SIMPLEX, 0.9, {0, 0, 0, 255}, 2);
+  }
   return encode_png(image, 1000 * pixels_in_millimetre);
 }
 
@@ -157,18 +200,25 @@ glm::dvec2 run(const MarkerJob& job) {
   if (extension != ".pdf" && extension != ".svg" && extension != ".png")
     fail<OptionError>("{}: a marker's name must end in .pdf, .svg or .png", job.output);
   Outputs outputs(job.force);
-  const vision::Board board = vision::parse_board(job.marker);
+  const bool is_card = job.marker == light_card_name;
+  const vision::Board board = is_card ? light_card::markers() : vision::parse_board(job.marker);
   if (!board.is_chessboard() && (board.family.empty() || board.markers.empty())) {
     fail<OptionError>(
         "'{}' does not say which markers to print; name the family too, as in {} or "
         "aruco:50mm:5x5_100:7, or as 'aruco_bc_dict' in a file",
         job.marker, usual_board);
   }
-  const Page page = page_of(board, job);
+  // A file's name could hold anything, and says nothing to whoever holds the sheet.
+  std::error_code ignored;
+  const std::string name =
+      std::filesystem::exists(job.marker, ignored) ? board.family : one_line(job.marker);
+  std::vector<Page> pages;
+  if (!is_card) pages.push_back(page_of(board, job.paper, name));
+  if (is_card || !board.is_chessboard()) pages.push_back(light_card_page(job.paper));
   outputs.write(job.output, naming_of(job),
-                extension == ".pdf"   ? pdf_of(page)
-                : extension == ".svg" ? svg_of(page)
-                                      : png_of(page));
+                extension == ".pdf"   ? pdf_of(pages)
+                : extension == ".svg" ? svg_of(pages[0])
+                                      : png_of(pages[0]));
   return board.size();
 }
 

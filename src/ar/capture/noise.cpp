@@ -53,6 +53,55 @@ cv::Mat1f by_blocks(const cv::Mat& picture) {
   return blocks;
 }
 
+// Returns what a change of exposure or light has added to each pixel of a frame. It is a smooth
+// multiple of the usual picture, plus a constant, fitted to the pixels that are near to that.
+cv::Mat1f drift_of(const cv::Mat1f& frame, const cv::Mat1f& usual) {
+  // Smaller cells would take some of a codec's noise for drift.
+  constexpr int cell = 32;
+  const cv::Mat1f difference = frame - usual;
+  const cv::Mat1f ratio = (frame + 10) / (usual + 10);
+  const float gain = vision::quantile(std::vector<float>(ratio.begin(), ratio.end()), 0.5);
+  cv::Mat1f weight;
+  cv::Mat(cv::abs(frame + 10 - (usual + 10) * gain) < 16)
+      .convertTo(weight, CV_32F, 1.0 / 255, 1e-4);
+  const auto mean_of = [&](const cv::Mat& values) {
+    cv::Mat1f means;
+    cv::resize(values.mul(weight), means, frame.size() / cell, 0, 0, cv::INTER_AREA);
+    return means;
+  };
+  const cv::Mat1f count = mean_of(cv::Mat1f(frame.size(), 1.0F));
+  const cv::Mat1f level = mean_of(usual) / count;
+  const cv::Mat1f shift = mean_of(difference) / count;
+  // In a plain cell, the slope is that of the whole frame.
+  constexpr float plain_variance = 100;
+  const cv::Mat1f slope =
+      (mean_of(usual.mul(difference)) / count - level.mul(shift) + (gain - 1) * plain_variance) /
+      (mean_of(usual.mul(usual)) / count - level.mul(level) + plain_variance);
+  const auto enlarged = [&](const cv::Mat1f& cells) {
+    cv::Mat1f pixels;
+    cv::resize(cells, pixels, frame.size());
+    return pixels;
+  };
+  return enlarged(slope).mul(usual) + enlarged(shift - slope.mul(level));
+}
+
+// Returns the frames' channels with their drift taken off, as sixteenths of a step.
+std::vector<cv::Mat3s> steadied(const std::vector<Image>& frames, const cv::Rect& area) {
+  std::vector<cv::Mat3s> result(frames.size());
+  for (cv::Mat3s& frame : result) frame.create(area.size());
+  for (int k = 0; k < 3; ++k) {
+    std::vector<cv::Mat> planes(frames.size());
+    for (std::size_t i = 0; i < frames.size(); ++i)
+      cv::extractChannel(vision::mat_of(frames[i])(area), planes[i], k);
+    const cv::Mat1f median = median_of(planes);
+    parallel_for(frames.size(), [&](std::size_t i) {
+      const cv::Mat1f plane = planes[i];
+      cv::insertChannel(cv::Mat1s((plane - drift_of(plane, median)) * 16), result[i], k);
+    });
+  }
+  return result;
+}
+
 // Marks, for each frame, the blocks in or next to which something has moved.
 std::vector<cv::Mat1b> find_motion(const std::vector<cv::Mat>& greys, const cv::Mat1f& median) {
   const cv::Mat1f brightness = by_blocks(median);
@@ -106,14 +155,15 @@ void check_stillness(const std::vector<cv::Mat>& greys, const cv::Mat1f& median)
     fail("the camera moves; stand it on something, and film again");
 }
 
-void tally_pixel(const std::vector<Image>& frames, const std::vector<cv::Mat1b>& moving, int x,
+void tally_pixel(const std::vector<cv::Mat3s>& frames, const std::vector<cv::Mat1b>& moving, int x,
                  int y, std::array<Tally, level_count>& tallies) {
   double count = 0;
   glm::dvec3 sum(0);
   glm::dmat3 products(0);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     if (moving[i](y / block, x / block) != 0) continue;
-    const glm::dvec3 values = values_of(frames[i].at(x, y));
+    const cv::Vec3s& steps = frames[i](y, x);
+    const glm::dvec3 values = glm::dvec3(steps[0], steps[1], steps[2]) / 16.0;
     ++count;
     sum += values;
     products += glm::outerProduct(values, values);
@@ -160,15 +210,16 @@ NoiseModel measure_noise(const std::vector<Image>& frames) {
     fail("noise needs at least 8 frames that differ, and it has {}", frames.size());
   const glm::ivec2 size = frames[0].size() / block * block;
   if (std::min(size.x, size.y) < 4 * block) fail("its frames are too small");
-  std::vector<cv::Mat> greys;
-  greys.reserve(frames.size());
-  for (const Image& frame : frames) greys.push_back(vision::grey_of(frame)({0, 0, size.x, size.y}));
+  const std::vector<cv::Mat3s> steady = steadied(frames, {0, 0, size.x, size.y});
+  std::vector<cv::Mat> greys(frames.size());
+  for (std::size_t i = 0; i < frames.size(); ++i)
+    cv::cvtColor(cv::Mat3b(steady[i] / 16), greys[i], cv::COLOR_RGB2GRAY);
   const cv::Mat1f median = median_of(greys);
   check_stillness(greys, median);
   const std::vector<cv::Mat1b> moving = find_motion(greys, median);
   std::array<Tally, level_count> tallies{};
   for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) tally_pixel(frames, moving, x, y, tallies);
+    for (int x = 0; x < size.x; ++x) tally_pixel(steady, moving, x, y, tallies);
   }
   NoiseModel model = model_of(tallies);
   if (model.empty()) fail("too little of it is still, and neither black nor white");

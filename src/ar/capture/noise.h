@@ -10,7 +10,7 @@ namespace epipole::ar {
 using NoiseModel = std::vector<NoiseLevel>;
 
 /// Measures noise from how pixels vary over frames of one size, in places where nothing moves.
-/// Throws Error if the camera moves.
+/// Changes of the exposure or the light do not count. Throws Error if the camera moves.
 NoiseModel measure_noise(const std::vector<Image>& frames);
 /// Estimates noise roughly from one picture, by how pixels differ from their neighbours where the
 /// picture is plainest.
@@ -20,23 +20,25 @@ NoiseModel noise_in(const Image& picture);
 NoiseModel read_noise(const std::string& path);
 void write_noise(const std::string& path, const NoiseModel& model);
 
-/// Adds noise that has a model's covariances, in whole 8-bit steps.
+/// Draws noise that has a model's covariances, in whole 8-bit steps.
 class Grain {
  public:
-  /// An empty model adds no noise.
-  Grain(const NoiseModel& model, std::uint32_t seed);
+  /// An empty model gives no noise.
+  explicit Grain(const NoiseModel& model);
 
-  void next_frame() { ++frame_; }
-  /// Returns the pixel with noise. The result depends only on the seed, the frame and the
-  /// arguments.
-  [[nodiscard]] Rgba8 added_to(Rgba8 pixel, int x, int y) const;
+  /// Returns the noise for a pixel. It depends only on the pixel's brightness and on `random`,
+  /// whose bits must be evenly spread.
+  [[nodiscard]] glm::i8vec3 noise_for(Rgba8 pixel, std::uint32_t random) const {
+    return table_[(pixel.r + pixel.g + pixel.b) * levels_ / 768 * samples + random % samples];
+  }
+  /// Returns the mean size of a channel's change when a pixel's noise is drawn anew.
+  [[nodiscard]] double mean_change(Rgba8 pixel) const;
 
  private:
-  static constexpr int levels = 64;
   static constexpr std::size_t samples = 2048;
 
+  int levels_;
   std::vector<glm::i8vec3> table_;
-  std::uint64_t frame_;
 };
 
 }  // namespace epipole::ar

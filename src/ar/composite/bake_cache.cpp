@@ -30,7 +30,7 @@ std::string checksum_of(std::string_view bytes) {
 BakeCache::BakeCache(fs::path folder) : folder_(std::move(folder)) {
   crypto_generichash_init(&hash_, nullptr, 0, sizeof(Digest));
   // Raise this version whenever baking gives different numbers.
-  constexpr std::array version{1};
+  constexpr std::array version{2};
   depend_on<int>(version);
 }
 
@@ -41,26 +41,18 @@ fs::path BakeCache::path() const {
   return folder_ / fmt::format("{:02x}.bake", fmt::join(digest, ""));
 }
 
-bool BakeCache::load(const std::vector<std::span<float>>& parts) const try {
-  if (folder_.empty()) return false;
-  std::size_t size = 0;
-  for (const std::span<float> part : parts) size += part.size_bytes();
+bool BakeCache::load(std::span<float> numbers) const try {
+  const std::size_t size = numbers.size_bytes();
   const std::string bytes = read_file(path());
   if (bytes.size() < size || bytes.substr(size) != checksum_of({bytes.data(), size})) return false;
-  for (const char* next = bytes.data(); const std::span<float> part : parts) {
-    std::copy_n(next, part.size_bytes(), reinterpret_cast<char*>(part.data()));
-    next += part.size_bytes();
-  }
+  std::copy_n(bytes.data(), size, reinterpret_cast<char*>(numbers.data()));
   return true;
 } catch (const Error&) {
   return false;
 }
 
-void BakeCache::store(const std::vector<std::span<float>>& parts) const try {
-  if (folder_.empty()) return;
-  std::string bytes;
-  for (const std::span<float> part : parts)
-    bytes.append(reinterpret_cast<const char*>(part.data()), part.size_bytes());
+void BakeCache::store(std::span<const float> numbers) const try {
+  const std::string bytes(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes());
   fs::create_directories(folder_);
   write_file(path(), bytes + checksum_of(bytes));
   std::multimap<fs::file_time_type, fs::path> entries;

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <span>
-#include <vector>
 
 namespace epipole::ar {
 
@@ -12,7 +11,6 @@ namespace epipole::ar {
 /// be used only costs time. The sixteen newest entries stay.
 class BakeCache {
  public:
-  /// With an empty folder, nothing is kept.
   explicit BakeCache(std::filesystem::path folder);
 
   /// The values must have no padding.
@@ -22,9 +20,9 @@ class BakeCache {
                               values.size_bytes());
   }
 
-  /// Fills the parts, and returns whether there was an undamaged entry of their size.
-  [[nodiscard]] bool load(const std::vector<std::span<float>>& parts) const;
-  void store(const std::vector<std::span<float>>& parts) const;
+  /// Fills the numbers, and returns whether there was an undamaged entry of their size.
+  [[nodiscard]] bool load(std::span<float> numbers) const;
+  void store(std::span<const float> numbers) const;
 
  private:
   [[nodiscard]] std::filesystem::path path() const;

@@ -1,77 +1,24 @@
 #include <chrono>
 #include <climits>
+#include <deque>
+#include <future>
 
-#include "ar/capture/footage_analysis.h"
+#include "ar/composite/compositor.h"
 #include "ar/composite/footage_output.h"
-#include "ar/composite/model_setup.h"
+#include "ar/composite/job_checks.h"
+#include "ar/composite/lamp_choice.h"
+#include "ar/composite/placed_source.h"
 #include "base/fail.h"
-#include "base/option_ranges.h"
 #include "base/text.h"
-#include "render/cpu/slice_renderer.h"
-#include "vision/mats.h"
+#include "pipeline/frame_pipeline.h"
 
 namespace epipole::ar {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using vision::BoardPose;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-const CompositeJob& validated(const CompositeJob& job) {
-  if (job.footage.empty())
-    fail<OptionError>("--footage is required: a picture, a video or a camera");
-  if (job.marker.empty() == job.pose.empty())
-    fail<OptionError>(
-        "give either --marker, with a board or a marker's size such as 40mm, or --pose for footage "
-        "without one");
-  if (job.paints_marker_out && job.marker.empty())
-    fail<OptionError>("there is no marker to paint out");
-  if (job.lamp && !job.scene.hdri.empty())
-    fail<OptionError>("a lamp takes the place of a map; give only one of them");
-  if (job.view_angle && !job.camera.empty())
-    fail<OptionError>("a calibration has its own view angle; give only one of them");
-  if (job.placement.true_scale && job.placement.size)
-    fail<OptionError>("give either a size or true scale");
-  check_option(job.frames.value_or(1), ranges::frames);
-  check_option(job.view_angle.value_or(60), ranges::footage_angle);
-  check_option(job.lights, ranges::lights);
-  check_option(job.placement.size.value_or(1), ranges::model_size);
-  check_option(glm::length(job.placement.position), 0, 1000,
-               "the distance from the board's middle");
-  check_option(job.placement.turn.value_or(0), ranges::model_turn);
-  const Lamp lamp = job.lamp.value_or(Lamp{});
-  check_option(lamp.azimuth, ranges::light_azimuth);
-  check_option(lamp.elevation, ranges::light_elevation);
-  check_option(lamp.softness, ranges::light_softness);
-  check_option(job.imitation.anti_aliasing, ranges::anti_aliasing);
-  check_option(job.imitation.blur.value_or(0), ranges::blur);
-  check_option(job.imitation.shutter.value_or(0), ranges::shutter);
-  check_option(job.imitation.exposure, ranges::footage_exposure);
-  return job;
-}
-
-std::optional<BoardPose> given_pose(const std::vector<double>& numbers) {
-  if (numbers.empty()) return std::nullopt;
-  for (const double number : numbers) check_option(number, -1e4, 1e4, "each number of a pose");
-  if (numbers.size() == 2) {
-    check_option(numbers[0], 1e-3, 1000, "the camera's height");
-    check_option(numbers[1], 1, 90, "the angle at which it looks down");
-    const double down = glm::radians(numbers[1]);
-    return BoardPose::from_vectors({pi / 2 + down, 0, 0}, {0, 0, numbers[0] / std::sin(down)});
-  }
-  if (numbers.size() != 6)
-    fail<OptionError>(
-        "a pose is the camera's height and the degrees that it looks down, or OpenCV's six "
-        "numbers");
-  const auto pose = BoardPose::from_vectors({numbers[0], numbers[1], numbers[2]},
-                                            {numbers[3], numbers[4], numbers[5]});
-  if (pose.eye().z <= 0)
-    fail<OptionError>(
-        "that pose puts the camera under the board, whose z must point out of the sheet");
-  return pose;
 }
 
 std::optional<NoiseModel> given_noise(const std::string& choice) {
@@ -79,151 +26,214 @@ std::optional<NoiseModel> given_noise(const std::string& choice) {
   return lower_case(choice) == "none" ? NoiseModel{} : read_noise(choice);
 }
 
-/// Runs a CompositeJob: it tracks, draws and writes each frame of the footage.
-class Runner {
+RenderOptions drawing_options(const CompositeJob& job) {
+  return {.anti_aliasing = job.imitation.anti_aliasing,
+          .background = glm::vec4(0),
+          .lighting = Lighting::scene,
+          .cues = {"none"},
+          .renderer = job.renderer};
+}
+
+// The model shadows itself by the pipeline's own methods, without the floor that they would bring.
+// Light that is blocked comes back in part, from whatever blocks it.
+CueOptions self_shadowing(Shadows shadows, const SceneLighting& lighting) {
+  if (shadows == Shadows::none) return {"none"};
+  const bool has_key = shadows != Shadows::soft && !lighting.lamps.empty();
+  return {fmt::format("none,ambient-occlusion=0.88{}",
+                      has_key ? ",shadow=1,-ground,-chequer,-room" : "")};
+}
+
+/// Ends the frame loop of a CompositeJob. Each frame of the footage gives the rig, and takes the
+/// drawn model.
+class CompositeSink final : public Sink {
  public:
-  Runner(const CompositeJob& job, const Warn& warn)
+  CompositeSink(const CompositeJob& job, const Warn& warn)
       : job_(validated(job)),
         warn_(warn),
         outputs_(job.force),
-        locked_(given_pose(job.pose)),
+        fixed_(given_pose(job.pose)),
         noise_(given_noise(job.imitation.noise)),
         footage_(job.footage),
         output_(job.output, footage_, job.frames, outputs_),
-        setup_(job, *renderer_, warn),
-        rigging_(rig_up(job, footage_, warn)),
-        finder_(rigging_.board.family),
-        tracker_(rigging_.lens) {
+        pipeline_(Display("monitor", {{"size", "512x512"}}), drawing_options(job), {}),
+        map_(job.scene.hdri.empty() ? HdrImage() : read_map(job.scene.hdri, warn)),
+        source_(job, footage_.photo() == nullptr, warn),
+        rigging_(rig_up(job, fixed_, footage_, warn)),
+        files_(job.occluders, rigging_.lens.size, outputs_),
+        observer_(job, footage_, rigging_, fixed_) {
     outputs_.add_inputs(job.scene.frame_files);
     output_.claim();
-    if (job.paints_marker_out) sheet_.emplace(rigging_.board);
+    for (const char* suffix : {"_model", "_shadow", "_matte"}) {
+      if (job.passes.empty()) break;
+      const std::filesystem::path name = job.passes;
+      pass_outputs_
+          .emplace_back(
+              (name.parent_path() / name.stem()).string() + suffix + name.extension().string(),
+              footage_, job.frames, outputs_, Naming::derived)
+          .claim();
+    }
     if (footage_.facts().is_hdr)
       report(job.on_assumption,
              "white paper is 203 cd/m2 in this HDR video, which comes out as SDR");
   }
 
   CompositeReport run() {
-    const auto start = Clock::now();
-    for (Image frame; std::cmp_less(report_.frame_count, job_.frames.value_or(INT_MAX)) &&
-                      !stopped(job_.should_stop) && footage_.read(frame);) {
-      const double due = footage_.is_live()
-                             ? seconds_since(start)
-                             : static_cast<double>(report_.frame_count) / footage_.facts().rate;
-      const CompositeFrame outcome = composite(frame);
-      // Whoever asks for one frame wants to see the model.
-      if (!outcome.pose && job_.frames == 1 && footage_.photo() == nullptr) continue;
-      report_.lost_frames += outcome.pose ? 0 : 1;
-      if (report_.frame_count++ < 1'000'000) report_.frames.push_back(outcome);
-      output_.write(frame, due);
-      if (job_.on_picture) job_.on_picture(frame, due);
-    }
+    run_frame_loop(source_, pipeline_, *this);
     if (report_.frame_count == 0) fail("stopped before the first frame; nothing was written");
-    if (report_.lost_frames > 0)
-      report(warn_, "the marker is not seen in {} of {} frames, which pass through as they are",
-             report_.lost_frames, report_.frame_count);
-    if (!has_shown_ && report_.lost_frames < report_.frame_count && setup_.triangles() > 0) {
-      report(warn_,
-             "the model is {:.3g} m long and covers no pixel of any frame; check its size and "
-             "position",
-             setup_.length());
-    }
-    if (!footage_.complaint().empty())
-      report(warn_, "{} is damaged in places ({})", job_.footage, footage_.complaint());
+    source_.describe_to(report_);
+    warn_of_gaps();
     report_.outputs = output_.finish();
+    for (FootageOutput& pass : pass_outputs_)
+      std::ranges::copy(pass.finish(), std::back_inserter(report_.outputs));
     const vision::Lens& lens = rigging_.lens;
     report_.camera = {lens.size, lens.focal, lens.centre, lens.distortion};
-    report_.triangles = setup_.triangles();
-    report_.baking_seconds = setup_.baking_seconds();
     return std::move(report_);
   }
 
- private:
-  // The markers that are seen go to `sighting`.
-  std::optional<vision::PoseFit> find_pose(const Image& frame, vision::Sighting& sighting) {
-    if (job_.marker.empty()) return vision::PoseFit{*locked_};
-    const cv::Mat grey = vision::grey_of(frame);
-    sighting = finder_.find(grey);
-    if (const auto id = finder_.repeated_id();
-        id && rigging_.board.markers.contains(*id) && !std::exchange(has_repeats_, true))
-      report(warn_, "marker {} is seen more than once, and only the largest is used", *id);
-    std::erase_if(sighting, [&](const auto& marker) {
-      return !rigging_.board.markers.contains(marker.first);
-    });
-    if (locked_) return vision::PoseFit{*locked_};
-    const auto fit = tracker_.track(matches_of(rigging_.board, sighting, grey));
-    if (fit && job_.locks_pose) locked_ = fit->pose;
-    return fit;
+  std::optional<double> wait() override {
+    if (std::cmp_greater_equal(report_.frame_count, job_.frames.value_or(INT_MAX)) ||
+        stopped(job_.should_stop))
+      return std::nullopt;
+    std::optional<Observation> next = coming_.valid() ? coming_.get() : observer_.next();
+    if (!next) return std::nullopt;
+    // A file's next frame is tracked while this one is drawn. A camera's would only be late.
+    if (!footage_.is_live())
+      coming_ = std::async(std::launch::async, [this] { return observer_.next(); });
+    seen_ = std::move(*next);
+    files_.advance();
+    if (seen_.repeated_id && !std::exchange(has_repeats_, true))
+      report(warn_, "marker {} is seen more than once, and only the largest is used",
+             *seen_.repeated_id);
+    if (seen_.moment && !compositor_) settle(*seen_.moment);
+    if (report_.frame_count == 0) first_time_ = Clock::now();
+    due_ = footage_.is_live() ? seconds_since(first_time_)
+                              : static_cast<double>(report_.frame_count) / footage_.facts().rate;
+    frame_time_ = Clock::now();
+    return due_;
   }
 
-  void settle(const Image& frame, const Moment& moment) {
+  std::optional<FrameRequest> request(const SourceFrame& offered) override {
+    if (offered.begins_scene) {
+      // Baking for a new scene does not count as a frame's time.
+      pipeline_.advise(*offered.frame);
+      frame_time_ = Clock::now();
+    }
+    const Rig* const rig =
+        seen_.moment ? compositor_->model().aim(source_.bounds(), *seen_.moment) : nullptr;
+    if (rig != nullptr) return FrameRequest{.rig = rig, .views = &compositor_->model().sink()};
+    deliver();
+    return std::nullopt;
+  }
+
+  void take(const DrawnFrame& /*drawn*/) override {
+    has_shown_ |= compositor_->model().finish(*seen_.moment);
+    deliver();
+  }
+
+ private:
+  SceneLighting lighting_for(const Moment& moment) {
+    const glm::dvec2 middle =
+        vision::pixels_of({glm::dvec2(job_.placement.position)}, moment.pose, rigging_.lens)[0];
+    const glm::vec3 ground = albedo_around(seen_.frame, middle, moment.exposure);
+    if (!map_.empty())
+      return within(job_.scene.hdri, [&] {
+        return scene_lighting_of(turned(map_, job_.scene.hdri_rotation), ground, job_.lights,
+                                 job_.reflections);
+      });
+    Lamp lamp = report_.lamp.emplace(choose_lamp(job_, rigging_, moment.pose));
+    report_.towards_lamp = direction_of(lamp, moment.pose);
+    lamp.azimuth += heading_of(moment.pose);
+    return scene_lighting_of(room_with(lamp), ground, job_.lights, job_.reflections);
+  }
+
+  void settle(const Moment& moment) {
     using enum ExposureMeter::Basis;
     report(job_.on_assumption, "exposure and white balance are those of {}",
-           meter_.basis() == paper           ? "the marker's paper"
-           : meter_.basis() == clipped_paper ? "the whole frame, as the paper is clipped"
-                                             : "the whole frame");
-    if (!noise_) {
-      noise_ = noise_in(frame);
-      report(job_.on_assumption,
-             "noise is as in the plain parts of the picture, {:.1f} of 255; --noise gives a "
-             "measured file",
-             noise_->empty() ? 0 : std::sqrt(noise_->front().covariance[1][1]));
-    }
+           seen_.basis == paper           ? "the marker's paper"
+           : seen_.basis == clipped_paper ? "the whole frame, as the paper is clipped"
+                                          : "the whole frame");
+    if (moment.exposure.is_grey)
+      report(job_.on_assumption, "the footage is grey, and so is the model");
+    const vision::Lens& lens = rigging_.lens;
     // Without a board, a model takes about a third of the picture.
     const glm::dvec2 board =
-        job_.marker.empty()
-            ? glm::dvec2(0.5 * glm::length(moment.pose.shift) *
-                         std::min(frame.width(), frame.height()) / rigging_.lens.focal.y)
-            : rigging_.board.size() * (rigging_.board.markers.size() == 1 ? 1.8 : 1);
-    const glm::dvec2 middle = pixels_of({glm::dvec2(0)}, moment.pose, rigging_.lens)[0];
-    setup_.settle(board, moment.pose, rigging_.lens, albedo_around(frame, middle, moment.exposure));
-    if (const BakedModel* baked_model = setup_.advance())
-      report_.baking_was_cached = baked_model->was_cached;
-    compositor_.emplace(rigging_.lens, job_.imitation, *noise_, *renderer_);
+        fixed_ ? glm::dvec2(0.5 * glm::length(moment.pose.shift) *
+                            std::min(lens.size.x, lens.size.y) / lens.focal.y)
+               : rigging_.board.size() * (rigging_.board.markers.size() == 1 ? 1.8 : 1);
+    SceneLighting lighting = lighting_for(moment);
+    rigging_.samples = {};
+    const bool is_soft = job_.shadows == Shadows::baked && !lighting.lamps.empty();
+    pipeline_.use_extracted_lights(is_soft ? lighting.lamps[0].whole.radius_degrees : 0);
+    pipeline_.configure(Display("monitor", {{"size", "512x512"}}),
+                        self_shadowing(job_.shadows, lighting), {}, {.wants_linear = true});
+    source_.settle(board, moment.pose, lens, std::move(lighting));
+    const bool is_renewed = noise_ && (noise_->empty() || !footage_.facts().is_lossy);
+    compositor_.emplace(job_, lens, Flicker(lens, noise_, is_renewed, job_.imitation.seed),
+                        job_.paints_marker_out ? &rigging_.board : nullptr);
   }
 
-  CompositeFrame composite(Image& frame) {
-    if (frame.size() != rigging_.lens.size) fail("{}: the frames change their size", job_.footage);
-    auto start = Clock::now();
-    vision::Sighting sighting;
-    const std::optional<vision::PoseFit> fit = find_pose(frame, sighting);
-    const std::optional<BoardPose> last =
-        std::exchange(last_pose_, fit ? std::optional(fit->pose) : std::nullopt);
-    if (!fit) return {.milliseconds = 1000 * seconds_since(start)};
-    // Under a locked pose the markers may be covered, and the light is then taken to stay as it
-    // was.
-    if (!sighting.empty() || job_.marker.empty()) exposure_ = meter_.measure(frame, sighting);
-    const Moment moment{fit->pose, last, exposure_};
-    if (!compositor_) {
-      const auto before = Clock::now();
-      settle(frame, moment);
-      start += Clock::now() - before;
-    }
-    if (sheet_) sheet_->update(frame, fit->pose, rigging_.lens);
-    has_shown_ |= compositor_->draw(setup_.advance(), sheet_ ? &*sheet_ : nullptr, moment, frame);
-    const glm::dvec3 turn = fit->pose.rotation_vector();
-    const glm::dvec3 shift = fit->pose.shift;
-    return {{{turn.x, turn.y, turn.z, shift.x, shift.y, shift.z}},
-            fit->error,
-            1000 * seconds_since(start)};
+  void deliver() {
+    // Whoever asks for one frame wants to see the model.
+    if (!seen_.moment && job_.frames == 1 && footage_.photo() == nullptr) return;
+    Image& frame = seen_.frame;
+    if (!pass_outputs_.empty()) passes_.clear(frame.size());
+    if (seen_.moment)
+      compositor_->draw(source_.bounds(), source_.shadow(), files_, *seen_.moment, frame,
+                        pass_outputs_.empty() ? nullptr : &passes_);
+    seen_.tracking.milliseconds += 1000 * seconds_since(frame_time_);
+    report_.lost_frames += seen_.moment ? 0 : 1;
+    report_.held_frames += seen_.tracking.is_held ? 1 : 0;
+    if (report_.frame_count++ < 1'000'000) report_.frames.push_back(seen_.tracking);
+    output_.write(frame, due_);
+    const std::array pictures{&passes_.model, &passes_.shadow, &passes_.matte};
+    for (std::size_t i = 0; i < pass_outputs_.size(); ++i)
+      pass_outputs_[i].write(*pictures[i], due_);
+    if (job_.on_picture) job_.on_picture(frame, due_);
+  }
+
+  void warn_of_gaps() {
+    if (coming_.valid()) coming_.wait();
+    if (report_.lost_frames > 0)
+      report(warn_, "the marker is not seen in {} of {} frames, which pass through as they are",
+             report_.lost_frames, report_.frame_count);
+    if (report_.held_frames > 0)
+      report(job_.on_assumption,
+             "in {} frames without the marker, the model follows the rest of the picture or fades",
+             report_.held_frames);
+    if (!has_shown_ && report_.lost_frames < report_.frame_count && source_.length() > 0)
+      report(warn_,
+             "the model is {:.3g} m long and covers no pixel of any frame; check its size and "
+             "position",
+             source_.length());
+    if (!footage_.complaint().empty())
+      report(warn_, "{} is damaged in places ({})", job_.footage, footage_.complaint());
   }
 
   const CompositeJob& job_;
   const Warn& warn_;
   Outputs outputs_;
-  std::optional<BoardPose> locked_;
+  std::optional<vision::BoardPose> fixed_;
   std::optional<NoiseModel> noise_;
   Footage footage_;
   FootageOutput output_;
-  std::unique_ptr<Renderer> renderer_ = make_slice_renderer();
-  ModelSetup setup_;
+  std::deque<FootageOutput> pass_outputs_;
+  FramePipeline pipeline_;
+  HdrImage map_;
+  PlacedSource source_;
   Rigging rigging_;
-  vision::MarkerFinder finder_;
-  vision::PoseTracker tracker_;
-  ExposureMeter meter_;
-  Exposure exposure_;
-  std::optional<BoardPose> last_pose_;
-  std::optional<BlankSheet> sheet_;
+  OccluderFiles files_;
+  Observer observer_;
+  /// This must go before the observer does.
+  std::future<std::optional<Observation>> coming_;
+
+  Observation seen_;
+  /// The frame is due this many seconds into the footage.
+  double due_ = 0;
+  /// These say when the first frame came, and when the work on this one began.
+  Clock::time_point first_time_;
+  Clock::time_point frame_time_;
   std::optional<Compositor> compositor_;
+  Passes passes_;
   bool has_shown_ = false;
   bool has_repeats_ = false;
   CompositeReport report_;
@@ -231,6 +241,8 @@ class Runner {
 
 }  // namespace
 
-CompositeReport run(const CompositeJob& job, const Warn& warn) { return Runner(job, warn).run(); }
+CompositeReport run(const CompositeJob& job, const Warn& warn) {
+  return CompositeSink(job, warn).run();
+}
 
 }  // namespace epipole::ar

@@ -23,10 +23,6 @@ inline void intersect_coherent(const int* valid, RTCScene scene, RTCRayHit16& qu
   rtcIntersect16(valid, scene, &queries, &arguments);
 }
 
-inline void test_occlusion(const int* valid, RTCScene scene, RTCRay16& rays) {
-  rtcOccluded16(valid, scene, &rays);
-}
-
 #else
 
 inline void intersect(RTCScene scene, RTCRayHit& query) {
@@ -40,12 +36,6 @@ inline void intersect_coherent(const int* valid, RTCScene scene, RTCRayHit16& qu
   rtcInitIntersectContext(&context);
   context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   rtcIntersect16(valid, scene, &context, &queries);
-}
-
-inline void test_occlusion(const int* valid, RTCScene scene, RTCRay16& rays) {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  rtcOccluded16(valid, scene, &context, &rays);
 }
 
 #endif

@@ -19,8 +19,12 @@ RenderJob job_writing(std::string pattern) {
 }  // namespace
 
 FootageOutput::FootageOutput(std::string name, const Footage& footage, std::optional<int> frames,
-                             Outputs& outputs)
-    : footage_(footage), outputs_(outputs), name_(std::move(name)), is_default_(name_.empty()) {
+                             Outputs& outputs, Naming naming)
+    : footage_(footage),
+      outputs_(outputs),
+      name_(std::move(name)),
+      is_default_(name_.empty()),
+      naming_(naming) {
   if (frames) max_seconds_ = *frames / footage.facts().rate;
   if (is_default_ || name_ == "none") return;
   const bool is_photo = footage.photo() != nullptr;
@@ -35,7 +39,7 @@ FootageOutput::FootageOutput(std::string name, const Footage& footage, std::opti
         "{}: a video's frames need a number in the name, such as frame_%04d.png, or --frames 1",
         name_);
   }
-  outputs.claim(pictures_ ? pictures_->name(0, 0) : name_, Naming::typed);
+  outputs.claim(pictures_ ? pictures_->name(0, 0) : name_, naming_);
 }
 
 void FootageOutput::claim() {
@@ -48,7 +52,7 @@ void FootageOutput::claim() {
   const VideoFacts& facts = footage_.facts();
   const double frames = std::min(facts.seconds, max_seconds_.value_or(facts.seconds)) * facts.rate;
   if (pictures_) pictures_->claim(outputs_, std::lround(std::min(frames, 1e6)));
-  if (names_a_video(name_)) outputs_.claim(name_, Naming::typed);
+  if (names_a_video(name_)) outputs_.claim(name_, naming_);
 }
 
 void FootageOutput::write(const Image& frame, double seconds) {
@@ -64,7 +68,7 @@ void FootageOutput::write(const Image& frame, double seconds) {
 
 std::vector<std::string> FootageOutput::finish() {
   if (!video_) return written_;
-  outputs_.claim(name_, is_default_ ? Naming::derived : Naming::typed);
+  outputs_.claim(name_, is_default_ ? Naming::derived : naming_);
   video_->finish();
   return {name_};
 }

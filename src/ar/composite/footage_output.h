@@ -11,7 +11,7 @@ class FootageOutput {
  public:
   /// `footage` and `outputs` must outlive it. Throws OptionError.
   FootageOutput(std::string name, const Footage& footage, std::optional<int> frames,
-                Outputs& outputs);
+                Outputs& outputs, Naming naming = Naming::typed);
 
   /// Call it once all inputs are read. Throws as Outputs::claim() does.
   void claim();
@@ -27,6 +27,7 @@ class FootageOutput {
   Outputs& outputs_;
   std::string name_;
   bool is_default_;
+  Naming naming_;
   std::optional<double> max_seconds_;
   std::optional<OutputNames> pictures_;
   std::optional<VideoWriter> video_;

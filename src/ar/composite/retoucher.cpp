@@ -1,15 +1,14 @@
 #include "ar/composite/retoucher.h"
 
-#include <meshoptimizer.h>
-
 #include <numeric>
 #include <utility>
 
+#include "ar/composite/simplifier.h"
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "base/option_ranges.h"
 #include "io/image/photo.h"
-#include "scene/geometry/mesh_repair.h"
+#include "scene/geometry/primitives.h"
 #include "vision/mats.h"
 
 namespace epipole::ar {
@@ -57,27 +56,6 @@ std::array<uchar, 256> mapping_between(Histogram from, Histogram to, bool is_hue
   return mapping;
 }
 
-std::shared_ptr<const Mesh> simplified(const Mesh& mesh, double share) {
-  auto result = std::make_shared<Mesh>(mesh);
-  const std::size_t wanted = std::max<std::size_t>(
-      static_cast<std::size_t>(static_cast<double>(mesh.indices.size()) * share) / 3 * 3, 12);
-  if (wanted >= mesh.indices.size()) return result;
-  const float* const points = &mesh.positions[0].x;
-  std::size_t count =
-      meshopt_simplify(result->indices.data(), mesh.indices.data(), mesh.indices.size(), points,
-                       mesh.positions.size(), sizeof(glm::vec3), wanted, 1, 0, nullptr);
-  // Seams can stop the simplifier short of its target. The sloppy simplifier ignores them.
-  if (count > wanted * 5 / 4) {
-    count = meshopt_simplifySloppy(result->indices.data(), mesh.indices.data(), mesh.indices.size(),
-                                   points, mesh.positions.size(), sizeof(glm::vec3), wanted, 1,
-                                   nullptr);
-  }
-  result->indices.resize(count);
-  if (count == 0) return nullptr;
-  repair(*result);
-  return result;
-}
-
 }  // namespace
 
 void match_histograms(Image& texture, const Image& reference) {
@@ -121,8 +99,35 @@ std::shared_ptr<const Surface> Retoucher::retouched(const Surface& surface) {
   return result;
 }
 
+// The largest draws come last, and make up for what the others could not reach.
+void Retoucher::simplify(Frame& frame) {
+  const auto count_in = [](const Draw* draw) {
+    return draw->mesh ? count_of(Primitive::triangles, *draw->mesh) : 0;
+  };
+  std::vector<Draw*> order;
+  for (Draw& draw : frame.draws) order.push_back(&draw);
+  std::ranges::stable_sort(order, {}, count_in);
+  auto wanted = static_cast<double>(*options_.triangles);
+  auto left = static_cast<double>(frame.triangle_count());
+  for (Draw* const draw : order) {
+    const auto own = static_cast<double>(count_in(draw));
+    if (own == 0) continue;
+    Draw& simple =
+        simplified_.get(draw->mesh, [](const Mesh&) { return BySurface(); })[draw->surface];
+    if (!simple.surface)
+      simple = simplified(*draw, static_cast<std::size_t>(std::max(wanted * own / left, 4.0)));
+    const bool is_unchanged = simple.mesh == draw->mesh;
+    std::tie(draw->mesh, draw->surface) = std::tie(simple.mesh, simple.surface);
+    // An entry that held its own key would never be swept.
+    if (is_unchanged) simple = {};
+    wanted -= static_cast<double>(count_in(draw));
+    left -= own;
+  }
+  std::erase_if(frame.draws, [](const Draw& draw) { return !draw.mesh; });
+}
+
 Frame Retoucher::apply(Frame frame) {
-  meshes_.sweep();
+  simplified_.sweep();
   surfaces_.sweep();
   textures_.sweep();
   if (std::exchange(is_first_, false) && !reference_.empty() &&
@@ -130,17 +135,10 @@ Frame Retoucher::apply(Frame frame) {
         return draw.surface->texture(Slot::colour) != nullptr;
       }))
     report(warn_, "the model has no colour texture to match to {}", options_.match);
-  const double share = options_.triangles
-                           ? 1.0 * *options_.triangles / static_cast<double>(frame.triangle_count())
-                           : 1;
-  for (Draw& draw : frame.draws) {
-    if (share < 1)
-      draw.mesh = meshes_.get(draw.mesh, [&](const Mesh& mesh) { return simplified(mesh, share); });
+  if (options_.triangles) simplify(frame);
+  for (Draw& draw : frame.draws)
     draw.surface =
         surfaces_.get(draw.surface, [&](const Surface& surface) { return retouched(surface); });
-  }
-  std::erase_if(frame.draws,
-                [](const Draw& draw) { return !draw.mesh || draw.mesh->indices.empty(); });
   return frame;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/derived_cache.h"
 #include "epipole/ar.h"
 
@@ -18,12 +20,15 @@ class Retoucher {
   Frame apply(Frame frame);
 
  private:
+  using BySurface = std::map<std::shared_ptr<const Surface>, Draw>;
+
+  void simplify(Frame& frame);
   std::shared_ptr<const Surface> retouched(const Surface& surface);
 
   Retouching options_;
   Warn warn_;
   Image reference_;
-  DerivedCache<Mesh, std::shared_ptr<const Mesh>> meshes_;
+  DerivedCache<Mesh, BySurface> simplified_;
   DerivedCache<Surface, std::shared_ptr<const Surface>> surfaces_;
   DerivedCache<Texture, std::shared_ptr<const Texture>> textures_;
   bool is_first_ = true;

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/geometry.h"
+#include "base/parallel.h"
 #include "render/shading/environment.h"
 #include "render/shading/studio.h"
 
@@ -25,7 +26,7 @@ glm::dvec3 level_white_of(const HdrImage& map) {
   return sum;
 }
 
-void add(HdrImage& map, const HdrImage& more, float scale = 1) {
+void add(HdrImage& map, const HdrImage& more, glm::vec3 scale = glm::vec3(1)) {
   for (std::size_t i = 0; i < map.pixels().size(); ++i) map.pixels()[i] += more.pixels()[i] * scale;
 }
 
@@ -76,19 +77,24 @@ HdrImage room_with(const Lamp& lamp) {
   HdrImage disc(room.size());
   // The lamp must be no smaller than a texel.
   const double radius = glm::radians(std::max(lamp.softness, 0.3));
-  for (int y = 0; y < room.height(); ++y) {
+  // A lamp that was measured stands for all that casts a shadow, so its room is nearly even.
+  const glm::vec3 even = level_white_of(studio);
+  const float evenness = lamp.share ? 0.75F : 0;
+  parallel_rows(room.height(), [&](int y) {
     for (int x = 0; x < room.width(); ++x) {
       const glm::ivec2 texel = glm::ivec2(x, y) * studio.size() / room.size();
-      room.at(x, y) = studio.at(texel.x, texel.y);
+      room.at(x, y) = glm::mix(studio.at(texel.x, texel.y), even, evenness);
       disc.at(x, y) = glm::vec3(
           1 - glm::smoothstep(0.8 * radius, 1.2 * radius,
                               glm::distance(glm::dvec3(direction_at(room, x, y)), towards)));
     }
-  }
-  // The lamp gives a surface that faces it a little more light than the room gives a table.
-  add(room, disc,
-      static_cast<float>(1.1 * pi * luminance_of(level_white_of(room)) /
-                         median_cut(disc, 1)[0].energy.x));
+  });
+  // By default, the lamp gives a surface that faces it a little more light than the room gives a
+  // table.
+  const glm::vec3 strength = lamp.share ? *lamp.share / (1.0F - *lamp.share) * even /
+                                              static_cast<float>(std::sin(elevation))
+                                        : glm::vec3(1.1F * luminance_of(even));
+  add(room, disc, strength * static_cast<float>(pi / median_cut(disc, 1)[0].energy.x));
   return room;
 }
 
@@ -98,31 +104,19 @@ SceneLighting scene_lighting_of(const HdrImage& map, glm::vec3 ground, int light
   std::vector<HdrImage> lamps = take_lamps(rest, std::clamp(light_count / 2, 1, 4));
   SceneLighting result;
   HdrImage mirrored = rest;
-  std::vector<MapLight> lamp_parts;
   for (const HdrImage& lamp : lamps) {
     const MapLight whole = median_cut(lamp, 1)[0];
     const bool is_hard = whole.radius_degrees < hard_radius;
     // A wide lamp's highlight is its reflection, which a light without size would shrink to a dot.
     if (!is_hard || light_count == 1) add(mirrored, lamp);
     result.lights.push_back(light_of(whole, is_hard || !reflections));
-    if (result.key) {
-      std::ranges::copy(median_cut(lamp, 32), std::back_inserter(lamp_parts));
-      continue;
-    }
-    result.key = result.lights.back();
-    result.key_is_hard = is_hard;
-    result.key_parts = median_cut(lamp, is_hard ? 24 : 96);
+    result.lamps.push_back({whole, median_cut(lamp, is_hard ? 64 : 256)});
   }
   // The halves are cut separately, since a light that straddled the horizon would make the ground
   // cast shadows.
-  constexpr int ground_lights = 128;
-  result.others = median_cut(half_of(rest, true), ground_lights);
-  std::ranges::copy(median_cut(half_of(rest, false),
-                               static_cast<int>(limits::active_lights - ground_lights -
-                                                result.key_parts.size() - lamp_parts.size())),
-                    std::back_inserter(result.others));
-  result.others.insert(result.others.end(), lamp_parts.begin(), lamp_parts.end());
-  result.lamp_parts = lamp_parts.size();
+  rest = cleaned(rest, 256);
+  result.others = median_cut(half_of(rest, true), 128);
+  std::ranges::copy(median_cut(half_of(rest, false), 768), std::back_inserter(result.others));
   if (light_count == 1) {
     rest = mirrored;
     result.lights.clear();

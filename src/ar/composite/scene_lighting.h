@@ -4,25 +4,23 @@
 
 namespace epipole::ar {
 
+/// Holds one dominant light of a map.
+struct CutLamp {
+  MapLight whole;
+  std::vector<MapLight> parts;
+};
+
 /// Holds the light round a model, scaled and balanced so that level white paint has a radiance of
 /// 1.
 struct SceneLighting {
-  /// These lights shade the model.
+  /// These lights shade the model. If there is a dominant one, it comes first.
   std::vector<Light> lights;
   /// Shiny surfaces reflect this environment. It may be null.
   std::shared_ptr<const Environment> environment;
 
-  /// These lights are for baking: the pieces of the dominant light, if there is one, and all the
-  /// rest.
-  std::vector<MapLight> key_parts;
+  /// These are the dominant lights, the strongest first, and all the rest. They are for baking.
+  std::vector<CutLamp> lamps;
   std::vector<MapLight> others;
-  /// This many lights at the end of `others` are pieces of other lamps, whose shadows have finer
-  /// edges.
-  std::size_t lamp_parts = 0;
-  /// The dominant light as a single light, if there is one.
-  std::optional<Light> key;
-  /// This is true if the dominant light is small enough for a shadow map to stand for it.
-  bool key_is_hard = false;
 };
 
 /// Returns the map turned about +y.

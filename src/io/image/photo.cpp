@@ -29,6 +29,9 @@ std::optional<double> number_of(ExifData* data, ExifIfd part, ExifTag tag) {
   return number > 0 ? std::optional(number) : std::nullopt;
 }
 
+// These of EXIF's orientations ask for 0 to 3 counter-clockwise quarter turns.
+constexpr std::array turning_orientations{1, 8, 3, 6};
+
 // Turns a picture upright from one of EXIF's orientations 1 to 8.
 Image upright(Image stored, int orientation) {
   if (orientation < 2 || orientation > 8) return stored;
@@ -65,12 +68,13 @@ Photo read_photo(const std::filesystem::path& path) {
       exif_data_unref);
   const auto number = [&](ExifTag tag) { return number_of(exif.get(), EXIF_IFD_EXIF, tag); };
   const double stop = number(EXIF_TAG_FNUMBER).value_or(1);
-  return {upright(std::move(stored),
-                  static_cast<int>(
-                      number_of(exif.get(), EXIF_IFD_0, EXIF_TAG_ORIENTATION).value_or(1))),
-          number(EXIF_TAG_EXPOSURE_TIME),
+  const auto orientation =
+      static_cast<int>(number_of(exif.get(), EXIF_IFD_0, EXIF_TAG_ORIENTATION).value_or(1));
+  const auto* const turns = std::ranges::find(turning_orientations, orientation);
+  return {upright(std::move(stored), orientation), number(EXIF_TAG_EXPOSURE_TIME),
           number(EXIF_TAG_ISO_SPEED_RATINGS).value_or(1) / (stop * stop),
-          number(EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM)};
+          number(EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM),
+          static_cast<int>(turns - turning_orientations.begin()) % 4};
 }
 
 }  // namespace epipole

@@ -15,6 +15,8 @@ struct Photo {
   double gain = 1;
   /// The focal length in millimetres that would give the same view on film of 36 by 24 mm.
   std::optional<double> film_focal_length{};
+  /// The counter-clockwise quarter turns, from 0 to 3, that made the stored pixels upright.
+  int quarter_turns = 0;
 };
 
 /// Returns true if the path has a picture's extension.

@@ -67,6 +67,9 @@ void read_picture_facts(const Json& stream, VideoFacts& facts) {
   if (facts.rate <= 0 || facts.rate > 1000) fail("its frame rate of {} makes no sense", facts.rate);
   check_image_size({stream.value("width", 0), stream.value("height", 0)});
 
+  facts.is_lossy = std::ranges::count(Words{"ffv1", "rawvideo", "png", "huffyuv", "utvideo"},
+                                      stream.value("codec_name", "")) == 0;
+
   for (const Json& data : stream.value("side_data_list", Json::array()))
     facts.quarter_turns += static_cast<int>(std::lround(data.value("rotation", 0.0) / 90)) & 3;
 

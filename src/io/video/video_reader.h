@@ -21,6 +21,8 @@ struct VideoFacts {
   /// The ffmpeg filters that make its pixels sRGB, each followed by a comma.
   std::string to_srgb{};
   bool is_hdr = false;
+  /// This is true if the codec may keep parts of one frame, noise and all, for the next.
+  bool is_lossy = false;
   /// The counter-clockwise quarter turns, from 0 to 3, that make the stored frames upright.
   int quarter_turns = 0;
   /// ffmpeg's name for the transfer curve of the frames as they are read.

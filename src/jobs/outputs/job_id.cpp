@@ -68,9 +68,9 @@ class JobText {
 
   void put(const CueOptions& options) {
     const auto& [methods, tasks, fps, rules, method_table, distances, seed, motion_frames,
-                 interactive, choose_basics] = options;
+                 interactive] = options;
     add(methods, tasks, fps, std::filesystem::path(rules).filename().string(), distances, seed,
-        motion_frames, interactive, choose_basics);
+        motion_frames, interactive);
   }
 
   void put(const BackdropOptions& options) {

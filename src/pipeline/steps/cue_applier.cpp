@@ -189,7 +189,8 @@ void CueApplier::add_shadow(const cues::Plan& plan, const Frame& frame, std::siz
     style.lamp_shadows = lamp_shadows_.map(casters.draws, bounds, lamps, renderer_);
   // Beside the shadows of lamps, that of a key light which does not shine would mislead.
   if (key_fits && (lamps.empty() || std::ranges::count(shining, style.key) > 0))
-    style.shadow = shadows_.map(std::move(casters), bounds, style.key, renderer_, accelerations_);
+    style.shadow = shadows_.map(std::move(casters), bounds, style.key, renderer_, accelerations_,
+                                style.key_radius);
 }
 
 void CueApplier::add_ground(const cues::Plan& plan, Style& style) {

@@ -45,6 +45,11 @@ Style FramePreparer::style_for(const Frame& frame, const FittedCamera& camera,
               .culling = options_.accelerations.culling,
               .sharing = options_.accelerations.sharing};
   lights_.apply(options_.lighting, frame, camera.bounds(), focal_plane, turn, style);
+  if (key_radius_ && !frame.draws.empty()) {
+    style.lights_stand_for_environment = true;
+    style.key = frame.draws.front().lights->front();
+    style.key_radius = *key_radius_;
+  }
   return style;
 }
 

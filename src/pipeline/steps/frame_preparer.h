@@ -42,6 +42,10 @@ class FramePreparer {
   void begin_scene(const Frame& frame, const FittedCamera& camera);
   [[nodiscard]] const CueApplier& scene() const { return *applier_; }
 
+  /// Sets Style::lights_stand_for_environment from now on. The first light of a frame's draws is
+  /// then the key light, and has this angular radius in degrees.
+  void use_extracted_lights(double key_radius) { key_radius_ = key_radius; }
+
   /// Returns the style with its lights, before any depth method is applied.
   Style style_for(const Frame& frame, const FittedCamera& camera, const FocalPlane& focal_plane,
                   double turn);
@@ -71,6 +75,7 @@ class FramePreparer {
   CoplanarFaces coplanar_faces_;
   BackdropPictures backdrops_;
   LightChooser lights_;
+  std::optional<double> key_radius_;
   std::optional<CueApplier> applier_;
   LevelsOfDetail levels_;
 };

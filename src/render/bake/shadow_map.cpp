@@ -5,7 +5,10 @@
 namespace epipole {
 namespace {
 
-constexpr int shadow_side = 1536;
+// A wide light gets a coarser map, whose filter is about as wide as a penumbra within the scene.
+int side_for(double radius_degrees) {
+  return 8 * static_cast<int>(std::clamp(160 / std::max(radius_degrees, 0.1), 16.0, 192.0));
+}
 
 FocalPlane plane_of(const Light& light, const Box& bounds) {
   // The extra 1.2% leaves a margin of empty texels.
@@ -29,7 +32,9 @@ bool can_cast_shadows(const Light& light, const Box& bounds) {
 
 std::shared_ptr<const ShadowMap> ShadowMapper::map(Frame casters, const Box& bounds,
                                                    const Light& light, Renderer& renderer,
-                                                   const Accelerations& accelerations) {
+                                                   const Accelerations& accelerations,
+                                                   double radius_degrees) {
+  const int shadow_side = side_for(radius_degrees);
   const Rig rig{{shadow_side, shadow_side}, {{plane_of(light, bounds)}}};
   const Style style{.all_two_sided = blocks_from_behind_, .culling = accelerations.culling};
   PixelMask pixel_mask{.dirty_boxes = tracker_.compare(casters, rig, style)};

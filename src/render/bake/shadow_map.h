@@ -20,9 +20,10 @@ class ShadowMapper {
 
   /// Returns what `light` sees of the casters, which must lie within the sphere around `bounds`.
   /// With reuse, only what has changed since the last call is drawn. If nothing has, the same map
-  /// is returned.
+  /// is returned. The light's angular radius must be the same in each call.
   std::shared_ptr<const ShadowMap> map(Frame casters, const Box& bounds, const Light& light,
-                                       Renderer& renderer, const Accelerations& accelerations = {});
+                                       Renderer& renderer, const Accelerations& accelerations = {},
+                                       double radius_degrees = 0);
 
  private:
   bool blocks_from_behind_;

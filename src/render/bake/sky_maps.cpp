@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/parallel.h"
+#include "render/shading/constants.h"
 #include "scene/geometry/primitives.h"
 
 namespace epipole {
@@ -19,7 +20,13 @@ glm::dmat3 axes_of_face(std::size_t face) {
          axes_facing(back, {0, 1, 0});
 }
 
-constexpr std::size_t maps_in_face = cpu::sky_slopes.size() * cpu::sky_slopes.size();
+std::vector<float> slopes_of(const std::optional<SkyMaps::Cone>& cone) {
+  if (!cone) return {cpu::sky_slopes.begin(), cpu::sky_slopes.end()};
+  std::vector<float> slopes(cone->count);
+  for (int i = 0; i < cone->count; ++i)
+    slopes[i] = static_cast<float>(cone->reach * ((2.0 * i + 1) / cone->count - 1));
+  return slopes;
+}
 
 class MapSink final : public ViewSink {
  public:
@@ -30,6 +37,7 @@ class MapSink final : public ViewSink {
   void take(const ViewRow& row) override {
     for (int view = 0; view < row.view_count; ++view) {
       const std::size_t map = row.first_view + view;
+      const std::size_t maps_in_face = faces_[0].texels.size() / (side_ * side_);
       cpu::store_sky_depths(
           {row.depth + view * row.stride, side_},
           &faces_[map / maps_in_face].texels[(map % maps_in_face * side_ + row.y) * side_]);
@@ -45,13 +53,19 @@ class MapSink final : public ViewSink {
 
 SkyMaps::SkyMaps(Frame occluders, const Box& bounds, const Options& options)
     // The maps are wide enough for the bounding sphere's shadow from the most slanted direction.
-    : bounds_(bounds), unit_(glm::length(bounds.size()) / 2 * 1.28), side_(options.side) {
-  const std::vector<float> slopes(cpu::sky_slopes.begin(), cpu::sky_slopes.end());
+    : bounds_(bounds),
+      unit_(glm::length(bounds.size()) / 2 * 1.28),
+      side_(options.side),
+      slopes_(slopes_of(options.cone)),
+      faces_(options.cone ? 1 : 6) {
   Rig rig{{side_, side_}};
   for (std::size_t i = 0; i < faces_.size(); ++i) {
-    for (const float rise : slopes)
-      rig.lines.push_back({{bounds.centre(), axes_of_face(i), unit_}, rise, slopes});
-    faces_[i].face_from_world = glm::transpose(axes_of_face(i));
+    // A cone is rolled, for the same reason as the cube is turned.
+    const glm::dmat3 axes =
+        options.cone ? axes_facing(options.cone->axis, {0.37, 0.85, 0.21}) : axes_of_face(i);
+    for (const float rise : slopes_)
+      rig.lines.push_back({{bounds.centre(), axes, unit_}, rise, slopes_});
+    faces_[i].face_from_world = glm::transpose(axes);
   }
   pending_ = {std::move(occluders),
               std::move(rig),
@@ -60,15 +74,47 @@ SkyMaps::SkyMaps(Frame occluders, const Box& bounds, const Options& options)
 
 void SkyMaps::draw(Renderer& renderer) {
   if (!pending_) return;
-  for (cpu::SkyFace& face : faces_) face.texels.resize(maps_in_face * side_ * side_);
+  for (cpu::SkyFace& face : faces_)
+    face.texels.resize(slopes_.size() * slopes_.size() * side_ * side_);
   MapSink sink(faces_, side_);
   renderer.draw(pending_->frame, pending_->rig, pending_->style, sink);
   pending_.reset();
 }
 
+std::vector<glm::dvec3> SkyMaps::directions() const {
+  std::vector<glm::dvec3> all;
+  for (const cpu::SkyFace& face : faces_) {
+    for (const float rise : slopes_) {
+      for (const float slope : slopes_)
+        all.emplace_back(glm::normalize(glm::vec3(slope, rise, 1) * face.face_from_world));
+    }
+  }
+  return all;
+}
+
+void SkyMaps::dim(std::size_t map, std::span<const glm::vec3> places, glm::vec3 tint,
+                  std::span<glm::vec3> light) const {
+  const std::size_t count = slopes_.size();
+  const cpu::SkyFace& face = faces_[map / (count * count)];
+  const std::uint16_t* const texels = &face.texels[map % (count * count) * side_ * side_];
+  const auto side = static_cast<float>(side_);
+  const glm::mat3 texel_from_place =
+      glm::mat3(side / 2, 0, 0, 0, -side / 2, 0, -slopes_[map % count] * side / 2,
+                slopes_[map / count % count] * side / 2, sky_depth_steps) *
+      face.face_from_world;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const glm::vec3 at =
+        texel_from_place * places[i] + glm::vec3(side / 2, side / 2, sky_depth_steps);
+    if (!(at.x >= 0 && at.y >= 0 && at.x < side && at.y < side)) continue;
+    if (static_cast<float>(texels[static_cast<int>(at.y) * side_ + static_cast<int>(at.x)]) >
+        std::max(at.z, 0.0F))
+      light[i] *= tint;
+  }
+}
+
 void SkyMaps::look_from(const Mesh& mesh, const glm::dmat4& world_from_mesh,
                         std::vector<glm::vec2>& values) const {
-  assert(!pending_);
+  assert(!pending_ && faces_.size() == 6);
   const std::size_t known = values.size();
   values.resize(mesh.positions.size());
   const glm::mat3 turn = normal_matrix(world_from_mesh);

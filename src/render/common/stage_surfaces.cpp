@@ -68,10 +68,10 @@ LightSet stage_lights(const std::vector<Light>& lights, const FocalPlane& focal_
                       const Style& style) {
   LightSet set;
   for (const Light& light : style.lights) add_light(light, 1, focal_plane, style, set);
-  for (StagedLight& light : set.lights)
-    light.occluded = style.lights_stand_for_environment && !(light.shadowed && style.shadow);
   for (const Light& light : lights)
     add_light(light, style.scene_light_scale, focal_plane, style, set);
+  for (StagedLight& light : set.lights)
+    light.occluded = style.lights_stand_for_environment && !(light.shadowed && style.shadow);
   return set;
 }
 

@@ -60,14 +60,15 @@ struct Style {
   /// These shine on every draw.
   std::vector<Light> lights{};
 
-  /// This says that the lights above were taken from the environment. The environment then gives
-  /// only reflections, and occlusion dims each of the lights that has no shadow map. Only the CPU
-  /// renderer heeds this.
+  /// This says that all lights were taken from the environment. The environment then gives only
+  /// reflections, and occlusion dims each of the lights that has no shadow map.
   bool lights_stand_for_environment = false;
 
   /// The key light casts shadows, and Gooch shading turns to it. It may be a light that shines, or
   /// may only stand for the brightest side of the environment.
   Light key{};
+  /// The larger this angular radius is, in degrees, the softer is the key light's shadow.
+  double key_radius = 0;
   std::shared_ptr<const ShadowMap> shadow{};
   /// This serves the lamps that the key's map does not. It may be null.
   std::shared_ptr<const LampShadows> lamp_shadows{};

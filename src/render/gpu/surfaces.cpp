@@ -1,6 +1,7 @@
 #include "render/gpu/surfaces.h"
 
 #include <fmt/format.h>
+#include "render/shading/constants.h"
 
 namespace epipole::gpu {
 namespace {
@@ -30,7 +31,7 @@ void Surfaces::upload_lights(const staging::Stage& stage) {
   for (const staging::LightSet& set : stage.light_sets) {
     for (const staging::StagedLight& light : set.lights) {
       const int flags = (light.shadowed ? 1 : 0) + (light.kind == LightKind::directional ? 0 : 2) +
-                        4 * (light.cube_map + 1);
+                        (light.occluded ? 4 : 0) + 8 * (light.cube_map + 1);
       records.insert(records.end(), {{light.towards, flags},
                                      {light.position, light.inverse_range2},
                                      {light.diffuse, light.spot_scale},
@@ -134,13 +135,15 @@ void Surfaces::set_light(const staging::Stage& stage, std::size_t light_set, Pro
   program.set("key_direction", stage.key_direction);
   if (const FilteredEnvironment* environment = stage.environment) {
     std::array irradiance = environment->irradiance;
-    for (glm::vec3& term : irradiance) term *= style.environment->intensity;
+    for (glm::vec3& term : irradiance)
+      term *= style.lights_stand_for_environment ? 0 : style.environment->intensity;
     program.set("irradiance", irradiance);
     program.set("environment_from_focal", stage.environment_from_focal);
     program.set("reflection_scale", environment->scale * style.environment->intensity);
     program.bind("reflections", uploads_.reflections(style.environment, environment->reflections));
   }
   program.set("shadow_strength", style.shadow_strength);
+  program.set("ambient_loss", style.lights_stand_for_environment ? 0 : shadow_ambient_loss);
   if (style.lamp_shadows) {
     program.set("lamp_shadows", shadows_.lamps());
     program.set("side_texels", style.lamp_shadows->deferred[0]->rig.view_size.x);

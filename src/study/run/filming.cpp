@@ -51,21 +51,22 @@ std::string ViewpointCompositor::file_for(const std::string& footage, const std:
 std::string ViewpointCompositor::add(const std::string& footage, const std::string& stem) {
   ar::CompositeJob job = job_;
   job.footage = footage;
-  if (first_bearing_ && job.scene.hdri.empty()) {
+  if (first_lamp_) {
     // A lamp is placed from the camera, and must not go round with it.
     ar::CompositeJob probe = job;
     probe.retouching = {.triangles = 100};
     probe.shadows = ar::Shadows::none;
     probe.frames = 1;
     probe.output = "none";
-    job.lamp = job.lamp.value_or(ar::Lamp{});
+    job.lamp = first_lamp_;
     job.lamp->azimuth += *first_bearing_ - bearing_of(run(probe));
   }
   if (!names_a_picture(footage))
     job.frames = static_cast<int>(std::ceil(seconds_ * probe_video(footage).rate));
   job.output = as_output(file_for(footage, stem));
-  const double bearing = bearing_of(run(job, warn_));
-  first_bearing_ = first_bearing_.value_or(bearing);
+  const ar::CompositeReport report = run(job, warn_);
+  if (!first_bearing_) first_lamp_ = report.lamp;
+  first_bearing_ = first_bearing_.value_or(bearing_of(report));
   return file_for(footage, stem);
 }
 

@@ -24,6 +24,7 @@ class ViewpointCompositor {
   Warn warn_;
   /// The bearing of the first viewpoint's camera, in degrees round the board.
   std::optional<double> first_bearing_;
+  std::optional<ar::Lamp> first_lamp_;
 };
 
 /// Describes how the job sets the switches of the paper's experiments.

@@ -1,6 +1,7 @@
 #include "vision/markers/edge_fit.h"
 
 #include "base/colour.h"
+#include "vision/mats.h"
 
 namespace epipole::vision {
 namespace {
@@ -60,6 +61,31 @@ bool is_overexposed(const cv::Mat1b& grey, const Quad& quad, double reach) {
       return true;
   }
   return false;
+}
+
+bool shows_cells(const cv::Mat1b& grey, const Quad& quad, const cv::Mat1b& cells) {
+  const auto side = static_cast<float>(cells.rows);
+  std::vector<cv::Point2f> corners(4);
+  std::ranges::transform(quad, corners.begin(), point_of);
+  const cv::Matx33d pixel_from_cell = cv::getPerspectiveTransform(
+      std::vector<cv::Point2f>{{0, 0}, {side, 0}, {side, side}, {0, side}}, corners);
+  // The levels of the black cells come first, and then those of the white ones.
+  std::array<std::vector<double>, 2> levels;
+  for (int i = 0; i < 4 * cells.rows * cells.rows; ++i) {
+    const cv::Point cell(i / 4 % cells.rows, i / 4 / cells.rows);
+    const cv::Vec3d at = pixel_from_cell * cv::Vec3d(cell.x + (i % 2 == 0 ? 0.3 : 0.7),
+                                                     cell.y + (i % 4 < 2 ? 0.3 : 0.7), 1);
+    const double light = light_at(grey, {at[0] / at[2], at[1] / at[2]});
+    if (std::isnan(light)) return false;
+    levels[cells(cell) == 0 ? 0 : 1].push_back(std::sqrt(light));
+  }
+  if (levels[1].empty()) return false;
+  const double middle = (quantile(levels[0], 0.5) + quantile(levels[1], 0.5)) / 2;
+  const auto wrong =
+      std::ranges::count_if(levels[0], [&](double level) { return level > middle; }) +
+      std::ranges::count_if(levels[1], [&](double level) { return level < middle; });
+  constexpr double max_wrong_share = 0.04;
+  return static_cast<double>(wrong) <= max_wrong_share * 4 * side * side;
 }
 
 std::optional<Quad> fit_edges(const cv::Mat1b& grey, Quad quad, double reach) {

@@ -133,6 +133,21 @@ Lens Lens::scaled_to(glm::ivec2 other) const {
   return {other, focal * scale, (centre + 0.5) * scale - 0.5, distortion};
 }
 
+std::vector<glm::dvec2> earlier_pixels(const std::vector<glm::dvec2>& rays, const BoardPose& now,
+                                       const BoardPose& before, const Lens& lens) {
+  const glm::dmat3 before_from_now = before.ray_from_place() * glm::inverse(now.ray_from_place());
+  std::vector<glm::dvec3> points(rays.size());
+  std::ranges::transform(rays, points.begin(),
+                         [&](glm::dvec2 ray) { return before_from_now * glm::dvec3(ray, 1); });
+  std::vector<glm::dvec2> pixels = lens.pixels_of(points);
+  // Far outside the picture, a lens's polynomial may fold back into it.
+  const double widest = 0.8 * glm::length(glm::dvec2(lens.size) / lens.focal);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    if (!(glm::length(glm::dvec2(points[i])) < widest * points[i].z)) pixels[i] = glm::dvec2(-1e6);
+  }
+  return pixels;
+}
+
 Lens read_lens(const std::string& path) {
   Lens lens;
   read_storage(path, [&](const cv::FileNode& top) { lens = lens_of(top); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,11 @@ struct BoardPose {
   static BoardPose from_vectors(const glm::dvec3& rotation, const glm::dvec3& translation);
   [[nodiscard]] glm::dvec3 rotation_vector() const;
   [[nodiscard]] glm::dvec3 seen(const glm::dvec3& point) const { return turn * point + shift; }
+  /// Returns the homography from places on the board, as (x, y, 1), to the camera's rays.
+  [[nodiscard]] glm::dmat3 ray_from_place() const {
+    const glm::dmat3 axes = glm::mat3_cast(turn);
+    return {axes[0], axes[1], shift};
+  }
   /// Returns the camera's place in the board's coordinates.
   [[nodiscard]] glm::dvec3 eye() const { return glm::inverse(turn) * -shift; }
 };
@@ -42,6 +48,20 @@ struct Lens {
   /// Returns the lens for the same picture at another size. Throws Error if the shape differs.
   [[nodiscard]] Lens scaled_to(glm::ivec2 other) const;
 };
+
+/// Returns where a ray meets the board's plane, or nothing for a ray above the horizon. The matrix
+/// is the inverse of BoardPose::ray_from_place().
+template <class Number>
+std::optional<glm::vec<2, Number>> place_along(glm::vec<2, Number> ray,
+                                               const glm::mat<3, 3, Number>& place_from_ray) {
+  const glm::vec<3, Number> place = place_from_ray * glm::vec<3, Number>(ray, 1);
+  return place.z > 0 ? std::optional(glm::vec<2, Number>(place) / place.z) : std::nullopt;
+}
+
+/// Returns the pixels that showed, at the pose `before`, what these rays show of the board's plane
+/// at the pose `now`. What was behind the camera is far outside the picture.
+std::vector<glm::dvec2> earlier_pixels(const std::vector<glm::dvec2>& rays, const BoardPose& now,
+                                       const BoardPose& before, const Lens& lens);
 
 /// Reads OpenCV's YAML, XML or JSON, or ROS's YAML. A file that gives no size has a size of 0.
 /// Throws Error.

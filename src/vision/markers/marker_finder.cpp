@@ -37,18 +37,24 @@ std::optional<glm::dvec2> refined(const cv::Mat& grey, glm::dvec2 pixel, double 
   return points[0] == start ? std::nullopt : std::optional(vector_of(points[0]));
 }
 
-Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& family,
-                bool is_thorough, std::optional<int>& repeated_id) {
-  const double scale = std::min(std::sqrt(max_pixels / area.area()), 1.0);
+/// Says how hard markers are looked for. A photo's search also keeps markers with rough corners,
+/// which in a video would shake the pose.
+enum class Search { quick, thorough, photo };
+
+Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& family, Search search,
+                std::optional<int>& repeated_id, double most_pixels = max_pixels) {
+  const bool is_thorough = search != Search::quick;
+  const double scale = std::min(std::sqrt(most_pixels / area.area()), 1.0);
   if (std::min(area.width, area.height) * scale < 16) return {};
   cv::Mat part = grey(area);
   if (scale < 1) cv::resize(grey(area), part, {}, scale, scale, cv::INTER_AREA);
   const MarkerDictionary dictionary = dictionary_of(family);
   const int cells = dictionary.cells();
+  // The windows of a thorough search include those of OpenCV's defaults.
   // A marker of 4 x 4 has so few bits that correcting any would find markers everywhere.
-  const auto [corners, ids] = dictionary.detect(part, {.min_window = is_thorough ? 5 : 13,
-                                                       .max_window = is_thorough ? 29 : 13,
-                                                       .window_step = 8,
+  const auto [corners, ids] = dictionary.detect(part, {.min_window = is_thorough ? 3 : 13,
+                                                       .max_window = is_thorough ? 33 : 13,
+                                                       .window_step = 10,
                                                        .min_perimeter = 36,
                                                        .corrects_errors = cells > 4});
 
@@ -65,11 +71,16 @@ Sighting detect(const cv::Mat& grey, const cv::Rect& area, const std::string& fa
   Sighting exact;
   for (auto& [id, quad] : sighting) {
     const double cell = shortest_side(quad) / (cells + 2);
+    const Quad rough = quad;
     for (glm::dvec2& corner : quad)
       corner = refined(grey, corner, std::max(0.9 * cell, 1.5 / scale)).value_or(corner);
     const double reach = std::clamp(0.55 * cell, 1.5, 3 / scale);
-    if (const auto fitted = is_overexposed(grey, quad, reach) ? quad : fit_edges(grey, quad, reach))
-      exact[id] = quad = *fitted;
+    std::optional<Quad> fitted =
+        is_overexposed(grey, quad, reach) ? quad : fit_edges(grey, quad, reach);
+    // Another marker close by can pull a corner away, or spoil an edge.
+    if (!fitted && search == Search::photo && shows_cells(grey, rough, dictionary.draw(id)))
+      fitted = fit_edges(grey, rough, reach).value_or(rough);
+    if (fitted) exact[id] = quad = *fitted;
   }
   // The other markers are most likely cut by something that covers them.
   if (exact.size() >= 3 && 3 * exact.size() >= 2 * sighting.size()) return exact;
@@ -115,10 +126,10 @@ Sighting MarkerFinder::find(const cv::Mat& grey) {
     const int margin = std::max(box.width, box.height) / 6 + grey.rows / 16;
     found =
         detect(grey, (box + cv::Size(2 * margin, 2 * margin) - cv::Point(margin, margin)) & whole,
-               family_, false, repeated_id_);
+               family_, Search::quick, repeated_id_);
   }
   if (found.empty() || found.size() * 4 < last_.size() * 3)
-    found.merge(detect(grey, whole, family_, true, repeated_id_));
+    found.merge(detect(grey, whole, family_, Search::thorough, repeated_id_));
   // Noise can keep a small marker from being read for a frame, though its edges are still where
   // they were.
   unread_frames_ = found.empty() ? unread_frames_ + 1 : 0;
@@ -126,6 +137,17 @@ Sighting MarkerFinder::find(const cv::Mat& grey) {
     if (const auto fitted = fit_edges(grey, quad, 2)) found[id] = *fitted;
   }
   return last_ = found;
+}
+
+Sighting find_in_photo(const cv::Mat& grey, const std::string& family) {
+  std::optional<int> repeated_id;
+  Sighting found = detect(grey, {{0, 0}, grey.size()}, family, Search::photo, repeated_id);
+  // At this size, the smallest marker that OpenCV's defaults take has two pixels in a cell.
+  constexpr double fine_pixels = 5 * max_pixels;
+  if (static_cast<double>(grey.total()) > 1.5 * max_pixels)
+    found.merge(
+        detect(grey, {{0, 0}, grey.size()}, family, Search::photo, repeated_id, fine_pixels));
+  return found;
 }
 
 Matches matches_of(const Board& board, const Sighting& sighting, const cv::Mat& grey) {
@@ -180,7 +202,9 @@ std::vector<std::pair<std::string, std::vector<int>>> families_in(
     const double weight = std::pow(dictionary_of(families[i]).cells(), 2);
     for (const cv::Mat& grey : greys) {
       for (const auto& [id, quad] : MarkerFinder(families[i]).find(grey)) {
-        if (weight == 16 && shortest_side(quad) < 20) continue;
+        if ((weight == 16 && shortest_side(quad) < 20) ||
+            !shows_cells(grey, quad, dictionary_of(families[i]).draw(id)))
+          continue;
         seen[i].first += weight;
         seen[i].second.insert(id);
       }
@@ -190,7 +214,7 @@ std::vector<std::pair<std::string, std::vector<int>>> families_in(
   for (std::size_t i = 0; i < families.size(); ++i) order.emplace(seen[i].first, i);
   std::vector<std::pair<std::string, std::vector<int>>> result;
   for (const auto& [score, i] : order) {
-    if (score > 0.2 * order.begin()->first)
+    if (score > 0.1 * order.begin()->first)
       result.emplace_back(families[i], std::vector(seen[i].second.begin(), seen[i].second.end()));
   }
   return result;

@@ -40,6 +40,10 @@ class MarkerFinder {
   std::int64_t unread_frames_ = 0;
 };
 
+/// Finds the markers of a single picture. It takes longer than a MarkerFinder, and finds smaller
+/// ones.
+Sighting find_in_photo(const cv::Mat& grey, const std::string& family);
+
 /// Matches the corners of the board's markers. On a ChArUco board it uses the squares' corners,
 /// which are more exact, if there are enough.
 Matches matches_of(const Board& board, const Sighting& sighting, const cv::Mat& grey);

@@ -55,7 +55,8 @@ std::optional<PoseFit> fit_all(const Matches& matches, const Lens& lens, const B
   });
 }
 
-// Returns the matches without those of any marker that is misread, or that lies elsewhere.
+}  // namespace
+
 Matches agreeing(const Matches& matches, const Lens& lens, double tolerance) {
   if (matches.size() < 12) return matches;
   std::vector<cv::Point2d> places(matches.size());
@@ -71,8 +72,6 @@ Matches agreeing(const Matches& matches, const Lens& lens, double tolerance) {
   }
   return kept;
 }
-
-}  // namespace
 
 std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec2>& places, const BoardPose& pose,
                                   const Lens& lens) {

@@ -18,6 +18,11 @@ struct PoseFit {
 std::optional<PoseFit> fit_pose(const Matches& matches, const Lens& lens,
                                 const BoardPose* last = nullptr);
 
+/// Returns the matches that one view of the plane explains to within `tolerance` pixels. That
+/// leaves out a marker that is misread, or that lies elsewhere. A few matches are returned as they
+/// are.
+Matches agreeing(const Matches& matches, const Lens& lens, double tolerance);
+
 /// Returns the pixels at which the places of a board appear.
 std::vector<glm::dvec2> pixels_of(const std::vector<glm::dvec2>& places, const BoardPose& pose,
                                   const Lens& lens);

@@ -19,6 +19,8 @@ uniform sampler2D lamp_shadows;
 // A face of a lamp's cube has this many texels along each side.
 uniform int side_texels;
 uniform mat3 world_from_focal;
+// A shadow also takes this part of the surrounding light.
+uniform float ambient_loss;
 uniform float metres_in_unit;
 
 vec4 spline_weights(float t) {
@@ -61,15 +63,15 @@ struct Arrival {
   vec3 direction, diffuse, specular;
 };
 
-Arrival arrival(int index, float lit) {
+Arrival arrival(int index, Point point) {
   vec4 towards = texelFetch(lights, 4 * index);
   vec4 place = texelFetch(lights, 4 * index + 1);
   vec4 diffuse = texelFetch(lights, 4 * index + 2);
   vec4 specular = texelFetch(lights, 4 * index + 3);
   int flags = int(towards.w);
-  float strength = (flags & 1) != 0 ? lit : 1.0;
+  float strength = (flags & 4) != 0 ? point.occlusion : (flags & 1) != 0 ? point.lit : 1.0;
 #if LAMP_SHADOWS
-  if (flags >= 4) strength = lit_by_lamp(place.xyz, flags / 4 - 1);
+  if (flags >= 8) strength = lit_by_lamp(place.xyz, flags / 8 - 1);
 #endif
   vec3 direction = towards.xyz;
   if ((flags & 2) != 0) {
@@ -113,7 +115,7 @@ Gathered gather(Reflector surface, vec3 normal, float roughness, Point point, bo
   vec3 around = reflected_light(mirror_normal, roughness) + ambient_light;
   Gathered sum = Gathered(around * albedo * point.occlusion, albedo, vec3(0));
   for (int i = light_range.x; i < light_range.y; ++i) {
-    Arrival from = arrival(i, point.lit);
+    Arrival from = arrival(i, point);
     sum.direct += from.diffuse * saturate(dot(normal, from.direction));
     sum.specular += from.specular *
                     (is_anisotropic ? anisotropic_highlight(surface, cosine, normal, view, from.direction, point.stretch)
@@ -155,7 +157,7 @@ vec3 light_blinn_phong(Point point) {
   vec3 sum = point.emissive + (point.colour.rgb * surrounding_light(point.normal) +
                                ambient_colour * ambient_light) * point.occlusion;
   for (int i = light_range.x; i < light_range.y; ++i) {
-    Arrival from = arrival(i, point.lit);
+    Arrival from = arrival(i, point);
     sum += point.colour.rgb * from.diffuse * saturate(dot(point.normal, from.direction)) +
            point.specular * from.specular * blinn_phong(point.normal, view, from.direction, shininess);
   }
@@ -174,5 +176,5 @@ void apply_shadow(inout Point point) {
 #endif
   float hidden = hidden_part(shadow_map, ivec2(0), size, place.xy * scale, place.z + texel * shadow_depth_bias);
   point.lit = 1.0 - hidden;
-  point.occlusion *= 1.0 - shadow_ambient_loss * hidden * saturate(dot(normal, key_direction));
+  point.occlusion *= 1.0 - ambient_loss * hidden * saturate(dot(normal, key_direction));
 }

@@ -1,4 +1,4 @@
-#include "ar/composite/exposure.h"
+#include "ar/observe/exposure.h"
 
 #include "ar/capture/lights.h"
 #include "ar/capture/sampling.h"
@@ -82,6 +82,46 @@ double variance_of(const Image& frame, glm::dvec2 edge, glm::dvec2 way, double r
          (2 * pi);
 }
 
+// Pixels, resampling and the measurement itself account for this much of an edge's variance.
+constexpr double inherent_variance = 0.45;
+
+// Returns the blur of the sharpest of the picture's strong edges.
+double blur_of_frame(const Image& frame) {
+  cv::Mat1s across;
+  cv::Mat1s down;
+  cv::Mat1b edges;
+  cv::spatialGradient(vision::grey_of(frame), across, down);
+  cv::Canny(across, down, edges, 60, 120);
+  std::vector<cv::Point> points;
+  cv::findNonZero(edges, points);
+  std::vector<double> variances;
+  constexpr double reach = 5;
+  for (std::size_t i = 0; i < points.size(); i += points.size() / 500 + 1) {
+    const glm::dvec2 at = vision::vector_of(points[i]);
+    const glm::dvec2 way = glm::normalize(glm::dvec2(across(points[i]), down(points[i])));
+    // A thin line has no step from one side to the other.
+    if (luminance_of(linear_at(frame, at + way * reach)) >
+        1.5F * luminance_of(linear_at(frame, at - way * reach)))
+      variances.push_back(variance_of(frame, at, way, reach));
+  }
+  if (variances.size() < 20) return 0;
+  return std::sqrt(std::max(vision::quantile(variances, 0.35) - inherent_variance, 0.0));
+}
+
+// Even a grey scene shows some colour to a colour camera, if only as noise. A blank frame shows
+// nothing.
+std::optional<bool> lacks_colour(const Image& frame) {
+  int coloured = 0;
+  std::pair<int, int> range(255, 0);
+  const std::span pixels = frame.pixels();
+  for (std::size_t i = 0; i < pixels.size(); i += pixels.size() / 5003 + 1) {
+    const auto [least, most] = std::minmax({pixels[i].r, pixels[i].g, pixels[i].b});
+    coloured += most - least > 3 ? 1 : 0;
+    range = {std::min<int>(range.first, least), std::max<int>(range.second, most)};
+  }
+  return range.second - range.first < 16 ? std::nullopt : std::optional(coloured < 3);
+}
+
 }  // namespace
 
 void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sighting,
@@ -123,47 +163,60 @@ void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sig
   std::vector<double> at_rest(edges.size());
   std::ranges::transform(edges, at_rest.begin(),
                          [&](glm::dvec2 edge) { return edge.y - slope * edge.x; });
-  // Pixels, resampling and this very measurement account for a variance of about a half.
-  constexpr double inherent_variance = 0.45;
   exposure.blur = std::sqrt(std::max(vision::quantile(at_rest, 0.5) - inherent_variance, 0.0));
 }
 
-const Exposure& ExposureMeter::measure(const Image& frame, const vision::Sighting& sighting) {
+Exposure ExposureMeter::read_markers(const Image& frame, const vision::Sighting& sighting) {
   Exposure now;
-  basis_ = Basis::whole_frame;
-  if (sighting.empty()) {
-    now.white = white_of_frame(frame);
-  } else {
-    std::vector<glm::vec3> outside;
-    std::vector<glm::vec3> inside;
-    for_each_edge(sighting, [&](const auto& place) {
-      for (const double out : {0.08, 0.16}) outside.push_back(linear_at(frame, place(out)));
-      inside.push_back(linear_at(frame, place(-0.06)));
-    });
-    const glm::vec3 paper = mean_of_ranks(outside, 0.5, 0.9);
-    basis_ = largest_of(paper) < 0.95F ? Basis::paper : Basis::clipped_paper;
-    now.white = paper / paper_albedo;
-    if (basis_ == Basis::clipped_paper) {
-      const glm::vec3 guess = white_of_frame(frame);
-      now.white = guess * std::max(luminance_of(now.white) / luminance_of(guess), 1.0F);
-    }
-    // Blur spills paper into the ink too, so only half of what is too much counts as flare.
-    const float flare =
-        (luminance_of(mean_of_ranks(inside, 0.05, 0.3)) / luminance_of(now.white) - ink_albedo) / 2;
-    now.black = now.white * std::clamp(flare, 0.0F, 0.05F);
-    now.white = glm::max(now.white - now.black, 1e-4F);
-    measure_blur(frame, sighting, now);
+  std::vector<glm::vec3> outside;
+  std::vector<glm::vec3> inside;
+  for_each_edge(sighting, [&](const auto& place) {
+    for (const double out : {0.08, 0.16}) outside.push_back(linear_at(frame, place(out)));
+    inside.push_back(linear_at(frame, place(-0.06)));
+  });
+  const glm::vec3 paper = mean_of_ranks(outside, 0.5, 0.9);
+  basis_ = largest_of(paper) < 0.95F ? Basis::paper : Basis::clipped_paper;
+  now.white = paper / paper_albedo;
+  if (basis_ == Basis::clipped_paper) {
+    const glm::vec3 guess = white_of_frame(frame);
+    now.white = guess * std::max(luminance_of(now.white) / luminance_of(guess), 1.0F);
   }
-  if (!last_) last_ = now;
+  // Blur spills paper into the ink too, so only half of what is too much counts as flare.
+  const float flare =
+      (luminance_of(mean_of_ranks(inside, 0.05, 0.3)) / luminance_of(now.white) - ink_albedo) / 2;
+  now.black = now.white * std::clamp(flare, 0.0F, 0.05F);
+  now.white = glm::max(now.white - now.black, 1e-4F);
+  measure_blur(frame, sighting, now);
+  return now;
+}
 
-  // Each frame moves the estimates only by these shares, which smooths them over time.
-  constexpr float white_share = 0.3F;
-  constexpr float black_share = 0.1F;
-  constexpr double blur_share = 0.1;
-  last_ = {glm::mix(last_->white, now.white, white_share),
-           glm::mix(last_->black, now.black, black_share),
-           glm::mix(last_->blur, now.blur, blur_share), now.shutter};
-  return *last_;
+Exposure ExposureMeter::measure(const Image& frame, const vision::Sighting& sighting,
+                                glm::vec3 gain) {
+  if (!last_) {
+    last_ = sighting.empty()
+                ? Exposure{.white = white_of_frame(frame), .blur = blur_of_frame(frame)}
+                : read_markers(frame, sighting);
+  } else {
+    last_->white *= gain;
+    last_->black *= gain;
+    const Exposure now = sighting.empty() ? *last_ : read_markers(frame, sighting);
+    // The gain is prompt and steady. The paper only keeps its errors from adding up.
+    constexpr float share = 0.1F;
+    last_ = {glm::mix(last_->white, now.white, share), glm::mix(last_->black, now.black, share),
+             glm::mix(last_->blur, now.blur, double{share}), now.shutter, last_->is_grey};
+  }
+  if (!has_seen_colour_) {
+    const std::optional<bool> is_grey = lacks_colour(frame);
+    has_seen_colour_ = !is_grey.value_or(true);
+    last_->is_grey = is_grey.value_or(last_->is_grey);
+  }
+  // A change of under a quarter of a level is not followed, or a still model would flicker.
+  constexpr float play = 0.004F;
+  if (shown_white_ == glm::vec3(0)) shown_white_ = last_->white;
+  shown_white_ = glm::clamp(shown_white_, last_->white * (1 - play), last_->white * (1 + play));
+  Exposure shown = *last_;
+  shown.white = shown_white_;
+  return shown;
 }
 
 glm::vec3 albedo_around(const Image& frame, glm::dvec2 pixel, const Exposure& exposure) {

@@ -18,6 +18,8 @@ struct Exposure {
   double blur = 0;
   /// The part of a frame's time for which the shutter is open.
   double shutter = usual_shutter;
+  /// This is true if the footage has had no colour so far.
+  bool is_grey = false;
 };
 
 /// Measures the exposure from the markers' paper and ink, frame after frame.
@@ -25,20 +27,26 @@ class ExposureMeter {
  public:
   enum class Basis : std::uint8_t { paper, clipped_paper, whole_frame };
 
-  /// If the sighting has no markers, the exposure is estimated from the whole frame.
-  const Exposure& measure(const Image& frame, const vision::Sighting& sighting);
-  /// Returns what the last measurement was based on.
+  /// `gain` is the factor by which the unchanged parts of the picture have brightened since the
+  /// last call. If the first sighting has no markers, the exposure is estimated from the whole
+  /// frame. Later ones without markers follow the gain alone.
+  Exposure measure(const Image& frame, const vision::Sighting& sighting,
+                   glm::vec3 gain = glm::vec3(1));
+  /// Returns what the last measurement that saw markers was based on.
   [[nodiscard]] Basis basis() const { return basis_; }
 
  private:
+  Exposure read_markers(const Image& frame, const vision::Sighting& sighting);
   void measure_blur(const Image& frame, const vision::Sighting& sighting, Exposure& exposure);
 
   std::optional<Exposure> last_;
+  glm::vec3 shown_white_{0};
   vision::Sighting last_sighting_;
   /// These fading sums fit each edge's variance v against the square s of its movement. They are
   /// the sums of 1, s, s * s, v and s * v.
   std::array<double, 5> sums_{};
   Basis basis_ = Basis::whole_frame;
+  bool has_seen_colour_ = false;
 };
 
 /// Returns the mean albedo of what the frame shows round a pixel.
