@@ -19,26 +19,33 @@ bool time_compositing(const Settings& settings) {
   job.footage = folder.path("clip.mp4");
   job.marker = ar::usual_board;
   job.camera = folder.write("camera.yml", set.calibration());
-  set.film(job.footage, poses, 2);
+  // An arm reaches over the sheet and the model, again and again.
+  set.film(job.footage, poses, 2, [](int frame, Image& image) {
+    const double tip = 700 - 280 * std::sin(frame / 6.0);
+    for (int y = 230; y < 310; ++y) {
+      for (int x = 0; x < 960; ++x) {
+        if (glm::distance(glm::dvec2(x, y), {std::max<double>(x, tip), 270}) < 40)
+          image.at(x, y) = {205, 150, 125};
+      }
+    }
+  });
   job.output = "none";
 
   fmt::print(
-      "| Compositing, 960x540 | Frames a second (target 25) | ms without decoding | Baking, s "
-      "(target 5) |\n|---|--:|--:|--:|\n");
+      "| Compositing, 960x540 | Frames a second (target 30) | First frame, s (target 3) |\n"
+      "|---|--:|--:|\n");
   const auto row = [&](const char* name) {
     std::vector<std::chrono::steady_clock::time_point> moments;
     job.on_picture = [&](const Image&, double) {
       moments.push_back(std::chrono::steady_clock::now());
     };
+    const auto start = std::chrono::steady_clock::now();
     const ar::CompositeReport report = ar::run(job);
-    double sum = 0;
-    for (const ar::CompositeFrame& frame : report.frames) sum += frame.milliseconds;
+    const double wait = std::chrono::duration<double>(moments.front() - start).count();
     const double rate = static_cast<double>(moments.size() - 1) /
                         std::chrono::duration<double>(moments.back() - moments.front()).count();
-    const bool met = rate >= 25 && report.baking_seconds < 5 && report.lost_frames == 0;
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} |{}\n", name, rate,
-               sum / static_cast<double>(moments.size()), report.baking_seconds,
-               met ? "" : " MISSED");
+    const bool met = rate >= 30 && wait < 3 && report.lost_frames == 0;
+    fmt::print("| {} | {:.1f} | {:.1f} |{}\n", name, rate, wait, met ? "" : " MISSED");
     return met;
   };
   bool met = row("The defaults");
