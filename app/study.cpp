@@ -61,8 +61,13 @@ void print(const study::SimulationJob& job, const study::SimulationReport& repor
   fmt::print("{:<40}{:>16}{:>28}\n", "If the protocol's guesses hold",
              fmt::format("Power with {}", report.participants),
              fmt::format("Participants for {:g}%", 100 * job.power));
+  // The first estimates of a study of realism are named after their conditions alone.
+  const study::BlockResult& block = report.analysis.blocks.front();
   for (const study::PowerEstimate& estimate : report.estimates) {
-    fmt::print("{:<40}{:>15.0f}%{:>28}\n", estimate.test, 100 * estimate.power,
+    const bool is_binomial =
+        std::ranges::count(block.conditions, estimate.test, &study::ConditionResult::condition) > 0;
+    fmt::print("{:<40}{:>15.0f}%{:>28}\n",
+               estimate.test + (is_binomial ? ": passes Borg's test" : ""), 100 * estimate.power,
                estimate.participants ? std::to_string(*estimate.participants) : "over 200");
   }
 }

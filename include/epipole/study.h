@@ -9,7 +9,7 @@
 namespace epipole::study {
 
 /// Names the kind of question that a participant is asked.
-enum class Kind : std::uint8_t { depth, rating, real_or_virtual, side_by_side };
+enum class Kind : std::uint8_t { depth, rating, real_or_virtual, side_by_side, threshold };
 
 /// Returns the name that protocols and results use for a kind, such as "real-or-virtual".
 const std::string& name_of(Kind kind);
@@ -74,6 +74,46 @@ struct Interval {
   double high = 0;
 };
 
+/// Says how well participants told a virtual object from a real one, by signal detection theory.
+struct Discrimination {
+  enum class Verdict : std::uint8_t {
+    /// Neither test is significant, so there are too few answers to say.
+    undecided,
+    told_apart,
+    /// The sensitivity is significantly within TestOptions::margin of 0.
+    equivalent,
+  };
+
+  /// The real condition that it is compared with. It is empty side by side, where each trial has a
+  /// real object.
+  std::string control{};
+  /// The sensitivity d', which is 0 if the two look alike.
+  double d_prime = 0;
+  Interval interval{};
+  /// The criterion c is positive for a leaning to answer "virtual". Side by side there is none.
+  std::optional<double> criterion{};
+  std::optional<Interval> criterion_interval{};
+  /// The two-sided p-value for a sensitivity of 0, before and after Holm's correction in its block.
+  double p = 1;
+  double corrected_p = 1;
+  /// The larger p-value of the two one-sided tests against the margin.
+  double equivalence_p = 1;
+  Verdict verdict = Verdict::undecided;
+};
+
+/// Holds the psychometric function that fits one participant's forced choices in one condition.
+struct PsychometricFit {
+  std::string participant{};
+  std::size_t trials = 0;
+  /// The level at which 74% of the answers are right. It is empty if the levels that were shown do
+  /// not settle it.
+  std::optional<double> threshold{};
+  /// By profile likelihood. An end that the answers leave open is 0 or infinity.
+  Interval interval{};
+  /// The standard deviation of the function's Gaussian, in natural logarithms of the level.
+  double spread = 0;
+};
+
 /// Holds the statistics of one condition. A figure that the data cannot give is left empty, and
 /// Analysis::notes says why.
 struct ConditionResult {
@@ -83,9 +123,10 @@ struct ConditionResult {
   std::size_t answers = 0;
   std::size_t missing = 0;
 
-  /// Each participant's mean absolute error, or mean rating.
+  /// Each participant's mean absolute error, mean rating or threshold.
   std::vector<double> scores{};
-  /// The mean of the scores, or else the share of answers that judged the object real.
+  /// The mean of the scores, which is geometric for thresholds, or else the share of answers that
+  /// judged the object real.
   std::optional<double> mean{};
   std::optional<Interval> interval{};
   /// These are taken over all answers. The bias is the mean error, and reliability is one over the
@@ -98,13 +139,19 @@ struct ConditionResult {
   /// The number of answers of "real". In side-by-side trials, it counts how often the virtual
   /// object was chosen.
   std::size_t judged_real = 0;
+  /// These three are Borg's binomial test, which looks at no real control.
   std::optional<std::size_t> critical{};
   /// The chance of at least that many answers of "real" under the null hypothesis.
   std::optional<double> p{};
   bool perceived_real = false;
+  /// It is empty for a real condition, and if there is no real control.
+  std::optional<Discrimination> discrimination{};
+
+  std::vector<PsychometricFit> fits{};
 };
 
 /// Holds a two-sided paired t-test of `first` minus `second`, over the participants who have both.
+/// Thresholds are compared by their natural logarithms.
 struct Comparison {
   std::string first{};
   std::string second{};
@@ -125,6 +172,10 @@ struct BlockResult {
   std::size_t participants = 0;
   std::vector<ConditionResult> conditions{};
   std::vector<Comparison> comparisons{};
+  /// These participants gave one answer to every trial.
+  std::vector<std::string> constant_responders{};
+  /// If Epipole ran the trials, these say how its procedure departs from the paper's.
+  std::vector<std::string> departures{};
 };
 
 /// Sets up the statistical tests.
@@ -133,8 +184,10 @@ struct TestOptions {
   double null_probability = 0.19;
   double alpha = 0.05;
   /// The condition that the others are compared with, or "all-pairs". By default it is the one
-  /// named "automatic" or "auto", if there is one.
+  /// named "automatic" or "auto", if there is one. For real or virtual, it is the real control.
   std::string against{};
+  /// A sensitivity within this of 0 counts as none.
+  double margin = 0.5;
 };
 
 /// Holds the results of a study, block by block.

@@ -28,10 +28,13 @@ void add_protocol_options(OptionTable& table, study::ProtocolOptions& protocol) 
 void add_test_options(OptionTable& table, study::TestOptions& options) {
   OptionGroup group(table, "Tests");
   group.text("--against", "CONDITION",
-             "The condition to compare the others with (default: automatic), or all-pairs",
+             "The condition to compare the others with (default: automatic, or real), or all-pairs",
              MEMBER(options.against));
   group.number("--null-probability", "P", "The binomial test's null probability (default 0.19)",
                MEMBER(options.null_probability), &ranges::null_probability);
+  group.number("--margin", "D",
+               "The sensitivity d' under which two things count as alike (default 0.5)",
+               MEMBER(options.margin), &ranges::margin);
   group.number("--alpha", "LEVEL", "The level of significance (default 0.05)",
                MEMBER(options.alpha), &ranges::alpha);
 }

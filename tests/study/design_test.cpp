@@ -102,7 +102,7 @@ TEST(ResultsFiles, KeepNamesAsTextAndMendATornRow) {
   for (const std::string& text : {whole + row.substr(0, 40), whole.substr(0, whole.size() - 1)}) {
     const ResultsFile results(folder.write("r.csv", text), protocol, {});
     EXPECT_EQ(folder.read("r.csv"), whole);
-    EXPECT_EQ(results.answered_by(results.enrol(name, {})), std::set<std::size_t>{1});
+    EXPECT_EQ(results.answered_by(results.enrol(name, {})), (Outcomes{{1, false}}));
     EXPECT_EQ(results.enrol("other", {}).place, 2);
     EXPECT_THAT(error_of([&] { const ResultsFile second(folder.path("r.csv"), protocol, {}); }),
                 HasSubstr("another run"));

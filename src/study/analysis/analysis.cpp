@@ -6,10 +6,14 @@
 
 #include "base/fail.h"
 #include "base/option_ranges.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "io/outputs.h"
 #include "platform/file.h"
 #include "platform/pending_file.h"
+#include "study/analysis/departures.h"
+#include "study/analysis/psychometric.h"
+#include "study/analysis/realism.h"
 #include "study/analysis/statistics.h"
 #include "study/design/drawing_version.h"
 #include "study/design/protocol.h"
@@ -24,8 +28,9 @@ using Scores = std::map<std::size_t, double>;
 
 Scores scores_of(const ConditionAnswers& condition, Kind kind) {
   std::map<std::size_t, std::vector<double>> values;
-  for (const auto& [participant, value] : condition.answers)
-    values[participant].push_back(kind == Kind::depth ? std::abs(value) : value);
+  for (const Answer& answer : condition.answers)
+    values[answer.participant].push_back(kind == Kind::depth ? std::abs(answer.value)
+                                                             : answer.value);
   Scores scores;
   for (const auto& [participant, own] : values) scores[participant] = mean_of(own);
   return scores;
@@ -34,24 +39,35 @@ Scores scores_of(const ConditionAnswers& condition, Kind kind) {
 /// Works out the statistics of one block.
 class BlockAnalyst {
  public:
-  BlockAnalyst(const BlockAnswers& block, Analysis& analysis)
-      : block_(block), analysis_(analysis) {}
+  BlockAnalyst(const BlockAnswers& block, const Roll& participants, Analysis& analysis)
+      : block_(block), participants_(participants), analysis_(analysis) {}
 
   BlockResult run() {
-    BlockResult result{block_.study, block_.block, block_.kind};
+    BlockResult result{block_.study, block_.block, block_.kind, participant_count()};
     for (const ConditionAnswers& condition : block_.conditions) {
-      const Scores& scores = scores_.emplace_back(scores_of(condition, block_.kind));
+      Scores& scores = scores_.emplace_back(scores_of(condition, block_.kind));
       ConditionResult& summary = result.conditions.emplace_back(ConditionResult{
           condition.name, scores.size(), condition.answers.size(), condition.missing});
-      if (is_about_realism(block_.kind)) {
-        count(condition, summary);
-      } else if (!scores.empty()) {
+      if (block_.kind == Kind::threshold) {
+        scores = fit_thresholds(condition, summary);
+      } else if (!is_about_realism(block_.kind) && !scores.empty()) {
         measure(condition, scores, summary);
       }
-      if (summary.answers == 0) note("has no answers", condition.name);
+      if (summary.answers == 0 && !condition.counts) note("has no answers", condition.name);
     }
-    result.participants = participant_count();
-    if (!is_about_realism(block_.kind)) compare_all(result);
+    if (is_about_realism(block_.kind)) {
+      analyse_realism(block_, analysis_.options, std::bind_front(&BlockAnalyst::note, this),
+                      result);
+    } else {
+      compare_all(result);
+    }
+    for (const std::size_t number : constant_responders(block_)) {
+      note(
+          "gave the same answer in every trial, and so told nothing apart; the figures include "
+          "those answers",
+          result.constant_responders.emplace_back(participants_.name_of(number)));
+    }
+    if (!block_.drawn_by.empty()) result.departures = departures_of(block_.kind);
     note_versions();
     for (const auto& [cause, names] : notes_) {
       analysis_.notes.push_back(fmt::format("{}{}: {}.",
@@ -112,20 +128,33 @@ class BlockAnalyst {
     return everyone_.size();
   }
 
-  void count(const ConditionAnswers& condition, ConditionResult& summary) {
-    summary.judged_real = std::ranges::count(condition.answers, 1.0, &Answer::value);
-    if (summary.answers > summary.participants)
-      note("the binomial test takes a participant's several answers to be independent",
-           condition.name);
-    if (condition.counts) std::tie(summary.judged_real, summary.answers) = *condition.counts;
-    if (summary.answers == 0) return;
-    const TestOptions& options = analysis_.options;
-    summary.mean = static_cast<double>(summary.judged_real) / static_cast<double>(summary.answers);
-    summary.interval = share_interval(summary.judged_real, summary.answers);
-    summary.p = binomial_tail(summary.judged_real, summary.answers, options.null_probability);
-    summary.critical = critical_count(summary.answers, options.null_probability, options.alpha);
-    summary.perceived_real = summary.critical && summary.judged_real >= *summary.critical;
-    if (!summary.critical) note("too few answers for any count to be significant", condition.name);
+  // Returns the logarithms of the thresholds.
+  Scores fit_thresholds(const ConditionAnswers& condition, ConditionResult& summary) {
+    std::map<std::size_t, std::vector<Choice>> by_participant;
+    for (const Answer& answer : condition.answers)
+      by_participant[answer.participant].push_back({answer.level, answer.value > 0});
+    const std::vector<std::pair<std::size_t, std::vector<Choice>>> all(by_participant.begin(),
+                                                                       by_participant.end());
+    summary.fits.resize(all.size());
+    parallel_for(all.size(),
+                 [&](std::size_t i) { summary.fits[i] = fit_psychometric(all[i].second); });
+    Scores scores;
+    std::vector<double> logarithms;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      PsychometricFit& fit = summary.fits[i];
+      fit.participant = participants_.name_of(all[i].first);
+      if (!fit.threshold) {
+        note("the levels were all too easy or too hard to give a threshold, so it is left out",
+             fit.participant + " in " + condition.name);
+        continue;
+      }
+      summary.scores.push_back(*fit.threshold);
+      scores[all[i].first] = logarithms.emplace_back(std::log(*fit.threshold));
+    }
+    if (!logarithms.empty()) summary.mean = std::exp(mean_of(logarithms));
+    if (const auto interval = interval_of(logarithms))
+      summary.interval = {std::exp(interval->low), std::exp(interval->high)};
+    return scores;
   }
 
   Comparison compare(std::size_t first, std::size_t second) {
@@ -165,6 +194,7 @@ class BlockAnalyst {
   }
 
   const BlockAnswers& block_;
+  const Roll& participants_;
   Analysis& analysis_;
   std::vector<Scores> scores_;
   std::set<std::size_t> everyone_;
@@ -177,6 +207,7 @@ class BlockAnalyst {
 void validate(const TestOptions& options) {
   check_option(options.null_probability, ranges::null_probability);
   check_option(options.alpha, ranges::alpha);
+  check_option(options.margin, ranges::margin);
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> pairs_to_compare(
@@ -207,7 +238,7 @@ Analysis analyse(Answers answers, const TestOptions& options) {
   Analysis analysis{answers.simulated.value_or(false), options, {}, answers.notes};
   for (BlockAnswers& block : answers.blocks) {
     std::ranges::stable_sort(block.conditions, {}, &ConditionAnswers::number);
-    analysis.blocks.push_back(BlockAnalyst(block, analysis).run());
+    analysis.blocks.push_back(BlockAnalyst(block, answers.participants, analysis).run());
   }
   return analysis;
 }

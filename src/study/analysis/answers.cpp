@@ -20,6 +20,7 @@ const Table::Names participant_names{"participant", "participant_id", "subject",
                                      "subject_id",  "observer",       "id"};
 const Table::Names condition_names{"condition", "test_case", "case"};
 const Table::Names answer_names{"answer", "response", "estimate", "rating", "grade", "score"};
+const Table::Names level_names{"level", "intensity", "stimulus_level"};
 constexpr std::size_t max_conditions = 1000;
 
 bool has_any(const std::vector<std::string>& keys, Table::Names names) {
@@ -28,7 +29,8 @@ bool has_any(const std::vector<std::string>& keys, Table::Names names) {
 
 bool is_header(const std::vector<std::string>& keys) {
   if (has_any(keys, condition_names))
-    return has_any(keys, answer_names) || has_any(keys, {"judged_real"});
+    return has_any(keys, answer_names) || has_any(keys, {"judged_real"}) ||
+           (has_any(keys, level_names) && has_any(keys, {"correct"}));
   // A wide table has a column for each condition. A title such as "Subject 4" has too few cells for
   // that.
   return std::ranges::count(participant_names, keys[0]) > 0 && keys.size() > 2 &&
@@ -71,6 +73,7 @@ class Reader {
 
   void read() {
     const bool has_counts = condition_ && judged_real_ && total_;
+    if (correct_) answer_ = correct_;
     if (!has_counts && !(participant_ && (condition_ ? answer_.has_value() : table_.width() > 2))) {
       fail(
           "no row names the columns participant, condition and answer (with true_value for "
@@ -110,7 +113,7 @@ class Reader {
 
   // A column that could be meant as an answer or a true value must not be passed over.
   void check_columns() const {
-    for (std::size_t i = 0; i < table_.width() && answer_; ++i) {
+    for (std::size_t i = 0; i < table_.width() && answer_ && !correct_; ++i) {
       const std::string key = name_key(table_.header()[i]);
       if (i != answer_ && std::ranges::count(answer_names, key) > 0 && !table_.column({"answer"}))
         fail("both '{}' and '{}' could be the answer; name that one 'answer'",
@@ -199,6 +202,7 @@ class Reader {
         throw Error(error.what());  // The fault lies in the file.
       }
     }
+    if (correct_) return Kind::threshold;
     if (guessed_) return *guessed_;
     guessed_ = Kind::rating;
     table_.for_each_row([&](std::size_t /*line*/, Table::Cells cells) {
@@ -206,7 +210,7 @@ class Reader {
       if (choice_of(answer, "real", "virtual") && lower_case(answer) != "r")
         guessed_ = Kind::real_or_virtual;
       if (choice_of(answer, "left", "right") && lower_case(answer) != "r")
-        guessed_ = Kind::side_by_side;
+        guessed_ = level_ ? Kind::threshold : Kind::side_by_side;
       if (guessed_ == Kind::rating && truth_ && table_.number(cells[*truth_]))
         guessed_ = Kind::depth;
       return guessed_ == Kind::rating;
@@ -221,13 +225,31 @@ class Reader {
       return *chosen;
     };
     if (block.kind == Kind::real_or_virtual) return choice(answer, "real", "virtual") ? 1 : 0;
+    if (correct_) return is_yes(cell(correct_)) ? 1 : 0;
     if (block.kind != Kind::rating && is_missing(cell(truth_))) fail("the true value is missing");
-    if (block.kind == Kind::side_by_side)
-      return choice(answer, "left", "right") != choice(truth_, "left", "right") ? 1 : 0;
+    if (block.kind == Kind::side_by_side || block.kind == Kind::threshold) {
+      const bool is_right = choice(answer, "left", "right") == choice(truth_, "left", "right");
+      return is_right == (block.kind == Kind::threshold) ? 1 : 0;
+    }
     const double value = number(answer);
     if (block.range > 0 && (value < 0 || value > block.range))
       fail("the answer {} is outside the slider's 0 to {}", cell(answer), block.range);
     return block.kind == Kind::depth ? value - number(truth_) : value;
+  }
+
+  Answer answer_of(Column column, const BlockAnswers& block) {
+    Answer answer{answers_.participants.number_of(cell(participant_)), value_of(column, block)};
+    if (block.kind != Kind::depth && block.kind != Kind::rating && !correct_)
+      answer.option = lower_case(cell(column)).front();
+    if (block.kind != Kind::threshold) return answer;
+    if (is_missing(cell(level_))) fail("the level is missing");
+    answer.level = number(level_);
+    if (answer.level <= 0)
+      fail(
+          "a level must be above 0, and {} is not; leave out catch trials, and give differences "
+          "without their signs",
+          cell(level_));
+    return answer;
   }
 
   void add_answer(std::string_view name, Column answer) {
@@ -255,8 +277,7 @@ class Reader {
     // A table that Epipole did not write may have been drawn by anything.
     if (!cell(drawn_by_).empty() || (version_ && kind_))
       ++block.drawn_by[version_of_row(cell(drawn_by_), cell(methods_))];
-    block.conditions[index].answers.push_back(
-        {answers_.participants.number_of(cell(participant_)), value_of(answer, block)});
+    block.conditions[index].answers.push_back(answer_of(answer, block));
   }
 
   void read_answers() {
@@ -277,6 +298,9 @@ class Reader {
   Column answer_ = table_.column(answer_names);
   Column truth_ =
       table_.column({"true_value", "truth", "true", "actual", "true_depth", "real_side"});
+  Column level_ = table_.column(level_names);
+  /// This says whether a forced choice was right, in place of its answer and its true value.
+  Column correct_ = level_ && !(truth_ && answer_) ? table_.column({"correct"}) : std::nullopt;
   Column judged_real_ = table_.column({"judged_real"});
   Column total_ = table_.column({"total", "n"});
   Column version_ = table_.column({"version"});
@@ -305,7 +329,9 @@ class Reader {
 
 std::size_t Roll::number_of(std::string_view name) {
   encodings_.add(name);
-  return numbers_.try_emplace(lower_case(name), numbers_.size()).first->second;
+  const auto [entry, is_new] = numbers_.try_emplace(lower_case(name), numbers_.size());
+  if (is_new) names_.emplace_back(name);
+  return entry->second;
 }
 
 void Answers::read(std::string_view text, const std::string& source) {

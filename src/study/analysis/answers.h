@@ -12,17 +12,25 @@ class Roll {
  public:
   /// Returns a name's number, and adds the name if it is new.
   std::size_t number_of(std::string_view name);
+  /// Returns a name as it first came.
+  [[nodiscard]] const std::string& name_of(std::size_t number) const { return names_[number]; }
 
  private:
   std::map<std::string, std::size_t> numbers_;
+  std::vector<std::string> names_;
   EncodingCheck encodings_;
 };
 
 /// Holds one answer of one participant.
 struct Answer {
   std::size_t participant = 0;
-  /// The value is an error of depth, a rating, or 1 for "real" and 0 for "virtual".
+  /// The value is an error of depth, a rating, 1 for "real" and 0 for "virtual", or 1 for a right
+  /// choice and 0 for a wrong one.
   double value = 0;
+  /// This is the level of a forced choice.
+  double level = 0;
+  /// This is the first letter of the option that was chosen, or 0 if there were none.
+  char option = 0;
 };
 
 /// Holds the answers that were given under one condition.

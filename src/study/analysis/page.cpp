@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "io/html.h"
@@ -35,17 +36,26 @@ class Page {
                             analysis_.simulated ? "simulated " : "",
                             block.participants == 1 ? "" : "s");
       }
+      const std::vector<Printed> tables = tables_of(block, analysis_.options);
+      // The comparison with the real object answers the question, so it leads.
+      const std::size_t leading = is_about_realism(block.kind) ? tables.size() - 1 : 0;
+      for (const Printed& table : std::span(tables).first(leading)) add_table(table);
       add_figures(block);
-      for (const Printed& table : tables_of(block, analysis_.options)) add_table(table);
+      for (const Printed& table : std::span(tables).subspan(leading)) add_table(table);
+      if (!block.departures.empty() && is_last_of_its_kind(block, analysis_))
+        add_list(fmt::format("<p>{}</p>", departures_heading), block.departures);
     }
-    if (analysis_.notes.empty()) return out_;
-    out_ += "<h2>Notes</h2>\n<ul>";
-    for (const std::string& note : analysis_.notes)
-      out_ += fmt::format("<li>{}</li>\n", escaped(note));
-    return out_ + "</ul>\n";
+    if (!analysis_.notes.empty()) add_list("<h2>Notes</h2>", analysis_.notes);
+    return out_;
   }
 
  private:
+  void add_list(const std::string& heading, const std::vector<std::string>& items) {
+    out_ += heading + "\n<ul>";
+    for (const std::string& item : items) out_ += fmt::format("<li>{}</li>\n", escaped(item));
+    out_ += "</ul>\n";
+  }
+
   template <class MakeBar>
   std::string plot(const BlockResult& block, Plot plot, MakeBar make_bar) const {
     // The reference is the condition that all others are compared with.
@@ -57,7 +67,10 @@ class Page {
     for (const ConditionResult& condition : block.conditions) {
       Bar& bar = plot.bars.emplace_back(make_bar(condition));
       bar.name = condition.condition;
-      bar.stands_out = condition.perceived_real || is_reference(bar.name);
+      bar.stands_out = is_reference(bar.name) ||
+                       std::ranges::any_of(block.conditions, [&](const ConditionResult& other) {
+                         return other.discrimination && other.discrimination->control == bar.name;
+                       });
     }
     if (analysis_.simulated) plot.stamp = "SIMULATED";
     return as_svg(plot);
@@ -80,10 +93,17 @@ class Page {
           bar.threshold = 100 * static_cast<double>(*c.critical) / static_cast<double>(c.answers);
         return bar;
       };
-      return add_figure(
-          plot(block, {.axis = "Judged real (%)", .min_top = 100}, share),
-          "The share of answers that say real, with exact 95% intervals. A dashed line "
-          "marks the critical count, and the darker bars reach it.");
+      return add_figure(plot(block, {.axis = "Judged real (%)", .min_top = 100}, share),
+                        "The share of answers that say real, with 95% intervals. A darker bar is "
+                        "the real control. A dashed line marks the critical count of Borg's test.");
+    }
+    const auto mean = [](Result c) {
+      return Bar{.value = c.mean, .interval = c.interval, .points = c.scores};
+    };
+    if (block.kind == Kind::threshold) {
+      return add_figure(plot(block, {.axis = "Threshold"}, mean),
+                        "The geometric mean of the thresholds, with its 95% confidence interval. "
+                        "Each dot is one participant.");
     }
     const bool depth = block.kind == Kind::depth;
     if (depth) {
@@ -98,17 +118,15 @@ class Page {
           "is one over the variance of the errors.");
     }
     add_figure(
-        plot(block, {.axis = depth ? "Mean absolute error" : "Mean rating"},
-             [](Result c) {
-               return Bar{.value = c.mean, .interval = c.interval, .points = c.scores};
-             }),
+        plot(block, {.axis = depth ? "Mean absolute error" : "Mean rating"}, mean),
         fmt::format("The mean {}, with its 95% confidence interval. Each dot is one participant.",
                     depth ? "absolute error" : "rating"));
   }
 
   void add_table(const Printed& table) {
-    out_ += fmt::format("<figure><figcaption><b>Table {}.</b> {}{}</figcaption><table>\n",
-                        ++tables_, analysis_.simulated ? "Simulated. " : "", table.caption);
+    out_ +=
+        fmt::format("<figure><figcaption><b>Table {}.</b> {}{}</figcaption><table>\n", ++tables_,
+                    analysis_.simulated ? "Simulated. " : "", escaped(table.caption));
     for (std::size_t i = 0; i < table.rows.size(); ++i) {
       out_ += i > 0 && table.is_significant[i - 1] ? "<tr class=\"significant\">" : "<tr>";
       for (const std::string& cell : table.rows[i])

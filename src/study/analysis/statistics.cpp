@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
 #include <numeric>
 
 namespace epipole::study {
@@ -24,6 +25,10 @@ math::students_t distribution_for(std::span<const double> values) {
 
 }  // namespace
 
+double t_bound(double degrees_of_freedom) {
+  return quantile(complement(math::students_t(degrees_of_freedom), each_tail));
+}
+
 double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
@@ -40,7 +45,7 @@ std::optional<double> variance_of(std::span<const double> values) {
 std::optional<Interval> interval_of(std::span<const double> values) {
   const auto error = standard_error(values);
   if (!error) return std::nullopt;
-  const double reach = *error * quantile(complement(distribution_for(values), each_tail));
+  const double reach = *error * t_bound(static_cast<double>(values.size() - 1));
   return Interval{mean_of(values) - reach, mean_of(values) + reach};
 }
 
@@ -64,27 +69,26 @@ std::vector<double> holm(const std::vector<double>& p) {
   return corrected;
 }
 
-double binomial_tail(std::size_t count, std::size_t total, double chance) {
-  if (count == 0) return 1;
-  return cdf(complement(math::binomial(static_cast<double>(total), chance),
-                        static_cast<double>(count - 1)));
+double binomial_tail(double count, double total, double chance) {
+  return count == 0 ? 1 : math::ibeta(count, total - count + 1, chance);
 }
 
-std::optional<std::size_t> critical_count(std::size_t total, double chance, double alpha) {
+std::optional<std::size_t> critical_count(std::size_t total, double chance, double alpha,
+                                          double worth) {
   std::size_t low = 0;
   std::size_t high = total + 1;
   while (high - low > 1) {
     const std::size_t middle = std::midpoint(low, high);
-    (binomial_tail(middle, total, chance) < alpha ? high : low) = middle;
+    const double p = binomial_tail(static_cast<double>(middle) * worth,
+                                   static_cast<double>(total) * worth, chance);
+    (p < alpha ? high : low) = middle;
   }
   return high <= total ? std::optional(high) : std::nullopt;
 }
 
-Interval share_interval(std::size_t count, std::size_t total) {
-  const auto n = static_cast<double>(total);
-  const auto k = static_cast<double>(count);
-  return {math::binomial::find_lower_bound_on_p(n, k, each_tail),
-          math::binomial::find_upper_bound_on_p(n, k, each_tail)};
+Interval share_interval(double count, double total) {
+  return {math::binomial::find_lower_bound_on_p(total, count, each_tail),
+          math::binomial::find_upper_bound_on_p(total, count, each_tail)};
 }
 
 }  // namespace epipole::study

@@ -28,12 +28,16 @@ std::optional<TTest> t_test(std::span<const double> differences);
 /// Returns the p-values after Holm's step-down correction, in the same order.
 std::vector<double> holm(const std::vector<double>& p);
 
-/// Returns the chance of `count` or more successes in `total` trials.
-double binomial_tail(std::size_t count, std::size_t total, double chance);
+/// Returns how many standard errors a confidence interval reaches, by Student's t.
+double t_bound(double degrees_of_freedom);
+
+/// Returns the chance of `count` or more successes in `total` trials. Neither need be whole.
+double binomial_tail(double count, double total, double chance);
 /// Returns the smallest count whose tail is under `alpha`, if any is. This is Eq. 2 of Borg and
-/// others.
-std::optional<std::size_t> critical_count(std::size_t total, double chance, double alpha);
+/// others. Each trial counts as `worth` independent ones.
+std::optional<std::size_t> critical_count(std::size_t total, double chance, double alpha,
+                                          double worth = 1);
 /// Returns Clopper and Pearson's confidence interval for a share. `total` must not be 0.
-Interval share_interval(std::size_t count, std::size_t total);
+Interval share_interval(double count, double total);
 
 }  // namespace epipole::study

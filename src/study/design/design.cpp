@@ -42,6 +42,8 @@ std::vector<Trial> trials_for(const Protocol& protocol, int place) {
       sides = random.shuffled(std::min<std::size_t>(count * protocol.repetitions + 1, 8) / 2 * 2);
     trial.is_real_on_left = sides.back() % 2 == 0;
     sides.pop_back();
+    // A threshold needs guesses that are right half of the time, which balanced runs could upset.
+    if (protocol.kind == Kind::threshold) trial.is_real_on_left = random.bits() % 2 == 0;
     trials.push_back(trial);
   };
   for (const std::size_t block :
@@ -54,7 +56,10 @@ std::vector<Trial> trials_for(const Protocol& protocol, int place) {
     for (auto& order : stretches) order = random.shuffled(protocol.repetitions);
     for (int repetition = 0; repetition < protocol.repetitions; ++repetition) {
       for (const std::size_t slot : williams_row(count, index + block + repetition)) {
-        add({false, block, labels[slot], repetition},
+        add({.block = block,
+             .condition = labels[slot],
+             .repetition = repetition,
+             .stratum = stretches[slot][repetition]},
             (static_cast<double>(stretches[slot][repetition]) + random.between(0, 1)) /
                 protocol.repetitions);
       }
@@ -70,6 +75,7 @@ std::string true_value(const Protocol& protocol, const Trial& trial) {
     case Kind::real_or_virtual:
       return protocol.conditions[trial.condition].real.empty() ? "virtual" : "real";
     case Kind::side_by_side:
+    case Kind::threshold:
       return trial.is_real_on_left ? "left" : "right";
     default:
       return "";

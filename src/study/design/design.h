@@ -14,7 +14,12 @@ struct Trial {
   std::uint32_t seed = 0;
   /// The true depth, in the slider's units.
   double depth = 0;
+  /// The right answer to a choice of sides is the real object, or the nearer ball.
   bool is_real_on_left = false;
+  /// A condition's trials each have another of the numbers below their count, in a shuffled order.
+  std::size_t stratum = 0;
+  /// This is the level of a forced choice, once with_level() has set it.
+  double level = 0;
 };
 
 /// Returns a row of a Williams design. Over `count` rows, or twice as many if that is odd, each
@@ -27,8 +32,8 @@ int group_size(const Protocol& protocol);
 /// Returns a participant's trials in the order in which they are shown. `place` counts from 1.
 std::vector<Trial> trials_for(const Protocol& protocol, int place);
 
-/// Returns a trial's true value as the results have it: a depth, "real" or "virtual", or the real
-/// object's side. It is empty for a rating.
+/// Returns a trial's true value as the results have it: a depth, "real" or "virtual", or a side. It
+/// is empty for a rating.
 std::string true_value(const Protocol& protocol, const Trial& trial);
 
 }  // namespace epipole::study

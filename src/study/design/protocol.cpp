@@ -14,13 +14,14 @@
 #include "jobs/inputs/up_choice.h"
 #include "platform/file.h"
 #include "study/design/footage_conditions.h"
+#include "study/design/staircase.h"
 
 namespace epipole::study {
 namespace {
 
 constexpr int file_version = 1;
 const std::vector<std::string> preset_names{"depth-estimation", "rating", "real-or-virtual",
-                                            "side-by-side"};
+                                            "side-by-side", "depth-threshold"};
 
 std::string preset_text(const std::string& name) {
   return std::string(embedded_file("studies/" + name + ".json"));
@@ -73,7 +74,7 @@ Block read_block(Fields& fields, Kind kind) {
   if (is_about_realism(kind)) return block;
   block.task = fields.find("task") == nullptr ? "positions" : lower_case(fields.text("task"));
   fields.checked("task", [&] { return cues::Planner({.tasks = {{block.task, 1}}}); });
-  if (kind == Kind::depth) return block;
+  if (kind != Kind::rating) return block;
   const std::string scene = lower_case(fields.text("scene"));
   if (scene.empty()) fail("'scene' is missing: objects, shapes, or model files");
   if (scene == "objects" || scene == "shapes") {
@@ -119,6 +120,30 @@ void read_conditions(Fields& fields, Protocol& protocol) {
   }
 }
 
+void read_levels(Fields& fields, Protocol& protocol) {
+  protocol.seconds = fields.number("seconds", 0, 0, 600);
+  Levels& levels = protocol.levels;
+  const Json* const list = fields.find("levels");
+  if (list == nullptr) {
+    levels = {.start = fields.number("start", protocol.range / 4, min_level * protocol.range,
+                                     protocol.range),
+              .step = fields.number("step", 1.3, 1.01, 10),
+              .down = fields.integer("down", 3, 2, 6)};
+    return;
+  }
+  for (const Json& level : *list) {
+    if (!level.is_number() || level <= 0 || level > protocol.range)
+      fields.refuse(
+          "levels",
+          fmt::format("'levels' must be a list of numbers above 0, and up to {}", protocol.range));
+    levels.constant.push_back(level);
+  }
+  if (levels.constant.size() < 2 || protocol.repetitions % levels.constant.size() != 0)
+    fields.refuse(
+        "levels",
+        "there must be several 'levels', and 'repetitions' must be a multiple of their number");
+}
+
 Protocol read_fields(Fields& fields, const std::string& usual_name) {
   check_version(fields.integer("version", file_version, 1, 1'000'000), file_version);
   fields.find("description");
@@ -136,8 +161,9 @@ Protocol read_fields(Fields& fields, const std::string& usual_name) {
     protocol.is_live = fields.flag("live");
   } else {
     protocol.fps = fields.number("fps", 20, 0.1, 1000);
-    protocol.range = fields.integer("range", protocol.kind == Kind::depth ? 50 : 100, 1, 10'000);
+    protocol.range = fields.integer("range", protocol.kind == Kind::rating ? 100 : 50, 1, 10'000);
   }
+  if (protocol.kind == Kind::threshold) read_levels(fields, protocol);
   protocol.blank = fields.number("blank", 0.5, 0, 60);
   protocol.spread = fields.number("expected_spread", 0.5, 0, 10);
   if (protocol.kind == Kind::rating) {
@@ -159,7 +185,8 @@ Protocol read_fields(Fields& fields, const std::string& usual_name) {
 }  // namespace
 
 const std::vector<std::string>& kind_names() {
-  static const std::vector<std::string> names{"depth", "rating", "real-or-virtual", "side-by-side"};
+  static const std::vector<std::string> names{"depth", "rating", "real-or-virtual", "side-by-side",
+                                              "threshold"};
   return names;
 }
 

@@ -9,7 +9,9 @@ namespace epipole::study {
 const std::vector<std::string>& kind_names();
 
 /// Returns true if the kind's stimuli are footage, and its answers are a choice of two.
-inline bool is_about_realism(Kind kind) { return kind >= Kind::real_or_virtual; }
+inline bool is_about_realism(Kind kind) {
+  return kind == Kind::real_or_virtual || kind == Kind::side_by_side;
+}
 
 /// Describes one of the conditions that a study compares.
 struct Condition {
@@ -22,8 +24,8 @@ struct Condition {
   /// footage for `composite`.
   std::vector<std::string> virtual_views{};
   std::optional<ar::CompositeJob> composite{};
-  /// The value that a simulation assumes: the errors' deviation, the mean rating, or the chance of
-  /// "real".
+  /// The value that a simulation assumes: the errors' deviation, the mean rating, the chance of
+  /// "real", or the threshold.
   std::optional<double> expected{};
 };
 
@@ -35,6 +37,18 @@ struct Block {
   /// The built-in scene is "objects" or "shapes". It is empty if the scene has `inputs`.
   std::string built_in{};
   SceneOptions scene{};
+};
+
+/// Says how the levels of forced choices are chosen. A level is a difference of depth, in the units
+/// of Protocol::range.
+struct Levels {
+  /// If there are any of these, they take turns, and there is no staircase.
+  std::vector<double> constant{};
+  double start = 0;
+  /// A staircase multiplies its level by `step` after a wrong answer, and divides it after `down`
+  /// right ones in a row.
+  double step = 1;
+  int down = 1;
 };
 
 /// Describes a whole study: its stimuli, its conditions and how they are shown.
@@ -63,7 +77,9 @@ struct Protocol {
   double range = 0;
   /// The cues of the reference scene, whose rating is half of the range.
   std::string reference{};
-  /// These are the seconds for which each viewpoint is shown, and those of the black after it.
+  Levels levels{};
+  /// These are the seconds for which each viewpoint or forced choice is shown, and those of the
+  /// black after it. A forced choice with 0 seconds stays until it is answered.
   double seconds = 0;
   double blank = 0;
   /// This is true if new footage is taken for each trial.

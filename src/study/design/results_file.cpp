@@ -1,6 +1,7 @@
 #include "study/design/results_file.h"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -18,6 +19,13 @@ bool is_whole(std::string_view row) {
          row.ends_with('Z');
 }
 
+std::string milliseconds_of(const Response& response, double Presentation::*seconds) {
+  std::vector<double> all;
+  all.reserve(response.presentations.size());
+  for (const Presentation& one : response.presentations) all.push_back(1000 * one.*seconds);
+  return fmt::format("{:.1f}", fmt::join(all, " "));
+}
+
 }  // namespace
 
 std::string results_header(Columns columns) {
@@ -25,7 +33,7 @@ std::string results_header(Columns columns) {
       "version,study,kind,participant,place,trial,phase,block,condition,condition_number,"
       "repetition,methods,"
       "true_value,answer,range,seed,response_ms,dropped_frames,simulated,{}time\n",
-      columns == Columns::all ? "drawn_by," : "");
+      columns == Columns::all ? "level,onset_ms,duration_ms,drawn_by," : "");
 }
 
 std::string results_row(const Protocol& protocol, const Participant& participant,
@@ -45,7 +53,11 @@ std::string results_row(const Protocol& protocol, const Participant& participant
       protocol.range > 0 ? fmt::format("{}", protocol.range) : "", trial.seed,
       simulated ? "" : fmt::format("{:.0f}", 1000 * *response.seconds),
       simulated ? "" : std::to_string(response.dropped_frames), simulated ? "yes" : "no",
-      has_drawn_by ? fmt::format("{},", version()) : "",
+      has_drawn_by
+          ? fmt::format("{},{},{},{},", trial.level > 0 ? fmt::format("{:.6g}", trial.level) : "",
+                        milliseconds_of(response, &Presentation::onset),
+                        milliseconds_of(response, &Presentation::duration), version())
+          : "",
       simulated ? "" : fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))));
 }
 
@@ -64,7 +76,7 @@ void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn
   const auto has = [&](Columns columns) {
     return without_utf8_mark(text).starts_with(trim(results_header(columns)));
   };
-  if (has(Columns::without_drawn_by)) columns_ = Columns::without_drawn_by;
+  if (has(Columns::first_release)) columns_ = Columns::first_release;
   if (!has(columns_))
     fail("it is not laid out as 'study run' left it, so nothing is added; name a new file with -o");
   const std::string last = text.substr(text.rfind('\n') + 1);
@@ -87,7 +99,7 @@ void ResultsFile::take_in(std::string text, const Protocol& protocol, const Warn
     const std::string name(text_of_cell(cell("participant")));
     auto& [participant, trials] = known_[lower_case(name)];
     participant = {name, static_cast<int>(place)};
-    trials.insert(static_cast<std::size_t>(trial));
+    trials[static_cast<std::size_t>(trial)] = cell("answer") == cell("true_value");
     return true;
   });
 
@@ -116,9 +128,9 @@ Participant ResultsFile::enrol(const std::string& name, std::optional<int> place
   return {name, place.value_or(free)};
 }
 
-std::set<std::size_t> ResultsFile::answered_by(const Participant& participant) const {
+Outcomes ResultsFile::answered_by(const Participant& participant) const {
   const auto found = known_.find(lower_case(participant.name));
-  return found == known_.end() ? std::set<std::size_t>{} : found->second.second;
+  return found == known_.end() ? Outcomes{} : found->second.second;
 }
 
 void ResultsFile::add(const std::string& row) {

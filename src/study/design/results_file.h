@@ -4,11 +4,17 @@
 #include <set>
 
 #include "platform/append_only_file.h"
-#include "study/design/design.h"
+#include "study/design/staircase.h"
 
 namespace epipole::study {
 
 inline constexpr int results_version = 1;
+
+/// Says when a stimulus was on the screen, in seconds since the window opened.
+struct Presentation {
+  double onset = 0;
+  double duration = 0;
+};
 
 /// Holds a participant's response to one trial.
 struct Response {
@@ -19,6 +25,8 @@ struct Response {
   /// The response time, from the moment at which an answer could be given. A simulation has none.
   std::optional<double> seconds{};
   int dropped_frames = 0;
+  /// There is one for each viewpoint that was shown in turn.
+  std::vector<Presentation> presentations{};
 };
 
 /// Holds a participant's name and their place in the design.
@@ -27,8 +35,9 @@ struct Participant {
   int place = 0;
 };
 
-/// Says which columns a file has. Those that 0.1.0 began have no `drawn_by`.
-enum class Columns : std::uint8_t { all, without_drawn_by };
+/// Says which columns a file has. Those that 0.1.0 began lack the level, the times of showing and
+/// `drawn_by`.
+enum class Columns : std::uint8_t { all, first_release };
 
 /// These return lines of the CSV, each ending in a line feed. `number` is the trial's, from 1.
 std::string results_header(Columns columns = Columns::all);
@@ -50,8 +59,8 @@ class ResultsFile {
   /// Returns the participant as the file has them, or else at `place` or the first free place.
   /// Throws OptionError.
   [[nodiscard]] Participant enrol(const std::string& name, std::optional<int> place) const;
-  /// Returns the numbers of the trials that the participant has answered.
-  [[nodiscard]] std::set<std::size_t> answered_by(const Participant& participant) const;
+  /// Returns the trials that the participant had answered when the file was opened.
+  [[nodiscard]] Outcomes answered_by(const Participant& participant) const;
 
   /// Adds a row, and returns once it is on the disk. Throws Error, and then leaves no part of it.
   void add(const std::string& row);
@@ -64,7 +73,7 @@ class ResultsFile {
   Columns columns_ = Columns::all;
   std::set<std::string> drawn_by_;
   /// The participants and their answered trials are keyed by their names in lower case.
-  std::map<std::string, std::pair<Participant, std::set<std::size_t>>> known_;
+  std::map<std::string, std::pair<Participant, Outcomes>> known_;
 };
 
 }  // namespace epipole::study

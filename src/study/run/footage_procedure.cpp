@@ -55,7 +55,8 @@ class FootageProcedure : public Procedure {
         pair.emplace(paired(clips, i % 2 == 0), protocol_.seconds);
       } else {
         const char* const truth = clips.real.empty() ? "virtual" : "real";
-        show_viewpoints(clips, fmt::format("{}: {}", label, truth));
+        Response unused;
+        show_viewpoints(clips, fmt::format("{}: {}", label, truth), unused);
         form.text = fmt::format("That object was {}.", truth);
       }
       setting_.trial_window.show(form, pair ? &*pair : nullptr, infinity,
@@ -78,10 +79,11 @@ class FootageProcedure : public Procedure {
       pause([&] { pair.emplace(paired(clips, trial.is_real_on_left), protocol_.seconds); });
     } else {
       form.option_names = {"real", "virtual"};
-      response.dropped_frames = show_viewpoints(clips, "");
+      show_viewpoints(clips, "", response);
     }
-    response.seconds = setting_.trial_window.show(form, pair ? &*pair : nullptr, infinity,
-                                                  [&] { setting_.tell(label); });
+    const auto tell = [&] { setting_.tell(label); };
+    response.seconds = pair ? setting_.trial_window.present(form, *pair, infinity, response, tell)
+                            : setting_.trial_window.show(form, nullptr, infinity, tell);
     if (pair) response.dropped_frames = pair->dropped_frames();
     response.answer = form.option_names[static_cast<std::size_t>(*form.value)];
     return response;
@@ -172,17 +174,15 @@ class FootageProcedure : public Procedure {
     setting_.trial_window.show(black, nullptr, start + protocol_.blank - viewer::seconds_now());
   }
 
-  // Shows each viewpoint in turn, and returns the number of dropped frames.
-  int show_viewpoints(const Clips& clips, const std::string& label) {
-    int dropped = 0;
+  // Shows each viewpoint in turn, and adds their times and dropped frames to `response`.
+  void show_viewpoints(const Clips& clips, const std::string& label, Response& response) {
     for (const std::string& file : clips.real.empty() ? clips.made : clips.real) {
       std::optional<FootageStimulus> view;
       pause([&] { view.emplace(std::vector{1, std::vector{file}}, protocol_.seconds); });
       Form form{.label = label, .asks = false};
-      setting_.trial_window.show(form, &*view, protocol_.seconds);
-      dropped += view->dropped_frames();
+      setting_.trial_window.present(form, *view, protocol_.seconds, response);
+      response.dropped_frames += view->dropped_frames();
     }
-    return dropped;
   }
 
   Setting setting_;

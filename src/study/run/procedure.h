@@ -30,7 +30,7 @@ class Procedure {
   virtual Response ask(const Trial& trial, const std::string& label) = 0;
 };
 
-/// The first procedure serves depths and ratings, and the second serves the other two kinds.
+/// The first procedure serves the kinds whose scenes are drawn, and the second those with footage.
 std::unique_ptr<Procedure> make_scene_procedure(const Procedure::Setting& setting);
 std::unique_ptr<Procedure> make_footage_procedure(const Procedure::Setting& setting);
 

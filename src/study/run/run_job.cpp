@@ -57,19 +57,20 @@ void run_trials(const Procedure::Setting& setting, const Participant& participan
                    "instructions");
 
   const std::vector<Trial> trials = trials_for(protocol, participant.place);
-  const std::set<std::size_t> answered = results.answered_by(participant);
+  Outcomes answered = results.answered_by(participant);
   const Trial* last = nullptr;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     if (answered.contains(i + 1)) continue;
-    const Trial& trial = trials[i];
+    const Trial trial = with_level(protocol, trials, i, answered);
     if (last == nullptr || last->block != trial.block) procedure->introduce(trial.block);
     if (last != nullptr && last->is_practice && !trial.is_practice)
       tell_participant("That was practice. The next answers count.", "end of practice");
-    results.add(results_row(protocol, participant, i + 1, trial,
-                            procedure->ask(trial, label_of(trials, i)), results.columns()));
+    const Response response = procedure->ask(trial, label_of(trials, i));
+    results.add(results_row(protocol, participant, i + 1, trial, response, results.columns()));
+    answered[i + 1] = response.answer == true_value(protocol, trial);
     ++report.answered;
     setting.frozen.mark_as_used();
-    last = &trial;
+    last = &trials[i];
   }
   Form thanks{.text = "That was all. Thank you!", .hint = "Enter closes this window."};
   setting.trial_window.show(thanks, nullptr, 3, [&] { setting.tell("finished"); });

@@ -20,15 +20,15 @@ std::string with_chequer(const std::string& methods) {
              : methods;
 }
 
-/// Runs the trials that ask for a depth or a rating of a drawn scene.
+/// Runs the trials that ask for a depth, a rating or a forced choice in a drawn scene.
 class SceneProcedure : public Procedure {
  public:
   explicit SceneProcedure(const Setting& setting) : setting_(setting), protocol_(setting.protocol) {
     for (const Block& block : protocol_.blocks) {
       // The ball is as far from every bar as it can be.
-      scenes_.push_back(protocol_.kind == Kind::depth
-                            ? depth_scene(0.5, 0, view_angle())
-                            : rated_scene(block, protocol_.seed, setting.warn));
+      scenes_.push_back(protocol_.kind == Kind::rating
+                            ? rated_scene(block, protocol_.seed, setting.warn)
+                            : scene_of({.depth = protocol_.range / 2}));
     }
     const glm::ivec2 size = display().picture_size();
     const std::string now = fmt::format("{}x{}", size.x, size.y);
@@ -59,32 +59,62 @@ class SceneProcedure : public Procedure {
   }
 
   Response ask(const Trial& trial, const std::string& label) override {
-    const bool is_depth = protocol_.kind == Kind::depth;
     Form black{.asks = false};
     setting_.trial_window.show(black, nullptr, 0);
     const double start = viewer::seconds_now();
     const auto shown = stimulus(
         trial.block, plan(trial.block, protocol_.conditions[trial.condition], trial.repetition),
-        is_depth ? depth_scene(trial.depth / protocol_.range, trial.seed, view_angle())
-                 : scenes_[trial.block]);
+        scene_of(trial));
     setting_.trial_window.show(black, nullptr, start + protocol_.blank - viewer::seconds_now());
 
+    if (protocol_.kind == Kind::threshold) return force_choice(*shown, label);
     Form form{.label = label,
               .question = protocol_.blocks[trial.block].question,
               .hint = "Click the slider or use the arrow keys, then press Enter.",
               .range = protocol_.range,
               .step = std::pow(10, std::floor(std::log10(protocol_.range / 100)))};
     if (shown->can_turn()) form.hint += " Drag, or press A and D, to turn the scene.";
-    if (!is_depth) {
+    if (protocol_.kind == Kind::rating) {
       form.hint += " R swaps with the reference.";
       shown->compare_with(*reference_, form.label);
     }
-    const double seconds =
-        setting_.trial_window.show(form, shown.get(), infinity, [&] { setting_.tell(label); });
-    return {fmt::format("{:.6g}", *form.value), shown->methods(), seconds, shown->dropped_frames()};
+    Response response{.methods = shown->methods()};
+    response.seconds = setting_.trial_window.present(form, *shown, infinity, response,
+                                                     [&] { setting_.tell(label); });
+    response.answer = fmt::format("{:.6g}", *form.value);
+    response.dropped_frames = shown->dropped_frames();
+    return response;
   }
 
  private:
+  [[nodiscard]] Frame scene_of(const Trial& trial) const {
+    if (protocol_.kind == Kind::rating) return scenes_[trial.block];
+    if (protocol_.kind == Kind::depth)
+      return depth_scene(trial.depth / protocol_.range, trial.seed, view_angle());
+    return pair_scene((trial.is_real_on_left ? 1 : -1) * trial.level / protocol_.range, trial.seed,
+                      view_angle());
+  }
+
+  Response force_choice(SceneStimulus& shown, const std::string& label) {
+    Form form{.label = label,
+              .question = protocol_.blocks[0].question,
+              .hint = "Click, or use the Left and Right keys, then press Enter.",
+              .option_names = {"left", "right"}};
+    Response response{.methods = shown.methods()};
+    TrialWindow& window = setting_.trial_window;
+    const auto tell = [&] { setting_.tell(label); };
+    if (protocol_.seconds > 0) {
+      Form bare{.asks = false};
+      window.present(bare, shown, protocol_.seconds, response);
+      response.seconds = window.show(form, nullptr, infinity, tell);
+    } else {
+      response.seconds = window.present(form, shown, infinity, response, tell);
+    }
+    response.answer = form.option_names[static_cast<std::size_t>(*form.value)];
+    response.dropped_frames = shown.dropped_frames();
+    return response;
+  }
+
   [[nodiscard]] const Display& display() const { return setting_.trial_window.display(); }
 
   [[nodiscard]] double view_angle() const {
@@ -99,7 +129,7 @@ class SceneProcedure : public Procedure {
                           .renderer = protocol_.renderer};
     options.accelerations.levels_of_detail = false;
     if (block < depths_.size()) options.camera.depth = depths_[block];
-    if (protocol_.kind == Kind::depth) return options;
+    if (protocol_.kind != Kind::rating) return options;
     options.camera.view_angle = view_angle();
     options.camera.zoom = 0.72;  // The controls cover the bottom.
     return options;

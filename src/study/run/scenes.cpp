@@ -76,40 +76,65 @@ ModelData detailed_shapes() {
   return data;
 }
 
-}  // namespace
+// The screen is 2 high, and passes through the origin. Most of the frame lies behind it, where
+// two eyes fuse the most.
+const Box bars{{-0.85, -0.45, -1.5}, {0.85, 0.5, 0.3}};
+constexpr double ball_radius = 0.11;
 
-Frame depth_scene(double depth, std::uint32_t seed, double view_angle) {
-  // The screen is 2 high, and passes through the origin. Most of the frame lies behind it, where
-  // two eyes fuse the most.
-  const Box box{{-0.85, -0.45, -1.5}, {0.85, 0.5, 0.3}};
-  constexpr double radius = 0.11;
+Viewpoint viewpoint_for(double view_angle) {
+  const double tilt = glm::radians(14.0);
+  const glm::dvec3 target(0, -0.1, 0);
+  return {target + glm::dvec3(0, std::sin(tilt), std::cos(tilt)) / tan_of_half(view_angle),
+          target,
+          {0, 1, 0},
+          view_angle};
+}
+
+// Each ball is given by its middle and its radius.
+Frame balls_in_frame(const std::vector<glm::dvec4>& balls, double view_angle) {
   constexpr double thickness = 0.014;
   ModelData data;
   for (int i = 0; i < 8; ++i) {
     const int axis = i < 4 ? 2 : 1;
-    glm::dvec3 middle = box.corner(i < 4 ? i : (i & 1) + 2 * (i & 2));
+    glm::dvec3 middle = bars.corner(i < 4 ? i : (i & 1) + 2 * (i & 2));
     glm::dvec3 size(thickness);
-    middle[axis] = box.centre()[axis];
-    size[axis] += box.size()[axis];
+    middle[axis] = bars.centre()[axis];
+    size[axis] += bars.size()[axis];
     data.add(shapes::cube(),
              {.colour = i < 4 ? glm::vec4(0.8F, 0.06F, 0.04F, 1) : glm::vec4(0.08F, 0.25F, 0.9F, 1),
               .roughness = 1},
              glm::scale(at(middle), size));
   }
-  SeededRandom random{seed};
-  const glm::dvec3 place{random.between(box.low.x + 2 * radius, box.high.x - 2 * radius),
-                         random.between(box.low.y + 2 * radius, box.high.y - 2 * radius),
-                         glm::mix(box.high.z, box.low.z, depth)};
-  data.add(shapes::sphere(radius), {}, at(place));
+  for (const glm::dvec4& ball : balls)
+    data.add(shapes::sphere(static_cast<float>(ball.w)), {}, at(ball));
   Frame frame = frame_of(std::move(data));
-  const double tilt = glm::radians(14.0);
-  const glm::dvec3 target(0, -0.1, 0);
-  frame.viewpoint = {
-      target + glm::dvec3(0, std::sin(tilt), std::cos(tilt)) / tan_of_half(view_angle),
-      target,
-      {0, 1, 0},
-      view_angle};
+  frame.viewpoint = viewpoint_for(view_angle);
   return frame;
+}
+
+}  // namespace
+
+Frame depth_scene(double depth, std::uint32_t seed, double view_angle) {
+  SeededRandom random{seed};
+  const glm::dvec3 place{
+      random.between(bars.low.x + 2 * ball_radius, bars.high.x - 2 * ball_radius),
+      random.between(bars.low.y + 2 * ball_radius, bars.high.y - 2 * ball_radius),
+      glm::mix(bars.high.z, bars.low.z, depth)};
+  return balls_in_frame({{place, ball_radius}}, view_angle);
+}
+
+Frame pair_scene(double lead, std::uint32_t seed, double view_angle) {
+  SeededRandom random{seed};
+  const double middle = random.between(std::abs(lead) / 2, 1 - std::abs(lead) / 2);
+  std::vector<glm::dvec4> balls;
+  // Sizes, heights and places vary, so that no one measure of the flat picture gives the answer.
+  for (const double side : {-1, 1}) {
+    const double x = side * random.between(0.25, 0.55);
+    const double y = random.between(bars.low.y + 2 * ball_radius, bars.high.y - 2 * ball_radius);
+    balls.emplace_back(x, y, glm::mix(bars.high.z, bars.low.z, middle + side * lead / 2),
+                       ball_radius * std::exp(random.between(-0.25, 0.25)));
+  }
+  return balls_in_frame(balls, view_angle);
 }
 
 Frame rated_scene(const Block& block, std::uint32_t seed, const Warn& warn) {

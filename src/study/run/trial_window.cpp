@@ -49,7 +49,7 @@ std::vector<Rect> TrialWindow::views() const {
 
 void TrialWindow::take_events(double seconds, Form& form, Stimulus* stimulus) {
   desktop_.take_events(seconds);
-  if (window_->is_closed() || stopped(job_.should_stop)) throw Interruption{};
+  if (is_interrupted_ || window_->is_closed() || stopped(job_.should_stop)) throw Interruption{};
   for (const Input& event : window_->events()) {
     if (event.kind == Input::Kind::key && event.code == GLFW_KEY_ESCAPE) throw Interruption{};
     const std::vector<Rect> all = views();
@@ -108,7 +108,7 @@ class TrialWindow::Showing final : public StimulusScreen {
   }
 
   void start_clock() {
-    start_ = seconds_now();
+    start_ = owner_.last_onset_ = seconds_now();
     // What was pressed before the stimulus could be seen is no answer to it.
     Form deaf{.asks = false};
     owner_.take_events(0, deaf, nullptr);
@@ -134,6 +134,21 @@ double TrialWindow::show(Form& form, Stimulus* stimulus, double seconds,
   if (stimulus != nullptr) stimulus->play(showing);
   while (!showing.is_over()) showing.wait(infinity);
   return showing.time();
+}
+
+double TrialWindow::present(Form& form, Stimulus& stimulus, double seconds, Response& response,
+                            const std::function<void()>& on_shown) {
+  const double taken = show(form, &stimulus, seconds, on_shown);
+  const double onset = last_onset_;
+  Form black{.asks = false};
+  try {
+    show(black, nullptr, 0);
+  } catch (const Interruption&) {
+    // An answer that has been given must still be saved. The next form ends the run.
+    is_interrupted_ = true;
+  }
+  response.presentations.push_back({onset - opened_, last_onset_ - onset});
+  return taken;
 }
 
 }  // namespace epipole::study

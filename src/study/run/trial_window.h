@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "study/design/protocol.h"
+#include "study/design/results_file.h"
 #include "study/run/form_renderer.h"
 #include "study/run/stimulus.h"
 
@@ -25,6 +25,11 @@ class TrialWindow {
   double show(Form& form, Stimulus* stimulus, double seconds = infinity,
               const std::function<void()>& on_shown = {});
 
+  /// Shows a stimulus in the same way, and then black. Adds when it was on the screen to
+  /// `response`.
+  double present(Form& form, Stimulus& stimulus, double seconds, Response& response,
+                 const std::function<void()>& on_shown = {});
+
  private:
   class Showing;
 
@@ -38,6 +43,10 @@ class TrialWindow {
   Display display_;
   std::optional<FormRenderer> form_renderer_;
   bool is_behind_ = true;
+  bool is_interrupted_ = false;
+  /// These say when the window opened and when the last form was first seen, by seconds_now().
+  double opened_ = viewer::seconds_now();
+  double last_onset_ = 0;
 };
 
 }  // namespace epipole::study

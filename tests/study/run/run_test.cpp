@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include <regex>
 #include "base/json.h"
 #include "base/text.h"
 #include "epipole/ar.h"
@@ -127,7 +128,8 @@ TEST_F(Studying, GoesOnWithAnotherVersionsStudyAndSaysSoFirst) {
   plan.erase("drawn_by");
   folder.write("r.frozen/plan.json", plan.dump());
   std::string old = folder.read("r.csv");
-  for (const std::string cell : {"drawn_by", version()}) old.erase(old.find(cell), cell.size() + 1);
+  old = std::regex_replace(old, std::regex("level,onset_ms,duration_ms,drawn_by,"), "");
+  old = std::regex_replace(old, std::regex(",no(,[^,]*){4},"), ",no,");
   folder.write("r.csv", old);
   EXPECT_THAT(answer_one(), testing::AllOf(HasSubstr("0.1.0"), HasSubstr("may look different")));
   EXPECT_THAT(folder.read("r.csv"), testing::StartsWith(old));
@@ -188,6 +190,38 @@ TEST_F(Studying, EstimatesDepthsAndResumesAfterAKill) {
   start(arguments + "Cy --set fps=30");
   EXPECT_EQ(program->wait(), 1);
   EXPECT_THAT(run_program(folder, "study analyze first.csv").out, HasSubstr("RMS error"));
+}
+
+TEST_F(Studying, AStaircaseGoesOnAfterAKillAndEachShowingIsTimed) {
+  const std::string arguments =
+      "depth-threshold --set repetitions=5 --set practice=0 --set blank=0.1 --set seconds=0.3 "
+      "--participant A";
+  const auto say_left = [&](int /*i*/) { act("key Left Return"); };
+  start(arguments);
+  take_part(say_left, 5);
+  program->signal(SIGKILL);
+  program->wait();
+  start(arguments);
+  take_part(say_left);
+
+  std::vector<Row> answers = rows();
+  ASSERT_EQ(answers.size(), 10);
+  std::map<std::string, std::string> outcomes;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    Row& row = answers[i];
+    // Right answers make a step each until the first mistake, and then one for every three.
+    const auto runs = split(outcomes[row["condition"]], "x");
+    double steps = -static_cast<double>(runs[0].size());
+    for (const std::string_view run : std::span(runs).subspan(1))
+      steps += 1 - std::floor(static_cast<double>(run.size()) / 3);
+    EXPECT_NEAR(std::stod(row["level"]), std::min(20 * std::pow(1.3, steps), 50.0), 1e-3) << i;
+    outcomes[row["condition"]] += row["true_value"] == "left" ? '+' : 'x';
+    EXPECT_GE(std::stod(row["duration_ms"]), 300);
+    if (i % 5 == 0) continue;
+    EXPECT_GE(std::stod(row["onset_ms"]), std::stod(answers[i - 1]["onset_ms"]) +
+                                              std::stod(answers[i - 1]["duration_ms"]) + 100);
+  }
+  EXPECT_THAT(run_program(folder, "study analyze r.csv").out, HasSubstr("A: gave the same answer"));
 }
 
 TEST_F(Studying, RatesAgainstTheReferenceInStereo) {
