@@ -52,7 +52,7 @@ void PlacedSource::settle(glm::dvec2 board, const vision::BoardPose& pose, const
 double PlacedSource::fitting_scale(const glm::dvec3& size) const {
   const double whole =
       0.85 * std::sqrt(board_.x * board_.y) / std::max(std::hypot(size.x, size.z), 1.35 * size.y);
-  for (int percent = 100; percent >= 60; percent -= 10) {
+  for (int percent = 100; percent >= 40; percent -= 10) {
     const double scale = whole * percent / 100;
     const glm::dvec3 top =
         first_pose_.seen(job_.placement.position + glm::dvec3(0, 0, size.y * scale));
