@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
+from scipy import ndimage  # type: ignore[import]
 
-Pictures = NDArray[np.float32]
+Pictures = NDArray[Any]
 BOARD = "charuco:5x7:0.035:0.026:5x5_100"
 FRAMES = 30
 SHARED = {"frames": FRAMES, "true_frames": [2, FRAMES - 2], "colour": [0.55, 0.3, 0.12]}
@@ -39,7 +39,8 @@ CLIPS = {
 
 
 def run(*words: object, given: bytes | None = None) -> bytes:
-    return subprocess.run(list(map(str, words)), input=given, capture_output=True, check=True).stdout
+    command = [str(word) for word in words]
+    return subprocess.run(command, input=given, capture_output=True, check=True).stdout
 
 
 def read(path: pathlib.Path, frames: int = 60) -> Pictures:
@@ -153,7 +154,8 @@ def against_surroundings(name: str, options: str) -> bool:
     own = flicker(frames[near], model, shifts)
     around = flicker(read(data / name)[near], ring, shifts)
     met = 1 / 1.5 <= own / around <= 1.5
-    print(f"| {name} | {own:.2f} | {around:.2f} | {own / around:.2f} |" + ("" if met else " MISSED"))
+    print(f"| {name} | {own:.2f} | {around:.2f} | {own / around:.2f} |"
+          + ("" if met else " MISSED"))
     return met
 
 

@@ -5,8 +5,8 @@ import math
 import sys
 from typing import Any
 
-import bpy
-from mathutils import Vector
+import bpy  # type: ignore[import]
+from mathutils import Vector  # type: ignore[import]
 
 job = json.loads(sys.argv[-1])
 scene = bpy.context.scene
@@ -23,7 +23,9 @@ def paint(thing: Any, colour: tuple[float, ...], roughness: float = 1, shine: fl
     return material.node_tree
 
 
-def paint_between(thing: Any, source: str, dark: tuple[float, ...], light: tuple[float, ...]) -> Any:
+def paint_between(
+    thing: Any, source: str, dark: tuple[float, ...], light: tuple[float, ...]
+) -> Any:
     tree = paint(thing, light)
     pattern, ramp = tree.nodes.new(source), tree.nodes.new("ShaderNodeValToRGB")
     ramp.color_ramp.elements[0].color = (*dark, 1)

@@ -11,7 +11,6 @@ import subprocess
 import zlib
 
 import pytest
-from PIL import Image
 
 SHAPES = "render demo:shapes -o a.png "
 SIMULATE = "study simulate "

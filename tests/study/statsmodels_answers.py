@@ -45,7 +45,9 @@ def effective_counts(rows, weights):
     fit = sm.WLS(rows.real, np.ones(len(rows)), weights).fit(cov_type="cluster", cov_kwds=groups)
     share, variance = fit.params.iloc[0], fit.bse.iloc[0] ** 2
     doubt = (stats.t.ppf(0.975, len(rows) - 1) / stats.t.ppf(0.975, people - 1)) ** 2
-    total = len(rows) if people == len(rows) else min(share * (1 - share) / variance * doubt, len(rows))
+    total = min(share * (1 - share) / variance * doubt, len(rows))
+    if people == len(rows):
+        total = len(rows)
     return share * total, total
 
 
