@@ -55,7 +55,7 @@ def add_post(origin: Vector, degrees: float) -> None:
 
 
 def add_hand() -> Any:
-    parts = [((0, 0, 0), (0.045, 0.04, 0.014)), ((0.24, 0, 0.01), (0.24, 0.027, 0.022))]
+    parts = [((0.0, 0.0, 0.0), (0.045, 0.04, 0.014)), ((0.24, 0, 0.01), (0.24, 0.027, 0.022))]
     parts += [((-0.06, 0.021 * i - 0.03, 0), (0.05, 0.009, 0.009)) for i in range(4)]
     made = []
     for place, size in parts:

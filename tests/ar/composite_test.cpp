@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "epipole/image_file.h"
+#include "io/image/mats.h"
 #include "io/video/video_reader.h"
 #include "support/compare.h"
 #include "support/drills.h"
@@ -12,7 +13,6 @@
 #include "support/support.h"
 #include "support/virtual_screen.h"
 #include "vision/markers/lens.h"
-#include "vision/mats.h"
 
 namespace epipole::test {
 namespace {
@@ -160,10 +160,10 @@ TEST_F(Compositing, TheShutterIsMeasuredOnTheMarkersEdges) {
       // Five pixels a frame.
       const cv::Matx23d shift(1, 0, 5 * frame, 0, 1, 0);
       cv::Mat picture;
-      cv::warpAffine(vision::mat_of(photo), picture, shift, {480, 360});
+      cv::warpAffine(mat_of(photo), picture, shift, {480, 360});
       Image image(photo.size());
-      cv::blur(picture, vision::mat_of(image), {std::max(static_cast<int>(5 * shutter), 1), 1});
-      measured = meter.measure(image, finder.find(vision::grey_of(image))).shutter;
+      cv::blur(picture, mat_of(image), {std::max(static_cast<int>(5 * shutter), 1), 1});
+      measured = meter.measure(image, finder.find(grey_of(image))).shutter;
     }
     EXPECT_NEAR(measured, shutter, 0.2);
   }

@@ -6,9 +6,9 @@
 #include "ar/compositing.h"
 #include "base/colour.h"
 #include "epipole/shapes.h"
+#include "io/image/mats.h"
 #include "support/compare.h"
 #include "support/ray_caster.h"
-#include "vision/mats.h"
 
 namespace epipole::test {
 namespace {
@@ -99,8 +99,7 @@ double flicker_of(const std::vector<Image>& frames, glm::ivec2 middle, int reach
   const cv::Rect square(middle.x - reach, middle.y - reach, 2 * reach, 2 * reach);
   double sum = 0;
   for (std::size_t i = 2; i < frames.size(); ++i)
-    sum += cv::norm(vision::mat_of(frames[i])(square), vision::mat_of(frames[i - 1])(square),
-                    cv::NORM_L1);
+    sum += cv::norm(mat_of(frames[i])(square), mat_of(frames[i - 1])(square), cv::NORM_L1);
   return sum / (3.0 * square.area() * static_cast<double>(frames.size() - 2));
 }
 
@@ -135,7 +134,7 @@ TEST_F(Compositing, OnCompressedFootageTheModelFlickersLikeItsSurroundingsAndFol
     job.imitation.noise = noise;
     std::vector<Image> made = pictures();
     const auto light_on_model = [&](int frame) {
-      const double level = cv::mean(vision::mat_of(made[frame])({225, 140, 30, 30}))[1];
+      const double level = cv::mean(mat_of(made[frame])({225, 140, 30, 30}))[1];
       return linear_from_srgb(static_cast<float>(level / 255));
     };
     EXPECT_NEAR(light_on_model(39) / light_on_model(0), gain_at(39), 0.03) << noise;
@@ -226,7 +225,7 @@ TEST_F(Compositing, ASimplifiedModelKeepsItsColours) {
   job.placement.size = 0.14;
   const auto blurred = [&] {
     Image picture = pictures()[0];
-    cv::blur(vision::mat_of(picture), vision::mat_of(picture), {5, 5});
+    cv::blur(mat_of(picture), mat_of(picture), {5, 5});
     return picture;
   };
   const Image whole = blurred();

@@ -8,7 +8,7 @@
 
 #include "base/colour.h"
 #include "base/parallel.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -34,8 +34,8 @@ cv::Mat1b with_histogram_of(const cv::Mat1b& grey, const cv::Mat1b& like) {
 
 // Finds the motion from the pixels of `fixed` to those of `moving`, working from coarse to fine.
 std::optional<cv::Matx33d> motion_between(const Image& fixed, const Image& moving) {
-  cv::Mat1b one = vision::grey_of(fixed);
-  cv::Mat1b other = vision::grey_of(moving);
+  cv::Mat1b one = grey_of(fixed);
+  cv::Mat1b other = grey_of(moving);
   // Matching the histograms both ways removes from each picture the detail that the other lacks.
   other = with_histogram_of(other, one);
   one = with_histogram_of(one, other);
@@ -70,7 +70,7 @@ void move(Image& image, const cv::Matx33d& motion) {
   // A tripod's pictures are spared the blur of resampling.
   if (farthest < 0.5) return;
   Image moved(image.size());
-  cv::warpAffine(vision::mat_of(image), vision::mat_of(moved), motion.get_minor<2, 3>(0, 0),
+  cv::warpAffine(mat_of(image), mat_of(moved), motion.get_minor<2, 3>(0, 0),
                  {image.width(), image.height()}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
   image = std::move(moved);
 }
@@ -87,7 +87,7 @@ std::vector<glm::ivec2> telling_pixels(const Bracket& bracket) {
   const std::size_t for_each = 240 / bracket.size();
   std::vector<glm::ivec2> chosen;
   for (const Exposed& picture : bracket) {
-    const cv::Mat1b grey = vision::grey_of(picture.image);
+    const cv::Mat1b grey = grey_of(picture.image);
     cv::Mat1b roughness;
     cv::morphologyEx(grey, roughness, cv::MORPH_GRADIENT, cv::Mat1b::ones(5, 5));
     std::map<std::size_t, std::pair<int, glm::ivec2>> smoothest;

@@ -5,9 +5,9 @@
 #include "ar/capture/light_card.h"
 #include "base/fail.h"
 #include "base/geometry.h"
+#include "io/image/mats.h"
 #include "jobs/inputs/input_source.h"
 #include "vision/markers/pose_tracker.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {

@@ -7,8 +7,8 @@
 #include "ar/capture/sampling.h"
 #include "base/fail.h"
 #include "base/parallel.h"
+#include "io/image/mats.h"
 #include "vision/markers/pose_tracker.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -25,7 +25,7 @@ struct CardPlace {
 
 std::optional<CardPlace> find_card(const Sample& sample, const vision::Lens& lens) {
   const vision::Board card = light_card::markers();
-  const cv::Mat grey = vision::grey_of(sample.frame);
+  const cv::Mat grey = grey_of(sample.frame);
   const vision::Matches matches =
       matches_of(card, vision::MarkerFinder(card.family).find(grey), grey);
   if (matches.size() < 8) return std::nullopt;
@@ -77,8 +77,8 @@ FieldView view_of_field(const Sample& sample, const vision::Lens& lens, const Ca
       levels[is_seen ? 0 : 1].push_back(luminance_of(linear_at(sample.frame, pixels[i])));
   }
   if (levels[0].size() < places.size() / 2 || levels[1].empty()) return {card};
-  const float paper = std::max(vision::quantile(levels[0], 0.6), 1e-4F);
-  view.has_post = vision::quantile(levels[1], 0.5) < 0.7F * paper;
+  const float paper = std::max(quantile(levels[0], 0.6), 1e-4F);
+  view.has_post = quantile(levels[1], 0.5) < 0.7F * paper;
   for (glm::vec4& colour : view.colours) colour /= glm::vec4(glm::vec3(paper), 1);
   return view;
 }

@@ -12,8 +12,8 @@
 #include "base/option_ranges.h"
 #include "base/rect.h"
 #include "epipole/image_file.h"
+#include "io/image/mats.h"
 #include "render/shading/environment.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -123,8 +123,7 @@ HdrImage cleaned(const HdrImage& map, int width) {
     texel = is_finite(texel) ? glm::max(texel, 0.0F) : glm::vec3(0);
   if (map.width() <= width) return result;
   HdrImage small({width, width / 2});
-  cv::resize(vision::mat_of(result), vision::mat_of(small), {width, width / 2}, 0, 0,
-             cv::INTER_AREA);
+  cv::resize(mat_of(result), mat_of(small), {width, width / 2}, 0, 0, cv::INTER_AREA);
   return small;
 }
 
@@ -238,11 +237,11 @@ std::vector<MapLight> extract_lights(const HdrImage& map, int count) {
 
 Image picture_of(const HdrImage& map, const std::vector<MapLight>& lights) {
   HdrImage scaled({1024, 512});
-  cv::resize(vision::mat_of(map), vision::mat_of(scaled), {1024, 512}, 0, 0,
+  cv::resize(mat_of(map), mat_of(scaled), {1024, 512}, 0, 0,
              map.width() > 1024 ? cv::INTER_AREA : cv::INTER_LINEAR);
   std::vector<float> levels(scaled.pixels().size());
   std::ranges::transform(scaled.pixels(), levels.begin(), luminance_of<float>);
-  const float usual = vision::quantile(levels, 0.8) + 1e-9F;
+  const float usual = quantile(levels, 0.8) + 1e-9F;
   Image picture(scaled.size());
   std::ranges::transform(scaled.pixels(), picture.pixels().begin(), [&](glm::vec3 texel) {
     return SrgbTables::get().encode(texel / (texel + 2 * usual));
@@ -252,10 +251,10 @@ Image picture_of(const HdrImage& map, const std::vector<MapLight>& lights) {
     const glm::dvec2 place(std::atan2(to.x, -to.z) / (2 * pi) + 0.5,
                            std::acos(std::clamp(to.y, -1.0, 1.0)) / pi);
     // OpenCV takes these coordinates in sixteenths of a pixel.
-    const cv::Point at = vision::point_of((place * glm::dvec2(picture.size()) - 0.5) * 16.0);
+    const cv::Point at = point_of((place * glm::dvec2(picture.size()) - 0.5) * 16.0);
     const int radius = 16 * (light->is_dominant ? 11 : lights.size() > 128 ? 2 : 5);
-    cv::circle(vision::mat_of(picture), at, radius, {0, 0, 0, 255}, 3, cv::LINE_AA, 4);
-    cv::circle(vision::mat_of(picture), at, radius,
+    cv::circle(mat_of(picture), at, radius, {0, 0, 0, 255}, 3, cv::LINE_AA, 4);
+    cv::circle(mat_of(picture), at, radius,
                light->is_dominant ? cv::Scalar(255, 70, 50, 255) : cv::Scalar(90, 255, 120, 255), 1,
                cv::LINE_AA, 4);
   }

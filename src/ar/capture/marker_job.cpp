@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "epipole/ar.h"
 #include "io/image/codecs.h"
+#include "io/image/mats.h"
 #include "io/outputs.h"
 #include "platform/file.h"
 #include "vision/markers/board.h"
 #include "vision/markers/families.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -92,15 +92,14 @@ Page light_card_page(const std::string& paper) {
   page.add_outline(middle - face.x / 2, glm::dvec2(face.x));
   // The post is black, so that it neither glows nor throws light into its own shadow.
   const glm::dvec2 strip = middle + glm::dvec2(-76, 98);
-  page.add_rectangle(strip, {4 * face.x, face.y});
+  constexpr double fold_width = 0.3;
+  for (int side = 0; side < 4; ++side)
+    page.add_rectangle(strip + glm::dvec2(side * face.x, 0),
+                       {face.x - (side < 3 ? fold_width : 0), face.y});
   page.add_outline(strip + glm::dvec2(4 * face.x, 0), {0.7 * face.x, face.y});
-  for (int fold = 1; fold <= 4; ++fold) {
-    for (const double y : {-4.0, face.y + 1})
-      page.add_rectangle(strip + glm::dvec2(fold * face.x - 0.15, y), {0.3, 3});
-  }
   glm::dvec2 place = strip + glm::dvec2(76, 2);
-  for (const char* line : {"Cut out the strip, and fold it at the marks into",
-                           "a square tube, black outside. Tape the white tab.",
+  for (const char* line : {"Cut out the strip with its tab. Fold it at the white",
+                           "lines into a square tube, and tape the tab inside.",
                            "Stand it on the small square. Lay this sheet flat,",
                            "close to the board, and film both together.",
                            "Its shadow shows where the light comes from."}) {
@@ -187,7 +186,7 @@ std::string png_of(const Page& page) {
     }
   }
   for (const auto& [at, text] : page.captions) {
-    cv::putText(vision::mat_of(image), text, vision::point_of(at * double{pixels_in_millimetre}),
+    cv::putText(mat_of(image), text, point_of(at * double{pixels_in_millimetre}),
                 cv::FONT_HERSHEY_SIMPLEX, 0.9, {0, 0, 0, 255}, 2);
   }
   return encode_png(image, 1000 * pixels_in_millimetre);

@@ -6,10 +6,10 @@
 #include "base/option_ranges.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
+#include "io/image/mats.h"
 #include "io/image/photo.h"
 #include "io/outputs.h"
 #include "platform/file.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -43,9 +43,7 @@ Bracket read_bracket(const MergeJob& job, std::vector<double>& seconds) {
   if (bracket.back().exposure < min_exposure_ratio * bracket.front().exposure)
     fail("all the pictures have the same exposure, so they are no bracket");
   for (std::size_t i = 1; i < bracket.size(); ++i) {
-    const auto brightness = [&](std::size_t k) {
-      return cv::mean(vision::mat_of(bracket[k].image))[1];
-    };
+    const auto brightness = [&](std::size_t k) { return cv::mean(mat_of(bracket[k].image))[1]; };
     if (brightness(i) < 0.9 * brightness(i - 1) - 1)
       fail(
           "{} is darker than {}, though its exposure is longer; see that the times are in seconds, "

@@ -3,9 +3,9 @@
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/parallel.h"
+#include "io/image/mats.h"
 #include "io/provenance.h"
 #include "platform/file.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -41,7 +41,7 @@ cv::Mat1f median_of(const std::vector<cv::Mat>& greys) {
     for (int x = 0; x < median.cols; ++x) {
       std::ranges::transform(greys, values.begin(),
                              [&](const cv::Mat& grey) { return grey.at<uchar>(y, x); });
-      median(y, x) = vision::quantile(values, 0.5);
+      median(y, x) = quantile(values, 0.5);
     }
   });
   return median;
@@ -60,7 +60,7 @@ cv::Mat1f drift_of(const cv::Mat1f& frame, const cv::Mat1f& usual) {
   constexpr int cell = 32;
   const cv::Mat1f difference = frame - usual;
   const cv::Mat1f ratio = (frame + 10) / (usual + 10);
-  const float gain = vision::quantile(std::vector<float>(ratio.begin(), ratio.end()), 0.5);
+  const float gain = quantile(std::vector<float>(ratio.begin(), ratio.end()), 0.5);
   cv::Mat1f weight;
   cv::Mat(cv::abs(frame + 10 - (usual + 10) * gain) < 16)
       .convertTo(weight, CV_32F, 1.0 / 255, 1e-4);
@@ -92,7 +92,7 @@ std::vector<cv::Mat3s> steadied(const std::vector<Image>& frames, const cv::Rect
   for (int k = 0; k < 3; ++k) {
     std::vector<cv::Mat> planes(frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i)
-      cv::extractChannel(vision::mat_of(frames[i])(area), planes[i], k);
+      cv::extractChannel(mat_of(frames[i])(area), planes[i], k);
     const cv::Mat1f median = median_of(planes);
     parallel_for(frames.size(), [&](std::size_t i) {
       const cv::Mat1f plane = planes[i];
@@ -117,11 +117,10 @@ std::vector<cv::Mat1b> find_motion(const std::vector<cv::Mat>& greys, const cv::
   }
   std::array<float, level_count> limits{};
   // A level that only a moving thing has must not set its own limit.
-  const float most = 9 * vision::quantile(all, 0.5) + 1;
+  const float most = 9 * quantile(all, 0.5) + 1;
   for (int level = 0; level < level_count; ++level)
-    limits[level] = by_level[level].empty()
-                        ? 0
-                        : 4 * std::min(vision::quantile(by_level[level], 0.5), most) + 2;
+    limits[level] =
+        by_level[level].empty() ? 0 : 4 * std::min(quantile(by_level[level], 0.5), most) + 2;
   std::vector<cv::Mat1b> moving;
   for (const cv::Mat1f& mean_squares : squares) {
     cv::Mat1b& mask = moving.emplace_back(brightness.size());
@@ -147,11 +146,11 @@ void check_stillness(const std::vector<cv::Mat>& greys, const cv::Mat1f& median)
     for (int i = 0; std::cmp_less(i, slope.total()); i += 3)
       sizes[slope(i) > 8 ? 1 : 0].push_back(difference(i));
     if (sizes[0].empty() || sizes[1].size() < 100) return;
-    shifts.push_back(vision::quantile(sizes[1], 0.5) / (vision::quantile(sizes[0], 0.5) + 1));
+    shifts.push_back(quantile(sizes[1], 0.5) / (quantile(sizes[0], 0.5) + 1));
   }
   // Edges that vary this much more than plain areas show that the camera shakes.
   constexpr double max_edge_ratio = 2.5;
-  if (vision::quantile(shifts, 0.5) > max_edge_ratio)
+  if (quantile(shifts, 0.5) > max_edge_ratio)
     fail("the camera moves; stand it on something, and film again");
 }
 

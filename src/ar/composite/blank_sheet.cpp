@@ -1,8 +1,8 @@
 #include "ar/composite/blank_sheet.h"
 
 #include "ar/capture/sampling.h"
+#include "io/image/mats.h"
 #include "vision/markers/pose_tracker.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -21,7 +21,7 @@ BlankSheet::BlankSheet(const vision::Board& board)
   for (const vision::Quad& quad : board.printed_parts()) {
     std::vector<cv::Point> corners;
     for (const glm::dvec2& corner : quad)
-      corners.emplace_back(vision::point_of(texel_of(corner, cover_.size())));
+      corners.emplace_back(point_of(texel_of(corner, cover_.size())));
     cv::fillConvexPoly(bare, corners, 0);
   }
   cv::Mat1f distances;
@@ -59,7 +59,7 @@ void BlankSheet::update(const Image& frame, const vision::BoardPose& pose,
   if (levels.empty()) return;
   // Anything far darker than the paper is a finger, or the table.
   constexpr float min_share_of_paper = 0.55F;
-  const float least = min_share_of_paper * vision::quantile(levels, 0.7);
+  const float least = min_share_of_paper * quantile(levels, 0.7);
   for (cv::Vec4f& texel : known) texel *= texel[1] < least ? 0 : 1;
   cv::Mat4f near;
   cv::Mat4f far;

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -77,7 +77,7 @@ void drop_busy_parts(std::vector<Step>& steps) {
     if (sum.y >= 10) means.push_back(std::max(sum.x / sum.y, 0.0));
   }
   if (means.empty()) return;
-  const double most = 4 * vision::quantile(means, 0.45) + 0.25;
+  const double most = 4 * quantile(means, 0.45) + 0.25;
   std::erase_if(steps, [&](const Step& step) {
     return sums[part_of(step)].x > most * sums[part_of(step)].y;
   });

@@ -28,15 +28,22 @@ Lamp choose_lamp(const CompositeJob& job, const Rigging& rigging, const vision::
     report(job.on_assumption, "the tip's shadow puts the lamp at {}", options_for(lamp));
     return lamp;
   }
-  if (job.lamp) return *job.lamp;
+
   using enum CardReading::Outcome;
   const auto [outcome, measured_lamp] = read_light_card(rigging.samples, rigging.lens);
   if (outcome == measured || outcome == too_long) {
-    const Lamp lamp = lamp_of(measured_lamp, first);
+    Lamp lamp = lamp_of(measured_lamp, first);
     report(job.on_assumption, "the post's shadow puts the lamp at {}{}", options_for(lamp),
            outcome == too_long ? "; it may be lower, as the shadow runs off the card" : "");
+    // The card tells whatever the user has left as it was.
+    const Lamp given = job.lamp.value_or(Lamp{});
+    for (const auto field : {&Lamp::azimuth, &Lamp::elevation, &Lamp::softness}) {
+      if (given.*field != Lamp{}.*field) lamp.*field = given.*field;
+    }
+    if (given.share) lamp.share = given.share;
     return lamp;
   }
+  if (job.lamp) return *job.lamp;
   if (outcome == no_shadow) {
     report(job.on_assumption, "the light comes from all round, as the post casts no clear shadow");
     return {.softness = 30, .share = glm::vec3(0.1F)};

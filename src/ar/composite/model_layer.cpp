@@ -3,7 +3,7 @@
 #include "ar/capture/lights.h"
 #include "ar/composite/placed_source.h"
 #include "base/parallel.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -74,11 +74,11 @@ bool ModelLayer::finish(const Moment& moment) {
   const double blur = blur_of(moment);
   const int reach = static_cast<int>(std::ceil(2.5 * blur));
   constexpr double min_blur_pixels = 0.2;
-  if (const cv::Mat pixels = vision::mat_of(colours); blur > min_blur_pixels)
+  if (const cv::Mat pixels = mat_of(colours); blur > min_blur_pixels)
     cv::GaussianBlur(pixels, pixels, {2 * reach + 1, 2 * reach + 1}, blur);
   if (layer_.wants_distances) {
     // The blurred outline is as far away as the model beside it.
-    cv::Mat distances = vision::mat_of(layer_.distances);
+    cv::Mat distances = mat_of(layer_.distances);
     cv::Mat nearby;
     cv::erode(distances, nearby, cv::Mat1b::ones(2 * reach + 5, 2 * reach + 5));
     nearby.copyTo(distances, distances > 1e30);

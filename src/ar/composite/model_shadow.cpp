@@ -2,11 +2,11 @@
 
 #include "ar/composite/bake_cache.h"
 #include "base/parallel.h"
+#include "io/image/mats.h"
 #include "pipeline/steps/framed_points.h"
 #include "render/bake/cast_shadows.h"
 #include "render/bake/tessellate.h"
 #include "scene/geometry/geometry.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -66,7 +66,7 @@ HdrImage darkness_of_ground(const Frame& model, const Box& bounds,
     cv::Mat smooth;
     cv::GaussianBlur(cv::Mat(side, side, CV_32FC3, lost.data()), smooth, {5, 5}, 0.8);
     cv::resize(smooth, smooth, {darkness.width(), darkness.height()});
-    vision::mat_of(darkness) += smooth;
+    mat_of(darkness) += smooth;
   }
   // A trace of shadow reaches to the horizon. Without it, far pixels stay as they were.
   constexpr float trace = 0.004F;

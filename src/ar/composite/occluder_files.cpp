@@ -2,8 +2,8 @@
 
 #include "base/fail.h"
 #include "io/image/depth_map.h"
+#include "io/image/mats.h"
 #include "jobs/outputs/output_names.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -42,12 +42,14 @@ std::optional<std::string> OccluderFiles::file_of(const std::string& pattern) {
 void OccluderFiles::take_mask(const Image& picture) {
   check_shape(occluders_.mask, picture.size(), size_);
   cv::Mat alpha;
-  cv::extractChannel(vision::mat_of(picture), alpha, 3);
+  cv::extractChannel(mat_of(picture), alpha, 3);
   // A cut-out hides the model where it is opaque, whatever its colour.
   const bool is_cut_out = cv::countNonZero(alpha != 255) > 0;
   mask_ = Raster<std::uint8_t>(size_);
-  cv::resize(is_cut_out ? alpha : vision::grey_of(picture),
-             cv::Mat(size_.y, size_.x, CV_8U, mask_.row(0)), {size_.x, size_.y});
+  cv::Mat levels = is_cut_out ? alpha : grey_of(picture);
+  // Programs that segment pictures write small numbers as labels, with 0 for the background.
+  if (cv::countNonZero(levels > 3) == 0) levels = levels > 0;
+  cv::resize(levels, cv::Mat(size_.y, size_.x, CV_8U, mask_.row(0)), {size_.x, size_.y});
 }
 
 void OccluderFiles::advance() {
@@ -62,8 +64,14 @@ void OccluderFiles::advance() {
   if (const auto file = file_of(occluders_.depth_map)) {
     const Raster<float> given = read_depth_map(*file, occluders_.depth_scale);
     check_shape(*file, given.size(), size_);
+    if (frame_ == 0 &&
+        quantile(std::vector(given.pixels().begin(), given.pixels().end()), 0.5) < 0.03F)
+      fail(
+          "{}: it puts half of the picture within 3 cm of the camera; --depth-scale gives the "
+          "metres in one step",
+          *file);
     distances_ = Raster<float>(size_);
-    cv::resize(vision::mat_of(given), vision::mat_of(distances_), {size_.x, size_.y}, 0, 0,
+    cv::resize(mat_of(given), mat_of(distances_), {size_.x, size_.y}, 0, 0,
                cv::INTER_NEAREST_EXACT);
   }
   ++frame_;

@@ -38,6 +38,11 @@ PlacedSource::PlacedSource(const CompositeJob& job, bool animates, const Warn& w
   if (!job.occluders.stand_in.empty())
     stand_in_ = Solids().apply(load_frame({.inputs = {job.occluders.stand_in}, .up = "y"}, warn),
                                rows_of_model, false);
+  if (const double length =
+          stand_in_.draws.empty() ? 0 : glm::length(FramedPoints(stand_in_, false).bounds().size());
+      length > 30)
+    report(warn, "{} is {:.0f} m across; a stand-in must be in metres", job.occluders.stand_in,
+           length);
 }
 
 void PlacedSource::settle(glm::dvec2 board, const vision::BoardPose& pose, const vision::Lens& lens,

@@ -7,9 +7,9 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "base/option_ranges.h"
+#include "io/image/mats.h"
 #include "io/image/photo.h"
 #include "scene/geometry/primitives.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -19,7 +19,7 @@ using Histogram = std::array<double, 256>;
 // Hue runs from 0 to 255.
 cv::Mat3b hsv_of(const Image& image) {
   cv::Mat3b result;
-  cv::cvtColor(vision::mat_of(image), result, cv::COLOR_RGBA2RGB);
+  cv::cvtColor(mat_of(image), result, cv::COLOR_RGBA2RGB);
   cv::cvtColor(result, result, cv::COLOR_RGB2HSV_FULL);
   return result;
 }
@@ -67,7 +67,7 @@ void match_histograms(Image& texture, const Image& reference) {
     for (cv::Vec3b& pixel : hsv) pixel[channel] = mapping[pixel[channel]];
   }
   cv::cvtColor(hsv, hsv, cv::COLOR_HSV2RGB_FULL);
-  cv::Mat target = vision::mat_of(texture);
+  cv::Mat target = mat_of(texture);
   cv::mixChannels(hsv, target, {0, 0, 1, 1, 2, 2});
 }
 

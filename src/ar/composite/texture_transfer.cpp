@@ -6,8 +6,8 @@
 #include "ar/composite/embree.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "io/image/mats.h"
 #include "scene/geometry/mesh_repair.h"
-#include "vision/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -81,8 +81,8 @@ float wrapped(float place, Wrap wrap) {
 std::shared_ptr<const Texture> resampled(const Texture& source, const TextureMap& map,
                                          const Raster<glm::vec4>& uvs) {
   Image small(glm::min(source.image.size(), std::max(2 * uvs.width(), 256)));
-  cv::resize(vision::mat_of(source.image), vision::mat_of(small), {small.width(), small.height()},
-             0, 0, cv::INTER_AREA);
+  cv::resize(mat_of(source.image), mat_of(small), {small.width(), small.height()}, 0, 0,
+             cv::INTER_AREA);
   auto result = std::make_shared<Texture>(Texture{Image(uvs.size()), Wrap::clamp, Wrap::clamp});
   std::ranges::transform(uvs.pixels(), result->image.row(0), [&](const glm::vec4& both) {
     const glm::vec2 uv = map.transform * (map.uv_set == 0 ? glm::vec3(both.x, both.y, 1)

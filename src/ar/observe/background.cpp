@@ -2,7 +2,7 @@
 
 #include <numeric>
 #include "base/colour.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -38,7 +38,7 @@ std::optional<glm::vec3> gain_between(const cv::Mat3b& before, const cv::Mat3b& 
     ratios.push_back(srgb.decode(now(i)[1]) / srgb.decode(before(i)[1]));
   }
   if (usable.size() < 50) return std::nullopt;
-  const float middle = vision::quantile(ratios, 0.5);
+  const float middle = quantile(ratios, 0.5);
   // Whole cells that something moves through are left out too, or a still model would flicker.
   constexpr int cell = 16;
   const int across = now.cols / cell + 1;
@@ -107,7 +107,7 @@ Background::Background(const vision::Lens& lens, glm::dvec2 sheet, std::vector<S
 
 cv::Mat3b Background::reduced(const Image& frame) const {
   cv::Mat small;
-  cv::resize(vision::mat_of(frame), small, {lens_.size.x, lens_.size.y}, 0, 0, cv::INTER_AREA);
+  cv::resize(mat_of(frame), small, {lens_.size.x, lens_.size.y}, 0, 0, cv::INTER_AREA);
   cv::Mat3b result;
   cv::cvtColor(small, result, cv::COLOR_RGBA2RGB);
   return result;
@@ -212,8 +212,17 @@ Background::Comparison Background::compare(const Image& frame, const vision::Boa
   if (!found && sees_sheet) found = gain_between(view.picture, now, view.known);
   const glm::vec3 gain = found.value_or(gain_);
   Comparison result{gain / std::exchange(gain_, gain)};
-  const Foreground::Pictures pictures{now, brightened(view.picture, gain), view.known, trusted};
+  cv::Mat1b inner;
+  cv::erode(trusted, inner, cv::Mat1b::ones(9, 9), {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
+  // Whatever is there in the first frame has come in before the clip began.
+  if (recent_.empty()) inner = recent_ = cv::Mat1b::zeros(now.size());
+  const Foreground::Pictures pictures{
+      now,     brightened(view.picture, gain), view.known, trusted, ~inner,
+      recent_, frames_until_still_ > 0};
   if (finds_things) result.foreground = Foreground(pictures);
+  recent_ -= 1;
+  if (!result.foreground.things().empty())
+    recent_.setTo(renewal_frames, result.foreground.things());
   if (result.foreground.has_lost_background()) {
     begin(now, pose);
   } else if (++frames_since_renewal_ >= renewal_frames ||

@@ -53,6 +53,8 @@ class Background {
   vision::BoardPose pose_;
   /// This counts the renewals for which each pixel has differed, with no thing before it.
   cv::Mat1b ages_;
+  /// This counts down the frames since a thing was at each pixel.
+  cv::Mat1b recent_;
   /// The last frame was this much brighter than the picture.
   glm::vec3 gain_{1};
   int frames_since_renewal_ = 0;

@@ -3,7 +3,7 @@
 #include "ar/capture/lights.h"
 #include "ar/capture/sampling.h"
 #include "base/geometry.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -90,14 +90,14 @@ double blur_of_frame(const Image& frame) {
   cv::Mat1s across;
   cv::Mat1s down;
   cv::Mat1b edges;
-  cv::spatialGradient(vision::grey_of(frame), across, down);
+  cv::spatialGradient(grey_of(frame), across, down);
   cv::Canny(across, down, edges, 60, 120);
   std::vector<cv::Point> points;
   cv::findNonZero(edges, points);
   std::vector<double> variances;
   constexpr double reach = 5;
   for (std::size_t i = 0; i < points.size(); i += points.size() / 500 + 1) {
-    const glm::dvec2 at = vision::vector_of(points[i]);
+    const glm::dvec2 at = vector_of(points[i]);
     const glm::dvec2 way = glm::normalize(glm::dvec2(across(points[i]), down(points[i])));
     // A thin line has no step from one side to the other.
     if (luminance_of(linear_at(frame, at + way * reach)) >
@@ -105,7 +105,7 @@ double blur_of_frame(const Image& frame) {
       variances.push_back(variance_of(frame, at, way, reach));
   }
   if (variances.size() < 20) return 0;
-  return std::sqrt(std::max(vision::quantile(variances, 0.35) - inherent_variance, 0.0));
+  return std::sqrt(std::max(quantile(variances, 0.35) - inherent_variance, 0.0));
 }
 
 // Even a grey scene shows some colour to a colour camera, if only as noise. A blank frame shows
@@ -163,7 +163,7 @@ void ExposureMeter::measure_blur(const Image& frame, const vision::Sighting& sig
   std::vector<double> at_rest(edges.size());
   std::ranges::transform(edges, at_rest.begin(),
                          [&](glm::dvec2 edge) { return edge.y - slope * edge.x; });
-  exposure.blur = std::sqrt(std::max(vision::quantile(at_rest, 0.5) - inherent_variance, 0.0));
+  exposure.blur = std::sqrt(std::max(quantile(at_rest, 0.5) - inherent_variance, 0.0));
 }
 
 Exposure ExposureMeter::read_markers(const Image& frame, const vision::Sighting& sighting) {

@@ -1,6 +1,6 @@
 #include "ar/observe/foreground.h"
 
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -83,7 +83,7 @@ cv::Mat1b seeds_of(const Features& now, const Features& before, const cv::Mat1b&
     if (trusted(i) != 0 && before.deviation(i) > min_pattern_deviation)
       kept.push_back(now.contrast(i) / before.contrast(i));
   }
-  const float usual_contrast = std::min(vision::quantile(kept, 0.75), 1.0F);
+  const float usual_contrast = std::min(quantile(kept, 0.75), 1.0F);
   const Envelope<cv::Mat1b> grey(before.sharp);
   const Envelope<cv::Mat2f> chroma(before.chroma);
   cv::Mat1b seeds(known.size());
@@ -107,9 +107,31 @@ cv::Mat1b seeds_of(const Features& now, const Features& before, const cv::Mat1b&
   return morphed(seeds, cv::MORPH_OPEN, 3);
 }
 
-// Keeps the patches that are large, are much seeded where that can be trusted, and have an outline
-// in the frame. What has left the background leaves its outline there instead.
-cv::Mat1b things_among(const cv::Mat1b& patches, const cv::Mat1b& seeds, const Features& now,
+// Marks what has the colour of the sheet's paper. As a sheet turns, it bends and shines, so such a
+// change is far more often the paper itself than a thing.
+cv::Mat1b paper_in(const Features& now, const cv::Mat1b& sheet) {
+  std::vector<std::pair<uchar, int>> levels;
+  const auto count = static_cast<int>(sheet.total());
+  for (int i = 0; i < count; i += 3) {
+    if (sheet(i) != 0) levels.emplace_back(now.grey(i), i);
+  }
+  cv::Mat1b paper = cv::Mat1b::zeros(sheet.size());
+  if (levels.empty()) return paper;
+  std::ranges::sort(levels);
+  const std::span bright = std::span(levels).subspan(levels.size() * 4 / 5);
+  cv::Vec2f chroma;
+  for (const auto& [level, i] : bright) chroma += now.chroma(i) / static_cast<float>(bright.size());
+  for (int i = 0; i < count; ++i) {
+    if (now.grey(i) > bright[0].first / 2 && cv::norm(now.chroma(i) - chroma) < 0.08)
+      paper(i) = 255;
+  }
+  return paper;
+}
+
+// Keeps the patches that have come in, are large, are much seeded where that can be trusted, and
+// have an outline in the frame. What has left the background leaves its outline there instead.
+cv::Mat1b things_among(const cv::Mat1b& patches, const cv::Mat1b& seeds,
+                       const Foreground::Pictures& pictures, const Features& now,
                        const Features& before) {
   cv::Mat1i labels;
   const int count = cv::connectedComponents(patches, labels);
@@ -123,12 +145,16 @@ cv::Mat1b things_among(const cv::Mat1b& patches, const cv::Mat1b& seeds, const F
     double area = 0;
     double seeded = 0;
     double sharper = 0;
+    double recent = 0;
+    bool has_entered = false;
   };
   std::vector<Sums> sums(count);
   const auto pixels = static_cast<int>(patches.total());
   for (int i = 0; i < pixels; ++i) {
     Sums& own = sums[labels(i)];
     ++own.area;
+    own.has_entered |= pictures.entrance(i) != 0 || pictures.recent(i) != 0;
+    own.recent += pictures.recent(i) != 0 ? 1 : 0;
     own.seeded += seeds(i) != 0 ? 1 : 0;
     if (outline(i) != 0)
       own.sharper +=
@@ -137,8 +163,10 @@ cv::Mat1b things_among(const cv::Mat1b& patches, const cv::Mat1b& seeds, const F
   cv::Mat1b things(patches.size());
   for (int i = 0; i < pixels; ++i) {
     const Sums& own = sums[labels(i)];
-    things(i) =
-        own.seeded > std::max(0.001 * pixels, 0.1 * own.area) && own.sharper > 0 ? patches(i) : 0;
+    // What was a thing just now needs less proof, or it would come and go.
+    const bool is_proved =
+        own.recent > 0.5 * own.area || (own.seeded > 0.1 * own.area && own.sharper > 0);
+    things(i) = own.has_entered && own.seeded > 0.001 * pixels && is_proved ? patches(i) : 0;
   }
   return things;
 }
@@ -170,7 +198,9 @@ Foreground::Foreground(const Pictures& pictures) : changed_(changes_of(pictures)
           0.55 * cv::countNonZero(pattern) + 0.02 * static_cast<double>(changed_.total());
   if (has_lost_background_) return;
 
-  const cv::Mat1b seeds = seeds_of(now, before, pictures.known, pictures.trusted);
+  const cv::Mat1b possible = pictures.is_on_sheet ? cv::Mat1b(~paper_in(now, pictures.trusted))
+                                                  : cv::Mat1b(changed_.size(), 255);
+  const cv::Mat1b seeds = seeds_of(now, before, pictures.known & possible, pictures.trusted);
   const cv::Mat1b sure = seeds & pictures.trusted;
   const cv::Mat1b core = morphed(seeds, cv::MORPH_ERODE, 3);
   const cv::Mat1b near = morphed(seeds, cv::MORPH_DILATE, 7);
@@ -181,8 +211,8 @@ Foreground::Foreground(const Pictures& pictures) : changed_(changes_of(pictures)
     if ((near(i) != 0 || changed_(i) != 0) && is_their_colour_[cell_of(pictures.now(i))])
       patches(i) = 255;
   }
-  cv::medianBlur(morphed(patches, cv::MORPH_CLOSE, 3), patches, 3);
-  cv::Mat1b things = things_among(patches, sure, now, before);
+  cv::medianBlur(morphed(patches & possible, cv::MORPH_CLOSE, 3), patches, 3);
+  cv::Mat1b things = things_among(patches, sure, pictures, now, before);
   if (cv::countNonZero(things) == 0) return;
   fill_small_holes(things);
   things_ = things;

@@ -18,6 +18,12 @@ class Foreground {
     /// Here it also lies where it is expected, so a change shows that something has come. Elsewhere
     /// a change counts only as a part of such a thing.
     cv::Mat1b trusted;
+    /// Nothing comes out of thin air, so a thing must touch one of these. The first is the edge of
+    /// the trusted part, and the second is not 0 where things were just now.
+    cv::Mat1b entrance;
+    cv::Mat1b recent;
+    /// This is true if only the printed sheet is trusted.
+    bool is_on_sheet = false;
   };
 
   /// Finds nothing.

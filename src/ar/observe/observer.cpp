@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "base/fail.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::ar {
 namespace {
@@ -39,7 +39,7 @@ void Observer::track(Observation& observation, vision::Sighting& sighting) {
   std::optional<vision::PoseFit> fit;
   if (locked_) fit = {*locked_};
   if (!board_.markers.empty()) {
-    const cv::Mat grey = vision::grey_of(observation.frame);
+    const cv::Mat grey = grey_of(observation.frame);
     sighting = finder_.find(grey);
     if (footage_.photo() != nullptr) sighting.merge(vision::find_in_photo(grey, board_.family));
     if (board_.markers.contains(finder_.repeated_id().value_or(-1)))

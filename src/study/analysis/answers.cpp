@@ -73,6 +73,8 @@ class Reader {
 
   void read() {
     const bool has_counts = condition_ && judged_real_ && total_;
+    if (correct_ && total_ && !has_counts)
+      fail("forced choices need one row for each answer, and not counts with a total");
     if (correct_) answer_ = correct_;
     if (!has_counts && !(participant_ && (condition_ ? answer_.has_value() : table_.width() > 2))) {
       fail(

@@ -11,7 +11,10 @@ namespace epipole::study {
 namespace {
 
 std::string figure(std::optional<double> value, int decimals = 2) {
-  return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+  if (!value) return "-";
+  // What rounds to zero has no sign.
+  return fmt::format("{:.{}f}", std::abs(*value) < 0.5 * std::pow(10, -decimals) ? 0 : *value,
+                     decimals);
 }
 
 std::string span(const std::optional<Interval>& interval) {
@@ -67,7 +70,8 @@ Printed sensitivities_of(const BlockResult& block, const TestOptions& options) {
   table.title = fmt::format("Can it be told from {}?", control);
   table.caption = fmt::format(
       "{} It is told apart if the sensitivity d\u2032 differs from 0, after Holm's correction. It "
-      "cannot be told if two one-sided tests put d\u2032 within {} of 0. The level is {}, and "
+      "cannot be told if two one-sided tests put d\u2032 within {} of 0, which is the column 'p, "
+      "alike'. The level is {}, and "
       "errors are clustered by participant.",
       table.title, options.margin, options.alpha);
   return table;

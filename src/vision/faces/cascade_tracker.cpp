@@ -5,10 +5,10 @@
 #include <opencv2/video/tracking.hpp>
 
 #include "base/fail.h"
+#include "io/image/mats.h"
 #include "platform/data_files.h"
 #include "platform/file.h"
 #include "vision/faces/face_tracker.h"
-#include "vision/mats.h"
 
 namespace epipole::vision {
 namespace {

@@ -3,8 +3,8 @@
 #include <opencv2/calib3d.hpp>
 
 #include "base/fail.h"
+#include "io/image/mats.h"
 #include "vision/markers/bundle.h"
-#include "vision/mats.h"
 
 namespace epipole::vision {
 namespace {

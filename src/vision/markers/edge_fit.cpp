@@ -1,7 +1,7 @@
 #include "vision/markers/edge_fit.h"
 
 #include "base/colour.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::vision {
 namespace {

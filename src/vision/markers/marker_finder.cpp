@@ -5,9 +5,9 @@
 
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "io/image/mats.h"
 #include "vision/markers/edge_fit.h"
 #include "vision/markers/families.h"
-#include "vision/mats.h"
 
 namespace epipole::vision {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <opencv2/video/tracking.hpp>
 
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::vision {
 namespace {

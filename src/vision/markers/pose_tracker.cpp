@@ -3,7 +3,7 @@
 #include <opencv2/calib3d.hpp>
 
 #include "base/geometry.h"
-#include "vision/mats.h"
+#include "io/image/mats.h"
 
 namespace epipole::vision {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "epipole/image.h"
 
-namespace epipole::vision {
+namespace epipole {
 
 /// Returns a matrix that shares the raster's pixels, so write to it only if the raster may be
 /// changed. Pixels are Rgba8, or floats.
@@ -26,6 +26,14 @@ inline cv::Mat grey_of(const Image& image) {
   return grey;
 }
 
+/// Returns a copy of RGBA pixels, made smaller if a side has more than `max_side`.
+inline Image reduced_to(const cv::Mat& pixels, int max_side) {
+  const glm::dvec2 size(pixels.cols, pixels.rows);
+  Image image(glm::max(glm::round(size * std::min(max_side / std::max(size.x, size.y), 1.0)), 1.0));
+  cv::resize(pixels, mat_of(image), {image.width(), image.height()}, 0, 0, cv::INTER_AREA);
+  return image;
+}
+
 inline glm::dvec2 vector_of(cv::Point2d point) { return {point.x, point.y}; }
 inline cv::Point2d point_of(glm::dvec2 vector) { return {vector.x, vector.y}; }
 
@@ -37,4 +45,4 @@ Value quantile(std::vector<Value> values, double part) {
   return *at;
 }
 
-}  // namespace epipole::vision
+}  // namespace epipole
