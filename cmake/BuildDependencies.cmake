@@ -5,6 +5,7 @@ find_path(GEMMI_INCLUDE_DIR gemmi/pdb.hpp REQUIRED)
 find_library(GEMMI_LIBRARY gemmi_cpp)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8/core.h REQUIRED PATH_SUFFIXES utf8cpp)
+find_path(HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 

@@ -39,6 +39,22 @@ py::tuple load(std::vector<std::string> inputs, const Keywords& keywords, const 
                         std::vector<py::bytes>(loaded.files.begin(), loaded.files.end()));
 }
 
+template <class Pixel, class Number>
+Raster<Pixel> raster_of(const py::buffer& array) {
+  const py::buffer_info info = array.request();
+  const std::span values = values_in<Pixel, Number>(info);
+  if (info.ndim < 2 || std::ssize(values) != info.shape[0] * info.shape[1])
+    throw py::type_error("the array is no picture");
+  Raster<Pixel> raster({info.shape[1], info.shape[0]});
+  std::ranges::copy(values, raster.row(0));
+  return raster;
+}
+
+Frame photo(const py::buffer& colours, const py::buffer& nearness, const std::string& up) {
+  return frame_of_photo(raster_of<Rgba8, std::uint8_t>(colours), raster_of<float, float>(nearness),
+                        up);
+}
+
 Frame moved(Frame frame, const std::array<double, 16>& rows) {
   const glm::dmat4 matrix = glm::transpose(glm::make_mat4(rows.data()));
   for (Draw& draw : frame.draws) {
@@ -92,6 +108,7 @@ void bind_things(py::module_& module) {
       "normals"_a, "radii"_a, "radius"_a, "colormap"_a, "color_range"_a, "color"_a, "metallic"_a,
       "roughness"_a, "opacity"_a);
   module.def("load", load);
+  module.def("photo", photo);
 }
 
 }  // namespace epipole::python

@@ -46,7 +46,7 @@ add_custom_target(epipole_version BYPRODUCTS "${version_file}" VERBATIM
 target_sources(epipole_scene PRIVATE "${version_file}")
 add_dependencies(epipole_scene epipole_version)
 epipole_embed(epipole_scene base/embedded.h embedded_file data
-  displays.json methods.json rules/default.fcl rules/thesis.fcl studies/depth-estimation.json studies/depth-threshold.json
+  displays.json methods.json page/hologram.js rules/default.fcl rules/thesis.fcl studies/depth-estimation.json studies/depth-threshold.json
   studies/rating.json studies/real-or-virtual.json studies/side-by-side.json)
 
 epipole_library(host platform/network net)
@@ -63,14 +63,15 @@ epipole_embed(epipole_core render/gpu/gl/program.h gpu::embedded_shader src/rend
 epipole_library(render platform/process io jobs options)
 target_link_libraries(epipole_render PUBLIC epipole::core epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR
-  PkgConfig::glib PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB)
+  PkgConfig::glib PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB opencv_calib3d opencv_core opencv_imgproc
+  ${CMAKE_DL_LIBS})
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first,
 # even in a program that links Draco or assimp itself.
 get_target_property(tinygltf_file TinyGLTF::TinyGLTF LOCATION)
 target_link_options(epipole_render INTERFACE
   "$<$<PLATFORM_ID:Linux>:LINKER:--push-state,--no-as-needed,${tinygltf_file},--pop-state>")
 
-target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+target_include_directories(epipole_render SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${HEIF_INCLUDE_DIR})
 # From version 0.6 on, part of gemmi is a compiled library.
 if(GEMMI_LIBRARY)
   target_link_libraries(epipole_render PRIVATE ${GEMMI_LIBRARY} ZLIB::ZLIB)

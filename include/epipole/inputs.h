@@ -59,6 +59,11 @@ struct Arrays {
 /// Makes a frame that draws the arrays. Throws OptionError for any fault in them.
 Frame frame_of_arrays(Arrays arrays, const std::string& up = "y", const Warn& warn = {});
 
+/// Makes a frame of a photo, which is to be drawn by itself. `nearness` covers the whole photo at
+/// any resolution. It rises in step with one over the distance, and is NaN where it is not known.
+/// Throws OptionError if either is empty.
+Frame frame_of_photo(Image colours, Raster<float> nearness, const std::string& up = "y");
+
 /// Makes one frame of several, turned so that y is up. A frame with no lights takes those of the
 /// first that has some.
 Frame combine(std::vector<Frame> frames, const std::string& up = "y");

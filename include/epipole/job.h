@@ -14,6 +14,21 @@ namespace epipole {
 /// true. An empty function never stops the job.
 using ShouldStop = std::function<bool()>;
 
+/// Says what a picture or a video holds beside its colours.
+enum class PhotoKind : std::uint8_t { rgbd, stereo };
+
+/// Says how a photo or a clip with depth is read. See docs/using/photos.md.
+struct PhotoOptions {
+  /// This is needed only if neither the file nor its name says so.
+  std::optional<PhotoKind> kind{};
+  /// The depth that belongs to a colour picture.
+  std::string depth_map{};
+  /// Swaps near and far in a depth map, or the two eyes of a pair.
+  bool inverts_depth = false;
+
+  bool operator==(const PhotoOptions&) const = default;
+};
+
 /// Says which inputs make the scene, and how they are set up.
 struct SceneOptions {
   /// Each input is anything that load_model() reads, a recording, or a host's address. Several make
@@ -42,6 +57,8 @@ struct SceneOptions {
   std::vector<Frame> frames{};
   /// The files that those frames were loaded from. Like the inputs, they are never replaced.
   std::vector<std::string> frame_files{};
+  /// An input may also be one photo or clip with depth, by itself.
+  PhotoOptions photo{};
 };
 
 /// Names one of `count` processes that share a job. `index` counts from 1.

@@ -59,6 +59,10 @@ struct Frame {
   /// If not null, it has the draws of several moments of a motion, and framing and props make room
   /// for them all. A Host does not send it.
   std::shared_ptr<const Frame> motion{};
+  /// If this is positive, the scene is a photo of this width over height, seen from `viewpoint`. It
+  /// gets no depth cues unless they are named. Its background layer carries on past its sides, and
+  /// is left out where a display is wider than the photo.
+  double photo_aspect = 0;
 
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::size_t point_count() const;

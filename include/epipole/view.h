@@ -94,6 +94,10 @@ struct ViewJob {
   WindowOptions window{};
   /// Lets a numbered output replace a file that Epipole did not write.
   bool force = false;
+  /// Shows the inputs, and the files of any folder among them, one after another in a window.
+  bool is_playlist = false;
+  /// A playlist shows each item for this long, or until its clip or animation has played once.
+  double item_seconds = 10;
 };
 
 /// Call it on the main thread. Returns when the user ends it. Throws OptionError or Error.

@@ -36,6 +36,9 @@ class PictureOptions(InputOptions, total=False):
     region: ArrayLike | None
     separate_views: bool | None
     set: Mapping[str, object] | str | None
+    as: str | int | None
+    depth_map: str | PathLike[str] | None
+    invert_depth: bool | None
     cues: Sequence[str | int] | Mapping[str, float] | str | None
     task: Sequence[str | int] | Mapping[str, float] | str | None
     fps: float | str | None

@@ -134,6 +134,33 @@ class Scene:
             normals=normals, metallic=metallic, roughness=roughness, opacity=opacity,
         )
 
+    def photo(
+        self,
+        name: str,
+        colors: ArrayLike,
+        *,
+        distance: ArrayLike | None = None,
+        nearness: ArrayLike | None = None,
+    ) -> None:
+        """Adds an (H, W, 3) photo with its depth. It should be the scene's only thing.
+
+        Give either `distance`, as from a depth camera, or `nearness`, such as disparity. Either may
+        have any unit and any resolution. NaN, and a distance of 0, mean that it is not known.
+        """
+        _checked(name)
+        levels = np.nan_to_num(_arrays.numbers("colors", colors, "H, W, 3|4"))
+        if np.asarray(colors).dtype.kind == "f" and levels.max(initial=0) <= 1:
+            levels *= 255
+        pixels = np.zeros((*levels.shape[:2], 4), np.uint8)
+        pixels[..., :3] = np.clip(np.round(levels[..., :3]), 0, 255)
+        if distance is not None and nearness is None:
+            distances = _arrays.numbers("distance", distance, "H, W")
+            nearness = 1 / np.where(distances > 0, distances, np.nan)
+        elif distance is not None or nearness is None:
+            raise ValueError("give either distance or nearness")
+        values = _arrays.numbers("nearness", nearness, "H, W", np.float32)
+        self._things[name] = _core.photo(pixels, values, self._up)
+
     def load(
         self, name: str, inputs: Path | Sequence[Path], **options: Unpack[InputOptions]
     ) -> None:

@@ -148,6 +148,11 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
       focal_plane.axes[2] * (focal_plane.half_height / std::max(focal_plane.perspective, 1e-3));
   const bool inside =
       glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
+  list.discourage(
+      frame.photo_aspect > 0,
+      {ground, room, chequer, drop_lines, reference_objects, shadow, ambient_occlusion, gooch, bump,
+       fog, exponential_fog, proximity_luminance, boundary_enhancement, halos, depth_of_field},
+      "a photo has its own light and depth cues");
   list.discourage(inside, props, "the camera is inside the scene");
   const bool is_shut_in = inside && !situation.lets_light_in;
   list.discourage(is_shut_in, {ambient_occlusion}, "the camera is inside the scene");

@@ -14,11 +14,12 @@ std::string escaped(std::string_view text) {
   return out;
 }
 
-std::string html_page(std::string_view title, std::string_view style_sheet, std::string_view body) {
+std::string html_page(std::string_view title, std::string_view style_sheet, std::string_view body,
+                      std::string_view head) {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>{0}</title>\n"
-      "<style>{1}</style></head>\n<body><h1>{0}</h1>\n{2}</body></html>\n",
-      escaped(title), style_sheet, body);
+      "<style>{1}</style>{3}</head>\n<body><h1>{0}</h1>\n{2}</body></html>\n",
+      escaped(title), style_sheet, body, head);
 }
 
 }  // namespace epipole

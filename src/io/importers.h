@@ -13,6 +13,8 @@ namespace epipole {
 
 /// Returns true if the path has a table's extension.
 bool names_a_table(const std::string& path);
+/// Returns true if the extension is that of a mesh or a molecule.
+bool names_a_model(const std::string& path);
 
 /// Loads inputs as load_models() does, but reads them all before it caches any, and joins no
 /// tables. The direction of heights is what `choose_up` returns for their whole shape.

@@ -193,6 +193,11 @@ bool names_a_table(const std::string& path) {
   return is_among(extension_of(path), {".csv", ".tsv", ".xyz", ".pts", ".asc", ".txt"});
 }
 
+bool names_a_model(const std::string& path) {
+  return is_among(extension_of(path), {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx"}) ||
+         molecule_format_of(path).has_value();
+}
+
 Model load_model(Scene& scene, const std::string& input, const Warn& warn) {
   return load_models(scene, {input}, {},
                      names_a_table(input) ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0), warn)

@@ -44,6 +44,7 @@ std::optional<SealForm> seal_form_of(const fs::path& name) {
   static const std::map<std::string, SealForm> forms{{".exr", {}},
                                                      {".gif", {"\x21\xFE\x18", "\0;"sv, 1}},
                                                      {".hdr", {"\n# ", "\n"}},
+                                                     {".html", {"<!-- ", " -->\n"}},
                                                      {".jpeg", jpeg_comment},
                                                      {".jpg", jpeg_comment},
                                                      {".json", {.is_white_space = true}},

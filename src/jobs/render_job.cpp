@@ -10,7 +10,9 @@
 #include "jobs/outputs/job_id.h"
 #include "jobs/outputs/linear_packer.h"
 #include "jobs/outputs/output_writer.h"
+#include "jobs/outputs/page_display.h"
 #include "jobs/outputs/volume_description.h"
+#include "jobs/photo_jobs.h"
 #include "jobs/timeline.h"
 #include "jobs/unused_options.h"
 #include "pipeline/frame_pipeline.h"
@@ -35,8 +37,10 @@ const RenderOptions& checked_options(const RenderJob& job) {
 // picture.
 class FileSink final : public Sink {
  public:
-  FileSink(const RenderJob& job, const Warn& warn)
+  /// `given` is the display that the user named. A page's own is made from it.
+  FileSink(RenderJob& job, Display given, const Warn& warn)
       : job_(job),
+        given_display_(std::move(given)),
         warn_(warn),
         outputs_(job.force),
         pipeline_(job.display, checked_options(job), warn),
@@ -134,6 +138,8 @@ class FileSink final : public Sink {
  private:
   void begin() {
     warn_of_lighting(source_.frame());
+    if (const double aspect = source_.frame().photo_aspect; names_.is_page() && aspect > 0)
+      job_.display = page_display(given_display_, aspect);
     timeline_.emplace(job_, source_.animation_seconds(), names_.is_video());
     CueOptions cues = job_.options.cues;
     cues.motion_frames = timeline_->rocking_frames();
@@ -188,6 +194,7 @@ class FileSink final : public Sink {
   }
 
   void warn_of_lighting(const Frame& frame) const {
+    if (frame.photo_aspect > 0) return;
     if (job_.options.lighting == Lighting::studio && frame.environment)
       report(warn_, "studio lighting leaves the map unused");
     if (job_.options.lighting == Lighting::scene && !frame.environment && !frame.draws.empty() &&
@@ -251,7 +258,8 @@ class FileSink final : public Sink {
     if (const auto stamp = source_.stamp()) report_.stamps.push_back(*stamp);
   }
 
-  const RenderJob& job_;
+  RenderJob& job_;
+  Display given_display_;
   const Warn& warn_;
   Outputs outputs_;
   FramePipeline pipeline_;
@@ -281,9 +289,12 @@ class FileSink final : public Sink {
 }  // namespace
 
 RenderReport run(const RenderJob& job, const Warn& warn) {
+  if (names_a_folder(job.scene)) return convert_folder(job, warn);
+  if (auto report = pass_pair_through(job)) return std::move(*report);
   RenderJob complete = job;
+  if (names_a_page(job.output)) complete.display = page_display(job.display);
   complete.scene = with_host_of(job.display, job.scene);
-  return FileSink(complete, warn).run();
+  return FileSink(complete, job.display, warn).run();
 }
 
 }  // namespace epipole

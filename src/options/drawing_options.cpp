@@ -3,7 +3,9 @@
 #include "display/display_model.h"
 #include "epipole/stream_job.h"
 #include "epipole/view.h"
+#include "jobs/inputs/photo_scene.h"
 #include "jobs/outputs/output_names.h"
+#include "jobs/photo_jobs.h"
 #include "options/shard.h"
 #include "options/shared_options.h"
 
@@ -43,8 +45,16 @@ void add_window_options(OptionTable& table, WindowOptions& window) {
 
 RenderJob& RenderArguments::settle(const Warn& warn) {
   job.display = display.open();
+  if (names_a_folder(job.scene)) {
+    job.frame_rate = frame_rate.value_or(job.frame_rate);
+    return job;
+  }
   if (!has_frame_count) choose_frames(job);
   job.frame_rate = frame_rate.value_or(job.display.model().wiggles ? wiggle_rate : job.frame_rate);
+  if (const auto clip = frame_rate || job.frames + (job.fits_frames ? 1 : 0) == 1
+                            ? std::nullopt
+                            : clip_of(job.scene))
+    job.frame_rate = clip->rate;
   if (job.options.cues.fps > 0 && !frame_rate &&
       OutputNames(job, OutputNames::Formats::linear).is_video())
     report(warn,
@@ -58,7 +68,8 @@ OptionTable options_of(RenderArguments& arguments) {
   OptionTable table;
   OptionGroup group(table, "Options");
   group.path("-o,--output", "FILE",
-             "A .png, .jpg or .exr, where %04d numbers frames; an .mp4, .webm, .mkv or .gif; the "
+             "A .png, .jpg or .exr, where %04d numbers frames; an .mp4, .webm, .mkv or .gif; an "
+             ".html page; the "
              "extension alone; or none",
              MEMBER(job.output));
   const auto set_frames = [&](const std::string& count) {
@@ -110,6 +121,10 @@ OptionTable options_of(WithDisplay<ViewJob>& arguments) {
   group.flag("--turntable", "In a window, keep the scene turning",
              MEMBER(job.options.camera.turntable));
   group.flag("--watch", "Load the files again when they change", MEMBER(job.watch));
+  group.flag("--playlist", "Show the inputs, or a folder's files, one after another",
+             MEMBER(job.is_playlist));
+  group.number("--seconds", "S", "How long a playlist shows each item (default 10)",
+               MEMBER(job.item_seconds), &ranges::seconds);
   group.number("--frames", "N", "End after this many frames, or when a window's input has no more",
                MEMBER(job.frames), &ranges::frames);
   group.path("-o,--output", "FILE", "Also save each frame; %04d numbers them", MEMBER(job.output));
@@ -125,7 +140,8 @@ OptionTable options_of(WithDisplay<RepackJob>& arguments) {
   OptionGroup group(table, "Options");
   group.path("INPUT", "", "A picture such as cat_qs8x6a0.75.png, or a folder", MEMBER(job.input))
       .is_required = true;
-  group.path("-o,--output", "FILE", "A .png or .jpg, or for a wiggle a .gif", MEMBER(job.output));
+  group.path("-o,--output", "FILE", "A .png or .jpg, an .html page, or for a wiggle a .gif",
+             MEMBER(job.output));
   group.number("--input-cone", "DEGREES",
                "The angle between the input's outermost views (default 40)", MEMBER(job.cone),
                &ranges::input_cone);
@@ -172,6 +188,7 @@ OptionTable options_of(ServeJob& job) {
               job.scene.access = {job.host.key, file};
             });
   add_scene_options(table, job.scene);
+  add_photo_options(table, job.scene);
   return table;
 }
 
@@ -184,6 +201,7 @@ OptionTable options_of(RecordJob& job) {
                MEMBER(job.frames), &ranges::frames);
   group.number("--seconds", "S", "End after this time", MEMBER(job.seconds), &ranges::seconds);
   add_scene_options(table, job.scene);
+  add_photo_options(table, job.scene);
   add_access_options(table, job.scene);
   return table;
 }

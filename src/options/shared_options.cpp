@@ -305,6 +305,16 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   add_data_options(table, scene);
 }
 
+void add_photo_options(OptionTable& table, SceneOptions& scene) {
+  OptionGroup group(table, "Photos");
+  group.choice("--as", "rgbd|stereo", "What a picture or a video holds, if its name does not say",
+               MEMBER(scene.photo.kind), "kind of photo", {"rgbd", "stereo"});
+  group.path("--depth-map", "FILE", "A colour picture's depth, in 8 or 16 bits or as an EXR",
+             MEMBER(scene.photo.depth_map));
+  group.flag("--invert-depth", "Swap near and far, or the eyes of a pair",
+             MEMBER(scene.photo.inverts_depth));
+}
+
 void add_access_options(OptionTable& table, SceneOptions& scene) {
   OptionGroup group(table, "From a host");
   group.path("--key", "FILE", "This display's .secret file", MEMBER(scene.access.key));
@@ -318,6 +328,7 @@ void add_shared_options(OptionTable& table, SceneOptions& scene, DisplayChoice& 
                         RenderOptions& options, std::optional<RendererKind>* renderer) {
   add_display_options(table, display);
   add_scene_options(table, scene);
+  add_photo_options(table, scene);
   add_cue_options(table, options);
   add_camera_options(table, options);
   add_picture_options(table, options, renderer);
@@ -328,6 +339,7 @@ void add_shared_options(OptionTable& table, SceneOptions& scene, DisplayChoice& 
 OptionTable options_of(SceneOptions& scene) {
   OptionTable table;
   add_scene_options(table, scene);
+  add_photo_options(table, scene);
   return table;
 }
 

@@ -69,6 +69,12 @@ void FramePipeline::steer(const Steering& steering) {
   steering_ = steering;
 }
 
+void FramePipeline::set_background(const glm::vec4& colour) {
+  if (std::exchange(options_.background, colour) == colour) return;
+  preparer_.set_background(colour);
+  fit_ = Fit::stale;
+}
+
 void FramePipeline::restrict_to(const Rect& part) {
   last_ = {};
   repeatable_.reset();
@@ -88,7 +94,11 @@ void FramePipeline::begin_scene(std::optional<Frame> key_frame) {
 }
 
 Frame FramePipeline::drawable(const Frame& frame) {
-  return preparer_.drawable(frame, targets_.display().view_size().y);
+  Frame solid = preparer_.drawable(frame, targets_.display().view_size().y);
+  const double widest = 1.02 * frame.photo_aspect * options_.camera.zoom;
+  if (frame.photo_aspect > 0 && targets_.display().model().aspect > widest)
+    std::erase_if(solid.draws, [](const Draw& draw) { return draw.layer == Layer::background; });
+  return solid;
 }
 
 Trial FramePipeline::trial() {

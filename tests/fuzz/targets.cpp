@@ -9,7 +9,9 @@
 #include "epipole/recording.h"
 #include "epipole/study.h"
 #include "io/fbx/visibility.h"
+#include "io/image/heif.h"
 #include "io/image/metadata.h"
+#include "io/photos/jpeg_depth.h"
 #include "stream_target.h"
 #include "study/design/protocol.h"
 #include "support/folder.h"
@@ -80,6 +82,13 @@ void feed_display_file(std::string_view text) {
   static_cast<void>(display.name_suffix());
 }
 
+void feed_picture(std::string_view bytes) {
+  static_cast<void>(read_metadata(bytes));
+  static_cast<void>(stereo_group_in(bytes));
+  if (const auto right = right_eye_in(bytes); right && right->end() > bytes.end()) std::abort();
+  static_cast<void>(google_depth_in(bytes));
+}
+
 void feed_study_file(std::string_view text) {
   if (text.starts_with("{")) {
     static_cast<void>(study::read_protocol({saved_as("protocol.json", text)}).files());
@@ -97,7 +106,7 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
   static const std::map<std::string, std::function<void(std::string_view)>> targets{
       {"wire", feed_stream},          {"recording", feed_recording}, {"rules", feed_rules},
       {"table", feed_tables},         {"model", feed_any_model},     {"study", feed_study_file},
-      {"display", feed_display_file}, {"picture", read_metadata}};
+      {"display", feed_display_file}, {"picture", feed_picture}};
   return targets;
 }
 

@@ -86,10 +86,12 @@ def test_a_photo_is_turned_upright(epipole, kind):
     assert Image.open("out.png").size == (64, 96)
 
 
-@pytest.mark.parametrize("name", ["a.heic", "renamed.jpg", "no-extension"])
-def test_heic_is_refused_with_advice(epipole, name):
+@pytest.mark.parametrize(
+    "name, cause", [("a.heic", "damaged"), ("renamed.jpg", "damaged"), ("no-extension", ".heic")]
+)
+def test_a_bad_heic_is_refused_with_its_cause(epipole, name, cause):
     pathlib.Path(name).write_bytes(b"\0\0\0\x18ftypheic" + bytes(99))
-    assert "convert it to JPEG" in epipole(*COMPOSITE, "--footage", name).stderr
+    assert cause in epipole(*COMPOSITE, "--footage", name).stderr
 
 
 @pytest.mark.parametrize("primaries, matrix", [("bt2020", "bt2020nc"), ("smpte432", "bt709")])

@@ -324,3 +324,19 @@ def test_resume_tells_arrays_apart():
     assert [run(CLOUD)["skipped"] for _ in range(2)] == [0, 3]
     with pytest.raises(epipole.Error, match="other inputs"):
         run(CLOUD[1:])
+
+
+def test_a_photo_of_arrays_is_its_own_middle_view_and_its_wall_moves():
+    colors = np.random.default_rng(1).integers(0, 256, (60, 80, 3))
+    distance = np.full((60, 80), 4.0)
+    distance[15:45, 20:60] = 1
+    distance[:2] = 0
+    scene = epipole.Scene()
+    scene.photo("it", colors, distance=distance)
+    quilt = scene.render(display="quilt", grid="3x1", size=(80, 60), depth=1).array[..., :3]
+    left, middle = quilt[:, :80].astype(int), quilt[:, 80:160].astype(int)
+    assert np.abs(middle - colors).max() <= 1
+    assert np.abs(left - middle)[20:40, 25:55].max() <= 1
+    assert np.abs(left - middle)[:10].mean() > 30
+    with pytest.raises(ValueError, match="either distance or nearness"):
+        scene.photo("it", colors)

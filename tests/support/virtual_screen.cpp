@@ -23,7 +23,7 @@ VirtualScreen::~VirtualScreen() {
 
 std::unique_ptr<Process> VirtualScreen::start(const std::string& words,
                                               const std::string& folder) const {
-  std::vector<std::string> command{"env", "DISPLAY=" + name_};
+  std::vector<std::string> command{"env", "DISPLAY=" + name_, "XDG_STATE_HOME=" + folder_.path()};
   for (const std::string_view word : split(trim(words), " ")) {
     if (!word.empty()) command.emplace_back(word == "epipole" ? built_program("epipole") : word);
   }

@@ -16,10 +16,8 @@ glm::ivec2 encoded_image_size(std::string_view bytes);
 /// linear light. Otherwise the numbers stay as they are, as a normal map needs and glTF demands.
 Image decode_image(std::string_view bytes, bool is_colour = true);
 
-/// Throws Error, with advice, if a file begins as a HEIC or AVIF photo does.
-void refuse_heif(std::string_view start);
-
-std::string encode_jpeg(const Image& image);
+/// Below the usual quality, chroma has half the resolution too.
+std::string encode_jpeg(const Image& image, int quality = 95);
 
 /// Writes as the public write_image() does, and its errors name the file. A PNG also states its
 /// size on paper, and a frame that may be resumed states its job.

@@ -9,6 +9,7 @@
 #include "io/image/codecs.h"
 #include "io/image/colour_transform.h"
 #include "io/image/exr_texture.h"
+#include "io/image/heif.h"
 #include "io/image/metadata.h"
 #include "io/image/tiff.h"
 #include "platform/file.h"
@@ -62,18 +63,11 @@ glm::ivec2 encoded_image_size(std::string_view bytes) {
   return known != 0 && size.x > 0 ? glm::ivec2(size.x, std::abs(size.y)) : glm::ivec2(0);
 }
 
-void refuse_heif(std::string_view start) {
-  for (const char* brand : {"heic", "heix", "heim", "heis", "mif1", "msf1", "avif"}) {
-    if (start.size() >= 12 && start.substr(4, 8) == std::string("ftyp") + brand)
-      fail("HEIC and AVIF photos are not read; convert it to JPEG, as with 'heif-convert'");
-  }
-}
-
 Image decode_image(std::string_view bytes, bool is_colour) {
-  refuse_heif(bytes);
+  if (is_heif(bytes)) return decode_heif(bytes, false, limits::picture_side).colour;
   const glm::ivec2 size = encoded_image_size(bytes);
   if (size.x == 0 || size.y == 0)
-    fail("not a readable PNG, JPEG, WebP, TIFF, EXR, BMP, TGA or GIF picture");
+    fail("not a readable PNG, JPEG, HEIC, WebP, TIFF, EXR, BMP, TGA or GIF picture");
   check_image_size(size);
   if (is_exr(bytes)) return decode_exr(bytes, is_colour);
   Image image = stored_pixels(bytes, size);

@@ -37,7 +37,7 @@ void read_exr_depths(const std::filesystem::path& path, Raster<float>& depths) t
 void read_png_depths(std::string_view bytes, float metres_in_step, Raster<float>& depths) {
   const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto length = static_cast<int>(bytes.size());
-  if (stbi_is_16_bit_from_memory(data, length) == 0)
+  if (!holds_distances(bytes))
     fail(
         "a depth map must hold true distances, as a 16-bit PNG or an EXR; for a matte, use --mask");
   glm::ivec2 size(0);
@@ -49,6 +49,11 @@ void read_png_depths(std::string_view bytes, float metres_in_step, Raster<float>
 }
 
 }  // namespace
+
+bool holds_distances(std::string_view bytes) {
+  return is_exr(bytes) || stbi_is_16_bit_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                                                     static_cast<int>(bytes.size())) != 0;
+}
 
 Raster<float> read_depth_map(const std::filesystem::path& path, double metres_in_step) {
   return within(path.string(), [&] {

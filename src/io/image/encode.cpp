@@ -24,13 +24,14 @@ std::string encode_png(const Image& image, int pixels_in_metre) {
   return encode_png_file(image, has_alpha, pixels_in_metre);
 }
 
-std::string encode_jpeg(const Image& image) {
+std::string encode_jpeg(const Image& image, int quality) {
   const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
   unsigned char* bytes = nullptr;
   unsigned long size = 0;
-  // Chroma is not subsampled, because an anaglyph carries its depth in colour.
-  const int status = tjCompress2(encoder.get(), &image.at(0, 0).r, image.width(), 0, image.height(),
-                                 TJPF_RGBA, &bytes, &size, TJSAMP_444, 95, 0);
+  // Chroma is usually not subsampled, because an anaglyph carries its depth in colour.
+  const int status =
+      tjCompress2(encoder.get(), &image.at(0, 0).r, image.width(), 0, image.height(), TJPF_RGBA,
+                  &bytes, &size, quality < 95 ? TJSAMP_420 : TJSAMP_444, quality, 0);
   const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);
   if (status != 0) fail("cannot encode a JPEG: {}", tjGetErrorStr2(encoder.get()));
   return {reinterpret_cast<const char*>(bytes), size};

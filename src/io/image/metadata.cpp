@@ -20,18 +20,13 @@ std::string marked_exif(std::string_view data) {
 
 PictureMetadata jpeg_metadata(std::string_view bytes) {
   constexpr std::string_view profile_mark("ICC_PROFILE\0", 12);
-  constexpr char start_of_scan = '\xDA';
   PictureMetadata metadata;
   // A long profile is spread over numbered segments.
   std::map<std::uint8_t, std::string_view> pieces;
-  for (std::size_t at = 2;
-       at + 4 <= bytes.size() && bytes[at] == '\xFF' && bytes[at + 1] != start_of_scan;) {
-    const std::size_t length = std::max<std::size_t>(big_endian(bytes.substr(at + 2, 2)), 2);
-    const std::string_view data = bytes.substr(at + 4, length - 2);
+  for (const std::string_view data : jpeg_segments(bytes)) {
     if (data.starts_with(exif_mark) && metadata.exif.empty()) metadata.exif = data;
     if (data.starts_with(profile_mark) && data.size() > profile_mark.size() + 2)
       pieces[data[profile_mark.size()]] = data.substr(profile_mark.size() + 2);
-    at += 2 + length;
   }
   for (const auto& [number, piece] : pieces) metadata.icc_profile += piece;
   return metadata;
@@ -78,6 +73,18 @@ PictureMetadata webp_metadata(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> jpeg_segments(std::string_view bytes) {
+  constexpr char start_of_scan = '\xDA';
+  std::vector<std::string_view> segments;
+  for (std::size_t at = 2; bytes.starts_with("\xFF\xD8") && at + 4 <= bytes.size() &&
+                           bytes[at] == '\xFF' && bytes[at + 1] != start_of_scan;) {
+    const std::size_t length = std::max<std::size_t>(big_endian(bytes.substr(at + 2, 2)), 2);
+    segments.push_back(bytes.substr(at + 4, length - 2));
+    at += 2 + length;
+  }
+  return segments;
+}
 
 PictureMetadata read_metadata(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xD8")) return jpeg_metadata(bytes);

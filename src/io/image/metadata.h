@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace epipole {
 
@@ -12,6 +13,9 @@ struct PictureMetadata {
   /// The EXIF block begins with "Exif" and two zero bytes, as libexif expects.
   std::string exif{};
 };
+
+/// Returns the data of the segments before a JPEG file's pixels. Any other file has none.
+std::vector<std::string_view> jpeg_segments(std::string_view bytes);
 
 /// Reads the metadata of a JPEG, PNG, WebP or TIFF file. Any other file has none.
 PictureMetadata read_metadata(std::string_view bytes);

@@ -32,7 +32,8 @@ std::optional<double> number_of(ExifData* data, ExifIfd part, ExifTag tag) {
 // These of EXIF's orientations ask for 0 to 3 counter-clockwise quarter turns.
 constexpr std::array turning_orientations{1, 8, 3, 6};
 
-// Turns a picture upright from one of EXIF's orientations 1 to 8.
+}  // namespace
+
 Image upright(Image stored, int orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool swaps = orientation >= 5;
@@ -50,18 +51,19 @@ Image upright(Image stored, int orientation) {
   return result;
 }
 
-}  // namespace
-
 bool names_a_picture(const std::string& path) {
   const std::string extension = extension_of(path);
   return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp",
-                                        ".tga", ".heic", ".heif", ".avif"},
+                                        ".tga", ".heic", ".heif", ".avif", ".mpo", ".jps"},
                              [&](const char* known) { return extension == known; });
 }
 
 Photo read_photo(const std::filesystem::path& path) {
-  const std::string bytes = within(path.string(), [&] { return read_file(path); });
-  Image stored = within(path.string(), [&] { return decode_image(bytes); });
+  return within(path.string(), [&] { return decode_photo(read_file(path)); });
+}
+
+Photo decode_photo(std::string_view bytes) {
+  Image stored = decode_image(bytes);
   const std::string block = read_metadata(bytes).exif;
   const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
       exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()), block.size()),
@@ -71,10 +73,12 @@ Photo read_photo(const std::filesystem::path& path) {
   const auto orientation =
       static_cast<int>(number_of(exif.get(), EXIF_IFD_0, EXIF_TAG_ORIENTATION).value_or(1));
   const auto* const turns = std::ranges::find(turning_orientations, orientation);
-  return {upright(std::move(stored), orientation), number(EXIF_TAG_EXPOSURE_TIME),
+  return {upright(std::move(stored), orientation),
+          number(EXIF_TAG_EXPOSURE_TIME),
           number(EXIF_TAG_ISO_SPEED_RATINGS).value_or(1) / (stop * stop),
           number(EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM),
-          static_cast<int>(turns - turning_orientations.begin()) % 4};
+          static_cast<int>(turns - turning_orientations.begin()) % 4,
+          orientation};
 }
 
 }  // namespace epipole

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "io/image/codecs.h"
+#include "io/image/heif.h"
 #include "platform/file.h"
 
 namespace epipole {
@@ -22,7 +23,8 @@ void check_source(const std::string& path) {
       fail("there is no such camera; plug one in, or name another or a video file");
   } else {
     check_regular_file(path);
-    refuse_heif(peek_file(path, 0, 12));
+    if (is_heif(peek_file(path, 0, 12)))
+      fail("this is a HEIC photo; give it a name that ends in .heic");
   }
 }
 

@@ -37,6 +37,17 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
                      const CameraOptions& camera)
     : options_(options), up_{stated_up_axis(options)} {
   validate(options);
+  if (const auto photo = std::ranges::find_if(options.inputs, names_a_photo);
+      photo != options.inputs.end()) {
+    if (options.inputs.size() > 1)
+      fail<OptionError>("{}: a photo is shown by itself; to convert several, name their folder",
+                        *photo);
+    photo_ = std::make_shared<PhotoScene>(options);
+    seconds_ = moves || options.time ? photo_->seconds() : 0;
+    return;
+  }
+  if (options.photo != PhotoOptions{})
+    report(warn, "--as, --depth-map and --invert-depth are unused, as no input is a photo");
   if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
   DataOptions data = options.data;
   if (options.colour && data.colour_by.empty()) data.colour_by = "none";
@@ -129,6 +140,7 @@ Frame FileScene::posed(double time) {
 }
 
 Frame FileScene::at(double time) {
+  if (photo_) return set_up(photo_->at(time), options_, up_.axis);
   // The tolerance lets the animation's very end show, though a float holds that time inexactly.
   Frame frame =
       posed(seconds_ > 0 && time > seconds_ * (1 + 1e-6) ? std::fmod(time, seconds_) : time);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "jobs/inputs/photo_scene.h"
 #include "jobs/inputs/scene_setup.h"
 #include "jobs/inputs/up_choice.h"
 
 namespace epipole {
 
-/// Loads a job's input files, which must all be models, as one scene.
+/// Loads a job's input files, which must all be models, as one scene. One photo or clip with depth
+/// may take their place.
 class FileScene {
  public:
   /// With `moves`, an animation plays even if the options name none. `camera` only bears on the
@@ -31,6 +33,7 @@ class FileScene {
   Handle<Environment> environment_;
   std::vector<Handle<Light>> lights_;
   std::vector<Model> models_;
+  std::shared_ptr<PhotoScene> photo_;
   /// These are the animations that play, with one list for each model.
   std::vector<std::vector<std::size_t>> playing_;
   double seconds_ = 0;

@@ -98,6 +98,13 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
   }
 }
 
+Frame frame_of_photo(Image colours, Raster<float> nearness, const std::string& up) {
+  if (colours.empty() || nearness.empty()) fail<OptionError>("a photo and its depth need pixels");
+  Frame frame = ReliefMaker().frame_of({std::move(colours), {}, std::move(nearness)});
+  turn_frame(model_from_world(up), frame);
+  return frame;
+}
+
 Frame combine(std::vector<Frame> frames, const std::string& up) {
   if (frames.empty()) frames.emplace_back();
   InputSource source({.up = up, .frames = std::move(frames)}, {}, {});

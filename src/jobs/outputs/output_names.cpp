@@ -7,6 +7,7 @@
 #include "io/video/video_writer.h"
 #include "jobs/inputs/input_source.h"
 #include "jobs/outputs/linear_packer.h"
+#include "jobs/outputs/page_display.h"
 #include "platform/file.h"
 
 namespace epipole {
@@ -47,8 +48,12 @@ OutputNames::OutputNames(const RenderJob& job, Formats formats)
   extension_ = is_default(job.output) ? job.output : fs::path(job.output).extension().string();
   if (job.output.empty()) extension_ = job.display.model().wiggles && takes_video ? ".gif" : ".png";
   is_video_ = takes_video && names_a_video_or_gif("a" + extension_);
-  check_format(job, formats);
-  if (is_video_) pictures_ = 1;
+  is_page_ = takes_video && names_a_page(extension_);
+  if (is_page_ && (several || job.options.background.a == 0 || job.shard.count > 1))
+    fail<OptionError>("{}: a page holds one still, opaque hologram, which one run draws",
+                      job.output);
+  if (!is_page_) check_format(job, formats);
+  if (is_video_ || is_page_) pictures_ = 1;
   if (is_default(job.output)) {
     name_after_input(job, several);
     return;
@@ -71,7 +76,7 @@ void OutputNames::name_after_input(const RenderJob& job, bool several) {
     before_ += '_';
     frame_digits_ = 4;
   }
-  after_ = job.display.name_suffix();
+  if (!is_page_) after_ = job.display.name_suffix();
 }
 
 bool OutputNames::are_free(Outputs& outputs, std::size_t frames) const {
@@ -106,10 +111,11 @@ void OutputNames::check_format(const RenderJob& job, Formats formats) const {
         job.output);
   }
   if (!is_video_ && extension != ".jpg" && extension != ".jpeg") {
-    fail<OptionError>(
-        "{}: a picture's name must end in .png, .jpg or .jpeg{}{}", job.output,
-        formats == Formats::linear ? " (or .exr, for linear colour and depth)" : "",
-        formats >= Formats::videos ? ", and a video's in .mp4, .mov, .webm, .mkv or .gif" : "");
+    fail<OptionError>("{}: a picture's name must end in .png, .jpg or .jpeg{}{}", job.output,
+                      formats == Formats::linear ? " (or .exr, for linear colour and depth)" : "",
+                      formats >= Formats::videos
+                          ? ", a video's in .mp4, .mov, .webm, .mkv or .gif, and a page's in .html"
+                          : "");
   }
   const char* const format = !is_video_ ? "JPEG" : extension == ".gif" ? "GIF" : "video";
   if (job.display.needs_exact_pixels() && (!is_video_ || extension == ".gif"))
@@ -164,6 +170,7 @@ void choose_frames(RenderJob& job) {
   job.frames = 1;
   job.all_frames = job.fits_frames = false;
   const OutputNames names(job, OutputNames::Formats::linear);
+  if (names.is_page() && !job.options.camera.turntable) return;
   const bool holds_several = names.is_video()
                                  ? job.display.picture_count() == 1
                                  : is_default(job.output) || !names.writes() || names.is_numbered();

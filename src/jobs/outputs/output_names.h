@@ -38,6 +38,8 @@ class OutputNames {
     return is_default_ || is_numbered() || pictures_ > 1 ? Naming::derived : Naming::typed;
   }
   [[nodiscard]] bool is_video() const { return is_video_; }
+  /// Returns true if all views go into one web page.
+  [[nodiscard]] bool is_page() const { return is_page_; }
   /// Returns true if the files are OpenEXR, with linear colour and depth.
   [[nodiscard]] bool is_linear() const { return lower_case(extension_) == ".exr"; }
   [[nodiscard]] std::string name(std::size_t frame, int picture) const;
@@ -59,6 +61,7 @@ class OutputNames {
   const char* kind_;
   std::string extension_;
   bool is_video_ = false;
+  bool is_page_ = false;
   bool is_default_;
   bool has_description_;
 };

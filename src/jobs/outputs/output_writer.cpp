@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "display/display_model.h"
 #include "epipole/image_file.h"
+#include "io/hologram_page.h"
 #include "io/image/codecs.h"
 #include "io/image/png_rows.h"
 #include "io/provenance.h"
@@ -63,12 +64,16 @@ OutputWriter::OutputWriter(const RenderJob& job, const OutputNames& names, Outpu
           .layout = layout_of(job.display.model()),
           .has_alpha = job.options.background.a == 0,
           .pixels_in_metre = job.display.model().pixels_in_metre} {
-  const bool has_several = count > 1 || (job.display.picture_count() > 1 && !names.is_video());
+  const bool has_several =
+      count > 1 || (job.display.picture_count() > 1 && !names.is_video() && !names.is_page());
   const bool can_resume =
       job_id && names.writes() && (has_bands || (has_several && !has_host(job.scene)));
   const bool keeps_pieces = can_resume && (has_bands || names.is_video());
   if (can_resume) format_.job_id = job_id();
   format_.naming = names.naming();
+  // The sound would be out of step with a clip that does not play once from its start.
+  if (names.is_video() && count > 1 && !job.scene.time && !job.loop && clip_of(job.scene))
+    format_.sound_file = std::filesystem::absolute(job.scene.inputs[0]);
   if (can_resume && !keeps_pieces) warn_of_other_frames(warn);
   // ffmpeg starts first, so that its absence is known before any work.
   if (names.is_video() && (job.shard.count == 1 || !keeps_pieces))
@@ -82,6 +87,7 @@ OutputWriter::~OutputWriter() {
 
 std::vector<std::string> OutputWriter::files_of(std::size_t index) const {
   if (pieces_) return {pieces_->file(index)};
+  if (names_.is_page()) return {names_.name(index, 0)};
   std::vector<std::string> files;
   for (int i = 0; names_.writes() && !names_.is_video() && i < job_.display.picture_count(); ++i)
     files.push_back(names_.name(index, i));
@@ -148,6 +154,10 @@ void OutputWriter::feed_video(const Image& frame) {
 
 void OutputWriter::write(std::size_t index, const std::vector<Image>& pictures) {
   const std::vector<std::string> files = files_of(index);
+  if (names_.is_page()) {
+    return write_sealed(files[0], hologram_page(one_line(stem_of(job_.scene)), pictures,
+                                                job_.display.model().aspect));
+  }
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (has_bands_) {
       write_sealed(files[i],

@@ -39,13 +39,14 @@ PieceFormat read_piece_format(const std::string& path) {
                         .needs_hevc = fields.flag("hevc")},
                        fields.flag("alpha"),
                        fields.integer("pixels_in_metre", 0, 0, 1'000'000),
-                       fields.flag("default_name") ? Naming::derived : Naming::typed};
+                       fields.flag("default_name") ? Naming::derived : Naming::typed,
+                       fields.text("sound")};
   });
 }
 
 std::string text_of(const PieceFormat& format) {
   const VideoLayout& layout = format.layout;
-  return Json{{"version", pieces_version},
+  Json fields{{"version", pieces_version},
               {"job", format.job_id},
               {"count", format.count},
               {"size", {format.size.x, format.size.y}},
@@ -57,8 +58,9 @@ std::string text_of(const PieceFormat& format) {
               {"hevc", layout.needs_hevc},
               {"default_name", format.naming == Naming::derived},
               {"alpha", format.has_alpha},
-              {"pixels_in_metre", format.pixels_in_metre}}
-      .dump(2);
+              {"pixels_in_metre", format.pixels_in_metre}};
+  if (!format.sound_file.empty()) fields["sound"] = format.sound_file;
+  return fields.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
 // Only one process at a time takes or removes a folder. Where locks do not work, the identity in
@@ -119,8 +121,11 @@ void check_samples(const std::set<std::string>& samples) {
 std::unique_ptr<VideoWriter> PieceFormat::open_video(const std::string& output) const {
   VideoLayout own = layout;
   own.is_short = count > 0 && count * Rect{{0, 0}, size}.area() < 2 * max_unbanded_pixels;
-  return std::make_unique<VideoWriter>(
-      output, size, VideoFacts{fmt::format("{}", frame_rate), frame_rate}, "", std::nullopt, own);
+  const VideoFacts facts{.rate_text = fmt::format("{}", frame_rate),
+                         .rate = frame_rate,
+                         .sound = sound_file.empty() ? "" : probe_video(sound_file).sound};
+  return std::make_unique<VideoWriter>(output, size, facts, sound_file,
+                                       static_cast<double>(count) / frame_rate, own);
 }
 
 Pieces::Pieces(std::string output, PieceFormat format)

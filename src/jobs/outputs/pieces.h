@@ -21,6 +21,8 @@ struct PieceFormat {
   int pixels_in_metre = 0;
   /// Says how the first run got the output's name.
   Naming naming = Naming::typed;
+  /// The file whose sound a video takes, or empty.
+  std::string sound_file{};
 
   [[nodiscard]] std::unique_ptr<VideoWriter> open_video(const std::string& output) const;
 };

@@ -124,6 +124,8 @@ Frame FrameDecoder::assemble(const wire::Frame& frame) {
   Frame result = listed_;
   result.viewpoint = read_camera<Viewpoint>(frame.viewpoint());
   result.view_volume = read_camera<ViewVolume>(frame.view_volume());
+  result.photo_aspect = frame.photo_aspect();
+  if (!(result.photo_aspect >= 0 && result.photo_aspect < 1e6)) fail("a photo has no such shape");
   apply_moves(frame, result.draws);
   const std::vector<LightSet> sets = light_sets_of(frame);
   for (std::size_t i = 0; i < result.draws.size(); ++i) {

@@ -161,7 +161,7 @@ EncodedFrame FrameEncoder::encode(const Frame& frame, const Stamp& stamp) {
       builder, wire::CreateFrame(builder, stamp.epoch, stamp.number, stamp.key_frame, stamp.time,
                                  &list, runs, transforms, all_lights, sets, places,
                                  frame.viewpoint ? &viewpoint : nullptr,
-                                 frame.view_volume ? &volume : nullptr));
+                                 frame.view_volume ? &volume : nullptr, frame.photo_aspect));
   const std::size_t size = message.size();
   check_limit(size, limits::message_bytes, "bytes in a message");
   return {stamp, std::move(message), catalogue_, new_bytes + size};

@@ -18,8 +18,10 @@ FramePreparer::FramePreparer(RenderOptions options, std::shared_ptr<Renderer> ba
     : options_(std::move(options)), baker_(std::move(baker)), backdrops_(options_.backdrop) {}
 
 Frame FramePreparer::drawable(const Frame& frame, int rows) {
+  // A photo's layers never lie in one another, and a clip would be searched for each frame.
   // The double frustum has no way to draw balls.
-  return solids_.apply(coplanar_faces_.apply(frame), rows, /*with_points=*/options_.double_frustum);
+  return solids_.apply(frame.photo_aspect > 0 ? frame : coplanar_faces_.apply(frame), rows,
+                       /*with_points=*/options_.double_frustum);
 }
 
 void FramePreparer::begin_scene(const Frame& frame, const FittedCamera& camera) {

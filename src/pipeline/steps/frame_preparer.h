@@ -65,6 +65,8 @@ class FramePreparer {
   /// Adds draws that get no depth cues, for views that are `rows` pixels high.
   void add_overlay(const std::vector<Draw>& overlay, int rows, PreparedFrame& prepared);
 
+  void set_background(const glm::vec4& colour) { options_.background = colour; }
+
  private:
   [[nodiscard]] glm::vec4 background() const;
 

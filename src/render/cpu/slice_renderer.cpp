@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "render/common/renderer.h"
 #include "render/cpu/band_renderer.h"
+#include "render/cpu/photo_rows.h"
 #include "render/cpu/raster/stage_geometry.h"
 #include "render/cpu/slice_renderer.h"
 
@@ -32,6 +33,7 @@ class SliceRenderer final : public Renderer {
     assert(pixel_mask.crops.empty() || std::ssize(pixel_mask.crops) == rig.view_count());
     assert(!style.shadow || style.shadow->depths);
     cache_.sweep();
+    if (const auto photo = draw_photo_rows(frame, rig, style, sink, pixel_mask)) return *photo;
     DrawStats stats;
     const std::vector<int> first_views = rig.first_views();
     try {

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "epipole/image.h"
+
+namespace epipole {
+
+/// Holds a photo with either its depth or the other eye's picture.
+struct DepthPhoto {
+  /// In a pair, this is the left eye's picture.
+  Image colour{};
+  Image right{};
+  /// Nearness rises in step with one over the distance, in any unit. It is NaN where it is not
+  /// known. It covers the whole photo, at any resolution.
+  Raster<float> nearness{};
+};
+
+/// Says where the depth is in a picture that has it beside its colours.
+enum class DepthSide : std::uint8_t { right, left, bottom, top };
+
+/// Finds the half of a picture that is grey and smooth. Throws Error if none is grey.
+DepthSide depth_side_of(const Image& picture);
+/// These take a picture apart. In the first, white is near. Throw Error if it is too small.
+DepthPhoto split_rgbd(const Image& picture, DepthSide side);
+DepthPhoto split_pair(const Image& picture);
+
+/// Returns the green of a picture, from 0 to 1.
+Raster<float> nearness_of(const Image& grey);
+
+/// Swaps near and far.
+void invert(DepthPhoto& photo);
+
+}  // namespace epipole

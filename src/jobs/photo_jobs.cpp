@@ -1,0 +1,134 @@
+#include "jobs/photo_jobs.h"
+
+#include <set>
+
+#include "base/fail.h"
+#include "io/image/photo.h"
+#include "io/provenance.h"
+#include "io/video/video_writer.h"
+#include "jobs/inputs/photo_scene.h"
+#include "jobs/natural_order.h"
+#include "jobs/outputs/output_writer.h"
+#include "jobs/outputs/page_display.h"
+#include "jobs/view_packing.h"
+
+namespace epipole {
+namespace {
+
+/// Says where the results of a folder go.
+struct Destination {
+  std::filesystem::path folder;
+  /// It is empty if each file gets its usual one.
+  std::string extension;
+};
+
+Destination destination_of(const std::string& output) {
+  const std::filesystem::path path = output;
+  if (std::error_code ignored; !path.has_filename() || std::filesystem::is_directory(path, ignored))
+    return {path, ""};
+  if (!path.filename().string().starts_with('.') || path.has_extension())
+    fail<OptionError>(
+        "{}: a folder gives many files, so name a folder, an extension or both, as in -o out/.jpg",
+        output);
+  return {path.parent_path(), path.filename()};
+}
+
+}  // namespace
+
+bool names_a_folder(const SceneOptions& scene) {
+  std::error_code ignored;
+  return scene.inputs.size() == 1 && std::filesystem::is_directory(scene.inputs[0], ignored);
+}
+
+RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
+  if (!job.scene.photo.depth_map.empty())
+    fail<OptionError>("--depth-map belongs to one photo, and not to a folder");
+  std::vector<std::string> files;
+  for (const std::filesystem::path& path : files_in(job.scene.inputs[0])) {
+    if (names_a_photo(path) && !path.filename().string().starts_with('.')) files.push_back(path);
+  }
+  sort_naturally(files);
+  // The results of an earlier run may lie among the photos.
+  std::erase_if(files, [](const std::string& file) {
+    const PhotoHints hints = hints_in_name(file);
+    return !hints.is_rgbd && !hints.is_pair && is_own_file(file);
+  });
+  if (files.empty()) fail("{}: this folder holds no photos or clips", job.scene.inputs[0]);
+  const bool writes = job.output != "none";
+  const Destination destination = writes ? destination_of(job.output) : Destination{};
+
+  RenderReport all;
+  Outputs outputs(job.force);
+  outputs.add_inputs(files);
+  std::set<std::string> taken;
+  std::size_t failures = 0;
+  for (const std::string& file : files) {
+    all.is_complete = !stopped(job.should_stop);
+    if (!all.is_complete) break;
+    RenderJob own = job;
+    own.scene.inputs = {file};
+    own.on_progress = {};
+    const std::string extension = !destination.extension.empty() ? destination.extension
+                                  : names_a_video(file)          ? ".mp4"
+                                  : job.display.model().wiggles  ? ".gif"
+                                                                 : ".png";
+    const std::string ending =
+        (names_a_page(extension) ? "" : job.display.name_suffix()) + extension;
+    // A phone gives a photo and its clip one stem.
+    std::string stem = destination.folder / stem_of(own.scene);
+    while (writes && !taken.insert(outputs.free_name(stem, ending)).second) stem += "_2";
+    if (writes) own.output = literal_pattern(outputs.free_name(stem, ending));
+    try {
+      if (job.frames == 1) choose_frames(own);
+      if (const auto clip = clip_of(own.scene); clip && job.frame_rate == RenderJob{}.frame_rate)
+        own.frame_rate = clip->rate;
+      const RenderReport one = run(own, warn);
+      all.outputs.insert(all.outputs.end(), one.outputs.begin(), one.outputs.end());
+      all.inputs.insert(all.inputs.end(), one.inputs.begin(), one.inputs.end());
+      all.frame_count += one.frame_count;
+    } catch (const Error& error) {
+      ++failures;
+      const bool is_named = std::string_view(error.what()).starts_with(file);
+      report(warn, "{}{}", is_named ? "" : file + ": ", error.what());
+    }
+    if (job.on_progress) job.on_progress(&file - files.data() + 1, files.size());
+  }
+  if (failures > 0)
+    fail("{} of the folder's {} files could not be converted; the others are done", failures,
+         files.size());
+  return all;
+}
+
+std::optional<RenderReport> pass_pair_through(const RenderJob& job) {
+  const DisplayModel& display = job.display.model();
+  const std::vector<std::string>& inputs = job.scene.inputs;
+  if (display.slopes.size() != 2 || display.view_count() != 2 || display.region ||
+      inputs.size() != 1 || !names_a_photo(inputs[0]) || !names_a_picture(inputs[0]) ||
+      job.frames > 1 || job.fits_frames || job.options.camera != CameraOptions{} ||
+      job.shard.count > 1 || names_a_page(job.output))
+    return std::nullopt;
+  OutputNames names(job, OutputNames::Formats::linear);
+  if (names.is_linear()) return std::nullopt;
+  Outputs outputs(job.force);
+  const DepthPhoto photo = read_depth_photo(job.scene);
+  if (photo.right.empty()) return std::nullopt;
+  names.claim(outputs, 1);
+  const std::vector<Image> pictures =
+      packed({2, 1.0 * photo.colour.width() / photo.colour.height(),
+              [&](std::size_t eye) { return eye == 0 ? photo.colour : photo.right; }},
+             display, 1);
+  if (job.on_pictures) job.on_pictures(pictures);
+  OutputWriter writer(job, names, outputs, 1, false);
+  writer.put(0, pictures);
+  RenderReport report{.frame_ms = {0},
+                      .frame_count = 1,
+                      .work = {{}},
+                      .steps_done = 1,
+                      .steps = 1,
+                      .inputs = {std::filesystem::absolute(inputs[0])},
+                      .up = "y"};
+  writer.finish(true, report);
+  return report;
+}
+
+}  // namespace epipole

@@ -1,0 +1,20 @@
+#pragma once
+
+// These are the parts of `render` that only photos have.
+
+#include "epipole/job.h"
+
+namespace epipole {
+
+/// Returns true if the scene's one input is a folder.
+bool names_a_folder(const SceneOptions& scene);
+
+/// Runs the job for each photo and clip in its folder. A bad file gets a warning, and the rest are
+/// done. Then it throws Error if any was bad.
+RenderReport convert_folder(const RenderJob& job, const Warn& warn);
+
+/// If the job is a still of a stereo pair for a display with two views, writes the two pictures as
+/// they are. Otherwise returns nothing. Throws as run() does.
+std::optional<RenderReport> pass_pair_through(const RenderJob& job);
+
+}  // namespace epipole
