@@ -13,12 +13,14 @@ void run(const ViewJob& job, const Warn& warn) {
     fail<OptionError>(
         "separate views are files, which 'epipole render' writes; --display grid shows several at "
         "once");
+  check_option(job.item_seconds, ranges::seconds);
   if (job.display.model().headset == HeadsetSize::no_headset) {
     if (job.true_scale) fail<OptionError>("true scale is for --display headset");
     warn_of_unused_options(job.options, job.display, warn);
     viewer::show_in_window(job, warn);
     return;
   }
+  if (job.is_playlist) fail<OptionError>("a playlist needs a window, and not a headset");
   if (job.window != WindowOptions{})
     fail<OptionError>("a headset has no use for a screen, a simulation, a test picture or a face");
   if (job.display.model().region) fail<OptionError>("a headset cannot show a region");

@@ -48,6 +48,8 @@ class Viewer final : public Sink {
         overlay_(window_),
         session_(job, window_.context(), warn, [this] { desktop_.wake(); }),
         commands_{.panel = opening_.has_panel, .full_screen = begins_full_screen(job)} {
+    commands_.files = session_.choices().scene.inputs.empty() && session_.playlist() == nullptr &&
+                      !job.window.test_picture;
     if (commands_.full_screen) open_screen();
   }
 
@@ -99,6 +101,8 @@ class Viewer final : public Sink {
     if (session_.notices().update() || session_.sees_face() != saw_face_)
       owed_frames_ = settling_frames;
     saw_face_ = session_.sees_face();
+    // An export's progress is shown each time that the loop wakes.
+    is_behind_ |= session_.running_export() != nullptr;
     if (window_.is_stale() || seconds_until_redraw() <= 0) draw_window(status());
   }
 
@@ -116,7 +120,9 @@ class Viewer final : public Sink {
 
   [[nodiscard]] std::string status() const {
     if (session_.picture().has_picture()) return "";
-    return session_.choices().source ? "Waiting for the host..." : "Drop a model or a quilt here";
+    if (session_.playlist() != nullptr) return "Loading...";
+    return session_.choices().source ? "Waiting for the host..."
+                                     : "Drop a model, a photo or a quilt here";
   }
 
   void open_screen() {

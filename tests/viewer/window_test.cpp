@@ -23,6 +23,7 @@ constexpr Rect picture_area{{0, 0}, {420, 960}};
 const std::string own_size = " --size 420x960";
 // Widgets, from the screen's top left.
 constexpr const char* shadow_switch = "440 786";
+constexpr const char* export_button = "730 152";
 constexpr const char* manual_button = "540 155";
 constexpr const char* display_list = "500 86";
 constexpr const char* second_display = "500 131";
@@ -288,6 +289,66 @@ TEST_F(Viewing, OpensWhatIsDroppedUnlessItIsBroken) {
   }
   drop_file(screen->name(), folder.write("glasses.json", R"({"preset": "anaglyph"})"));
   see(rendered("model.obj --display anaglyph" + own_size));
+}
+
+TEST_F(Viewing, PlaysAFolderInTurnAndSkipsWhatIsBad) {
+  std::filesystem::create_directory(folder.path("show"));
+  folder.write("show/1.obj", pyramid);
+  folder.write("show/2.glb", "nonsense");
+  folder.write("show/notes.txt", "This is no table.");
+  rendered("demo:shapes --display rgbd --size 60x80 --cues none");
+  std::filesystem::rename(folder.path("expected.png"), folder.path("show/10_rgbd.png"));
+  open("show --playlist --seconds 0.2 --frames 5 -o shown%d.png --size 90x120");
+  ASSERT_EQ(view->wait(), 0) << view->err();
+  const std::array items{rendered("show/1.obj --size 90x120"),
+                         rendered("show/10_rgbd.png --size 90x120")};
+  for (int i = 0; i < 5; ++i)
+    EXPECT_EQ(read_image(folder.path(fmt::format("shown{}.png", i))), items[i % 2]) << i;
+  EXPECT_EQ(split(view->err(), "\n").size(), 1) << view->err();
+  EXPECT_THAT(view->err(), testing::AllOf(HasSubstr("show/2.glb"), HasSubstr("skipped")));
+
+  open("show/2.glb --playlist");
+  EXPECT_EQ(view->wait(), 1);
+  EXPECT_THAT(view->err(), HasSubstr("no file of the playlist can be shown"));
+}
+
+TEST_F(Viewing, StepsThroughAFolderAndRemembersEachView) {
+  folder.write("a.obj", pyramid);
+  folder.write("b.obj", pyramid + "v 2 2 2\nf 1 2 5\n");
+  const std::string state = "XDG_STATE_HOME=" + folder.path("state");
+  const Image second = rendered("b.obj" + own_size);
+  const Image first = rendered("a.obj" + own_size);
+  std::filesystem::remove(folder.path("expected.png"));
+  open("a.obj", screen_size, state);
+  see(first);
+  act("key n");
+  see(second);
+  act("key Left Left");
+  const Image turned = rendered(copied() + own_size);
+  std::filesystem::remove(folder.path("expected.png"));
+  ASSERT_NE(turned, second);
+  act("key Prior");
+  see(first, 200);
+  act("key q");
+  ASSERT_EQ(view->wait(), 0);
+
+  open("b.obj a.obj --playlist --seconds 1000", screen_size, state);
+  await("the remembered view",
+        [&] { return reference::psnr(screen->fitted(picture_area), turned) > 35; });
+  EXPECT_EQ(folder.read("a.obj"), pyramid);
+}
+
+TEST_F(Viewing, ExportsWhatIsOnShow) {
+  folder.write("model.obj", pyramid);
+  const Image model = rendered("model.obj" + own_size);
+  open("model.obj");
+  see(model);
+  act("key o");
+  await("the export", [&] {
+    click(export_button);
+    return std::filesystem::exists(folder.path("model.png"));
+  });
+  EXPECT_EQ(read_image(folder.path("model.png")), model);
 }
 
 TEST_F(Viewing, JudgesTheUpwardAxisOfEachModel) {

@@ -24,7 +24,10 @@ std::span<const Binding> bindings() {
       Binding{"Wheel, right drag, or + and -", "Zoom"},
       Binding{"Double click", "Put the focal plane there"},
       Binding{"Enter or R", "Reset the camera"},
-      Binding{"Drop a file", "Open a model, a quilt, an HDRI or a display file"},
+      Binding{"Drop a file", "Open a model, a photo, a folder, an HDRI or a display file"},
+      Binding{"O", "Open, play and export files"},
+      Binding{"N, Shift + N, or Page Down and Up", "Next or previous file"},
+      Binding{"Space", "Pause or play"},
       Binding{"D, Shift + D", "Next or previous kind of display"},
       Binding{"B", "Compare before and after the depth cues"},
       Binding{"P", "Simulate the panel"},
@@ -138,6 +141,8 @@ void Gestures::key(const Input& event) {
   if (event.code == GLFW_KEY_ESCAPE) escape();
   if (event.code == GLFW_KEY_TAB && event.modifiers == 0) commands_.panel = !commands_.panel;
   if (event.code == GLFW_KEY_ENTER || event.code == GLFW_KEY_KP_ENTER) character('r');
+  if (event.code == GLFW_KEY_PAGE_DOWN) character('n');
+  if (event.code == GLFW_KEY_PAGE_UP) character('N');
   if (event.code == GLFW_KEY_F1) character('h');
   if (event.code == GLFW_KEY_F12) character('s');
 }
@@ -165,6 +170,7 @@ void Gestures::step_simulated_eye(int steps) {
 
 void Gestures::character(int code) {
   if (code == 'd' || code == 'D') step_display(code == 'd' ? 1 : -1);
+  if (code == 'n' || code == 'N') session_.step(code == 'n' ? 1 : -1);
   switch (code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code) {
     case '+':
     case '=':
@@ -186,6 +192,12 @@ void Gestures::character(int code) {
           [](Choices& choices) { choices.test_picture = !choices.test_picture; });
     case 'z':
       return session_.recentre_head();
+    case ' ':
+      return session_.pause(!session_.is_paused());
+    case 'o':
+      commands_.files = !commands_.files || !commands_.panel;
+      commands_.panel = true;
+      break;
     case 's':
       commands_.save = true;
       break;

@@ -11,6 +11,8 @@ namespace epipole::viewer {
 struct WindowCommands {
   bool panel = true;
   bool help = false;
+  /// The panel shows its page for files, in place of the one for the display and the cues.
+  bool files = false;
   bool full_screen = false;
   /// These are carried out once.
   bool save = false;

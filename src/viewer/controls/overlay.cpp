@@ -54,7 +54,7 @@ float panel_units() {
 
 void draw_help(ImVec2 room) {
   // The help needs about this many font heights, and lies over the panel if it must.
-  const ImVec2 needed(45 * ImGui::GetFontSize(), 26 * ImGui::GetFontSize());
+  const ImVec2 needed(48 * ImGui::GetFontSize(), 30 * ImGui::GetFontSize());
   if (room.x < needed.x) room.x = ImGui::GetIO().DisplaySize.x;
   ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5, 0.5});
   ImGui::Begin("help", nullptr, label_flags);
@@ -146,7 +146,7 @@ void Overlay::draw(Session& session, WindowCommands& commands, const std::string
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
-    draw_panel(session, commands);
+    draw_panel(session, commands, files_);
     ImGui::End();
   }
   if (session.choices().compared > 0 && session.advice() != nullptr) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/controls/files_page.h"
 #include "viewer/controls/gestures.h"
 
 namespace epipole::viewer {
@@ -28,6 +29,7 @@ class Overlay {
  private:
   DesktopWindow& window_;
   std::vector<int> pressed_;
+  FilesPage files_;
 };
 
 /// The panel's width, in the desktop's units at 96 dots an inch.

@@ -10,7 +10,7 @@
 namespace epipole::viewer {
 namespace {
 
-void draw_frame_time(const Session& session) {
+void draw_frame_time(const Session& session, WindowCommands& commands) {
   const std::vector<float> times(session.milliseconds().begin(), session.milliseconds().end());
   std::string text = session.picture().has_picture() ? "A finished picture" : "No frame yet";
   if (!times.empty() && session.picture().is_of_scene()) {
@@ -18,9 +18,14 @@ void draw_frame_time(const Session& session) {
                        session.pipeline().options().renderer == RendererKind::gpu ? "GPU" : "CPU",
                        session.is_coarse() ? ", coarse" : "");
   }
-  ImGui::PlotLines("##times", times.data(), static_cast<int>(times.size()), 0, text.c_str(), 0,
-                   times.empty() ? 1 : 2 * std::ranges::max(times),
-                   {ImGui::GetContentRegionAvail().x, 2.6F * ImGui::GetFontSize()});
+  ImGui::PlotLines(
+      "##times", times.data(), static_cast<int>(times.size()), 0, text.c_str(), 0,
+      times.empty() ? 1 : 2 * std::ranges::max(times),
+      {ImGui::GetContentRegionAvail().x - 4 * ImGui::GetFontSize(), 2.6F * ImGui::GetFontSize()});
+  ImGui::SameLine();
+  if (ImGui::Button(commands.files ? "Back" : "Files",
+                    {ImGui::GetContentRegionAvail().x, 2.6F * ImGui::GetFontSize()}))
+    commands.files = !commands.files;
 }
 
 void draw_buttons(Session& session, WindowCommands& commands) {
@@ -134,11 +139,15 @@ void draw_face(Session& session) {
 
 }  // namespace
 
-void draw_panel(Session& session, WindowCommands& commands) {
+void draw_panel(Session& session, WindowCommands& commands, FilesPage& files) {
   ImGui::PushItemWidth(-6 * ImGui::GetFontSize());
-  draw_frame_time(session);
+  draw_frame_time(session, commands);
   draw_buttons(session, commands);
   ImGui::Spacing();
+  if (commands.files) {
+    files.draw(session);
+    return ImGui::PopItemWidth();
+  }
   draw_display(session, commands);
   ImGui::Spacing();
   // Face tracking comes first once it is in use. Until then the depth methods matter more.

@@ -27,7 +27,7 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
   next.frame = {};
   ++next.scene_number;
   const auto picture = std::ranges::find_if(inputs, [](const std::string& input) {
-    return names_a_picture(input) || names_a_video(input);
+    return (names_a_picture(input) || names_a_video(input)) && !names_a_photo(input);
   });
   if (picture != inputs.end()) {
     if (inputs.size() > 1) fail<OptionError>("{}: a quilt is shown by itself", *picture);
@@ -47,6 +47,20 @@ void Choices::take_frame() {
   frame = source->inputs().frame();
   const std::string before = std::exchange(up, source->inputs().up().axis);
   home = to_world(to_model(home, before), up);
+}
+
+void Choices::take_item(const Choices& item) {
+  std::tie(scene, source, quilt, player, frame, home, camera, up) =
+      std::tie(item.scene, item.source, item.quilt, item.player, item.frame, item.home, item.camera,
+               item.up);
+  ++scene_number;
+  test_picture = false;
+  // It was loaded some time ago.
+  if (source) source->seek(0);
+}
+
+double Choices::seconds() const {
+  return source ? source->inputs().animation_seconds() : player ? player->seconds() : 0;
 }
 
 void Choices::switch_to(const Display& next) {

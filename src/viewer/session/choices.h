@@ -22,6 +22,7 @@ struct Choices {
   /// The display as it was named, before a window gives it a size.
   Display display{};
   CueOptions cues{};
+  glm::vec4 background{0};
   /// These say where the camera begins, and where the user has taken it since. Both are in the
   /// upright scene's coordinates.
   CameraOptions home{};
@@ -40,6 +41,10 @@ struct Choices {
   /// Takes the source's frame and its upward axis. `home` keeps its place in the models'
   /// coordinates.
   void take_frame();
+  /// Takes from `item` all that belongs to its file, and keeps the rest.
+  void take_item(const Choices& item);
+  /// Returns how long the animation or the video lasts, or 0.
+  [[nodiscard]] double seconds() const;
   /// Changes the display, and keeps the camera's direction and target. Throws OptionError for a
   /// display that no window can show.
   void switch_to(const Display& next);

@@ -2,6 +2,7 @@
 
 #include "epipole/image_file.h"
 #include "jobs/timeline.h"
+#include "viewer/session/playlist.h"
 
 namespace epipole::viewer {
 
@@ -12,6 +13,8 @@ FrameLog::FrameLog(const ViewJob& job)
               .options = job.options,
               .output = job.output.empty() ? "none" : job.output}) {
   outputs_.add_inputs(job.scene.frame_files);
+  // A playlist is loaded on another thread, whose files are not noticed.
+  if (job.is_playlist) outputs_.add_inputs(items_among(job.scene.inputs));
   outputs_.add_inputs({job.options.backdrop.picture_file});
   if (saves()) outputs_.check_folder(names_.name(0, 0));
 }

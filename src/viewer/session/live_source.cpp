@@ -7,9 +7,11 @@
 namespace epipole::viewer {
 
 bool LiveSource::advance() {
-  if (seconds_now() < due_) return false;
+  const bool is_held = is_paused_ && has_frame_ && !source_.is_live();
+  if (seconds_now() < due_ || (is_held && !std::exchange(has_jumped_, false))) return false;
   const std::optional<Stamp> before = has_frame_ ? source_.stamp() : std::nullopt;
-  if (has_frame_) source_.seek(seconds_now() - start_);
+  if (has_frame_ && !is_paused_) time_ = seconds_now() - start_;
+  if (has_frame_) source_.seek(time_);
   const bool fresh = source_.advance(0);
   if (!has_frame_) start_ = seconds_now();
   has_frame_ |= fresh;
@@ -22,8 +24,18 @@ bool LiveSource::advance() {
   return fresh;
 }
 
+void LiveSource::seek(double seconds) {
+  time_ = seconds;
+  start_ = seconds_now() - seconds;
+  has_jumped_ = true;
+}
+
+void LiveSource::pause(bool is_paused) {
+  if (std::exchange(is_paused_, is_paused) && !is_paused) seek(time_);
+}
+
 double LiveSource::seconds_to_wait() const {
-  if (source_.has_ended()) return infinity;
+  if (source_.has_ended() || (is_paused_ && !has_jumped_ && !source_.is_live())) return infinity;
   if (!source_.is_live()) return due_ - seconds_now();
   // A host whose scene stands still is asked less often.
   constexpr double moving_poll_seconds = 0.004;

@@ -27,6 +27,11 @@ class LiveSource final : public Source {
   bool advance();
   /// Returns true if the last frame that came shows just what the one before did.
   [[nodiscard]] bool is_repeat() const { return is_repeat_; }
+  /// Returns the seconds into the animation or the clip.
+  [[nodiscard]] double time() const { return time_; }
+  /// Goes on from that many seconds into it.
+  void seek(double seconds);
+  void pause(bool is_paused);
   /// Stops the source, so that no more frames will come.
   void halt() { due_ = infinity; }
   /// Returns the time until advance() is worth calling again.
@@ -38,6 +43,10 @@ class LiveSource final : public Source {
   double due_ = 0;
   /// The time at which the first frame came.
   double start_ = 0;
+  double time_ = 0;
+  bool is_paused_ = false;
+  /// This is true if a paused source has been told a new time.
+  bool has_jumped_ = false;
   bool is_repeat_ = false;
   Frame last_;
   double changed_at_ = 0;

@@ -19,6 +19,8 @@ class QuiltPlayer {
   /// Returns the next quilt, or nothing if there is no new one. Throws Error, after which only a
   /// watched file can go on.
   std::optional<PackedPicture> next();
+  /// Returns a video's length, or 0.
+  [[nodiscard]] double seconds() const { return facts_ ? facts_->seconds : 0; }
   [[nodiscard]] bool has_ended() const { return !watcher_ && !facts_; }
 
  private:

@@ -30,6 +30,7 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
       choices_{.scene = with_host_of(job.display, job.scene),
                .display = job.display,
                .cues = job.options.cues,
+               .background = job.options.background,
                .home = job.options.camera,
                .test_picture = job.window.test_picture},
       pipeline_(
@@ -39,7 +40,7 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
           },
           context),
       start_(seconds_now()) {
-  choices_.open(choices_.scene.inputs, job.watch, warn_);
+  open_first();
   if (job.window.simulates) {
     if (!can_simulate(choices_.shown_display())) {
       fail<OptionError>(
@@ -83,6 +84,7 @@ void Session::switch_display(const std::string& name) {
 }
 
 void Session::drop(const std::vector<std::string>& paths) {
+  leave_item();
   choose([&](Choices& next) {
     const std::string map = next.scene.hdri;
     std::vector<std::string> inputs;
@@ -97,6 +99,12 @@ void Session::drop(const std::vector<std::string>& paths) {
       }
     }
     if (inputs.empty() && next.scene.hdri == map) return;
+    // A folder, or several pictures, cannot make one scene.
+    if (std::vector<std::string> items = items_among(inputs);
+        items != inputs || (items.size() > 1 && std::ranges::all_of(items, names_a_photo))) {
+      if (items.empty()) fail("{}: this folder holds nothing to show", inputs[0]);
+      return begin_playlist(std::move(items), std::nullopt, true);
+    }
     if (!inputs.empty()) {
       next.camera.reset();
       next.home.position = next.home.target = std::nullopt;
@@ -104,10 +112,13 @@ void Session::drop(const std::vector<std::string>& paths) {
       // These options name parts of the old files, so they are cleared.
       next.scene.animation = next.scene.data.colour_by = "";
       next.scene.data.columns.clear();
+      next.scene.photo = {};
     }
     if (inputs.empty()) inputs = next.scene.inputs;
     warnings_.clear();
     next.open(inputs, job_.watch && std::ranges::none_of(inputs, names_a_recording), warn_);
+    playlist_.reset();
+    if (inputs.size() == 1) history_.note_opened(inputs[0]);
   });
 }
 
@@ -204,7 +215,7 @@ void Session::take_source() {
   const InputSource& source = choices_.source->inputs();
   bool fresh = false;
   // A failure of the job's own inputs ends the job. A failure of dropped files does not.
-  if (choices_.scene.inputs == with_host_of(job_.display, job_.scene).inputs) {
+  if (!playlist_ && choices_.scene.inputs == with_host_of(job_.display, job_.scene).inputs) {
     fresh = choices_.source->advance();
   } else if (!attempt([&] { fresh = choices_.source->advance(); })) {
     choices_.source->halt();
@@ -227,8 +238,8 @@ void Session::take_source() {
 }
 
 void Session::take_quilt() {
-  if (!choices_.player || choices_.test_picture || choices_.player->seconds_to_wait() > 0 ||
-      need_ == Need::drawing)
+  if (!choices_.player || choices_.test_picture || is_paused_ ||
+      choices_.player->seconds_to_wait() > 0 || need_ == Need::drawing)
     return;
   attempt([&] {
     std::optional<PackedPicture> packed = choices_.player->next();
@@ -266,6 +277,8 @@ HeadOffset Session::head_offset() const {
 }
 
 SourceFrame Session::frame_at(double /*seconds*/) {
+  take_item();
+  take_export();
   take_source();
   take_quilt();
   take_head();
@@ -317,6 +330,7 @@ std::optional<FrameRequest> Session::request() {
   picture_.begin(choices_, room_);
   if (!choices_.shows_scene()) return std::nullopt;
 
+  pipeline_.set_background(choices_.background);
   pipeline_.configure(picture_.sized_display(), choices_.cues, choices_.home,
                       {.steers = true, .follows_face = face_.follows});
   pipeline_.steer(
@@ -339,6 +353,15 @@ void Session::take(const DrawnFrame& drawn) {
 }
 
 bool Session::recovers_from(const Error& fault) {
+  if (playlist_ && choices_.source && (!drawn_ || drawn_->scene_number != choices_.scene_number)) {
+    // An item that loads but cannot be drawn is skipped too.
+    warn_(fmt::format("{}: {}; it is skipped", choices_.scene.inputs[0], fault.what()));
+    choices_.source.reset();
+    turn_.reset();
+    need(Need::drawing);
+    step(1);
+    return true;
+  }
   if (!drawn_ || is_batch_ || is_going_back_) return false;
   notices_.add(error, fault.what());
   choices_ = *drawn_;
@@ -356,7 +379,7 @@ bool Session::finish() {
   if (turn.draws) {
     if (!drawn_) start_ = seconds_now();
     // Before a host's first frame there is nothing to go back to.
-    if (picture_.has_picture() || !choices_.source) drawn_ = choices_;
+    if (picture_.has_picture() || (!choices_.source && !playlist_)) drawn_ = choices_;
     is_coarse_ = is_of_scene && pipeline_.last_coarseness() > 0;
     is_unsettled_ =
         !turn.is_resting && !is_batch_ && is_of_scene &&
@@ -387,13 +410,15 @@ void Session::log(bool is_repeat) {
 
 double Session::seconds_to_wait() const {
   if (need_ != Need::nothing || turns()) return 0;
-  if (choices_.player && !choices_.test_picture) return choices_.player->seconds_to_wait();
+  if (playlist_ && playlist_->is_stepping() && !choices_.player) return 0.01;
+  if (choices_.player && !choices_.test_picture && !is_paused_)
+    return choices_.player->seconds_to_wait();
   return std::min(choices_.source ? choices_.source->seconds_to_wait() : infinity,
                   is_unsettled_ ? stirred_at_ + resting_seconds - seconds_now() : infinity);
 }
 
 bool Session::goes_on() const {
-  const bool is_over = need_ == Need::nothing && !turns() && !head_ &&
+  const bool is_over = need_ == Need::nothing && !playlist_ && !turns() && !head_ &&
                        (!choices_.player || choices_.test_picture) &&
                        (!choices_.shows_scene() ? !choices_.source || choices_.test_picture
                                                 : choices_.source->inputs().has_ended());
@@ -418,6 +443,9 @@ ViewJob Session::as_job() const {
   job.scene = choices_.scene;
   job.display = choices_.display;
   job.options.cues = choices_.cues;
+  job.options.background = choices_.background;
+  job.is_playlist = false;
+
   job.options.camera = to_model(choices_.camera_options().value_or(choices_.home), choices_.up);
   // A camera's position bears on the choice of the axis, which must not change.
   if (choices_.camera && judges_up_axis(job.scene)) job.scene.up = choices_.up;

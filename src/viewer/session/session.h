@@ -3,8 +3,10 @@
 #include <deque>
 
 #include <set>
+#include "viewer/session/export.h"
 #include "viewer/session/frame_log.h"
 #include "viewer/session/notices.h"
+#include "viewer/session/playlist.h"
 #include "viewer/session/window_picture.h"
 #include "vision/faces/head_thread.h"
 
@@ -19,6 +21,10 @@ class Session final : public Source {
   /// OptionError or Error.
   Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
           std::function<void()> wake);
+
+  ~Session() override { leave_item(); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   [[nodiscard]] const Choices& choices() const { return choices_; }
   [[nodiscard]] const Display& first_display() const { return job_.display; }
@@ -50,6 +56,22 @@ class Session final : public Source {
   void simulate(const std::optional<SimulatedEye>& simulated_eye);
   void measure_costs();
   void set_room(glm::ivec2 size);
+
+  // These are in session_files.cpp.
+
+  [[nodiscard]] const History& history() const { return history_; }
+  /// Returns the playlist, or null if there is none.
+  [[nodiscard]] const Playlist* playlist() const { return playlist_ ? &*playlist_ : nullptr; }
+  /// Goes so many items on, or back. Without a playlist, the items are the files beside this one.
+  void step(int places);
+  [[nodiscard]] bool is_paused() const { return is_paused_; }
+  /// Holds or plays the animation, the video and the playlist.
+  void pause(bool is_paused);
+  /// Returns the job that writes what is on show as a file with this extension.
+  [[nodiscard]] ViewJob job_to_export(const std::string& extension) const;
+  void start_export(const std::string& extension);
+  /// Returns the export that is running, or null.
+  [[nodiscard]] Export* running_export() { return export_ ? &*export_ : nullptr; }
 
   [[nodiscard]] const FaceOptions& face_options() const { return face_; }
   [[nodiscard]] bool sees_face() const { return news_.sees_face; }
@@ -100,6 +122,13 @@ class Session final : public Source {
   /// Notes that the picture must be drawn, and will likely change again soon.
   void stir(bool by_user);
   void open_camera(const FaceOptions& options);
+  void open_first();
+  /// Plays the files, from `current` if one is on show. They go on by themselves if `advances`.
+  void begin_playlist(std::vector<std::string> files, std::optional<std::size_t> current,
+                      bool advances);
+  void leave_item();
+  void take_item();
+  void take_export();
   void take_source();
   void take_quilt();
   void take_head();
@@ -126,6 +155,16 @@ class Session final : public Source {
   int announced_scene_ = 0;
   WindowPicture picture_;
   std::string reload_error_;
+
+  History history_;
+  std::optional<Playlist> playlist_;
+  bool advances_ = false;
+  bool is_paused_ = false;
+  /// The item on show gives way to the next at this time, by seconds_now(). It is empty until the
+  /// item has been drawn.
+  std::optional<double> item_ends_at_;
+  std::shared_ptr<std::vector<std::string>> item_warnings_;
+  std::optional<Export> export_;
 
   FaceOptions face_;
   std::unique_ptr<vision::HeadThread> head_;

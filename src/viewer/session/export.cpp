@@ -1,0 +1,47 @@
+#include "viewer/session/export.h"
+
+#include "epipole/options.h"
+#include "jobs/inputs/photo_scene.h"
+#include "jobs/outputs/output_names.h"
+
+namespace epipole::viewer {
+
+Export::Export(const ViewJob& shown, const std::string& extension) {
+  RenderJob job{.scene = shown.scene,
+                .display = shown.display,
+                .options = shown.options,
+                .output = extension};
+  job.options.renderer = RendererKind::cpu;
+  job.should_stop = [this] { return is_cancelled_.load(); };
+  job.on_progress = [this](std::size_t done, std::size_t count) {
+    progress_ = static_cast<float>(done) / static_cast<float>(std::max<std::size_t>(count, 1));
+  };
+  report_ = std::async(std::launch::async, [job]() mutable {
+    choose_frames(job);
+    if (const auto clip = clip_of(job.scene)) job.frame_rate = clip->rate;
+    return run(job);
+  });
+}
+
+std::string Export::command_for(ViewJob shown, const std::string& extension) {
+  const std::string line = command_line_of(
+      {.scene = std::move(shown.scene), .display = shown.display, .options = shown.options});
+  return "epipole render" + line.substr(std::string_view("epipole view").size()) + " -o " +
+         extension;
+}
+
+bool Export::has_ended() const {
+  return report_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+std::string Export::outcome() {
+  const RenderReport report = report_.get();
+  std::error_code ignored;
+  if (!report.outputs.empty())
+    return "Saved " + std::filesystem::absolute(report.outputs[0], ignored).string();
+  return report.pieces.empty()
+             ? "The export is cancelled"
+             : "The export is cancelled; its frames so far are in " + report.pieces;
+}
+
+}  // namespace epipole::viewer

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+
+#include "epipole/view.h"
+
+namespace epipole::viewer {
+
+/// Draws what a window shows into a file, on another thread. Its end cancels the work.
+class Export {
+ public:
+  /// `extension` is ".png", ".mp4" or ".html". The file gets its default name, in the current
+  /// folder.
+  Export(const ViewJob& shown, const std::string& extension);
+  ~Export() { cancel(); }
+  Export(const Export&) = delete;
+  Export& operator=(const Export&) = delete;
+
+  /// Returns the command that would write the same file.
+  static std::string command_for(ViewJob shown, const std::string& extension);
+
+  /// It runs from 0 to 1.
+  [[nodiscard]] float progress() const { return progress_; }
+  void cancel() { is_cancelled_ = true; }
+  [[nodiscard]] bool has_ended() const;
+  /// Waits for the end, and returns a sentence on how it went. Throws Error.
+  std::string outcome();
+
+ private:
+  std::atomic<float> progress_ = 0;
+  std::atomic<bool> is_cancelled_ = false;
+  std::future<RenderReport> report_;
+};
+
+}  // namespace epipole::viewer
