@@ -8,6 +8,7 @@ cmake_dependent_option(EPIPOLE_WINDOW "Build the viewer; needs GLFW, Dear ImGui 
 cmake_dependent_option(EPIPOLE_HEADSET "Let the viewer use headsets; needs OpenXR" ON EPIPOLE_WINDOW OFF)
 cmake_dependent_option(EPIPOLE_AR "Build compositing; needs OpenCV, Embree and libharu" ON EPIPOLE_PROGRAM OFF)
 option(EPIPOLE_PYTHON "Build the Python module" OFF)
+cmake_dependent_option(EPIPOLE_PHOTOS "Read photos with depth; needs OpenCV" OFF "NOT EPIPOLE_PROGRAM;NOT EPIPOLE_PYTHON" ON)
 cmake_dependent_option(EPIPOLE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL} EPIPOLE_PROGRAM OFF)
 cmake_dependent_option(EPIPOLE_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL} "EPIPOLE_WINDOW;EPIPOLE_AR" OFF)
 option(EPIPOLE_FUZZ "Build the libFuzzer target; needs Clang" OFF)

@@ -60,11 +60,15 @@ file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render
 epipole_embed(epipole_core render/gpu/gl/program.h gpu::embedded_shader src/render
   shading/constants.h shading/formulas.h ${shaders})
 
-epipole_library(render platform/process io jobs options)
+if(EPIPOLE_PHOTOS)
+  epipole_library(render platform/process io jobs options WITHOUT io/no_photos)
+  target_link_libraries(epipole_render PRIVATE opencv_calib3d opencv_core opencv_imgproc)
+else()
+  epipole_library(render platform/process io jobs options WITHOUT io/photos)
+endif()
 target_link_libraries(epipole_render PUBLIC epipole::core epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR
-  PkgConfig::glib PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB opencv_calib3d opencv_core opencv_imgproc
-  ${CMAKE_DL_LIBS})
+  PkgConfig::glib PkgConfig::glu ${CSV_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # Debian's Draco exports a tinygltf of its own with another layout, so the real one must come first,
 # even in a program that links Draco or assimp itself.
 get_target_property(tinygltf_file TinyGLTF::TinyGLTF LOCATION)

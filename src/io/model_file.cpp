@@ -6,8 +6,10 @@
 #include "io/data/molecule.h"
 #include "io/data/point_table.h"
 #include "io/gzip.h"
+#include "io/image/photo.h"
 #include "io/importers.h"
 #include "io/meshes/finishing.h"
+#include "io/video/video_writer.h"
 #include "platform/file.h"
 #include "scene/model/demo.h"
 
@@ -170,6 +172,8 @@ class Loader {
     if (extension == ".gz") fail("only molecules are read compressed; unpack it with gunzip");
     if (is_among(extension, {".xlsx", ".xls", ".ods"}))
       fail("this is a workbook; save the table as CSV UTF-8");
+    if (names_a_picture(input_) || names_a_video(input_))
+      fail("this is a quilt; 'epipole view' shows one, and 'epipole repack' converts one");
     if (extension == ".json") fail("this is no model; a display's file goes after --display");
     fail(
         "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .pdb or "

@@ -60,6 +60,8 @@ RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
   RenderReport all;
   Outputs outputs(job.force);
   outputs.add_inputs(files);
+  if (writes) outputs.check_folder(destination.folder / "a");
+  if (job.on_progress) job.on_progress(0, files.size());
   std::set<std::string> taken;
   std::size_t failures = 0;
   for (const std::string& file : files) {

@@ -1,19 +1,10 @@
 #include "display/display_model.h"
 #include "epipole/view.h"
 #include "options/option_group.h"
+#include "options/shell_word.h"
 
 namespace epipole {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,.:/@";
-  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
-  std::string result = "'";
-  for (const char letter : word)
-    result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return result + "'";
-}
 
 std::string words_for(const Option& option, const std::string& text) {
   // A value that begins with a dash could be taken for an option.

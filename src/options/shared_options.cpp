@@ -269,7 +269,7 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   group.paths(
       "INPUT", "",
       "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, PDB, mmCIF, demo:shapes, demo:terrain, "
-      "an .eprec or tcp://HOST:PORT",
+      "a photo or a clip with depth, a folder, an .eprec or tcp://HOST:PORT",
       MEMBER(scene.inputs));
   group
       .text("--up", "AXIS",

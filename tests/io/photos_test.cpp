@@ -132,6 +132,19 @@ TEST_F(DepthPhotos, EachLayoutOfRgbdGivesThePhotoInTheMiddleAndCleanOuterViews) 
   expect_disc_before_wall(saved("d_rgbd.jpg", joined(depth, photo, true)), 35);
 }
 
+TEST_F(DepthPhotos, TheDepthIsFoundBesideAGreyPhotoAndInAClipThatFadesIn) {
+  Image grey = disc_photo();
+  for (Rgba8& pixel : grey.pixels()) pixel.r = pixel.b = pixel.g;
+  const Image depth = coarse_disc_depth();
+  EXPECT_EQ(depth_side_of(joined(grey, depth)), DepthSide::right);
+  EXPECT_EQ(depth_side_of(joined(depth, grey)), DepthSide::left);
+  EXPECT_EQ(depth_side_of(joined(grey, depth, true)), DepthSide::bottom);
+  EXPECT_EQ(depth_side_of(joined(depth, grey, true)), DepthSide::top);
+  saved("left.png", joined(depth, disc_photo()));
+  ffmpeg("-loop 1 -framerate 4 -i left.png -t 2 -vf fade=in:0:4 -c:v ffv1 fade_rgbd.mkv");
+  expect_disc_before_wall("fade_rgbd.mkv --time 1.5", 40);
+}
+
 TEST_F(DepthPhotos, SoDoDepthMapsOfEachKind) {
   const std::string photo = saved("a.png", disc_photo()) + " --depth-map ";
   expect_disc_before_wall(photo + saved("white.png", coarse_disc_depth()), 50);
@@ -197,6 +210,7 @@ TEST_F(DepthPhotos, BadOnesGetClearErrors) {
   EXPECT_THAT(error_for("flat.jpg demo:shapes"), HasSubstr("shown by itself"));
   EXPECT_THAT(error_for("flat.jpg --depth-map " + saved("square.png", Image({64, 64}))),
               HasSubstr("another shape"));
+  EXPECT_THAT(error_for("flat.jpg --depth-map flat.jpg"), HasSubstr("must be grey"));
   const std::string mpo = mpo_of(disc_photo(), disc_photo(9));
   folder.write("short.mpo", mpo.substr(0, mpo.size() - 500));
   EXPECT_THAT(error_for("short.mpo"), HasSubstr("short.mpo: its second picture is cut short"));
@@ -233,7 +247,7 @@ TEST_F(DepthPhotos, AFolderIsConvertedAndItsBadFileIsNamed) {
   EXPECT_THAT(
       error_for("in --size 64x48 -o out/.jpg"),
       testing::AllOf(HasSubstr("in/broken.jpg: not a readable"), HasSubstr("1 of the folder's 4")));
-  for (const char* name : {"out/50%d_rgbd.jpg", "out/z_rgbd.jpg", "out/z_rgbd_2.jpg"})
+  for (const char* name : {"out/50%d.jpg", "out/z.jpg", "out/z_2.jpg"})
     EXPECT_TRUE(is_red(read_image(folder.path(name)).at(32, 24))) << name;
 }
 

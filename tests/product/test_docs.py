@@ -21,6 +21,7 @@ FILES = {
     "Fox.glb": SAMPLES / "waving.gltf",
     "scan.ply": SAMPLES / "pyramid.ply",
     "2LYZ.pdb": SAMPLES / "methanol.pdb",
+    **{name: SAMPLES / "pair.mpo" for name in ("portrait.heic", "photo.jpg", "holiday/a.mpo")},
     **{name: SAMPLES / name for name in ("points.csv", "nodes.csv", "edges.csv")},
     "drive/LKG_calibration/visual.json": ROOT / "tests/render/panel.json",
 }
@@ -101,7 +102,10 @@ def make_files(script):
         shutil.copy(source, name)
     pathlib.Path("samples.csv").write_text("x,y,z,temperature\n0,0,0,1\n1,1,1,2\n")
     os.mkdir("photos")
+    os.mkdir("quilts")
     first = []
+    if "depth.png" in script:
+        first.append("ffmpeg -v error -f lavfi -i color=gray:8x8 -frames 1 depth.png")
     if "clip.mp4" in script or "tilted/" in script or "still.mp4" in script:
         make_footage()
     if re.search(r"ar merge|left\*", script):

@@ -136,9 +136,9 @@ def test_a_default_page_of_noise_is_small_and_can_be_made_again(epipole):
     picture.paste(Image.linear_gradient("L").resize((800, 800)), (800, 0))
     picture.save("noise_rgbd.png")
     for _ in range(2):
-        assert "noise_rgbd.html" in epipole("render", "noise_rgbd.png", "-o", ".html").stdout
-    assert os.path.getsize("noise_rgbd.html") < 10_000_000
-    assert pathlib.Path("noise_rgbd.html").read_text().count("data:image/jpeg") == 41
+        assert "noise.html" in epipole("render", "noise_rgbd.png", "-o", ".html").stderr
+    assert os.path.getsize("noise.html") < 10_000_000
+    assert pathlib.Path("noise.html").read_text().count("data:image/jpeg") == 41
     assert "still" in epipole("render", "demo:shapes", "--turntable", "-o", "a.html").stderr
     assert "row of many views" in epipole("render", "demo:shapes", "--display", "hogel",
                                           "-o", "a.html").stderr

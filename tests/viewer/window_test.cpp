@@ -304,7 +304,7 @@ TEST_F(Viewing, PlaysAFolderInTurnAndSkipsWhatIsBad) {
                          rendered("show/10_rgbd.png --size 90x120")};
   for (int i = 0; i < 5; ++i)
     EXPECT_EQ(read_image(folder.path(fmt::format("shown{}.png", i))), items[i % 2]) << i;
-  EXPECT_EQ(split(view->err(), "\n").size(), 1) << view->err();
+  EXPECT_EQ(std::ranges::count(view->err(), '\n'), 1) << view->err();
   EXPECT_THAT(view->err(), testing::AllOf(HasSubstr("show/2.glb"), HasSubstr("skipped")));
 
   open("show/2.glb --playlist");
@@ -346,9 +346,9 @@ TEST_F(Viewing, ExportsWhatIsOnShow) {
   act("key o");
   await("the export", [&] {
     click(export_button);
-    return std::filesystem::exists(folder.path("model.png"));
+    return std::filesystem::exists(folder.path("model_001.png"));
   });
-  EXPECT_EQ(read_image(folder.path("model.png")), model);
+  EXPECT_EQ(read_image(folder.path("model_001.png")), model);
 }
 
 TEST_F(Viewing, JudgesTheUpwardAxisOfEachModel) {

@@ -64,7 +64,7 @@ glm::ivec2 encoded_image_size(std::string_view bytes) {
 }
 
 Image decode_image(std::string_view bytes, bool is_colour) {
-  if (is_heif(bytes)) return decode_heif(bytes, false, limits::picture_side).colour;
+  if (is_heif(bytes)) return decode_heif(bytes, false).colour;
   const glm::ivec2 size = encoded_image_size(bytes);
   if (size.x == 0 || size.y == 0)
     fail("not a readable PNG, JPEG, HEIC, WebP, TIFF, EXR, BMP, TGA or GIF picture");

@@ -2,6 +2,7 @@
 
 #include <libheif/heif.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -9,7 +10,6 @@
 #include "base/text.h"
 #include "io/image/codecs.h"
 #include "io/image/colour_transform.h"
-#include "io/image/mats.h"
 #include "io/image/png_chunks.h"
 #include "platform/process/shared_library.h"
 
@@ -39,7 +39,7 @@ HeifHandle heif_handle_from(Get get, Arguments... arguments) {
   return {handle, HEIF(image_handle_release)};
 }
 
-Image heif_pixels(const HeifHandle& handle, int max_side) {
+Image heif_pixels(const HeifHandle& handle) {
   check_image_size(
       {HEIF(image_handle_get_width)(handle.get()), HEIF(image_handle_get_height)(handle.get())});
   heif_image* decoded = nullptr;
@@ -47,12 +47,13 @@ Image heif_pixels(const HeifHandle& handle, int max_side) {
                                 heif_chroma_interleaved_RGBA, nullptr));
   const std::shared_ptr<heif_image> owner(decoded, HEIF(image_release));
   int stride = 0;
-  std::uint8_t* const pixels = HEIF(image_get_plane)(decoded, heif_channel_interleaved, &stride);
+  const std::uint8_t* const pixels =
+      HEIF(image_get_plane)(decoded, heif_channel_interleaved, &stride);
   if (pixels == nullptr) fail("the photo has no pixels");
-  Image image = reduced_to(
-      cv::Mat(HEIF(image_get_height)(decoded, heif_channel_interleaved),
-              HEIF(image_get_width)(decoded, heif_channel_interleaved), CV_8UC4, pixels, stride),
-      max_side);
+  Image image({HEIF(image_get_width)(decoded, heif_channel_interleaved),
+               HEIF(image_get_height)(decoded, heif_channel_interleaved)});
+  for (int y = 0; y < image.height(); ++y)
+    std::copy_n(pixels + std::ptrdiff_t{y} * stride, 4 * image.width(), &image.row(y)->r);
   std::string profile(HEIF(image_handle_get_raw_color_profile_size)(handle.get()), '\0');
   if (!profile.empty())
     check_heif(HEIF(image_handle_get_raw_color_profile)(handle.get(), profile.data()));
@@ -79,23 +80,22 @@ bool is_heif(std::string_view start) {
              [&](const char* brand) { return start.substr(4, 8) == std::string("ftyp") + brand; });
 }
 
-HeifPictures decode_heif(std::string_view bytes, bool with_depth, int max_side) {
+HeifPictures decode_heif(std::string_view bytes, bool with_depth) {
   const std::shared_ptr<heif_context> file(HEIF(context_alloc)(), HEIF(context_free));
   check_heif(
       HEIF(context_read_from_memory_without_copy)(file.get(), bytes.data(), bytes.size(), nullptr));
   if (const auto eyes = with_depth ? stereo_group_in(bytes) : std::nullopt) {
     const auto eye = [&](heif_item_id id) {
-      return heif_pixels(heif_handle_from(HEIF(context_get_image_handle), file.get(), id),
-                         max_side);
+      return heif_pixels(heif_handle_from(HEIF(context_get_image_handle), file.get(), id));
     };
     return {eye((*eyes)[0]), eye((*eyes)[1])};
   }
   const HeifHandle main = heif_handle_from(HEIF(context_get_primary_image_handle), file.get());
-  HeifPictures pictures{heif_pixels(main, max_side)};
+  HeifPictures pictures{heif_pixels(main)};
   heif_item_id id = 0;
   if (with_depth && HEIF(image_handle_get_list_of_depth_image_IDs)(main.get(), &id, 1) == 1) {
-    pictures.depth = heif_pixels(
-        heif_handle_from(HEIF(image_handle_get_depth_image_handle), main.get(), id), max_side);
+    pictures.depth =
+        heif_pixels(heif_handle_from(HEIF(image_handle_get_depth_image_handle), main.get(), id));
   }
   return pictures;
 }

@@ -23,8 +23,7 @@ bool is_heif(std::string_view start);
 /// Returns the ids of a spatial photo's left and right pictures.
 std::optional<std::array<std::uint32_t, 2>> stereo_group_in(std::string_view bytes);
 
-/// Decodes the main picture, and `with_depth` also its depth or the other eye. Pictures are
-/// reduced to at most `max_side` pixels. Throws Error.
-HeifPictures decode_heif(std::string_view bytes, bool with_depth, int max_side);
+/// Decodes the main picture, and `with_depth` also its depth or the other eye. Throws Error.
+HeifPictures decode_heif(std::string_view bytes, bool with_depth);
 
 }  // namespace epipole

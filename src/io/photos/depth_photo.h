@@ -12,10 +12,17 @@ struct DepthPhoto {
   /// Nearness rises in step with one over the distance, in any unit. It is NaN where it is not
   /// known. It covers the whole photo, at any resolution.
   Raster<float> nearness{};
+  /// A smaller range of nearness is stretched only as far as this one, or a codec's noise would
+  /// tear the surfaces.
+  float min_range = 0;
 };
 
 /// Says where the depth is in a picture that has it beside its colours.
 enum class DepthSide : std::uint8_t { right, left, bottom, top };
+
+bool is_grey(const Image& picture);
+/// Returns the standard deviation of the grey levels.
+double contrast_of(const Image& picture);
 
 /// Finds the half of a picture that is grey and smooth. Throws Error if none is grey.
 DepthSide depth_side_of(const Image& picture);

@@ -31,8 +31,11 @@ Raster<float> nearness_of_8_bits(const Image& grey) {
 }
 
 Raster<float> read_nearness(const std::string& path) {
-  if (!holds_distances(within(path, [&] { return read_file(path); })))
-    return nearness_of_8_bits(read_photo(path).image);
+  if (!holds_distances(within(path, [&] { return read_file(path); }))) {
+    const Image picture = read_photo(path).image;
+    if (!is_grey(picture)) fail("{}: a depth map must be grey, and this is in colour", path);
+    return nearness_of_8_bits(picture);
+  }
   Raster<float> values = read_depth_map(path, 1);
   // Programs that guess depth stretch it to white, and make white near. Cameras write distances,
   // which stay far below that, though some mark what they miss with white itself.
@@ -58,10 +61,17 @@ DepthPhoto decode_depth_photo(std::string_view bytes, const PhotoHints& hints) {
     Image picture = decode_photo(bytes).image;
     if (!hints.depth_map.empty()) return {std::move(picture)};
     if (hints.is_rgbd) return split_rgbd(picture, depth_side_of(picture));
-    if (!is_heif(bytes) && !right_eye_in(bytes)) return split_pair(picture);
+    if (!is_heif(bytes) && !right_eye_in(bytes)) {
+      DepthPhoto pair = split_pair(picture);
+      if (is_grey(pair.colour) != is_grey(pair.right))
+        fail(
+            "only one half of it is grey, so it is no stereo pair; if that is depth, add --as "
+            "rgbd");
+      return pair;
+    }
   }
   if (is_heif(bytes)) {
-    auto [colour, right, depth] = decode_heif(bytes, true, max_photo_side);
+    auto [colour, right, depth] = decode_heif(bytes, true);
     return {std::move(colour), std::move(right), nearness_of(depth)};
   }
   Photo photo = decode_photo(bytes);

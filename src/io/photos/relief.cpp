@@ -182,6 +182,7 @@ Frame ReliefMaker::frame_of(DepthPhoto photo) {
   // Later frames of a clip may go a little past the first one's range.
   const float spare = range_ ? 0.5F : 0.02F;
   if (!range_) range_ = range_of(nearness);
+  range_->near = std::max(range_->near, range_->far + photo.min_range);
   const auto scaled = [&](float value) {
     return (value - range_->far) / (range_->near - range_->far);
   };

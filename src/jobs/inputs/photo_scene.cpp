@@ -14,6 +14,7 @@ namespace {
 // Depth of this size can be worked out as fast as a clip plays.
 constexpr int clip_depth_side = 400;
 constexpr int max_clip_width = 1920;
+constexpr std::size_t max_frames_ahead = 4;
 
 PhotoHints hints_for(const SceneOptions& scene) {
   const auto& [kind, depth_map, inverts_depth] = scene.photo;
@@ -21,6 +22,26 @@ PhotoHints hints_for(const SceneOptions& scene) {
   if (!depth_map.empty()) return {.depth_map = depth_map};
   return kind ? PhotoHints{kind == PhotoKind::rgbd, kind == PhotoKind::stereo}
               : hints_in_name(scene.inputs[0]);
+}
+
+// Returns the frame that settles a clip's layout and depth. That is the first, unless the clip
+// fades in.
+Image key_picture_of(const std::string& path, const VideoFacts& facts) {
+  constexpr int samples = 5;
+  VideoReader reader(path, {.max_width = max_clip_width,
+                            .facts = facts,
+                            .step = std::max(static_cast<int>(facts.rate / 2), 1)});
+  Image key;
+  double most = 0;
+  Image picture;
+  for (int i = 0; i < samples && reader.read(picture); ++i) {
+    const double contrast = contrast_of(picture);
+    constexpr double blank = 3;
+    if (most > blank && contrast <= 1.3 * most) break;
+    most = contrast;
+    key = picture;
+  }
+  return key;
 }
 
 }  // namespace
@@ -59,6 +80,7 @@ PhotoScene::PhotoScene(SceneOptions options)
         "layout, as in cat_qs8x6a0.75.mp4",
         path);
   FileLog::note_read(path);
+  if (const Image key = key_picture_of(path, *facts_); !key.empty()) frame_of(key);
   first_ = std::make_shared<Frame>(frame_ = clip_frame(0));
 }
 
@@ -68,17 +90,26 @@ PhotoScene::~PhotoScene() {
 
 Frame PhotoScene::clip_frame(std::size_t number) {
   const std::string& path = options_.inputs[0];
-  if (!reader_ || number + 1 < read_count_) {
+  if (!reader_ || number + pictures_.size() < read_count_) {
     reader_.emplace(path, VideoReader::Options{.max_width = max_clip_width, .facts = facts_});
     read_count_ = 0;
+    pictures_.clear();
   }
-  for (Image next; read_count_ <= number && reader_->read(next); ++read_count_)
-    std::swap(picture_, next);
-  return within(path, [&] {
-    if (picture_.empty()) fail("it has no frame");
+  for (Image next; read_count_ <= number && reader_->read(next); ++read_count_) {
+    pictures_.push_back(std::exchange(next, {}));
+    if (pictures_.size() <= max_frames_ahead) continue;
+    next = std::move(pictures_.front());
+    pictures_.pop_front();
+  }
+  if (pictures_.empty()) fail("{}: it has no frame", path);
+  return frame_of(pictures_[pictures_.size() - (read_count_ - std::min(number, read_count_ - 1))]);
+}
+
+Frame PhotoScene::frame_of(const Image& picture) {
+  return within(options_.inputs[0], [&] {
     const bool is_pair = hints_for(options_).is_pair;
-    if (!is_pair && !side_) side_ = depth_side_of(picture_);
-    DepthPhoto photo = is_pair ? split_pair(picture_) : split_rgbd(picture_, *side_);
+    if (!is_pair && !side_) side_ = depth_side_of(picture);
+    DepthPhoto photo = is_pair ? split_pair(picture) : split_rgbd(picture, *side_);
     if (options_.photo.inverts_depth) invert(photo);
     return maker_.frame_of(std::move(photo));
   });
@@ -92,7 +123,7 @@ Frame PhotoScene::at(double time) {
   if (number != number_) {
     std::optional<Frame> ready = coming_.valid() ? std::optional(coming_.get()) : std::nullopt;
     frame_ = ready && coming_number_ == number ? std::move(*ready) : clip_frame(number);
-    coming_number_ = number + (number > number_ ? std::min<std::size_t>(number - number_, 8) : 1);
+    coming_number_ = number + (number > number_ ? std::min(number - number_, max_frames_ahead) : 1);
     coming_ = std::async(std::launch::async, [this] { return clip_frame(coming_number_); });
     number_ = number;
   }

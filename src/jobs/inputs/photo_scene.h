@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <future>
 
 #include "epipole/job.h"
@@ -35,13 +36,15 @@ class PhotoScene {
  private:
   /// Reads on to the frame of this number, or to the clip's last.
   Frame clip_frame(std::size_t number);
+  Frame frame_of(const Image& picture);
 
   SceneOptions options_;
   std::optional<VideoFacts> facts_;
   ReliefMaker maker_;
   std::optional<VideoReader> reader_;
   std::optional<DepthSide> side_;
-  Image picture_;
+  /// These are the last pictures that were read, as a guess at the next frame may overshoot.
+  std::deque<Image> pictures_;
   std::size_t read_count_ = 0;
   Frame frame_;
   std::size_t number_ = 0;

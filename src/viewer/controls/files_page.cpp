@@ -50,11 +50,7 @@ void draw_look(Session& session) {
   auto axis = static_cast<int>(std::ranges::find(axes, choices.scene.up) - axes.begin());
   if (choices.frame.photo_aspect == 0 &&
       ImGui::Combo("Upward axis", &axis, axes.data(), axes.size())) {
-    session.choose([&](Choices& next) {
-      next.scene.up = axes[axis];
-      next.camera.reset();
-      next.open(next.scene.inputs, false, {});
-    });
+    session.set_up_axis(axes[axis]);
   }
   glm::vec3 colour;
   for (int k = 0; k < 3; ++k) colour[k] = srgb_from_linear(session.choices().background[k]);
@@ -80,7 +76,7 @@ void FilesPage::draw_export(Session& session) {
   const std::string extension = std::array{".png", ".mp4", ".html"}[export_kind_];
   ImGui::SameLine();
   if (ImGui::Button("Export")) session.start_export(extension);
-  const std::string command = Export::command_for(session.job_to_export(extension), extension);
+  const std::string command = Export::command_for(session.job_to_export(extension));
   ImGui::PushTextWrapPos();
   ImGui::TextDisabled("%s", command.c_str());
   ImGui::PopTextWrapPos();

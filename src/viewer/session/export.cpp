@@ -3,14 +3,15 @@
 #include "epipole/options.h"
 #include "jobs/inputs/photo_scene.h"
 #include "jobs/outputs/output_names.h"
+#include "options/shell_word.h"
 
 namespace epipole::viewer {
 
-Export::Export(const ViewJob& shown, const std::string& extension) {
+Export::Export(const ViewJob& shown) {
   RenderJob job{.scene = shown.scene,
                 .display = shown.display,
                 .options = shown.options,
-                .output = extension};
+                .output = shown.output};
   job.options.renderer = RendererKind::cpu;
   job.should_stop = [this] { return is_cancelled_.load(); };
   job.on_progress = [this](std::size_t done, std::size_t count) {
@@ -23,11 +24,13 @@ Export::Export(const ViewJob& shown, const std::string& extension) {
   });
 }
 
-std::string Export::command_for(ViewJob shown, const std::string& extension) {
-  const std::string line = command_line_of(
-      {.scene = std::move(shown.scene), .display = shown.display, .options = shown.options});
-  return "epipole render" + line.substr(std::string_view("epipole view").size()) + " -o " +
-         extension;
+std::string Export::command_for(const ViewJob& shown) {
+  ViewJob plain;
+  std::tie(plain.scene, plain.display, plain.options) =
+      std::tie(shown.scene, shown.display, shown.options);
+  const std::string line = command_line_of(plain).substr(std::string_view("epipole view").size());
+  return "epipole render" + line + " -o " +
+         shell_word(shown.output.starts_with('-') ? "./" + shown.output : shown.output);
 }
 
 bool Export::has_ended() const {

@@ -10,15 +10,14 @@ namespace epipole::viewer {
 /// Draws what a window shows into a file, on another thread. Its end cancels the work.
 class Export {
  public:
-  /// `extension` is ".png", ".mp4" or ".html". The file gets its default name, in the current
-  /// folder.
-  Export(const ViewJob& shown, const std::string& extension);
+  /// The job's output names a picture, a video or a page.
+  explicit Export(const ViewJob& shown);
   ~Export() { cancel(); }
   Export(const Export&) = delete;
   Export& operator=(const Export&) = delete;
 
   /// Returns the command that would write the same file.
-  static std::string command_for(ViewJob shown, const std::string& extension);
+  static std::string command_for(const ViewJob& shown);
 
   /// It runs from 0 to 1.
   [[nodiscard]] float progress() const { return progress_; }

@@ -299,7 +299,7 @@ bool Session::must_prepare() const {
 }
 
 bool Session::will_be_slow() const {
-  return need_ == Need::drawing && !is_batch_ && (measures_costs_ || must_prepare());
+  return need_ == Need::drawing && !is_batch_ && !playlist_ && (measures_costs_ || must_prepare());
 }
 
 void Session::come_to_rest() {
@@ -425,15 +425,21 @@ bool Session::goes_on() const {
   return log_.goes_on() && !(job_.frames && is_over);
 }
 
-void Session::save() {
-  if (!picture_.has_picture()) return;
+std::string Session::new_name(const std::string& ending) const {
   const std::string stem = choices_.shows_scene() ? stem_of(choices_.scene) : "epipole";
-  const std::string suffix = picture_.is_simulated() ? "" : picture_.display().name_suffix;
   std::string name;
   std::error_code ignored;
   for (int number = 1; name.empty() || exists(std::filesystem::symlink_status(name, ignored));
        ++number)
-    name = fmt::format("{}_{:03}{}.png", stem, number, suffix);
+    name = fmt::format("{}_{:03}{}", stem, number, ending);
+  return name;
+}
+
+void Session::save() {
+  if (!picture_.has_picture()) return;
+  const std::string name =
+      new_name((picture_.is_simulated() ? "" : picture_.display().name_suffix) + ".png");
+  std::error_code ignored;
   if (attempt([&] { write_image(name, picture_.image()); }))
     notices_.add(news, "Saved " + std::filesystem::absolute(name, ignored).string());
 }

@@ -62,6 +62,8 @@ class Session final : public Source {
   [[nodiscard]] const History& history() const { return history_; }
   /// Returns the playlist, or null if there is none.
   [[nodiscard]] const Playlist* playlist() const { return playlist_ ? &*playlist_ : nullptr; }
+  /// Loads the scene again with another upward axis.
+  void set_up_axis(const std::string& axis);
   /// Goes so many items on, or back. Without a playlist, the items are the files beside this one.
   void step(int places);
   [[nodiscard]] bool is_paused() const { return is_paused_; }
@@ -122,6 +124,8 @@ class Session final : public Source {
   /// Notes that the picture must be drawn, and will likely change again soon.
   void stir(bool by_user);
   void open_camera(const FaceOptions& options);
+  /// Returns a numbered name that no file in the current folder has.
+  [[nodiscard]] std::string new_name(const std::string& ending) const;
   void open_first();
   /// Plays the files, from `current` if one is on show. They go on by themselves if `advances`.
   void begin_playlist(std::vector<std::string> files, std::optional<std::size_t> current,

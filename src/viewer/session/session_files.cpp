@@ -34,6 +34,14 @@ void Session::begin_playlist(std::vector<std::string> files, std::optional<std::
   advances_ = advances;
 }
 
+void Session::set_up_axis(const std::string& axis) {
+  choose([&](Choices& next) {
+    next.scene.up = axis;
+    next.camera.reset();
+    next.open(next.scene.inputs, job_.watch && !has_stream(next.scene), warn_);
+  });
+}
+
 void Session::step(int places) {
   const std::vector<std::string>& inputs = choices_.scene.inputs;
   if (!playlist_ && inputs.size() == 1 && !is_address(inputs[0])) {
@@ -95,8 +103,11 @@ ViewJob Session::job_to_export(const std::string& extension) const {
   ViewJob job = as_job();
   const bool is_video = names_a_video("a" + extension);
   if (extension != ".html") job.display = picture_.sized_display();
+  job.output = literal_pattern(
+      new_name((extension == ".html" ? "" : job.display.name_suffix()) + extension));
   const double length = choices_.seconds();
-  if (length > 0 && !is_video) job.scene.time = std::fmod(choices_.source->time(), length);
+  if (length > 0 && !is_video)
+    job.scene.time = std::floor(1000 * std::fmod(choices_.source->time(), length)) / 1000;
   job.options.camera.turntable = is_video && choices_.home.turntable;
   if (!is_video || length > 0) return job;
   // A still scene needs some motion, and a photo has no back to turn to.
@@ -109,7 +120,7 @@ ViewJob Session::job_to_export(const std::string& extension) const {
 }
 
 void Session::start_export(const std::string& extension) {
-  if (choices_.shows_scene() && !export_) export_.emplace(job_to_export(extension), extension);
+  if (choices_.shows_scene() && !export_) export_.emplace(job_to_export(extension));
 }
 
 void Session::take_export() {
