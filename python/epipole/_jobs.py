@@ -60,7 +60,8 @@ def _value(name: str, value: Any) -> _core.OptionValue:
 
 def keywords_of(options: Mapping[str, object]) -> dict[str, _core.OptionValue]:
     """Gives the options as the types that the library takes. None stands for the default."""
-    return {name: _value(name, value) for name, value in options.items() if value is not None}
+    given = {"as" if name == "as_" else name: value for name, value in options.items()}
+    return {name: _value(name, value) for name, value in given.items() if value is not None}
 
 
 def paths_of(inputs: Path | Sequence[Path]) -> list[bytes]:

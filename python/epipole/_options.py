@@ -36,7 +36,7 @@ class PictureOptions(InputOptions, total=False):
     region: ArrayLike | None
     separate_views: bool | None
     set: Mapping[str, object] | str | None
-    as: str | int | None
+    as_: str | int | None
     depth_map: str | PathLike[str] | None
     invert_depth: bool | None
     cues: Sequence[str | int] | Mapping[str, float] | str | None

@@ -33,6 +33,30 @@ Destination destination_of(const std::string& output) {
   return {path.parent_path(), path.filename()};
 }
 
+std::vector<std::string> photos_in(const std::string& folder) {
+  std::vector<std::string> files;
+  for (const std::filesystem::path& path : files_in(folder)) {
+    if (names_a_photo(path) && !path.filename().string().starts_with('.')) files.push_back(path);
+  }
+  sort_naturally(files);
+  // The results of an earlier run may lie among the photos.
+  std::erase_if(files, [](const std::string& file) {
+    const PhotoHints hints = hints_in_name(file);
+    return !hints.is_rgbd && !hints.is_pair && is_own_file(file);
+  });
+  if (files.empty()) fail("{}: this folder holds no photos or clips", folder);
+  return files;
+}
+
+std::string ending_for(const std::string& file, const Destination& destination,
+                       const Display& display) {
+  const char* const usual = names_a_video(file)       ? ".mp4"
+                            : display.model().wiggles ? ".gif"
+                                                      : ".png";
+  const std::string extension = destination.extension.empty() ? usual : destination.extension;
+  return (names_a_page(extension) ? "" : display.name_suffix()) + extension;
+}
+
 }  // namespace
 
 bool names_a_folder(const SceneOptions& scene) {
@@ -43,17 +67,7 @@ bool names_a_folder(const SceneOptions& scene) {
 RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
   if (!job.scene.photo.depth_map.empty())
     fail<OptionError>("--depth-map belongs to one photo, and not to a folder");
-  std::vector<std::string> files;
-  for (const std::filesystem::path& path : files_in(job.scene.inputs[0])) {
-    if (names_a_photo(path) && !path.filename().string().starts_with('.')) files.push_back(path);
-  }
-  sort_naturally(files);
-  // The results of an earlier run may lie among the photos.
-  std::erase_if(files, [](const std::string& file) {
-    const PhotoHints hints = hints_in_name(file);
-    return !hints.is_rgbd && !hints.is_pair && is_own_file(file);
-  });
-  if (files.empty()) fail("{}: this folder holds no photos or clips", job.scene.inputs[0]);
+  const std::vector<std::string> files = photos_in(job.scene.inputs[0]);
   const bool writes = job.output != "none";
   const Destination destination = writes ? destination_of(job.output) : Destination{};
 
@@ -70,12 +84,7 @@ RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
     RenderJob own = job;
     own.scene.inputs = {file};
     own.on_progress = {};
-    const std::string extension = !destination.extension.empty() ? destination.extension
-                                  : names_a_video(file)          ? ".mp4"
-                                  : job.display.model().wiggles  ? ".gif"
-                                                                 : ".png";
-    const std::string ending =
-        (names_a_page(extension) ? "" : job.display.name_suffix()) + extension;
+    const std::string ending = ending_for(file, destination, job.display);
     // A phone gives a photo and its clip one stem.
     std::string stem = destination.folder / stem_of(own.scene);
     while (writes && !taken.insert(outputs.free_name(stem, ending)).second) stem += "_2";

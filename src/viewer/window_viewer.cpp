@@ -53,7 +53,10 @@ class Viewer final : public Sink {
     if (commands_.full_screen) open_screen();
   }
 
-  void run() { run_frame_loop(session_, session_.pipeline(), *this); }
+  void run() {
+    run_frame_loop(session_, session_.pipeline(), *this);
+    session_.leave_item();
+  }
 
   // Shows what the last turn has made, and then waits for the user or for the next frame's time.
   std::optional<double> wait() override {

@@ -418,10 +418,10 @@ TEST(RealDepthPhotos, HaveTheirNearThingsNear) {
           match_eyes(reduced_to(mat_of(photo.colour), 400), reduced_to(mat_of(photo.right), 400));
     const auto nearness_at = [&](glm::vec2 part) {
       const glm::ivec2 at = part * glm::vec2(photo.nearness.size());
-      const cv::Mat1f round = mat_of(photo.nearness)({at.x - 8, at.y - 8, 16, 16});
+      const cv::Mat1f round = mat_of(photo.nearness)({at.x - 8, at.y - 8, 16, 16}).clone();
       std::vector<float> known;
-      std::copy_if(round.begin(), round.end(), std::back_inserter(known),
-                   [](float v) { return !std::isnan(v); });
+      std::ranges::copy_if(std::span(round[0], round.total()), std::back_inserter(known),
+                           [](float v) { return !std::isnan(v); });
       return known.empty() ? std::nanf("") : quantile(known, 0.5);
     };
     EXPECT_GT(nearness_at(near), nearness_at(far)) << name;

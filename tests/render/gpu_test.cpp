@@ -373,6 +373,7 @@ TEST_F(GpuSlicer, TakesTheDenseOpaqueDrawsOfAnyFrame) {
   EXPECT_FALSE(sliced(frame_of({{shapes::cube()}, cut_out}), tiny));
   EXPECT_TRUE(sliced(frame_of(std::vector(100, torus)), tiny));
   std::vector<Part> panes;
+  panes.reserve(200);
   for (int i = 0; i < 200; ++i) panes.push_back({square(), {}, moved({0, 0, 0.001 * i})});
   EXPECT_FALSE(sliced(frame_of(panes), tiny)) << "each would be shaded in a pass over the view";
   context->max_storage = 1000;

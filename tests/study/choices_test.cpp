@@ -39,6 +39,11 @@ class Choices : public testing::Test {
   Folder folder;
 };
 
+std::string truth_and_answer(bool is_paired, bool is_real, std::size_t said) {
+  if (is_paired) return std::array{"left,left", "left,right"}[said];
+  return fmt::format("{},{}", is_real ? "real" : "virtual", std::array{"virtual", "real"}[said]);
+}
+
 TEST_F(Choices, SensitivitiesAgreeWithStatsmodels) {
   Random random(3);
   for (const bool is_paired : {false, true}) {
@@ -51,10 +56,7 @@ TEST_F(Choices, SensitivitiesAgreeWithStatsmodels) {
              i > 0; --i) {
           const std::size_t said = random.number(0, 1) < share + leaning ? 1 : 0;
           table +=
-              is_paired
-                  ? fmt::format("p{},{},left,{}\n", who, name, std::array{"left", "right"}[said])
-                  : fmt::format("p{},{},{},{}\n", who, name, is_real ? "real" : "virtual",
-                                std::array{"virtual", "real"}[said]);
+              fmt::format("p{},{},{}\n", who, name, truth_and_answer(is_paired, is_real, said));
         }
       }
     }

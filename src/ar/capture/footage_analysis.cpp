@@ -138,6 +138,22 @@ std::vector<Sample> samples_of(FootageAnalysis seen, const Rigging& rigging) {
   return samples;
 }
 
+// Returns the frames' size. With a fixed pose, it also keeps some of the first frames.
+glm::ivec2 sample_start(const std::optional<BoardPose>& fixed, Footage& footage,
+                        std::vector<Sample>& samples) {
+  glm::ivec2 size(0);
+  footage.sample(
+      fixed ? few_frames : all_frames,
+      [&](const Image& frame) {
+        size = frame.size();
+        if (fixed) samples.push_back({small_copy_of(frame), *fixed});
+        return fixed && samples.size() < few_frames;
+      },
+      few_seconds);
+  if (size.x == 0) fail("{}: it has no frames", footage.path());
+  return size;
+}
+
 }  // namespace
 
 FootageAnalysis analyse_footage(Footage& footage, Board& board, std::size_t most,
@@ -199,16 +215,7 @@ Rigging rig_up(const CompositeJob& job, const std::optional<BoardPose>& fixed, F
     fail<OptionError>(
         "a plain chessboard looks the same upside down, and is only for calibrating; use a ChArUco "
         "board");
-  glm::ivec2 size(0);
-  footage.sample(
-      fixed ? few_frames : all_frames,
-      [&](const Image& frame) {
-        size = frame.size();
-        if (fixed) rigging.samples.push_back({small_copy_of(frame), *fixed});
-        return fixed && rigging.samples.size() < few_frames;
-      },
-      few_seconds);
-  if (size.x == 0) fail("{}: it has no frames", job.footage);
+  const glm::ivec2 size = sample_start(fixed, footage, rigging.samples);
   rigging.lens = within(job.camera, [&] {
     return turned_with(rigging.lens, footage.facts().quarter_turns, size, job);
   });

@@ -7,17 +7,17 @@
 namespace epipole::ar {
 namespace {
 
-constexpr int fine = 512;
+constexpr int fine_side = 512;
 constexpr int coarse_side = 64;
 
 }  // namespace
 
 BlankSheet::BlankSheet(const vision::Board& board)
-    : cover_({fine, fine}), paper_({coarse_side, coarse_side}) {
+    : cover_({fine_side, fine_side}), paper_({coarse_side, coarse_side}) {
   const double part = std::max(board.marker_side, board.square_side);
   extent_ = board.size() + 0.6 * part;
   // Distances to the print are measured in sides of a square or a marker.
-  cv::Mat1b bare(fine, fine, 1);
+  cv::Mat1b bare(fine_side, fine_side, 1);
   for (const vision::Quad& quad : board.printed_parts()) {
     std::vector<cv::Point> corners;
     for (const glm::dvec2& corner : quad)
@@ -26,7 +26,7 @@ BlankSheet::BlankSheet(const vision::Board& board)
   }
   cv::Mat1f distances;
   cv::distanceTransform(bare, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-  distances *= std::sqrt(extent_.x * extent_.y) / fine / part;
+  distances *= std::sqrt(extent_.x * extent_.y) / fine_side / part;
   // Blur, sharpening and compression spread the print by some pixels.
   std::ranges::transform(distances, cover_.pixels().begin(),
                          [](float away) { return 1 - glm::smoothstep(0.15F, 0.27F, away); });

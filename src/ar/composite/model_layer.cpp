@@ -27,9 +27,8 @@ glm::vec3 with_shoulder(glm::vec3 colour) {
 
 }  // namespace
 
-ModelLayer::ModelLayer(const Imitation& imitation, const Box& field, double focal,
-                       bool wants_distances)
-    : imitation_(imitation), field_(field), focal_(focal) {
+ModelLayer::ModelLayer(Imitation imitation, const Box& field, double focal, bool wants_distances)
+    : imitation_(std::move(imitation)), field_(field), focal_(focal) {
   layer_.wants_distances = wants_distances;
 }
 

@@ -9,7 +9,7 @@ namespace epipole::ar {
 class ModelLayer {
  public:
   /// `field` bounds the rays of the footage, whose focal length is `focal` pixels.
-  ModelLayer(const Imitation& imitation, const Box& field, double focal, bool wants_distances);
+  ModelLayer(Imitation imitation, const Box& field, double focal, bool wants_distances);
 
   /// Forgets the last picture. Returns the rig for a model within `bounds`, or null if it cannot be
   /// seen. The rig lasts until the next call.

@@ -125,6 +125,7 @@ VertexLight light_on(const Frame& frame, double lift, const Frame& model,
   VertexLight light{std::vector(vertices.places.size(), glm::vec3(0)),
                     std::vector(vertices.places.size(), glm::vec3(0))};
   std::vector<std::pair<glm::vec3, glm::vec3>> all;
+  all.reserve(lighting.others.size() + lighting.lamps.size());
   for (const MapLight& part : lighting.others) all.emplace_back(part.towards, part.energy / pi);
   for (const CutLamp& lamp : lighting.lamps)
     all.emplace_back(lamp.whole.towards, lamp.whole.energy / pi);

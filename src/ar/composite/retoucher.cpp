@@ -105,6 +105,7 @@ void Retoucher::simplify(Frame& frame) {
     return draw->mesh ? count_of(Primitive::triangles, *draw->mesh) : 0;
   };
   std::vector<Draw*> order;
+  order.reserve(frame.draws.size());
   for (Draw& draw : frame.draws) order.push_back(&draw);
   std::ranges::stable_sort(order, {}, count_in);
   auto wanted = static_cast<double>(*options_.triangles);

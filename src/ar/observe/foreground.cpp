@@ -26,7 +26,7 @@ struct Features {
     cv::cvtColor(smooth, grey, cv::COLOR_RGB2GRAY);
     for (int i = 0, count = static_cast<int>(smooth.total()); i < count; ++i) {
       // The constant keeps noise in the dark from counting as colour.
-      const cv::Vec3b colour = smooth(i);
+      const cv::Vec3b& colour = smooth(i);
       chroma(i) = cv::Vec2f(static_cast<float>(colour[0] - colour[1]),
                             static_cast<float>(colour[2] - colour[1])) /
                   static_cast<float>(grey(i) + 25);

@@ -15,8 +15,7 @@ namespace epipole {
 /// changed. Pixels are Rgba8, or floats.
 template <class Pixel>
 cv::Mat mat_of(const Raster<Pixel>& raster) {
-  constexpr int type =
-      std::is_same_v<Pixel, Rgba8> ? CV_8UC4 : CV_32FC(sizeof(Pixel) / sizeof(float));
+  constexpr int type = std::is_same_v<Pixel, Rgba8> ? CV_8UC4 : CV_32FC(sizeof(Pixel) / 4);
   return {raster.height(), raster.width(), type, const_cast<Pixel*>(raster.row(0))};
 }
 

@@ -27,8 +27,9 @@ Raster<float> resampled(const Raster<float>& given, glm::ivec2 size) {
   if (given.width() >= size.x) return result;
   cv::Mat1f smooth;
   cv::resize(mat_of(given), smooth, values.size());
-  std::transform(smooth.begin(), smooth.end(), values.begin(), values.begin(),
-                 [](float mixed, float nearest) { return std::isnan(mixed) ? nearest : mixed; });
+  std::ranges::transform(
+      std::span(smooth[0], smooth.total()), result.pixels(), result.row(0),
+      [](float mixed, float nearest) { return std::isnan(mixed) ? nearest : mixed; });
   return result;
 }
 

@@ -48,8 +48,8 @@ Raster<float> match_eyes(const Image& left, const Image& right) {
   const cv::Mat1f rough = disparities_between(small, reduced_to(mat_of(right), small_side),
                                               -small.width() / 8, small.width() / 4);
   std::vector<float> found;
-  std::copy_if(rough.begin(), rough.end(), std::back_inserter(found),
-               [](float value) { return !std::isnan(value); });
+  std::ranges::copy_if(std::span(rough[0], rough.total()), std::back_inserter(found),
+                       [](float value) { return !std::isnan(value); });
   if (found.empty()) found = {0};
   const double scale = 1.0 * left.width() / small.width();
   const double low = quantile(found, 0.01);

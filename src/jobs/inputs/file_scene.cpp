@@ -21,6 +21,20 @@ Handle<Environment> load_environment(const SceneOptions& options, Scene& scene, 
   return scene.cache(Environment{std::move(map), 1, options.hdri_rotation});
 }
 
+// Returns null if no input is a photo.
+std::shared_ptr<PhotoScene> photo_scene_of(const SceneOptions& options, const Warn& warn) {
+  const auto photo = std::ranges::find_if(options.inputs, names_a_photo);
+  if (photo == options.inputs.end()) {
+    if (options.photo != PhotoOptions{})
+      report(warn, "--as, --depth-map and --invert-depth are unused, as no input is a photo");
+    return nullptr;
+  }
+  if (options.inputs.size() > 1)
+    fail<OptionError>("{}: a photo is shown by itself; to convert several, name their folder",
+                      *photo);
+  return std::make_shared<PhotoScene>(options);
+}
+
 glm::dvec3 direction_of(const std::string& up) { return glm::transpose(world_from_model(up))[1]; }
 
 // What stands still goes in the background layer, where its occlusion is baked only once.
@@ -37,17 +51,11 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
                      const CameraOptions& camera)
     : options_(options), up_{stated_up_axis(options)} {
   validate(options);
-  if (const auto photo = std::ranges::find_if(options.inputs, names_a_photo);
-      photo != options.inputs.end()) {
-    if (options.inputs.size() > 1)
-      fail<OptionError>("{}: a photo is shown by itself; to convert several, name their folder",
-                        *photo);
-    photo_ = std::make_shared<PhotoScene>(options);
+  photo_ = photo_scene_of(options, warn);
+  if (photo_) {
     seconds_ = moves || options.time ? photo_->seconds() : 0;
     return;
   }
-  if (options.photo != PhotoOptions{})
-    report(warn, "--as, --depth-map and --invert-depth are unused, as no input is a photo");
   if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
   DataOptions data = options.data;
   if (options.colour && data.colour_by.empty()) data.colour_by = "none";

@@ -138,6 +138,10 @@ void join_pieces(std::vector<PhotoPiece>& pieces, float tolerance) {
   pieces.resize(count);
 }
 
+Rgba8 blank_of(const Style& style) {
+  return SrgbTables::get().encode(glm::vec3(style.background), style.background.a > 0 ? 255 : 0);
+}
+
 bool suits_photo_rows(const Frame& frame, const Rig& rig, const Style& style,
                       const ViewSink& sink) {
   return frame.photo_aspect > 0 && !frame.draws.empty() && frame.draws.size() <= 4 &&
@@ -169,8 +173,7 @@ std::optional<DrawStats> draw_photo_rows(const Frame& frame, const Rig& rig, con
   std::vector<std::vector<std::vector<std::uint32_t>>> triangles(layers.size());
   parallel_for(layers.size(),
                [&](std::size_t i) { triangles[i] = triangles_by_band(layers[i], size, steepest); });
-  const Rgba8 blank =
-      SrgbTables::get().encode(glm::vec3(style.background), style.background.a > 0 ? 255 : 0);
+  const Rgba8 blank = blank_of(style);
   const LineMask mask(line, 0, size, pixel_mask);
   std::atomic<std::size_t> pixel_count = 0;
   parallel_for((size.y + rows_in_band - 1) / rows_in_band, [&](std::size_t band) {

@@ -42,6 +42,7 @@ void ShadowBaker::fill_layers(const GroundLayers& layers) {
   assert(layers.deferred[0]);
   const Rect all{{0, 0}, layers.size * glm::ivec2(1, GroundLayers::count)};
   std::vector<glm::vec3> shapes;
+  shapes.reserve(layers.shapes.size());
   for (const glm::vec2 shape : layers.shapes) shapes.emplace_back(shape, 0);
   for (Texture2d& texture : layers_) texture.reserve(all.size());
   const auto step = [&](FullScreenPass& pass) {

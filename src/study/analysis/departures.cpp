@@ -14,10 +14,8 @@ std::vector<std::string> departures_of(Kind kind) {
       "960x540.";
   switch (kind) {
     case Kind::depth:
-      return {
-          "There are practice trials and four depths for each condition; the thesis reports "
-          "neither.",
-          plans, methods, "Its t-tests were not corrected, and correspond to the column p."};
+      return {"The thesis reports no practice trials, and not four depths for each condition.",
+              plans, methods, "Its t-tests were not corrected, and correspond to the column p."};
     case Kind::rating:
       return {
           "The same participants rate depth and shape, after practice; the thesis had 21 for one "

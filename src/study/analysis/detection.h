@@ -36,7 +36,7 @@ struct BinomialTest {
 /// Returns what the answers are worth as independent ones, by Korn and Graubard's effective sample
 /// size. That is their number if nobody answered twice. There must be at least one.
 double effective_total(const Tally& tally);
-BinomialTest binomial_test(const Tally& tally, const TestOptions& options);
+BinomialTest binomial_test(const Tally& given, const TestOptions& options);
 
 /// Compares a virtual condition with a real one, or with chance for a forced choice if `control`
 /// is null. Both must have answers. Returns nothing if they come from only one participant.

@@ -22,10 +22,6 @@ class Session final : public Source {
   Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
           std::function<void()> wake);
 
-  ~Session() override { leave_item(); }
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-
   [[nodiscard]] const Choices& choices() const { return choices_; }
   [[nodiscard]] const Display& first_display() const { return job_.display; }
   [[nodiscard]] const WindowPicture& picture() const { return picture_; }
@@ -66,6 +62,8 @@ class Session final : public Source {
   void set_up_axis(const std::string& axis);
   /// Goes so many items on, or back. Without a playlist, the items are the files beside this one.
   void step(int places);
+  /// Remembers how the item on show is seen, if it is one of a playlist.
+  void leave_item();
   [[nodiscard]] bool is_paused() const { return is_paused_; }
   /// Holds or plays the animation, the video and the playlist.
   void pause(bool is_paused);
@@ -130,7 +128,7 @@ class Session final : public Source {
   /// Plays the files, from `current` if one is on show. They go on by themselves if `advances`.
   void begin_playlist(std::vector<std::string> files, std::optional<std::size_t> current,
                       bool advances);
-  void leave_item();
+
   void take_item();
   void take_export();
   void take_source();
