@@ -35,6 +35,15 @@ std::shared_ptr<PhotoScene> photo_scene_of(const SceneOptions& options, const Wa
   return std::make_shared<PhotoScene>(options);
 }
 
+// `seconds` is the length of the animations that play.
+void warn_of_unused(const SceneOptions& options, double seconds, const Warn& warn) {
+  if (seconds == 0 && lower_case(trim(options.animation)) == "all")
+    report(warn, "--animation is unused, as no input has any");
+  if (options.time && seconds == 0) report(warn, "no animation plays, so the time is unused");
+  if (options.hdri.empty() && options.hdri_rotation != 0)
+    report(warn, "no map is given, so its rotation is unused");
+}
+
 glm::dvec3 direction_of(const std::string& up) { return glm::transpose(world_from_model(up))[1]; }
 
 // What stands still goes in the background layer, where its occlusion is baked only once.
@@ -70,11 +79,7 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
     for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
   }
   choose_animations(moves || options.time);
-  if (seconds_ == 0 && lower_case(trim(options.animation)) == "all")
-    report(warn, "--animation is unused, as no input has any");
-  if (options.time && seconds_ == 0) report(warn, "no animation plays, so the time is unused");
-  if (options.hdri.empty() && options.hdri_rotation != 0)
-    report(warn, "no map is given, so its rotation is unused");
+  warn_of_unused(options, seconds_, warn);
   if (!moves || seconds_ == 0) return;
 
   for (std::size_t i = 0; i < models_.size(); ++i) {

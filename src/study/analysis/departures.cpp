@@ -14,14 +14,15 @@ std::vector<std::string> departures_of(Kind kind) {
       "960x540.";
   switch (kind) {
     case Kind::depth:
-      return {"The thesis reports no practice trials, and not four depths for each condition.",
+      return {"The thesis reports neither practice trials nor four depths for each condition.",
               plans, methods, "Its t-tests were not corrected, and correspond to the column p."};
     case Kind::rating:
-      return {
-          "The same participants rate depth and shape, after practice; the thesis had 21 for one "
-          "and 11 for the other.",
-          "The reference can be called back at any time; the thesis showed it first.",
-          "The scenes are Epipole's own.", plans, methods};
+      return {"The same participants rate depth and shape; the thesis had 21 and 11 for them.",
+              "There are practice trials, which the thesis does not report.",
+              "The reference can be called back at any time; the thesis showed it first.",
+              "The scenes are Epipole's own.",
+              plans,
+              methods};
     case Kind::real_or_virtual:
       return {
           "One factor changes at a time, in one light and with one real control. The paper crossed "
