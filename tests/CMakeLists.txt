@@ -3,6 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(epipole-tests support/support.cpp support/fans.cpp fuzz/stream_target.cpp)
+target_link_libraries(epipole-tests PRIVATE opencv_core opencv_imgproc)
 # assimp is linked as a user's program may link it, which must not harm reading glTF.
 target_link_libraries(epipole-tests
   PRIVATE epipole::study epipole_reference assimp::assimp PkgConfig::epoxy GTest::gmock GTest::gtest_main)
