@@ -4,8 +4,10 @@
 
 #include "base/parallel.h"
 #include "epipole/pipeline.h"
+#include "epipole/view.h"
 #include "jobs/inputs/file_scene.h"
 #include "support/process.h"
+#include "support/virtual_screen.h"
 #include "timing.h"
 
 namespace epipole::bench {
@@ -36,6 +38,25 @@ bool time_quilt(const Settings& settings, const std::string& name) {
                       times[0] / times[1], "at most 6", times[0] <= 6 * times[1]);
 }
 
+// Both windows and the X server share the cores, and OpenGL runs in software.
+double live_rate_of(const std::string& clip) {
+  ViewJob job;
+  job.scene.inputs = {clip};
+  job.display = Display("sample-panel");
+  job.renderer = RendererKind::cpu;
+  job.window.full_screen = true;
+  job.window.coarsens = false;
+  const test::VirtualScreen screen(job.display.picture_size());
+  setenv("DISPLAY", screen.name().c_str(), 1);
+  std::vector<double> moments;
+  job.on_frame = [&](const ViewedFrame& frame) {
+    if (frame.work.pixels > 0) moments.push_back(test::seconds_now());
+  };
+  job.should_stop = [&] { return moments.size() > 84; };
+  run(job);
+  return 80 / (moments[84] - moments[4]);
+}
+
 // The rate is by the clock, with decoding and the making of each frame's relief.
 bool time_clip(const test::Folder& folder) {
   const std::string clip = folder.path("pug_rgbd.mp4");
@@ -54,7 +75,13 @@ bool time_clip(const test::Folder& folder) {
   };
   run(job);
   const double rate = 119 / std::chrono::duration<double>(moments.back() - moments.front()).count();
-  return print_figure("Quilts a second of a 1080p RGB-D clip", rate, "at least 24", rate >= 24);
+  const bool met =
+      print_figure("Quilts a second of a 1080p RGB-D clip", rate, "at least 24", rate >= 24);
+  // The viewer never outruns the clip, so its rate is rounded.
+  const double live = live_rate_of(clip);
+  return print_figure("Frames a second of that clip in the viewer, on a panel", live, "at least 24",
+                      live >= 23.5) &&
+         met;
 }
 
 }  // namespace

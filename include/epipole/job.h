@@ -25,6 +25,10 @@ struct PhotoOptions {
   std::string depth_map{};
   /// Swaps near and far in a depth map, or the two eyes of a pair.
   bool inverts_depth = false;
+  /// A depth camera's focal length in the photo's pixels. With it, the scene has its true shape.
+  std::optional<double> focal_length{};
+  /// The metres in one step of a depth camera's 16-bit PNG.
+  double depth_scale = 0.001;
 
   bool operator==(const PhotoOptions&) const = default;
 };
@@ -105,6 +109,8 @@ struct RenderJob {
   /// Lets a default, numbered or companion name replace a file that Epipole did not write. An input
   /// is never replaced.
   bool force = false;
+  /// If the input is a clip, its own rate replaces `frame_rate`.
+  bool keeps_clip_rate = false;
 };
 
 /// Reports what a RenderJob did.

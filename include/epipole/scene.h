@@ -63,6 +63,9 @@ struct Frame {
   /// gets no depth cues unless they are named. Its background layer carries on past its sides, and
   /// is left out where a display is wider than the photo.
   double photo_aspect = 0;
+  /// If the photo is a stereo pair, these are its left and right pictures, and otherwise null. A
+  /// display with two views shows them in place of the draws, until the camera is moved.
+  std::array<std::shared_ptr<const Texture>, 2> eyes{};
 
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::size_t point_count() const;

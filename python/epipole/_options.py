@@ -39,6 +39,8 @@ class PictureOptions(InputOptions, total=False):
     as_: str | int | None
     depth_map: str | PathLike[str] | None
     invert_depth: bool | None
+    focal_length: float | str | None
+    depth_scale: float | str | None
     cues: Sequence[str | int] | Mapping[str, float] | str | None
     task: Sequence[str | int] | Mapping[str, float] | str | None
     fps: float | str | None

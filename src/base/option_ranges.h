@@ -60,6 +60,7 @@ inline constexpr OptionRange light_elevation{1, 90, "the light's elevation"};
 inline constexpr OptionRange light_softness{0, 60, "the light's softness"};
 inline constexpr OptionRange footage_exposure{0, 1000, "the exposure"};
 inline constexpr OptionRange depth_scale{1e-9, 1, "the depth scale"};
+inline constexpr OptionRange focal_length{20, 1e6, "the focal length"};
 inline constexpr OptionRange blur{0, 30, "the blur"};
 inline constexpr OptionRange shutter{0, 1, "the shutter"};
 inline constexpr OptionRange fisheye_angle{30, 360, "the fisheye's angle"};

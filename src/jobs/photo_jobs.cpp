@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/fail.h"
+#include "display/display_model.h"
 #include "io/image/photo.h"
 #include "io/provenance.h"
 #include "io/video/video_writer.h"
@@ -10,7 +11,6 @@
 #include "jobs/natural_order.h"
 #include "jobs/outputs/output_writer.h"
 #include "jobs/outputs/page_display.h"
-#include "jobs/view_packing.h"
 
 namespace epipole {
 namespace {
@@ -91,8 +91,6 @@ RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
     if (writes) own.output = literal_pattern(outputs.free_name(stem, ending));
     try {
       if (job.frames == 1) choose_frames(own);
-      if (const auto clip = clip_of(own.scene); clip && job.frame_rate == RenderJob{}.frame_rate)
-        own.frame_rate = clip->rate;
       const RenderReport one = run(own, warn);
       all.outputs.insert(all.outputs.end(), one.outputs.begin(), one.outputs.end());
       all.inputs.insert(all.inputs.end(), one.inputs.begin(), one.inputs.end());
@@ -108,38 +106,6 @@ RenderReport convert_folder(const RenderJob& job, const Warn& warn) {
     fail("{} of the folder's {} files could not be converted; the others are done", failures,
          files.size());
   return all;
-}
-
-std::optional<RenderReport> pass_pair_through(const RenderJob& job) {
-  const DisplayModel& display = job.display.model();
-  const std::vector<std::string>& inputs = job.scene.inputs;
-  if (display.slopes.size() != 2 || display.view_count() != 2 || display.region ||
-      inputs.size() != 1 || !names_a_photo(inputs[0]) || !names_a_picture(inputs[0]) ||
-      job.frames > 1 || job.fits_frames || job.options.camera != CameraOptions{} ||
-      job.shard.count > 1 || names_a_page(job.output))
-    return std::nullopt;
-  OutputNames names(job, OutputNames::Formats::linear);
-  if (names.is_linear()) return std::nullopt;
-  Outputs outputs(job.force);
-  const DepthPhoto photo = read_depth_photo(job.scene);
-  if (photo.right.empty()) return std::nullopt;
-  names.claim(outputs, 1);
-  const std::vector<Image> pictures =
-      packed({2, 1.0 * photo.colour.width() / photo.colour.height(),
-              [&](std::size_t eye) { return eye == 0 ? photo.colour : photo.right; }},
-             display, 1);
-  if (job.on_pictures) job.on_pictures(pictures);
-  OutputWriter writer(job, names, outputs, 1, false);
-  writer.put(0, pictures);
-  RenderReport report{.frame_ms = {0},
-                      .frame_count = 1,
-                      .work = {{}},
-                      .steps_done = 1,
-                      .steps = 1,
-                      .inputs = {std::filesystem::absolute(inputs[0])},
-                      .up = "y"};
-  writer.finish(true, report);
-  return report;
 }
 
 }  // namespace epipole

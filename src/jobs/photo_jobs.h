@@ -13,8 +13,4 @@ bool names_a_folder(const SceneOptions& scene);
 /// done. Then it throws Error if any was bad.
 RenderReport convert_folder(const RenderJob& job, const Warn& warn);
 
-/// If the job is a still of a stereo pair for a display with two views, writes the two pictures as
-/// they are. Otherwise returns nothing. Throws as run() does.
-std::optional<RenderReport> pass_pair_through(const RenderJob& job);
-
 }  // namespace epipole

@@ -290,8 +290,11 @@ class FileSink final : public Sink {
 
 RenderReport run(const RenderJob& job, const Warn& warn) {
   if (names_a_folder(job.scene)) return convert_folder(job, warn);
-  if (auto report = pass_pair_through(job)) return std::move(*report);
   RenderJob complete = job;
+  if (const auto clip = job.keeps_clip_rate && (job.frames > 1 || job.fits_frames)
+                            ? clip_of(job.scene)
+                            : std::nullopt)
+    complete.frame_rate = clip->rate;
   if (names_a_page(job.output)) complete.display = page_display(job.display);
   complete.scene = with_host_of(job.display, job.scene);
   return FileSink(complete, job.display, warn).run();

@@ -3,7 +3,6 @@
 #include "display/display_model.h"
 #include "epipole/stream_job.h"
 #include "epipole/view.h"
-#include "jobs/inputs/photo_scene.h"
 #include "jobs/outputs/output_names.h"
 #include "jobs/photo_jobs.h"
 #include "options/shard.h"
@@ -45,16 +44,10 @@ void add_window_options(OptionTable& table, WindowOptions& window) {
 
 RenderJob& RenderArguments::settle(const Warn& warn) {
   job.display = display.open();
-  if (names_a_folder(job.scene)) {
-    job.frame_rate = frame_rate.value_or(job.frame_rate);
-    return job;
-  }
-  if (!has_frame_count) choose_frames(job);
+  job.keeps_clip_rate = !frame_rate;
   job.frame_rate = frame_rate.value_or(job.display.model().wiggles ? wiggle_rate : job.frame_rate);
-  if (const auto clip = frame_rate || job.frames + (job.fits_frames ? 1 : 0) == 1
-                            ? std::nullopt
-                            : clip_of(job.scene))
-    job.frame_rate = clip->rate;
+  if (names_a_folder(job.scene)) return job;
+  if (!has_frame_count) choose_frames(job);
   if (job.options.cues.fps > 0 && !frame_rate &&
       OutputNames(job, OutputNames::Formats::linear).is_video())
     report(warn,

@@ -313,6 +313,11 @@ void add_photo_options(OptionTable& table, SceneOptions& scene) {
              MEMBER(scene.photo.depth_map));
   group.flag("--invert-depth", "Swap near and far, or the eyes of a pair",
              MEMBER(scene.photo.inverts_depth));
+  group.number("--focal-length", "PIXELS",
+               "A depth camera's focal length, which gives the scene its true shape",
+               MEMBER(scene.photo.focal_length), &ranges::focal_length);
+  group.number("--depth-scale", "METRES", "One step of a depth camera's PNG (default 0.001)",
+               MEMBER(scene.photo.depth_scale), &ranges::depth_scale);
 }
 
 void add_access_options(OptionTable& table, SceneOptions& scene) {

@@ -194,6 +194,12 @@ double FramePipeline::turn_of(const FrameRequest& request) const {
   return request.turn + request.motion.turn_at(request.time, plan().strength(Method::rocking));
 }
 
+bool FramePipeline::shows_pair(const Frame& frame, const Viewing& viewing) const {
+  return frame.eyes[0] && frame.photo_aspect > 0 && viewing.rig.lines.size() == 1 &&
+         viewing.rig.view_count() == 2 && !viewing.is_tracked && viewing.turn == 0 &&
+         !steering_.camera && !audience_.follows_face && options_.camera == CameraOptions{};
+}
+
 FramePipeline::Outcome FramePipeline::draw(Frame frame, const cues::Plan& plan,
                                            const FrameRequest& request, Purpose purpose) {
   const Steering steering = purpose == Purpose::trial ? Steering{} : steering_;
@@ -215,10 +221,11 @@ FramePipeline::Outcome FramePipeline::draw(Frame frame, const cues::Plan& plan,
   const bool simplifies = options_.accelerations.levels_of_detail.value_or(options_.cues.fps > 0) &&
                           !audience_.is_surrounded;
   const bool changes = viewing.is_tracked || (trials_ && trials_->changes());
-  PreparedFrame prepared = preparer_.prepare(std::move(frame), plan, *camera_, viewing,
-                                             !simplifies ? full
-                                             : changes   ? reduced_later
-                                                         : reduced);
+  const auto detail = !simplifies ? full : changes ? reduced_later : reduced;
+  PreparedFrame prepared =
+      shows_pair(frame, viewing)
+          ? pair_.prepare(frame, options_.background, viewing.rig)
+          : preparer_.prepare(std::move(frame), plan, *camera_, viewing, detail);
   if (coarseness > 0) prepared.style.samples = 1;
   preparer_.add_overlay(request.overlay, viewing.rig.view_size.y, prepared);
 

@@ -7,6 +7,7 @@
 #include "pipeline/motion.h"
 #include "pipeline/steps/planning.h"
 #include "pipeline/steps/render_targets.h"
+#include "pipeline/steps/stereo_pair.h"
 
 namespace epipole {
 
@@ -107,6 +108,7 @@ class FramePipeline {
   void copy_costs_to_advice();
   [[nodiscard]] Trial trial();
   [[nodiscard]] double turn_of(const FrameRequest& request) const;
+  [[nodiscard]] bool shows_pair(const Frame& frame, const Viewing& viewing) const;
   Outcome draw(Frame frame, const cues::Plan& plan, const FrameRequest& request, Purpose purpose);
 
   RenderOptions options_;
@@ -120,6 +122,7 @@ class FramePipeline {
   std::shared_ptr<Renderer> cpu_;
   cues::Planner planner_;
   FramePreparer preparer_;
+  StereoPair pair_;
   RenderTargets targets_;
   FrameBudget budget_;
 

@@ -27,7 +27,7 @@ inline bool same_draw(const Draw& a, const Draw& b) {
 
 inline bool same_frame(const Frame& a, const Frame& b) {
   return a.environment == b.environment && a.viewpoint == b.viewpoint &&
-         a.view_volume == b.view_volume && a.photo_aspect == b.photo_aspect &&
+         a.view_volume == b.view_volume && a.photo_aspect == b.photo_aspect && a.eyes == b.eyes &&
          std::ranges::equal(a.draws, b.draws, same_draw);
 }
 

@@ -32,6 +32,10 @@ void FrameChecker::check(const Frame& frame) {
     for (const Draw& draw : part->draws) check(draw);
   }
   if (frame.environment) validate(*frame.environment);
+  for (const auto& eye : frame.eyes) {
+    if (frame.eyes != Frame{}.eyes && (!eye || eye->image.empty()))
+      fail("a stereo pair lacks a picture");
+  }
 }
 
 }  // namespace epipole

@@ -11,6 +11,7 @@
 #include "io/photos/jpeg_depth.h"
 #include "io/photos/relief_mesh.h"
 #include "io/photos/stereo_matching.h"
+#include "jobs/inputs/file_scene.h"
 #include "jobs/inputs/photo_scene.h"
 #include "platform/file.h"
 #include "render/cpu/slice_renderer.h"
@@ -202,6 +203,88 @@ TEST_F(DepthPhotos, PairsAreMatchedForManyViewsAndGoToStereoAsTheyAre) {
   EXPECT_THAT(error_for("phone.jpg"), HasSubstr("this photo has no depth"));
 }
 
+TEST_F(DepthPhotos, AStereoClipAndItsRecordingGoToStereoAsTheyAre) {
+  saved("f1.png", joined(disc_photo(), disc_photo(9)));
+  const Image second = joined(disc_photo(20), disc_photo(26));
+  saved("f2.png", second);
+  ffmpeg("-framerate 2 -i f%d.png -c:v ffv1 a_sbs.mkv");
+  ASSERT_EQ(run_program(folder, "record a_sbs.mkv --time 0.5 --frames 1 -o a.eprec").status, 0);
+  for (const std::string input : {"a_sbs.mkv --time 0.5", "a.eprec", "a.eprec --renderer gpu"}) {
+    ASSERT_EQ(
+        run_program(folder, "render " + input + " --display side-by-side --size 240x180 -o s.png")
+            .status,
+        0);
+    EXPECT_GT(reference::psnr(read_image(folder.path("s.png")), second), 50) << input;
+  }
+}
+
+TEST_F(DepthPhotos, SqueezedHalvesGetTheirWidthBack) {
+  const auto aspect_of = [&](const std::string& name, const Image& both, cv::Size size) {
+    cv::Mat squeezed;
+    cv::resize(mat_of(both), squeezed, size);
+    return load_frame({{folder.path(saved(name, reduced_to(squeezed, 9999)))}}, {}).photo_aspect;
+  };
+  const Image pair = joined(disc_photo(), disc_photo(9));
+  EXPECT_DOUBLE_EQ(aspect_of("a_sbs.png", pair, {320, 180}), 16.0 / 9);
+  EXPECT_DOUBLE_EQ(aspect_of("a.Half-SBS.png", pair, {240, 180}), 4.0 / 3);
+  EXPECT_DOUBLE_EQ(aspect_of("a_sbs.png", pair, {240, 180}), 2.0 / 3);
+  EXPECT_DOUBLE_EQ(aspect_of("a_hrgbd.png", joined(disc_photo(), coarse_disc_depth()), {240, 180}),
+                   4.0 / 3);
+}
+
+TEST_F(DepthPhotos, DynamicDepthIsFoundAmongTheFilesThatFollowThePhoto) {
+  const std::string depth = encode_jpeg(coarse_disc_depth({30, 30, 30}, {230, 230, 230}));
+  const std::string xmp = std::string("http://ns.adobe.com/xap/1.0/") + '\0' +
+                          fmt::format(
+                              R"(<Container:Item Item:Length="0" Item:DataURI="primary_image"/>
+      <Container:Item Item:Length="5" Item:DataURI="android/original_image"/>
+      <Container:Item Item:Length="{}" Item:DataURI="android/depthmap"/>
+      <Container:Item Item:Length="3" Item:DataURI="android/confidencemap"/>
+      <Camera:DepthMap DepthMap:Format="RangeInverse" DepthMap:DepthURI="android/depthmap"/>)",
+                              depth.size());
+  std::string jpeg = encode_jpeg(disc_photo());
+  const std::size_t length = xmp.size() + 2;
+  jpeg.insert(2, std::string("\xFF\xE1") + static_cast<char>(length / 256) +
+                     static_cast<char>(length % 256) + xmp);
+  folder.write("pixel.jpg", jpeg + "first" + depth + "end");
+  expect_disc_before_wall("pixel.jpg", 35);
+}
+
+TEST_F(DepthPhotos, ADepthCamerasScaleAndFocalLengthGiveTrueShapeAndSize) {
+  // The disc is 2 m away and the wall 5 m, in steps of 0.2 mm.
+  std::vector<std::uint16_t> steps;
+  for (int i = 0; i < photo_size.x * photo_size.y; ++i)
+    steps.push_back(is_on_disc(glm::ivec2(i % 240, i / 240)) ? 10'000 : 25'000);
+  folder.write("depth.raw", {reinterpret_cast<const char*>(steps.data()), 2 * steps.size()});
+  ffmpeg("-f rawvideo -pix_fmt gray16le -s 240x180 -i depth.raw depth.png");
+  SceneOptions scene{{folder.path(saved("a.png", disc_photo()))}};
+  scene.photo = {.depth_map = folder.path("depth.png"), .focal_length = 200, .depth_scale = 0.0002};
+  const Frame frame = load_frame(scene, {});
+  Box disc;
+  Box wall;
+  for (const glm::vec3& position : frame.draws[0].mesh->positions) {
+    const glm::dvec3 from_eye = glm::dvec3(position) - frame.viewpoint->position;
+    (from_eye.z > -3 ? disc : wall).add(from_eye);
+  }
+  EXPECT_NEAR(disc.centre().z, -2, 0.02);
+  EXPECT_NEAR(disc.size().x, 100 * 2.0 / 200, 0.04);
+  EXPECT_NEAR(wall.centre().z, -5, 0.05);
+  EXPECT_NEAR(wall.size().x, 240 * 5.0 / 200, 0.1);
+}
+
+TEST_F(DepthPhotos, AClipGivesTheSameFramesAfterSeekingAsInOrder) {
+  saved("f.png", joined(disc_photo(), coarse_disc_depth()));
+  ffmpeg(
+      "-loop 1 -framerate 30000/1001 -i f.png -frames:v 70 -vf "
+      "\"scale=160:60,geq=r='if(lt(X,80),3*N,r(X,Y))':g='g(X,Y)':b='b(X,Y)'\" -c:v libx264rgb -qp "
+      "0 a_rgbd.mkv");
+  PhotoScene clip({{folder.path("a_rgbd.mkv")}});
+  for (const int number : {60, 61, 20, 69, 1}) {
+    const Frame frame = clip.at(number * 1001 / 30000.0);
+    EXPECT_EQ(frame.draws[0].surface->texture(Slot::colour)->image.at(9, 9).r, 3 * number);
+  }
+}
+
 TEST_F(DepthPhotos, BadOnesGetClearErrors) {
   saved("flat.jpg", disc_photo());
   EXPECT_THAT(error_for("flat.jpg"),
@@ -269,6 +352,10 @@ TEST_F(DepthPhotos, AClipKeepsItsRateAndSoundAndItsDepthDoesNotPump) {
   EXPECT_EQ(facts.sound, "aac");
   EXPECT_EQ(facts.rate, 4);
   EXPECT_NEAR(facts.seconds, 1, 0.1);
+  std::filesystem::create_directory(folder.path("in"));
+  std::filesystem::rename(folder.path("clip_rgbd.mkv"), folder.path("in/clip_rgbd.mkv"));
+  ASSERT_EQ(run_program(folder, "render in --size 64x48 --frame-rate 30").status, 0);
+  EXPECT_EQ(probe_video(folder.path("clip.mp4")).rate, 30);
 }
 
 TEST_F(DepthPhotos, ARecordingAndTheGeneralRenderersShowTheSame) {
@@ -410,9 +497,10 @@ TEST(RealDepthPhotos, HaveTheirNearThingsNear) {
         {"spatial_photo.heic", "", {0.5, 0.8}, {0.6, 0.1}},
         {"tum/TUM_color.png", "tum/TUM_depth.png", {0.5, 0.95}, {0.6, 0.2}},
         {"middlebury/view1.png", "middlebury/disp1.png", {0.4, 0.85}, {0.4, 0.05}}}) {
-    DepthPhoto photo = read_depth_photo(SceneOptions{
-        .inputs = {shared_file(std::string("depth-photos/") + name)},
-        .photo = {.depth_map = *map == 0 ? "" : shared_file(std::string("depth-photos/") + map)}});
+    const std::string path = shared_file(std::string("depth-photos/") + name);
+    PhotoHints hints = hints_in_name(path);
+    if (*map != 0) hints.depth_map = shared_file(std::string("depth-photos/") + map);
+    DepthPhoto photo = read_depth_photo(path, hints);
     if (!photo.right.empty())
       photo.nearness =
           match_eyes(reduced_to(mat_of(photo.colour), 400), reduced_to(mat_of(photo.right), 400));

@@ -11,14 +11,15 @@ namespace {
 
 }  // namespace
 
-PhotoHints hints_in_name(const std::string& /*path*/) { refuse_photos(); }
 DepthPhoto read_depth_photo(const std::string& /*path*/, const PhotoHints& /*hints*/) {
   refuse_photos();
 }
 double contrast_of(const Image& /*picture*/) { refuse_photos(); }
 DepthSide depth_side_of(const Image& /*picture*/) { refuse_photos(); }
-DepthPhoto split_rgbd(const Image& /*picture*/, DepthSide /*side*/) { refuse_photos(); }
-DepthPhoto split_pair(const Image& /*picture*/) { refuse_photos(); }
+DepthPhoto split_rgbd(const Image& /*picture*/, DepthSide /*side*/, bool /*is_squeezed*/) {
+  refuse_photos();
+}
+DepthPhoto split_pair(const Image& /*picture*/, bool /*is_squeezed*/) { refuse_photos(); }
 void invert(DepthPhoto& /*photo*/) { refuse_photos(); }
 Frame ReliefMaker::frame_of(DepthPhoto /*photo*/) { refuse_photos(); }
 

@@ -80,15 +80,22 @@ DepthSide depth_side_of(const Image& picture) {
   return roughness_of(small(other)) < 0.8 * roughness_of(small(usual)) ? other : usual;
 }
 
-DepthPhoto split_rgbd(const Image& picture, DepthSide side) {
+DepthPhoto split_rgbd(const Image& picture, DepthSide side, bool is_squeezed) {
+  const bool is_stacked = side == DepthSide::top || side == DepthSide::bottom;
   return {copy_of_half(picture, opposite_sides[static_cast<std::size_t>(side)]),
           {},
           nearness_of(copy_of_half(picture, side)),
-          0.4F};
+          0.4F,
+          !is_squeezed ? 1
+          : is_stacked ? 0.5
+                       : 2};
 }
 
-DepthPhoto split_pair(const Image& picture) {
-  return {copy_of_half(picture, DepthSide::left), copy_of_half(picture, DepthSide::right)};
+DepthPhoto split_pair(const Image& picture, bool is_squeezed) {
+  is_squeezed |= std::abs(9.0 * picture.width() / (16 * picture.height()) - 1) < 0.01;
+  return {.colour = copy_of_half(picture, DepthSide::left),
+          .right = copy_of_half(picture, DepthSide::right),
+          .pixel_aspect = is_squeezed ? 2.0 : 1.0};
 }
 
 Raster<float> nearness_of(const Image& grey) {

@@ -44,19 +44,46 @@ std::string_view xmp_property(std::string_view xmp, const std::string& name) {
   return {};
 }
 
+// Dynamic Depth lists the files that follow the photo. They end where the whole file does.
+std::string_view container_item(std::string_view jpeg, std::string_view xmp, std::string_view uri) {
+  constexpr std::string_view opening = "<Container:Item";
+  double from_end = 0;
+  double length = 0;
+  for (std::size_t at = xmp.find(opening); at != std::string_view::npos;) {
+    const std::size_t next = xmp.find(opening, at + 1);
+    const std::string_view item = xmp.substr(at, next - at);
+    const double own = parse_number(xmp_property(item, "Item:Length")).value_or(0);
+    if (length == 0 && xmp_property(item, "Item:DataURI") == uri) length = own;
+    if (length > 0) from_end += std::abs(own);
+    at = next;
+  }
+  if (length <= 0) return {};
+  if (from_end > static_cast<double>(jpeg.size())) fail("its depth is cut short");
+  return jpeg.substr(jpeg.size() - static_cast<std::size_t>(from_end),
+                     static_cast<std::size_t>(length));
+}
+
+std::string from_base64(std::string text) {
+  if (text.size() < 4) return {};
+  std::ranges::replace(text, '\0', ' ');
+  gsize size = 0;
+  g_base64_decode_inplace(text.data(), &size);
+  text.resize(size);
+  return text;
+}
+
 }  // namespace
 
 std::optional<GoogleDepth> google_depth_in(std::string_view jpeg) {
   const std::string xmp = xmp_of(jpeg);
-  GoogleDepth depth{std::string(xmp_property(xmp, "GDepth:Data"))};
-  if (depth.picture.size() < 4) return std::nullopt;
-  std::ranges::replace(depth.picture, '\0', ' ');
-  gsize size = 0;
-  g_base64_decode_inplace(depth.picture.data(), &size);
-  depth.picture.resize(size);
-  const double near = parse_number(xmp_property(xmp, "GDepth:Near")).value_or(0);
-  const double far = parse_number(xmp_property(xmp, "GDepth:Far")).value_or(0);
-  if (xmp_property(xmp, "GDepth:Format") == "RangeLinear" && near > 0 && far > near)
+  const std::string_view uri = xmp_property(xmp, "DepthMap:DepthURI");
+  GoogleDepth depth{uri.empty() ? from_base64(std::string(xmp_property(xmp, "GDepth:Data")))
+                                : std::string(container_item(jpeg, xmp, uri))};
+  if (depth.picture.empty()) return std::nullopt;
+  const std::string prefix = uri.empty() ? "GDepth:" : "DepthMap:";
+  const double near = parse_number(xmp_property(xmp, prefix + "Near")).value_or(0);
+  const double far = parse_number(xmp_property(xmp, prefix + "Far")).value_or(0);
+  if (xmp_property(xmp, prefix + "Format") == "RangeLinear" && near > 0 && far > near)
     depth.far_over_near = std::min(far / near, 1e6);
   return depth;
 }

@@ -1,7 +1,5 @@
 #include "io/photos/photo_file.h"
 
-#include <regex>
-
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/image/codecs.h"
@@ -30,8 +28,11 @@ Raster<float> nearness_of_8_bits(const Image& grey) {
   return nearness;
 }
 
-Raster<float> read_nearness(const std::string& path) {
+Raster<float> read_nearness(const PhotoHints& hints) {
+  const std::string& path = hints.depth_map;
   if (!holds_distances(within(path, [&] { return read_file(path); }))) {
+    if (hints.focal_length > 0)
+      fail("{}: a focal length needs distances, as a 16-bit PNG or an EXR", path);
     const Image picture = read_photo(path).image;
     if (!is_grey(picture)) fail("{}: a depth map must be grey, and this is in colour", path);
     return nearness_of_8_bits(picture);
@@ -39,13 +40,14 @@ Raster<float> read_nearness(const std::string& path) {
   Raster<float> values = read_depth_map(path, 1);
   // Programs that guess depth stretch it to white, and make white near. Cameras write distances,
   // which stay far below that, though some mark what they miss with white itself.
-  const bool is_guessed =
-      extension_of(path) != ".exr" && std::ranges::any_of(values.pixels(), [](float value) {
-        return value > 60000 && value < 65535;
-      });
+  const bool is_guessed = hints.focal_length == 0 && extension_of(path) != ".exr" &&
+                          std::ranges::any_of(values.pixels(), [](float value) {
+                            return value > 60000 && value < 65535;
+                          });
   const float none = is_guessed || extension_of(path) == ".exr" ? 0 : unknown_nearness;
+  const auto steps = static_cast<float>(extension_of(path) == ".exr" ? 1 : 1 / hints.depth_scale);
   for (float& value : values.pixels())
-    value = std::isinf(value) ? none : is_guessed ? value : 1 / value;
+    value = std::isinf(value) ? none : is_guessed ? value : steps / value;
   return values;
 }
 
@@ -60,9 +62,9 @@ DepthPhoto decode_depth_photo(std::string_view bytes, const PhotoHints& hints) {
   if (hints.is_rgbd || hints.is_pair || !hints.depth_map.empty()) {
     Image picture = decode_photo(bytes).image;
     if (!hints.depth_map.empty()) return {std::move(picture)};
-    if (hints.is_rgbd) return split_rgbd(picture, depth_side_of(picture));
+    if (hints.is_rgbd) return split_rgbd(picture, depth_side_of(picture), hints.is_squeezed);
     if (!is_heif(bytes) && !right_eye_in(bytes)) {
-      DepthPhoto pair = split_pair(picture);
+      DepthPhoto pair = split_pair(picture, hints.is_squeezed);
       if (is_grey(pair.colour) != is_grey(pair.right))
         fail(
             "only one half of it is grey, so it is no stereo pair; if that is depth, add --as "
@@ -84,16 +86,11 @@ DepthPhoto decode_depth_photo(std::string_view bytes, const PhotoHints& hints) {
 
 }  // namespace
 
-PhotoHints hints_in_name(const std::string& path) {
-  const std::string stem = lower_case(std::filesystem::path(path).stem().string());
-  return {std::regex_search(stem, std::regex("(^|[-_. ])rgb-?d$")),
-          extension_of(path) == ".jps" || std::regex_search(stem, std::regex("[-_. ]sbs$"))};
-}
-
 DepthPhoto read_depth_photo(const std::string& path, const PhotoHints& hints) {
   DepthPhoto photo = within(path, [&] { return decode_depth_photo(read_file(path), hints); });
   if (!hints.depth_map.empty()) {
-    photo.nearness = read_nearness(hints.depth_map);
+    photo.nearness = read_nearness(hints);
+    photo.focal_length = hints.focal_length / photo.colour.height();
     const glm::dvec2 scale = glm::dvec2(photo.nearness.size()) / glm::dvec2(photo.colour.size());
     if (std::abs(scale.x / scale.y - 1) > 0.05)
       fail("{}: it is {}x{}, which is another shape than the photo's {}x{}", hints.depth_map,

@@ -64,6 +64,22 @@ Raster<float> farthest_of(const Raster<float>& fine, int step) {
   return coarse;
 }
 
+/// Says how nearness becomes a place in space.
+struct ReliefCamera {
+  /// This is the tangent of half of the view angle.
+  float perspective = static_cast<float>(tan_of_half(relief_view_angle));
+  float whole_parallax = ReliefMaker::whole_parallax;
+  /// The photo is twice this high at the focal plane, in metres.
+  float half_height = 1;
+};
+
+ReliefCamera camera_of(const DepthPhoto& photo, const NearnessRange& range) {
+  if (photo.focal_length == 0 || range.subject <= 0) return {};
+  const auto perspective = static_cast<float>(0.5 / photo.focal_length);
+  return {perspective, (range.near - range.far) / range.subject / perspective,
+          perspective / range.subject};
+}
+
 /// Says where the pixels of a relief's mesh lie in the photo and in their texture.
 struct ReliefLayout {
   glm::ivec2 pixels;
@@ -73,14 +89,16 @@ struct ReliefLayout {
   float subject;
 };
 
-Mesh placed(Mesh mesh, const ReliefLayout& layout) {
-  const auto perspective = static_cast<float>(tan_of_half(relief_view_angle));
+Mesh placed(Mesh mesh, const ReliefCamera& camera, const ReliefLayout& layout) {
+  const float perspective = camera.perspective;
   for (glm::vec3& position : mesh.positions) {
     const glm::vec2 uv = glm::vec2(position) / glm::vec2(layout.pixels);
-    const float parallax = (layout.subject - position.z) * ReliefMaker::whole_parallax;
+    const float parallax =
+        std::min((layout.subject - position.z) * camera.whole_parallax, 0.99F / perspective);
     const float z = -parallax / (1 - parallax * perspective);
     mesh.uvs[0].push_back(uv);
     position = {(2.0F * uv - 1.0F) * glm::vec2(layout.width, -1) * (1 - z * perspective), z};
+    position *= camera.half_height;
   }
   mesh.normals.assign(mesh.positions.size(), {0, 0, 1});
   return mesh;
@@ -145,7 +163,7 @@ struct HiddenMeshes {
 };
 
 HiddenMeshes hidden_meshes_of(const Image& colour, const Raster<float>& nearness, double aspect,
-                              float subject) {
+                              const ReliefCamera& camera, float subject) {
   // The size is a whole number of cells, so that the photo's sides fall between two.
   const glm::ivec2 cells = glm::max(colour.size() / (hidden_step * hidden_cell), 1);
   const int margin = static_cast<int>(std::ceil(margin_share * cells.y));
@@ -160,12 +178,12 @@ HiddenMeshes hidden_meshes_of(const Image& colour, const Raster<float>& nearness
   constexpr float tolerance = tear_step / 2;
   Mesh behind = relief_mesh(coarse, tolerance, std::numeric_limits<float>::infinity(),
                             {margin, margin + cells.x});
-  behind = placed(std::move(behind),
+  behind = placed(std::move(behind), camera,
                   {coarse.size(), aspect * coarse.width() / cells.x, subject + 2 * tolerance});
   Mesh margins = take_margins(
       behind, (0.5F * static_cast<float>(cells.x) + 0.1F) / static_cast<float>(coarse.width()));
   Mesh exact =
-      placed(exact_part_of(layer, coarse, nearness, margin * hidden_cell),
+      placed(exact_part_of(layer, coarse, nearness, margin * hidden_cell), camera,
              {layer.nearness.size(), aspect * coarse.width() / cells.x, subject + tolerance});
   return {std::move(layer.colour), std::move(exact), std::move(behind), std::move(margins)};
 }
@@ -190,16 +208,17 @@ Frame ReliefMaker::frame_of(DepthPhoto photo) {
   for (float& value : nearness.pixels()) value = std::clamp(scaled(value), -spare, 1 + spare);
   snap_to_colours(colour, nearness);
 
-  const double aspect = 1.0 * photo.colour.width() / photo.colour.height();
+  const ReliefCamera camera = camera_of(photo, *range_);
+  const double aspect = photo.pixel_aspect * photo.colour.width() / photo.colour.height();
   const float subject = scaled(range_->subject);
   Mesh front;
   HiddenMeshes hidden;
   parallel_for(2, [&](std::size_t part) {
     if (part == 0) {
-      front = placed(relief_mesh(nearness, tear_step / 4, tear_step),
+      front = placed(relief_mesh(nearness, tear_step / 4, tear_step), camera,
                      {nearness.size(), aspect, subject});
     } else {
-      hidden = hidden_meshes_of(colour, nearness, aspect, subject);
+      hidden = hidden_meshes_of(colour, nearness, aspect, camera, subject);
     }
   });
 
@@ -211,8 +230,9 @@ Frame ReliefMaker::frame_of(DepthPhoto photo) {
   for (Mesh* const mesh : {&front, &hidden.exact, &hidden.behind, &hidden.margins}) {
     if (!mesh->indices.empty()) meshes.push_back(scene.cache(std::move(*mesh)));
   }
-  const auto viewpoint = scene.cache(Viewpoint{
-      .position = {0, 0, 1 / tan_of_half(relief_view_angle)}, .view_angle = relief_view_angle});
+  const auto viewpoint =
+      scene.cache(Viewpoint{.position = {0, 0, camera.half_height / camera.perspective},
+                            .view_angle = glm::degrees(2 * std::atan(double{camera.perspective}))});
   scene.clear();
   scene.look(viewpoint);
   for (std::size_t i = 0; i < meshes.size(); ++i) {
@@ -222,6 +242,11 @@ Frame ReliefMaker::frame_of(DepthPhoto photo) {
   }
   Frame frame = scene.finish();
   frame.photo_aspect = aspect;
+  if (!photo.right.empty()) {
+    frame.eyes = {
+        frame.draws[0].surface->textures[static_cast<std::size_t>(Slot::colour)],
+        std::make_shared<Texture>(Texture{std::move(photo.right), Wrap::clamp, Wrap::clamp})};
+  }
   return frame;
 }
 

@@ -24,7 +24,8 @@ class ReliefMaker {
   /// panel's views.
   explicit ReliefMaker(int max_side = 768) : max_side_(max_side) {}
 
-  /// Returns a frame whose viewpoint sees just the photo, 2 m high at the focal plane.
+  /// Returns a frame whose viewpoint sees just the photo, 2 m high at the focal plane unless its
+  /// true size is known.
   Frame frame_of(DepthPhoto photo);
   /// There must have been a frame.
   [[nodiscard]] const NearnessRange& range() const { return *range_; }

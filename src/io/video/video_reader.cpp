@@ -36,6 +36,7 @@ Words command_for(const std::string& path, const VideoReader::Options& options) 
     add(words, camera_input(path));
   } else {
     if (options.paced) add(words, {"-re"});
+    if (options.start > 0) add(words, {"-ss", fmt::format("{:.6f}", options.start - 1e-4)});
     add(words, file_input(path));
     // Sound keeps in step only if frames are even, and begin with the file.
     if (options.facts)

@@ -51,6 +51,8 @@ class VideoReader {
     std::optional<VideoFacts> facts{};
     /// Only one frame in every `step` is given.
     int step = 1;
+    /// The seconds to skip at a file's start.
+    double start = 0;
   };
 
   /// `path` is a file, or a camera such as /dev/video0. Throws an Error that says what to do.

@@ -26,7 +26,8 @@ std::shared_ptr<PhotoScene> photo_scene_of(const SceneOptions& options, const Wa
   const auto photo = std::ranges::find_if(options.inputs, names_a_photo);
   if (photo == options.inputs.end()) {
     if (options.photo != PhotoOptions{})
-      report(warn, "--as, --depth-map and --invert-depth are unused, as no input is a photo");
+      report(warn,
+             "the options for photos, such as --depth-map, are unused, as no input is a photo");
     return nullptr;
   }
   if (options.inputs.size() > 1)

@@ -214,8 +214,8 @@ Frame InputSource::merge(bool key_frames) const {
     if (!result.environment) result.environment = part.environment;
     if (!result.viewpoint) result.viewpoint = part.viewpoint;
     if (!result.view_volume) result.view_volume = part.view_volume;
-    if (part.draws.size() == draws)
-      result.photo_aspect = std::max(result.photo_aspect, part.photo_aspect);
+    if (part.draws.size() == draws && part.photo_aspect > 0)
+      std::tie(result.photo_aspect, result.eyes) = std::tie(part.photo_aspect, part.eyes);
   }
   std::size_t vertices = 0;
   for (const Draw& draw : result.draws) vertices += draw.mesh->positions.size();

@@ -4,6 +4,7 @@
 
 #include "base/address.h"
 #include "base/fail.h"
+#include "base/option_ranges.h"
 #include "io/image/photo.h"
 #include "io/video/video_writer.h"
 #include "platform/file.h"
@@ -17,11 +18,18 @@ constexpr int max_clip_width = 1920;
 constexpr std::size_t max_frames_ahead = 4;
 
 PhotoHints hints_for(const SceneOptions& scene) {
-  const auto& [kind, depth_map, inverts_depth] = scene.photo;
+  const auto& [kind, depth_map, inverts_depth, focal_length, depth_scale] = scene.photo;
   if (kind && !depth_map.empty()) fail<OptionError>("give either --as or --depth-map");
-  if (!depth_map.empty()) return {.depth_map = depth_map};
-  return kind ? PhotoHints{kind == PhotoKind::rgbd, kind == PhotoKind::stereo}
-              : hints_in_name(scene.inputs[0]);
+  if (focal_length) check_option(*focal_length, ranges::focal_length);
+  check_option(depth_scale, ranges::depth_scale);
+  if (!depth_map.empty())
+    return {.depth_map = depth_map,
+            .focal_length = focal_length.value_or(0),
+            .depth_scale = depth_scale};
+  if (focal_length) fail<OptionError>("--focal-length belongs to a depth camera's --depth-map");
+  const PhotoHints named = hints_in_name(scene.inputs[0]);
+  return kind ? PhotoHints{kind == PhotoKind::rgbd, kind == PhotoKind::stereo, named.is_squeezed}
+              : named;
 }
 
 // Returns the frame that settles a clip's layout and depth. That is the first, unless the clip
@@ -59,22 +67,19 @@ std::optional<VideoFacts> clip_of(const SceneOptions& scene) {
   return probe_video(scene.inputs[0]);
 }
 
-DepthPhoto read_depth_photo(const SceneOptions& scene) {
-  DepthPhoto photo = read_depth_photo(scene.inputs[0], hints_for(scene));
-  if (scene.photo.inverts_depth) invert(photo);
-  return photo;
-}
-
 PhotoScene::PhotoScene(SceneOptions options)
     : options_(std::move(options)),
+      hints_(hints_for(options_)),
       facts_(clip_of(options_)),
       maker_(facts_ ? ReliefMaker(clip_depth_side) : ReliefMaker()) {
   if (!facts_) {
-    frame_ = maker_.frame_of(read_depth_photo(options_));
+    DepthPhoto photo = read_depth_photo(options_.inputs[0], hints_);
+    if (options_.photo.inverts_depth) invert(photo);
+    frame_ = maker_.frame_of(std::move(photo));
     return;
   }
   const std::string& path = options_.inputs[0];
-  if (const PhotoHints hints = hints_for(options_); !hints.is_rgbd && !hints.is_pair)
+  if (!hints_.is_rgbd && !hints_.is_pair)
     fail<OptionError>(
         "{}: say what this video holds with --as rgbd or --as stereo; a quilt's name gives its "
         "layout, as in cat_qs8x6a0.75.mp4",
@@ -90,9 +95,15 @@ PhotoScene::~PhotoScene() {
 
 Frame PhotoScene::clip_frame(std::size_t number) {
   const std::string& path = options_.inputs[0];
-  if (!reader_ || number + pictures_.size() < read_count_) {
-    reader_.emplace(path, VideoReader::Options{.max_width = max_clip_width, .facts = facts_});
-    read_count_ = 0;
+  // Starting ffmpeg again takes about as long as decoding this many frames.
+  constexpr std::size_t seek_frames = 30;
+  if (!reader_ || number + pictures_.size() < read_count_ || number > read_count_ + seek_frames) {
+    // The file may end before its stated length, and then has no frame at the very end.
+    read_count_ = number - std::min(number, max_frames_ahead);
+    reader_.emplace(path,
+                    VideoReader::Options{.max_width = max_clip_width,
+                                         .facts = facts_,
+                                         .start = static_cast<double>(read_count_) / facts_->rate});
     pictures_.clear();
   }
   for (Image next; read_count_ <= number && reader_->read(next); ++read_count_) {
@@ -101,15 +112,16 @@ Frame PhotoScene::clip_frame(std::size_t number) {
     next = std::move(pictures_.front());
     pictures_.pop_front();
   }
+  if (pictures_.empty() && read_count_ > 0) return frame_;
   if (pictures_.empty()) fail("{}: it has no frame", path);
   return frame_of(pictures_[pictures_.size() - (read_count_ - std::min(number, read_count_ - 1))]);
 }
 
 Frame PhotoScene::frame_of(const Image& picture) {
   return within(options_.inputs[0], [&] {
-    const bool is_pair = hints_for(options_).is_pair;
-    if (!is_pair && !side_) side_ = depth_side_of(picture);
-    DepthPhoto photo = is_pair ? split_pair(picture) : split_rgbd(picture, *side_);
+    if (!hints_.is_pair && !side_) side_ = depth_side_of(picture);
+    DepthPhoto photo = hints_.is_pair ? split_pair(picture, hints_.is_squeezed)
+                                      : split_rgbd(picture, *side_, hints_.is_squeezed);
     if (options_.photo.inverts_depth) invert(photo);
     return maker_.frame_of(std::move(photo));
   });

@@ -16,9 +16,6 @@ bool names_a_photo(const std::string& input);
 /// Returns the facts of the scene's one input, if that is a video with depth. Throws Error.
 std::optional<VideoFacts> clip_of(const SceneOptions& scene);
 
-/// Reads the scene's one input, which must name a picture. Throws Error.
-DepthPhoto read_depth_photo(const SceneOptions& scene);
-
 /// Gives the frames of a photo or a clip with depth.
 class PhotoScene {
  public:
@@ -39,6 +36,7 @@ class PhotoScene {
   Frame frame_of(const Image& picture);
 
   SceneOptions options_;
+  PhotoHints hints_;
   std::optional<VideoFacts> facts_;
   ReliefMaker maker_;
   std::optional<VideoReader> reader_;

@@ -49,8 +49,8 @@ class JobText {
   void put(const SceneOptions& options) {
     const auto& [inputs, up, hdri, hdri_rotation, colour, metallic, roughness, access, data,
                  animation, time, frames, frame_files, photo] = options;
-    const auto& [kind, depth_map, inverts_depth] = photo;
-    add(kind ? static_cast<int>(*kind) : -1, inverts_depth);
+    const auto& [kind, depth_map, inverts_depth, focal_length, depth_scale] = photo;
+    add(kind ? static_cast<int>(*kind) : -1, inverts_depth, focal_length, depth_scale);
     for (const std::string& input : inputs) put(std::filesystem::path(input).filename().string());
     add(up, hdri_rotation, colour, metallic, roughness, data, animation, time);
     for (const Frame& frame : frames) put(frame);

@@ -31,9 +31,7 @@ std::string stem_of(const SceneOptions& scene) {
   if (lower_case(input).starts_with("demo:")) return input.substr(5);
   const fs::path stem = fs::path(input).stem();
   // What is drawn of a picture with its depth or second eye beside it must not claim to be one.
-  if (names_a_photo(input))
-    return std::regex_replace(stem.string(),
-                              std::regex("(.)[-_. ](rgb-?d|sbs)$", std::regex::icase), "$1");
+  if (names_a_photo(input)) return stem_without_hint(input);
   return extension_of(input) == ".gz" ? stem.stem() : stem;
 }
 

@@ -100,6 +100,8 @@ void FrameDecoder::resolve(const Name& name) {
 
   Frame frame;
   if (list->environment) frame.environment = store_.find<Environment>(*list->environment);
+  for (std::size_t i = 0; i < list->eyes.size(); ++i)
+    frame.eyes[i] = store_.find<Texture>(list->eyes[i]);
   std::vector<std::uint32_t> light_sets;
   std::size_t triangles = 0;
   std::size_t vertices = 0;

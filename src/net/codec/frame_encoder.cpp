@@ -72,7 +72,8 @@ FrameEncoder::Buffer FrameEncoder::buffer_of(std::string bytes) {
 
 std::optional<FrameEncoder::Moves> FrameEncoder::moves_of(
     const Frame& frame, const std::vector<std::uint32_t>& light_sets) {
-  if (!catalogue_ || frame.environment != listed_.environment || light_sets != listed_light_sets_) {
+  if (!catalogue_ || frame.environment != listed_.environment || frame.eyes != listed_.eyes ||
+      light_sets != listed_light_sets_) {
     return std::nullopt;
   }
   Moves moves;
@@ -130,6 +131,10 @@ std::size_t FrameEncoder::make_list(const Frame& frame,
     list.transforms.emplace_back(draw.world_from_mesh);
   }
   if (frame.environment) list.environment = enter(environments_.get(frame.environment, fresh));
+
+  for (const auto& eye : frame.eyes) {
+    if (eye) list.eyes.push_back(enter(textures_.get(eye, fresh)));
+  }
 
   list_name_ = enter(fresh(list));
   catalogue_ = std::move(catalogue);

@@ -21,6 +21,7 @@ struct DrawList {
   std::vector<wire::Draw> draws{};
   std::vector<glm::dmat4x3> transforms{};
   std::optional<Name> environment{};
+  std::vector<Name> eyes{};
 };
 
 // Each of these returns a Resource buffer, and throws Error past limits::resource_bytes.

@@ -115,6 +115,9 @@ DrawList read(const wire::DrawList& given) {
                 read_vector<wire::Draw>(given.draws(), "draws"),
                 read_vector<glm::dmat4x3>(given.transforms(), "transforms")};
   if (given.environment() != nullptr) list.environment = recast<Name>(*given.environment());
+  list.eyes = read_vector<Name>(given.eyes(), "names");
+  if (!list.eyes.empty() && list.eyes.size() != 2)
+    fail("a stereo pair has {} eyes", list.eyes.size());
   check_limit(list.draws.size(), limits::draws, "draws in a frame");
   if (std::max(list.meshes.size(), list.materials.size()) > list.draws.size()) {
     fail("a draw list names more meshes or materials than it has draws");

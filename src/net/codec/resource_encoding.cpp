@@ -98,9 +98,10 @@ std::string encode(const DrawList& list) {
   const auto materials = write_vector<wire::Name>(builder, list.materials);
   const auto draws = write_vector<wire::Draw>(builder, list.draws);
   const auto transforms = write_vector<wire::Affine>(builder, list.transforms);
+  const auto eyes = write_vector<wire::Name>(builder, list.eyes);
   const auto environment = recast<wire::Name>(list.environment.value_or(Name{}));
   return finish(builder, wire::CreateDrawList(builder, meshes, materials, draws, transforms,
-                                              list.environment ? &environment : nullptr));
+                                              list.environment ? &environment : nullptr, eyes));
 }
 
 wire::Light to_wire(const Light& light) {

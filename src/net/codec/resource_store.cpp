@@ -19,6 +19,7 @@ std::set<Name> ResourceStore::known_needs(const Name& list) const {
   const auto draws = find<DrawList>(list);
   if (!draws) return needs;
   needs.insert(draws->meshes.begin(), draws->meshes.end());
+  needs.insert(draws->eyes.begin(), draws->eyes.end());
   if (draws->environment) needs.insert(*draws->environment);
   for (const Name& name : draws->materials) {
     needs.insert(name);

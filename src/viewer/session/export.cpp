@@ -1,7 +1,6 @@
 #include "viewer/session/export.h"
 
 #include "epipole/options.h"
-#include "jobs/inputs/photo_scene.h"
 #include "jobs/outputs/output_names.h"
 #include "options/shell_word.h"
 
@@ -13,13 +12,14 @@ Export::Export(const ViewJob& shown) {
                 .options = shown.options,
                 .output = shown.output};
   job.options.renderer = RendererKind::cpu;
+  job.keeps_clip_rate = true;
   job.should_stop = [this] { return is_cancelled_.load(); };
   job.on_progress = [this](std::size_t done, std::size_t count) {
     progress_ = static_cast<float>(done) / static_cast<float>(std::max<std::size_t>(count, 1));
   };
   report_ = std::async(std::launch::async, [job]() mutable {
     choose_frames(job);
-    if (const auto clip = clip_of(job.scene)) job.frame_rate = clip->rate;
+
     return run(job);
   });
 }

@@ -35,10 +35,7 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
                .test_picture = job.window.test_picture},
       pipeline_(
           job.display, options_for(job, *context),
-          [this](const std::string& text) {
-            if (warnings_.size() < 1000 && warnings_.insert(text).second) warn_(text);
-          },
-          context),
+          [this](const std::string& text) { warn_once(text); }, context),
       start_(seconds_now()) {
   open_first();
   if (job.window.simulates) {
@@ -50,6 +47,10 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
     choices_.simulated_eye = first_simulated_eye(choices_.shown_display());
   }
   open_camera(job.window.face);
+}
+
+void Session::warn_once(const std::string& text) {
+  if (warnings_.size() < 1000 && warnings_.insert(text).second) warn_(text);
 }
 
 const Advice* Session::advice() const {

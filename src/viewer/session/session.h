@@ -125,6 +125,7 @@ class Session final : public Source {
   /// Returns a numbered name that no file in the current folder has.
   [[nodiscard]] std::string new_name(const std::string& ending) const;
   void open_first();
+  void warn_once(const std::string& text);
   /// Plays the files, from `current` if one is on show. They go on by themselves if `advances`.
   void begin_playlist(std::vector<std::string> files, std::optional<std::size_t> current,
                       bool advances);

@@ -38,7 +38,9 @@ void Session::set_up_axis(const std::string& axis) {
   choose([&](Choices& next) {
     next.scene.up = axis;
     next.camera.reset();
+    const double time = next.source ? next.source->time() : 0;
     next.open(next.scene.inputs, job_.watch && !has_stream(next.scene), warn_);
+    if (next.source && time > 0) next.source->seek(time);
   });
 }
 
@@ -77,10 +79,9 @@ void Session::take_item() {
   if (choices_.source) choices_.source->pause(is_paused_);
   if (!playlist_) return;
   // The same warnings would come with each round.
-  const auto warn_once = [&](const std::string& text) {
-    if (warnings_.size() < 1000 && warnings_.insert(text).second) warn_(text);
-  };
-  if (item_warnings_) std::ranges::for_each(std::exchange(*item_warnings_, {}), warn_once);
+  if (item_warnings_) {
+    for (const std::string& text : std::exchange(*item_warnings_, {})) warn_once(text);
+  }
   if (!item_ends_at_ && need_ == Need::nothing)
     item_ends_at_ = seconds_now() + std::max(job_.item_seconds, choices_.seconds());
   // Nobody wants the item taken from under their hand.
