@@ -9,6 +9,11 @@ find_path(HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
+# GDCM's own CMake files would need all of its tools and bindings too.
+if(EPIPOLE_PROGRAM OR EPIPOLE_PYTHON)
+  find_path(GDCM_INCLUDE_DIR gdcmReader.h REQUIRED PATH_SUFFIXES gdcm-3.0 gdcm-3.2)
+endif()
+
 if(EPIPOLE_PROGRAM)
   find_package(CLI11 REQUIRED)
   find_package(Boost REQUIRED)

@@ -49,8 +49,8 @@ if(NOT epipole_finds_core_only)
   epipole_need_package(zlib1g-dev ZLIB)
   epipole_need_library(libcsv-dev CSV_LIBRARY csv)
   epipole_need_modules(
-    "libexif-dev;libisal-dev;liblcms2-dev;libtiff-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev"
-    codecs libexif libisal lcms2 libtiff-4 libturbojpeg libwebp stb)
+    "libexif-dev;libisal-dev;liblcms2-dev;libtiff-dev;libturbojpeg0-dev;libwebp-dev;libstb-dev;libminizip-dev;libzstd-dev"
+    codecs libexif libisal lcms2 libtiff-4 libturbojpeg libwebp stb minizip libzstd)
   epipole_need_modules(libglib2.0-dev glib glib-2.0)
   epipole_need_modules(libglu1-mesa-dev glu glu)
   epipole_need_modules("libzmq3-dev;libsodium-dev" network libzmq libsodium)

@@ -22,7 +22,7 @@ if(NOT EPIPOLE_PROGRAM)
   return()
 endif()
 
-install(TARGETS epipole)
+install(TARGETS epipole epipole-dicom)
 set(manual "${PROJECT_BINARY_DIR}/epipole.1.gz")
 add_custom_command(OUTPUT "${manual}" DEPENDS epipole packaging/write-manual
   COMMAND "${PROJECT_SOURCE_DIR}/packaging/write-manual" $<TARGET_FILE:epipole> "${manual}" VERBATIM)

@@ -8,8 +8,11 @@ target_link_libraries(epipole_python PRIVATE epipole::render fmt::fmt)
 set_target_properties(epipole_python PROPERTIES OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/epipole")
 if(SKBUILD)
-  install(TARGETS epipole_python LIBRARY DESTINATION python/epipole)
+  install(TARGETS epipole_python epipole-dicom DESTINATION python/epipole)
 endif()
+
+add_custom_command(TARGET epipole_python POST_BUILD VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_FILE:epipole-dicom> $<TARGET_FILE_DIR:epipole_python>)
 
 # With these beside the module, this folder of the build can go on PYTHONPATH.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" epipole/*.py*)

@@ -61,10 +61,10 @@ epipole_embed(epipole_core render/gpu/gl/program.h gpu::embedded_shader src/rend
   shading/constants.h shading/formulas.h ${shaders})
 
 if(EPIPOLE_PHOTOS)
-  epipole_library(render platform/process io jobs options WITHOUT io/no_photos)
+  epipole_library(render platform/process io jobs options WITHOUT io/dicom_program io/no_photos)
   target_link_libraries(epipole_render PRIVATE opencv_calib3d opencv_core opencv_imgproc)
 else()
-  epipole_library(render platform/process io jobs options WITHOUT io/photos)
+  epipole_library(render platform/process io jobs options WITHOUT io/dicom_program io/photos)
 endif()
 target_link_libraries(epipole_render PUBLIC epipole::core epipole::host
   PRIVATE TinyGLTF::TinyGLTF PkgConfig::codecs draco::draco assimp::assimp OpenEXR::OpenEXR
@@ -83,6 +83,16 @@ endif()
 # Clang cannot compile gemmi 0.5 as C++20. Its parser shifts and multiplies whatever bytes it finds.
 set_source_files_properties(io/data/atoms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-std=c++17;-fwrapv")
+
+if(GDCM_INCLUDE_DIR)
+  add_executable(epipole-dicom io/dicom_program/main.cpp)
+  target_include_directories(epipole-dicom SYSTEM PRIVATE ${GDCM_INCLUDE_DIR})
+  target_link_libraries(epipole-dicom PRIVATE nlohmann_json::nlohmann_json gdcmMSFF gdcmDSED gdcmCommon)
+  # All its work is GDCM's.
+  target_compile_options(epipole-dicom PRIVATE -O0 -fno-sanitize=all)
+  target_link_options(epipole-dicom PRIVATE -fno-sanitize=all)
+  add_dependencies(epipole_render epipole-dicom)
+endif()
 
 # The kernels keep vectors in structs, which the targets of unknown width forbid.
 set(disabled "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
@@ -109,9 +119,10 @@ foreach(name culling enclosure mesh_part patches resource_cache stage_surfaces)
   list(APPEND kernels render/common/${name}.cpp)
 endforeach()
 set(colour_kernels render/cpu/shade/shader.cpp render/cpu/resolve/row_buffer.cpp
-  render/cpu/resolve/backdrop_row.cpp render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp)
+  render/cpu/resolve/backdrop_row.cpp render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp
+  render/media/media_bands.cpp)
 list(APPEND kernels render/effects/focus.cpp render/effects/unsharp_mask.cpp
-  render/bake/contact_shadow.cpp render/bake/sky_probes.cpp)
+  render/bake/contact_shadow.cpp render/bake/sky_probes.cpp render/media/media_bands.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only work on colours may be fused.

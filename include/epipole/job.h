@@ -149,6 +149,8 @@ struct RenderReport {
   /// Tells the user which axis was judged from the shape, and how to change it if the evidence is
   /// weak. It is empty if the options or the format's convention gave the axis.
   std::string up_note{};
+  std::size_t voxels = 0;
+  std::size_t splats = 0;
 };
 
 /// Throws OptionError for a bad option, before it loads anything unless the option names a part of

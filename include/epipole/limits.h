@@ -18,6 +18,13 @@ inline constexpr std::size_t active_lights = 1024;
 /// The most corners of one face in a mesh file. Its outline may cross itself as many times.
 inline constexpr std::size_t face_corners = 100'000;
 
+/// These limit one volume, and one capture of splats.
+inline constexpr std::size_t voxels = 1'000'000'000;
+inline constexpr std::size_t voxel_side = 16'384;
+inline constexpr std::size_t transfer_points = 65'536;
+inline constexpr std::size_t clip_planes = 16;
+inline constexpr std::size_t splats = 30'000'000;
+
 inline constexpr std::size_t texture_side = 16'384;
 inline constexpr std::size_t model_texels = 2'000'000'000;
 

@@ -46,6 +46,30 @@ struct Model {
   void draw(Scene& scene, const glm::dmat4& world_from_model = glm::dmat4(1)) const;
 };
 
+/// Says how volumes and splats are read and shown. See docs/using/scans.md and splats.md.
+struct MediaOptions {
+  /// A preset, a colour map or a file. If this is empty, the values decide.
+  std::string transfer{};
+  std::optional<VoxelMode> mode{};
+  /// Shows the surface on which a volume has this value.
+  std::optional<double> iso_value{};
+  /// The transfer function is stretched to this width, and moved to have this middle.
+  std::optional<glm::dvec2> window{};
+  /// Keeps what lies from x0 to x1, y0 to y1 and z0 to z1, as parts of the model's box. Or empty.
+  std::vector<double> crop{};
+  /// Cuts away the side to which x, y and z point. A fourth number says which part of the box's
+  /// length is kept, and is 0.5 if absent. Or empty.
+  std::vector<double> clip{};
+  /// Replaces a volume's spacing along its three indices.
+  std::optional<glm::dvec3> spacing{};
+  /// The number of the series in a folder of DICOM files. By default it is the largest.
+  std::optional<int> series{};
+  /// Leaves splats in their file's coordinates. Otherwise they are turned as glTF has them.
+  bool keeps_axes = false;
+
+  bool operator==(const MediaOptions&) const = default;
+};
+
 /// Says how points are read and coloured (docs/using/data.md), how meshes are smoothed, and
 /// which materials they get.
 struct DataOptions {
@@ -67,11 +91,13 @@ struct DataOptions {
   std::optional<float> crease_angle{};
   /// The variant of a glTF file's materials to use, by name or by number from 0.
   std::string variant{};
+  MediaOptions media{};
 
   bool operator==(const DataOptions&) const = default;
 };
 
-/// Loads a glTF, GLB, OBJ, PLY, STL, FBX, PDB or mmCIF file, a table of points, or a built-in scene
+/// Loads a glTF, GLB, OBJ, PLY, STL, FBX, PDB or mmCIF file, a table of points, a volume, splats,
+/// or a built-in scene
 /// (`demo:shapes`, `demo:terrain`), outside a frame. Throws Error, and then leaves the scene as it
 /// was.
 Model load_model(Scene& scene, const std::string& input, const Warn& warn = {});

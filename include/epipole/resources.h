@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "epipole/image.h"
+#include "epipole/media.h"
 
 namespace epipole {
 
@@ -33,9 +34,14 @@ enum class Primitive : std::uint8_t {
   /// Lines are rods, at least about a pixel wide when the whole scene is in view. They take no
   /// textures.
   lines,
+  /// These two are held by Mesh::voxels and Mesh::splats, and take no material. The mesh's
+  /// positions
+  /// only outline what framing is to show, and are found if there are none.
+  voxels,
+  splats,
 };
 
-/// Holds triangles, points or lines. Each attribute is empty or has one value for each position.
+/// Holds one kind of primitive. Each attribute is empty or has one value for each position.
 /// Keep positions near the origin, and put large offsets in the draw's transform.
 struct Mesh {
   std::vector<glm::vec3> positions{};
@@ -59,6 +65,9 @@ struct Mesh {
   float radius = 0;
   /// These give each point its own radius, in place of `radius`.
   std::vector<float> radii{};
+
+  std::shared_ptr<const Voxels> voxels{};
+  std::shared_ptr<const Splats> splats{};
 };
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };

@@ -70,6 +70,8 @@ struct Frame {
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::size_t point_count() const;
   [[nodiscard]] std::size_t line_count() const;
+  [[nodiscard]] std::size_t voxel_count() const;
+  [[nodiscard]] std::size_t splat_count() const;
 };
 
 /// Describes a scene once, for every display.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "epipole/limits.h"
+#include "scene/geometry/media.h"
 
 namespace epipole::cues {
 namespace {
@@ -148,11 +149,30 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
       focal_plane.axes[2] * (focal_plane.half_height / std::max(focal_plane.perspective, 1e-3));
   const bool inside =
       glm::all(glm::greaterThan(eye, bounds.low)) && glm::all(glm::lessThan(eye, bounds.high));
-  list.discourage(
-      frame.photo_aspect > 0,
-      {ground, room, chequer, drop_lines, reference_objects, shadow, ambient_occlusion, gooch, bump,
-       fog, exponential_fog, proximity_luminance, boundary_enhancement, halos, depth_of_field},
-      "a photo has its own light and depth cues");
+  const auto looks = {ground,
+                      room,
+                      chequer,
+                      drop_lines,
+                      reference_objects,
+                      shadow,
+                      ambient_occlusion,
+                      gooch,
+                      bump,
+                      fog,
+                      exponential_fog,
+                      proximity_luminance,
+                      boundary_enhancement,
+                      halos,
+                      depth_of_field};
+  list.discourage(frame.photo_aspect > 0, looks, "a photo has its own light and depth cues");
+  const bool has_only_media = std::ranges::all_of(frame.draws, draws_medium);
+  list.forbid(
+      has_only_media,
+      {ground, shadow, ambient_occlusion, gooch, bump, fog, exponential_fog, proximity_luminance},
+      "it works on surfaces, and not on voxels or splats");
+  list.discourage(has_only_media, looks, "a scan or a capture is shown as it is");
+  list.discourage(has_media(frame), {ground, fog, exponential_fog, proximity_luminance},
+                  "it would leave out the voxels or splats");
   list.discourage(inside, props, "the camera is inside the scene");
   const bool is_shut_in = inside && !situation.lets_light_in;
   list.discourage(is_shut_in, {ambient_occlusion}, "the camera is inside the scene");

@@ -8,6 +8,7 @@
 #include "io/gzip.h"
 #include "io/image/photo.h"
 #include "io/importers.h"
+#include "io/media_file.h"
 #include "io/meshes/finishing.h"
 #include "io/video/video_writer.h"
 #include "platform/file.h"
@@ -37,6 +38,8 @@ struct UsedOptions {
   bool point_style = false;
   bool crease_angle = false;
   bool variant = false;
+  bool voxels = false;
+  bool splats = false;
 };
 
 void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
@@ -53,6 +56,13 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
   }
   if (options.crease_angle && !used.crease_angle)
     report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
+  const MediaOptions& media = options.media;
+  const MediaOptions cropping{
+      .crop = media.crop, .clip = media.clip, .keeps_axes = media.keeps_axes};
+  if (!used.voxels && media != cropping)
+    report(warn, "no volume is read here, so the options for volumes are unused");
+  if (!used.voxels && !used.splats && !(media.crop.empty() && media.clip.empty()))
+    report(warn, "--crop and --clip are unused, as they cut only volumes and splats");
   if (!options.variant.empty() && !used.variant)
     report(warn, "--variant is unused, as no glTF file is read here");
 }
@@ -112,6 +122,13 @@ class Loader {
     return cloud;
   }
 
+  ModelData cropped(ModelData data) {
+    used_.voxels |= std::ranges::count(data.meshes, Primitive::voxels, &Mesh::primitive) > 0;
+    used_.splats |= std::ranges::count(data.meshes, Primitive::splats, &Mesh::primitive) > 0;
+    crop_splats(data, options_.media);
+    return data;
+  }
+
   ModelData smoothed(ModelData data) {
     settle_normals(data, options_.crease_angle);
     used_.crease_angle = true;
@@ -151,8 +168,9 @@ class Loader {
     const std::string extension = extension_of(path);
     if (is_among(extension, {".gltf", ".glb"})) {
       used_.variant = true;
-      return import_gltf(path, options_.variant, collect_);
+      return cropped(import_gltf(path, options_.variant, collect_));
     }
+    if (names_a_medium(input_)) return cropped(import_medium(input_, options_.media, collect_));
     if (const std::optional<MoleculeFormat> format = molecule_format_of(path)) {
       const std::string text = extension == ".gz" ? read_gzip_file(path) : read_file(path);
       return noted(import_molecule(text, *format, collect_), true);
@@ -169,7 +187,8 @@ class Loader {
                                  !std::filesystem::exists(path, ignored))
       fail("no such file; a host's address begins with tcp://");
     check_regular_file(path);
-    if (extension == ".gz") fail("only molecules are read compressed; unpack it with gunzip");
+    if (extension == ".gz")
+      fail("only molecules and volumes are read compressed; unpack it with gunzip");
     if (is_among(extension, {".xlsx", ".xls", ".ods"}))
       fail("this is a workbook; save the table as CSV UTF-8");
     if (names_a_picture(input_) || names_a_video(input_))
@@ -178,7 +197,8 @@ class Loader {
     fail(
         "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .pdb or "
         ".cif, "
-        "and a table's in .csv, .tsv, .xyz, .pts, .asc or .txt");
+        "a table's in .csv, .tsv, .xyz, .pts, .asc or .txt, a volume's in .dcm, .nii, .nrrd, .mha, "
+        ".mhd, .mrc, .map, .vti or .tif, and that of splats in .splat, .spz or .sog");
   }
 
   const std::string& input_;
@@ -199,7 +219,7 @@ bool names_a_table(const std::string& path) {
 
 bool names_a_model(const std::string& path) {
   return is_among(extension_of(path), {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx"}) ||
-         molecule_format_of(path).has_value();
+         molecule_format_of(path).has_value() || names_a_medium(path);
 }
 
 Model load_model(Scene& scene, const std::string& input, const Warn& warn) {

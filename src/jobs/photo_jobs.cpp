@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "display/display_model.h"
 #include "io/image/photo.h"
+#include "io/media_file.h"
 #include "io/provenance.h"
 #include "io/video/video_writer.h"
 #include "jobs/inputs/photo_scene.h"
@@ -61,7 +62,8 @@ std::string ending_for(const std::string& file, const Destination& destination,
 
 bool names_a_folder(const SceneOptions& scene) {
   std::error_code ignored;
-  return scene.inputs.size() == 1 && std::filesystem::is_directory(scene.inputs[0], ignored);
+  return scene.inputs.size() == 1 && std::filesystem::is_directory(scene.inputs[0], ignored) &&
+         !names_a_medium(scene.inputs[0]);
 }
 
 RenderReport convert_folder(const RenderJob& job, const Warn& warn) {

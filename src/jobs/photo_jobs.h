@@ -6,7 +6,7 @@
 
 namespace epipole {
 
-/// Returns true if the scene's one input is a folder.
+/// Returns true if the scene's one input is a folder, and not that of a scan or a capture.
 bool names_a_folder(const SceneOptions& scene);
 
 /// Runs the job for each photo and clip in its folder. A bad file gets a warning, and the rest are

@@ -220,6 +220,8 @@ class FileSink final : public Sink {
     report_.triangles = frame.triangle_count();
     report_.points = frame.point_count();
     report_.lines = frame.line_count();
+    report_.voxels = frame.voxel_count();
+    report_.splats = frame.splat_count();
     if (names_.is_video() && count_ > 1 && repeats() && !job_.options.camera.turntable &&
         source_.animation_seconds() == 0 && !has(pipeline_.plan().methods, cues::Method::rocking))
       report(warn_, "nothing moves in this video; add --turntable, or --cues auto,rocking");

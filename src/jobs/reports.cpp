@@ -46,6 +46,8 @@ std::string as_json(const RenderJob& job, const RenderReport& report) {
       {{"outputs", report.outputs},
        {"triangles", report.triangles},
        {"points", report.points},
+       {"voxels", report.voxels},
+       {"splats", report.splats},
        {"lines", report.lines},
        {"skipped", report.skipped},
        {"shard",

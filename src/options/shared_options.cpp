@@ -9,6 +9,7 @@
 #include "epipole/image_file.h"
 #include "platform/file.h"
 #include "scene/model/colour_maps.h"
+#include "scene/model/transfer_functions.h"
 
 namespace epipole {
 namespace {
@@ -146,6 +147,44 @@ void add_data_options(OptionTable& table, SceneOptions& scene) {
                MEMBER(scene.data.radius), &ranges::point_radius);
 }
 
+void add_media_options(OptionTable& table, SceneOptions& scene) {
+  OptionGroup group(table, "Volumes and splats");
+  group
+      .path("--transfer", "NAME|FILE",
+            "A volume's look: auto (default), bone, skin, muscle, lung, vessels, a colour map or a "
+            "file",
+            MEMBER(scene.data.media.transfer))
+      .choices = transfer_names;
+  group.choice(
+      "--volume-mode", "MODE", "composite, maximum, isosurface or labels (default: by the values)",
+      MEMBER(scene.data.media.mode), "mode", {"composite", "maximum", "isosurface", "labels"});
+  group.number("--iso-value", "VALUE", "Show the surface on which a volume has this value",
+               MEMBER(scene.data.media.iso_value));
+  group.numbers("--window-level", "WIDTH,LEVEL",
+                "Stretch and move the transfer function to this window",
+                MEMBER(scene.data.media.window));
+  const auto add_list = [&](const char* name, const char* value_name, const char* help,
+                            const char* member, std::vector<double>& list) {
+    const auto set = [&list](const std::string& text) {
+      list.clear();
+      for (const std::string_view part : split(text, ",")) list.push_back(read_number(part));
+    };
+    group.add(name, OptionType::numbers, value_name, help, member, set, [&list] {
+      return list.empty() ? Texts{} : Texts{fmt::format("{}", fmt::join(list, ","))};
+    });
+  };
+  add_list("--crop", "X0,X1,Y0,Y1,Z0,Z1",
+           "Keep this box, in parts from 0 to 1 of the volume or the splats' subject",
+           "scene.data.media.crop", scene.data.media.crop);
+  add_list("--clip", "X,Y,Z[,PART]",
+           "Cut away the side that this direction points to, and keep PART (default 0.5)",
+           "scene.data.media.clip", scene.data.media.clip);
+  group.numbers("--spacing", "X,Y,Z", "The size of a voxel, in place of the file's",
+                MEMBER(scene.data.media.spacing));
+  group.number("--series", "N", "The series in a DICOM folder (default: the largest)",
+               MEMBER(scene.data.media.series));
+}
+
 void read_tasks(const std::string& list, TaskWeights& tasks) {
   for (const std::string_view task : split(list, ",")) {
     const auto pieces = split(task, "=");
@@ -269,12 +308,12 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   group.paths(
       "INPUT", "",
       "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, PDB, mmCIF, demo:shapes, demo:terrain, "
-      "a photo or a clip with depth, a folder, an .eprec or tcp://HOST:PORT",
+      "a volume, splats, a photo or a clip with depth, a folder, an .eprec or tcp://HOST:PORT",
       MEMBER(scene.inputs));
   group
       .text("--up", "AXIS",
             "The model's upward axis: y, z, x, -y, -z, -x, or auto (default), which is z for "
-            "tables, judged by the shape for STL, PLY and OBJ, and otherwise y",
+            "tables and volumes, judged by the shape for STL, PLY and OBJ, and otherwise y",
             MEMBER(scene.up))
       .choices = OptionGroup::one_of({"auto", "y", "z", "x", "-y", "-z", "-x"});
   group.path("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
@@ -303,6 +342,7 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   group.number("--time", "SECONDS", "The time into the animation", MEMBER(scene.time),
                &ranges::time);
   add_data_options(table, scene);
+  add_media_options(table, scene);
 }
 
 void add_photo_options(OptionTable& table, SceneOptions& scene) {

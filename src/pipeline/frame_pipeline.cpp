@@ -6,6 +6,8 @@
 #include "base/option_ranges.h"
 #include "display/rig_check.h"
 #include "render/cpu/slice_renderer.h"
+#include "render/media/media_renderer.h"
+#include "scene/geometry/media.h"
 
 namespace epipole {
 namespace {
@@ -35,7 +37,7 @@ FramePipeline::FramePipeline(Display display, const RenderOptions& options, Warn
     : options_(validated(options)),
       warn_(std::move(warn)),
       arena_(concurrency_for(options.threads)),
-      cpu_(make_slice_renderer()),
+      cpu_(with_media(make_slice_renderer())),
       planner_(options.cues),
       preparer_(options, cpu_),
       targets_(std::move(display), options, cpu_, std::move(context)) {}
@@ -208,7 +210,7 @@ FramePipeline::Outcome FramePipeline::draw(Frame frame, const cues::Plan& plan,
   RenderTargets::Entry* const entry =
       request.views != nullptr
           ? nullptr
-          : &targets_.get(std::max(coarseness - 1, 0), purpose == Purpose::plain);
+          : &targets_.get(std::max(coarseness - 1, 0), purpose == Purpose::plain, has_media(frame));
   const DisplayModel& display = entry != nullptr ? entry->display : targets_.display().model();
   const auto start = std::chrono::steady_clock::now();
 

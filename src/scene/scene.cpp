@@ -136,6 +136,20 @@ std::size_t Frame::triangle_count() const { return count_in(Primitive::triangles
 std::size_t Frame::point_count() const { return count_in(Primitive::points, *this); }
 std::size_t Frame::line_count() const { return count_in(Primitive::lines, *this); }
 
+std::size_t Frame::voxel_count() const {
+  std::size_t count = 0;
+  for (const Draw& draw : draws)
+    count += draw.mesh && draw.mesh->voxels ? draw.mesh->voxels->grid->levels.size() : 0;
+  return count;
+}
+
+std::size_t Frame::splat_count() const {
+  std::size_t count = 0;
+  for (const Draw& draw : draws)
+    count += draw.mesh && draw.mesh->splats ? draw.mesh->splats->items.size() : 0;
+  return count;
+}
+
 Scene::Scene() : state_(std::make_unique<State>()) {}
 Scene::~Scene() = default;
 Scene::Scene(Scene&&) noexcept = default;

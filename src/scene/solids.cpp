@@ -82,7 +82,9 @@ Frame Solids::apply(const Frame& frame, int rows, bool with_points) {
   };
   for (Draw& draw : result.draws) {
     const DepthPass pass = geometry_of(*draw.mesh).depth_pass;
-    if (pass == DepthPass::triangles || (pass == DepthPass::balls && !with_points)) continue;
+    if (pass == DepthPass::triangles || pass == DepthPass::media ||
+        (pass == DepthPass::balls && !with_points))
+      continue;
     if (draw.surface->textures != Surface{}.textures)
       draw.surface = without_textures(*draw.surface);
     const glm::dmat3 linear = draw.world_from_mesh;

@@ -42,6 +42,9 @@ void validate(const Mesh& mesh) {
   check_limit(corner_count(mesh) / geometry.corners, geometry.limit, geometry.plural);
   if (corner_count(mesh) % geometry.corners != 0)
     fail("a mesh's {} corners do not make whole {}", corner_count(mesh), geometry.plural);
+  if ((mesh.voxels && mesh.primitive != Primitive::voxels) ||
+      (mesh.splats && mesh.primitive != Primitive::splats))
+    fail("a mesh has voxels or splats, but its primitive does not say so");
   geometry.validate(mesh);
   check_range(mesh.radius, 0, 1e30, "a mesh's radius");
   const auto check_count = [&](std::size_t size, std::string_view name) {

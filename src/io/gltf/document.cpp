@@ -11,12 +11,13 @@
 namespace epipole::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 23> supported_extensions{
+constexpr std::array<std::string_view, 24> supported_extensions{
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
+    "KHR_gaussian_splatting",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",

@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 #include "epipole/limits.h"
 #include "io/gltf/clips.h"
+#include "io/gltf/gaussians.h"
 #include "io/gltf/materials.h"
 #include "io/gltf/nodes.h"
 #include "io/gltf/primitives.h"
@@ -120,6 +121,10 @@ class Importer {
         if (!is_drawn(primitive)) continue;
         const MaterialReader::Entry& material = materials_.read(material_of(primitive, variant_));
         Piece& piece = pieces.emplace_back(Piece{{data_.meshes.size(), material.index}});
+        if (has_splats(primitive)) {
+          data_.meshes.push_back(read_splats(primitive, accessors_));
+          continue;
+        }
         Deformable read = primitives_.read(
             primitive, {morphs ? nullptr : &weights, !joints.empty()}, material.uv_sets);
         if (is_animated && !(read.targets.empty() && read.influences.empty()))

@@ -7,6 +7,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "base/quantile.h"
 #include "epipole/image.h"
 
 namespace epipole {
@@ -35,13 +36,5 @@ inline Image reduced_to(const cv::Mat& pixels, int max_side) {
 
 inline glm::dvec2 vector_of(cv::Point2d point) { return {point.x, point.y}; }
 inline cv::Point2d point_of(glm::dvec2 vector) { return {vector.x, vector.y}; }
-
-/// Returns the value that the fraction `part` of the values lies below. There must be at least one.
-template <class Value>
-Value quantile(std::vector<Value> values, double part) {
-  const auto at = values.begin() + std::lround(part * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
-}
 
 }  // namespace epipole

@@ -68,6 +68,7 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
   }
   if (!options.hdri.empty()) environment_ = load_environment(options, scene_, warn);
   DataOptions data = options.data;
+  data.media.keeps_axes |= lower_case(options.up) != "auto";
   if (options.colour && data.colour_by.empty()) data.colour_by = "none";
   const auto judge = [&](const Shape& shape) {
     up_ = judge_up_axis(options.inputs, shape, camera);

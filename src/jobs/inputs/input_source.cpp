@@ -7,6 +7,7 @@
 #include "base/address.h"
 #include "base/fail.h"
 #include "display/display_model.h"
+#include "io/media_file.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -51,7 +52,10 @@ InputSource::InputSource(const SceneOptions& scene, const Options& options, Warn
     fail<OptionError>("an INPUT is required: a model, a recording or a host (see --help)");
   validate(scene);
   up_.axis = stated_up_axis(scene);
-  if (!judges_up_axis(scene)) scene_.up = up_.axis;
+  // Splats are turned upright unless the axis is given, so their files must still see "auto".
+  if (!judges_up_axis(scene) && (has_stream(scene) || !scene.frames.empty()) &&
+      std::ranges::none_of(scene.inputs, names_splats))
+    scene_.up = up_.axis;
   scene_.inputs.clear();
   for (const std::string& input : scene.inputs) {
     if (is_address(input)) {

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "io/image/photo.h"
+#include "io/media_file.h"
 #include "io/video/video_writer.h"
 #include "platform/file.h"
 
@@ -56,6 +57,7 @@ Image key_picture_of(const std::string& path, const VideoFacts& facts) {
 
 bool names_a_photo(const std::string& input) {
   return !is_address(input) && (names_a_picture(input) || names_a_video(input)) &&
+         !names_a_volume(input) &&
          !std::regex_search(std::filesystem::path(input).stem().string(),
                             std::regex(R"((^|[_ -])qs\d)", std::regex::icase));
 }

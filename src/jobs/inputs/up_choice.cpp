@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/importers.h"
+#include "io/media_file.h"
 #include "platform/file.h"
 
 namespace epipole {
@@ -21,7 +22,9 @@ bool names_an_obj(const std::string& input) { return extension_of(input) == ".ob
 
 bool lacks_convention(const std::string& input) {
   const std::string extension = extension_of(input);
-  return !is_address(input) && (extension == ".stl" || extension == ".ply" || extension == ".obj");
+  return !is_address(input) &&
+         (extension == ".stl" || extension == ".ply" || extension == ".obj") &&
+         !names_splats(input);
 }
 
 // Returns true if the header names a program that works with z up, and writes its files so.
@@ -45,6 +48,7 @@ std::string stated_up_axis(const SceneOptions& options) {
       std::string_view(options.up).substr(options.up.starts_with('+') ? 1 : 0);
   const std::string& name = names[find_name("up axis", given, names)];
   if (name != "auto") return name;
+  if (std::ranges::any_of(options.inputs, names_a_volume)) return "z";
   return !options.inputs.empty() && std::ranges::all_of(options.inputs, names_a_table) ? "z" : "y";
 }
 

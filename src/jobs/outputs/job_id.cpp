@@ -40,9 +40,13 @@ class JobText {
   }
 
   void put(const DataOptions& options) {
-    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant] =
-        options;
+    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant,
+                 media] = options;
     add(columns, colour_by, colour_map, colour_range, radius, crease_angle, variant);
+    const auto& [transfer, mode, iso_value, window, crop, clip, spacing, series, keeps_axes] =
+        media;
+    add(std::filesystem::path(transfer).filename().string(), mode ? static_cast<int>(*mode) : -1,
+        iso_value, window, crop, clip, spacing, series, keeps_axes);
   }
 
   // Files count by their contents, which the caller adds.

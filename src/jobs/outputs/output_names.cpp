@@ -29,7 +29,11 @@ std::string stem_of(const SceneOptions& scene) {
   const std::string input = scene.inputs.empty() ? "scene" : scene.inputs.front();
   if (is_address(input)) return "stream";
   if (lower_case(input).starts_with("demo:")) return input.substr(5);
-  const fs::path stem = fs::path(input).stem();
+  // A scan or a capture may be a folder.
+  const fs::path path = fs::absolute(input).lexically_normal();
+  const fs::path stem = path.has_filename() && path.filename() != "meta.json"
+                            ? path.stem()
+                            : path.parent_path().filename();
   // What is drawn of a picture with its depth or second eye beside it must not claim to be one.
   if (names_a_photo(input)) return stem_without_hint(input);
   return extension_of(input) == ".gz" ? stem.stem() : stem;

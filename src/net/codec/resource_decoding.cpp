@@ -55,6 +55,31 @@ Mesh read(const wire::Marks& given) {
   return admitted(std::move(mesh));
 }
 
+Mesh read(const wire::Voxels& given) {
+  const auto axes = read_vector<glm::mat3>(given.axes(), "axes");
+  if (axes.size() != 1) fail("a volume has not three axes");
+  VoxelGrid grid{{given.size_x(), given.size_y(), given.size_z()},
+                 read_vector<std::uint16_t>(given.levels(), "levels"),
+                 given.lowest(),
+                 given.step(),
+                 axes[0]};
+  Voxels voxels{std::make_shared<VoxelGrid>(std::move(grid)),
+                read_vector<TransferPoint>(given.transfer(), "points"),
+                read_enum<VoxelMode>(given.mode(), "mode of voxels"), given.opacity_length(),
+                read_vector<glm::vec4>(given.clip_planes(), "planes")};
+  return admitted({.positions = read_vector<glm::vec3>(given.outline(), "positions"),
+                   .primitive = Primitive::voxels,
+                   .voxels = std::make_shared<Voxels>(std::move(voxels))});
+}
+
+Mesh read(const wire::Splats& given) {
+  Splats splats{read_vector<Splat>(given.items(), "splats"), given.degree(),
+                read_vector<std::int16_t>(given.harmonics(), "harmonics"), given.is_anti_aliased()};
+  return admitted({.positions = read_vector<glm::vec3>(given.outline(), "positions"),
+                   .primitive = Primitive::splats,
+                   .splats = std::make_shared<Splats>(std::move(splats))});
+}
+
 Texture read(const wire::Texture& given) {
   return {read_raster<Rgba8>(given, "a texture"), read_enum<Wrap>(given.wrap_u(), "wrap mode"),
           read_enum<Wrap>(given.wrap_v(), "wrap mode"), given.smooth()};
@@ -149,6 +174,8 @@ Decoded decode_resource(const std::string& bytes) {
   const auto& resource = *flatbuffers::GetRoot<wire::Resource>(bytes.data());
   if (const auto* mesh = resource.content_as_Mesh()) return share(mesh);
   if (const auto* marks = resource.content_as_Marks()) return share(marks);
+  if (const auto* voxels = resource.content_as_Voxels()) return share(voxels);
+  if (const auto* splats = resource.content_as_Splats()) return share(splats);
   if (const auto* texture = resource.content_as_Texture()) return share(texture);
   if (const auto* environment = resource.content_as_Environment()) return share(environment);
   if (const auto* material = resource.content_as_Material()) return share(material);

@@ -20,9 +20,36 @@ std::string finish(Builder& builder, flatbuffers::Offset<Content> content) {
   return bytes_of(builder);
 }
 
+std::string encode_voxels(const Mesh& mesh) {
+  const Voxels& voxels = *mesh.voxels;
+  const VoxelGrid& grid = *voxels.grid;
+  Builder builder = builder_for(mesh.positions, grid.levels, voxels.transfer);
+  const auto outline = write_vector<float>(builder, mesh.positions);
+  const auto levels = write_vector<std::uint16_t>(builder, grid.levels);
+  const auto axes = write_vector<float>(builder, std::span(&grid.axes, 1));
+  const auto transfer = write_vector<wire::TransferPoint>(builder, voxels.transfer);
+  const auto planes = write_vector<float>(builder, voxels.clip_planes);
+  return finish(builder, wire::CreateVoxels(builder, outline, grid.size.x, grid.size.y, grid.size.z,
+                                            levels, grid.lowest, grid.step, axes, transfer,
+                                            static_cast<wire::VoxelMode>(voxels.mode),
+                                            voxels.opacity_length, planes));
+}
+
+std::string encode_splats(const Mesh& mesh) {
+  const Splats& splats = *mesh.splats;
+  Builder builder = builder_for(mesh.positions, splats.items, splats.harmonics);
+  const auto outline = write_vector<float>(builder, mesh.positions);
+  const auto items = write_vector<float>(builder, splats.items);
+  const auto harmonics = write_vector<std::int16_t>(builder, splats.harmonics);
+  return finish(builder, wire::CreateSplats(builder, outline, items, splats.degree, harmonics,
+                                            splats.is_anti_aliased));
+}
+
 }  // namespace
 
 std::string encode(const Mesh& mesh) {
+  const WireCoding coding = geometry_of(mesh).wire;
+  if (coding.is_medium) return coding.are_voxels ? encode_voxels(mesh) : encode_splats(mesh);
   Builder builder = builder_for(mesh.positions, mesh.indices, mesh.normals, mesh.uvs[0],
                                 mesh.uvs[1], mesh.tangents, mesh.colours, mesh.radii);
   if (mesh.positions.empty()) fail("a drawn mesh has no vertices");
@@ -35,7 +62,6 @@ std::string encode(const Mesh& mesh) {
   const auto colours = write_vector<float>(builder, mesh.colours);
   const auto vertices = wire::CreateMesh(builder, positions, indices, normals, uvs_0, uvs_1,
                                          tangents, colours, mesh.crease_angle);
-  const WireCoding coding = geometry_of(mesh).wire;
   if (!coding.is_marks) return finish(builder, vertices);
   const auto radii = write_vector<float>(builder, mesh.radii);
   return finish(builder,

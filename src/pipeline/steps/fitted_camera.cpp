@@ -7,6 +7,7 @@
 #include "base/option_ranges.h"
 #include "pipeline/steps/framed_points.h"
 #include "scene/geometry/geometry.h"
+#include "scene/geometry/media.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -260,7 +261,7 @@ void FittedCamera::fit_automatic(const Frame& frame, const FramedPoints& framed,
           "little or nothing of the scene shows; it may face away, or have parts very far apart");
     }
     // An outlier may happen to be in view, far behind the rest.
-    if (visible && outliers_) {
+    if (visible && (outliers_ || frame.splat_count() > 0)) {
       range_ = {std::clamp(visible->near, range_.far, range_.near),
                 std::clamp(visible->far, range_.far, range_.near)};
     } else if (visible) {

@@ -4,6 +4,7 @@
 #include "display/packing/tiles.h"
 #include "display/region.h"
 #include "epipole/limits.h"
+#include "render/media/media_renderer.h"
 
 namespace epipole {
 
@@ -37,9 +38,9 @@ void RenderTargets::restrict_to(const Rect& part) {
   part_ = part;
 }
 
-RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain) {
+RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain, bool has_media) {
   while (halvings > 0 && !coarsened(display_.model(), 1 << halvings)) --halvings;
-  Entry& entry = entries_[{halvings, is_plain}];
+  Entry& entry = entries_[{halvings, is_plain, has_media}];
   if (entry.target) return entry;
   entry.display = halvings > 0 ? *coarsened(display_.model(), 1 << halvings) : display_.model();
   if (part_) entry.display.region = part_;
@@ -47,6 +48,9 @@ RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain) {
               "pixels in a picture that is held whole");
   if (entry.display.volume) {
     entry.target = make_volume_target(entry.display);
+  } else if (context_ && has_media) {
+    if (double_frustum_) fail<OptionError>("double frusta do not draw voxels or splats");
+    entry.target = make_row_target(entry.display, with_media(make_gpu_renderer(context_)));
   } else if (context_) {
     entry.target =
         make_gpu_target(entry.display, context_, double_frustum_ && takes_double_frusta(display_));
@@ -68,7 +72,7 @@ DrawStats RenderTargets::draw_views(PreparedFrame prepared, const Viewing& viewi
                                     ViewSink& sink) {
   const DisplayModel& display = display_.model();
   if (display.volume) fail<OptionError>("a volume has slices, and no views");
-  if (!view_renderer_) view_renderer_ = context_ ? make_gpu_renderer(context_) : cpu_;
+  if (!view_renderer_) view_renderer_ = context_ ? with_media(make_gpu_renderer(context_)) : cpu_;
   if (sink.wants_linear()) {
     prepared.style.linear = true;
     prepared.style.tone_mapping = false;

@@ -34,8 +34,8 @@ class RenderTargets {
   void restrict_to(const Rect& part);
 
   /// Returns the entry whose views' sides are halved `halvings` times, as far as the display
-  /// allows. Throws Error for a picture past the limits.
-  Entry& get(int halvings, bool is_plain);
+  /// allows. With media, the CPU packs. Throws Error for a picture past the limits.
+  Entry& get(int halvings, bool is_plain, bool has_media);
 
   /// Draws and packs. With `reuse`, it may draw only what has changed since the entry's last frame.
   DrawStats draw(const PreparedFrame& prepared, const Rig& rig, Entry& entry, bool reuse) const;
@@ -51,7 +51,7 @@ class RenderTargets {
   std::shared_ptr<gpu::Context> context_;
   bool reads_back_;
   bool double_frustum_;
-  std::map<std::pair<int, bool>, Entry> entries_;
+  std::map<std::tuple<int, bool, bool>, Entry> entries_;
   /// These two serve draw_views().
   std::shared_ptr<Renderer> view_renderer_;
   PostProcessor post_processor_;

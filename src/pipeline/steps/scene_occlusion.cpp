@@ -1,6 +1,7 @@
 #include "pipeline/steps/scene_occlusion.h"
 
 #include "render/bake/casters.h"
+#include "scene/geometry/media.h"
 
 namespace epipole {
 
@@ -65,7 +66,7 @@ std::vector<const OccludedMesh*> SceneOcclusion::find(const Frame& frame, std::s
     const Draw& draw = frame.draws[i];
     const bool is_still =
         has_background ? i >= own || draw.layer == Layer::background : !is_animated;
-    if (i == sky_box || !(is_still || is_animated)) continue;
+    if (i == sky_box || draws_medium(draw) || !(is_still || is_animated)) continue;
     Selection& selection = is_still ? still : moving;
     selection.numbers.push_back(i);
     selection.receivers.push_back(draw);

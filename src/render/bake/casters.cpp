@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "scene/geometry/media.h"
 #include "scene/geometry/primitives.h"
 
 namespace epipole {
 
 bool blocks_light(const Draw& draw) {
-  return draw.surface->material.transmission < 0.5F ||
-         draw.surface->texture(Slot::transmission) != nullptr;
+  return !draws_medium(draw) && (draw.surface->material.transmission < 0.5F ||
+                                 draw.surface->texture(Slot::transmission) != nullptr);
 }
 
 bool glows(const Draw& draw) {

@@ -4,6 +4,7 @@
 #include "render/common/changes.h"
 #include "render/effects/post_processor.h"
 #include "render/targets/render_target.h"
+#include "scene/geometry/media.h"
 
 namespace epipole {
 namespace {
@@ -18,8 +19,9 @@ class RowTarget final : public RenderTarget {
 
   DrawStats draw(const Frame& frame, const Rig& rig, const Style& style, const Effects& effects,
                  const DepthRange& range, bool reuse) override {
-    // A frame with points is nearly always drawn whole, and keeping its views would cost a copy.
-    reuse = reuse && !(effects.any() && frame.point_count() > 0);
+    // A frame with points or media is nearly always drawn whole, and keeping its views would cost a
+    // copy.
+    reuse = reuse && !(effects.any() && frame.point_count() > 0) && !has_media(frame);
     if (!reuse || effects != effects_ || range != range_) tracker_.forget();
     effects_ = effects;
     range_ = range;

@@ -4,6 +4,7 @@
 #include "base/colour.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "render/media/media_samples.h"
 #include "render/targets/render_target.h"
 #include "scene/geometry/primitives.h"
 
@@ -59,6 +60,10 @@ class VolumeTarget final : public RenderTarget {
 
  private:
   void draw(const Mesh& mesh, const glm::dmat4& matrix) {
+    for_each_media_sample(mesh, matrix, 0.7 * std::min(voxel_.z, 1.0F),
+                          [&](const glm::vec3& at, const glm::vec3& colour) {
+                            put(at, SrgbTables::get().encode(colour * exposure_));
+                          });
     const glm::mat3 turn = normal_matrix(matrix);
     const TextureMap& map = surface_->material.map(Slot::colour);
     const std::vector<glm::vec2>& uvs = mesh.uvs[mesh.uvs[map.uv_set].empty() ? 0 : map.uv_set];
@@ -145,13 +150,15 @@ class VolumeTarget final : public RenderTarget {
   }
 
   void put(const Sample& sample) {
-    const std::optional<Rgba8> colour = colour_of(sample);
-    const glm::vec3 at = sample.position;
-    if (!colour || !(std::abs(at.z) < half_.z)) return;
+    if (const std::optional<Rgba8> colour = colour_of(sample)) put(sample.position, *colour);
+  }
+
+  void put(const glm::vec3& at, Rgba8 colour) {
+    if (!(std::abs(at.z) < half_.z)) return;
     const int count = volume_.slices;
     if (!volume_.rotates)
       return light(std::min(static_cast<int>((half_.z - at.z) / voxel_.z), count - 1), at.x, at.y,
-                   *colour);
+                   colour);
     // A sample goes to the nearest slice, and to all that pass within half a pixel.
     const double step = pi / count;
     const double radius = std::hypot(at.x, at.z);
@@ -161,7 +168,7 @@ class VolumeTarget final : public RenderTarget {
       const int turn = (k + 4 * count) % (2 * count);
       light(turn % count,
             static_cast<float>(radius * std::cos((angle - k) * step) * (turn < count ? 1 : -1)),
-            at.y, *colour);
+            at.y, colour);
     }
   }
 

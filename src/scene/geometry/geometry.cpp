@@ -9,13 +9,15 @@ namespace epipole {
 namespace {
 
 // These are in the order of Primitive.
-constexpr std::array geometries{&triangle_geometry, &point_geometry, &line_geometry};
+constexpr std::array geometries{&triangle_geometry, &point_geometry, &line_geometry,
+                                &voxel_geometry, &splat_geometry};
 
 }  // namespace
 
 const Geometry& geometry_of(Primitive primitive) {
   const auto index = static_cast<std::size_t>(primitive);
-  if (index >= geometries.size()) fail("a mesh is not of triangles, points or lines");
+  if (index >= geometries.size())
+    fail("a mesh is not of triangles, points, lines, voxels or splats");
   return *geometries[index];
 }
 
@@ -28,6 +30,7 @@ const Geometry& geometry_of(const WireCoding& wire) {
 
 bool has_sound_primitive(const Mesh& mesh) {
   const Geometry& geometry = geometry_of(mesh);
+  if (geometry.depth_pass == DepthPass::media) return true;
   for (std::size_t i = 0; i < corner_count(mesh); i += geometry.corners) {
     if (geometry.is_sound(mesh, i)) return true;
   }

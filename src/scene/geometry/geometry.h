@@ -16,13 +16,17 @@ enum class DepthPass : std::uint8_t {
   balls,
   /// No renderer draws this geometry, so Geometry::as_triangles first turns it into triangles.
   none,
+  /// Voxels and splats are blended over the surfaces afterwards.
+  media,
 };
 
-/// Says which tables of net/wire.fbs hold a geometry. A triangle mesh is a Mesh table, and the
-/// others wrap that in a Marks table.
+/// Says which tables of net/wire.fbs hold a geometry. A triangle mesh is a Mesh table, points and
+/// lines wrap that in a Marks table, and media have tables of their own.
 struct WireCoding {
   bool is_marks = false;
   bool are_lines = false;
+  bool is_medium = false;
+  bool are_voxels = false;
 
   bool operator==(const WireCoding&) const = default;
 };
@@ -53,13 +57,15 @@ struct Geometry {
   /// Returns the box that holds a repaired mesh, with its thickness.
   Box (*bounds)(const Mesh& mesh);
   /// Makes triangles that look like a repaired mesh, and are at least `min_radius` thick. Throws
-  /// Error past a limit. It is null for triangles.
+  /// Error past a limit. It is null for triangles and media.
   Mesh (*as_triangles)(const Mesh& mesh, double min_radius);
 };
 
 extern const Geometry triangle_geometry;
 extern const Geometry point_geometry;
 extern const Geometry line_geometry;
+extern const Geometry voxel_geometry;
+extern const Geometry splat_geometry;
 
 /// Throws Error if the value names no primitive.
 const Geometry& geometry_of(Primitive primitive);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/geometry/bounds.h"
+#include "scene/geometry/media.h"
 #include "scene/geometry/sky_box.h"
 
 namespace epipole {
@@ -157,6 +158,8 @@ std::optional<std::size_t> count_if_negligible(const Frame& frame, const Box& bo
 }  // namespace
 
 std::optional<Outliers> find_outliers(const Frame& frame, const Box& bounds) {
+  // A medium's outline has already left out what is far from its subject.
+  if (has_media(frame)) return std::nullopt;
   if (const auto sky = find_sky_box(frame)) {
     const double margin = 1e-6 * glm::length(sky->contents.size());
     return Outliers{{sky->contents.low - margin, sky->contents.high + margin}, sky->contents};

@@ -11,6 +11,7 @@
 #include "scene/geometry/marks.h"
 #include "scene/geometry/outliers.h"
 #include "scene/model/colour_maps.h"
+#include "scene/model/media_models.h"
 
 namespace epipole {
 namespace {
@@ -156,6 +157,7 @@ std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
 }
 
 void validate(const DataOptions& options) {
+  validate(options.media);
   check_option(options.crease_angle.value_or(0), ranges::crease_angle);
   if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)
     fail<OptionError>("name three columns, for x, y and z, or two for flat data");

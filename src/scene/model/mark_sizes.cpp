@@ -9,7 +9,7 @@
 namespace epipole {
 
 void size_marks(ModelData& data) {
-  const auto is_marks = [](const Mesh& mesh) { return mesh.primitive != Primitive::triangles; };
+  const auto is_marks = [](const Mesh& mesh) { return geometry_of(mesh).wire.is_marks; };
   if (data.parts.size() < 2 || std::ranges::none_of(data.meshes, is_marks)) return;
   std::vector<std::pair<Box, double>> extents;
   extents.reserve(data.meshes.size());

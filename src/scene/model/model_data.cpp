@@ -39,7 +39,7 @@ void check_parts(const ModelData& data) {
   }
   check_limit(triangles, limits::triangles, "triangles");
   check_limit(vertices, limits::vertices, "vertices");
-  if (vertices == 0) fail("there are no triangles to draw");
+  if (vertices == 0 && !anything) fail("there are no triangles to draw");
   if (!anything && triangles == 0) fail("all its points or lines are degenerate or not finite");
   if (!anything) fail("all {} triangles are degenerate or not finite", triangles);
 }

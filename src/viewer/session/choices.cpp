@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "io/image/photo.h"
+#include "io/media_file.h"
 #include "io/video/video_writer.h"
 #include "viewer/session/orbit.h"
 
@@ -27,7 +28,8 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
   next.frame = {};
   ++next.scene_number;
   const auto picture = std::ranges::find_if(inputs, [](const std::string& input) {
-    return (names_a_picture(input) || names_a_video(input)) && !names_a_photo(input);
+    return (names_a_picture(input) || names_a_video(input)) && !names_a_photo(input) &&
+           !names_a_volume(input);
   });
   if (picture != inputs.end()) {
     if (inputs.size() > 1) fail<OptionError>("{}: a quilt is shown by itself", *picture);

@@ -2,6 +2,7 @@
 
 #include "io/image/photo.h"
 #include "io/importers.h"
+#include "io/media_file.h"
 #include "io/video/video_writer.h"
 #include "jobs/natural_order.h"
 
@@ -17,7 +18,8 @@ bool can_be_shown(const std::string& file) {
 std::vector<std::string> items_among(const std::vector<std::string>& inputs) {
   std::vector<std::string> items;
   for (const std::string& input : inputs) {
-    if (std::error_code ignored; !std::filesystem::is_directory(input, ignored)) {
+    if (std::error_code ignored;
+        !std::filesystem::is_directory(input, ignored) || names_a_medium(input)) {
       items.push_back(input);
       continue;
     }

@@ -1,0 +1,183 @@
+#include "scene/model/media_models.h"
+
+#include <glm/ext/matrix_transform.hpp>
+#include <span>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "scene/geometry/bounds.h"
+#include "scene/geometry/media.h"
+#include "scene/model/colour_maps.h"
+#include "scene/validate.h"
+
+namespace epipole {
+namespace {
+
+std::vector<glm::vec4> planes_for(const MediaOptions& options, const Box& box) {
+  std::vector<glm::vec4> planes;
+  for (int i = 0; i < std::ssize(options.crop); ++i) {
+    const int k = i / 2;
+    glm::dvec4 plane(0, 0, 0, -std::lerp(box.low[k], box.high[k], options.crop[i]));
+    plane[k] = 1;
+    planes.emplace_back(i % 2 == 0 ? -plane : plane);
+  }
+  if (const std::vector<double>& clip = options.clip; !clip.empty()) {
+    const glm::dvec3 normal = glm::normalize(glm::dvec3(clip[0], clip[1], clip[2]));
+    const double beyond =
+        glm::dot(glm::abs(normal), box.size()) * (clip.size() > 3 ? clip[3] - 0.5 : 0);
+    planes.emplace_back(normal, -glm::dot(normal, box.centre()) - beyond);
+  }
+  return planes;
+}
+
+void apply_transfer(Voxels& voxels, const Histogram& histogram, const std::string& name,
+                    const Warn& warn) {
+  if (const auto preset = ct_preset(name)) {
+    if (!histogram.is_in_hounsfield_units())
+      report(warn,
+             "'{}' is for CT in Hounsfield units, but its values run from {:.4g} to {:.4g}; "
+             "--window-level moves it",
+             name, histogram.quantile(0), histogram.quantile(1));
+    voxels.transfer = *preset;
+    voxels.opacity_length = 1;
+  } else if (!name.empty() && name != "auto") {
+    recolour(voxels.transfer, name);
+  }
+}
+
+Voxels voxels_of(VoxelGrid grid, ScanKind kind, const MediaOptions& options,
+                 const std::vector<TransferPoint>& transfer, const Warn& warn) {
+  for (int k = 0; k < 3 && options.spacing; ++k)
+    grid.axes[k] = glm::normalize(grid.axes[k]) * static_cast<float>((*options.spacing)[k]);
+  const float voxel =
+      std::min({glm::length(grid.axes[0]), glm::length(grid.axes[1]), glm::length(grid.axes[2])});
+  const Box box = Box{glm::dvec3(0), grid.size - 1}.transformed(glm::dmat3(grid.axes));
+  Voxels voxels{.grid = std::make_shared<VoxelGrid>(std::move(grid)),
+                .transfer = {{}},
+                .opacity_length = voxel};
+  validate(Mesh{.primitive = Primitive::voxels, .voxels = std::make_shared<Voxels>(voxels)});
+  voxels.clip_planes = planes_for(options, box);
+
+  const Histogram histogram(*voxels.grid);
+  const std::string name = lower_case(options.transfer);
+  std::optional<VoxelMode> mode = options.iso_value ? VoxelMode::isosurface : options.mode;
+  if (!mode && (!transfer.empty() || ct_preset(name))) mode = VoxelMode::composite;
+  choose_look(voxels, histogram, kind, mode);
+  if (transfer.empty()) {
+    apply_transfer(voxels, histogram, name, warn);
+  } else {
+    voxels.transfer = transfer;
+    voxels.opacity_length = histogram.is_in_hounsfield_units() ? 1 : voxel;
+  }
+  if (options.window && voxels.mode != VoxelMode::labels)
+    set_window(voxels.transfer, *options.window);
+  if (options.iso_value) {
+    const double shift = *options.iso_value - value_at_opacity(voxels.transfer, 0.5F);
+    for (TransferPoint& point : voxels.transfer) point.value += shift;
+  }
+  if (const double highest =
+          voxels.grid->lowest + voxels.grid->step * std::ranges::max(voxels.grid->levels);
+      value_at_opacity(transfer_of_mode(voxels), 1e-3F) >= highest)
+    report(warn, "nothing of it shows, as its values run only from {:.4g} to {:.4g}",
+           voxels.grid->lowest, highest);
+  return voxels;
+}
+
+}  // namespace
+
+void validate(const MediaOptions& options) {
+  const auto& crop = options.crop;
+  if (!crop.empty() &&
+      (crop.size() != 6 || !(crop[0] < crop[1] && crop[2] < crop[3] && crop[4] < crop[5])))
+    fail<OptionError>("--crop takes a lower and a higher part for x, y and z, as in 0,1,0,0.8,0,1");
+  const auto& clip = options.clip;
+  if (!clip.empty() &&
+      (clip.size() < 3 || clip.size() > 4 || (clip[0] == 0 && clip[1] == 0 && clip[2] == 0)))
+    fail<OptionError>("--clip takes a direction, and perhaps the part to keep, as in 0,0,1,0.7");
+  for (const double number : crop) check_option(number, -100, 100, "a part of the box to crop");
+  for (const double number : clip) check_option(number, -1e9, 1e9, "a number of the clip plane");
+  if (clip.size() > 3) check_option(clip[3], -100, 100, "the part that clipping keeps");
+  if (options.window) check_option(options.window->x, 1e-30, 1e30, "the window's width");
+  if (options.window) check_option(options.window->y, -1e30, 1e30, "the window's level");
+  check_option(options.iso_value.value_or(0), -1e30, 1e30, "the isosurface's value");
+  for (int k = 0; k < 3 && options.spacing; ++k)
+    check_option((*options.spacing)[k], 1e-9, 1e9, "the spacing");
+  if (options.iso_value && options.mode.value_or(VoxelMode::isosurface) != VoxelMode::isosurface)
+    fail<OptionError>("--iso-value shows an isosurface, and no other mode");
+}
+
+ModelData model_of(Scan scan, const MediaOptions& options,
+                   const std::vector<TransferPoint>& transfer, const Warn& warn) {
+  // Two channels are magenta and green instead, which the colour-blind can tell apart.
+  constexpr std::array<glm::vec3, 6> tints{
+      {{1, 0, 0}, {0, 1, 0}, {0.1F, 0.3F, 1}, {1, 1, 1}, {0, 1, 1}, {1, 1, 0}}};
+  const bool has_several = scan.channels.size() > 1;
+  MediaOptions own = options;
+  if (has_several && !own.mode && !own.iso_value) own.mode = VoxelMode::maximum;
+  ModelData data;
+  for (std::size_t i = 0; i < scan.channels.size(); ++i) {
+    Voxels voxels = voxels_of(std::move(scan.channels[i]), scan.kind, own, transfer,
+                              has_several ? Warn{} : warn);
+    const glm::vec3 tint =
+        scan.channels.size() == 2 && i == 0 ? glm::vec3(1, 0, 1) : tints[i % tints.size()];
+    for (TransferPoint& point : voxels.transfer) point.colour = has_several ? tint : point.colour;
+    data.add(
+        {.primitive = Primitive::voxels, .voxels = std::make_shared<Voxels>(std::move(voxels))}, {},
+        glm::translate(glm::dmat4(1), scan.origin));
+  }
+  return data;
+}
+
+ModelData model_of(Splats splats, const glm::dmat3& gltf_from_file, const MediaOptions& options) {
+  ModelData data;
+  data.add({.primitive = Primitive::splats, .splats = std::make_shared<Splats>(std::move(splats))},
+           {}, options.keeps_axes ? glm::dmat3(1) : gltf_from_file);
+  data.meshes[0].positions = subject_of(*data.meshes[0].splats);
+  if (data.meshes[0].positions.empty()) fail("it has no splat that can be seen");
+  return data;
+}
+
+void crop_splats(ModelData& data, const MediaOptions& options) {
+  if (options.crop.empty() && options.clip.empty()) return;
+  Box box;
+  for (const ModelData::Part& part : data.parts) {
+    if (const auto& splats = data.meshes[part.mesh].splats)
+      box.add(finite_bounds(subject_of(*splats)).transformed(part.model_from_mesh));
+  }
+  if (box.empty()) return;
+  const std::vector<glm::vec4> planes = planes_for(options, box);
+  const std::vector<Mesh> whole = data.meshes;
+  bool has_any = false;
+  for (ModelData::Part& part : data.parts) {
+    if (!whole[part.mesh].splats) continue;
+    const Splats& all = *whole[part.mesh].splats;
+    Splats kept{.degree = all.degree, .is_anti_aliased = all.is_anti_aliased};
+    const std::size_t stride = 3 * all.coefficient_count();
+    for (std::size_t i = 0; i < all.items.size(); ++i) {
+      if (!is_unclipped(planes, transform_point(part.model_from_mesh, all.items[i].position)))
+        continue;
+      kept.items.push_back(all.items[i]);
+      std::ranges::copy(std::span(all.harmonics).subspan(i * stride, stride),
+                        std::back_inserter(kept.harmonics));
+    }
+    has_any |= !kept.items.empty();
+    data.meshes[part.mesh] = {};
+    part.mesh = data.meshes.size();
+    data.meshes.push_back(
+        {.primitive = Primitive::splats, .splats = std::make_shared<Splats>(std::move(kept))});
+  }
+  if (!has_any) fail<OptionError>("cropping leaves none of its splats");
+}
+
+void set_window(Frame& frame, glm::dvec2 window) {
+  for (Draw& draw : frame.draws) {
+    if (!draw.mesh->voxels || draw.mesh->voxels->mode == VoxelMode::labels) continue;
+    Voxels voxels = *draw.mesh->voxels;
+    set_window(voxels.transfer, window);
+    Mesh mesh = *draw.mesh;
+    mesh.voxels = std::make_shared<Voxels>(std::move(voxels));
+    draw.mesh = std::make_shared<Mesh>(std::move(mesh));
+  }
+}
+
+}  // namespace epipole
