@@ -23,6 +23,7 @@ int main(int count, char** words) try {
 
   // The commands go first, as a child's peak memory starts from its parent's.
   const bool command = time_whole_command(settings);
+  const bool media = time_media(settings);
   const bool photos = time_photos(settings);
   const bool large = time_large_jobs(settings);
   const bool renderers = compare_renderers(settings);
@@ -33,8 +34,8 @@ int main(int count, char** words) try {
   time_loading(settings);
   const bool viewer = time_viewer(settings);
   const bool compositing = time_compositing(settings);
-  return time_streaming(settings) && large && photos && compositing && viewer && accelerations &&
-                 cues && renderers && scenes && command
+  return time_streaming(settings) && large && photos && media && compositing && viewer &&
+                 accelerations && cues && renderers && scenes && command
              ? 0
              : 1;
 } catch (const std::exception& error) {

@@ -211,6 +211,10 @@ GLuint link(const std::string& defines, std::string_view vertex, std::string_vie
 
 }  // namespace
 
+GLuint link_program(std::string_view vertex, std::string_view fragment) {
+  return link("", vertex, fragment);
+}
+
 GLuint make_depth_program() { return link("", depth_vertex_shader, "void main() {}"); }
 
 GLuint make_ground_program(const Style& style) {

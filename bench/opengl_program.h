@@ -18,6 +18,9 @@ inline constexpr int ground_unit = slot_count + 2;
 GLuint make_program(const Material& material, const Style& style, const DrawStyle& look,
                     const FilteredEnvironment* environment);
 
+/// Compiles a program of GLSL 3.30 whose sources have no line for the version.
+GLuint link_program(std::string_view vertex, std::string_view fragment);
+
 /// Compiles a program that writes only depth. Its uniform is clip_from_mesh.
 GLuint make_depth_program();
 

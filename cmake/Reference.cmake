@@ -7,7 +7,7 @@ target_link_libraries(epipole_traffic PUBLIC epipole::host)
 add_executable(epipole-peer tests/support/peer.cpp tests/support/swarm.cpp)
 target_link_libraries(epipole-peer PRIVATE epipole::host fmt::fmt)
 
-add_library(epipole_reference STATIC tests/support/ray_caster.cpp tests/support/folder.cpp
+add_library(epipole_reference STATIC tests/support/ray_caster.cpp tests/support/folder.cpp tests/support/media_reference.cpp
   tests/support/process.cpp tests/support/drills.cpp tests/support/swarm.cpp
   tests/support/virtual_screen.cpp)
 if(EPIPOLE_AR)

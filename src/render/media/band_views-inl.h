@@ -35,6 +35,8 @@ struct Slab {
   float front = 0;
   float back = 0;
   bool takes_maximum = false;
+  /// In a volume, a view that looks more aslant goes through more matter.
+  bool is_volume = false;
 };
 
 /// Holds one band of the views of a group, and the line that is being made for them. A line's
@@ -60,6 +62,11 @@ class BandViews {
     depths_ = memory.depths.data();
     for (std::size_t view = 0; view < open_.size(); ++view) {
       for (int x = 0; x < job.size.x; x += 64) open_[view].add(x, low_bits(job.size.x - x));
+      const auto length_of = [&](float slope) {
+        return glm::length(glm::vec3(slope, job.views.rise, 1));
+      };
+      longer_.push_back(length_of(job.views.slopes[group.first + view]) / length_of(group.slope) -
+                        1);
       if (job.is_deep()) begin_depths(static_cast<int>(view));
     }
   }
@@ -79,6 +86,7 @@ class BandViews {
 
   /// Blends the line into every view, and empties it.
   void blend(const Slab& slab) {
+    if (group.spread > 0 && !slab.takes_maximum) sharpen();
     ColumnSet& reach = needed;
     reach = filled;
     if (group.spread > 0) {
@@ -121,6 +129,27 @@ class BandViews {
   ColumnSet needed;
 
  private:
+  // Interpolating between columns blurs a line, and this makes up for that on average.
+  void sharpen() {
+    constexpr float k = 0.11F;
+    for (int word = filled.word_count() - 1; word >= 0; --word)
+      filled.add(64 * word + 1, filled.word(word));
+    for (int word = 0; word < filled.word_count(); ++word)
+      filled.word(word) |= filled.window(64 * word + 1);
+    Channels before{vec3(0.0F), 0.0F};
+    for (int word = 0; word < filled.word_count(); ++word) {
+      for (std::uint64_t bits = filled.word(word); bits != 0;) {
+        float* const column = line + (64 * word + take_bit(bits)) * column_floats;
+        const Channels own = load_column(column);
+        const Channels after = load_column(column + column_floats);
+        store_column({own.rgb * (1 + 2 * k) - (before.rgb + after.rgb) * k,
+                      own.alpha * (1 + 2 * k) - (before.alpha + after.alpha) * k},
+                     column);
+        before = own;
+      }
+    }
+  }
+
   // Returns the line's column that a view's first pixel shows.
   [[nodiscard]] float shift_of(std::size_t view, float parallax) const {
     const float shift = (job.views.slopes[group.first + view] - group.slope) * parallax;
@@ -155,6 +184,7 @@ class BandViews {
     const real part = shift - static_cast<float>(first);
     const real per_parallax = 1 / std::max(slab.back - slab.front, 1e-3F);
     const real solid = job.style.min_alpha;
+    const real longer = slab.is_volume ? longer_[view] : 0;
     for (int word = 0; word < width / 64; ++word) {
       std::uint64_t bits = reach.window(64 * word + first) & open_[view].word(word);
       if (bits == 0) continue;
@@ -172,6 +202,9 @@ class BandViews {
         float* const depths = IsDeep ? view_depths(view) + 2 * lanes * (64 * word + x) : nullptr;
         if constexpr (IsDeep)
           weight = weight * up_to((real(load(depths)) - slab.front) * per_parallax, 1.0F);
+        // To first order, a longer way raises 1 - alpha to a power.
+        if constexpr (!TakesMaximum)
+          weight = weight * (1.0F + longer - longer * mix(left.alpha, right.alpha, part));
         const real second = weight * part;
         weight = weight - second;
         if constexpr (TakesMaximum) {
@@ -194,6 +227,8 @@ class BandViews {
   /// Each view has the columns that are not yet opaque, and those that anything was blended into.
   std::vector<ColumnSet> open_;
   std::vector<ColumnSet> touched_;
+  /// A view's rays are longer than those of the group's middle view by this part.
+  std::vector<float> longer_;
   float* views_;
   float* depths_;
 };

@@ -42,7 +42,7 @@ class VoxelLines final : public LineSource {
     std::uint64_t* const due = &due_[static_cast<std::size_t>(slab) * words_];
     if (std::all_of(due, due + words_, [](std::uint64_t bits) { return bits == 0; })) return;
     const Slab parallaxes{band_.job.parallax_at(z_of(slab)), band_.job.parallax_at(z_of(slab + 1)),
-                          staged_.voxels->mode == VoxelMode::maximum};
+                          staged_.voxels->mode == VoxelMode::maximum, true};
     band_.find_needed((parallaxes.front + parallaxes.back) / 2);
     const Slice front = slice_at(z_of(slab));
     const Slice back = slice_at(z_of(slab + 1));
@@ -50,9 +50,12 @@ class VoxelLines final : public LineSource {
     for (int word = 0; word < words_; ++word) {
       // A hidden column may come into sight further back.
       due[words_ + word] |= due[word] & ~band_.needed.word(word);
-      for (std::uint64_t bits = due[word] & band_.needed.word(word); bits != 0;)
-        has_any |= sample(64 * word + take_bit(bits), slab, front, back);
+      for (std::uint64_t bits = due[word] & band_.needed.word(word); bits != 0;) {
+        batch_[count_++].column = 64 * word + take_bit(bits);
+        if (count_ == batch_.size()) has_any |= draw_batch(slab, front, back);
+      }
     }
+    has_any |= draw_batch(slab, front, back);
     if (has_any) band_.blend(parallaxes);
   }
 
@@ -76,6 +79,25 @@ class VoxelLines final : public LineSource {
     vec3 start;
     glm::vec3 step;
   };
+
+  /// Holds the entries at a slab's front, middle and back. With no middle, thin bone would show
+  /// rings.
+  struct Sampled {
+    std::array<real, 3> entries;
+    int column;
+    int distance;
+  };
+
+  /// Holds what half of a slab adds to a column, and the part of the way through the slab at which
+  /// it is lit. The column is negative if it needs no light.
+  struct Matter {
+    vec3 colour;
+    real weight;
+    real part;
+    int column;
+  };
+
+  static constexpr std::size_t batch_size = 16;
 
   [[nodiscard]] float z_of(int slab) const {
     return staged_.near - staged_.thickness * static_cast<float>(slab);
@@ -160,68 +182,117 @@ class VoxelLines final : public LineSource {
     const real side = pick(normal.z < 0.0F, -1.0F, 1.0F);
     const real diffuse =
         0.2F + 0.4F * normal.z * side + 0.5F * max(dot(normal, staged_.light) * side, 0.0F);
-    real highlight = dot(normal, halfway_);
+    // The floor keeps the power from being denormal, which is very slow.
+    real highlight = max(abs(dot(normal, halfway_)), 0.5F);
     for (int i = 0; i < 5; ++i) highlight = highlight * highlight;
     return colour * mix(0.8F, diffuse, firmness) + vec3(0.15F * highlight * firmness);
   }
 
-  // Returns whether the slab has anything to show in this column.
-  HWY_INLINE bool sample(int column, int slab, const Slice& front, const Slice& back) {
+  // Each stage goes through a batch of columns before the next begins. A column's own work is one
+  // long chain, and this lets the processor overlap those of several.
+  bool draw_batch(int slab, const Slice& front, const Slice& back) {
+    std::span<Sampled> columns(batch_.data(), std::exchange(count_, 0));
+    for (Sampled& own : columns)
+      own.distance =
+          hn::GetLane(hn::MinOfLanes(di, sampler_.distance_at(place_of(back, own.column))));
+    std::size_t kept = 0;
+    for (const Sampled& own : columns) {
+      columns[kept].column = own.column;
+      kept += leaps(own.column, own.distance, slab) ? 0 : 1;
+    }
+    columns = columns.first(kept);
+    for (Sampled& own : columns) sample(own, slab, front, back);
+    Matter* end = matter_.data();
+    for (const Sampled& own : columns) classify(own, front.z, end);
+    if (band_.job.sink.wants_colour()) {
+      for (const Matter& matter : std::span(matter_.data(), end)) light(matter, front, back);
+    }
+    return end != matter_.data();
+  }
+
+  [[nodiscard]] HWY_INLINE vec3 place_of(const Slice& slice, int column) const {
+    return sampler_.inside(slice.start + slice.step * x_of(column));
+  }
+
+  // Decides when the column is next looked at. Returns true if this slab is empty there.
+  HWY_INLINE bool leaps(int column, int distance, int slab) {
     Column& state = columns_[column];
-    const float x = x_of(column);
-    const vec3 far = sampler_.inside(back.start + back.step * x);
-    const int distance = hn::GetLane(hn::MinOfLanes(di, sampler_.distance_at(far)));
     const bool is_empty = distance > 0 && state.empty == slab;
     const int next =
         slab + 1 +
         (is_empty ? static_cast<int>(static_cast<float>(distance - 1) * state.slabs_in_brick) : 0);
     if (distance > 0) state.empty = next;
     schedule(column, next);
-    if (is_empty) return false;
-
-    const vec3 near = sampler_.inside(front.start + front.step * x);
-    const real first =
-        state.sampled == slab ? real(load(field(column, entries))) : sampler_.entry_at(near);
-    const real last = sampler_.entry_at(far);
-    store(last.v, field(column, entries));
-    state.sampled = next;
-    const real share = up_to(
-        (min(load(field(column, enters)), front.z) - max(load(field(column, leaves)), back.z)) *
-            (1 / staged_.thickness),
-        1.0F);
-    if (!any(hn::And(tables_.onset - 0.5F < max(first, last), 0.0F < share))) return false;
-
-    Channels result;
-    if (staged_.voxels->mode == VoxelMode::maximum) {
-      result = look_up(rounded(max(max(first, last), sampler_.entry_at(mix(near, far, 0.5F))).v));
-      result = {result.rgb * (share * exposure_), result.alpha * share};
-    } else {
-      const Ints low = rounded(min(first, last).v);
-      const Ints high = rounded(max(first, last).v) + splat(1);
-      const Channels below = look_up(low);
-      const Channels up_to_high = look_up(high);
-      const real sum = up_to_high.alpha - below.alpha;
-      const real depth = sum / to_floats(high - low) * load(field(column, length)) * share;
-      result.alpha = 1.0F - exp(-depth);
-      if (!any(1e-4F < result.alpha)) return false;
-      // The light is taken where the ray has met about half of the slab's matter.
-      const real begins =
-          pick(first < tables_.onset, up_to((tables_.onset - first) / (last - first), 1.0F), 0.0F);
-      const vec3 at =
-          sampler_.inside(mix(near, far, begins + (1.0F - begins) / (2.0F + depth * 0.5F)));
-      const vec3 colour = tables_.labels.empty()
-                              ? (up_to_high.rgb - below.rgb) * (1.0F / max(sum, 1e-9F))
-                              : sampler_.label_colour_at(at);
-      result.rgb =
-          band_.job.sink.wants_colour()
-              ? lit(min(max(colour, vec3(0.0F)), vec3(1.0F)), at) * (result.alpha * exposure_)
-              : vec3(0.0F);
-    }
-    store_column(result, band_.line + column * column_floats);
-    band_.filled.word(column / 64) |= std::uint64_t{1} << (column & 63);
-    return true;
+    return is_empty;
   }
 
+  HWY_INLINE void sample(Sampled& own, int slab, const Slice& front, const Slice& back) {
+    const vec3 near = place_of(front, own.column);
+    const vec3 far = place_of(back, own.column);
+    const bool follows = std::exchange(columns_[own.column].sampled, slab + 1) == slab;
+    own.entries = {follows ? real(load(field(own.column, entries))) : sampler_.entry_at(near),
+                   sampler_.entry_at(sampler_.inside(mix(near, far, 0.5F))),
+                   sampler_.entry_at(far)};
+    store(own.entries[2].v, field(own.column, entries));
+  }
+
+  // Gives the line its alpha, and lists the matter that is still to be lit.
+  HWY_INLINE void classify(const Sampled& own, float z, Matter*& end) {
+    Channels result{vec3(0.0F), 0.0F};
+    const Matter* const first = end;
+    for (std::size_t step = 0; step < 2; ++step, z -= staged_.thickness / 2) {
+      const real near = own.entries[step];
+      const real far = own.entries[step + 1];
+      const real share = up_to((min(load(field(own.column, enters)), z) -
+                                max(load(field(own.column, leaves)), z - staged_.thickness / 2)) *
+                                   (1 / staged_.thickness),
+                               0.5F);
+      const Ints high = rounded(max(near, far).v);
+      if (!any(hn::And(hn::And(tables_.onset - 0.5F < max(near, far), 0.0F < share),
+                       result.alpha < 0.998F)))
+        continue;
+      if (staged_.voxels->mode == VoxelMode::maximum) {
+        const Channels look = look_up(high);
+        result = {max(result.rgb, look.rgb * (2 * exposure_ * share)),
+                  max(result.alpha, look.alpha * 2.0F * share)};
+        (end++)->column = -1;
+        continue;
+      }
+      const Ints low = rounded(min(near, far).v);
+      const Channels below = look_up(low);
+      const Channels through = look_up(high + splat(1));
+      const real sum = through.alpha - below.alpha;
+      const real depth =
+          sum / to_floats(high + splat(1) - low) * load(field(own.column, length)) * share;
+      const real weight = (1.0F - exp(-depth)) * (1.0F - result.alpha);
+      result.alpha = result.alpha + weight;
+      // The light is taken where the ray has met about half of the step's matter.
+      const real begins =
+          pick(near < tables_.onset, up_to((tables_.onset - near) / (far - near), 1.0F), 0.0F);
+      *end = {(through.rgb - below.rgb) * (1.0F / max(sum, 1e-9F)), weight * exposure_,
+              (static_cast<float>(step) + begins + (1.0F - begins) / (2.0F + depth * 0.5F)) * 0.5F,
+              own.column};
+      end += any(1e-4F < weight) ? 1 : 0;
+    }
+    if (end == first) return;
+    store_column(result, band_.line + own.column * column_floats);
+    band_.filled.word(own.column / 64) |= std::uint64_t{1} << (own.column & 63);
+  }
+
+  HWY_INLINE void light(const Matter& matter, const Slice& front, const Slice& back) {
+    if (matter.column < 0) return;
+    const vec3 at = sampler_.inside(
+        mix(place_of(front, matter.column), place_of(back, matter.column), matter.part));
+    const vec3 colour = tables_.labels.empty() ? min(max(matter.colour, vec3(0.0F)), vec3(1.0F))
+                                               : sampler_.label_colour_at(at);
+    float* const out = band_.line + matter.column * column_floats;
+    const Channels sum = load_column(out);
+    store_column({sum.rgb + lit(colour, at) * matter.weight, sum.alpha}, out);
+  }
+
+  std::array<Sampled, batch_size> batch_;
+  std::array<Matter, 2 * batch_size> matter_;
+  std::size_t count_ = 0;
   const StagedVoxels& staged_;
   const VoxelTables& tables_;
   BandViews& band_;

@@ -47,35 +47,49 @@ class VoxelSampler {
            tables_.entries_in_level;
   }
 
-  /// Returns the change from one voxel before the place to one after it, along each index.
+  /// Returns the change from one voxel before the place to one after it, along each index. In the
+  /// outermost cells, it is that of the nearest place further in. It is 0 in a grid with no others.
   [[nodiscard]] HWY_INLINE vec3 gradient_at(vec3 at) const {
-    const Cell cell = cell_at(at);
-    std::array<Ints, 3> back;
-    std::array<Ints, 3> on;
-    for (int k = 0; k < 3; ++k) {
-      back[k] = hn::IfThenElseZero(cell.index[k] > splat(0), splat(-strides_[k]));
-      on[k] = hn::IfThenElseZero(cell.index[k] < splat(size_[k] - 2), splat(strides_[k]));
+    if (std::min({size_.x, size_.y, size_.z}) < 4) return vec3(0.0F);
+    const Cell cell = cell_at(min(max(at, vec3(1.0F)), glm::vec3(size_ - 2) * 0.999999F));
+    Indices offsets;
+    offsets.set(cell.offset);
+    // This loads two rows of four voxels, from one before the cell on, as pairs.
+    const auto rows_at = [&](int first, int second) __attribute__((always_inline)) {
+      const char* const start = reinterpret_cast<const char*>(levels_) - strides_.x;
+      const char* const one = start + first;
+      const char* const other = start + second;
+      const Fields pairs = transposed(load_untransposed([&](std::size_t lane) {
+        return load_halves(one + offsets.values[lane], other + offsets.values[lane]);
+      }));
+      return std::array{bits_of(pairs.x), bits_of(pairs.y), bits_of(pairs.z), bits_of(pairs.w)};
+    };
+    const auto middle_of = [&](Ints left, Ints right) __attribute__((always_inline)) {
+      return mix(high_of(left), low_of(right), cell.part.x);
+    };
+    const auto middles_at = [&](int first, int second) __attribute__((always_inline)) {
+      const auto [a, b, c, d] = rows_at(first, second);
+      return vec2(middle_of(a, b), middle_of(c, d));
+    };
+    const auto& [x, y, z] = cell.part;
+    std::array<vec2, 2> own;
+    std::array<real, 2> across;
+    std::array<real, 2> along;
+#pragma GCC unroll 2
+    for (int k = 0; k < 2; ++k) {
+      const int layer = k * strides_.z;
+      const auto [a, b, c, d] = rows_at(layer, layer + strides_.y);
+      own[k] = {middle_of(a, b), middle_of(c, d)};
+      across[k] = mix(mix(low_of(b) - low_of(a), high_of(b) - high_of(a), x),
+                      mix(low_of(d) - low_of(c), high_of(d) - high_of(c), x), y);
+      const vec2 beyond = middles_at(layer - strides_.y, layer + 2 * strides_.y);
+      along[k] = mix(own[k].y - beyond.x, beyond.y - own[k].x, y);
     }
-    vec3 sum(0.0F);
-#pragma GCC unroll 4
-    for (int corner = 0; corner < 4; ++corner) {
-      const bool is_high_y = (corner & 1) != 0;
-      const bool is_high_z = (corner & 2) != 0;
-      const Ints row =
-          cell.offset + splat((is_high_y ? strides_.y : 0) + (is_high_z ? strides_.z : 0));
-      const real y = is_high_y ? cell.part.y : 1.0F - cell.part.y;
-      const real z = is_high_z ? cell.part.z : 1.0F - cell.part.z;
-      const real own = along_x(row, cell);
-      // Each of the cell's rows is also the neighbour of the one across from it.
-      const real beyond_y =
-          along_x(row + (is_high_y ? on[1] : back[1]), cell) * y + own * (1.0F - y);
-      const real beyond_z =
-          along_x(row + (is_high_z ? on[2] : back[2]), cell) * z + own * (1.0F - z);
-      sum = sum + vec3((along_x(row + on[0], cell) - along_x(row + back[0], cell)) * y * z,
-                       (is_high_y ? beyond_y : -beyond_y) * z,
-                       (is_high_z ? beyond_z : -beyond_z) * y);
-    }
-    return sum * tables_.entries_in_level;
+    const vec2 lower = own[1] - middles_at(-strides_.z, strides_.y - strides_.z);
+    const vec2 upper = middles_at(2 * strides_.z, 2 * strides_.z + strides_.y) - own[0];
+    return vec3(mix(across[0], across[1], z), mix(along[0], along[1], z),
+                mix(mix(lower.x, lower.y, y), mix(upper.x, upper.y, y), z)) *
+           tables_.entries_in_level;
   }
 
   /// Returns the colour of the nearest voxel that has a label, among the eight round the place.
@@ -119,13 +133,17 @@ class VoxelSampler {
     return hn::GatherOffset(di, levels_, offsets);
   }
 
+  [[nodiscard]] HWY_INLINE real low_of(Ints pair) const {
+    return to_floats(hn::Min(pair & splat(0xFFFF), splat(tables_.cap)));
+  }
+  [[nodiscard]] HWY_INLINE real high_of(Ints pair) const {
+    return to_floats(
+        hn::Min(hn::BitCast(di, hn::ShiftRight<16>(hn::BitCast(du, pair))), splat(tables_.cap)));
+  }
+
   [[nodiscard]] HWY_INLINE real along_x(Ints offsets, const Cell& cell) const {
     const Ints pair = pair_at(offsets);
-    const auto capped = [cap = splat(tables_.cap)](Ints level) {
-      return to_floats(hn::Min(level, cap));
-    };
-    return mix(capped(pair & splat(0xFFFF)),
-               capped(hn::BitCast(di, hn::ShiftRight<16>(hn::BitCast(du, pair)))), cell.part.x);
+    return mix(low_of(pair), high_of(pair), cell.part.x);
   }
 
   const std::int32_t* levels_;
