@@ -60,11 +60,11 @@ void keep_picture(const Settings& settings, const std::string& name, const Image
   if (!settings.pictures.empty()) write_image(settings.pictures + "/" + name + ".png", picture);
 }
 
-double time_vtk(const std::string& file, const MediaCase& head) {
+double time_vtk(const std::string& file, const MediaCase& head, double voxels_in_step) {
   const Viewpoint& camera = head.drawn.framing.viewpoint;
   // VTK's reader leaves out the file's mirroring of y, so the camera takes it.
   const auto in_file = [](const glm::dvec3& point) { return Json{point.x, point.z, point.y}; };
-  Json given{{"step", 0.957},
+  Json given{{"step", 0.957 * voxels_in_step},
              {"position", in_file(camera.position)},
              {"target", in_file(camera.target)},
              {"up", in_file(camera.up)},
@@ -87,9 +87,13 @@ bool time_head(const Settings& settings, test::Folder& folder) {
   MediaCase head(file);
   const double ours =
       race(settings.seconds, {[&](double) { head.pipeline.render(head.frame); }})[0];
-  const double theirs = time_vtk(file, head);
+  const double theirs = time_vtk(file, head, 0.375);
+  const double coarse = time_vtk(file, head, 1);
   const bool met = print_at_least(
-      fmt::format("Head CT, times VTK ({:.0f} and {:.0f} ms)", ours, theirs), theirs / ours, 25);
+      fmt::format("Head CT, times VTK at equal sampling ({:.0f} and {:.0f} ms)", ours, theirs),
+      theirs / ours, 25);
+  fmt::print("| The same, with VTK at one sample to a voxel ({:.0f} ms) | {:.1f} | |\n", coarse,
+             coarse / ours);
   double worst = infinity;
   for (const int view : {0, 12, 24, 47}) {
     const auto exact = reference::cast_through_voxels(head.frame.draws[0], head.view(view),

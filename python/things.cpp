@@ -55,6 +55,32 @@ Frame photo(const py::buffer& colours, const py::buffer& nearness, const std::st
                         up);
 }
 
+// The array is regular, and its last index runs fastest.
+Frame volume(const py::buffer& values, const std::string& type, const std::array<double, 16>& rows,
+             const Keywords& keywords) {
+  SceneOptions scene;
+  set_options(options_of(scene), keywords);
+  const py::buffer_info info = values.request();
+  if (info.ndim != 3 || PyBuffer_IsContiguous(info.view(), 'C') == 0)
+    throw py::type_error("the array is not regular");
+  Frame frame;
+  unlocked([&](const Warn& warn) {
+    frame = frame_of_volume(
+        {{info.shape[2], info.shape[1], info.shape[0]},
+         {static_cast<const char*>(info.ptr), static_cast<std::size_t>(info.size * info.itemsize)},
+         type,
+         glm::transpose(glm::make_mat4(rows.data())),
+         scene.data.media},
+        warn);
+  });
+  return frame;
+}
+
+Frame splats(const Array& items, int degree, const Array& harmonics) {
+  return frame_of_splats(
+      {copy_of<Splat, float>(items), degree, copy_of<std::int16_t, std::int16_t>(harmonics)});
+}
+
 Frame moved(Frame frame, const std::array<double, 16>& rows) {
   const glm::dmat4 matrix = glm::transpose(glm::make_mat4(rows.data()));
   for (Draw& draw : frame.draws) {
@@ -109,6 +135,8 @@ void bind_things(py::module_& module) {
       "roughness"_a, "opacity"_a);
   module.def("load", load);
   module.def("photo", photo);
+  module.def("volume", volume);
+  module.def("splats", splats);
 }
 
 }  // namespace epipole::python

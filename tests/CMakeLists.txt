@@ -68,6 +68,7 @@ else()
   epipole_skip_tests(Python EPIPOLE_PYTHON)
 endif()
 epipole_pytest(Product.Models product/test_models.py)
+epipole_pytest(Product.Media product/test_media.py)
 # A sanitizer's own memory and libraries would get in the way of these.
 if(EPIPOLE_IS_SANITIZED)
   return()

@@ -64,6 +64,23 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up = "y", const Warn& wa
 /// Throws OptionError if either is empty.
 Frame frame_of_photo(Image colours, Raster<float> nearness, const std::string& up = "y");
 
+/// Holds a volume as a program's own array.
+struct VoxelArray {
+  glm::ivec3 size{0};
+  /// The numbers, with the first index running fastest, and their type, such as "int16" or
+  /// "float32".
+  std::string_view bytes{};
+  std::string type = "uint8";
+  /// Takes a voxel's indices to its place.
+  glm::dmat4 affine{1};
+  MediaOptions options{};
+};
+
+/// These make a frame of a volume, with the look that a file would get, and one of splats. They
+/// throw OptionError for any fault.
+Frame frame_of_volume(const VoxelArray& array, const Warn& warn = {});
+Frame frame_of_splats(Splats splats);
+
 /// Makes one frame of several, turned so that y is up. A frame with no lights takes those of the
 /// first that has some.
 Frame combine(std::vector<Frame> frames, const std::string& up = "y");

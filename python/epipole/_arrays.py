@@ -29,6 +29,15 @@ def numbers(name: str, given: ArrayLike, shape: str, dtype: DTypeLike = np.float
         return np.require(array, dtype, ["C", "A", "E"])
 
 
+def voxels(given: ArrayLike) -> NDArray[Any]:
+    """A volume keeps its type and its layout, as a copy of it may be large."""
+    array = np.asanyarray(given)
+    if array.ndim != 3 or array.dtype.kind not in "biuf" or isinstance(array, np.ma.MaskedArray):
+        return numbers("values", array, "X, Y, Z", np.float32)
+    dtype = np.uint8 if array.dtype == bool else array.dtype.newbyteorder("=")
+    return array.astype(dtype, copy=False)
+
+
 def indices(name: str, given: ArrayLike, shape: str, count: int) -> NDArray[np.uint32]:
     """Each names one of `count` positions."""
     array = numbers(name, given, shape)

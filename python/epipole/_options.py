@@ -36,6 +36,14 @@ class PictureOptions(InputOptions, total=False):
     region: ArrayLike | None
     separate_views: bool | None
     set: Mapping[str, object] | str | None
+    transfer: str | PathLike[str] | None
+    volume_mode: str | int | None
+    iso_value: float | str | None
+    window_level: ArrayLike | None
+    crop: ArrayLike | None
+    clip: ArrayLike | None
+    spacing: ArrayLike | None
+    series: int | str | None
     as_: str | int | None
     depth_map: str | PathLike[str] | None
     invert_depth: bool | None

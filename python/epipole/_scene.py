@@ -161,6 +161,71 @@ class Scene:
         values = _arrays.numbers("nearness", nearness, "H, W", np.float32)
         self._things[name] = _core.photo(pixels, values, self._up)
 
+    def volume(
+        self,
+        name: str,
+        values: ArrayLike,
+        *,
+        affine: ArrayLike | None = None,
+        **options: Unpack[InputOptions],
+    ) -> None:
+        """Adds a volume whose three indices run along x, y and z.
+
+        `affine` is a 4x4 matrix from indices to places, as nibabel gives it. Options are those of
+        the command line for volumes, such as spacing=(1, 1, 2), transfer="bone" or iso_value=0.5.
+        """
+        _checked(name)
+        array = _arrays.voxels(values)
+        matrix = _arrays.numbers("affine", np.eye(4) if affine is None else affine, "4, 4").copy()
+        if "spacing" in options:
+            spacing = _arrays.numbers("spacing", options.pop("spacing"), "3")
+            if not (np.isfinite(spacing) & (spacing > 0)).all():
+                raise ValueError("spacing must be positive")
+            matrix[:3, :3] *= spacing / np.linalg.norm(matrix[:3, :3], axis=0)
+        if array.flags.f_contiguous:
+            array = array.T
+        else:
+            array, matrix = np.ascontiguousarray(array), matrix[:, [2, 1, 0, 3]]
+        rows = matrix.ravel().tolist()
+        self._things[name] = _core.volume(array, array.dtype.name, rows, keywords_of(options))
+
+    def splats(
+        self,
+        name: str,
+        positions: ArrayLike,
+        scales: ArrayLike,
+        colors: ArrayLike,
+        *,
+        rotations: ArrayLike | None = None,
+        opacities: ArrayLike | None = None,
+        harmonics: ArrayLike | None = None,
+    ) -> None:
+        """Adds Gaussians with (N, 3) positions, standard deviations and sRGB colours.
+
+        `rotations` are (N, 4) quaternions with w first, and `opacities` run from 0 to 1.
+        `harmonics` has the (N, 3|8|15, 3) coefficients that follow the constant one.
+        """
+        _checked(name)
+        places = _arrays.numbers("positions", positions, "N, 3", np.float32)
+        count = len(places)
+        items = np.zeros((count, 14), np.float32)
+        items[:, :3], items[:, [3, 7]] = places, 1
+        if opacities is not None:
+            items[:, 3] = _arrays.numbers("opacities", opacities, f"{count}")
+        if rotations is not None:
+            items[:, [7, 4, 5, 6]] = _arrays.numbers("rotations", rotations, f"{count}, 4")
+        items[:, 8:11] = _arrays.numbers("scales", scales, f"{count}, 3")
+        items[:, 11:] = _arrays.numbers("colors", colors, f"{count}, 3")
+        if np.asarray(colors).dtype.kind in "iu" and items[:, 11:].max(initial=0) > 1:
+            items[:, 11:] /= 255
+        if (items[:, 8:11] < 0).any() or (items[:, 3] < 0).any():
+            raise ValueError("scales and opacities must not be negative; undo any log or logit")
+        rest = np.zeros((count, 0, 3), np.float32)
+        if harmonics is not None:
+            rest = _arrays.numbers("harmonics", harmonics, f"{count}, 3|8|15, 3", np.float32)
+        stored = np.clip(np.round(np.nan_to_num(rest) * 4096), -32767, 32767).astype(np.int16)
+        self._things[name] = _core.splats(items, (0, 3, 8, 15).index(rest.shape[1]), stored)
+
     def load(
         self, name: str, inputs: Path | Sequence[Path], **options: Unpack[InputOptions]
     ) -> None:

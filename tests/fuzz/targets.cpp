@@ -5,6 +5,7 @@
 
 #include "cues/fuzzy/rule_base.h"
 #include "display/display_model.h"
+#include "epipole/inputs.h"
 #include "epipole/model.h"
 #include "epipole/recording.h"
 #include "epipole/study.h"
@@ -71,6 +72,18 @@ void feed_any_model(std::string_view bytes) {
   feed_model({saved_as(name, bytes.substr(0, end))});
 }
 
+// The first line is the extension. What loads is drawn too.
+void feed_medium(std::string_view bytes) {
+  const std::array<std::string, 10> names{"nii", "nrrd", "mha",   "mrc", "vti",
+                                          "tif", "ply",  "splat", "spz", "sog"};
+  const auto* const name = std::ranges::find(names, bytes.substr(0, bytes.find('\n')));
+  if (name == names.end() || bytes.size() <= name->size()) return;
+  const SceneOptions scene{{saved_as("a." + *name, bytes.substr(name->size() + 1))}};
+  const Frame frame = load_still(scene).frame;
+  if (frame.voxel_count() + frame.splat_count() > 0)
+    Pipeline(Display("quilt", {{"size", "20x20"}, {"grid", "5x1"}})).render(frame);
+}
+
 void feed_recording(std::string_view bytes) {
   Recording recording(saved_as("a.eprec", bytes));
   for (std::size_t i = 0; i < recording.frame_count(); ++i) recording.read(i);
@@ -106,7 +119,7 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
   static const std::map<std::string, std::function<void(std::string_view)>> targets{
       {"wire", feed_stream},          {"recording", feed_recording}, {"rules", feed_rules},
       {"table", feed_tables},         {"model", feed_any_model},     {"study", feed_study_file},
-      {"display", feed_display_file}, {"picture", feed_picture}};
+      {"display", feed_display_file}, {"picture", feed_picture},     {"medium", feed_medium}};
   return targets;
 }
 

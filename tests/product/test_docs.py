@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 
+import media_files
 import pytest
 
 ROOT = pathlib.Path(__file__).parents[2]
@@ -104,6 +105,10 @@ def make_files(script):
     os.mkdir("photos")
     os.mkdir("quilts")
     first = []
+    if re.search(r"head\.nii|study/|garden\.ply", script):
+        media_files.write_nifti(pathlib.Path("head.nii.gz"))
+        media_files.write_dicom(pathlib.Path("study"))
+        media_files.write_ply(pathlib.Path("garden.ply"))
     if "depth.png" in script:
         first.append("ffmpeg -v error -f lavfi -i color=gray:8x8 -frames 1 depth.png")
     if "clip.mp4" in script or "tilted/" in script or "still.mp4" in script:

@@ -340,3 +340,30 @@ def test_a_photo_of_arrays_is_its_own_middle_view_and_its_wall_moves():
     assert np.abs(left - middle)[:10].mean() > 30
     with pytest.raises(ValueError, match="either distance or nearness"):
         scene.photo("it", colors)
+
+
+def test_a_volume_of_any_layout_is_the_command_lines_for_its_file():
+    x, y, z = np.mgrid[-1:1:20j, -1:1:24j, -1:1:16j]
+    values = (1000 * np.exp(-9 * ((x - 0.4) ** 2 + 3 * y**2 + (z + x) ** 2))).astype(np.int16)
+    header = b"NRRD0004\ntype: short\nsizes: 20 24 16\nencoding: raw\nspace: LPS\n"
+    header += b"space directions: (1,0,0) (0,1,0) (0,0,2)\n\n"
+    pathlib.Path("a.nrrd").write_bytes(header + values.tobytes("F"))
+    expected = epipole.render("a.nrrd", iso_value=300, **QUICK).array.astype(int)
+    assert expected.std() > 30
+    scene = epipole.Scene()
+    for array in np.asfortranarray(values), values.astype(">f8"), values.tolist():
+        scene.volume("it", array, spacing=(1, 1, 2), iso_value=300)
+        assert np.abs(scene.render(**QUICK).array - expected).mean() < 3
+    with pytest.raises(ValueError, match="values must have shape"):
+        scene.volume("it", values[0])
+
+
+def test_a_splat_has_its_turn_colour_and_opacity():
+    scene = epipole.Scene(up="y")
+    upright = [[0.5**0.5, 0, 0, 0.5**0.5]]
+    scene.splats("it", [[0, 0, 0]], [[1, 0.2, 0.2]], [[0, 1, 0]], rotations=upright, opacities=[0.5])
+    green = scene.render(size=(61, 61), background="black", camera_position=(0, 0, 9)).array[..., 1]
+    assert abs(green[30, 30] - 127.5) < 1
+    assert green[18, 30] > 60 > 5 > green[30, 18]
+    with pytest.raises(ValueError, match="logit"):
+        scene.splats("it", [[0, 0, 0]], [[-3, -3, -3]], [[0, 1, 0]])

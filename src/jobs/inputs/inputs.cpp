@@ -2,6 +2,8 @@
 
 #include "base/colour.h"
 #include "base/fail.h"
+#include "io/media_file.h"
+#include "io/volumes/samples.h"
 #include "jobs/inputs/input_source.h"
 #include "scene/model/cloud.h"
 #include "scene/model/mapped_values.h"
@@ -32,6 +34,16 @@ void check_sizes(const Arrays& arrays) {
       fail<OptionError>("index {} is out of range for {} positions", index,
                         arrays.positions.size());
   }
+}
+
+Frame frame_of_model(const std::function<ModelData()>& make, const Warn& warn) try {
+  Scene scene;
+  const Model model = cache_model(scene, make(), warn);
+  scene.clear();
+  model.draw(scene);
+  return scene.finish();
+} catch (const Error& error) {
+  throw OptionError(error.what());  // The fault lies in an argument.
 }
 
 }  // namespace
@@ -87,15 +99,25 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
   }
   if (!places.empty()) colour_by_values(places, ColourMap(options.colour_map), data);
   for (Material& material : data.materials) give_look(arrays, material);
-  try {
-    Scene scene;
-    const Model model = cache_model(scene, std::move(data), warn);
-    scene.clear();
-    model.draw(scene);
-    return scene.finish();
-  } catch (const Error& error) {
-    throw OptionError(error.what());  // The fault lies in an argument.
-  }
+  return frame_of_model([&] { return std::move(data); }, warn);
+}
+
+Frame frame_of_volume(const VoxelArray& array, const Warn& warn) {
+  validate(array.options);
+  return frame_of_model(
+      [&] {
+        Scan scan{.origin = array.affine[3]};
+        scan.channels.push_back(volumes::grid_of(
+            array.bytes, {array.size, volumes::sample_type_of(array.type)}, /*may_be_blank=*/true));
+        scan.channels[0].axes = glm::dmat3(array.affine);
+        return model_of(std::move(scan), array.options, warn);
+      },
+      warn);
+}
+
+Frame frame_of_splats(Splats splats) {
+  if (splats.items.empty()) return {};
+  return frame_of_model([&] { return model_of(std::move(splats), glm::dmat3(1), {}); }, {});
 }
 
 Frame frame_of_photo(Image colours, Raster<float> nearness, const std::string& up) {

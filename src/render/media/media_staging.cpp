@@ -42,7 +42,7 @@ void stage_voxels(const Draw& draw, const VoxelTables& tables, MediaJob& job) {
                                  glm::length(focal_from_index[2])});
   constexpr double max_slabs = 4096;
   const double thickness =
-      std::max({0.8 * voxel, 0.5 / job.scale().y, (near - box.low.z) / max_slabs});
+      std::max({0.75 * voxel, 0.5 / job.scale().y, (near - box.low.z) / max_slabs});
   const glm::dvec3 light = job.style.key.kind == LightKind::directional
                                ? -job.style.key.direction
                                : job.style.key.position - plane.centre;

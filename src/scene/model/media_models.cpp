@@ -69,12 +69,12 @@ Voxels voxels_of(VoxelGrid grid, ScanKind kind, const MediaOptions& options,
     voxels.transfer = transfer;
     voxels.opacity_length = histogram.is_in_hounsfield_units() ? 1 : voxel;
   }
-  if (options.window && voxels.mode != VoxelMode::labels)
-    set_window(voxels.transfer, *options.window);
   if (options.iso_value) {
     const double shift = *options.iso_value - value_at_opacity(voxels.transfer, 0.5F);
     for (TransferPoint& point : voxels.transfer) point.value += shift;
   }
+  if (options.window && voxels.mode != VoxelMode::labels)
+    set_window(voxels.transfer, *options.window);
   if (const double highest =
           voxels.grid->lowest + voxels.grid->step * std::ranges::max(voxels.grid->levels);
       value_at_opacity(transfer_of_mode(voxels), 1e-3F) >= highest)

@@ -54,17 +54,22 @@ bool holds_labels(const VoxelGrid& grid) {
   return filled > 0 && std::min({alike.x, alike.y, alike.z}) > 0.75 * static_cast<double>(filled);
 }
 
-// Neighbouring numbers get hues far apart.
+// Each label's hue is a golden angle on from that of the one before.
 Transfer label_colours(const VoxelGrid& grid) {
-  Transfer transfer;
-  for (int level = 0, top = std::ranges::max(grid.levels); level <= top; ++level) {
-    const auto turn = static_cast<float>(std::fmod(0.618034 * level, 1.0));
+  std::vector<std::uint8_t> is_used(0x10000);
+  for (const std::uint16_t level : grid.levels) is_used[level] = 1;
+  Transfer transfer{{grid.lowest}};
+  for (int level = 1; level < std::ssize(is_used); ++level) {
+    if (is_used[level] == 0) continue;
+    const std::size_t rank = transfer.size() - 1;
+    const auto turn =
+        static_cast<float>(std::fmod(0.618034 * static_cast<double>(rank) + 0.03, 1.0));
     const glm::vec3 hue = glm::clamp(
         glm::abs(glm::fract(turn + glm::vec3(3, 2, 1) / 3.0F) * 6.0F - 3.0F) - 1.0F, 0.0F, 1.0F);
-    transfer.push_back(
-        {grid.lowest + grid.step * level,
-         glm::mix(glm::vec3(1), hue, level % 3 == 0 ? 0.45F : 0.68F) * (level % 2 == 0 ? 0.85F : 1),
-         level > 0 ? 1.0F : 0});
+    transfer.push_back({grid.lowest + grid.step * level,
+                        glm::mix(glm::vec3(1), hue, rank % 3 == 2 ? 0.42F : 0.62F) *
+                            (rank % 2 == 0 ? 0.95F : 0.8F),
+                        1});
   }
   return transfer;
 }

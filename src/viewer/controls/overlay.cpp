@@ -146,7 +146,7 @@ void Overlay::draw(Session& session, WindowCommands& commands, const std::string
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
-    draw_panel(session, commands, files_);
+    draw_panel(session, commands, files_, volume_);
     ImGui::End();
   }
   if (session.choices().compared > 0 && session.advice() != nullptr) {

@@ -2,6 +2,7 @@
 
 #include "viewer/controls/files_page.h"
 #include "viewer/controls/gestures.h"
+#include "viewer/controls/volume_section.h"
 
 namespace epipole::viewer {
 
@@ -30,6 +31,7 @@ class Overlay {
   DesktopWindow& window_;
   std::vector<int> pressed_;
   FilesPage files_;
+  VolumeSection volume_;
 };
 
 /// The panel's width, in the desktop's units at 96 dots an inch.

@@ -139,7 +139,8 @@ void draw_face(Session& session) {
 
 }  // namespace
 
-void draw_panel(Session& session, WindowCommands& commands, FilesPage& files) {
+void draw_panel(Session& session, WindowCommands& commands, FilesPage& files,
+                VolumeSection& volume) {
   ImGui::PushItemWidth(-6 * ImGui::GetFontSize());
   draw_frame_time(session, commands);
   draw_buttons(session, commands);
@@ -150,6 +151,7 @@ void draw_panel(Session& session, WindowCommands& commands, FilesPage& files) {
   }
   draw_display(session, commands);
   ImGui::Spacing();
+  volume.draw(session);
   // Face tracking comes first once it is in use. Until then the depth methods matter more.
   const bool is_first = session.face_options().follows;
   if (is_first && ImGui::CollapsingHeader("Following a face", ImGuiTreeNodeFlags_DefaultOpen))

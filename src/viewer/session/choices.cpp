@@ -47,6 +47,7 @@ void Choices::open(const std::vector<std::string>& inputs, bool watch, const War
 
 void Choices::take_frame() {
   frame = source->inputs().frame();
+  if (scene.data.media.window) set_window(frame, *scene.data.media.window);
   const std::string before = std::exchange(up, source->inputs().up().axis);
   home = to_world(to_model(home, before), up);
 }

@@ -4,6 +4,7 @@
 #include "display/packing/tiles.h"
 #include "epipole/image_file.h"
 #include "jobs/inputs/scene_setup.h"
+#include "scene/model/media_models.h"
 #include "viewer/desktop/desktop.h"
 #include "viewer/session/cue_editing.h"
 #include "viewer/session/orbit.h"
@@ -114,6 +115,7 @@ void Session::drop(const std::vector<std::string>& paths) {
       next.scene.animation = next.scene.data.colour_by = "";
       next.scene.data.columns.clear();
       next.scene.photo = {};
+      next.scene.data.media = {};
     }
     if (inputs.empty()) inputs = next.scene.inputs;
     warnings_.clear();
@@ -170,6 +172,12 @@ void Session::simulate(const std::optional<SimulatedEye>& simulated_eye) {
   need(simulated_eye.has_value() == choices_.simulated_eye.has_value() ? Need::finishing
                                                                        : Need::drawing);
   choices_.simulated_eye = simulated_eye;
+}
+
+void Session::set_window(glm::dvec2 window) {
+  choices_.scene.data.media.window = window;
+  epipole::set_window(choices_.frame, window);
+  stir(true);
 }
 
 void Session::measure_costs() {

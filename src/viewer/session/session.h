@@ -50,6 +50,8 @@ class Session final : public Source {
   /// These two need no new frame.
   void compare(double part);
   void simulate(const std::optional<SimulatedEye>& simulated_eye);
+  /// Gives the volumes this width and level, as MediaOptions::window does.
+  void set_window(glm::dvec2 window);
   void measure_costs();
   void set_room(glm::ivec2 size);
 
