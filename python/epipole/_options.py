@@ -27,6 +27,14 @@ class InputOptions(TypedDict, total=False):
     color_range: ArrayLike | None
     colour_range: ArrayLike | None
     point_radius: float | str | None
+    transfer: str | PathLike[str] | None
+    volume_mode: str | int | None
+    iso_value: float | str | None
+    window_level: ArrayLike | None
+    crop: ArrayLike | None
+    clip: ArrayLike | None
+    spacing: ArrayLike | None
+    series: int | str | None
 
 
 class PictureOptions(InputOptions, total=False):
@@ -36,14 +44,6 @@ class PictureOptions(InputOptions, total=False):
     region: ArrayLike | None
     separate_views: bool | None
     set: Mapping[str, object] | str | None
-    transfer: str | PathLike[str] | None
-    volume_mode: str | int | None
-    iso_value: float | str | None
-    window_level: ArrayLike | None
-    crop: ArrayLike | None
-    clip: ArrayLike | None
-    spacing: ArrayLike | None
-    series: int | str | None
     as_: str | int | None
     depth_map: str | PathLike[str] | None
     invert_depth: bool | None

@@ -171,10 +171,16 @@ class Scene:
     ) -> None:
         """Adds a volume whose three indices run along x, y and z.
 
-        `affine` is a 4x4 matrix from indices to places, as nibabel gives it. Options are those of
-        the command line for volumes, such as spacing=(1, 1, 2), transfer="bone" or iso_value=0.5.
+        `affine` is a 4x4 matrix from indices to places. Options are those of the command line for
+        volumes, such as spacing=(1, 1, 2), transfer="bone" or iso_value=0.5.
+
+        `values` may be a nibabel image, which then stands where load() would put its file. That has
+        the patient's left along +x, whereas nibabel's own affine has their right there.
         """
         _checked(name)
+        if hasattr(values, "dataobj") and hasattr(values, "affine"):
+            own = np.diag([-1, -1, 1, 1]) @ values.affine
+            values, affine = values.dataobj, own if affine is None else affine
         array = _arrays.voxels(values)
         matrix = _arrays.numbers("affine", np.eye(4) if affine is None else affine, "4, 4").copy()
         if "spacing" in options:

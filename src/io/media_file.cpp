@@ -43,6 +43,8 @@ Scan read_scan(const std::filesystem::path& path, const MediaOptions& options, c
   if (format == ".vti") return read_vti(bytes(), warn);
   if (is_one_of(format, {".tif", ".tiff"}))
     return read_tiff_stack(bytes(), options.spacing.has_value(), warn);
+  if (!holds_dicom(path) && is_tiff_stack(path))
+    return read_tiff_slices(path, options.spacing.has_value(), warn);
   return read_dicom(path, options.series, warn);
 }
 
@@ -62,8 +64,10 @@ bool names_a_volume(const std::string& input) {
   if (names_a_map(format) ||
       is_one_of(format, {".nii", ".nrrd", ".nhdr", ".mha", ".mhd", ".vti", ".dcm"}))
     return true;
-  return is_one_of(format, {".tif", ".tiff"}) ? volumes::is_tiff_stack(input)
-                                              : volumes::holds_dicom(input);
+  if (is_one_of(format, {".tif", ".tiff"})) return volumes::is_tiff_stack(input);
+  std::error_code ignored;
+  return volumes::holds_dicom(input) ||
+         (std::filesystem::is_directory(input, ignored) && volumes::is_tiff_stack(input));
 }
 
 bool names_splats(const std::string& input) {

@@ -40,6 +40,7 @@ struct UsedOptions {
   bool variant = false;
   bool voxels = false;
   bool splats = false;
+  Box cropped_box{};
 };
 
 void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
@@ -47,7 +48,8 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
   if (!used.point_style &&
       (!options.columns.empty() || has_colour_by || options.radius || options.colour_range ||
        options.colour_map != DataOptions{}.colour_map)) {
-    report(warn, "no table, cloud or molecule is read here, so the options for data are unused");
+    report(warn, "no table, cloud or molecule is read here, so the options for data are unused{}",
+           used.voxels ? "; --transfer and --window-level colour a volume" : "");
   } else {
     if (!options.columns.empty() && !used.columns)
       report(warn, "--columns is unused, as no table is read here");
@@ -62,7 +64,7 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
   if (!used.voxels && media != cropping)
     report(warn, "no volume is read here, so the options for volumes are unused");
   if (!used.voxels && !used.splats && !(media.crop.empty() && media.clip.empty()))
-    report(warn, "--crop and --clip are unused, as they cut only volumes and splats");
+    report(warn, "--crop and --clip are unused, as no file of a volume or of splats is read here");
   if (!options.variant.empty() && !used.variant)
     report(warn, "--variant is unused, as no glTF file is read here");
 }
@@ -125,7 +127,7 @@ class Loader {
   ModelData cropped(ModelData data) {
     used_.voxels |= std::ranges::count(data.meshes, Primitive::voxels, &Mesh::primitive) > 0;
     used_.splats |= std::ranges::count(data.meshes, Primitive::splats, &Mesh::primitive) > 0;
-    crop_splats(data, options_.media);
+    crop_media(data, options_.media, used_.cropped_box);
     return data;
   }
 

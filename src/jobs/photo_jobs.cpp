@@ -6,10 +6,10 @@
 #include "display/display_model.h"
 #include "io/image/photo.h"
 #include "io/media_file.h"
+#include "io/natural_order.h"
 #include "io/provenance.h"
 #include "io/video/video_writer.h"
 #include "jobs/inputs/photo_scene.h"
-#include "jobs/natural_order.h"
 #include "jobs/outputs/output_writer.h"
 #include "jobs/outputs/page_display.h"
 

@@ -125,6 +125,51 @@ def test_modes_windows_and_cuts(draw):
     assert "nothing of it shows" in draw.errors
 
 
+def test_a_signed_map_is_red_above_and_blue_below(draw):
+    x, y, z = np.mgrid[-1:1:30j, -1:1:30j, -1:1:30j]
+    values = 6 * np.sign(x) * np.exp(-30 * ((abs(x) - 0.5) ** 2 + y**2 + z**2))
+    for background in 0, np.nan:
+        image = np.where(abs(values) > 2, values, background).astype(np.float32)
+        nibabel.save(nibabel.Nifti1Image(image, np.eye(4)), "z.nii")
+        picture = draw("z.nii", "--camera-azimuth-angle", 0)
+        redness = picture[..., 0] - picture[..., 2]
+        assert redness[:, :70].max() > 60 and redness[:, 90:].min() < -60
+        assert picture[:, 75:85].max() == 0
+    assert 0.02 < (draw("z.nii", "--iso-value=-4").max(-1) > 30).mean() < 0.7
+
+
+def test_wild_values_do_not_spoil_the_rest(draw):
+    values, _ = files.phantom(np.eye(3))
+
+    def picture_of(array):
+        nibabel.save(nibabel.Nifti1Image(array, np.eye(4)), "a.nii")
+        return draw("a.nii")
+
+    assert (picture_of(np.where(values == 3000, 6e8, values).astype("i4")) == picture_of(values)).all()
+    noisy = (values + np.random.default_rng(1).normal(0, 30, values.shape) + 200).astype("f4")
+    plain = picture_of(noisy)
+    noisy[20, 22, 30] = 1e9
+    assert psnr(picture_of(noisy), plain) > 25
+
+
+def test_a_folder_of_slices_is_a_stack(draw):
+    files.write_tiff(pathlib.Path("a.tif"))
+    pathlib.Path("slices").mkdir()
+    with Image.open("a.tif") as stack:
+        for k in range(stack.n_frames):
+            stack.seek(k)
+            Image.fromarray(np.asarray(stack).astype(np.uint16)).save(f"slices/z{k}.tif")
+    assert (draw("slices", "--spacing", "1,1,1.5") == draw("a.tif")).all()
+
+
+def test_a_damaged_dicom_file_matters_only_in_its_own_series(epipole):
+    files.write_dicom(pathlib.Path("disc"), series=2, count=5)
+    files.write_dicom(pathlib.Path("disc"), series=5)
+    pathlib.Path("disc/2I7").write_bytes(pathlib.Path("disc/2I7").read_bytes()[:-900])
+    assert epipole("render", "disc", "--size", "16x16").returncode == 0
+    assert "2I7 is damaged" in epipole("render", "disc", "--series", 2).stderr
+
+
 def test_a_transfer_function_may_be_a_table_of_any_kind_or_slicers(draw):
     files.write_nrrd(pathlib.Path("a.nrrd"))
     texts = {

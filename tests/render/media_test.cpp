@@ -124,6 +124,15 @@ TEST(Splats, AreAsAnExactRendererSeesThem) {
   }
 }
 
+TEST(Splats, LeaveNoHaloHoweverManyLinesLieBehindOneAnother) {
+  Splats splats;
+  for (int i = 0; i < 400; ++i)
+    splats.items.push_back({.position = {0, 0, 0.002 * i - 0.4}, .scale = glm::vec3(0.001F)});
+  const Image picture = render(frame_of({{mesh_of(splats)}}), Display("quilt", {{"size", "12x12"}}),
+                               {.background = {0.2, 0.2, 0.2, 1}});
+  EXPECT_GE(std::ranges::min(picture.pixels(), {}, &Rgba8::g).g, encoded(glm::vec3(0.2F)).g);
+}
+
 TEST(Media, AreTheSameWhateverThePixelMask) {
   const Frame frame = frame_of(
       {{blobs(1), {}, blobs_place}, {mesh_of(random_splats(1, 1))}, {shapes::sphere(0.4F)}});
@@ -150,6 +159,9 @@ Part red_fog() {
           moved({-4, -4, -0.5})};
 }
 
+// Under this light, a cut that faces the viewer shows at 0.8 of its colour, as fog does.
+constexpr Light fog_light{.direction = {0, -0.9165, -0.4}};
+
 TEST(Media, AndSurfacesHideEachOtherByDepthOnBothRenderers) {
   const Rig rig{{16, 16}, {{}}};
   const Part green_splat{mesh_of(
@@ -160,9 +172,8 @@ TEST(Media, AndSurfacesHideEachOtherByDepthOnBothRenderers) {
       std::vector<float> distances(256);
       const ViewMemory memory{.colour = colours.data(), .distance = distances.data()};
       RigRenderer({.cues = {"none"}, .renderer = kind})
-          .draw(frame_of({red_fog(), {square(2, z), unlit({0, 0, 1})}, green_splat}), rig,
-                {&memory, 1});
-      // Matter with no surface shows at 0.8 of its colour.
+          .draw(frame_of({red_fog(), {square(2, z), unlit({0, 0, 1})}, green_splat}, {fog_light}),
+                rig, {&memory, 1});
       const double before = z > 0.5 ? 1 : std::pow(0.25, 0.25);
       const double green = z > 0.5 ? 0 : before / 2;
       const double blue = (before - green) * std::pow(0.25, std::clamp(0.25 - z, 0.0, 0.75));
@@ -175,7 +186,7 @@ TEST(Media, AndSurfacesHideEachOtherByDepthOnBothRenderers) {
 }
 
 TEST(Media, GiveLinearColourAndCoverage) {
-  const Frame frame = frame_of({red_fog()});
+  const Frame frame = frame_of({red_fog()}, {fog_light});
   std::vector<glm::vec4> linear(256);
   const ViewMemory memory{.linear = linear.data()};
   RigRenderer({.background = glm::vec4(0)}).draw(frame, {{16, 16}, {{}}}, {&memory, 1});

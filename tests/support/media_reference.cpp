@@ -53,13 +53,19 @@ double noise_of(const std::vector<TransferPoint>& points) {
 }
 
 // This is the lighting that docs/internals/media.md states, in focal-plane coordinates.
-glm::dvec3 lit(const glm::dvec3& colour, glm::dvec3 normal, double firmness,
+glm::dvec3 facing(const glm::dvec3& normal) {
+  return glm::normalize(normal + 1e-30) * (normal.z < 0 ? -1.0 : 1.0);
+}
+
+double diffuse_of(const glm::dvec3& normal, const glm::dvec3& light) {
+  return 0.2 + 0.4 * facing(normal).z + 0.5 * std::max(glm::dot(facing(normal), light), 0.0);
+}
+
+glm::dvec3 lit(const glm::dvec3& colour, const glm::dvec3& normal, double firmness,
                const glm::dvec3& light) {
-  normal = glm::normalize(normal + 1e-30) * (normal.z < 0 ? -1.0 : 1.0);
-  const double diffuse = 0.2 + 0.4 * normal.z + 0.5 * std::max(glm::dot(normal, light), 0.0);
-  return colour * std::lerp(0.8, diffuse, firmness) +
+  return colour * std::lerp(0.8, diffuse_of(normal, light), firmness) +
          0.15 * firmness *
-             std::pow(glm::dot(normal, glm::normalize(light + glm::dvec3(0, 0, 1))), 32);
+             std::pow(glm::dot(facing(normal), glm::normalize(light + glm::dvec3(0, 0, 1))), 32);
 }
 
 // The real harmonics are built from the associated Legendre functions, with the Condon-Shortley
@@ -92,7 +98,18 @@ Raster<glm::vec4> cast_through_voxels(const Draw& draw, const MediaView& view,
       glm::dmat4(glm::inverse(glm::dmat3(grid.axes))) * mesh_from_focal;
   const Box box{glm::dvec3(0), grid.size - 1};
   const Box seen = box.transformed(glm::inverse(index_from_focal));
+  const glm::dmat3 steps = glm::inverse(index_from_focal);
+  const double voxel =
+      std::min({glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2])});
   const double noise = noise_of(voxels.transfer);
+  const glm::dvec3 to_light = glm::normalize(light) * plane.axes;
+  std::vector<glm::dvec4> bounds;
+  bounds.reserve(voxels.clip_planes.size() + 6);
+  for (const glm::dvec4 own : voxels.clip_planes) bounds.push_back(own * mesh_from_focal);
+  for (int k = 0; k < 3; ++k) {
+    bounds.push_back(glm::dvec4(-glm::dmat3(1)[k], 0) * index_from_focal);
+    bounds.push_back(glm::dvec4(glm::dmat3(1)[k], -box.high[k]) * index_from_focal);
+  }
   Raster<glm::vec4> picture(view.size, glm::vec4(0));
   parallel_for(picture.pixels().size(), [&](std::size_t i) {
     const glm::dvec2 place =
@@ -103,14 +120,20 @@ Raster<glm::vec4> cast_through_voxels(const Draw& draw, const MediaView& view,
     const double length =
         step * glm::length(glm::dmat3(mesh_from_focal) * way) / voxels.opacity_length;
     glm::dvec4 sum(0);
+    std::optional<double> cut;
+    glm::dvec3 face(0, 0, 1);
     for (int n = 0; seen.high.z - n * step > seen.low.z && sum.a < 0.999; ++n) {
       const glm::dvec4 point(start + way * (seen.high.z - n * step), 1);
       const glm::dvec3 index = index_from_focal * point;
-      if (!box.contains(index) || std::ranges::any_of(voxels.clip_planes, [&](glm::dvec4 own) {
-            return glm::dot(own, mesh_from_focal * point) > 0;
-          }))
+      if (std::ranges::any_of(bounds, [&](glm::dvec4 own) { return glm::dot(own, point) > 0; }))
         continue;
       const glm::dvec4 look = classify(voxels.transfer, value_at(grid, index));
+      if (!cut) {
+        cut = point.z + 4.5 * voxel * (1 - std::min(-4 * std::log1p(-look.a), 1.0));
+        // The ray came in through the plane that it was outside of a step earlier.
+        for (const glm::dvec4& bound : bounds)
+          face = glm::dot(bound, point + glm::dvec4(way * step, 0)) > 0 ? glm::dvec3(bound) : face;
+      }
       if (look.a == 0) continue;
       if (voxels.mode == VoxelMode::maximum) {
         sum = glm::max(sum, glm::dvec4(glm::dvec3(look), 1) * look.a);
@@ -120,9 +143,10 @@ Raster<glm::vec4> cast_through_voxels(const Draw& draw, const MediaView& view,
       for (int k = 0; k < 3; ++k)
         gradient[k] =
             value_at(grid, index + glm::dmat3(1)[k]) - value_at(grid, index - glm::dmat3(1)[k]);
-      const double firmness = 1 / (1 + std::pow(noise / glm::length(gradient), 2));
-      sum += glm::dvec4(lit(look, gradient * glm::dmat3(index_from_focal), firmness,
-                            glm::normalize(light) * plane.axes),
+      const glm::dvec3 inner = lit(look, gradient * glm::dmat3(index_from_focal),
+                                   1 / (1 + std::pow(noise / glm::length(gradient), 2)), to_light);
+      sum += glm::dvec4(glm::mix(glm::dvec3(look) * diffuse_of(face, to_light), inner,
+                                 std::clamp((*cut - point.z) / (3 * voxel) - 0.5, 0.0, 1.0)),
                         1) *
              (1 - sum.a) * (1 - std::pow(1 - look.a, length));
     }

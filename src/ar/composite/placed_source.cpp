@@ -4,6 +4,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "base/fail.h"
+#include "io/media_file.h"
 #include "pipeline/steps/framed_points.h"
 #include "render/cpu/slice_renderer.h"
 #include "scene/compare.h"
@@ -14,8 +15,11 @@ namespace {
 // Lines are made a pixel wide for a model that is about this many pixels high.
 constexpr int rows_of_model = 500;
 
-SceneOptions without_map(SceneOptions scene) {
+// The footage takes the place of the environment map and of a capture's surroundings.
+SceneOptions without_surroundings(SceneOptions scene) {
   scene.hdri.clear();
+  if (scene.data.media.crop.empty() && std::ranges::any_of(scene.inputs, names_splats))
+    scene.data.media.crop = {-0.15, 1.15, -0.15, 1.15, -0.15, 1.15};
   return scene;
 }
 
@@ -31,8 +35,8 @@ PlacedSource::PlacedSource(const CompositeJob& job, bool animates, const Warn& w
     : job_(job),
       baker_(make_slice_renderer()),
       retoucher_(job.retouching, warn),
-      source_(without_map(job.scene), {.loop = true, .animates = animates && !job.scene.time},
-              warn) {
+      source_(without_surroundings(job.scene),
+              {.loop = true, .animates = animates && !job.scene.time}, warn) {
   if (!source_.start(job.should_stop)) fail("stopped before the host's first frame came");
   if (!source_.up().note.empty()) report(job.on_assumption, "{}", source_.up().note);
   if (!job.occluders.stand_in.empty())

@@ -59,22 +59,24 @@ Json describe_frame(const gdcm::DataSet& set, const std::vector<gdcm::DataSet>& 
           {"slope", field({0x28, 0x9145}, {0x28, 0x1053})}};
 }
 
-// A file with no picture, such as a report, gives an empty object.
+// A file with no grey picture, such as a report, gives an empty object.
 Json describe(const char* path) {
   const gdcm::Tag pixel_data(0x7FE0, 0x10);
   gdcm::Reader reader;
   reader.SetFileName(path);
-  if (!reader.ReadUpToTag(pixel_data, {pixel_data})) return {{"fault", "is damaged"}};
+  if (!reader.ReadUpToTag(pixel_data, {pixel_data})) return {{"is_damaged", true}};
   const gdcm::File& file = reader.GetFile();
   const gdcm::DataSet& set = file.GetDataSet();
+  const std::string uid = text_of(set, {0x20, 0x0E});
+  const std::size_t series = uid.empty() ? 0 : std::hash<std::string>()(uid);
   if (!set.FindDataElement(gdcm::Tag(0x28, 0x10))) {
     gdcm::MediaStorage storage;
     storage.SetFromFile(file);
-    return gdcm::MediaStorage::IsImage(storage) && std::filesystem::file_size(path) < 65536
-               ? Json{{"fault", "is cut short"}}
-               : Json::object();
+    return gdcm::MediaStorage::IsImage(storage) ? Json{{"is_damaged", true}, {"series", series}}
+                                                : Json::object();
   }
   const gdcm::PixelFormat format = gdcm::ImageHelper::GetPixelFormatValue(file);
+  if (format.GetSamplesPerPixel() != 1) return Json::object();
   const std::vector<unsigned> size = gdcm::ImageHelper::GetDimensionsValue(file);
   const double bytes = 1.0 * size[0] * size[1] * size[2] * format.GetPixelSize();
   const gdcm::TransferSyntax syntax = file.GetHeader().GetDataSetTransferSyntax();
@@ -82,7 +84,7 @@ Json describe(const char* path) {
   const bool is_packed = syntax.IsEncapsulated() || syntax.IsEncoded();
   if (is_packed ? bytes > 4000 * held
                 : bytes + static_cast<double>(reader.GetStreamCurrentPosition()) > held)
-    return {{"fault", "is cut short"}};
+    return {{"is_damaged", true}, {"series", series}};
 
   const std::vector<gdcm::DataSet> shared = items_of(set, {0x5200, 0x9229});
   Json frames = Json::array();
@@ -92,12 +94,12 @@ Json describe(const char* path) {
     frames.push_back(describe_frame(set, groups));
   }
   if (frames.empty()) frames.push_back(describe_frame(set, shared));
-  return {{"series", std::hash<std::string>()(text_of(set, {0x20, 0x0E}))},
+  return {{"series", series},
           {"number", numbers_of(set, {0x20, 0x11})},
           {"instance", numbers_of(set, {0x20, 0x13})},
           {"size", size},
           {"type", format.GetScalarTypeAsString()},
-          {"samples", format.GetSamplesPerPixel()},
+
           {"is_mosaic", text_of(set, {0x08, 0x08}).find("MOSAIC") != std::string::npos},
           {"offsets", numbers_of(set, {0x3004, 0x0C})},
           {"gap", numbers_of(set, {0x18, 0x88})},

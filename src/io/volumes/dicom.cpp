@@ -55,6 +55,27 @@ Stack choose_stack(std::vector<Stack> stacks, const std::filesystem::path& named
   return std::move(*chosen);
 }
 
+// A damaged file does no harm if it belongs to another series.
+Stack sound_stack(std::vector<DicomSlice> slices, const std::filesystem::path& named,
+                  std::optional<int> series, const Warn& warn) {
+  const auto tail = std::ranges::stable_partition(slices, std::not_fn(&DicomSlice::is_damaged));
+  const Stack damaged(tail.begin(), tail.end());
+  slices.erase(tail.begin(), tail.end());
+  const auto refuse = [](const DicomSlice& slice) {
+    fail("{} is damaged or cut short", slice.file.filename().string());
+  };
+  for (const DicomSlice& slice : damaged) {
+    if (slices.empty() || slice.file == named) refuse(slice);
+  }
+  Stack stack = choose_stack(stacks_among(std::move(slices)), named, series, warn);
+  for (const DicomSlice& slice : damaged) {
+    if (slice.series == stack[0].series) refuse(slice);
+    if (slice.series == 0)
+      report(warn, "{} is damaged, and is left out", slice.file.filename().string());
+  }
+  return stack;
+}
+
 // Sorts the slices along their normal, and returns how far along it each lies from the first.
 std::vector<double> sort_stack(Stack& stack, const Warn& warn) {
   const glm::dvec3 normal = glm::normalize(glm::cross(stack[0].across, stack[0].down));
@@ -117,8 +138,10 @@ Scan read_dicom(const std::filesystem::path& path, std::optional<int> series, co
   check_limit(files.size(), max_files, "DICOM files");
   std::ranges::sort(files);
   for (const std::filesystem::path& file : files) FileLog::note_read(file);
-  Stack stack = choose_stack(stacks_among(describe_dicom(files)),
-                             is_folder || is_index ? "" : folder / path.filename(), series, warn);
+  Stack stack = sound_stack(describe_dicom(files),
+                            is_folder || is_index ? "" : folder / path.filename(), series, warn);
+  if (stack[0].is_mosaic)
+    fail("its pictures are mosaics of slices; dcm2niix makes a NIfTI file of them");
   if (!stack[0].is_placed) warn_of_no_orientation(warn);
   const std::vector<double> heights = sort_stack(stack, warn);
   const std::optional<std::size_t> resampled = even_count(heights, warn);

@@ -29,26 +29,30 @@ class DicomProgram {
     }
   }
 
-  /// These read what the program writes of `file`, and throw Error if it ends first.
+  /// Reads what the program writes of `file`. Throws Error if it ends first.
   void read(std::string& bytes, const fs::path& file) {
-    if (std::fread(bytes.data(), 1, bytes.size(), process_->output()) != bytes.size()) refuse(file);
+    if (std::fread(bytes.data(), 1, bytes.size(), process_->output()) == bytes.size()) return;
+    check_start();
+    fail("{} is damaged or cut short, or has a compression that GDCM lacks",
+         file.filename().string());
   }
-  std::string read_line(const fs::path& file) {
+  /// Returns nothing if the program ends first.
+  std::optional<std::string> read_line() {
     std::string line;
     for (int letter = 0; (letter = std::fgetc(process_->output())) != '\n';
          line += static_cast<char>(letter)) {
-      if (letter == EOF) refuse(file);
+      if (letter != EOF) continue;
+      check_start();
+      return std::nullopt;
     }
     return line;
   }
 
  private:
-  [[noreturn]] void refuse(const fs::path& file) {
+  void check_start() {
     process_->wait();
     if (process_->errors(400).find("shared libraries") != std::string::npos)
       fail("DICOM needs the library GDCM; on Debian, install libgdcm-dev");
-    fail("{} is damaged or cut short, or has a compression that GDCM lacks",
-         file.filename().string());
   }
 
   std::optional<ChildProcess> process_;
@@ -68,11 +72,10 @@ double first_of(const Json& numbers, double usual) {
 }
 
 void add_slices(const fs::path& file, const Json& facts, std::vector<DicomSlice>& slices) {
-  if (facts.contains("fault"))
-    fail("{} {}", file.filename().string(), facts["fault"].get<std::string>());
-  if (facts.empty() || facts["samples"] != 1) return;
-  if (facts["is_mosaic"] == true)
-    fail("its pictures are mosaics of slices; dcm2niix makes a NIfTI file of them");
+  if (facts.contains("is_damaged"))
+    slices.push_back(
+        {.file = file, .series = facts.value("series", std::size_t{0}), .is_damaged = true});
+  if (!facts.contains("frames")) return;
   const std::size_t count = facts["size"][2];
   check_limit(count, limits::voxel_side, "frames in a file");
   const bool has_each = facts["frames"].size() >= count;
@@ -92,6 +95,7 @@ void add_slices(const fs::path& file, const Json& facts, std::vector<DicomSlice>
     const auto vector_at = [](const std::vector<double>& numbers, std::size_t at) {
       return glm::dvec3(numbers[at], numbers[at + 1], numbers[at + 2]);
     };
+    slice.is_mosaic = facts["is_mosaic"];
     slice.is_placed = own["orientation"].size() == 6 && own["position"].size() == 3;
     if (slice.is_placed)
       std::tie(slice.across, slice.down, slice.position) =
@@ -144,9 +148,14 @@ bool holds_dicom(const fs::path& path) {
 std::vector<DicomSlice> describe_dicom(std::span<const fs::path> files) {
   std::vector<std::vector<DicomSlice>> of_file(files.size());
   for_each_part(files, [&](std::span<const fs::path> part) {
-    DicomProgram program("describe", part);
-    for (const fs::path& file : part)
-      add_slices(file, parse_json_object(program.read_line(file)), of_file[&file - files.data()]);
+    std::optional<DicomProgram> program;
+    for (const fs::path& file : part) {
+      if (!program) program.emplace("describe", part.subspan(&file - part.data()));
+      const std::optional<std::string> line = program->read_line();
+      if (!line) program.reset();
+      add_slices(file, line ? parse_json_object(*line) : Json{{"is_damaged", true}},
+                 of_file[&file - files.data()]);
+    }
   });
   std::vector<DicomSlice> slices;
   for (std::vector<DicomSlice>& own : of_file) std::ranges::move(own, std::back_inserter(slices));

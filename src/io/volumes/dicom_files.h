@@ -29,6 +29,9 @@ struct DicomSlice {
   /// This is the middle of the first pixel. If the file does not say, the slice's number gives it.
   glm::dvec3 position{0};
   bool is_placed = false;
+  bool is_mosaic = false;
+  /// A damaged file has only its series, which is 0 if that is lost too.
+  bool is_damaged = false;
 };
 
 /// A disc keeps its pictures up to this many folders down: patient, study and series.
@@ -38,7 +41,7 @@ inline constexpr int dicom_depth = 4;
 std::vector<std::filesystem::path> dicom_files_in(const std::filesystem::path& folder, int depth,
                                                   std::size_t most);
 
-/// Describes all grey pictures in the files. Throws Error for a damaged file.
+/// Describes all grey pictures in the files, and the files that are damaged. Throws Error.
 std::vector<DicomSlice> describe_dicom(std::span<const std::filesystem::path> files);
 
 /// Calls visit(index, stored numbers) for each of the slices, from several threads. Throws Error.

@@ -65,6 +65,31 @@ ValueRange without_wild_values(ValueRange range, std::vector<double> sample) {
   return range;
 }
 
+// An atlas may have a few labels with huge numbers. Those are numbered again from 0, in order.
+std::optional<VoxelGrid> ranks_of(std::string_view bytes, const SampleLayout& layout) {
+  constexpr std::size_t max_labels = 4096;
+  const std::size_t count = layout.voxel_count();
+  const std::size_t stride = layout.byte_count() / count;
+  std::map<double, std::uint16_t> ranks;
+  const auto for_each = [&](const auto& visit) {
+    auto last = ranks.end();
+    for (std::size_t i = 0; i < count && ranks.size() <= max_labels; ++i) {
+      double number = 0;
+      read_values(&bytes[i * stride], layout, 1, &number);
+      if (last == ranks.end() || last->first != number)
+        last = ranks.try_emplace(std::isnan(number) ? 0 : number).first;
+      visit(i, last->second);
+    }
+  };
+  for_each([](std::size_t, std::uint16_t) {});
+  if (ranks.size() > max_labels || ranks.begin()->first != 0) return std::nullopt;
+  std::uint16_t next = 0;
+  for (auto& [number, rank] : ranks) rank = next++;
+  VoxelGrid grid{layout.size, std::vector<std::uint16_t>(count)};
+  for_each([&](std::size_t i, std::uint16_t rank) { grid.levels[i] = rank; });
+  return grid;
+}
+
 }  // namespace
 
 std::size_t size_of(SampleType type) {
@@ -160,6 +185,9 @@ VoxelGrid grid_of(std::string_view bytes, const SampleLayout& layout, bool may_b
       read_values(&bytes[i * stride], layout, 1, &sample.emplace_back());
     range = without_wild_values(range, std::move(sample));
   }
+  if (range.is_whole && range.high - range.low > top) {
+    if (auto ranks = ranks_of(bytes, layout)) return std::move(*ranks);
+  }
   const double step =
       range.is_whole ? std::ceil((range.high - range.low) / top) : (range.high - range.low) / top;
   const double start = layout.slope > 0 ? range.low : range.high;
@@ -167,9 +195,10 @@ VoxelGrid grid_of(std::string_view bytes, const SampleLayout& layout, bool may_b
                  start * layout.slope + layout.intercept, step * std::abs(layout.slope)};
   for_each_chunk([&, scale = std::copysign(1 / step, layout.slope)](
                      std::size_t first, std::span<const double> numbers) {
-    // What is not a number becomes the lowest level.
+    // What is not a number counts as 0.
     std::ranges::transform(numbers, &grid.levels[first], [&](double number) {
-      const double level = (number - start) * scale + 0.5;
+      const double level =
+          ((std::isnan(number) ? -layout.intercept / layout.slope : number) - start) * scale + 0.5;
       return static_cast<std::uint16_t>(level > 0 ? std::min(level, top) : 0);
     });
   });

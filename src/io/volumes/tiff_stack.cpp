@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/image/tiff_reader.h"
+#include "io/natural_order.h"
 #include "io/volumes/readers.h"
 #include "io/volumes/samples.h"
+#include "platform/file.h"
 
 namespace epipole::volumes {
 namespace {
@@ -23,6 +25,14 @@ struct Page {
         samples(tag_of<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL, 1)),
         bits(tag_of<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE, 1)),
         format(tag_of<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)) {}
+
+  [[nodiscard]] SampleLayout layout_of(double slices) const {
+    const char* const kind = format == SAMPLEFORMAT_IEEEFP ? "float"
+                             : format == SAMPLEFORMAT_INT  ? "int"
+                                                           : "uint";
+    return {glm::dvec3(size, slices), sample_type_of(fmt::format("{}{}", kind, bits)), false,
+            static_cast<double>(samples)};
+  }
 
   glm::uvec2 size;
   std::size_t samples;
@@ -95,11 +105,62 @@ glm::mat3 axes_of(TIFF* tiff, std::string_view description, bool is_spacing_give
                     starts_below ? pixel.y : -pixel.y, 0, gap.value_or(pixel.x), 0);
 }
 
+std::vector<std::string> tiffs_in(const std::filesystem::path& folder) {
+  std::vector<std::string> files;
+  for (const std::filesystem::path& path : files_in(folder)) {
+    if (std::error_code ignored; extension_of(path).starts_with(".tif") &&
+                                 !path.filename().string().starts_with('.') &&
+                                 std::filesystem::is_regular_file(path, ignored))
+      files.push_back(path);
+  }
+  sort_naturally(files);
+  return files;
+}
+
+// Slices are grey, and have one page each.
+bool holds_slices(const std::filesystem::path& folder) {
+  const std::vector<std::string> files = tiffs_in(folder);
+  if (files.size() < 3) return false;
+  const TiffReader first{std::filesystem::path(files[0])};
+  return first.get() != nullptr && Page(first.get()).samples == 1 &&
+         TIFFLastDirectory(first.get()) != 0;
+}
+
 }  // namespace
+
+Scan read_tiff_slices(const std::filesystem::path& folder, bool is_spacing_given,
+                      const Warn& warn) {
+  const std::vector<std::string> files = tiffs_in(folder);
+  std::optional<Page> first;
+  glm::mat3 axes(1);
+  std::string stack;
+  for (const std::string& name : files) {
+    within(std::filesystem::path(name).filename().string(), [&] {
+      const std::string bytes = read_file(name);
+      const TiffReader file{std::string_view(bytes)};
+      if (file.get() == nullptr) fail("this is not a TIFF file");
+      const Page page(file.get());
+      if (!first) {
+        first = page;
+        axes = axes_of(file.get(), tag_of(file.get(), TIFFTAG_IMAGEDESCRIPTION, ""),
+                       is_spacing_given, warn);
+        check_limit(page.layout_of(static_cast<double>(files.size())).byte_count(),
+                    limits::file_bytes, "unpacked bytes");
+      }
+      if (page != first) fail("it is unlike the first slice in size or kind");
+      append_page(file.get(), page, stack);
+    });
+  }
+  Scan scan{.kind = ScanKind::microscopy};
+  scan.channels.push_back(
+      grid_of(stack, first.value().layout_of(static_cast<double>(files.size()))));
+  scan.channels[0].axes = axes;
+  return scan;
+}
 
 bool is_tiff_stack(const std::filesystem::path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  if (!std::filesystem::is_regular_file(path, ignored)) return holds_slices(path);
   const TiffReader file(path);
   if (file.get() == nullptr) return false;
   const Page first(file.get());
@@ -129,12 +190,7 @@ Scan read_tiff_stack(std::string_view bytes, bool is_spacing_given, const Warn& 
   if (slices * stated_channels > pages)
     fail("it is cut short: it has {} of its {} pages", pages, slices * stated_channels);
   warn_of_further_volumes(std::floor(pages / slices / stated_channels), warn);
-  const char* const kind = page.format == SAMPLEFORMAT_IEEEFP ? "float"
-                           : page.format == SAMPLEFORMAT_INT  ? "int"
-                                                              : "uint";
-  const SampleLayout layout{glm::dvec3(page.size, slices),
-                            sample_type_of(fmt::format("{}{}", kind, page.bits)), false,
-                            static_cast<double>(page.samples)};
+  const SampleLayout layout = page.layout_of(slices);
   // No compression that TIFF has packs real pictures tighter than this.
   const std::size_t ratio =
       tag_of<std::uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE ? 1
@@ -153,6 +209,8 @@ Scan read_tiff_stack(std::string_view bytes, bool is_spacing_given, const Warn& 
     stack.reserve(layout.byte_count() + page.samples * page.bits);
     append_page(tiff, page, stack);
   }
+  if (static_cast<double>(depth * channels) == pages && TIFFLastDirectory(tiff) == 0)
+    fail("it is cut short after page {}", pages);
   Scan scan{.kind = ScanKind::microscopy};
   for (std::string& stack : stacks) {
     // Reading a later sample of each pixel runs a little past the end.

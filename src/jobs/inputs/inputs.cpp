@@ -110,7 +110,10 @@ Frame frame_of_volume(const VoxelArray& array, const Warn& warn) {
         scan.channels.push_back(volumes::grid_of(
             array.bytes, {array.size, volumes::sample_type_of(array.type)}, /*may_be_blank=*/true));
         scan.channels[0].axes = glm::dmat3(array.affine);
-        return model_of(std::move(scan), array.options, warn);
+        ModelData data = model_of(std::move(scan), array.options, warn);
+        Box box;
+        crop_media(data, array.options, box);
+        return data;
       },
       warn);
 }

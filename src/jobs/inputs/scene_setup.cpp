@@ -3,18 +3,26 @@
 #include <algorithm>
 #include <map>
 
+#include "base/colour.h"
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "base/text.h"
 #include "jobs/inputs/up_choice.h"
 #include "scene/frame_checker.h"
 #include "scene/model/cloud.h"
+#include "scene/model/media_models.h"
 
 namespace epipole {
 namespace {
 
 void override_materials(const SceneOptions& options, Frame& frame) {
   if (!options.colour && !options.metallic && !options.roughness) return;
+  edit_transfers(frame, [&](Voxels& voxels) {
+    for (TransferPoint& point : voxels.transfer) {
+      for (int k = 0; k < 3 && options.colour; ++k)
+        point.colour[k] = std::min(srgb_from_linear((*options.colour)[k]), 1.0F);
+    }
+  });
   std::map<std::shared_ptr<const Surface>, std::shared_ptr<Surface>> replacements;
   for (Draw& draw : frame.draws) {
     std::shared_ptr<Surface>& surface = replacements[draw.surface];

@@ -202,9 +202,12 @@ class BandViews {
         float* const depths = IsDeep ? view_depths(view) + 2 * lanes * (64 * word + x) : nullptr;
         if constexpr (IsDeep)
           weight = weight * up_to((real(load(depths)) - slab.front) * per_parallax, 1.0F);
-        // To first order, a longer way raises 1 - alpha to a power.
-        if constexpr (!TakesMaximum)
-          weight = weight * (1.0F + longer - longer * mix(left.alpha, right.alpha, part));
+        if constexpr (!TakesMaximum) {
+          // Sharpening can leave an alpha below 0, whose error would grow from line to line. To
+          // first order, a longer way raises 1 - alpha to a power.
+          const real alpha = mix(left.alpha, right.alpha, part);
+          weight = pick(0.0F < alpha, max(weight, 0.0F) * (1.0F + longer - longer * alpha), 0.0F);
+        }
         const real second = weight * part;
         weight = weight - second;
         if constexpr (TakesMaximum) {

@@ -27,14 +27,19 @@ struct StagedVoxels {
   int slab_count;
   /// This points towards the key light.
   glm::vec3 light;
+  /// Behind a cut, the light fades in round this depth.
+  float cut_depth;
 };
 
 /// Places one draw of splats before a focal plane.
 struct StagedSplats {
   const Splats* splats;
   glm::dmat4 focal_from_mesh;
-  /// A splat is left out if its middle's z is above this.
+  /// A splat is left out if its middle's z is above `near`. It is also left out above `front`,
+  /// unless it is not tall and lies under the plane `floor`.
   float near;
+  float front;
+  glm::vec4 floor;
 };
 
 /// Names neighbouring views that share lines. Those are made for the view of `slope`.

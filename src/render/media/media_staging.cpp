@@ -46,10 +46,10 @@ void stage_voxels(const Draw& draw, const VoxelTables& tables, MediaJob& job) {
   const glm::dvec3 light = job.style.key.kind == LightKind::directional
                                ? -job.style.key.direction
                                : job.style.key.position - plane.centre;
-  job.voxels.push_back({&voxels, &tables, index_from_focal, std::move(planes),
-                        static_cast<float>(near), static_cast<float>(thickness),
-                        static_cast<int>(std::ceil((near - box.low.z) / thickness)),
-                        light * plane.axes / (glm::length(light) + 1e-300)});
+  job.voxels.push_back(
+      {&voxels, &tables, index_from_focal, std::move(planes), static_cast<float>(near),
+       static_cast<float>(thickness), static_cast<int>(std::ceil((near - box.low.z) / thickness)),
+       light * plane.axes / (glm::length(light) + 1e-300), static_cast<float>(3 * voxel)});
 }
 
 void stage_splats(const Draw& draw, MediaJob& job) {
@@ -57,13 +57,18 @@ void stage_splats(const Draw& draw, MediaJob& job) {
   const glm::dmat4 focal_from_mesh = plane.focal_from_world() * draw.world_from_mesh;
   if (is_flattened(focal_from_mesh)) return;
   // A display's eyes stand much further off than the capture's cameras did, often beyond its walls
-  // and its sky. From there, whatever lies well in front of the subject is left out.
+  // and its sky. From there, whatever stands well in front of the subject is left out, but for the
+  // ground.
   const Box subject = bounds_of(*draw.mesh);
   const double radius = glm::length(glm::dmat3(focal_from_mesh) * subject.size()) / 2;
   const double front = transform_point(focal_from_mesh, subject.centre()).z + 1.25 * radius;
+  const Box world = subject.transformed(draw.world_from_mesh);
+  const glm::dvec4 floor = glm::dvec4(0, 1, 0, -world.low.y - 0.2 * world.size().y) *
+                           glm::inverse(plane.focal_from_world());
   job.splats.push_back({draw.mesh->splats.get(), focal_from_mesh,
-                        static_cast<float>(std::min(
-                            {front > 0 ? front : infinity, near_plane_of(plane, 0.02), 1e30}))});
+                        static_cast<float>(std::min(near_plane_of(plane, 0.02), 1e30)),
+                        static_cast<float>(front > 0 ? std::min(front, 1e30) : 1e30),
+                        floor / plane.half_height});
 }
 
 void group_views(MediaJob& job) {

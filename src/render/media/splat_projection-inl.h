@@ -99,8 +99,11 @@ class SplatProjector {
         3.0F * (sqrt(spread.aa + dilation) + sqrt(spread.bb) * std::max(-least_, most_)) +
         abs(shift) * ((most_ - least_) / 2);
     const glm::vec2 half = glm::vec2(job_.size) / 2.0F;
+    const Mask is_ground =
+        hn::And(dot(at, glm::vec3(staged_.floor)) < -staged_.floor.w, rows < 0.25F * half.y);
+    const real near = pick(is_ground, staged_.near, std::min(staged_.near, staged_.front));
     const Mask shows =
-        hn::And(hn::And(hn::And(0.0F < limit, at.z < staged_.near),
+        hn::And(hn::And(hn::And(0.0F < limit, at.z < near),
                         hn::And(abs(row - half.y) < rows + half.y + 1.0F,
                                 abs(place + shift * middle - half.x) < reach + half.x + 1.0F)),
                 hn::And(reach + rows < 1e7F, hn::FirstN(df, splats_.items.size() - first)));

@@ -25,7 +25,7 @@ class VoxelLines final : public LineSource {
         words_(band.columns / 64),
         due_(static_cast<std::size_t>(staged.slab_count + 1) * words_),
         columns_(band.columns) {
-    memory.reserve(band.columns * column_floats);
+    memory.reserve(band.columns * (field_count * lanes));
     rays_ = memory.data();
     const MediaJob& job = band.job;
     const int reach = band.group.spread > 0 ? job.margin : 0;
@@ -70,8 +70,9 @@ class VoxelLines final : public LineSource {
     float slabs_in_brick = 1;
   };
   /// A column's rays have these vectors: the z at which they enter and leave, their length in a
-  /// slab over the opacity length, and their last sample.
-  enum Field : std::uint8_t { enters, leaves, length, entries };
+  /// slab over the opacity length, their last sample, the z down to which a cut gives them its
+  /// light, and that light.
+  enum Field : std::uint8_t { enters, leaves, length, entries, cut_end, cut_light, field_count };
 
   /// The rays of the column at x cross a plane of constant z at `start` + x * `step`.
   struct Slice {
@@ -113,7 +114,7 @@ class VoxelLines final : public LineSource {
            scale_.y;
   }
   [[nodiscard]] float* field(int column, Field which) const {
-    return rays_ + column * column_floats + which * lanes;
+    return rays_ + (column * field_count + which) * lanes;
   }
   void schedule(int column, int slab) {
     if (slab < columns_[column].end)
@@ -136,11 +137,14 @@ class VoxelLines final : public LineSource {
                    band_.job.views.rise - start.y * perspective_, 1.0F);
     real near = staged_.near;
     real far = z_of(staged_.slab_count);
+    real face = diffuse_of(vec3(glm::vec3(0, 0, 1)));
     for (const glm::vec4& plane : staged_.planes) {
       const real rate = dot(glm::vec3(plane), way);
       const Mask falls = rate < 0.0F;
       const real z = -(dot(glm::vec3(plane), start) + plane.w) /
                      pick(falls, min(rate, -1e-20F), max(rate, 1e-20F));
+      face = pick(hn::AndNot(falls, z < near + 1e-4F),
+                  diffuse_of(vec3(glm::normalize(glm::vec3(plane)))), face);
       near = pick(falls, near, min(near, z));
       far = pick(falls, max(far, z), far);
     }
@@ -155,6 +159,14 @@ class VoxelLines final : public LineSource {
     store(near.v, field(column, enters));
     store(far.v, field(column, leaves));
     store((sqrt(dot(in_mesh, in_mesh)) / staged_.voxels->opacity_length).v, field(column, length));
+    // A cut through dense matter is lit as the flat face that it is.
+    store(face.v, field(column, cut_light));
+    const vec3 entry = transformed(staged_.index_from_focal, start + way * near) +
+                       glm::vec3(staged_.index_from_focal[3]);
+    const Ints level = rounded(sampler_.entry_at(sampler_.inside(entry)).v);
+    const real flatness =
+        up_to(4.0F * (look_up(level + splat(1)).alpha - look_up(level).alpha), 1.0F);
+    store((near + (0.5F - 1.5F * flatness) * staged_.cut_depth).v, field(column, cut_end));
     const real fastest = max(max(abs(indices.x), abs(indices.y)), max(abs(indices.z), 1e-3F));
     columns_[column] = {
         .end = std::min(slab_at(hn::MinOfLanes(df, pick(hits, far, -no_depth).v)) + 1,
@@ -172,20 +184,23 @@ class VoxelLines final : public LineSource {
     return {{fields.x, fields.y, fields.z}, fields.w};
   }
 
-  // Both sides of a surface are lit alike. The highlight is that of the group's middle view.
+  // Both sides of a surface are lit alike.
+  [[nodiscard]] HWY_INLINE real diffuse_of(vec3 normal) const {
+    const real side = pick(normal.z < 0.0F, -1.0F, 1.0F);
+    return 0.2F + 0.4F * normal.z * side + 0.5F * max(dot(normal, staged_.light) * side, 0.0F);
+  }
+
+  // The highlight is that of the group's middle view.
   [[nodiscard]] HWY_INLINE vec3 lit(vec3 colour, vec3 at) const {
     const vec3 gradient = sampler_.gradient_at(at);
     const real square = dot(gradient, gradient);
     const real firmness = square / (square + tables_.noise * tables_.noise);
     const vec3 normal =
         normalize(transformed(glm::transpose(glm::mat3(staged_.index_from_focal)), gradient));
-    const real side = pick(normal.z < 0.0F, -1.0F, 1.0F);
-    const real diffuse =
-        0.2F + 0.4F * normal.z * side + 0.5F * max(dot(normal, staged_.light) * side, 0.0F);
     // The floor keeps the power from being denormal, which is very slow.
     real highlight = max(abs(dot(normal, halfway_)), 0.5F);
     for (int i = 0; i < 5; ++i) highlight = highlight * highlight;
-    return colour * mix(0.8F, diffuse, firmness) + vec3(0.15F * highlight * firmness);
+    return colour * mix(0.8F, diffuse_of(normal), firmness) + vec3(0.15F * highlight * firmness);
   }
 
   // Each stage goes through a batch of columns before the next begins. A column's own work is one
@@ -287,7 +302,11 @@ class VoxelLines final : public LineSource {
                                                : sampler_.label_colour_at(at);
     float* const out = band_.line + matter.column * column_floats;
     const Channels sum = load_column(out);
-    store_column({sum.rgb + lit(colour, at) * matter.weight, sum.alpha}, out);
+    const real below_cut =
+        real(load(field(matter.column, cut_end))) - (front.z - matter.part * staged_.thickness);
+    const vec3 shown = mix(colour * real(load(field(matter.column, cut_light))), lit(colour, at),
+                           up_to(below_cut * (1 / staged_.cut_depth) + 0.5F, 1.0F));
+    store_column({sum.rgb + shown * matter.weight, sum.alpha}, out);
   }
 
   std::array<Sampled, batch_size> batch_;

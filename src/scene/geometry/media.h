@@ -36,7 +36,7 @@ TransferPoint transfer_at(const std::vector<TransferPoint>& transfer, double val
 /// Returns the lowest value at which the opacity reaches that share of its largest.
 double value_at_opacity(const std::vector<TransferPoint>& transfer, float share);
 
-/// Returns the transfer function as the mode makes it. Isosurfaces and labels have one step.
+/// Returns the transfer function as the mode makes it. Isosurfaces and labels have only steps.
 std::vector<TransferPoint> transfer_of_mode(const Voxels& voxels);
 
 /// Returns 1 for each brick in which some level is more opaque than `least`, and 0 for the others.

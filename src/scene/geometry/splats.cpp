@@ -35,16 +35,16 @@ float quantile_of(const std::vector<Splat>& splats, double share, Measure measur
 // smallest splats.
 void keep_subject(std::vector<Splat>& sample) {
   std::vector<Splat> fine = sample;
-  const float usual = quantile_of(sample, 0.5, size_of);
+  const float usual = quantile_of(sample, 0.2, size_of);
   std::erase_if(fine, [&](const Splat& splat) { return size_of(splat) > usual; });
   glm::vec3 middle;
   for (int k = 0; k < 3; ++k)
     middle[k] = quantile_of(fine, 0.5, [k](const Splat& splat) { return splat.position[k]; });
   const auto distance = [&](const Splat& splat) { return glm::distance(splat.position, middle); };
   // A thing with no surroundings is kept whole, however its detail is spread.
-  const float core = quantile_of(fine, 0.75, distance);
+  const float core = quantile_of(fine, 0.85, distance);
   const float nearly_all = quantile_of(sample, 0.98, distance);
-  const float reach = nearly_all < 4 * core ? 1.3F * nearly_all : 1.5F * core;
+  const float reach = nearly_all < 3 * core ? 1.3F * nearly_all : 1.5F * core;
   std::erase_if(sample, [&](const Splat& splat) { return distance(splat) > reach; });
   for (int k = 0; k < 3; ++k) {
     const auto place = [k](const Splat& splat) { return splat.position[k]; };

@@ -57,9 +57,9 @@ std::vector<glm::vec3> outline_of(const Voxels& voxels) {
   const std::vector<std::uint8_t> visible = visible_bricks(voxels, bricks, 0.25F * most);
   std::vector<glm::vec3> points;
   for (int row = 0; row < bricks.size.y * bricks.size.z; ++row) {
-    const auto point_at = [&](float x) {
-      const glm::vec3 brick(x,
-                            glm::vec2(glm::ivec2(row % bricks.size.y, row / bricks.size.y)) + 0.5F);
+    const auto point_at = [&](float x, glm::vec2 within = glm::vec2(0.5F)) {
+      const glm::vec3 brick(
+          x, glm::vec2(glm::ivec2(row % bricks.size.y, row / bricks.size.y)) + within);
       return grid.axes * glm::min(brick * float{Bricks::side}, glm::vec3(grid.size - 1));
     };
     glm::vec2 ends(-1);
@@ -69,10 +69,10 @@ std::vector<glm::vec3> outline_of(const Voxels& voxels) {
           is_unclipped(voxels.clip_planes, point_at(left + 0.5F)))
         ends = {ends.x < 0 ? left : ends.x, left + 1};
     }
-    if (ends.x >= 0) points.insert(points.end(), {point_at(ends.x), point_at(ends.y)});
+    for (int i = 0; i < 8 && ends.x >= 0; ++i)
+      points.push_back(point_at(ends[i & 1], glm::ivec2(i >> 1, i >> 2) & 1));
   }
-  // In a small grid, the middles of the bricks lie well within its faces.
-  if (points.size() >= 64) return points;
+  if (!points.empty()) return points;
   const Box whole{glm::dvec3(0), grid.size - 1};
   for (int i = 0; i < 8; ++i) points.push_back(grid.axes * glm::vec3(whole.corner(i)));
   return points;
@@ -162,9 +162,19 @@ std::vector<TransferPoint> transfer_of_mode(const Voxels& voxels) {
     return {{between, glm::vec3(1), 0}, {between, glm::vec3(1), 1}};
   }
   if (voxels.mode != VoxelMode::isosurface) return given;
-  const double value = value_at_opacity(given, 0.5F);
-  const glm::vec3 colour = transfer_at(given, value_at_opacity(given, 1)).colour;
-  return {{value, colour, 0}, {value, colour, 1}};
+  const float half = std::ranges::max(given, {}, &TransferPoint::opacity).opacity / 2;
+  const auto solid = [&](const TransferPoint& point) { return point.opacity > half ? 1.0F : 0.0F; };
+  std::vector<TransferPoint> steps{{given[0].value, given[0].colour, solid(given[0])}};
+  for (std::size_t i = 1; i < given.size(); ++i) {
+    const TransferPoint& a = given[i - 1];
+    const TransferPoint& b = given[i];
+    if (solid(a) == solid(b)) continue;
+    const double value =
+        std::lerp(a.value, b.value, double{(half - a.opacity) / (b.opacity - a.opacity)});
+    const glm::vec3 colour = a.opacity > b.opacity ? a.colour : b.colour;
+    steps.insert(steps.end(), {{value, colour, solid(a)}, {value, colour, solid(b)}});
+  }
+  return steps;
 }
 
 std::vector<std::uint8_t> visible_bricks(const Voxels& voxels, const Bricks& bricks, float least) {

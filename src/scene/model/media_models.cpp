@@ -13,8 +13,8 @@
 namespace epipole {
 namespace {
 
-std::vector<glm::vec4> planes_for(const MediaOptions& options, const Box& box) {
-  std::vector<glm::vec4> planes;
+std::vector<glm::dvec4> planes_for(const MediaOptions& options, const Box& box) {
+  std::vector<glm::dvec4> planes;
   for (int i = 0; i < std::ssize(options.crop); ++i) {
     const int k = i / 2;
     glm::dvec4 plane(0, 0, 0, -std::lerp(box.low[k], box.high[k], options.crop[i]));
@@ -51,12 +51,11 @@ Voxels voxels_of(VoxelGrid grid, ScanKind kind, const MediaOptions& options,
     grid.axes[k] = glm::normalize(grid.axes[k]) * static_cast<float>((*options.spacing)[k]);
   const float voxel =
       std::min({glm::length(grid.axes[0]), glm::length(grid.axes[1]), glm::length(grid.axes[2])});
-  const Box box = Box{glm::dvec3(0), grid.size - 1}.transformed(glm::dmat3(grid.axes));
+
   Voxels voxels{.grid = std::make_shared<VoxelGrid>(std::move(grid)),
                 .transfer = {{}},
                 .opacity_length = voxel};
   validate(Mesh{.primitive = Primitive::voxels, .voxels = std::make_shared<Voxels>(voxels)});
-  voxels.clip_planes = planes_for(options, box);
 
   const Histogram histogram(*voxels.grid);
   const std::string name = lower_case(options.transfer);
@@ -70,16 +69,29 @@ Voxels voxels_of(VoxelGrid grid, ScanKind kind, const MediaOptions& options,
     voxels.opacity_length = histogram.is_in_hounsfield_units() ? 1 : voxel;
   }
   if (options.iso_value) {
-    const double shift = *options.iso_value - value_at_opacity(voxels.transfer, 0.5F);
-    for (TransferPoint& point : voxels.transfer) point.value += shift;
+    // The solid lies below the value only if few voxels do, as on the negative side of a signed
+    // map.
+    const double value = *options.iso_value;
+    const float low =
+        histogram.share(-1e300, value) < 0.02 || (value < 0 && histogram.quantile(0.5) > value &&
+                                                  !histogram.is_in_hounsfield_units())
+            ? 1
+            : 0;
+    const glm::vec3 colour = (low > 0 ? voxels.transfer.front() : voxels.transfer.back()).colour;
+    const double half = (histogram.quantile(1) - histogram.quantile(0)) / 100;
+    voxels.transfer = {{value - half, colour, low}, {value + half, colour, 1 - low}};
   }
   if (options.window && voxels.mode != VoxelMode::labels)
     set_window(voxels.transfer, *options.window);
-  if (const double highest =
-          voxels.grid->lowest + voxels.grid->step * std::ranges::max(voxels.grid->levels);
-      value_at_opacity(transfer_of_mode(voxels), 1e-3F) >= highest)
-    report(warn, "nothing of it shows, as its values run only from {:.4g} to {:.4g}",
-           voxels.grid->lowest, highest);
+  const std::vector<TransferPoint> shown = transfer_of_mode(voxels);
+  const auto [least, most] = std::ranges::minmax(voxels.grid->levels);
+  const glm::dvec2 range = voxels.grid->lowest + voxels.grid->step * glm::dvec2(least, most);
+  const auto shows = [&](const TransferPoint& point) {
+    return transfer_at(shown, std::clamp(point.value, range.x, range.y)).opacity > 0;
+  };
+  if (std::ranges::none_of(shown, shows) && !shows({range.x}))
+    report(warn, "nothing of it shows, as its values run only from {:.4g} to {:.4g}", range.x,
+           range.y);
   return voxels;
 }
 
@@ -94,7 +106,7 @@ void validate(const MediaOptions& options) {
   if (!clip.empty() &&
       (clip.size() < 3 || clip.size() > 4 || (clip[0] == 0 && clip[1] == 0 && clip[2] == 0)))
     fail<OptionError>("--clip takes a direction, and perhaps the part to keep, as in 0,0,1,0.7");
-  for (const double number : crop) check_option(number, -100, 100, "a part of the box to crop");
+  for (const double number : crop) check_option(number, -1e4, 1e4, "a part of the box to crop");
   for (const double number : clip) check_option(number, -1e9, 1e9, "a number of the clip plane");
   if (clip.size() > 3) check_option(clip[3], -100, 100, "the part that clipping keeps");
   if (options.window) check_option(options.window->x, 1e-30, 1e30, "the window's width");
@@ -120,7 +132,8 @@ ModelData model_of(Scan scan, const MediaOptions& options,
                               has_several ? Warn{} : warn);
     const glm::vec3 tint =
         scan.channels.size() == 2 && i == 0 ? glm::vec3(1, 0, 1) : tints[i % tints.size()];
-    for (TransferPoint& point : voxels.transfer) point.colour = has_several ? tint : point.colour;
+    for (TransferPoint& point : voxels.transfer)
+      point.colour = has_several && options.transfer.empty() ? tint : point.colour;
     data.add(
         {.primitive = Primitive::voxels, .voxels = std::make_shared<Voxels>(std::move(voxels))}, {},
         glm::translate(glm::dmat4(1), scan.origin));
@@ -137,47 +150,70 @@ ModelData model_of(Splats splats, const glm::dmat3& gltf_from_file, const MediaO
   return data;
 }
 
-void crop_splats(ModelData& data, const MediaOptions& options) {
+void crop_media(ModelData& data, const MediaOptions& options, Box& box) {
   if (options.crop.empty() && options.clip.empty()) return;
-  Box box;
+  const bool is_first = box.empty();
   for (const ModelData::Part& part : data.parts) {
-    if (const auto& splats = data.meshes[part.mesh].splats)
-      box.add(finite_bounds(subject_of(*splats)).transformed(part.model_from_mesh));
+    const Mesh& mesh = data.meshes[part.mesh];
+    if (is_first && mesh.splats)
+      box.add(finite_bounds(subject_of(*mesh.splats)).transformed(part.model_from_mesh));
+    if (is_first && mesh.voxels)
+      box.add(Box{glm::dvec3(0), mesh.voxels->grid->size - 1}.transformed(
+          part.model_from_mesh * glm::dmat4(glm::dmat3(mesh.voxels->grid->axes))));
   }
   if (box.empty()) return;
-  const std::vector<glm::vec4> planes = planes_for(options, box);
+  const std::vector<glm::dvec4> planes = planes_for(options, box);
+  const auto planes_of = [&](const ModelData::Part& part) {
+    std::vector<glm::vec4> own(planes.size());
+    std::ranges::transform(planes, own.begin(),
+                           [&](const glm::dvec4& plane) { return plane * part.model_from_mesh; });
+    return own;
+  };
   const std::vector<Mesh> whole = data.meshes;
-  bool has_any = false;
+  std::optional<bool> has_any;
   for (ModelData::Part& part : data.parts) {
+    const std::vector<glm::vec4> own = planes_of(part);
+    if (const auto& given = whole[part.mesh].voxels) {
+      if (std::ranges::any_of(options.crop, [](double number) { return number > 2; }))
+        fail<OptionError>("--crop takes parts of the volume from 0 to 1, and not voxels");
+      auto voxels = std::make_shared<Voxels>(*given);
+      voxels->clip_planes = own;
+      data.meshes[part.mesh].voxels = voxels;
+    }
     if (!whole[part.mesh].splats) continue;
     const Splats& all = *whole[part.mesh].splats;
     Splats kept{.degree = all.degree, .is_anti_aliased = all.is_anti_aliased};
     const std::size_t stride = 3 * all.coefficient_count();
     for (std::size_t i = 0; i < all.items.size(); ++i) {
-      if (!is_unclipped(planes, transform_point(part.model_from_mesh, all.items[i].position)))
-        continue;
+      if (!is_unclipped(own, all.items[i].position)) continue;
       kept.items.push_back(all.items[i]);
       std::ranges::copy(std::span(all.harmonics).subspan(i * stride, stride),
                         std::back_inserter(kept.harmonics));
     }
-    has_any |= !kept.items.empty();
+    has_any = has_any == true || !kept.items.empty();
     data.meshes[part.mesh] = {};
     part.mesh = data.meshes.size();
     data.meshes.push_back(
         {.primitive = Primitive::splats, .splats = std::make_shared<Splats>(std::move(kept))});
   }
-  if (!has_any) fail<OptionError>("cropping leaves none of its splats");
+  if (has_any == false) fail<OptionError>("cropping leaves none of its splats");
+}
+
+void edit_transfers(Frame& frame, const std::function<void(Voxels&)>& edit) {
+  for (Draw& draw : frame.draws) {
+    if (!draw.mesh->voxels) continue;
+    auto voxels = std::make_shared<Voxels>(*draw.mesh->voxels);
+    edit(*voxels);
+    auto mesh = std::make_shared<Mesh>(*draw.mesh);
+    mesh->voxels = voxels;
+    draw.mesh = mesh;
+  }
 }
 
 void set_window(Frame& frame, glm::dvec2 window) {
-  for (Draw& draw : frame.draws) {
-    if (!draw.mesh->voxels || draw.mesh->voxels->mode == VoxelMode::labels) continue;
-    Voxels voxels = *draw.mesh->voxels;
-    set_window(voxels.transfer, window);
-    Mesh mesh = *draw.mesh;
-    mesh.voxels = std::make_shared<Voxels>(std::move(voxels));
-    draw.mesh = std::make_shared<Mesh>(std::move(mesh));
-  }
+  edit_transfers(frame, [&](Voxels& voxels) {
+    if (voxels.mode != VoxelMode::labels) set_window(voxels.transfer, window);
+  });
 }
 
 }  // namespace epipole

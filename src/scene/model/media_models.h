@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/geometry.h"
 #include "scene/model/model_data.h"
 #include "scene/model/transfer_functions.h"
 
@@ -26,8 +27,12 @@ ModelData model_of(Scan scan, const MediaOptions& options,
 /// `gltf_from_file` turns the file's coordinates to those that glTF would have.
 ModelData model_of(Splats splats, const glm::dmat3& gltf_from_file, const MediaOptions& options);
 
-/// Removes the splats that the options crop or clip away. Throws OptionError if none is left.
-void crop_splats(ModelData& data, const MediaOptions& options);
+/// Crops and clips voxels and splats as the options say. Those count in parts of `box`, which is
+/// first set if it is empty, so that several inputs are cut alike. Throws OptionError.
+void crop_media(ModelData& data, const MediaOptions& options, Box& box);
+
+/// Replaces each of a frame's voxels by an edited copy, which shares the grid.
+void edit_transfers(Frame& frame, const std::function<void(Voxels&)>& edit);
 
 /// Gives all of a frame's voxels but labels this window, as MediaOptions::window does.
 void set_window(Frame& frame, glm::dvec2 window);

@@ -76,17 +76,20 @@ Transfer label_colours(const VoxelGrid& grid) {
 
 // It runs from the background's noise up to the brightest voxels but a few.
 Transfer brightness_ramp(const Histogram& histogram, double step) {
+  // Pure white would vanish on a white background.
+  constexpr glm::vec3 faint(0.45F, 0.58F, 0.75F);
+  constexpr glm::vec3 bright(0.76F, 0.85F, 0.94F);
   if (histogram.is_in_hounsfield_units())
-    return {{-200, glm::vec3(1), 0}, {std::max(histogram.quantile(0.999), 300.0), glm::vec3(1), 1}};
+    return {{-200, faint, 0}, {std::max(histogram.quantile(0.999), 300.0), bright, 1}};
   const double threshold = histogram.threshold();
   const double low =
       std::min(histogram.quantile(0.75), std::lerp(histogram.quantile(0.01), threshold, 0.5));
   const bool is_sparse = histogram.share(threshold, 1e300) < 0.02;
   const double high = std::max(histogram.quantile(is_sparse ? 0.9 : 0.999, threshold), low + step);
   // The thin parts of a sparse stain are faint, so the ramp rises quickly at first.
-  return {{low, glm::vec3(1), 0},
-          {std::lerp(low, high, 0.25), glm::vec3(1), is_sparse ? 0.55F : 0.15F},
-          {high, glm::vec3(1), 1}};
+  return {{low, faint, 0},
+          {std::lerp(low, high, 0.25), glm::mix(faint, bright, 0.4F), is_sparse ? 0.7F : 0.2F},
+          {high, bright, 1}};
 }
 
 // A map from an electron microscope is mostly noise round 0, and its densest few percent are
@@ -99,12 +102,39 @@ Transfer density_ramp(const Histogram& histogram, double step) {
   return {{level - half, {0.45F, 0.62F, 0.85F}, 0}, {level + half, {0.66F, 0.80F, 0.96F}, 0.95F}};
 }
 
+// A statistical map is mostly about 0, and what matters lies far to either side.
+bool is_signed_map(const Histogram& histogram) {
+  const double reach = std::max(-histogram.quantile(0), histogram.quantile(1));
+  return histogram.quantile(0) < -0.3 * reach && std::abs(histogram.quantile(0.5)) < 0.02 * reach;
+}
+
+Transfer diverging_ramp(const Histogram& histogram) {
+  const double reach = std::max(-histogram.quantile(0), histogram.quantile(1));
+  const auto beyond = [&](double value) { return 1 - histogram.share(-value, value); };
+  const double wanted = std::min(0.01, 0.9 * beyond(0.02 * reach));
+  double edge = 0.9 * reach;
+  while (edge > 0.05 * reach && beyond(edge) < wanted) edge *= 0.95;
+  constexpr glm::vec3 cold(0.25F, 0.45F, 0.95F);
+  constexpr glm::vec3 hot(0.92F, 0.3F, 0.18F);
+  return {{-reach, {0.5F, 0.9F, 1}, 0.9F}, {-edge, cold, 0.8F}, {-0.75 * edge, cold, 0},
+          {0.75 * edge, hot, 0},           {edge, hot, 0.8F},   {reach, {1, 0.9F, 0.3F}, 0.9F}};
+}
+
+// Under a bright-field microscope, the specimen is darker than the rest.
+Transfer bright_field_ramp(const Histogram& histogram, double step) {
+  const double light = histogram.quantile(0.5);
+  const double dark = std::min(histogram.quantile(0.0005), light - step);
+  const double noise = histogram.quantile(0.99) - light;
+  const double edge = std::max(light - 2 * noise, std::lerp(light, dark, 0.6));
+  return {{dark, {0.72F, 0.55F, 0.8F}, 0.8F}, {edge, {0.85F, 0.7F, 0.85F}, 0}};
+}
+
 Transfer body_ramp(const Histogram& histogram, double step) {
   const double air = histogram.quantile(0.05);
   const double threshold = std::max(histogram.threshold(), air + step);
-  const double top = std::max(histogram.quantile(0.99, threshold), 2 * threshold - air);
-  return {{std::lerp(air, threshold, 0.6), {0.75F, 0.58F, 0.5F}, 0},
-          {std::lerp(air, threshold, 1.3), {0.9F, 0.8F, 0.72F}, 0.75F},
+  const double top = std::max(histogram.quantile(0.9, threshold), 2 * threshold - air);
+  return {{std::lerp(air, threshold, 0.6), {0.72F, 0.55F, 0.48F}, 0},
+          {std::lerp(air, threshold, 1.3), {0.76F, 0.63F, 0.56F}, 0.75F},
           {top, {1, 0.97F, 0.92F}, 0.9F}};
 }
 
@@ -128,7 +158,7 @@ double Histogram::share(double low, double high) const {
 double Histogram::quantile(double part, double floor) const {
   double above = (1 - part) * share(floor, 1e300) * total_;
   std::size_t level = counts_.size() - 1;
-  while (level > 0 && (above -= counts_[level]) > 0) --level;
+  while (level > 0 && (above -= counts_[level]) > 1e-6) --level;
   return value_of(level);
 }
 
@@ -158,7 +188,7 @@ bool Histogram::is_in_hounsfield_units() const {
 }
 
 std::vector<std::string> transfer_names() {
-  std::vector<std::string> names{"auto"};
+  std::vector<std::string> names{"auto", "grey", "gray"};
   for (const auto& [name, points] : ct_presets()) names.push_back(name);
   std::ranges::copy(colour_map_names(), std::back_inserter(names));
   return names;
@@ -168,7 +198,12 @@ void choose_look(Voxels& voxels, const Histogram& histogram, ScanKind kind,
                  std::optional<VoxelMode> mode) {
   const VoxelGrid& grid = *voxels.grid;
   if (!mode && kind != ScanKind::density_map && holds_labels(grid)) mode = VoxelMode::labels;
-  if (!mode && kind == ScanKind::microscopy && histogram.share(histogram.threshold(), 1e300) < 0.15)
+  const double middle = histogram.quantile(0.5);
+  const bool is_bright_field =
+      kind == ScanKind::microscopy &&
+      middle - histogram.quantile(0.0005) > 2.5 * (histogram.quantile(0.9995) - middle);
+  if (!mode && kind == ScanKind::microscopy && !is_bright_field &&
+      histogram.share(histogram.threshold(), 1e300) < 0.15)
     mode = VoxelMode::maximum;
   voxels.mode = mode.value_or(VoxelMode::composite);
   if (mode == VoxelMode::labels) {
@@ -180,6 +215,10 @@ void choose_look(Voxels& voxels, const Histogram& histogram, ScanKind kind,
   } else if (histogram.is_in_hounsfield_units()) {
     voxels.transfer = *ct_preset(histogram.share(300, 1e300) > 0.002 ? "bone" : "skin");
     voxels.opacity_length = 1;
+  } else if (is_signed_map(histogram)) {
+    voxels.transfer = diverging_ramp(histogram);
+  } else if (is_bright_field) {
+    voxels.transfer = bright_field_ramp(histogram, grid.step);
   } else {
     voxels.transfer = body_ramp(histogram, grid.step);
   }
@@ -191,7 +230,8 @@ std::optional<Transfer> ct_preset(const std::string& name) {
 }
 
 void recolour(Transfer& transfer, const std::string& colour_map) {
-  const ColourMap map(colour_map);
+  const bool is_grey = colour_map == "grey" || colour_map == "gray";
+  const ColourMap map(is_grey ? "viridis" : colour_map);
   const Transfer given = std::exchange(transfer, {});
   constexpr int steps = 64;
   for (int i = 0; i <= steps; ++i) {
@@ -199,7 +239,8 @@ void recolour(Transfer& transfer, const std::string& colour_map) {
     TransferPoint& point =
         transfer.emplace_back(TransferPoint{value, {}, transfer_at(given, value).opacity});
     for (int k = 0; k < 3; ++k)
-      point.colour[k] = std::min(srgb_from_linear(map(1.0 * i / steps)[k]), 1.0F);
+      point.colour[k] = is_grey ? 0.3F + 0.7F * static_cast<float>(i) / steps
+                                : std::min(srgb_from_linear(map(1.0 * i / steps)[k]), 1.0F);
   }
 }
 

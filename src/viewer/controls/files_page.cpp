@@ -5,7 +5,7 @@
 
 #include "base/colour.h"
 #include "base/text.h"
-#include "jobs/natural_order.h"
+#include "io/natural_order.h"
 
 namespace epipole::viewer {
 namespace {

@@ -3,8 +3,8 @@
 #include "io/image/photo.h"
 #include "io/importers.h"
 #include "io/media_file.h"
+#include "io/natural_order.h"
 #include "io/video/video_writer.h"
-#include "jobs/natural_order.h"
 
 namespace epipole::viewer {
 

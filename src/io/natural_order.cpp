@@ -1,4 +1,4 @@
-#include "jobs/natural_order.h"
+#include "io/natural_order.h"
 
 #include <algorithm>
 #include <map>
