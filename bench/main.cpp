@@ -23,6 +23,7 @@ int main(int count, char** words) try {
 
   // The commands go first, as a child's peak memory starts from its parent's.
   const bool command = time_whole_command(settings);
+  const bool figures = time_figures(settings);
   const bool media = time_media(settings);
   const bool photos = time_photos(settings);
   const bool large = time_large_jobs(settings);
@@ -34,7 +35,7 @@ int main(int count, char** words) try {
   time_loading(settings);
   const bool viewer = time_viewer(settings);
   const bool compositing = time_compositing(settings);
-  return time_streaming(settings) && large && photos && media && compositing && viewer &&
+  return time_streaming(settings) && large && photos && figures && media && compositing && viewer &&
                  accelerations && cues && renderers && scenes && command
              ? 0
              : 1;

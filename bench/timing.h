@@ -73,6 +73,7 @@ bool time_large_jobs(const Settings& settings);
 bool time_compositing(const Settings& settings);
 bool time_photos(const Settings& settings);
 bool time_media(const Settings& settings);
+bool time_figures(const Settings& settings);
 // These print tables that have no targets.
 
 void time_effects(const Settings& settings);

@@ -6,6 +6,7 @@ find_library(GEMMI_LIBRARY gemmi_cpp)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8/core.h REQUIRED PATH_SUFFIXES utf8cpp)
 find_path(HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)
+pkg_check_modules(pango REQUIRED pangocairo)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(FLATC flatc REQUIRED)
 

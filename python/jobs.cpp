@@ -74,6 +74,18 @@ std::string advise(Paths inputs, const Keywords& keywords, std::vector<Frame> th
   return report;
 }
 
+void save(const std::string& path, const Keywords& keywords, std::vector<Frame> things) {
+  WithDisplay<AdviceJob> arguments;
+  OptionTable table = options_of(arguments);
+  std::erase_if(table, [](const Option& option) {
+    return option.group == "Display" || option.group == "Options";
+  });
+  set_options(table, keywords);
+  arguments.job.scene.frames = std::move(things);
+  check_data_options(arguments.job.scene);
+  unlocked([&](const Warn&) { save_scene(path, arguments.job.scene, arguments.job.options); });
+}
+
 Host open_host(const std::string& address, const std::string& key, const Paths& allowed,
                bool insecure) {
   return Host({address, key, {allowed.begin(), allowed.end()}, insecure}, warn_in_python);
@@ -102,6 +114,7 @@ void bind_jobs(py::module_& module) {
       .def("publish", publish);
   module.def("render", render);
   module.def("advise", advise);
+  module.def("save", save);
   module.def("read", [](const std::string& path) { return read_image(path); });
   module.def("displays", [] {
     std::map<std::string, std::string> presets;

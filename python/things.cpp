@@ -81,17 +81,21 @@ Frame splats(const Array& items, int degree, const Array& harmonics) {
       {copy_of<Splat, float>(items), degree, copy_of<std::int16_t, std::int16_t>(harmonics)});
 }
 
-Frame moved(Frame frame, const std::array<double, 16>& rows) {
-  const glm::dmat4 matrix = glm::transpose(glm::make_mat4(rows.data()));
-  for (Draw& draw : frame.draws) {
-    draw.world_from_mesh = matrix * draw.world_from_mesh;
-    for (int k = 0; k < 4; ++k) {
-      const glm::dvec4& column = draw.world_from_mesh[k];
-      if (glm::any(glm::isinf(column)) || glm::any(glm::isnan(column)))
-        throw OptionError("a transform is not finite");
-    }
+Frame moved_by_rows(Frame frame, const std::array<double, 16>& rows) {
+  return moved(std::move(frame), glm::transpose(glm::make_mat4(rows.data())));
+}
+
+// If one of the things is a plot, the place is in its values.
+Frame label(const std::string& text, const std::array<double, 3>& at,
+            const std::vector<Frame>& things) {
+  Annotations own{.labels = {{text, glm::make_vec3(at.data())}}};
+  for (const Frame& thing : things) {
+    if (!thing.annotations || !thing.annotations->shows_axes || thing.annotations->axes.empty())
+      continue;
+    own.labels[0].position = thing.annotations->axes[0].place_of(own.labels[0].position);
+    break;
   }
-  return frame;
+  return combine({{.annotations = std::make_shared<Annotations>(std::move(own))}});
 }
 
 }  // namespace
@@ -100,7 +104,7 @@ void bind_things(py::module_& module) {
   using namespace py::literals;
   py::class_<Frame>(module, "Thing")
       .def(py::init<>())
-      .def("moved", moved)
+      .def("moved", moved_by_rows)
       .def_property_readonly("radius", [](const Frame& frame) {
         return frame.draws.empty() ? 0 : frame.draws[0].mesh->radius;
       });
@@ -112,7 +116,7 @@ void bind_things(py::module_& module) {
          const Array& normals, const Array& radii, std::optional<double> radius,
          const std::string& colour_map, std::optional<std::pair<double, double>> range,
          const std::optional<std::string>& colour, std::optional<float> metallic,
-         std::optional<float> roughness, float opacity) {
+         std::optional<float> roughness, float opacity, const std::string& legend) {
         const py::buffer_info held = positions.request();
         Arrays arrays{static_cast<Primitive>(find_name("kind", kind, {"mesh", "points", "lines"})),
                       values_in<glm::dvec3, double>(held),
@@ -126,13 +130,15 @@ void bind_things(py::module_& module) {
                       colour,
                       metallic,
                       roughness,
-                      opacity};
+                      opacity,
+                      legend};
         if (range) arrays.options.colour_range = {range->first, range->second};
         return frame_of_arrays(std::move(arrays), up, warn_in_python);
       },
       "kind"_a, "up"_a, "positions"_a, "indices"_a, "colors"_a, "color_scale"_a, "values"_a,
       "normals"_a, "radii"_a, "radius"_a, "colormap"_a, "color_range"_a, "color"_a, "metallic"_a,
-      "roughness"_a, "opacity"_a);
+      "roughness"_a, "opacity"_a, "legend"_a);
+  module.def("label", label);
   module.def("load", load);
   module.def("photo", photo);
   module.def("volume", volume);

@@ -37,7 +37,7 @@ target_link_libraries(epipole_wire INTERFACE PkgConfig::network Threads::Threads
 
 # The scene is a library of its own, as both a host and the core need it without the other.
 epipole_library(scene base platform scene WITHOUT platform/network platform/process)
-target_link_libraries(epipole_scene PRIVATE Threads::Threads)
+target_link_libraries(epipole_scene PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(epipole_scene SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 set(version_file "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(epipole_version BYPRODUCTS "${version_file}" VERBATIM
@@ -56,6 +56,9 @@ target_link_libraries(epipole_host PUBLIC epipole::scene
 # The core draws a frame for any display, and links no file format and no socket.
 epipole_library(core display render cues pipeline)
 target_link_libraries(epipole_core PUBLIC epipole::scene PRIVATE hwy::hwy PkgConfig::epoxy)
+# Pango is loaded only when there is text to set.
+set_source_files_properties(render/overlay/typesetter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(epipole_core SYSTEM PRIVATE ${pango_INCLUDE_DIRS})
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/render" render/gpu/shaders/*)
 epipole_embed(epipole_core render/gpu/gl/program.h gpu::embedded_shader src/render
   shading/constants.h shading/formulas.h ${shaders})

@@ -69,6 +69,7 @@ else()
 endif()
 epipole_pytest(Product.Models product/test_models.py)
 epipole_pytest(Product.Media product/test_media.py)
+epipole_pytest(Product.Figures product/test_figures.py)
 # A sanitizer's own memory and libraries would get in the way of these.
 if(EPIPOLE_IS_SANITIZED)
   return()

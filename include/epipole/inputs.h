@@ -54,6 +54,8 @@ struct Arrays {
   std::optional<float> metallic{};
   std::optional<float> roughness{};
   float opacity = 1;
+  /// If the values have a title, they get a colour bar.
+  std::string legend_title{};
 };
 
 /// Makes a frame that draws the arrays. Throws OptionError for any fault in them.
@@ -80,6 +82,14 @@ struct VoxelArray {
 /// throw OptionError for any fault.
 Frame frame_of_volume(const VoxelArray& array, const Warn& warn = {});
 Frame frame_of_splats(Splats splats);
+
+/// Moves a frame's draws and annotations. Throws OptionError if a result is not finite.
+Frame moved(Frame frame, const glm::dmat4& matrix);
+
+/// Writes a NAME.scene.json that gives the same pictures as these options. It refers to the inputs'
+/// files, and keeps any frames in a NAME.scene.eprec beside it. Throws OptionError or Error.
+void save_scene(const std::string& path, const SceneOptions& scene,
+                const RenderOptions& options = {});
 
 /// Makes one frame of several, turned so that y is up. A frame with no lights takes those of the
 /// first that has some.

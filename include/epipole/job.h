@@ -33,10 +33,33 @@ struct PhotoOptions {
   bool operator==(const PhotoOptions&) const = default;
 };
 
+/// Adds to the annotations that the inputs bring, or overrides them. See docs/using/figures.md.
+struct FigureOptions {
+  /// By default, plots have axes and a legend, and nothing else does.
+  std::optional<bool> axes{};
+  std::optional<bool> legend{};
+  bool scale_bar = false;
+  std::string caption{};
+  /// Their positions are in the models' coordinates, or in a plot's own values.
+  std::vector<Label> labels{};
+  /// These replace the titles and the unit that the files give.
+  std::vector<std::string> axis_titles{};
+  std::string legend_title{};
+  std::string unit{};
+  /// The size of the text, in points.
+  std::optional<double> font_size{};
+
+  bool operator==(const FigureOptions&) const = default;
+};
+
+/// Says whether several inputs keep their own places, or are set side by side.
+enum class Layout : std::uint8_t { none, row, grid };
+
 /// Says which inputs make the scene, and how they are set up.
 struct SceneOptions {
   /// Each input is anything that load_model() reads, a recording, or a host's address. Several make
-  /// one scene. With none, the input is the host that the display's file names.
+  /// one scene. With none, the input is the host that the display's file names. A NAME.scene.json
+  /// gives the options that are left at their defaults here and in the job's RenderOptions.
   std::vector<std::string> inputs{};
   /// The models' upward axis: "x", "y" or "z", with an optional sign. "auto" is z if all inputs are
   /// tables, y or z by their shape if all are STL, PLY or OBJ files, and otherwise y. Camera
@@ -63,6 +86,16 @@ struct SceneOptions {
   std::vector<std::string> frame_files{};
   /// An input may also be one photo or clip with depth, by itself.
   PhotoOptions photo{};
+  FigureOptions figure{};
+  Layout layout = Layout::none;
+  /// Scales each input of a layout so that its longest side is 1.
+  bool equal_size = false;
+  /// Writes each input's name under it, in a layout or a scene file.
+  bool shows_names = true;
+  /// One of the glTF files' own cameras, by name or by number from 0.
+  std::string camera{};
+  /// The names of options that a scene file must leave as they are, even at their defaults.
+  std::vector<std::string> stated_options{};
 };
 
 /// Names one of `count` processes that share a job. `index` counts from 1.
@@ -151,6 +184,10 @@ struct RenderReport {
   std::string up_note{};
   std::size_t voxels = 0;
   std::size_t splats = 0;
+  /// Says what the colours stand for, whether or not a legend is drawn.
+  std::vector<Legend> legends{};
+  /// The names of the glTF files' own cameras, which may be empty.
+  std::vector<std::string> cameras{};
 };
 
 /// Throws OptionError for a bad option, before it loads anything unless the option names a part of

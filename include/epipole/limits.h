@@ -56,4 +56,11 @@ inline constexpr std::size_t fuzzy_names = 100;
 inline constexpr std::size_t fuzzy_points = 100;
 inline constexpr std::size_t fuzzy_rules = 5000;
 
+/// These count a frame's labels, its axes or legends, and the bytes of any one text.
+inline constexpr std::size_t labels = 10'000;
+inline constexpr std::size_t legends = 1000;
+inline constexpr std::size_t text_bytes = 4000;
+/// This counts the items of a scene, and the keys of its camera path.
+inline constexpr std::size_t scene_items = 1000;
+
 }  // namespace epipole::limits

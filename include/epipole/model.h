@@ -16,6 +16,12 @@ struct Animation {
   double seconds = 0;
 };
 
+/// Describes one of a glTF file's own cameras, at rest.
+struct ModelCamera {
+  std::string name{};
+  Viewpoint viewpoint{};
+};
+
 /// Holds the handles of a model's resources in a Scene, and the instructions that draw them.
 struct Model {
   /// Places one mesh in the model, with its material.
@@ -34,6 +40,9 @@ struct Model {
   std::vector<Animation> animations{};
   /// This is for the library's own use.
   std::shared_ptr<const AnimationRig> animation_rig{};
+  /// The axes, legend and labels of data, in the model's coordinates. See Frame::annotations.
+  Annotations annotations{};
+  std::vector<ModelCamera> cameras{};
 
   /// Poses the model at a moment of the animations in `playing`. It moves the parts and `lights`
   /// and updates the meshes, so call it outside a frame. An animation holds still beyond its ends,
@@ -70,6 +79,11 @@ struct MediaOptions {
   bool operator==(const MediaOptions&) const = default;
 };
 
+/// Says whether a table's columns keep their proportions, or are each scaled to fill a cube.
+enum class PlotShape : std::uint8_t { automatic, true_shape, cube };
+
+enum class MoleculeStyle : std::uint8_t { automatic, ribbons, sticks, balls };
+
 /// Says how points are read and coloured (docs/using/data.md), how meshes are smoothed, and
 /// which materials they get.
 struct DataOptions {
@@ -92,14 +106,22 @@ struct DataOptions {
   /// The variant of a glTF file's materials to use, by name or by number from 0.
   std::string variant{};
   MediaOptions media{};
+  /// The scales that are logarithmic, from "x", "y", "z" and "color".
+  std::vector<std::string> logarithmic{};
+  PlotShape plot_shape = PlotShape::automatic;
+  /// The column of a table whose cells label its points.
+  std::string label_by{};
+  MoleculeStyle molecule_style = MoleculeStyle::automatic;
+  /// The name of a molecule's biological assembly, such as "1". If this is empty, the atoms are
+  /// shown as the file lists them.
+  std::string assembly{};
 
   bool operator==(const DataOptions&) const = default;
 };
 
-/// Loads a glTF, GLB, OBJ, PLY, STL, FBX, PDB or mmCIF file, a table of points, a volume, splats,
-/// or a built-in scene
-/// (`demo:shapes`, `demo:terrain`), outside a frame. Throws Error, and then leaves the scene as it
-/// was.
+/// Loads a glTF, GLB, OBJ, PLY, STL, FBX, LAS, PDB or mmCIF file, a table of points, a volume,
+/// splats, or a built-in scene (`demo:shapes`, `demo:terrain`), outside a frame. Throws Error, and
+/// then leaves the scene as it was.
 Model load_model(Scene& scene, const std::string& input, const Warn& warn = {});
 
 /// Loads several inputs as load_model() does. A table of edges joins the table of nodes before it,

@@ -123,6 +123,9 @@ struct RenderArguments {
   DisplayChoice display{};
   bool has_frame_count = false;
   std::optional<double> frame_rate{};
+  /// A printed figure's size in millimetres, and its dots an inch.
+  std::optional<glm::dvec2> figure_size{};
+  std::optional<double> dpi{};
 
   /// Opens the display, and fills in those defaults. Throws OptionError or Error.
   RenderJob& settle(const Warn& warn = {});

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "epipole/annotations.h"
 #include "epipole/error.h"
 #include "epipole/resources.h"
 
@@ -66,6 +67,8 @@ struct Frame {
   /// If the photo is a stereo pair, these are its left and right pictures, and otherwise null. A
   /// display with two views shows them in place of the draws, until the camera is moved.
   std::array<std::shared_ptr<const Texture>, 2> eyes{};
+  /// The caption, labels, axes and legends, or null.
+  std::shared_ptr<const Annotations> annotations{};
 
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::size_t point_count() const;

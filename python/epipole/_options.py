@@ -17,6 +17,7 @@ class InputOptions(TypedDict, total=False):
     roughness: float | str | None
     crease_angle: float | str | None
     variant: str | int | None
+    camera_index: str | int | None
     animation: str | int | None
     time: float | str | None
     columns: Sequence[str | int] | Mapping[str, float] | str | None
@@ -27,6 +28,11 @@ class InputOptions(TypedDict, total=False):
     color_range: ArrayLike | None
     colour_range: ArrayLike | None
     point_radius: float | str | None
+    log: Sequence[str | int] | Mapping[str, float] | str | None
+    plot_shape: str | int | None
+    label_by: str | int | None
+    molecule_style: str | int | None
+    assembly: str | int | None
     transfer: str | PathLike[str] | None
     volume_mode: str | int | None
     iso_value: float | str | None
@@ -44,6 +50,18 @@ class PictureOptions(InputOptions, total=False):
     region: ArrayLike | None
     separate_views: bool | None
     set: Mapping[str, object] | str | None
+    layout: str | int | None
+    equal_size: bool | None
+    names: bool | None
+    axes: bool | None
+    legend: bool | None
+    scale_bar: bool | None
+    caption: str | int | None
+    label: str | int | None
+    axis_titles: Sequence[str | int] | Mapping[str, float] | str | None
+    legend_title: str | int | None
+    unit: str | int | None
+    font_size: float | str | None
     as_: str | int | None
     depth_map: str | PathLike[str] | None
     invert_depth: bool | None
@@ -91,6 +109,8 @@ class RenderOptions(PictureOptions, total=False):
     frames: int | str | None
     turntable: bool | None
     frame_rate: float | str | None
+    figure_size: ArrayLike | None
+    dpi: float | str | None
     loop: bool | None
     resume: bool | None
     force: bool | None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import html
 import os
+import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _core
+from . import _arrays, _core, _objects
 from ._jobs import Path, Picture, keywords_of, paths_of, run_advise, run_render
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import AdviceOptions, InputOptions, RenderOptions
+    from ._options import AdviceOptions, InputOptions, PictureOptions, RenderOptions
 
 
 def _is_within(name: str, group: str) -> bool:
@@ -38,6 +40,7 @@ class Scene:
     Things take these colours: `color`, one for all, as a name, "#rrggbb" or RGB; `colors`, sRGB for
     each position, from 0 to 1 or to 255; or `values`, a number for each position, through a
     `colormap` (viridis, magma, plasma, cividis, coolwarm) whose ends are at `color_range`.
+    With a title as `legend`, the values get a colour bar.
     """
 
     def __init__(self, up: str = "z") -> None:
@@ -65,6 +68,7 @@ class Scene:
         values: ArrayLike | None = None,
         colormap: str = "viridis",
         color_range: tuple[float, float] | None = None,
+        legend: str = "",
     ) -> None:
         """Adds balls at (N, 3) positions, coloured by height unless told otherwise.
 
@@ -78,7 +82,7 @@ class Scene:
         joined = None if edges is None else _arrays.indices("edges", edges, "M, 2", len(array))
         self._add(
             name, "points", array, joined, color, colors, values, colormap, color_range,
-            radius=kept if keeps else radius, normals=normals,
+            radius=kept if keeps else radius, normals=normals, legend=legend,
         )
         if radius is None and not keeps:
             self._chosen[name] = (len(array), self._things[name].radius)
@@ -95,6 +99,7 @@ class Scene:
         values: ArrayLike | None = None,
         colormap: str = "viridis",
         color_range: tuple[float, float] | None = None,
+        legend: str = "",
     ) -> None:
         """Adds rods between (M, 2) pairs of positions, or else one path, which NaN breaks."""
         _checked(name)
@@ -104,7 +109,7 @@ class Scene:
             segments = np.column_stack([starts, starts + 1])
         self._add(
             name, "lines", array, _arrays.indices("segments", segments, "M, 2", len(array)),
-            color, colors, values, colormap, color_range, radius=radius,
+            color, colors, values, colormap, color_range, radius=radius, legend=legend,
         )
 
     def mesh(
@@ -119,6 +124,7 @@ class Scene:
         values: ArrayLike | None = None,
         colormap: str = "viridis",
         color_range: tuple[float, float] | None = None,
+        legend: str = "",
         metallic: float | None = None,
         roughness: float | None = None,
         opacity: float = 1,
@@ -131,7 +137,7 @@ class Scene:
         self._add(
             name, "mesh", array, _arrays.triangles(faces, len(array)),
             color, colors, values, colormap, color_range,
-            normals=normals, metallic=metallic, roughness=roughness, opacity=opacity,
+            normals=normals, metallic=metallic, roughness=roughness, opacity=opacity, legend=legend,
         )
 
     def photo(
@@ -249,6 +255,46 @@ class Scene:
                 stacklevel=2,
             )
 
+    def add(self, name: str, thing: Any, *, color_by: str | None = None, **options: Any) -> None:
+        """Adds a mesh of meshio, trimesh or PyVista, or a pandas table, as it is.
+
+        A volume mesh shows its surface. It is coloured by the field `color_by`, or else by its
+        first, and gets a colour bar. Its other options are those of mesh(), lines() or points().
+        A table is read as a CSV file is, and takes the options of load().
+        """
+        _checked(name)
+        if hasattr(thing, "to_csv"):
+            with tempfile.TemporaryDirectory() as folder:
+                path = os.path.join(folder, "DataFrame.csv")
+                thing.to_csv(path, index=any(thing.index.names))
+                keywords = keywords_of({"color_by": color_by, **options})
+                self._things[name], _ = _core.load(paths_of(path), keywords, self._up)
+            return
+        geometry = _objects.geometry_of(thing)
+        if color_by is not None or not options.keys() & {"color", "colors", "values"}:
+            title, values = _objects.take_field(geometry, color_by)
+            colors = geometry.colors if color_by is None else None
+            options = {"values": values, "colors": colors, "legend": title, **options}
+        if len(geometry.cells) == 0:
+            self.points(name, geometry.positions, **options)
+        elif geometry.cells.shape[1] == 2:
+            self.lines(name, geometry.positions, geometry.cells, **options)
+        else:
+            self.mesh(name, geometry.positions, geometry.cells, **options)
+
+    def label(self, name: str, position: ArrayLike, text: str | None = None) -> None:
+        """Writes `text`, or else the name, beside a point. After a plot, that is in its values."""
+        place = [*_arrays.numbers("position", position, "2|3").tolist(), 0][:3]
+        things = list(self._things.values())
+        self._things[_checked(name)] = _core.label(name if text is None else text, place, things)
+
+    def save(self, path: Path, **options: Unpack[PictureOptions]) -> None:
+        """Writes a NAME.scene.json with these options, and its things as NAME.scene.eprec.
+
+        epipole.render() and every command then draw what render() does. load() takes its things.
+        """
+        _core.save(paths_of(path)[0], keywords_of({"up": self._up, **options}), self._placed())
+
     def transform(self, name: str, matrix: ArrayLike) -> None:
         """Places a thing or a group by an affine 4x4 matrix, or by an offset of three numbers.
 
@@ -335,6 +381,17 @@ class Scene:
     def _repr_png_(self) -> bytes | None:
         return self.render(size=(800, 600))._repr_png_() if self._things else None
 
+    def _repr_html_(self) -> str | None:
+        if not self._things:
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, "scene.html")
+            self.render(path)
+            with open(path, encoding="utf-8") as file:
+                page = html.escape(file.read())
+        style = "width:100%;height:480px;border:0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
     def _placed(self) -> list[_core.Thing]:
         # An empty scene is one empty thing, and not a missing input.
         placed = [_core.Thing()]
@@ -369,6 +426,7 @@ class Scene:
         metallic: float | None = None,
         roughness: float | None = None,
         opacity: float = 1,
+        legend: str = "",
     ) -> None:
         if sum(given is not None for given in (color, colors, values)) > 1:
             raise ValueError("give only one of color, colors and values")
@@ -389,5 +447,5 @@ class Scene:
             None if normals is None
             else _arrays.numbers("normals", normals, f"{count}, 3", np.float32),
             radii, one_radius, colormap, color_range,
-            None if color is None else _arrays.color(color), metallic, roughness, opacity,
+            None if color is None else _arrays.color(color), metallic, roughness, opacity, legend,
         )

@@ -50,6 +50,7 @@ inline constexpr OptionRange exposure{0, 1e6, "the exposure"};
 inline constexpr OptionRange threads{0, 4096, "the number of threads"};
 inline constexpr OptionRange input_cone{0.01, 170, "the input's cone"};
 inline constexpr OptionRange dpi{36, 4800, "the dots an inch"};
+inline constexpr OptionRange font_size{1, 500, "the font size"};
 inline constexpr OptionRange triangles{4, limits::triangles, "the number of triangles"};
 inline constexpr OptionRange lights{1, limits::active_lights, "the number of lights"};
 inline constexpr OptionRange footage_angle{1, 150, "the view angle"};

@@ -54,6 +54,13 @@ void refuse_utf16(std::string_view text) {
     fail("the text is UTF-16; save it as UTF-8, which Excel calls CSV UTF-8");
 }
 
+std::string as_utf8(std::string_view text, std::size_t most) {
+  std::string valid = utf8::replace_invalid(std::string(text.substr(0, most)) + ' ');
+  valid.resize(std::min(valid.size() - 1, most));
+  valid.erase(utf8::find_invalid(valid.begin(), valid.end()), valid.end());
+  return valid;
+}
+
 bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
 void check_utf8(std::string_view name) {

@@ -21,6 +21,9 @@ void refuse_utf16(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+/// Returns the text with U+FFFD for each byte that is not UTF-8, cut to at most `most` bytes.
+std::string as_utf8(std::string_view text, std::size_t most);
+
 /// Throws Error, which says how to save the file, unless a name from a user's file is UTF-8. Only
 /// the text that matters is checked, so that an accent in an unused cell does no harm.
 void check_utf8(std::string_view name);

@@ -72,7 +72,7 @@ struct DisplayModel {
   /// This is true if the display's player takes only HEVC video.
   bool needs_hevc = false;
   std::optional<Volume> volume{};
-  /// This is a print's resolution. It is zero for displays that are not prints.
+  /// This is the resolution of a print or a figure, and is otherwise zero.
   int pixels_in_metre = 0;
   /// This is true if the separate views are meant to be played back and forth.
   bool wiggles = false;

@@ -13,7 +13,8 @@ namespace epipole {
 
 /// Returns true if the path has a table's extension.
 bool names_a_table(const std::string& path);
-/// Returns true for a mesh, a molecule, a volume or splats.
+bool names_lidar(const std::string& path);
+/// Returns true for a mesh, lidar, a molecule, a volume or splats.
 bool names_a_model(const std::string& path);
 
 /// Loads inputs as load_models() does, but reads them all before it caches any, and joins no

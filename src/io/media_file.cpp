@@ -82,7 +82,14 @@ bool names_splats(const std::string& input) {
 }
 
 ModelData import_medium(const std::string& input, const MediaOptions& options, const Warn& warn) {
-  if (!names_splats(input)) return model_of(read_scan(input, options, warn), options, warn);
+  if (!names_splats(input)) {
+    ModelData data = model_of(read_scan(input, options, warn), options, warn);
+    // The other formats seldom state a unit.
+    const std::string format = format_of(input);
+    if (format == ".nii" || volumes::holds_dicom(input)) data.annotations.unit = "mm";
+    if (names_a_map(format)) data.annotations.unit = "\u00C5";
+    return data;
+  }
   // SPZ has right, up and back; the others have right, down and forward; glTF has left, up and
   // forward.
   const double y = extension_of(input) == ".spz" ? 1 : -1;

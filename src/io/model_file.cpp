@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "io/data/las.h"
 #include "io/data/molecule.h"
 #include "io/data/point_table.h"
 #include "io/gzip.h"
@@ -12,7 +14,9 @@
 #include "io/meshes/finishing.h"
 #include "io/video/video_writer.h"
 #include "platform/file.h"
+#include "scene/model/cropping.h"
 #include "scene/model/demo.h"
+#include "scene/model/plots.h"
 
 namespace epipole {
 namespace {
@@ -33,14 +37,15 @@ std::optional<MoleculeFormat> molecule_format_of(const std::filesystem::path& pa
 // Records which of the options for data have had an effect on some input.
 struct UsedOptions {
   bool columns = false;
-  bool colour_by = false;
+
   // This stands for the colour map, its range and the radius.
   bool point_style = false;
   bool crease_angle = false;
   bool variant = false;
   bool voxels = false;
-  bool splats = false;
+  bool molecule = false;
   Box cropped_box{};
+  Legend categories{};
 };
 
 void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
@@ -50,12 +55,14 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
        options.colour_map != DataOptions{}.colour_map)) {
     report(warn, "no table, cloud or molecule is read here, so the options for data are unused{}",
            used.voxels ? "; --transfer and --window-level colour a volume" : "");
-  } else {
-    if (!options.columns.empty() && !used.columns)
-      report(warn, "--columns is unused, as no table is read here");
-    if (has_colour_by && !used.colour_by)
-      report(warn, "--color-by is unused, as atoms have the colours of their elements");
+  } else if (!options.columns.empty() && !used.columns) {
+    report(warn, "--columns is unused, as no table is read here");
   }
+  if (!options.label_by.empty() && !used.columns)
+    report(warn, "--label-by is unused, as no table is read here");
+  if (!used.molecule &&
+      (!options.assembly.empty() || options.molecule_style != MoleculeStyle::automatic))
+    report(warn, "no molecule is read here, so the options for molecules are unused");
   if (options.crease_angle && !used.crease_angle)
     report(warn, "no OBJ, PLY, STL or FBX mesh is read here, so the crease angle is unused");
   const MediaOptions& media = options.media;
@@ -63,8 +70,6 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
       .crop = media.crop, .clip = media.clip, .keeps_axes = media.keeps_axes};
   if (!used.voxels && media != cropping)
     report(warn, "no volume is read here, so the options for volumes are unused");
-  if (!used.voxels && !used.splats && !(media.crop.empty() && media.clip.empty()))
-    report(warn, "--crop and --clip are unused, as no file of a volume or of splats is read here");
   if (!options.variant.empty() && !used.variant)
     report(warn, "--variant is unused, as no glTF file is read here");
 }
@@ -96,14 +101,18 @@ class Loader {
       shape.parts.push_back({&data.meshes[part.mesh], part.model_from_mesh});
   }
 
+  [[nodiscard]] Cloud* points() { return std::get_if<Cloud>(&contents_); }
+
   Model cache(Scene& scene, const glm::dvec3& up, const Warn& warn) {
-    if (is_demo()) return cache_model(scene, std::get<ModelData>(std::move(contents_)), warn);
+    if (is_demo())
+      return cache_model(scene, cropped(std::get<ModelData>(std::move(contents_))), warn);
     Model model = within(input_, [&] {
       Cloud* const cloud = std::get_if<Cloud>(&contents_);
-      return cache_model(scene,
-                         cloud != nullptr ? model_of(std::move(*cloud), options_, up, collect_)
-                                          : std::get<ModelData>(std::move(contents_)),
-                         collect_);
+      return cache_model(
+          scene,
+          cropped(cloud != nullptr ? model_of(std::move(*cloud), options_, up, collect_)
+                                   : std::get<ModelData>(std::move(contents_))),
+          collect_);
     });
     pass_warnings_to(warn);
     return model;
@@ -113,9 +122,8 @@ class Loader {
   [[nodiscard]] bool is_demo() const { return lower_case(input_).starts_with("demo:"); }
 
   // Notes which options the cloud uses.
-  Cloud noted(Cloud cloud, bool is_molecule = false) {
+  Cloud noted(Cloud cloud) {
     used_.point_style = true;
-    used_.colour_by |= !is_molecule;
     if ((options_.colour_range || options_.colour_map != DataOptions{}.colour_map) &&
         !uses_colour_map(cloud, options_)) {
       report(collect_,
@@ -126,9 +134,13 @@ class Loader {
 
   ModelData cropped(ModelData data) {
     used_.voxels |= std::ranges::count(data.meshes, Primitive::voxels, &Mesh::primitive) > 0;
-    used_.splats |= std::ranges::count(data.meshes, Primitive::splats, &Mesh::primitive) > 0;
-    crop_media(data, options_.media, used_.cropped_box);
+    crop_model(data, options_.media, used_.cropped_box);
     return data;
+  }
+
+  ModelData molecule(Structure structure) {
+    used_.point_style = used_.molecule = true;
+    return model_of(std::move(structure), options_, collect_);
   }
 
   ModelData smoothed(ModelData data) {
@@ -146,7 +158,7 @@ class Loader {
     const std::string text = within(input_, [&] { return read_file(input_); });
     if (extension_of(input_) == ".xyz" && options_.columns.empty() && edge_tables_.empty()) {
       if (auto atoms = within(input_, [&] { return import_xyz_molecule(text, collect_); }))
-        return noted(std::move(*atoms), true);
+        return within(input_, [&] { return molecule(std::move(*atoms)); });
     }
     used_.columns = true;
     PointTable points = within(input_, [&] {
@@ -156,8 +168,9 @@ class Loader {
       if (is_edge_table(text))
         fail("it has edges; name the table of their nodes, with id, x, y and z, beside it");
       return read_point_table(text, options_, !edge_tables_.empty(), extension_of(input_) == ".pts",
-                              collect_);
+                              collect_, used_.categories);
     });
+    used_.categories = points.cloud.legend;
     // A row that was left out may be why an edge finds no node.
     pass_warnings_to(warn);
     for (const std::string& edges : edge_tables_)
@@ -170,12 +183,13 @@ class Loader {
     const std::string extension = extension_of(path);
     if (is_among(extension, {".gltf", ".glb"})) {
       used_.variant = true;
-      return cropped(import_gltf(path, options_.variant, collect_));
+      return import_gltf(path, options_.variant, collect_);
     }
-    if (names_a_medium(input_)) return cropped(import_medium(input_, options_.media, collect_));
+    if (names_a_medium(input_)) return import_medium(input_, options_.media, collect_);
+    if (names_lidar(input_)) return noted(import_las(path, options_, collect_));
     if (const std::optional<MoleculeFormat> format = molecule_format_of(path)) {
       const std::string text = extension == ".gz" ? read_gzip_file(path) : read_file(path);
-      return noted(import_molecule(text, *format, collect_), true);
+      return molecule(import_molecule(text, *format, options_.assembly, collect_));
     }
     if (extension == ".fbx") return smoothed(import_fbx(path, collect_));
     if (extension == ".stl") return smoothed(import_stl(path, collect_));
@@ -195,10 +209,13 @@ class Loader {
       fail("this is a workbook; save the table as CSV UTF-8");
     if (names_a_picture(input_) || names_a_video(input_))
       fail("this is a quilt; 'epipole view' shows one, and 'epipole repack' converts one");
-    if (extension == ".json") fail("this is no model; a display's file goes after --display");
+    if (extension == ".json")
+      fail(
+          "this is no model; a scene's name ends in .scene.json, and a display's file goes after "
+          "--display");
     fail(
-        "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .pdb or "
-        ".cif, "
+        "unknown kind of file; a model's name ends in .gltf, .glb, .obj, .ply, .stl, .fbx, .las, "
+        ".pdb or .cif, "
         "a table's in .csv, .tsv, .xyz, .pts, .asc or .txt, a volume's in .dcm, .nii, .nrrd, .mha, "
         ".mhd, .mrc, .map, .vti or .tif, and that of splats in .splat, .spz or .sog");
   }
@@ -219,14 +236,18 @@ bool names_a_table(const std::string& path) {
   return is_among(extension_of(path), {".csv", ".tsv", ".xyz", ".pts", ".asc", ".txt"});
 }
 
+bool names_lidar(const std::string& path) { return is_among(extension_of(path), {".las", ".laz"}); }
+
 bool names_a_model(const std::string& path) {
   return is_among(extension_of(path), {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx"}) ||
-         molecule_format_of(path).has_value() || names_a_medium(path);
+         names_lidar(path) || molecule_format_of(path).has_value() || names_a_medium(path);
 }
 
 Model load_model(Scene& scene, const std::string& input, const Warn& warn) {
-  return load_models(scene, {input}, {},
-                     names_a_table(input) ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0), warn)
+  return load_models(
+             scene, {input}, {},
+             names_a_table(input) || names_lidar(input) ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0),
+             warn)
       .front();
 }
 
@@ -253,13 +274,27 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
   }
   for (const std::string& input : loose) files.emplace_back(input, std::vector<std::string>{});
 
-  std::vector<Model> models;
-  models.reserve(files.size());
+  std::vector<Model> models(files.size());
   UsedOptions used;
-  for (const auto& [input, edge_tables] : files) {
-    Loader loader(input, edge_tables, options, used);
+  // Tables share their axes and colours, so all are read before any is cached.
+  DataOptions shared = options;
+  std::map<std::size_t, Loader> loaders;
+  std::vector<Cloud*> clouds;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!names_a_table(files[i].first)) continue;
+    Loader& loader =
+        loaders.try_emplace(i, files[i].first, files[i].second, shared, used).first->second;
     loader.read(warn);
-    models.push_back(loader.cache(scene, up, warn));
+    if (loader.points() != nullptr) clouds.push_back(loader.points());
+  }
+  fit_plots(clouds, options, warn);
+  share_colours(clouds, shared);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const auto [entry, is_new] =
+        loaders.try_emplace(i, files[i].first, files[i].second, options, used);
+    if (is_new) entry->second.read(warn);
+    models[i] = entry->second.cache(scene, up, warn);
+    loaders.erase(entry);
   }
   warn_of_unused(options, used, warn);
   return models;
@@ -279,6 +314,7 @@ std::vector<Model> load_models_by_shape(Scene& scene, const std::vector<std::str
     loaders.emplace_back(input, no_edge_tables, options, used).read(warn);
     loaders.back().add_to(shape);
   }
+  fit_plots({}, options, warn);
   const glm::dvec3 up = choose_up(shape);
   std::vector<Model> models;
   models.reserve(loaders.size());

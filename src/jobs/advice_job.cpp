@@ -26,14 +26,15 @@ Advice run(const AdviceJob& job, const Warn& warn) {
   Outputs outputs;
   if (!job.report.empty()) outputs.check_folder(job.report);
   // This refuses bad options before anything is loaded.
-  Pipeline pipeline(job.display, job.options, warn);
+  const RenderOptions given = with_scene_file(job.scene, job.options);
+  Pipeline pipeline(job.display, given, warn);
   const SceneOptions scene = with_host_of(job.display, job.scene);
-  InputSource source(scene, {.camera = job.options.camera}, warn);
+  InputSource source(scene, {.camera = given.camera}, warn);
   source.start({});
   if (source.up().is_doubtful) report(warn, "{}", source.up().note);
-  RenderOptions options = job.options;
+  RenderOptions options = given;
   options.camera = to_world(options.camera, source.up().axis);
-  if (options.camera != job.options.camera) pipeline = Pipeline(job.display, options, warn);
+  if (options.camera != given.camera) pipeline = Pipeline(job.display, options, warn);
   const Frame& frame = source.frame();
   if (frame.draws.empty()) fail("the scene is empty, so there is nothing to advise on");
   Advice advice = pipeline.advise(frame);

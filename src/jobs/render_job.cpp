@@ -17,6 +17,7 @@
 #include "jobs/unused_options.h"
 #include "pipeline/frame_pipeline.h"
 #include "platform/file.h"
+#include "scene/annotations.h"
 
 namespace epipole {
 namespace {
@@ -222,6 +223,10 @@ class FileSink final : public Sink {
     report_.lines = frame.line_count();
     report_.voxels = frame.voxel_count();
     report_.splats = frame.splat_count();
+    report_.cameras = source_.cameras();
+    if (frame.annotations) report_.legends = frame.annotations->legends;
+    if (shows_annotations(frame) && (names_.is_linear() || job_.display.model().volume))
+      report(warn_, "text, axes and legends are left out of an EXR, and of a volume's slices");
     if (names_.is_video() && count_ > 1 && repeats() && !job_.options.camera.turntable &&
         source_.animation_seconds() == 0 && !has(pipeline_.plan().methods, cues::Method::rocking))
       report(warn_, "nothing moves in this video; add --turntable, or --cues auto,rocking");
@@ -293,6 +298,7 @@ class FileSink final : public Sink {
 RenderReport run(const RenderJob& job, const Warn& warn) {
   if (names_a_folder(job.scene)) return convert_folder(job, warn);
   RenderJob complete = job;
+  complete.options = with_scene_file(job.scene, job.options);
   if (const auto clip = job.keeps_clip_rate && (job.frames > 1 || job.fits_frames)
                             ? clip_of(job.scene)
                             : std::nullopt)

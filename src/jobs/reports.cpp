@@ -22,6 +22,20 @@ Json to_json(const Pose& pose) {
   return {{"position", list_of(at)}, {"orientation", {turn.x, turn.y, turn.z, turn.w}}};
 }
 
+Json to_json(const Legend& legend) {
+  Json colours = legend.categories.empty() ? Json::array() : Json::object();
+  for (std::size_t i = 0; i < legend.colours.size(); ++i) {
+    const glm::ivec3 bytes = glm::round(legend.colours[i] * 255.0F);
+    (legend.categories.empty() ? colours[i] : colours[legend.categories[i]]) =
+        fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b);
+  }
+  if (!legend.categories.empty()) return {{"title", legend.scale.title}, {"categories", colours}};
+  return {{"title", legend.scale.title},
+          {"range", {legend.scale.range.x, legend.scale.range.y}},
+          {"logarithmic", legend.scale.is_logarithmic},
+          {"colors", colours}};
+}
+
 const char* name_of(RendererKind renderer) { return renderer == RendererKind::gpu ? "gpu" : "cpu"; }
 
 Json to_json(const Work& work, const std::optional<Stamp>& stamp) {
@@ -49,6 +63,8 @@ std::string as_json(const RenderJob& job, const RenderReport& report) {
        {"voxels", report.voxels},
        {"splats", report.splats},
        {"lines", report.lines},
+       {"legend", report.legends.empty() ? Json() : to_json(report.legends[0])},
+       {"cameras", report.cameras},
        {"skipped", report.skipped},
        {"shard",
         {{"index", job.shard.index},

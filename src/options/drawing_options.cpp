@@ -3,6 +3,7 @@
 #include "display/display_model.h"
 #include "epipole/stream_job.h"
 #include "epipole/view.h"
+#include "jobs/inputs/scene_file.h"
 #include "jobs/outputs/output_names.h"
 #include "jobs/photo_jobs.h"
 #include "options/shard.h"
@@ -40,9 +41,28 @@ void add_window_options(OptionTable& table, WindowOptions& window) {
                MEMBER(window.face.use), "mode", {"window", "offset"});
 }
 
+void set_up_figure(RenderArguments& arguments) {
+  DisplaySettings& settings = arguments.display.settings;
+  if (lower_case(arguments.display.name) != "monitor")
+    fail<OptionError>(
+        "--figure-size and --dpi are for one flat picture; a print takes --set dpi=600");
+  const double dpi = arguments.dpi.value_or(300);
+  settings["dpi"] = fmt::format("{}", dpi);
+  if (!arguments.figure_size) return;
+  const glm::dvec2 pixels = glm::round(*arguments.figure_size / 25.4 * dpi);
+  // A size in pixels prevails.
+  settings.try_emplace("size", fmt::format("{:.0f}x{:.0f}", pixels.x, pixels.y));
+  // A page is white, unless the user or a scene file says otherwise.
+  RenderJob& job = arguments.job;
+  if (std::ranges::count(job.scene.stated_options, "background") == 0 &&
+      with_scene_file(job.scene, job.options).background == RenderOptions{}.background)
+    job.options.background = glm::vec4(1);
+}
+
 }  // namespace
 
 RenderJob& RenderArguments::settle(const Warn& warn) {
+  if (figure_size || dpi) set_up_figure(*this);
   job.display = display.open();
   job.keeps_clip_rate = !frame_rate;
   job.frame_rate = frame_rate.value_or(job.display.model().wiggles ? wiggle_rate : job.frame_rate);
@@ -82,6 +102,19 @@ OptionTable options_of(RenderArguments& arguments) {
              MEMBER(job.options.camera.turntable));
   group.number("--frame-rate", "N", "Frames a second of a video, and of an animation (default 30)",
                Member{"frame_rate", arguments.frame_rate}, &ranges::frame_rate);
+  const auto set_figure_size = [&](const std::string& text) {
+    const std::string lower = lower_case(trim(text));
+    const auto sides = split(std::string_view(lower).substr(0, lower.rfind("mm")), "x,");
+    if (sides.size() != 2)
+      fail<OptionError>("it takes a width and a height in millimetres, as in 85x60");
+    constexpr OptionRange range{5, 5000, "a side in millimetres"};
+    arguments.figure_size = {read_number(sides[0], false, &range),
+                             read_number(sides[1], false, &range)};
+  };
+  group.add("--figure-size", OptionType::numbers, "WxH", "A figure's size on paper, in millimetres",
+            "figure_size", set_figure_size);
+  group.number("--dpi", "N", "A figure's dots an inch (default 300)", Member{"dpi", arguments.dpi},
+               &ranges::dpi);
   group.flag("--loop", "Fit whole cycles of the animation into the frames", MEMBER(job.loop));
   group.flag("--resume", "Keep the frames or bands that are finished", MEMBER(job.resume));
   table.push_back(force_option(job.force));
@@ -181,6 +214,7 @@ OptionTable options_of(ServeJob& job) {
               job.scene.access = {job.host.key, file};
             });
   add_scene_options(table, job.scene);
+  add_figure_options(table, job.scene);
   add_photo_options(table, job.scene);
   return table;
 }
@@ -194,6 +228,7 @@ OptionTable options_of(RecordJob& job) {
                MEMBER(job.frames), &ranges::frames);
   group.number("--seconds", "S", "End after this time", MEMBER(job.seconds), &ranges::seconds);
   add_scene_options(table, job.scene);
+  add_figure_options(table, job.scene);
   add_photo_options(table, job.scene);
   add_access_options(table, job.scene);
   return table;

@@ -75,6 +75,27 @@ Option& OptionGroup::flag(std::string_view names, std::string help, Member<bool>
       [&value] { return Texts{fmt::format("{}", value)}; });
 }
 
+Option& OptionGroup::flag(std::string_view names, std::string help,
+                          Member<std::optional<bool>> member) {
+  std::optional<bool>& value = member.value;
+  return add(
+      names, OptionType::flag, "", std::move(help), member.name,
+      [&value](const std::string& text) { value = text == "true"; },
+      [&value] { return value ? Texts{fmt::format("{}", *value)} : Texts{}; });
+}
+
+Option& OptionGroup::words(std::string_view names, const char* value_name, std::string help,
+                           Member<Texts> member) {
+  Texts& list = member.value;
+  const auto set = [&list](const std::string& text) {
+    const auto parts = split(text, ",");
+    list.assign(parts.begin(), parts.end());
+  };
+  return add(names, OptionType::list, value_name, std::move(help), member.name, set, [&list] {
+    return list.empty() ? Texts{} : Texts{fmt::format("{}", fmt::join(list, ","))};
+  });
+}
+
 Option& OptionGroup::fields(std::string_view names, std::string help,
                             Member<std::map<std::string, std::string>> member) {
   auto& values = member.value;

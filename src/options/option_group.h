@@ -46,6 +46,11 @@ class OptionGroup {
 
   /// A flag that is named "--no-..." makes its member false.
   Option& flag(std::string_view names, std::string help, Member<bool> member);
+  /// `names` has both spellings, as in "--lod,--no-lod".
+  Option& flag(std::string_view names, std::string help, Member<std::optional<bool>> member);
+  /// The value is words that are separated by commas.
+  Option& words(std::string_view names, const char* value_name, std::string help,
+                Member<Texts> member);
 
   template <class Text>
   Option& text(std::string_view names, const char* value_name, std::string help,

@@ -108,13 +108,8 @@ void add_picture_options(OptionTable& table, RenderOptions& options,
 
 void add_speed_options(OptionTable& table, RenderOptions& options) {
   OptionGroup group(table, "Accelerations");
-  std::optional<bool>& levels = options.accelerations.levels_of_detail;
-  group.add(
-      "--lod,--no-lod", OptionType::flag, "",
-      "Simplify meshes by a fraction of a pixel (the default with --fps)",
-      "options.accelerations.levels_of_detail",
-      [&](const std::string& text) { levels = text == "true"; },
-      [&] { return levels ? Texts{fmt::format("{}", *levels)} : Texts{}; });
+  group.flag("--lod,--no-lod", "Simplify meshes by a fraction of a pixel (the default with --fps)",
+             MEMBER(options.accelerations.levels_of_detail));
   group.flag("--no-culling", "Also process what no view sees",
              MEMBER(options.accelerations.culling));
   group.flag("--no-reuse", "Draw every frame whole", MEMBER(options.accelerations.reuse));
@@ -124,16 +119,11 @@ void add_speed_options(OptionTable& table, RenderOptions& options) {
 
 void add_data_options(OptionTable& table, SceneOptions& scene) {
   OptionGroup group(table, "Points");
-  Texts& columns = scene.data.columns;
-  const auto set_columns = [&](const std::string& list) {
-    const auto names = split(list, ",");
-    columns.assign(names.begin(), names.end());
-  };
-  group.add("--columns", OptionType::list, "X,Y,Z",
-            "A table's coordinates, by name or by number from 1", "scene.data.columns", set_columns,
-            [&] { return Texts{fmt::format("{}", fmt::join(columns, ","))}; });
+  group.words("--columns", "X,Y,Z", "A table's coordinates, by name or by number from 1",
+              MEMBER(scene.data.columns));
   group.text("--color-by,--colour-by", "COLUMN",
-             "The column of numbers or categories that colours the points, or none",
+             "The column or field that colours the points; a molecule's chain, structure, element "
+             "or b-factor; or none",
              MEMBER(scene.data.colour_by));
   group
       .text("--colormap,--colour-map", "NAME",
@@ -145,6 +135,21 @@ void add_data_options(OptionTable& table, SceneOptions& scene) {
   group.number("--point-radius", "LENGTH",
                "The points' radius, in the data's units (default: by their spacing)",
                MEMBER(scene.data.radius), &ranges::point_radius);
+  group
+      .words("--log", "x,y,z,color", "The scales that are logarithmic",
+             MEMBER(scene.data.logarithmic))
+      .choices = OptionGroup::one_of({"x", "y", "z", "color"});
+  group.choice(
+      "--plot-shape", "MODE",
+      "true keeps a table's proportions, and cube scales each column (default: by their units)",
+      MEMBER(scene.data.plot_shape), "shape", {"auto", "true", "cube"});
+  group.text("--label-by", "COLUMN", "The column whose cells label the points",
+             MEMBER(scene.data.label_by));
+  group.choice("--molecule-style", "STYLE",
+               "ribbons (the default for proteins and nucleic acids), sticks or balls",
+               MEMBER(scene.data.molecule_style), "style", {"auto", "ribbons", "sticks", "balls"});
+  group.text("--assembly", "NAME", "Build this biological assembly of a molecule, such as 1",
+             MEMBER(scene.data.assembly));
 }
 
 void add_media_options(OptionTable& table, SceneOptions& scene) {
@@ -173,8 +178,7 @@ void add_media_options(OptionTable& table, SceneOptions& scene) {
       return list.empty() ? Texts{} : Texts{fmt::format("{}", fmt::join(list, ","))};
     });
   };
-  add_list("--crop", "X0,X1,Y0,Y1,Z0,Z1",
-           "Keep this box, in parts from 0 to 1 of the volume or the splats' subject",
+  add_list("--crop", "X0,X1,Y0,Y1,Z0,Z1", "Keep this box, in parts from 0 to 1 of the model's",
            "scene.data.media.crop", scene.data.media.crop);
   add_list("--clip", "X,Y,Z[,PART]",
            "Cut away the side that this direction points to, and keep PART (default 0.5)",
@@ -307,13 +311,14 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
   OptionGroup group(table, "Scene");
   group.paths(
       "INPUT", "",
-      "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, PDB, mmCIF, demo:shapes, demo:terrain, "
+      "glTF, GLB, OBJ, PLY, STL, FBX, CSV, TSV, XYZ, LAS, PDB, mmCIF, demo:shapes, demo:terrain, a "
+      ".scene.json, "
       "a volume, splats, a photo or a clip with depth, a folder, an .eprec or tcp://HOST:PORT",
       MEMBER(scene.inputs));
   group
       .text("--up", "AXIS",
             "The model's upward axis: y, z, x, -y, -z, -x, or auto (default), which is z for "
-            "tables and volumes, judged by the shape for STL, PLY and OBJ, and otherwise y",
+            "tables, lidar and volumes, judged by the shape for STL, PLY and OBJ, and otherwise y",
             MEMBER(scene.up))
       .choices = OptionGroup::one_of({"auto", "y", "z", "x", "-y", "-z", "-x"});
   group.path("--hdri", "FILE", "Light the scene by a latitude-longitude HDR or EXR map",
@@ -337,6 +342,8 @@ void add_scene_options(OptionTable& table, SceneOptions& scene) {
                MEMBER(scene.data.crease_angle), &ranges::crease_angle);
   group.text("--variant", "NAME|N", "The variant of a glTF file's materials",
              MEMBER(scene.data.variant));
+  group.text("--camera-index", "NAME|N", "Look through one of a glTF file's own cameras",
+             MEMBER(scene.camera));
   group.text("--animation", "NAME|N", "The animation to play (default: the first), or all, or none",
              MEMBER(scene.animation));
   group.number("--time", "SECONDS", "The time into the animation", MEMBER(scene.time),
@@ -373,12 +380,20 @@ void add_shared_options(OptionTable& table, SceneOptions& scene, DisplayChoice& 
                         RenderOptions& options, std::optional<RendererKind>* renderer) {
   add_display_options(table, display);
   add_scene_options(table, scene);
+  add_figure_options(table, scene);
   add_photo_options(table, scene);
   add_cue_options(table, options);
   add_camera_options(table, options);
   add_picture_options(table, options, renderer);
   add_speed_options(table, options);
   add_access_options(table, scene);
+  for (Option& option : table) {
+    option.set = [set = option.set, name = option.name,
+                  &stated = scene.stated_options](const std::string& text) {
+      set(text);
+      if (std::ranges::count(stated, name) == 0) stated.push_back(name);
+    };
+  }
 }
 
 OptionTable options_of(SceneOptions& scene) {

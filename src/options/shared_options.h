@@ -11,6 +11,7 @@ namespace epipole {
 void add_output_options(OptionTable& table, std::string& output, bool& force, const char* help);
 void add_display_options(OptionTable& table, DisplayChoice& display);
 void add_scene_options(OptionTable& table, SceneOptions& scene);
+void add_figure_options(OptionTable& table, SceneOptions& scene);
 void add_photo_options(OptionTable& table, SceneOptions& scene);
 void add_access_options(OptionTable& table, SceneOptions& scene);
 

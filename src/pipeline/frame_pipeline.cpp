@@ -7,6 +7,7 @@
 #include "display/rig_check.h"
 #include "render/cpu/slice_renderer.h"
 #include "render/media/media_renderer.h"
+#include "scene/annotations.h"
 #include "scene/geometry/media.h"
 
 namespace epipole {
@@ -115,7 +116,12 @@ Trial FramePipeline::trial() {
 
 void FramePipeline::refit(const Frame& frame, const CameraOptions& camera) {
   camera_ = FittedCamera(whole_motion_of(frame), targets_.display(), camera, *cpu_, {},
-                         plan().strength(Method::perspective));
+                         plan().strength(Method::perspective), margins_of(frame));
+}
+
+Margins FramePipeline::margins_of(const Frame& frame) {
+  if (audience_.wants_linear) return {};
+  return annotator_.margins_of(frame, targets_.display().model(), options_.background);
 }
 
 void FramePipeline::make_room_for_floors(const Frame& frame) {
@@ -134,7 +140,8 @@ void FramePipeline::fit_and_plan(const Frame& frame, const Warn& warn) {
   fit_ = Fit::stale;
   repeatable_.reset();
   situation_.reset();
-  camera_ = FittedCamera(whole_motion_of(frame), targets_.display(), options_.camera, *cpu_, warn);
+  camera_ = FittedCamera(whole_motion_of(frame), targets_.display(), options_.camera, *cpu_, warn,
+                         1, margins_of(frame));
   // There is nothing to plan for until a frame has draws.
   if (frame.draws.empty()) return;
   if (!trials_) {
@@ -210,7 +217,8 @@ FramePipeline::Outcome FramePipeline::draw(Frame frame, const cues::Plan& plan,
   RenderTargets::Entry* const entry =
       request.views != nullptr
           ? nullptr
-          : &targets_.get(std::max(coarseness - 1, 0), purpose == Purpose::plain, has_media(frame));
+          : &targets_.get(std::max(coarseness - 1, 0), purpose == Purpose::plain,
+                          has_media(frame) || shows_annotations(frame));
   const DisplayModel& display = entry != nullptr ? entry->display : targets_.display().model();
   const auto start = std::chrono::steady_clock::now();
 
@@ -224,11 +232,14 @@ FramePipeline::Outcome FramePipeline::draw(Frame frame, const cues::Plan& plan,
                           !audience_.is_surrounded;
   const bool changes = viewing.is_tracked || (trials_ && trials_->changes());
   const auto detail = !simplifies ? full : changes ? reduced_later : reduced;
+  const Frame annotated{.annotations = frame.annotations};
   PreparedFrame prepared =
       shows_pair(frame, viewing)
           ? pair_.prepare(frame, options_.background, viewing.rig)
           : preparer_.prepare(std::move(frame), plan, *camera_, viewing, detail);
   if (coarseness > 0) prepared.style.samples = 1;
+  prepared.effects.overlay = annotator_.overlay_of(
+      annotated, targets_.display().model(), viewing.rig, viewing.is_tracked, options_.background);
   preparer_.add_overlay(request.overlay, viewing.rig.view_size.y, prepared);
 
   const bool reuse = options_.accelerations.reuse && expects_frames_ && purpose != Purpose::trial;

@@ -104,6 +104,7 @@ class FramePipeline {
   void follow_user(const Frame& frame);
   /// Fits the camera again, with the plan's perspective.
   void refit(const Frame& frame, const CameraOptions& camera);
+  [[nodiscard]] Margins margins_of(const Frame& frame);
   void make_room_for_floors(const Frame& frame);
   void copy_costs_to_advice();
   [[nodiscard]] Trial trial();
@@ -123,6 +124,7 @@ class FramePipeline {
   cues::Planner planner_;
   FramePreparer preparer_;
   StereoPair pair_;
+  Annotator annotator_{warn_};
   RenderTargets targets_;
   FrameBudget budget_;
 

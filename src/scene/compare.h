@@ -25,10 +25,15 @@ inline bool same_draw(const Draw& a, const Draw& b) {
   return same_thing_and_place(a, b) && same_value(a.lights, b.lights);
 }
 
+inline bool same_annotations(const Frame& a, const Frame& b) {
+  return a.annotations && b.annotations ? same_value(a.annotations, b.annotations)
+                                        : a.annotations == b.annotations;
+}
+
 inline bool same_frame(const Frame& a, const Frame& b) {
   return a.environment == b.environment && a.viewpoint == b.viewpoint &&
          a.view_volume == b.view_volume && a.photo_aspect == b.photo_aspect && a.eyes == b.eyes &&
-         std::ranges::equal(a.draws, b.draws, same_draw);
+         same_annotations(a, b) && std::ranges::equal(a.draws, b.draws, same_draw);
 }
 
 }  // namespace epipole

@@ -1,6 +1,7 @@
 #include "scene/frame_checker.h"
 
 #include "base/fail.h"
+#include "scene/annotations.h"
 #include "scene/geometry/geometry.h"
 #include "scene/validate.h"
 
@@ -31,6 +32,7 @@ void FrameChecker::check(const Frame& frame) {
     if (part == nullptr) continue;
     for (const Draw& draw : part->draws) check(draw);
   }
+  if (frame.annotations) validate(*frame.annotations);
   if (frame.environment) validate(*frame.environment);
   for (const auto& eye : frame.eyes) {
     if (frame.eyes != Frame{}.eyes && (!eye || eye->image.empty()))

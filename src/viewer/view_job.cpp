@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "display/display_model.h"
+#include "jobs/inputs/scene_file.h"
 #include "jobs/unused_options.h"
 #include "viewer/headset/headset_viewer.h"
 #include "viewer/window_viewer.h"
@@ -28,7 +29,9 @@ void run(const ViewJob& job, const Warn& warn) {
     report(warn,
            "a headset follows the head, so the camera's options and the turntable are unused");
 #if EPIPOLE_HEADSET
-  viewer::show_in_headset(job, warn);
+  ViewJob complete = job;
+  complete.options = with_scene_file(job.scene, job.options);
+  viewer::show_in_headset(complete, warn);
 #else
   fail("a headset needs a build with EPIPOLE_HEADSET");
 #endif

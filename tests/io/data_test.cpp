@@ -315,9 +315,14 @@ TEST_F(Data, AStrayLeavesTheColoursOfTheRestAsTheyWere) {
 
 TEST_F(Data, ReadsRealFiles) {
   SKIP_WITHOUT_SHARED_DATA();
-  for (const auto& [name, count] :
-       {std::pair{"pond_points.ply", 70'051}, {"mammoth_points.csv", 50'000}, {"2LYZ.pdb", 1102}})
-    EXPECT_EQ(frame_of_file(shared_file(std::string("models/") + name)).point_count(), count);
+  for (const auto& [name, count] : {std::pair{"pond_points.ply", 70'051},
+                                    {"mammoth_points.csv", 50'000},
+                                    {"2LYZ.pdb", 1102},
+                                    {"autzen-bmx-2023.las", 687}}) {
+    const SceneOptions scene{.inputs = {shared_file(std::string("models/") + name)},
+                             .data = {.molecule_style = MoleculeStyle::balls}};
+    EXPECT_EQ(load_frame(scene, {}).point_count(), count);
+  }
 }
 
 }  // namespace

@@ -2,7 +2,13 @@
 
 namespace epipole {
 
-DisplayModel make_monitor(Settings& settings) { return single_view(settings, {1920, 1080}); }
+DisplayModel make_monitor(Settings& settings) {
+  DisplayModel display = single_view(settings, {1920, 1080});
+  if (settings.find("dpi") != nullptr)
+    display.pixels_in_metre =
+        static_cast<int>(std::lround(settings.number("dpi", 96, 10, 20'000) / 0.0254));
+  return display;
+}
 
 DisplayModel make_rgbd(Settings& settings) {
   DisplayModel display = single_view(settings, {1536, 2048});

@@ -3,11 +3,18 @@
 // Clang reads gemmi's headers only as C++17, so atoms.cpp is compiled as that.
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace epipole {
+
+enum class SecondaryStructure : std::uint8_t { coil, helix, strand };
+
+/// Says what an atom is to a ribbon.
+enum class AtomRole : std::uint8_t { other, alpha_carbon, sugar_carbon, base_tip };
 
 /// Describes one atom of a molecule.
 struct Atom {
@@ -16,6 +23,13 @@ struct Atom {
   std::string_view element;  ///< The symbol, such as "Fe", is in static storage.
   bool is_metal;
   bool is_in_water;
+  float covalent_radius = 0;
+  float b_factor = 0;
+  /// The chain is an index into Structure::chains. Residues are numbered through the whole file.
+  std::uint32_t chain = 0;
+  std::uint32_t residue = 0;
+  AtomRole role = AtomRole::other;
+  SecondaryStructure structure = SecondaryStructure::coil;
 };
 
 /// Holds the atoms of a structure file.
@@ -23,11 +37,18 @@ struct Structure {
   /// If an atom was seen in several places, only the first is kept.
   std::vector<Atom> atoms;
   std::size_t model_count = 0;
+  /// Each copy of a chain in an assembly has an entry of its own.
+  std::vector<std::string> chains{};
+  bool states_secondary_structure = false;
+  /// The names of the biological assemblies that the file describes.
+  std::vector<std::string> assemblies{};
 };
 
-/// Reads the atoms of the first model, or of all with `takes_all_models`. Throws gemmi's
-/// exceptions.
-Structure read_atoms(std::string_view text, bool is_cif, bool takes_all_models);
+/// Reads the atoms of the first model, or of all with `takes_all_models`. With the name of an
+/// assembly, it gives that one's atoms, or none if there is no such. It stops soon after `most`
+/// atoms. Throws gemmi's exceptions.
+Structure read_atoms(std::string_view text, bool is_cif, bool takes_all_models,
+                     const std::string& assembly, std::size_t most);
 
 /// These return an atom at the origin, given an element's symbol in any letter case, or its number.
 std::optional<Atom> atom_of(std::string_view symbol);

@@ -3,11 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "base/text.h"
+#include "epipole/limits.h"
 #include "io/data/units.h"
 
 namespace epipole {
@@ -31,6 +33,10 @@ bool has_any(const std::vector<std::string>& keys, Table::Names names) {
     return std::ranges::count(names, key) > 0 ||
            std::ranges::count(names, split_heading(key).key) > 0;
   });
+}
+
+std::string trim_brackets(const std::string& unit) {
+  return unit.starts_with('(') || unit.starts_with('[') ? unit.substr(1, unit.size() - 2) : unit;
 }
 
 // Summarises what the first rows hold in one column.
@@ -95,6 +101,9 @@ class Finder {
       find_attributes();
       find_scales();
     }
+    find_axes();
+    if (!options_.label_by.empty()) found_.label = named(options_.label_by);
+    if (found_.value) found_.legend_title = title_of(*found_.value);
     found_.has_unit_row = !unit_row_.empty();
     if (options_.colour_by.empty()) return found_;
     found_.rgb.reset();
@@ -102,6 +111,7 @@ class Finder {
     if (lower_case(options_.colour_by) == "none") return found_;
     const std::size_t column = named(options_.colour_by);
     (samples_[column].is_numeric() ? found_.value : found_.category) = column;
+    found_.legend_title = title_of(column);
     return found_;
   }
 
@@ -143,6 +153,54 @@ class Finder {
   [[nodiscard]] std::string unit_of(std::size_t column) const {
     const std::string unit = split_heading(table_.header()[column]).unit;
     return unit.empty() && column < unit_row_.size() ? unit_row_[column] : unit;
+  }
+
+  [[nodiscard]] std::string title_of(std::size_t column) const {
+    if (table_.header().empty()) return fmt::format("column {}", column + 1);
+    const std::string& heading = table_.header()[column];
+    const bool is_apart = split_heading(heading).unit != unit_of(column);
+    return (is_apart ? fmt::format("{} ({})", heading, trim_brackets(unit_of(column))) : heading)
+        .substr(0, limits::text_bytes);
+  }
+
+  // Names such as x, easting, px and X1 are those of coordinates.
+  [[nodiscard]] bool names_coordinate(std::size_t column) const {
+    static const std::regex pattern("(.*_|[a-z]|pos|coord)?[xyz][0-9]?|[xyz]_.*");
+    const std::string key = split_heading(table_.header()[column]).key.substr(0, 100);
+    return has_any({key}, x_names) || has_any({key}, y_names) || has_any({key}, z_names) ||
+           std::regex_match(key, pattern);
+  }
+
+  void find_axes() {
+    TableAxes& axes = found_.axes;
+    axes.titles = {"x", "y", found_.z ? "z" : ""};
+    if (table_.header().empty()) return;
+    if (found_.in_degrees) {
+      axes.titles = {"east (m)", "north (m)", found_.z ? "height (m)" : ""};
+      found_.unit = "m";
+      return;
+    }
+    const std::string base_unit = trim_brackets(unit_of(found_.x));
+    if (metres_in(base_unit)) found_.unit = base_unit;
+    const std::array<Column, 3> columns{found_.x, found_.y, found_.z};
+    std::vector<std::string> kinds;
+    for (int k = 0; k < 3 && columns[k]; ++k) {
+      const std::string unit = unit_of(*columns[k]);
+      const std::string key = split_heading(table_.header()[*columns[k]]).key;
+      axes.titles[k] =
+          found_.scales[k] == 1 ? title_of(*columns[k]) : fmt::format("{} ({})", key, base_unit);
+      // Columns such as PC1 and PC2 differ only in their number.
+      const std::string stem = key.substr(0, key.find_last_not_of("0123456789") + 1);
+      const bool is_place = names_coordinate(*columns[k]);
+      axes.is_plot |= !is_place || (!unit.empty() && !metres_in(unit) && unit != unit_of(found_.x));
+      const std::string kind = metres_in(unit) || (is_place && unit.empty()) ? "length"
+                               : !unit.empty()                               ? "(" + unit
+                               : stem != key                                 ? "#" + stem
+                                                                             : "";
+      kinds.push_back(kind);
+      axes.kinds[k] =
+          kind.empty() ? -1 : static_cast<int>(std::ranges::find(kinds, kind) - kinds.begin());
+    }
   }
 
   void find_scales() {
@@ -230,11 +288,14 @@ class Finder {
 
   void find_by_places() {
     std::vector<std::size_t> numbers = other_numbers();
+    if (const Column colours = table_.column({name_key(options_.colour_by)});
+        colours && !options_.colour_by.empty() && numbers.size() > 3)
+      std::erase(numbers, *colours);
     take_id_from(numbers);
     if (numbers.size() < 3)
       fail(
-          "it has no columns x, y and z, nor three of numbers; a table of edges needs the header "
-          "source,target");
+          "it has no columns x, y and z, nor three of numbers; --columns names two for a flat "
+          "plot, and a table of edges needs the header source,target");
     if (!table_.header().empty() && numbers.size() > 3)
       fail("any of {} could be x, y and z; name those with --columns",
            fmt::join(table_.header(), ", "));

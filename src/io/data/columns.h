@@ -4,6 +4,7 @@
 
 #include "epipole/model.h"
 #include "io/table.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 
@@ -19,6 +20,7 @@ struct PointColumns {
   /// This is true if x and y are longitude and latitude.
   bool in_degrees = false;
   Column id{};
+  Column label{};
   Column radius{};
   std::optional<Triple> normal{};
   /// At most one of these four is set.
@@ -30,6 +32,11 @@ struct PointColumns {
   glm::dvec4 scales{1};
   /// This is true if the first row under the header holds units, and no point.
   bool has_unit_row = false;
+  TableAxes axes{};
+  /// The unit of the coordinates, if it is a length.
+  std::string unit{};
+  /// The title of the values or the categories.
+  std::string legend_title{};
 };
 
 /// Returns true if a row with these name_key()s heads a table of points or of edges.

@@ -1,25 +1,12 @@
 #include "io/data/molecule.h"
 
-#include <map>
-
 #include "base/fail.h"
 #include "base/text.h"
+#include "epipole/limits.h"
 #include "io/data/pdb_elements.h"
 
 namespace epipole {
 namespace {
-
-// These are the usual colours of Corey, Pauling and Koltun, with a lighter carbon that shows its
-// shading.
-glm::vec3 colour_of(const Atom& atom) {
-  static const std::map<std::string_view, glm::vec3> colours{
-      {"H", {245, 245, 245}}, {"D", {245, 245, 245}}, {"C", {170, 170, 170}},
-      {"N", {70, 105, 245}},  {"O", {235, 55, 45}},   {"S", {245, 215, 50}},
-      {"P", {250, 140, 25}},  {"F", {80, 220, 70}},   {"Cl", {80, 220, 70}},
-      {"Br", {165, 45, 40}},  {"I", {145, 30, 160}},  {"Fe", {220, 105, 50}}};
-  if (const auto found = colours.find(atom.element); found != colours.end()) return found->second;
-  return atom.is_metal ? glm::vec3(150, 110, 220) : glm::vec3(245, 130, 190);
-}
 
 // gemmi reads what is left of a damaged line as 0, passes over one that is indented, and guesses a
 // missing element from the atom's name alone.
@@ -47,12 +34,14 @@ std::string screen_pdb(std::string_view text) {
   return screened;
 }
 
-Structure read_structure(std::string_view text, MoleculeFormat format) {
+Structure read_structure(std::string_view text, MoleculeFormat format,
+                         const std::string& assembly) {
   const bool is_cif = format == MoleculeFormat::mmcif;
   std::string plain = plain_lines(std::string(text));
   if (!is_cif) plain = screen_pdb(plain);
   try {
-    return read_atoms(plain, is_cif, format == MoleculeFormat::pdb_assembly);
+    return read_atoms(plain, is_cif, format == MoleculeFormat::pdb_assembly, assembly,
+                      limits::vertices);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
@@ -62,23 +51,17 @@ Structure read_structure(std::string_view text, MoleculeFormat format) {
 
 }  // namespace
 
-Cloud balls_for(const std::vector<Atom>& atoms) {
-  Cloud cloud{.colour_scale = 255};
-  for (const Atom& atom : atoms) {
-    cloud.positions.emplace_back(atom.position[0], atom.position[1], atom.position[2]);
-    cloud.colours.push_back(colour_of(atom));
-    // Water at its full size would hide what it surrounds.
-    cloud.radii.push_back(atom.is_in_water ? 0.45F : std::max(atom.van_der_waals_radius, 1.0F));
-  }
-  return cloud;
-}
-
-Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn) {
-  const Structure structure = read_structure(text, format);
+Structure import_molecule(std::string_view text, MoleculeFormat format, const std::string& assembly,
+                          const Warn& warn) {
+  Structure structure = read_structure(text, format, assembly);
+  if (!assembly.empty() && structure.assemblies.empty())
+    fail<OptionError>("it describes no biological assembly");
+  if (!assembly.empty()) find_name("assembly", assembly, structure.assemblies);
+  check_limit(structure.atoms.size(), limits::vertices, "atoms");
   if (structure.atoms.empty()) fail("it has no atoms of a PDB or an mmCIF structure");
   if (structure.model_count > 1 && format != MoleculeFormat::pdb_assembly)
     report(warn, "only the first of its {} models is shown", structure.model_count);
-  return balls_for(structure.atoms);
+  return structure;
 }
 
 }  // namespace epipole

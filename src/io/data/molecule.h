@@ -14,14 +14,15 @@ enum class MoleculeFormat : std::uint8_t {
   mmcif,
 };
 
-/// Reads a molecule's atoms as balls, in ångströms.
-Cloud import_molecule(std::string_view text, MoleculeFormat format, const Warn& warn);
+/// Reads a molecule's atoms, in ångströms. `assembly` is as in DataOptions.
+Structure import_molecule(std::string_view text, MoleculeFormat format, const std::string& assembly,
+                          const Warn& warn);
 
 /// Reads a molecule in chemistry's XYZ format. Returns nothing for a table of points, whose files
 /// have the same extension.
-std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn);
+std::optional<Structure> import_xyz_molecule(std::string_view text, const Warn& warn);
 
-/// Makes a ball for each atom, with the size and the usual colour of its element.
-Cloud balls_for(const std::vector<Atom>& atoms);
+/// Makes ribbons, sticks or balls of a molecule.
+ModelData model_of(Structure structure, const DataOptions& options, const Warn& warn);
 
 }  // namespace epipole

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "epipole/limits.h"
 #include "io/data/columns.h"
+#include "io/data/units.h"
 #include "scene/geometry/outliers.h"
 #include "scene/model/colour_maps.h"
 
@@ -22,18 +23,6 @@ Table table_of(std::string_view text, const DataOptions& options) {
 std::string node_key(std::string_view id) {
   if (id.ends_with(".0") && parse_number(id)) id.remove_suffix(2);
   return std::string(id);
-}
-
-// Turns longitude and latitude into metres east and north of the middle. That suits a town but not
-// a continent.
-void project(std::vector<glm::dvec3>& positions) {
-  const glm::dvec3 middle = middle_of(positions);
-  constexpr double metres_in_degree = 6'371'000 * pi / 180;
-  for (glm::dvec3& point : positions) {
-    point.x = std::remainder(point.x - middle.x, 360) * metres_in_degree *
-              std::cos(glm::radians(middle.y));
-    point.y = (point.y - middle.y) * metres_in_degree;
-  }
 }
 
 // The two tables may spell one name in two encodings.
@@ -56,7 +45,10 @@ class Reader {
         is_graph_(is_graph),
         warn_(warn) {}
 
-  PointTable read() {
+  PointTable read(const Legend& earlier) {
+    if (columns_.category) result_.cloud.legend = earlier;
+    for (const std::string& name : earlier.categories)
+      categories_.try_emplace(lower_case(name), categories_.size());
     std::size_t rows = 0;
     std::size_t unread = 0;
     std::size_t first_unread = 0;
@@ -92,7 +84,15 @@ class Reader {
     if (glm::dvec3(columns_.scales) != glm::dvec3(1)) {
       for (glm::dvec3& position : result_.cloud.positions) position *= glm::dvec3(columns_.scales);
     }
-    if (columns_.in_degrees) project(result_.cloud.positions);
+    if (columns_.in_degrees) project_degrees(result_.cloud.positions);
+    Cloud& cloud = result_.cloud;
+    for (std::size_t i = 0; i < labelled_.size(); ++i)
+      cloud.annotations.labels[i].position = cloud.positions[labelled_[i]];
+    std::erase_if(cloud.annotations.labels,
+                  [](const Label& label) { return !is_finite(label.position); });
+    cloud.table_axes = columns_.axes;
+    cloud.annotations.unit = columns_.unit;
+    cloud.legend.scale.title = columns_.legend_title;
     if (categories_.size() > 10)
       report(warn_, "its {} categories share 10 colours", categories_.size());
     return std::move(result_);
@@ -178,13 +178,26 @@ class Reader {
     if (columns_.value) cloud.values.push_back(value);
     if (columns_.rgb) cloud.colours.emplace_back(rgb);
     if (columns_.colour) cloud.colours.push_back(named_colour(cells[*columns_.colour]));
-    if (columns_.category) {
-      category_encodings_.add(cells[*columns_.category]);
-      cloud.colours.push_back(category_colour(
-          categories_.try_emplace(lower_case(cells[*columns_.category]), categories_.size())
-              .first->second));
-    }
+    if (columns_.category) add_category(cells[*columns_.category]);
+    if (columns_.label && !cells[*columns_.label].empty()) add_label(cells[*columns_.label]);
     return true;
+  }
+
+  void add_category(std::string_view name) {
+    category_encodings_.add(name);
+    if (name.empty()) name = "(blank)";
+    const auto [entry, is_new] = categories_.try_emplace(lower_case(name), categories_.size());
+    Cloud& cloud = result_.cloud;
+    cloud.colours.push_back(category_colour(entry->second));
+    if (!is_new || categories_.size() > limits::labels) return;
+    cloud.legend.categories.emplace_back(name.substr(0, limits::text_bytes));
+    cloud.legend.colours.push_back(cloud.colours.back());
+  }
+
+  void add_label(std::string_view text) {
+    labelled_.push_back(result_.cloud.positions.size() - 1);
+    check_limit(labelled_.size(), limits::labels, "labels");
+    result_.cloud.annotations.labels.push_back({std::string(text.substr(0, limits::text_bytes))});
   }
 
   Table table_;
@@ -198,6 +211,8 @@ class Reader {
   std::unordered_map<std::string, glm::vec3> named_colours_;
   std::unordered_map<std::string, std::size_t> categories_;
   EncodingCheck category_encodings_;
+  /// These are the indices of the points that have labels.
+  std::vector<std::size_t> labelled_;
 };
 
 }  // namespace
@@ -211,8 +226,8 @@ bool is_edge_table(std::string_view text, const Warn& warn) {
 }
 
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
-                            bool is_leica, const Warn& warn) {
-  return Reader(text, options, is_graph, is_leica, warn).read();
+                            bool is_leica, const Warn& warn, const Legend& earlier) {
+  return Reader(text, options, is_graph, is_leica, warn).read(earlier);
 }
 
 void read_edge_table(std::string_view text, PointTable& points) {

@@ -2,8 +2,10 @@
 
 #include <map>
 
+#include "base/geometry.h"
 #include "base/text.h"
 #include "io/table.h"
+#include "scene/model/cloud.h"
 
 namespace epipole {
 
@@ -56,6 +58,16 @@ std::optional<double> metres_in(std::string_view unit) {
   if (name.size() > 4 && name.ends_with('s') && !units.contains(name)) name.pop_back();
   const auto found = units.find(name);
   return found == units.end() ? std::nullopt : std::optional(found->second);
+}
+
+void project_degrees(std::vector<glm::dvec3>& positions) {
+  const glm::dvec3 middle = middle_of(positions);
+  constexpr double metres_in_degree = 6'371'000 * pi / 180;
+  for (glm::dvec3& point : positions) {
+    point.x = std::remainder(point.x - middle.x, 360) * metres_in_degree *
+              std::cos(glm::radians(middle.y));
+    point.y = (point.y - middle.y) * metres_in_degree;
+  }
 }
 
 Heading split_heading(std::string_view heading) {

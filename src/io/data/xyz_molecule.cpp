@@ -118,7 +118,7 @@ bool are_point_names(const std::vector<Atom>& atoms) {
 
 }  // namespace
 
-std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn) {
+std::optional<Structure> import_xyz_molecule(std::string_view text, const Warn& warn) {
   text = trim(without_utf8_mark(text));
   const std::string_view whole = text;
   std::string_view first = take_xyz_line(text);
@@ -153,7 +153,7 @@ std::optional<Cloud> import_xyz_molecule(std::string_view text, const Warn& warn
     report(warn,
            "LAMMPS numbers its types of atom, which are taken for atomic numbers; "
            "'dump_modify element' writes their symbols");
-  return balls_for(atoms);
+  return Structure{std::move(atoms)};
 }
 
 }  // namespace epipole

@@ -164,6 +164,7 @@ Document::Document(const std::filesystem::path& path, const Warn& warn)
     }
   }
   animations_ = json.value("animations", Json::array());
+  cameras_ = json.value("cameras", Json::array());
   for (const char* key : {"buffers", "images", "animations", "cameras"}) json.erase(key);
   json["asset"]["version"] = "2.0";
   hide_indices(json);

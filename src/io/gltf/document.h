@@ -31,6 +31,7 @@ class Document {
 
   /// Returns the animations as the file has them, unchecked.
   [[nodiscard]] const Json& animations() const { return animations_; }
+  [[nodiscard]] const Json& cameras() const { return cameras_; }
 
   /// Returns a buffer view's bytes, decompressed if it uses meshopt compression. They last as long
   /// as the document.
@@ -52,6 +53,7 @@ class Document {
   std::vector<Json> buffers_;
   std::vector<Json> images_;
   Json animations_;
+  Json cameras_;
   std::map<int, std::string> loaded_buffers_;
   std::map<int, std::string> decompressed_views_;
   std::size_t decompressed_bytes_ = 0;

@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "epipole/limits.h"
+#include "io/gltf/cameras.h"
 #include "io/gltf/clips.h"
 #include "io/gltf/gaussians.h"
 #include "io/gltf/materials.h"
@@ -58,6 +59,8 @@ class Importer {
     }
     materials_.finish();
     size_marks(data_);
+    data_.annotations.unit = "m";
+    data_.cameras = read_cameras(document_, shown, model_from_nodes, data_);
     if (!animation_rig_->clips.empty()) data_.animation_rig = animation_rig_;
     return std::move(data_);
   }

@@ -11,7 +11,7 @@
 #include "io/image/codecs.h"
 #include "io/image/colour_transform.h"
 #include "io/image/png_chunks.h"
-#include "platform/process/shared_library.h"
+#include "platform/shared_library.h"
 
 // libheif brings four video codecs with it, so it is loaded only for a file that needs it.
 #define HEIF(name) (reinterpret_cast<decltype(&heif_##name)>(heif_function("heif_" #name)))

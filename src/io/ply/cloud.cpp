@@ -51,6 +51,8 @@ class Layout {
     if (radius_) cloud.radii.push_back(static_cast<float>(record[*radius_][0]));
   }
 
+  [[nodiscard]] std::optional<std::size_t> value() const { return value_; }
+
   float colour_scale = 0;
 
  private:
@@ -111,6 +113,8 @@ Cloud read_cloud(const Header& header, Body body, const DataOptions& options) {
   const Element* const vertex = header.find("vertex");
   const Layout layout(*vertex, options);
   Cloud cloud{.colour_scale = layout.colour_scale};
+  if (layout.value())
+    cloud.legend.scale.title = vertex->properties[*layout.value()].name.substr(0, 200);
   cloud.positions.reserve(std::min(vertex->count, body.bytes_left() / 3));
   body.for_each_record(header, [&](const Element& element, const Record& record) {
     if (&element == vertex) layout.add(record, cloud);

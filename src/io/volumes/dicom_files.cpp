@@ -8,7 +8,7 @@
 #include "io/volumes/readers.h"
 #include "platform/file.h"
 #include "platform/process/child_process.h"
-#include "platform/process/shared_library.h"
+#include "platform/shared_library.h"
 
 namespace epipole::volumes {
 namespace {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "epipole/image_file.h"
 #include "io/importers.h"
+#include "jobs/inputs/figure.h"
 #include "scene/compare.h"
 #include "scene/model/animation_rig.h"
 
@@ -80,6 +81,7 @@ FileScene::FileScene(const SceneOptions& options, bool moves, const Warn& warn,
   for (const Model& model : models_) {
     for (const Light& light : model.lights) lights_.push_back(scene_.cache(light));
   }
+  choose_camera();
   choose_animations(moves || options.time);
   warn_of_unused(options, seconds_, warn);
   if (!moves || seconds_ == 0) return;
@@ -135,6 +137,24 @@ void FileScene::choose_animations(bool plays_first) {
   throw OptionError(unknown_name("animation", options_.animation, known));
 }
 
+void FileScene::choose_camera() {
+  const std::string wanted = lower_case(trim(options_.camera));
+  std::vector<std::string> known;
+  for (const Model& model : models_) {
+    for (const auto& [name, viewpoint] : model.cameras) {
+      const std::string number = std::to_string(camera_names_.size());
+      if (!viewpoint_ && !wanted.empty() && (wanted == number || wanted == lower_case(name)))
+        viewpoint_ = viewpoint;
+      camera_names_.push_back(name);
+      known.push_back(name.empty() ? number : one_line(name));
+    }
+  }
+  if (wanted.empty() || viewpoint_) return;
+  if (known.empty())
+    fail<OptionError>("there is no camera '{}', as no input has any", options_.camera);
+  throw OptionError(unknown_name("camera", options_.camera, known));
+}
+
 Frame FileScene::posed(double time) {
   auto handle = lights_.begin();
   for (std::size_t i = 0; i < models_.size(); ++i) {
@@ -151,7 +171,10 @@ Frame FileScene::posed(double time) {
       draw_in_layers(models_[i], moving_parts_[i], scene_);
     }
   }
-  return set_up(scene_.finish(), options_, up_.axis);
+  Frame frame = scene_.finish();
+  frame.viewpoint = viewpoint_;
+  for (const Model& model : models_) add_annotations(model.annotations, frame);
+  return set_up(std::move(frame), options_, up_.axis);
 }
 
 Frame FileScene::at(double time) {
@@ -161,10 +184,6 @@ Frame FileScene::at(double time) {
       posed(seconds_ > 0 && time > seconds_ * (1 + 1e-6) ? std::fmod(time, seconds_) : time);
   frame.motion = motion_;
   return frame;
-}
-
-Frame load_frame(const SceneOptions& options, const Warn& warn) {
-  return FileScene(options, false, warn).at(options.time.value_or(0));
 }
 
 }  // namespace epipole

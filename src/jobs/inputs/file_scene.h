@@ -17,6 +17,9 @@ class FileScene {
 
   [[nodiscard]] const UpChoice& up() const { return up_; }
 
+  /// Returns the names of the models' own cameras.
+  [[nodiscard]] const std::vector<std::string>& cameras() const { return camera_names_; }
+
   /// Returns the length of the longest animation that plays, or 0 if none does.
   [[nodiscard]] double seconds() const { return seconds_; }
   /// Returns the frame at a time. Animations begin again past their end. If the scene moves,
@@ -25,6 +28,7 @@ class FileScene {
 
  private:
   void choose_animations(bool plays_first);
+  void choose_camera();
   Frame posed(double time);
 
   SceneOptions options_;
@@ -33,6 +37,8 @@ class FileScene {
   Handle<Environment> environment_;
   std::vector<Handle<Light>> lights_;
   std::vector<Model> models_;
+  std::vector<std::string> camera_names_;
+  std::optional<Viewpoint> viewpoint_;
   std::shared_ptr<PhotoScene> photo_;
   /// These are the animations that play, with one list for each model.
   std::vector<std::vector<std::size_t>> playing_;
@@ -42,7 +48,7 @@ class FileScene {
   std::vector<std::vector<bool>> moving_parts_;
 };
 
-/// Loads the scene's one frame, as a still.
+/// Loads the scene's one frame, as a still. The input may also be a scene file, or a layout.
 Frame load_frame(const SceneOptions& options, const Warn& warn);
 
 }  // namespace epipole

@@ -8,16 +8,10 @@
 #include "base/fail.h"
 #include "display/display_model.h"
 #include "io/media_file.h"
+#include "jobs/inputs/figure.h"
 #include "scene/validate.h"
 
 namespace epipole {
-namespace {
-
-bool is_lit(const Frame& frame) {
-  return std::ranges::any_of(frame.draws, [](const Draw& draw) { return !draw.lights->empty(); });
-}
-
-}  // namespace
 
 bool names_a_recording(const std::string& input) {
   return !is_address(input) && extension_of(input) == recording_extension;
@@ -102,7 +96,7 @@ void InputSource::take(std::optional<StreamFrame>& latest, StreamFrame next) {
 
 bool InputSource::load_files() {
   if (files_ && !options_.watch) return false;
-  std::optional<FileScene> loaded;
+  std::optional<ComposedScene> loaded;
   if (!options_.watch) {
     loaded.emplace(scene_, options_.animates, warn_, options_.camera);
   } else {
@@ -122,6 +116,8 @@ bool InputSource::load_files() {
   }
   models_ = std::move(loaded);
   up_ = models_->up();
+  figure_ = models_->figure();
+  cameras_ = models_->cameras();
   files_ = models_->at(posed_time_ = time_);
   // Models that stand still are not needed again.
   if (animation_seconds() == 0) models_.reset();
@@ -204,27 +200,9 @@ Frame InputSource::merge(bool key_frames) const {
   for (const Frame& frame : scene_.frames) parts.push_back(set_up(frame, scene_, up_.axis));
   add(hosts_);
   add(recordings_);
-
-  // An input with no lights of its own takes those of the first that has.
-  const auto lit = std::ranges::find_if(parts, is_lit);
-  Frame result{.motion = parts.size() == 1 ? parts[0].motion : nullptr};
-  std::size_t draws = 0;
-  for (const Frame& part : parts) draws += part.draws.size();
-  result.draws.reserve(draws);
-  for (const Frame& part : parts) {
-    const bool borrows = lit != parts.end() && !is_lit(part);
-    for (const Draw& draw : part.draws)
-      result.draws.emplace_back(draw).lights = borrows ? lit->draws[0].lights : draw.lights;
-    if (!result.environment) result.environment = part.environment;
-    if (!result.viewpoint) result.viewpoint = part.viewpoint;
-    if (!result.view_volume) result.view_volume = part.view_volume;
-    if (part.draws.size() == draws && part.photo_aspect > 0)
-      std::tie(result.photo_aspect, result.eyes) = std::tie(part.photo_aspect, part.eyes);
-  }
-  std::size_t vertices = 0;
-  for (const Draw& draw : result.draws) vertices += draw.mesh->positions.size();
-  check_frame_limits(result.draws.size(), result.triangle_count(), vertices);
-  return result;
+  Frame frame = merged(parts);
+  annotate(figure_, up_.axis, begins_scene_ && !key_frames ? warn_ : Warn{}, frame);
+  return frame;
 }
 
 }  // namespace epipole

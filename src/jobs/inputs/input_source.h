@@ -2,7 +2,7 @@
 
 #include "epipole/frame_loop.h"
 #include "epipole/recording.h"
-#include "jobs/inputs/file_scene.h"
+#include "jobs/inputs/composed_scene.h"
 #include "platform/file_watcher.h"
 
 namespace epipole {
@@ -78,6 +78,8 @@ class InputSource final : public Source {
   [[nodiscard]] const Frame& frame() const { return frame_; }
   /// Returns the axis that stands the frame upright. It may change whenever the files are loaded.
   [[nodiscard]] const UpChoice& up() const { return up_; }
+  /// Returns the names of the files' own cameras.
+  [[nodiscard]] const std::vector<std::string>& cameras() const { return cameras_; }
   /// Returns true if this frame is the first, or the first of a new scene.
   [[nodiscard]] bool begins_scene() const { return begins_scene_; }
   /// Says why a watched file could not be loaded again. It is empty once the file loads.
@@ -104,7 +106,9 @@ class InputSource final : public Source {
   Options options_;
   Warn warn_;
   UpChoice up_;
-  std::optional<FileScene> models_;
+  std::optional<ComposedScene> models_;
+  FigureOptions figure_;
+  std::vector<std::string> cameras_;
   double time_;
   /// This frame holds the models as they stand at `posed_time_`.
   std::optional<Frame> files_;

@@ -4,8 +4,10 @@
 #include "base/fail.h"
 #include "io/media_file.h"
 #include "io/volumes/samples.h"
+#include "jobs/inputs/figure.h"
 #include "jobs/inputs/input_source.h"
 #include "scene/model/cloud.h"
+#include "scene/model/cropping.h"
 #include "scene/model/mapped_values.h"
 
 namespace epipole {
@@ -41,7 +43,9 @@ Frame frame_of_model(const std::function<ModelData()>& make, const Warn& warn) t
   const Model model = cache_model(scene, make(), warn);
   scene.clear();
   model.draw(scene);
-  return scene.finish();
+  Frame frame = scene.finish();
+  add_annotations(model.annotations, frame);
+  return frame;
 } catch (const Error& error) {
   throw OptionError(error.what());  // The fault lies in an argument.
 }
@@ -61,7 +65,7 @@ bool reads_stream(const RenderJob& job) {
 LoadedFrame load_still(const SceneOptions& scene, const std::string& up, const Warn& warn) {
   const FileLog log;
   LoadedFrame loaded{load_frame(scene, warn)};
-  turn_frame(model_from_world(up), loaded.frame);
+  transform_frame(glm::dmat4(model_from_world(up)), loaded.frame);
   for (const std::filesystem::path& file : log.all())
     loaded.files.push_back(std::filesystem::absolute(file));
   return loaded;
@@ -86,8 +90,10 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
       !uses_colour_map(cloud, options))
     report(warn, "--colormap and --color-range are unused, as there are no values to colour by");
   std::vector<float> places;
+  Legend legend{{arrays.legend_title}};
+  cloud.legend = legend;
   if (!is_cloud && !cloud.values.empty() && uses_colour_map(cloud, options)) {
-    places = places_in_colour_map(arrays.positions, cloud.values, options, warn);
+    places = places_in_colour_map(arrays.positions, cloud.values, options, legend, warn);
     options.colour_by = "none";
   }
   ModelData data =
@@ -98,6 +104,8 @@ Frame frame_of_arrays(Arrays arrays, const std::string& up, const Warn& warn) {
     data.materials[0] = {.colour = data.materials[0].colour, .two_sided = true};
   }
   if (!places.empty()) colour_by_values(places, ColourMap(options.colour_map), data);
+  if (!legend.colours.empty()) data.annotations.legends = {legend};
+  data.annotations.shows_legends = !arrays.legend_title.empty();
   for (Material& material : data.materials) give_look(arrays, material);
   return frame_of_model([&] { return std::move(data); }, warn);
 }
@@ -112,7 +120,7 @@ Frame frame_of_volume(const VoxelArray& array, const Warn& warn) {
         scan.channels[0].axes = glm::dmat3(array.affine);
         ModelData data = model_of(std::move(scan), array.options, warn);
         Box box;
-        crop_media(data, array.options, box);
+        crop_model(data, array.options, box);
         return data;
       },
       warn);
@@ -126,7 +134,18 @@ Frame frame_of_splats(Splats splats) {
 Frame frame_of_photo(Image colours, Raster<float> nearness, const std::string& up) {
   if (colours.empty() || nearness.empty()) fail<OptionError>("a photo and its depth need pixels");
   Frame frame = ReliefMaker().frame_of({std::move(colours), {}, std::move(nearness)});
-  turn_frame(model_from_world(up), frame);
+  transform_frame(glm::dmat4(model_from_world(up)), frame);
+  return frame;
+}
+
+Frame moved(Frame frame, const glm::dmat4& matrix) {
+  for (Draw& draw : frame.draws) {
+    draw.world_from_mesh = matrix * draw.world_from_mesh;
+    for (int k = 0; k < 4; ++k) {
+      if (!is_finite(draw.world_from_mesh[k])) fail<OptionError>("a transform is not finite");
+    }
+  }
+  transform_annotations(matrix, frame);
   return frame;
 }
 

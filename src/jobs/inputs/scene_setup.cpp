@@ -7,10 +7,12 @@
 #include "base/fail.h"
 #include "base/option_ranges.h"
 #include "base/text.h"
+#include "jobs/inputs/figure.h"
 #include "jobs/inputs/up_choice.h"
 #include "scene/frame_checker.h"
 #include "scene/model/cloud.h"
 #include "scene/model/media_models.h"
+#include "scene/validate.h"
 
 namespace epipole {
 namespace {
@@ -39,6 +41,10 @@ void override_materials(const SceneOptions& options, Frame& frame) {
     }
     draw.surface = surface;
   }
+}
+
+bool is_lit(const Frame& frame) {
+  return std::ranges::any_of(frame.draws, [](const Draw& draw) { return !draw.lights->empty(); });
 }
 
 CameraOptions turned(const glm::dmat3& turn, CameraOptions camera) {
@@ -78,36 +84,67 @@ void validate(const SceneOptions& options) {
     check_option(options.colour.value_or(glm::vec3(0))[k], 0, 1, "the colour");
   check_option(options.time.value_or(0), ranges::time);
   validate(options.data);
+  validate(options.figure);
   for (const Frame& frame : options.frames) FrameChecker().check(frame);
   stated_up_axis(options);
 }
 
-void turn_frame(const glm::dmat3& turn, Frame& frame) {
+void transform_frame(const glm::dmat4& matrix, Frame& frame) {
+  const double scale = glm::length(matrix[0]);
+  const glm::dmat3 turn = glm::dmat3(matrix) / scale;
+  transform_annotations(matrix, frame);
   using Lights = std::vector<Light>;
   std::map<std::shared_ptr<const Lights>, std::shared_ptr<Lights>> replacements;
   for (Draw& draw : frame.draws) {
-    draw.world_from_mesh = glm::dmat4(turn) * draw.world_from_mesh;
+    draw.world_from_mesh = matrix * draw.world_from_mesh;
     std::shared_ptr<Lights>& lights = replacements[draw.lights];
     if (!lights) {
       lights = std::make_shared<Lights>(*draw.lights);
       for (Light& light : *lights) {
-        light.position = turn * light.position;
+        light.position = transform_point(matrix, light.position);
+        light.range *= scale;
+        if (light.kind != LightKind::directional)
+          light.intensity *= static_cast<float>(scale * scale);
         light.direction = turn * light.direction;
       }
     }
     draw.lights = lights;
   }
   if (auto& camera = frame.viewpoint) {
-    camera = {turn * camera->position, turn * camera->target, turn * camera->up,
-              camera->view_angle};
+    camera = {transform_point(matrix, camera->position), transform_point(matrix, camera->target),
+              turn * camera->up, camera->view_angle};
   }
   if (auto& volume = frame.view_volume)
-    volume = {turn * volume->centre, volume->size, turn * volume->front, turn * volume->up};
+    volume = {transform_point(matrix, volume->centre), scale * volume->size, turn * volume->front,
+              turn * volume->up};
+}
+
+Frame merged(const std::vector<Frame>& parts) {
+  const auto lit = std::ranges::find_if(parts, is_lit);
+  Frame result{.motion = parts.size() == 1 ? parts[0].motion : nullptr};
+  std::size_t draws = 0;
+  for (const Frame& part : parts) draws += part.draws.size();
+  result.draws.reserve(draws);
+  for (const Frame& part : parts) {
+    const bool borrows = lit != parts.end() && !is_lit(part);
+    for (const Draw& draw : part.draws)
+      result.draws.emplace_back(draw).lights = borrows ? lit->draws[0].lights : draw.lights;
+    if (part.annotations) add_annotations(*part.annotations, result);
+    if (!result.environment) result.environment = part.environment;
+    if (!result.viewpoint) result.viewpoint = part.viewpoint;
+    if (!result.view_volume) result.view_volume = part.view_volume;
+    if (part.draws.size() == draws && part.photo_aspect > 0)
+      std::tie(result.photo_aspect, result.eyes) = std::tie(part.photo_aspect, part.eyes);
+  }
+  std::size_t vertices = 0;
+  for (const Draw& draw : result.draws) vertices += draw.mesh->positions.size();
+  check_frame_limits(result.draws.size(), result.triangle_count(), vertices);
+  return result;
 }
 
 Frame set_up(Frame frame, const SceneOptions& options, const std::string& up) {
   const glm::dmat3 turn = world_from_model(up);
-  if (turn != glm::dmat3(1)) turn_frame(turn, frame);
+  if (turn != glm::dmat3(1)) transform_frame(glm::dmat4(turn), frame);
   override_materials(options, frame);
   return frame;
 }

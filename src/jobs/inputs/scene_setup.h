@@ -11,8 +11,13 @@ glm::dmat3 world_from_model(const std::string& up);
 /// Checks all the options but the inputs. Throws OptionError.
 void validate(const SceneOptions& options);
 
-/// Turns a frame, together with its lights and cameras.
-void turn_frame(const glm::dmat3& turn, Frame& frame);
+/// Moves a frame, together with its lights, cameras and annotations. The matrix may scale it, but
+/// only evenly.
+void transform_frame(const glm::dmat4& matrix, Frame& frame);
+
+/// Makes one frame of several. A part with no lights takes those of the first that has some. Throws
+/// Error past the limits.
+Frame merged(const std::vector<Frame>& parts);
 
 /// Stands a frame upright, and replaces its materials' factors.
 Frame set_up(Frame frame, const SceneOptions& options, const std::string& up);

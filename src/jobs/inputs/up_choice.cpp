@@ -48,7 +48,9 @@ std::string stated_up_axis(const SceneOptions& options) {
       std::string_view(options.up).substr(options.up.starts_with('+') ? 1 : 0);
   const std::string& name = names[find_name("up axis", given, names)];
   if (name != "auto") return name;
-  if (std::ranges::any_of(options.inputs, names_a_volume)) return "z";
+  if (std::ranges::any_of(options.inputs, names_a_volume) ||
+      std::ranges::any_of(options.inputs, names_lidar))
+    return "z";
   return !options.inputs.empty() && std::ranges::all_of(options.inputs, names_a_table) ? "z" : "y";
 }
 

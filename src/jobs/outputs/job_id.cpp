@@ -40,8 +40,10 @@ class JobText {
   }
 
   void put(const DataOptions& options) {
-    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant,
-                 media] = options;
+    const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant, media,
+                 logarithmic, plot_shape, label_by, molecule_style, assembly] = options;
+    add(logarithmic, static_cast<int>(plot_shape), label_by, static_cast<int>(molecule_style),
+        assembly);
     add(columns, colour_by, colour_map, colour_range, radius, crease_angle, variant);
     const auto& [transfer, mode, iso_value, window, crop, clip, spacing, series, keeps_axes] =
         media;
@@ -49,10 +51,19 @@ class JobText {
         iso_value, window, crop, clip, spacing, series, keeps_axes);
   }
 
+  void put(const FigureOptions& options) {
+    const auto& [axes, legend, scale_bar, caption, labels, axis_titles, legend_title, unit,
+                 font_size] = options;
+    add(axes, legend, scale_bar, caption, axis_titles, legend_title, unit, font_size);
+    for (const auto& [words, position, is_below] : labels) add(words, position, is_below);
+  }
+
   // Files count by their contents, which the caller adds.
   void put(const SceneOptions& options) {
     const auto& [inputs, up, hdri, hdri_rotation, colour, metallic, roughness, access, data,
-                 animation, time, frames, frame_files, photo] = options;
+                 animation, time, frames, frame_files, photo, figure, layout, equal_size,
+                 shows_names, camera, stated_options] = options;
+    add(figure, static_cast<int>(layout), equal_size, shows_names, camera);
     const auto& [kind, depth_map, inverts_depth, focal_length, depth_scale] = photo;
     add(kind ? static_cast<int>(*kind) : -1, inverts_depth, focal_length, depth_scale);
     for (const std::string& input : inputs) put(std::filesystem::path(input).filename().string());

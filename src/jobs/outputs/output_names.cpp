@@ -36,7 +36,7 @@ std::string stem_of(const SceneOptions& scene) {
                             : path.parent_path().filename();
   // What is drawn of a picture with its depth or second eye beside it must not claim to be one.
   if (names_a_photo(input)) return stem_without_hint(input);
-  return extension_of(input) == ".gz" ? stem.stem() : stem;
+  return extension_of(input) == ".gz" || names_a_scene(input) ? stem.stem() : stem;
 }
 
 std::string literal_pattern(const std::string& name) {

@@ -98,7 +98,7 @@ void FrameDecoder::resolve(const Name& name) {
   meshes.reserve(list->meshes.size());
   for (const Name& mesh : list->meshes) meshes.push_back(store_.find<Mesh>(mesh));
 
-  Frame frame;
+  Frame frame{.annotations = list->annotations};
   if (list->environment) frame.environment = store_.find<Environment>(*list->environment);
   for (std::size_t i = 0; i < list->eyes.size(); ++i)
     frame.eyes[i] = store_.find<Texture>(list->eyes[i]);

@@ -73,7 +73,7 @@ FrameEncoder::Buffer FrameEncoder::buffer_of(std::string bytes) {
 std::optional<FrameEncoder::Moves> FrameEncoder::moves_of(
     const Frame& frame, const std::vector<std::uint32_t>& light_sets) {
   if (!catalogue_ || frame.environment != listed_.environment || frame.eyes != listed_.eyes ||
-      light_sets != listed_light_sets_) {
+      !same_annotations(frame, listed_) || light_sets != listed_light_sets_) {
     return std::nullopt;
   }
   Moves moves;
@@ -117,7 +117,7 @@ std::size_t FrameEncoder::make_list(const Frame& frame,
     return enter(fresh(named));
   };
 
-  DrawList list;
+  DrawList list{.annotations = frame.annotations};
   Places<const Mesh*> mesh_places;
   Places<const Surface*> surface_places;
   for (std::size_t i = 0; i < frame.draws.size(); ++i) {

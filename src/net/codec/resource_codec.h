@@ -22,6 +22,7 @@ struct DrawList {
   std::vector<glm::dmat4x3> transforms{};
   std::optional<Name> environment{};
   std::vector<Name> eyes{};
+  std::shared_ptr<const Annotations> annotations{};
 };
 
 // Each of these returns a Resource buffer, and throws Error past limits::resource_bytes.

@@ -1,5 +1,6 @@
 #include "base/geometry.h"
 #include "epipole/limits.h"
+#include "net/codec/annotation_codec.h"
 #include "net/codec/resource_codec.h"
 #include "scene/geometry/mesh_repair.h"
 #include "scene/validate.h"
@@ -140,6 +141,8 @@ DrawList read(const wire::DrawList& given) {
                 read_vector<wire::Draw>(given.draws(), "draws"),
                 read_vector<glm::dmat4x3>(given.transforms(), "transforms")};
   if (given.environment() != nullptr) list.environment = recast<Name>(*given.environment());
+  if (given.annotations() != nullptr)
+    list.annotations = std::make_shared<Annotations>(read_annotations(*given.annotations()));
   list.eyes = read_vector<Name>(given.eyes(), "names");
   if (!list.eyes.empty() && list.eyes.size() != 2)
     fail("a stereo pair has {} eyes", list.eyes.size());

@@ -1,4 +1,5 @@
 #include "epipole/limits.h"
+#include "net/codec/annotation_codec.h"
 #include "net/codec/resource_codec.h"
 #include "scene/geometry/geometry.h"
 
@@ -125,9 +126,11 @@ std::string encode(const DrawList& list) {
   const auto draws = write_vector<wire::Draw>(builder, list.draws);
   const auto transforms = write_vector<wire::Affine>(builder, list.transforms);
   const auto eyes = write_vector<wire::Name>(builder, list.eyes);
+  const auto annotations = list.annotations ? write_annotations(builder, *list.annotations) : 0;
   const auto environment = recast<wire::Name>(list.environment.value_or(Name{}));
-  return finish(builder, wire::CreateDrawList(builder, meshes, materials, draws, transforms,
-                                              list.environment ? &environment : nullptr, eyes));
+  return finish(builder,
+                wire::CreateDrawList(builder, meshes, materials, draws, transforms,
+                                     list.environment ? &environment : nullptr, eyes, annotations));
 }
 
 wire::Light to_wire(const Light& light) {

@@ -126,11 +126,14 @@ void validate(const CameraOptions& options) {
 }
 
 FittedCamera::FittedCamera(const Frame& frame, Display display, const CameraOptions& options,
-                           Renderer& renderer, const Warn& warn, double perspective)
+                           Renderer& renderer, const Warn& warn, double perspective,
+                           const Margins& margins)
     : display_(std::move(display)), options_(options), perspective_(perspective) {
+  for (const glm::dvec3& point : margins.points) axes_.add(point);
   // A scene with a camera of its own was composed as it is.
   const FramedPoints framed(frame, options.turntable,
-                            options.frames_outliers || frame.viewpoint || frame.view_volume);
+                            options.frames_outliers || frame.viewpoint || frame.view_volume,
+                            margins);
   bounds_ = framed.bounds();
   outliers_ = framed.outliers();
   if (!options.position)
@@ -211,10 +214,12 @@ std::optional<FocalPlane> FittedCamera::given_plane(const Frame& frame) const {
 }
 
 FocalPlane FittedCamera::first_guess() const {
-  const glm::dvec3 size = bounds_.size();
+  const glm::dvec3 size = (axes_.empty() ? bounds_ : axes_).size();
   const double width = std::max(size.x, size.z);
   double azimuth = 25;
   double elevation = size.y < 0.3 * std::min(size.x, size.z) ? 30 : 12;
+  // All three axes need room for their ticks.
+  if (!axes_.empty()) std::tie(azimuth, elevation) = std::pair(35, std::max(elevation, 20.0));
   // Something flat is faced squarely.
   if (std::min(size.x, size.z) < 0.02 * std::min(width, size.y)) {
     azimuth = size.x < size.z ? 90 : 0;

@@ -15,7 +15,8 @@ class FittedCamera {
   /// `renderer` draws a small picture to see what is visible.
   /// `perspective` scales the tangent of the view angle, down to 0 for none.
   FittedCamera(const Frame& frame, Display display, const CameraOptions& options,
-               Renderer& renderer, const Warn& warn, double perspective = 1);
+               Renderer& renderer, const Warn& warn, double perspective = 1,
+               const Margins& margins = {});
 
   /// Keeps the framing, but lessens the depth if the props in `frame` would pass the budget.
   void make_room_for(const Frame& frame, Renderer& renderer);
@@ -70,6 +71,8 @@ class FittedCamera {
   Display display_;
   CameraOptions options_;
   double perspective_;
+  /// This bounds any axes, and is otherwise empty.
+  Box axes_;
   Box bounds_;
   /// These are the boxes of the draws, if the camera was given. They set its near plane.
   std::vector<Box> boxes_;

@@ -11,6 +11,7 @@ namespace epipole {
 template <class Visit>
 [[gnu::flatten]] void FramedPoints::for_each_vertex(const glm::dmat4& target_from_world,
                                                     Visit visit) const {
+  for (const glm::dvec3& point : margins_.points) visit(transform_point(target_from_world, point));
   for (const Draw& draw : frame_.draws) {
     const glm::dmat4 matrix = target_from_world * draw.world_from_mesh;
     if (!outliers_) {
@@ -46,13 +47,14 @@ std::vector<glm::dvec3> FramedPoints::sweep() const {
   return points;
 }
 
-FramedPoints::FramedPoints(const Frame& frame, bool turning, bool holds_outliers) : frame_(frame) {
+FramedPoints::FramedPoints(const Frame& frame, bool turning, bool holds_outliers, Margins margins)
+    : frame_(frame), margins_(std::move(margins)) {
   const auto measure = [&] {
     bounds_ = {};
     for_each_vertex(glm::dmat4(1), [&](const glm::dvec3& point) { bounds_.add(point); });
   };
   measure();
-  if (!holds_outliers) outliers_ = find_outliers(frame, bounds_);
+  if (!holds_outliers && margins_.points.empty()) outliers_ = find_outliers(frame, bounds_);
   if (outliers_) measure();
   if (bounds_.empty()) bounds_.add(glm::dvec3(0));
   if (turning) swept_ = sweep();
@@ -68,15 +70,19 @@ void FramedPoints::for_each_point(const FocalPlane& focal_plane, Visit visit) co
 FocalPlane FramedPoints::fit(FocalPlane focal_plane, glm::dvec2 spread, double fill) const {
   // A point is within the right edge of every view if x + z * lean + |z| * spread is at most the
   // focal plane's half width, so each edge is found by one maximum.
-  const glm::dvec2 shape = glm::dvec2(focal_plane.aspect, 1) * fill;
+  const glm::dvec2 whole(focal_plane.aspect, 1);
+  const glm::dvec4& sides = margins_.sides;
+  const glm::dvec2 shape = whole * (fill - glm::dvec2(sides.x + sides.z, sides.w + sides.y));
+  const glm::dvec2 middle = whole * glm::dvec2(sides.x - sides.z, sides.w - sides.y);
   const glm::dvec2 lean = shape * focal_plane.perspective;
   glm::dvec2 high(-infinity);
   glm::dvec2 low(infinity);
   double nearest = 0;
   for_each_point(focal_plane, [&](const glm::dvec3& point) {
     const glm::dvec2 reach = lean * point.z + spread * std::abs(point.z);
-    high = glm::max(high, glm::dvec2(point) + reach);
-    low = glm::min(low, glm::dvec2(point) - reach);
+    const glm::dvec2 place = glm::dvec2(point) + middle * (focal_plane.perspective * point.z);
+    high = glm::max(high, place + reach);
+    low = glm::min(low, place - reach);
     nearest = std::max(nearest, point.z);
   });
   const glm::dvec2 needed = (high - low) / (2.0 * shape);
@@ -86,7 +92,7 @@ FocalPlane FramedPoints::fit(FocalPlane focal_plane, glm::dvec2 spread, double f
   const auto shift = [&](glm::dvec2 by) {
     focal_plane.centre += focal_plane.axes * glm::dvec3(by, 0) * focal_plane.half_height;
   };
-  shift((high + low) / 2.0);
+  shift((high + low) / 2.0 - middle * scale);
   focal_plane.half_height *= scale;
 
   // Along the side with room to spare, centre what the middle view shows.
@@ -95,7 +101,7 @@ FocalPlane FramedPoints::fit(FocalPlane focal_plane, glm::dvec2 spread, double f
   for_each_point(focal_plane, [&](const glm::dvec3& point) {
     seen.add(point * focal_plane.magnification(point.z));
   });
-  shift(glm::clamp(glm::dvec2(seen.centre()), -slack, slack));
+  shift(glm::clamp(glm::dvec2(seen.centre()) - middle, -slack, slack));
   return focal_plane;
 }
 

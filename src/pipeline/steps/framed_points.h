@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 #include "display/display_model.h"
 #include "epipole/scene.h"
+#include "pipeline/annotation/annotator.h"
 #include "scene/geometry/outliers.h"
 
 namespace epipole {
@@ -14,7 +15,7 @@ class FramedPoints {
   static constexpr double usual_fill = 0.92;
 
   /// `frame` must outlive this object. Outliers are left out, unless `holds_outliers` is set.
-  FramedPoints(const Frame& frame, bool turning, bool holds_outliers = false);
+  FramedPoints(const Frame& frame, bool turning, bool holds_outliers = false, Margins margins = {});
 
   /// Returns the outliers that are left out.
   [[nodiscard]] const std::optional<Outliers>& outliers() const { return outliers_; }
@@ -41,6 +42,7 @@ class FramedPoints {
   [[nodiscard]] std::vector<glm::dvec3> sweep() const;
 
   const Frame& frame_;
+  Margins margins_;
   std::optional<Outliers> outliers_;
   Box bounds_;
   /// Unless this is empty, its points stand for the vertices.

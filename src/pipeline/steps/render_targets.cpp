@@ -38,9 +38,9 @@ void RenderTargets::restrict_to(const Rect& part) {
   part_ = part;
 }
 
-RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain, bool has_media) {
+RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain, bool needs_rows) {
   while (halvings > 0 && !coarsened(display_.model(), 1 << halvings)) --halvings;
-  Entry& entry = entries_[{halvings, is_plain, has_media}];
+  Entry& entry = entries_[{halvings, is_plain, needs_rows}];
   if (entry.target) return entry;
   entry.display = halvings > 0 ? *coarsened(display_.model(), 1 << halvings) : display_.model();
   if (part_) entry.display.region = part_;
@@ -48,8 +48,9 @@ RenderTargets::Entry& RenderTargets::get(int halvings, bool is_plain, bool has_m
               "pixels in a picture that is held whole");
   if (entry.display.volume) {
     entry.target = make_volume_target(entry.display);
-  } else if (context_ && has_media) {
-    if (double_frustum_) fail<OptionError>("double frusta do not draw voxels or splats");
+  } else if (context_ && needs_rows) {
+    if (double_frustum_)
+      fail<OptionError>("double frusta do not draw voxels, splats, text or axes");
     entry.target = make_row_target(entry.display, with_media(make_gpu_renderer(context_)));
   } else if (context_) {
     entry.target =

@@ -34,8 +34,9 @@ class RenderTargets {
   void restrict_to(const Rect& part);
 
   /// Returns the entry whose views' sides are halved `halvings` times, as far as the display
-  /// allows. With media, the CPU packs. Throws Error for a picture past the limits.
-  Entry& get(int halvings, bool is_plain, bool has_media);
+  /// allows. With `needs_rows`, as for media and text, the CPU packs. Throws Error for a picture
+  /// past the limits.
+  Entry& get(int halvings, bool is_plain, bool needs_rows);
 
   /// Draws and packs. With `reuse`, it may draw only what has changed since the entry's last frame.
   DrawStats draw(const PreparedFrame& prepared, const Rig& rig, Entry& entry, bool reuse) const;

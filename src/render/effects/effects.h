@@ -2,11 +2,15 @@
 
 // These depth methods work on a finished view and its depth. None of them reads across views.
 
+#include <memory>
+
 #include "base/rect.h"
 #include "epipole/image.h"
 #include "epipole/rig.h"
 
 namespace epipole {
+
+class Overlay;
 
 /// Returns how many pixels along x and along y make `part` of a view's diagonal, as it is shown.
 inline glm::vec2 pixels_in_diagonal(double part, const FocalPlane& focal_plane,
@@ -25,6 +29,8 @@ struct Effects {
   float boundaries = 0;
   float halos = 0;
   float depth_of_field = 0;
+  /// This is blended over the views after the effects, unless it is null.
+  std::shared_ptr<const Overlay> overlay{};
 
   [[nodiscard]] bool any() const { return boundaries + halos + depth_of_field > 0; }
   /// Returns whether any of them may change a pixel of the background.

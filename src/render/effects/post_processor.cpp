@@ -4,6 +4,7 @@
 
 #include <cassert>
 #include "base/parallel.h"
+#include "render/overlay/overlay.h"
 
 namespace epipole {
 namespace {
@@ -49,7 +50,11 @@ void deliver_view(const ViewPlanes& view, int index, ViewPlace place, const Rect
 
 DrawStats PostProcessor::draw(Renderer& renderer, const Frame& frame, const Rig& rig,
                               const Style& style, const Effects& effects,
-                              const PixelMask& pixel_mask, bool keeps_views, ViewSink& sink) {
+                              const PixelMask& pixel_mask, bool keeps_views, ViewSink& receiver) {
+  std::optional<OverlaySink> blending;
+  if (effects.overlay && receiver.wants_colour() && !receiver.wants_linear())
+    blending.emplace(*effects.overlay, rig, style.background.a > 0, receiver);
+  ViewSink& sink = blending ? *blending : receiver;
   if (!effects.any()) return renderer.draw(frame, rig, style, sink, pixel_mask);
   assert(!style.linear && "the effects work on sRGB");
   assert((!pixel_mask.dirty_boxes || (keeps_views && views_)) &&

@@ -14,7 +14,7 @@ class PostProcessor {
   /// call with the same effects and with `keeps_views`.
   DrawStats draw(Renderer& renderer, const Frame& frame, const Rig& rig, const Style& style,
                  const Effects& effects, const PixelMask& pixel_mask, bool keeps_views,
-                 ViewSink& sink);
+                 ViewSink& receiver);
 
  private:
   void deliver(const std::vector<Image>& colours, const Rig& rig, const PixelMask& pixel_mask,

@@ -80,42 +80,63 @@ glm::dvec2 range_of(std::size_t count, Value value) {
   return range;
 }
 
+// Returns the values at the ends of the colour map, and sets `no_data` if a value stands for that.
+template <class Value>
+glm::dvec2 usual_range(std::size_t count, Value stated, bool is_log, double& no_data,
+                       const Warn& warn) {
+  const auto value = [&](std::size_t i) {
+    const double one = stated(i);
+    return one == no_data || (is_log && one <= 0) ? std::nan("") : one;
+  };
+  glm::dvec2 range = range_of(count, stated);
+  const auto mark = find_no_data_mark({count, stated}, range);
+  if (mark) {
+    no_data = *mark;
+    report(warn, "{:g} is taken to mean no data, and is drawn grey", no_data);
+  }
+  if (mark || is_log) range = range_of(count, value);
+  // On a logarithmic scale, far values are what is expected.
+  if (const auto outliers = is_log ? std::nullopt : find_outliers({count, value}, range)) {
+    range = {outliers->bounds.low.x, outliers->bounds.high.x};
+    report(warn,
+           "the colours run from {:g} to {:g}, leaving out {} far value{}; --color-range sets "
+           "another range",
+           range.x, range.y, outliers->count, outliers->count == 1 ? "" : "s");
+  }
+  return range;
+}
+
 // Finds where each value lies in a colour map, and returns what `convert` makes of that. The part
 // of the map below `start` is left out.
 template <class Value, class Convert>
 auto mapped(std::size_t count, Value stated, const DataOptions& options, double start,
-            const Convert& convert, const Warn& warn) {
+            const Convert& convert, Legend& legend, const Warn& warn) {
+  const bool is_log = is_logarithmic(options, 3);
   double no_data = std::nan("");
-  const auto value = [&](std::size_t i) {
-    const double one = stated(i);
-    return one == no_data ? std::nan("") : one;
-  };
-  glm::dvec2 range = options.colour_range ? *options.colour_range : range_of(count, stated);
-  if (!options.colour_range) {
-    if (const auto mark = find_no_data_mark({count, stated}, range)) {
-      no_data = *mark;
-      report(warn, "{:g} is taken to mean no data, and is drawn grey", no_data);
-      range = range_of(count, value);
-    }
-    if (const auto outliers = find_outliers({count, value}, range)) {
-      range = {outliers->bounds.low.x, outliers->bounds.high.x};
-      report(warn,
-             "the colours run from {:g} to {:g}, leaving out {} far value{}; --color-range sets "
-             "another range",
-             range.x, range.y, outliers->count, outliers->count == 1 ? "" : "s");
-    }
+  glm::dvec2 range = options.colour_range ? *options.colour_range
+                                          : usual_range(count, stated, is_log, no_data, warn);
+  legend = {{legend.scale.title, range, is_log}};
+  const ColourMap map(options.colour_map);
+  for (int i = 0; i <= 32 && std::isfinite(range.y - range.x); ++i) {
+    const Rgba8 bytes = SrgbTables::get().encode(glm::vec3(map(std::lerp(start, 1, i / 32.0))));
+    legend.colours.push_back(glm::vec3(bytes.r, bytes.g, bytes.b) / 255.0F);
   }
+  if (is_log) range = glm::log(range);
   const double scale = range.x == range.y ? 0 : (1 - start) / (range.y - range.x);
   const double first = range.x == range.y ? (1 + start) / 2 : start;
   std::vector<std::decay_t<decltype(convert(0.0))>> results;
   results.reserve(count);
-  for (std::size_t i = 0; i < count; ++i)
-    results.push_back(convert(first + (value(i) - range.x) * scale));
+  for (std::size_t i = 0; i < count; ++i) {
+    double value = stated(i);
+    if (value == no_data || (is_log && value <= 0)) value = std::nan("");
+    const double place = first + ((is_log ? std::log(value) : value) - range.x) * scale;
+    results.push_back(convert(start > 0 && place < start ? start : place));
+  }
   return results;
 }
 
 std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions,
-                                  const std::vector<glm::vec3>& offsets, const Cloud& cloud,
+                                  const std::vector<glm::vec3>& offsets, Cloud& cloud,
                                   const DataOptions& options, const glm::dvec3& up,
                                   const Warn& warn) {
   const std::size_t count = positions.size();
@@ -127,12 +148,18 @@ std::vector<glm::vec4> colours_of(std::span<const glm::dvec3> positions,
     return value + (offset[i].x * 0.0F + offset[i].y * 0.0F + offset[i].z * 0.0F);
   };
   const ColourMap map(options.colour_map);
+  // The darkest colours would be lost in the background.
+  const bool are_heights = cloud.values.empty() || cloud.values_are_heights;
+  const double start = are_heights && !options.colour_range ? 0.25 : 0;
   if (!cloud.values.empty())
     return mapped(
-        count, [&](std::size_t i) { return if_drawn(i, cloud.values[i]); }, options, 0, map, warn);
+        count, [&](std::size_t i) { return if_drawn(i, cloud.values[i]); }, options, start, map,
+        cloud.legend, warn);
+  const std::string& unit = cloud.annotations.unit;
+  cloud.legend.scale.title = unit.empty() ? "height" : "height (" + unit + ")";
   return mapped(
-      count, [=](std::size_t i) { return if_drawn(i, glm::dot(positions[i], up)); }, options,
-      options.colour_range ? 0 : 0.25, map, warn);
+      count, [=](std::size_t i) { return if_drawn(i, glm::dot(positions[i], up)); }, options, start,
+      map, cloud.legend, warn);
 }
 
 }  // namespace
@@ -143,17 +170,28 @@ void warn_if_dark(float most, const Warn& warn) {
            most > 255 ? "65,535" : "255");
 }
 
+bool is_logarithmic(const DataOptions& options, std::size_t scale) {
+  bool is_named = false;
+  for (const std::string& name : options.logarithmic) {
+    is_named |= lower_case(name) == "colour"
+                    ? scale == 3
+                    : find_name("scale", name, {"x", "y", "z", "color"}) == scale;
+  }
+  return is_named;
+}
+
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options) {
   return cloud.colours.empty() && lower_case(options.colour_by) != "none";
 }
 
 std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
                                         std::span<const double> values, const DataOptions& options,
-                                        const Warn& warn) {
+                                        Legend& legend, const Warn& warn) {
   return mapped(
       values.size(),
       [&](std::size_t i) { return is_finite(positions[i]) ? values[i] : std::nan(""); }, options, 0,
-      [](double place) { return static_cast<float>(std::clamp(place, -100.0, 100.0)); }, warn);
+      [](double place) { return static_cast<float>(std::clamp(place, -100.0, 100.0)); }, legend,
+      warn);
 }
 
 void validate(const DataOptions& options) {
@@ -166,6 +204,9 @@ void validate(const DataOptions& options) {
   if (const auto range = options.colour_range;
       range && (!is_finite(*range) || range->x == range->y))
     fail<OptionError>("the range of colours needs two different numbers");
+  if (const glm::dvec2 range = options.colour_range.value_or(glm::dvec2(1));
+      is_logarithmic(options, 3) && std::min(range.x, range.y) <= 0)
+    fail<OptionError>("a logarithmic range of colours needs positive numbers");
 }
 
 glm::dvec3 middle_of(std::span<const glm::dvec3> positions) {
@@ -214,6 +255,8 @@ ModelData model_of(std::span<const glm::dvec3> positions, Cloud cloud, const Dat
   }
   const glm::dmat4 place = glm::translate(glm::dmat4(1), middle);
   ModelData data;
+  data.annotations = std::move(cloud.annotations);
+  if (!cloud.legend.colours.empty()) data.annotations.legends = {std::move(cloud.legend)};
   data.add(std::move(points), material, place);
   if (!edges.indices.empty()) data.add(std::move(edges), material, place);
   return data;

@@ -6,6 +6,15 @@
 
 namespace epipole {
 
+/// Says how the three columns of a table are related.
+struct TableAxes {
+  std::array<std::string, 3> titles{};
+  /// Columns of one kind have one unit. A negative kind is not known.
+  std::array<int, 3> kinds{};
+  /// This is true unless the columns are places in space.
+  bool is_plot = false;
+};
+
 /// Holds points as users have them. Each attribute is empty, or has one value for each position.
 struct Cloud {
   std::vector<glm::dvec3> positions{};
@@ -19,10 +28,21 @@ struct Cloud {
   std::vector<float> radii{};
   /// Each edge of a graph has two indices into `positions`.
   std::vector<std::uint32_t> edges{};
+  /// Only a table has these.
+  std::optional<TableAxes> table_axes{};
+  /// It has the title of the values, or the categories of the colours.
+  Legend legend{};
+  /// The values are a plot's heights, which are coloured as any heights are.
+  bool values_are_heights = false;
+  /// model_of() adds the legend to these.
+  Annotations annotations{};
 };
 
 /// Throws OptionError for a bad option.
 void validate(const DataOptions& options);
+
+/// Returns true if the options make a scale logarithmic. 0 to 2 are the axes, and 3 is colour.
+bool is_logarithmic(const DataOptions& options, std::size_t scale);
 
 /// Warns if colours whose largest channel is `most` pass one scale, but are far from filling the
 /// next.
@@ -32,10 +52,11 @@ void warn_if_dark(float most, const Warn& warn);
 bool uses_colour_map(const Cloud& cloud, const DataOptions& options);
 
 /// Returns where the value at each position lies in the options' colour map, which runs from 0
-/// to 1. A value may lie outside it, and a missing one gives NaN.
+/// to 1. A value may lie outside it, and a missing one gives NaN. `legend` gets the range and the
+/// colours.
 std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
                                         std::span<const double> values, const DataOptions& options,
-                                        const Warn& warn);
+                                        Legend& legend, const Warn& warn);
 
 /// Returns the middle of most of the finite positions, even if a few lie far from the rest.
 glm::dvec3 middle_of(std::span<const glm::dvec3> positions);

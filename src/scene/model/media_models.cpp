@@ -13,23 +13,6 @@
 namespace epipole {
 namespace {
 
-std::vector<glm::dvec4> planes_for(const MediaOptions& options, const Box& box) {
-  std::vector<glm::dvec4> planes;
-  for (int i = 0; i < std::ssize(options.crop); ++i) {
-    const int k = i / 2;
-    glm::dvec4 plane(0, 0, 0, -std::lerp(box.low[k], box.high[k], options.crop[i]));
-    plane[k] = 1;
-    planes.emplace_back(i % 2 == 0 ? -plane : plane);
-  }
-  if (const std::vector<double>& clip = options.clip; !clip.empty()) {
-    const glm::dvec3 normal = glm::normalize(glm::dvec3(clip[0], clip[1], clip[2]));
-    const double beyond =
-        glm::dot(glm::abs(normal), box.size()) * (clip.size() > 3 ? clip[3] - 0.5 : 0);
-    planes.emplace_back(normal, -glm::dot(normal, box.centre()) - beyond);
-  }
-  return planes;
-}
-
 void apply_transfer(Voxels& voxels, const Histogram& histogram, const std::string& name,
                     const Warn& warn) {
   if (const auto preset = ct_preset(name)) {
@@ -148,55 +131,6 @@ ModelData model_of(Splats splats, const glm::dmat3& gltf_from_file, const MediaO
   data.meshes[0].positions = subject_of(*data.meshes[0].splats);
   if (data.meshes[0].positions.empty()) fail("it has no splat that can be seen");
   return data;
-}
-
-void crop_media(ModelData& data, const MediaOptions& options, Box& box) {
-  if (options.crop.empty() && options.clip.empty()) return;
-  const bool is_first = box.empty();
-  for (const ModelData::Part& part : data.parts) {
-    const Mesh& mesh = data.meshes[part.mesh];
-    if (is_first && mesh.splats)
-      box.add(finite_bounds(subject_of(*mesh.splats)).transformed(part.model_from_mesh));
-    if (is_first && mesh.voxels)
-      box.add(Box{glm::dvec3(0), mesh.voxels->grid->size - 1}.transformed(
-          part.model_from_mesh * glm::dmat4(glm::dmat3(mesh.voxels->grid->axes))));
-  }
-  if (box.empty()) return;
-  const std::vector<glm::dvec4> planes = planes_for(options, box);
-  const auto planes_of = [&](const ModelData::Part& part) {
-    std::vector<glm::vec4> own(planes.size());
-    std::ranges::transform(planes, own.begin(),
-                           [&](const glm::dvec4& plane) { return plane * part.model_from_mesh; });
-    return own;
-  };
-  const std::vector<Mesh> whole = data.meshes;
-  std::optional<bool> has_any;
-  for (ModelData::Part& part : data.parts) {
-    const std::vector<glm::vec4> own = planes_of(part);
-    if (const auto& given = whole[part.mesh].voxels) {
-      if (std::ranges::any_of(options.crop, [](double number) { return number > 2; }))
-        fail<OptionError>("--crop takes parts of the volume from 0 to 1, and not voxels");
-      auto voxels = std::make_shared<Voxels>(*given);
-      voxels->clip_planes = own;
-      data.meshes[part.mesh].voxels = voxels;
-    }
-    if (!whole[part.mesh].splats) continue;
-    const Splats& all = *whole[part.mesh].splats;
-    Splats kept{.degree = all.degree, .is_anti_aliased = all.is_anti_aliased};
-    const std::size_t stride = 3 * all.coefficient_count();
-    for (std::size_t i = 0; i < all.items.size(); ++i) {
-      if (!is_unclipped(own, all.items[i].position)) continue;
-      kept.items.push_back(all.items[i]);
-      std::ranges::copy(std::span(all.harmonics).subspan(i * stride, stride),
-                        std::back_inserter(kept.harmonics));
-    }
-    has_any = has_any == true || !kept.items.empty();
-    data.meshes[part.mesh] = {};
-    part.mesh = data.meshes.size();
-    data.meshes.push_back(
-        {.primitive = Primitive::splats, .splats = std::make_shared<Splats>(std::move(kept))});
-  }
-  if (has_any == false) fail<OptionError>("cropping leaves none of its splats");
 }
 
 void edit_transfers(Frame& frame, const std::function<void(Voxels&)>& edit) {

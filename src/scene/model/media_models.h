@@ -27,10 +27,6 @@ ModelData model_of(Scan scan, const MediaOptions& options,
 /// `gltf_from_file` turns the file's coordinates to those that glTF would have.
 ModelData model_of(Splats splats, const glm::dmat3& gltf_from_file, const MediaOptions& options);
 
-/// Crops and clips voxels and splats as the options say. Those count in parts of `box`, which is
-/// first set if it is empty, so that several inputs are cut alike. Throws OptionError.
-void crop_media(ModelData& data, const MediaOptions& options, Box& box);
-
 /// Replaces each of a frame's voxels by an edited copy, which shares the grid.
 void edit_transfers(Frame& frame, const std::function<void(Voxels&)>& edit);
 

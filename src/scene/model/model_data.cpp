@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/geometry.h"
 #include "epipole/limits.h"
+#include "scene/annotations.h"
 #include "scene/geometry/mesh_repair.h"
 #include "scene/geometry/primitives.h"
 #include "scene/model/animation_rig.h"
@@ -63,6 +64,7 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
   validate_all(data.textures, "texture");
   validate_all(data.lights, "light");
   check_parts(data);
+  validate(data.annotations);
   if (std::ranges::any_of(data.parts, [&](const ModelData::Part& part) {
         const Material& material = data.materials[part.material];
         return data.meshes[part.mesh].primitive == Primitive::points &&
@@ -99,7 +101,10 @@ Model cache_model(Scene& scene, ModelData data, const Warn& warn) {
            dropped > 1 ? "s" : "");
   }
 
-  Model model{.lights = std::move(data.lights), .animation_rig = data.animation_rig};
+  Model model{.lights = std::move(data.lights),
+              .animation_rig = data.animation_rig,
+              .annotations = std::move(data.annotations),
+              .cameras = std::move(data.cameras)};
   for (std::size_t i = 0; data.animation_rig && i < data.animation_rig->clips.size(); ++i)
     model.animations.push_back(
         {data.animation_rig->clips[i].name, data.animation_rig->clips[i].seconds});

@@ -22,6 +22,8 @@ struct ModelData {
   std::vector<Light> lights;
   /// This is null unless the model is animated.
   std::shared_ptr<const AnimationRig> animation_rig;
+  Annotations annotations;
+  std::vector<ModelCamera> cameras;
 
   /// Adds a part with a mesh and a material of its own.
   void add(Mesh mesh, const Material& material, const glm::dmat4& model_from_mesh = glm::dmat4(1));

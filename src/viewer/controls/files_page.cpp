@@ -81,6 +81,8 @@ void FilesPage::draw_export(Session& session) {
   ImGui::TextDisabled("%s", command.c_str());
   ImGui::PopTextWrapPos();
   if (ImGui::SmallButton("Copy this command")) ImGui::SetClipboardText(command.c_str());
+  ImGui::SameLine();
+  if (ImGui::SmallButton("Save the scene")) session.save_scene_file();
 }
 
 void FilesPage::enter(const fs::path& folder) {

@@ -11,8 +11,9 @@ namespace epipole::viewer {
 bool can_be_shown(const std::string& file) {
   // A text file beside models is more often a note than a table.
   return !std::filesystem::path(file).filename().string().starts_with('.') &&
-         (names_a_model(file) || names_a_picture(file) || names_a_video(file) ||
-          names_a_recording(file) || (names_a_table(file) && extension_of(file) != ".txt"));
+         (names_a_model(file) || names_a_scene(file) || names_a_picture(file) ||
+          names_a_video(file) || names_a_recording(file) ||
+          (names_a_table(file) && extension_of(file) != ".txt"));
 }
 
 std::vector<std::string> items_among(const std::vector<std::string>& inputs) {

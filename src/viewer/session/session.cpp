@@ -18,11 +18,17 @@ using enum Notices::Kind;
 // After this long without a change, the picture is drawn at full quality.
 constexpr double resting_seconds = 0.2;
 
+ViewJob with_options(ViewJob job, const RenderOptions& options) {
+  job.options = options;
+  return job;
+}
+
 }  // namespace
 
 Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& context, const Warn& warn,
                  std::function<void()> wake)
     : job_(job),
+      scene_options_(with_scene_file(job.scene, job.options)),
       is_batch_(job.frames || !job.output.empty()),
       wake_(std::move(wake)),
       notices_(warn),
@@ -30,12 +36,12 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
       log_(job),
       choices_{.scene = with_host_of(job.display, job.scene),
                .display = job.display,
-               .cues = job.options.cues,
-               .background = job.options.background,
-               .home = job.options.camera,
+               .cues = scene_options_.cues,
+               .background = scene_options_.background,
+               .home = scene_options_.camera,
                .test_picture = job.window.test_picture},
       pipeline_(
-          job.display, options_for(job, *context),
+          job.display, options_for(with_options(job, scene_options_), *context),
           [this](const std::string& text) { warn_once(text); }, context),
       start_(seconds_now()) {
   open_first();
@@ -92,7 +98,7 @@ void Session::drop(const std::vector<std::string>& paths) {
     std::vector<std::string> inputs;
     for (const std::string& path : paths) {
       const std::string extension = extension_of(path);
-      if (extension == ".json") {
+      if (extension == ".json" && !names_a_scene(path)) {
         next.switch_to(Display(path));
       } else if (extension == ".hdr" || extension == ".exr") {
         next.scene.hdri = path;
@@ -114,6 +120,8 @@ void Session::drop(const std::vector<std::string>& paths) {
       // These options name parts of the old files, so they are cleared.
       next.scene.animation = next.scene.data.colour_by = "";
       next.scene.data.columns.clear();
+      next.scene.data.label_by = next.scene.data.assembly = next.scene.camera = "";
+      next.scene.figure = {};
       next.scene.photo = {};
       next.scene.data.media = {};
     }
@@ -234,6 +242,7 @@ void Session::take_source() {
     notices_.pin(reload_error_);
   if (!fresh) return;
   if (source.begins_scene()) {
+    follow_scene_file();
     ++choices_.scene_number;
     notices_.dismiss(error);
     need(Need::drawing);

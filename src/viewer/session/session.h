@@ -72,6 +72,8 @@ class Session final : public Source {
   /// Returns the job that writes what is on show as a file with this extension.
   [[nodiscard]] ViewJob job_to_export(const std::string& extension) const;
   void start_export(const std::string& extension);
+  /// Writes the scene as it is shown to a new NAME.scene.json.
+  void save_scene_file();
   /// Returns the export that is running, or null.
   [[nodiscard]] Export* running_export() { return export_ ? &*export_ : nullptr; }
 
@@ -135,6 +137,7 @@ class Session final : public Source {
   void take_item();
   void take_export();
   void take_source();
+  void follow_scene_file();
   void take_quilt();
   void take_head();
   [[nodiscard]] bool turns() const;
@@ -144,6 +147,8 @@ class Session final : public Source {
   void log(bool is_repeat);
 
   const ViewJob& job_;
+  /// These are the job's options with those of the last scene file.
+  RenderOptions scene_options_;
   /// With `frames` or `output`, each frame has full quality and the display's own size.
   bool is_batch_;
   std::function<void()> wake_;

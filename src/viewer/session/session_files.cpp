@@ -3,6 +3,7 @@
 #include "base/address.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "epipole/inputs.h"
 #include "io/video/video_writer.h"
 #include "viewer/desktop/desktop.h"
 #include "viewer/session/session.h"
@@ -118,6 +119,32 @@ ViewJob Session::job_to_export(const std::string& extension) const {
     job.options.camera.turntable = true;
   }
   return job;
+}
+
+void Session::follow_scene_file() {
+  if (!has_scene_file(choices_.scene)) return;
+  attempt([&] {
+    const RenderOptions before =
+        std::exchange(scene_options_, with_scene_file(choices_.scene, job_.options));
+    // What the user has since changed in the window stays, unless the file has changed it too.
+    if (scene_options_.cues != before.cues) choices_.cues = scene_options_.cues;
+    if (scene_options_.background != before.background)
+      choices_.background = scene_options_.background;
+    if (scene_options_.camera == before.camera) return;
+    choices_.home = to_world(scene_options_.camera, choices_.up);
+    choices_.camera.reset();
+  });
+}
+
+void Session::save_scene_file() {
+  if (!choices_.shows_scene()) return;
+  attempt([&] {
+    const std::string name = new_name(std::string(scene_ending));
+    const ViewJob job = as_job();
+    save_scene(name, job.scene, job.options);
+    std::error_code ignored;
+    notices_.add(Notices::Kind::news, "Saved " + std::filesystem::absolute(name, ignored).string());
+  });
 }
 
 void Session::start_export(const std::string& extension) {

@@ -1,0 +1,140 @@
+"""Scene files, plots, lidar and molecules, through the command line."""
+
+import json
+import pathlib
+import re
+import shutil
+import struct
+
+import jsonschema
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = pathlib.Path(__file__).parents[2]
+
+
+@pytest.fixture
+def render(epipole):
+    def run(*arguments, fails=False):
+        done = epipole("render", "--size", "400x300", "-o", "a.png", "--json", *arguments)
+        assert (done.returncode != 0) == fails, done.stderr
+        return done.stderr if fails else json.loads(done.stdout)
+
+    return run
+
+
+def write_cars():
+    rows = np.random.default_rng(1).uniform([1000, 50, 10], [4000, 200, 40], (60, 3))
+    lines = [f"{a},{b},{c},{['USA', 'Japan'][i % 2]}" for i, (a, b, c) in enumerate(rows)]
+    pathlib.Path("cars.csv").write_text("\n".join(["weight (kg),power (kW),mpg,origin", *lines]))
+
+
+def test_a_plot_fills_its_box_and_its_legend_has_the_reported_colours(render):
+    write_cars()
+    report = render("cars.csv", "--color-by", "origin", "--background", "white")
+    pixels = np.array(Image.open("a.png").convert("RGB")).astype(int)
+    assert list(report["legend"]["categories"]) == ["Japan", "USA"]
+    for colour in report["legend"]["categories"].values():
+        assert (pixels[:, 300:] == list(bytes.fromhex(colour[1:]))).all(axis=2).sum() > 40
+    rows, columns = np.nonzero(np.ptp(pixels[:, :320], axis=2) > 60)
+    assert np.ptp(rows) > 120 and np.ptp(columns) > 120
+    render("cars.csv", "--figure-size", "33.87x25.4")
+    assert Image.open("a.png").info["dpi"][0] == pytest.approx(300, 0.001)
+
+
+def test_the_manuals_exhibit_fits_the_schema_and_makes_a_quilt_video(render):
+    text = re.search("```json\n(.*?)```", (ROOT / "docs/using/scenes.md").read_text(), re.S)[1]
+    schema = json.loads((ROOT / "docs/scene.schema.json").read_text())
+    shutil.copy("/usr/share/glmark2/models/bunny.obj", ".")
+    shutil.copy(ROOT / "tests/samples/exhibit-1.scene.json", "old.scene.json")
+    render("old.scene.json")
+    jsonschema.validate(json.loads(text), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"items": [{"file": "a.obj", "positon": [0, 0, 0]}]}, schema)
+    pathlib.Path("a.scene.json").write_text(text)
+    report = render("a.scene.json", "--display", "quilt", "--size", "60x80", "--frame-rate", "2",
+                    "-o", ".mp4")
+    assert len(report["frames"]) == 8 and report["outputs"][0].startswith("a_qs")
+    wide, close = (render("a.scene.json", "--time", t)["camera"]["focal_point"] for t in "02")
+    assert close[0] > wide[0] + 0.8
+
+
+def test_the_command_line_prevails_over_a_scene_file(render):
+    pathlib.Path("a.scene.json").write_text('{"Items": ["demo:shapes"], "cues": "none"} // Hi')
+    assert render("a.scene.json")["methods"] == render("demo:shapes", "--cues", "none")["methods"]
+    assert render("a.scene.json", "--cues", "auto")["methods"] == render("demo:shapes")["methods"]
+
+
+@pytest.mark.parametrize("fields, cause", [
+    ({"items": [{"file": "demo:shapes", "positon": 1}]}, r"items\[0\].*positon.*position"),
+    ({"items": ["demo:shapes", {"file": "x", "scale": -1}]}, r"items\[1\]: scale"),
+    ({"items": ["tcp://127.0.0.1:9"]}, "no hosts"),
+    ({"roughness": 7}, "roughness"),
+    ({"output": "b.png"}, "unknown field 'output'"),
+    ({"version": 2}, "version"),
+    ({"camera_path": [{"time": 1}, {"time": 1}]}, r"camera_path\[1\].*later"),
+])
+def test_a_bad_scene_file_names_the_field(render, fields, cause):
+    pathlib.Path("a.scene.json").write_text(json.dumps({"items": ["demo:shapes"], **fields}))
+    assert re.search("a.scene.json: .*" + cause, render("a.scene.json", fails=True))
+
+
+def test_lidar_has_classes_and_heights_in_the_unit_of_its_map(render):
+    keys = struct.pack("<12H", 1, 1, 0, 2, 3076, 0, 1, 9001, 4099, 0, 1, 9002)
+    record = struct.pack("<H16sHH32s", 0, b"LASF_Projection", 34735, len(keys), b"") + keys
+    header = struct.pack("<4s20x2B68xHIIBHI20x6d48x", b"LASF", 1, 2, 227, 227 + len(record), 1, 0,
+                         20, 3, 0.01, 0.01, 0.01, 5e5, 4e6, 0)
+    points = [struct.pack("<3iH2B4x", x, x // 2, z, 9, 1, kind)
+              for x, z, kind in [(0, 0, 2), (900, 1000, 6), (400, 90000, 128 + 9)]]
+    pathlib.Path("a.las").write_bytes(header + record + b"".join(points))
+    report = render("a.las")
+    assert (report["points"], report["up"]) == (2, "z")
+    assert report["legend"]["range"] == pytest.approx([0, 3.048])
+    assert list(render("a.las", "--color-by", "class")["legend"]["categories"]) == [
+        "building", "ground"]
+    pathlib.Path("a.las").write_bytes(header + record + points[0])
+    assert "cut short" in render("a.las", fails=True)
+
+
+def test_an_ideal_helix_is_a_ribbon_and_an_assembly_has_its_copies(render):
+    lines = ["REMARK 350 BIOMOLECULE: 1", "REMARK 350 APPLY THE FOLLOWING TO CHAINS: A"]
+    lines += [f"REMARK 350   BIOMT{k + 1}{copy + 1:4}" + "".join(f"{v:10.6f}" for v in np.eye(3)[k])
+              + f"{10 * copy:15.5f}" for copy in range(2) for k in range(3)]
+    for i, turn in enumerate(np.radians(100) * np.arange(20)):
+        lines.append(f"ATOM  {i + 1:5}  CA  ALA A{i + 1:4}    {2.3 * np.cos(turn):8.3f}"
+                     f"{1.5 * i:8.3f}{2.3 * np.sin(turn):8.3f}  1.00{i:6.2f}           C")
+    pathlib.Path("a.pdb").write_text("".join(f"{line:80}\n" for line in lines))
+    one = render("a.pdb")
+    assert one["points"] == 0 and list(one["legend"]["categories"]) == ["coil", "helix"]
+    both = render("a.pdb", "--assembly", "1")
+    assert both["triangles"] == 2 * one["triangles"]
+    assert list(both["legend"]["categories"]) == ["A", "A-2"]
+    assert render("a.pdb", "--color-by", "b-factor")["legend"]["range"] == [0, 19]
+    assert render("a.pdb", "--molecule-style", "balls")["points"] == 20
+
+
+def test_tables_share_their_legend_and_must_agree_on_their_axes(render):
+    for name, text in ("a", "p,q,r,k\n1,2,3,u\n4,1,2,v"), ("b", "p,q,r,k\n2,5,7,w\n3,3,3,u"):
+        pathlib.Path(name + ".csv").write_text(text)
+    assert len(set(render("a.csv", "b.csv", "--color-by", "k")["legend"]["categories"].values())) == 3
+    assert render("a.csv", "b.csv", "--color-by", "r")["legend"]["range"] == [2, 7]
+    pathlib.Path("c.csv").write_text("q,p,r\n1,2,3\n4,1,2")
+    assert "cannot share an axis" in render("a.csv", "c.csv", fails=True)
+
+
+def test_a_gltf_files_camera_is_listed_and_chosen(render):
+    pathlib.Path("a.bin").write_bytes(struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0))
+    pathlib.Path("a.gltf").write_text(json.dumps({
+        "asset": {"version": "2.0"}, "buffers": [{"uri": "a.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "cameras": [{"name": "Front", "type": "perspective", "perspective": {"yfov": 1}}],
+        "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0.5, 0.25, 3]}],
+        "scenes": [{"nodes": [0, 1]}],
+    }))
+    report = render("a.gltf", "--camera-index", "front")
+    assert report["cameras"] == ["Front"]
+    assert report["camera"]["position"] == pytest.approx([0.5, 0.25, 3])
+    assert report["camera"]["view_angle"] == pytest.approx(np.degrees(1))
