@@ -73,7 +73,7 @@ double time_vtk(const std::string& file, const MediaCase& head, double voxels_in
     given["transfer"].push_back(
         {point.value, point.colour.r, point.colour.g, point.colour.b, point.opacity});
   test::Process vtk({"xvfb-run", "-a", "/usr/bin/python3",
-                     EPIPOLE_SOURCE_DIR "/bench/vtk_volume.py", file, given.dump()});
+                     std::string(EPIPOLE_SOURCE_DIR) + "/bench/vtk_volume.py", file, given.dump()});
   if (vtk.wait() != 0) fail("VTK failed; it needs python3-vtk9: {}", vtk.err());
   return parse_number(trim(vtk.out())).value_or(0);
 }

@@ -77,8 +77,8 @@ SplatQuads::SplatQuads(Draw draw, glm::ivec2 size) : draw_(std::move(draw)), siz
   for (GLuint k = 0; k < 5; ++k) {
     glEnableVertexAttribArray(k);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-    glVertexAttribPointer(k, 4, GL_FLOAT, GL_FALSE, sizeof(QuadCorner),
-                          reinterpret_cast<void*>(k * sizeof(glm::vec4)));
+    const void* const offset = reinterpret_cast<void*>(k * sizeof(glm::vec4));
+    glVertexAttribPointer(k, 4, GL_FLOAT, GL_FALSE, sizeof(QuadCorner), offset);
   }
   glBindFramebuffer(GL_FRAMEBUFFER, names[3]);
   glBindRenderbuffer(GL_RENDERBUFFER, names[4]);

@@ -34,8 +34,8 @@ def voxels(given: ArrayLike) -> NDArray[Any]:
     array = np.asanyarray(given)
     if array.ndim != 3 or array.dtype.kind not in "biuf" or isinstance(array, np.ma.MaskedArray):
         return numbers("values", array, "X, Y, Z", np.float32)
-    dtype = np.uint8 if array.dtype == bool else array.dtype.newbyteorder("=")
-    return array.astype(dtype, copy=False)
+    dtype: DTypeLike = "uint8" if array.dtype == bool else array.dtype.newbyteorder("=")
+    return np.asarray(array, dtype)
 
 
 def indices(name: str, given: ArrayLike, shape: str, count: int) -> NDArray[np.uint32]:

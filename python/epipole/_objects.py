@@ -91,21 +91,34 @@ def _from_trimesh(mesh: Any) -> Geometry:
     return result
 
 
+def _segments(lines: list[int]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each line lists its number of points, and then those. Returns segments, and their lines."""
+    rows = []
+    at = number = 0
+    while at < len(lines):
+        rows += [(lines[i], lines[i + 1], number) for i in range(at + 1, at + lines[at])]
+        at, number = at + lines[at] + 1, number + 1
+    table = np.array(rows, np.int64).reshape(-1, 3)
+    return table[:, :2], table[:, 2]
+
+
 def _from_pyvista(mesh: Any) -> Geometry:
     if hasattr(mesh, "combine"):
         mesh = mesh.combine()
     surface = mesh.extract_surface()
-    cells = np.zeros((0, 3), np.int64)
-    if surface.n_cells > surface.n_verts:
-        surface = surface.triangulate(pass_verts=False, pass_lines=len(surface.faces) == 0)
-        is_lines = len(surface.faces) == 0
-        cells = (surface.lines.reshape(-1, 3) if is_lines else surface.faces.reshape(-1, 4))[:, 1:]
+    if surface.n_cells > surface.n_verts + surface.n_lines:
+        surface = surface.triangulate()
+    cells = surface.faces.reshape(-1, 4)[:, 1:]
+    owners = np.arange(len(cells))
+    if len(cells) == 0 and surface.n_lines > 0:
+        cells, owners = _segments(surface.lines.tolist())
+        owners += surface.n_verts
     fields = [
         {name: data[name] for name in data.keys() if not name.startswith(("vtk", "Normals", "TC"))}
         for data in (surface.point_data, surface.cell_data)
     ]
     return Geometry(
-        np.asarray(surface.points), cells, np.arange(len(cells)), fields[0], fields[1],
+        np.asarray(surface.points), cells, owners, fields[0], fields[1],
         active=mesh.active_scalars_name,
     )
 
@@ -129,7 +142,7 @@ def take_field(geometry: Geometry, name: str | None) -> tuple[str, NDArray[Any] 
     if name is None and geometry.colors is None:
         # Names such as gmsh:physical are a file format's own bookkeeping.
         usual = [each for each in known if ":" not in each]
-        name = geometry.active if geometry.active in known else next(iter(usual), None)
+        name = geometry.active if geometry.active in known else usual[0] if usual else None
     if name is None or (name == "none" and name not in known):
         return "", None
     if name not in known:

@@ -190,7 +190,7 @@ class Scene:
         array = _arrays.voxels(values)
         matrix = _arrays.numbers("affine", np.eye(4) if affine is None else affine, "4, 4").copy()
         if "spacing" in options:
-            spacing = _arrays.numbers("spacing", options.pop("spacing"), "3")
+            spacing = _arrays.numbers("spacing", np.asarray(options.pop("spacing")), "3")
             if not (np.isfinite(spacing) & (spacing > 0)).all():
                 raise ValueError("spacing must be positive")
             matrix[:3, :3] *= spacing / np.linalg.norm(matrix[:3, :3], axis=0)

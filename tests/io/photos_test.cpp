@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/json.h"
+#include "base/rect.h"
 #include "epipole/image_file.h"
 #include "io/image/codecs.h"
 #include "io/image/mats.h"
@@ -252,9 +253,9 @@ TEST_F(DepthPhotos, DynamicDepthIsFoundAmongTheFilesThatFollowThePhoto) {
 
 TEST_F(DepthPhotos, ADepthCamerasScaleAndFocalLengthGiveTrueShapeAndSize) {
   // The disc is 2 m away and the wall 5 m, in steps of 0.2 mm.
-  std::vector<std::uint16_t> steps;
-  for (int i = 0; i < photo_size.x * photo_size.y; ++i)
-    steps.push_back(is_on_disc(glm::ivec2(i % 240, i / 240)) ? 10'000 : 25'000);
+  std::vector<std::uint16_t> steps(Rect{{0, 0}, photo_size}.area());
+  for (int i = 0; i < std::ssize(steps); ++i)
+    steps[i] = is_on_disc(glm::ivec2(i % 240, i / 240)) ? 10'000 : 25'000;
   folder.write("depth.raw", {reinterpret_cast<const char*>(steps.data()), 2 * steps.size()});
   ffmpeg("-f rawvideo -pix_fmt gray16le -s 240x180 -i depth.raw depth.png");
   SceneOptions scene{{folder.path(saved("a.png", disc_photo()))}};

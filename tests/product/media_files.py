@@ -29,7 +29,8 @@ def phantom(axes, size=(40, 44, 32), heights=None):
     """Returns values by [i, j, k], and the place of the first voxel."""
     size = np.array(size)
     origin = -axes @ (size - 1) / 2
-    steps = [np.arange(size[0]), np.arange(size[1]), np.arange(size[2]) if heights is None else heights]
+    steps = [np.arange(size[0]), np.arange(size[1]),
+             np.arange(size[2]) if heights is None else heights]
     places = np.stack(np.meshgrid(*steps, indexing="ij"), -1) @ axes.T + origin
     values = np.zeros(places.shape[:3], np.int16)
     for value, middle in MARKS.items():
@@ -61,7 +62,8 @@ def write_nrrd(path, encoding="gzip", space="left-posterior-superior", **shape):
     data = {"raw": raw, "gzip": gzip.compress(raw), "ascii": words(values.T).encode()}[encoding]
     header = (
         f"NRRD0004\ntype: short\ndimension: 3\nspace: {space}\nsizes: {words(values.shape)}\n"
-        f"space directions: {' '.join('(' + words(signs * axis, ',') + ')' for axis in OBLIQUE.T)}\n"
+        "space directions: "
+        f"{' '.join('(' + words(signs * axis, ',') + ')' for axis in OBLIQUE.T)}\n"
         f"endian: big\nencoding: {encoding}\nspace origin: ({words(signs * origin, ',')})\n"
     )
     if path.suffix == ".nhdr":
@@ -76,7 +78,8 @@ def write_meta_image(path, **shape):
     path.write_bytes(
         f"ObjectType = Image\nNDims = 3\nCompressedData = True\nOffset = {words(origin)}\n"
         f"TransformMatrix = {words((OBLIQUE / spacing).T)}\nElementSpacing = {words(spacing)}\n"
-        f"DimSize = {words(values.shape)}\nElementType = MET_FLOAT\nElementDataFile = LOCAL\n".encode()
+        f"DimSize = {words(values.shape)}\nElementType = MET_FLOAT\n"
+        "ElementDataFile = LOCAL\n".encode()
         + zlib.compress(values.astype("<f4").tobytes("F"))
     )
 
@@ -85,7 +88,8 @@ def write_mrc(path, **shape):
     """Columns run along z, rows along x, and sections along y."""
     values, origin = phantom(np.array([[0, 1.0, 0], [0, 0, 1.5], [1.2, 0, 0]]), **shape)
     header = struct.pack(
-        "<10i6f3i3f2i", *values.shape, 1, 0, 0, 0, 10, 10, 10, 10, 15, 12, 90, 90, 90, 3, 1, 2, 0, 0,
+        "<10i6f3i3f2i", *values.shape, 1, 0, 0, 0, 10, 10, 10, 10, 15, 12, 90, 90, 90,
+        3, 1, 2, 0, 0,
         0, 1, 80,
     )
     header = header.ljust(196, b"\0") + struct.pack("<3f", *origin) + b"MAP DD"
@@ -97,7 +101,8 @@ def write_vti(path, form="appended", **shape):
     spacing = np.linalg.norm(OBLIQUE, axis=0)
     raw = values.tobytes("F")
     blocks = [zlib.compress(raw[at:at + 32768]) for at in range(0, len(raw), 32768)]
-    sizes = struct.pack(f"<{3 + len(blocks)}I", len(blocks), 32768, len(raw) % 32768, *map(len, blocks))
+    sizes = struct.pack(f"<{3 + len(blocks)}I", len(blocks), 32768, len(raw) % 32768,
+                        *map(len, blocks))
     inline = {
         "appended": b"", "ascii": words(values.T).encode(),
         "binary": base64.b64encode(sizes) + base64.b64encode(b"".join(blocks)),
@@ -118,7 +123,8 @@ def write_tiff(path, **shape):
     values, _ = phantom(np.array([[1.0, 0, 0], [0, 0, 1.5], [0, -1, 0]]), **shape)
     first, *rest = (Image.fromarray(page.astype(np.uint16)) for page in values.T)
     description = f"ImageJ=1.53\nslices={len(rest) + 1}\nspacing=1.5\n"
-    first.save(path, save_all=True, append_images=rest, description=description, compression="tiff_lzw")
+    first.save(path, save_all=True, append_images=rest, description=description,
+               compression="tiff_lzw")
 
 
 def dicom_of(pixels, series):
@@ -157,7 +163,8 @@ def write_dicom(folder, series=3, count=None, is_enhanced=False):
     data.SOPClassUID, data.NumberOfFrames = pydicom.uid.EnhancedCTImageStorage, len(heights)
     data.PerFrameFunctionalGroupsSequence = [pydicom.Dataset() for _ in heights]
     for k, group in enumerate(data.PerFrameFunctionalGroupsSequence):
-        for name in ("PlanePosition", "PlaneOrientation", "PixelMeasures", "PixelValueTransformation"):
+        for name in ("PlanePosition", "PlaneOrientation", "PixelMeasures",
+                     "PixelValueTransformation"):
             setattr(group, name + "Sequence", [place(pydicom.Dataset(), k)])
     data.save_as(folder / "all.dcm", False)
 
@@ -198,7 +205,8 @@ def write_splat(path):
     _, table = capture()
     floats = np.column_stack([table[:, :3], np.exp(table[:, 4:7])]).astype("<f4").view(np.uint8)
     colours = np.column_stack([0.5 + 0.2820948 * table[:, 11:14], 1 / (1 + np.exp(-table[:, 3]))])
-    path.write_bytes(np.hstack([floats, as_bytes(colours * 255), as_bytes(table[:, 7:11] * 128 + 128)]))
+    path.write_bytes(np.hstack([floats, as_bytes(colours * 255),
+                                as_bytes(table[:, 7:11] * 128 + 128)]))
 
 
 def write_spz(path):
@@ -221,7 +229,8 @@ def write_sog(path):
     full = np.full(len(table), 255)
     pictures = {
         "l": (places % 256, full), "u": (places // 256, full),
-        "q": ((table[:, 8:11] * 2**0.5 + 1) * 127.5, full - 3), "s": ((table[:, 4:7] + 4) * 85, full),
+        "q": ((table[:, 8:11] * 2**0.5 + 1) * 127.5, full - 3),
+        "s": ((table[:, 4:7] + 4) * 85, full),
         "c": ((table[:, 11:14] + 1) * 127.5, 255 / (1 + np.exp(-table[:, 3]))),
     }
     index = {

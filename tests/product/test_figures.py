@@ -117,7 +117,8 @@ def test_an_ideal_helix_is_a_ribbon_and_an_assembly_has_its_copies(render):
 def test_tables_share_their_legend_and_must_agree_on_their_axes(render):
     for name, text in ("a", "p,q,r,k\n1,2,3,u\n4,1,2,v"), ("b", "p,q,r,k\n2,5,7,w\n3,3,3,u"):
         pathlib.Path(name + ".csv").write_text(text)
-    assert len(set(render("a.csv", "b.csv", "--color-by", "k")["legend"]["categories"].values())) == 3
+    legend = render("a.csv", "b.csv", "--color-by", "k")["legend"]
+    assert len(set(legend["categories"].values())) == 3
     assert render("a.csv", "b.csv", "--color-by", "r")["legend"]["range"] == [2, 7]
     pathlib.Path("c.csv").write_text("q,p,r\n1,2,3\n4,1,2")
     assert "cannot share an axis" in render("a.csv", "c.csv", fails=True)

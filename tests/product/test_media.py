@@ -22,7 +22,8 @@ needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the public test d
 @pytest.fixture
 def draw(epipole):
     def run(*words, size="160x160"):
-        done = epipole("render", *words, "--size", size, "--background", "black", "-o", "a.png", "--json")
+        done = epipole("render", *words, "--size", size, "--background", "black",
+                       "-o", "a.png", "--json")
         assert done.returncode == 0, done.stderr
         run.report, run.errors = json.loads(done.stdout), done.stderr
         return np.asarray(Image.open("a.png").convert("RGB"), float)
@@ -145,7 +146,8 @@ def test_wild_values_do_not_spoil_the_rest(draw):
         nibabel.save(nibabel.Nifti1Image(array, np.eye(4)), "a.nii")
         return draw("a.nii")
 
-    assert (picture_of(np.where(values == 3000, 6e8, values).astype("i4")) == picture_of(values)).all()
+    large = np.where(values == 3000, 6e8, values).astype("i4")
+    assert (picture_of(large) == picture_of(values)).all()
     noisy = (values + np.random.default_rng(1).normal(0, 30, values.shape) + 200).astype("f4")
     plain = picture_of(noisy)
     noisy[20, 22, 30] = 1e9
@@ -230,7 +232,8 @@ def test_a_header_that_claims_too_much_is_refused(epipole):
         ("a.nrrd", nrrd.format(999, "raw").encode() + bytes(99), "cut short"),
         ("a.nrrd", nrrd.format(999, "gzip").encode() + gzip.compress(bytes(9999)), "cut short"),
         ("a.nrrd", nrrd.format(1001, "raw").encode() + bytes(99), "past the limit"),
-        ("a.spz", gzip.compress(b"NGSP" + struct.pack("<2I4B", 3, 29 * 10**6, 3, 12, 0, 0)), "cut short"),
+        ("a.spz", gzip.compress(b"NGSP" + struct.pack("<2I4B", 3, 29 * 10**6, 3, 12, 0, 0)),
+         "cut short"),
         ("a.ply", b"ply\nformat binary_little_endian 1.0\nelement vertex 29000000\n"
          b"property float scale_0\nproperty float rot_0\nend_header\n", "cut short"),
     ):
@@ -243,7 +246,8 @@ def test_the_forms_of_real_captures_agree(draw):
     camera = "--camera-position 1.5,1.5,3 --camera-focal-point 0,0.4,0".split()
     first, *others = (
         draw(SHARED / "splats/playbot_small" / name, *camera, size="240x240")
-        for name in ("playbot_small.ply", "sog", "playbot_small.glb", "playbot_small.compressed.ply",
+        for name in ("playbot_small.ply", "sog", "playbot_small.glb",
+                     "playbot_small.compressed.ply",
                      "playbot_small_v3.spz", "playbot_small_v4.spz")
     )
     assert first.std() > 15
@@ -251,7 +255,8 @@ def test_the_forms_of_real_captures_agree(draw):
     # These three are far apart, so one is looked at closely. A .splat has no harmonics.
     x, y, z = struct.unpack("<3f", (SHARED / "splats/train3/train3.splat").read_bytes()[:12])
     camera = [f"--camera-position={-x},{-y},{z + 0.3}", f"--camera-focal-point={-x},{-y},{z}"]
-    first, *others = (draw(SHARED / f"splats/train3/train3.{end}", *camera) for end in ("ply", "spz", "splat"))
+    first, *others = (draw(SHARED / f"splats/train3/train3.{end}", *camera)
+                      for end in ("ply", "spz", "splat"))
     assert first.max() > 10
     assert min(psnr(first, other) for other in others) > 40
 

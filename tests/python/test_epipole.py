@@ -361,7 +361,8 @@ def test_a_volume_of_any_layout_is_the_command_lines_for_its_file():
 def test_a_splat_has_its_turn_colour_and_opacity():
     scene = epipole.Scene(up="y")
     upright = [[0.5**0.5, 0, 0, 0.5**0.5]]
-    scene.splats("it", [[0, 0, 0]], [[1, 0.2, 0.2]], [[0, 1, 0]], rotations=upright, opacities=[0.5])
+    scene.splats("it", [[0, 0, 0]], [[1, 0.2, 0.2]], [[0, 1, 0]], rotations=upright,
+                 opacities=[0.5])
     green = scene.render(size=(61, 61), background="black", camera_position=(0, 0, 9)).array[..., 1]
     assert abs(green[30, 30] - 127.5) < 1
     assert green[18, 30] > 60 > 5 > green[30, 18]
@@ -375,11 +376,12 @@ def test_a_volume_mesh_shows_its_surface_and_a_saved_scene_gives_the_same_bytes(
     first = np.arange(64).reshape(4, 4, 4)[:-1, :-1, :-1].reshape(-1, 1)
     cubes = {"hexahedron": first + [0, 16, 20, 4, 1, 17, 21, 5]}
     scene = epipole.Scene()
-    scene.add("a", meshio.Mesh(points, cubes, cell_data={"v": [np.tile([3, 4, 0], (27, 1)) * first]}))
+    scene.add("a", meshio.Mesh(points, cubes, cell_data={"v": [first * [3, 4, 0]]}))
     scene.label("corner", (3, 3, 3))
     picture = scene.render(size=(200, 150), caption="A")
     assert picture.report["triangles"] == 6 * 9 * 2
-    assert picture.report["legend"]["title"] == "v" and picture.report["legend"]["range"] == [0, 210]
+    assert picture.report["legend"]["title"] == "v"
+    assert picture.report["legend"]["range"] == [0, 210]
     scene.save("a.scene.json", caption="A")
     assert np.array_equal(epipole.render("a.scene.json", size=(200, 150)).array, picture.array)
     assert scene._repr_html_().startswith("<iframe sandbox")

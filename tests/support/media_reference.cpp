@@ -78,7 +78,7 @@ glm::dvec3 colour_from(const Splats& splats, std::size_t i, const glm::dvec3& wa
     for (int m = -l; m <= l; ++m) {
       const double basis =
           std::sph_legendre(l, std::abs(m), std::acos(way.z)) *
-          (m == 0 ? 1 : std::sqrt(2.0) * (m > 0 ? std::cos(m * angle) : std::sin(-m * angle)));
+          (m == 0 ? 1 : std::numbers::sqrt2 * (m > 0 ? std::cos(m * angle) : std::sin(-m * angle)));
       for (int k = 0; k < 3; ++k)
         colour[k] += basis * splats.harmonics[next++] / Splats::harmonic_unit;
     }

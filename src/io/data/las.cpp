@@ -143,6 +143,15 @@ LasField field_for(const LasFile& file, const DataOptions& options) {
   return field;
 }
 
+double value_of(LasField field, std::string_view point, bool is_extended) {
+  if (field == LasField::intensity) return las_number<std::uint16_t>(point, 12);
+  if (field == LasField::gps_time) return las_number<double>(point, is_extended ? 22 : 20);
+  if (field == LasField::return_number)
+    return las_number<std::uint8_t>(point, 14) & (is_extended ? 15U : 7U);
+  return is_extended ? las_number<std::uint8_t>(point, 16)
+                     : las_number<std::uint8_t>(point, 15) & 31U;
+}
+
 // The names are those of ASPRS's standard classes, and the colours are the customary ones.
 std::pair<std::string, glm::vec3> class_of(int number) {
   static const std::map<int, std::pair<std::string, glm::vec3>> classes{
@@ -192,27 +201,14 @@ Cloud import_las(const std::filesystem::path& path, const DataOptions& options, 
     if ((flags & (is_extended ? 4U : 128U)) != 0) continue;
     cloud.positions.push_back(
         (glm::dvec3(las_number<glm::ivec3>(point, 0)) * file.scale + file.offset) * stretch);
-    switch (field) {
-      case LasField::rgb:
-        cloud.colours.emplace_back(las_number<glm::u16vec3>(point, file.colour_offset()));
-        break;
-      case LasField::classification: {
-        const int number = is_extended ? las_number<std::uint8_t>(point, 16) : flags & 31;
-        if (!class_colours[number]) class_colours[number] = class_of(number).second;
-        cloud.colours.push_back(*class_colours[number]);
-        break;
-      }
-      case LasField::intensity:
-        cloud.values.push_back(las_number<std::uint16_t>(point, 12));
-        break;
-      case LasField::return_number:
-        cloud.values.push_back(las_number<std::uint8_t>(point, 14) & (is_extended ? 15U : 7U));
-        break;
-      case LasField::gps_time:
-        cloud.values.push_back(las_number<double>(point, is_extended ? 22 : 20));
-        break;
-      case LasField::z:
-        break;
+    if (field == LasField::rgb) {
+      cloud.colours.emplace_back(las_number<glm::u16vec3>(point, file.colour_offset()));
+    } else if (field == LasField::classification) {
+      const auto number = static_cast<int>(value_of(field, point, is_extended));
+      if (!class_colours[number]) class_colours[number] = class_of(number).second;
+      cloud.colours.push_back(*class_colours[number]);
+    } else if (field != LasField::z) {
+      cloud.values.push_back(value_of(field, point, is_extended));
     }
   }
   if (cloud.positions.empty()) fail("all its points are withheld");

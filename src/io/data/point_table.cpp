@@ -179,7 +179,7 @@ class Reader {
     if (columns_.rgb) cloud.colours.emplace_back(rgb);
     if (columns_.colour) cloud.colours.push_back(named_colour(cells[*columns_.colour]));
     if (columns_.category) add_category(cells[*columns_.category]);
-    if (columns_.label && !cells[*columns_.label].empty()) add_label(cells[*columns_.label]);
+    if (columns_.label) add_label(cells[*columns_.label]);
     return true;
   }
 
@@ -195,6 +195,7 @@ class Reader {
   }
 
   void add_label(std::string_view text) {
+    if (text.empty()) return;
     labelled_.push_back(result_.cloud.positions.size() - 1);
     check_limit(labelled_.size(), limits::labels, "labels");
     result_.cloud.annotations.labels.push_back({std::string(text.substr(0, limits::text_bytes))});

@@ -18,7 +18,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string text_of(const gdcm::DataSet& set, gdcm::Tag tag) {
+std::string text_of(const gdcm::DataSet& set, const gdcm::Tag& tag) {
   const gdcm::ByteValue* const value =
       set.FindDataElement(tag) ? set.GetDataElement(tag).GetByteValue() : nullptr;
   return value == nullptr || value->GetLength() == 0
@@ -26,14 +26,14 @@ std::string text_of(const gdcm::DataSet& set, gdcm::Tag tag) {
              : std::string(value->GetPointer(), value->GetLength());
 }
 
-std::vector<double> numbers_of(const gdcm::DataSet& set, gdcm::Tag tag) {
+std::vector<double> numbers_of(const gdcm::DataSet& set, const gdcm::Tag& tag) {
   std::string text = text_of(set, tag);
   std::ranges::replace(text, '\\', ' ');
   std::istringstream stream(text);
   return {std::istream_iterator<double>(stream), {}};
 }
 
-std::vector<gdcm::DataSet> items_of(const gdcm::DataSet& set, gdcm::Tag tag) {
+std::vector<gdcm::DataSet> items_of(const gdcm::DataSet& set, const gdcm::Tag& tag) {
   std::vector<gdcm::DataSet> items;
   if (!set.FindDataElement(tag)) return items;
   const auto sequence = set.GetDataElement(tag).GetValueAsSQ();
@@ -44,7 +44,7 @@ std::vector<gdcm::DataSet> items_of(const gdcm::DataSet& set, gdcm::Tag tag) {
 
 // An enhanced file keeps each field in a sequence, for one frame or for all.
 Json describe_frame(const gdcm::DataSet& set, const std::vector<gdcm::DataSet>& groups) {
-  const auto field = [&](gdcm::Tag sequence, gdcm::Tag tag) {
+  const auto field = [&](const gdcm::Tag& sequence, const gdcm::Tag& tag) {
     for (const gdcm::DataSet& group : groups) {
       for (const gdcm::DataSet& item : items_of(group, sequence)) {
         if (item.FindDataElement(tag)) return numbers_of(item, tag);
@@ -89,7 +89,7 @@ Json describe(const char* path) {
   const std::vector<gdcm::DataSet> shared = items_of(set, {0x5200, 0x9229});
   Json frames = Json::array();
   for (gdcm::DataSet& own : items_of(set, {0x5200, 0x9230})) {
-    std::vector<gdcm::DataSet> groups{std::move(own)};
+    std::vector<gdcm::DataSet> groups{own};
     groups.insert(groups.end(), shared.begin(), shared.end());
     frames.push_back(describe_frame(set, groups));
   }

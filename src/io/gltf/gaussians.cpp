@@ -11,6 +11,24 @@ bool has_splats(const tinygltf::Primitive& primitive) {
           primitive.attributes.contains("_SCALE"));
 }
 
+namespace {
+
+// Lists the coefficients that follow the constant one, and returns their degree.
+template <class Find>
+int find_harmonics(const Find& find, std::vector<const Values*>& harmonics) {
+  for (int degree = 1; degree <= 3; ++degree) {
+    for (int n = 0; n <= 2 * degree; ++n) {
+      const Values* const values = find(fmt::format("SH_DEGREE_{}_COEF_{}", degree, n), 3);
+      if (values == nullptr && n == 0) return degree - 1;
+      if (values == nullptr) fail("its harmonics of degree {} are incomplete", degree);
+      harmonics.push_back(values);
+    }
+  }
+  return 3;
+}
+
+}  // namespace
+
 Mesh read_splats(const tinygltf::Primitive& primitive, Accessors& accessors) {
   const Values& positions = accessors.values(primitive.attributes.at("POSITION"));
   const auto find = [&](const std::string& name, int width) -> const Values* {
@@ -28,15 +46,7 @@ Mesh read_splats(const tinygltf::Primitive& primitive, Accessors& accessors) {
   if (rotations == nullptr || (constants == nullptr && colours == nullptr))
     fail("its splats lack their rotations or colours");
   std::vector<const Values*> harmonics;
-  int degree = 0;
-  for (; degree < 3 && find(fmt::format("SH_DEGREE_{}_COEF_0", degree + 1), 3) != nullptr;
-       ++degree) {
-    for (int n = 0; n <= 2 * (degree + 1); ++n) {
-      if (harmonics.emplace_back(find(fmt::format("SH_DEGREE_{}_COEF_{}", degree + 1, n), 3)) ==
-          nullptr)
-        fail("its harmonics of degree {} are incomplete", degree + 1);
-    }
-  }
+  const int degree = find_harmonics(find, harmonics);
   // Files from before the release candidate hold logarithms.
   const bool has_logarithms =
       std::ranges::any_of(scales->numbers, [](float scale) { return scale < 0; });

@@ -107,7 +107,8 @@ Scan read_nrrd(std::string_view bytes, const std::filesystem::path& folder, cons
   const std::string name = fields.text({"datafile"});
   const std::string apart = name.empty() ? "" : read_data_file(folder, name);
   if (!name.empty()) bytes = apart;
-  for (double lines = fields.numbers({"lineskip"}, 1, {0})[0]; lines > 0 && !bytes.empty(); --lines)
+  const double skipped = fields.numbers({"lineskip"}, 1, {0})[0];
+  for (std::int64_t line = 0; static_cast<double>(line) < skipped && !bytes.empty(); ++line)
     bytes.remove_prefix(std::min(bytes.find('\n'), bytes.size() - 1) + 1);
   const std::string encoding = fields.word("encoding");
   const bool is_text = encoding == "ascii" || encoding == "text" || encoding == "txt";

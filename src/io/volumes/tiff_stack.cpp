@@ -167,7 +167,8 @@ bool is_tiff_stack(const std::filesystem::path& path) {
   const auto next_is_alike = [&] {
     return TIFFReadDirectory(file.get()) != 0 && Page(file.get()) == first;
   };
-  return next_is_alike() && next_is_alike();
+  const bool has_two = next_is_alike();
+  return has_two && next_is_alike();
 }
 
 Scan read_tiff_stack(std::string_view bytes, bool is_spacing_given, const Warn& warn) {

@@ -23,7 +23,7 @@ bool suits_scene(const Option& option) {
 
 OptionValue option_value_of(const Json& value) {
   const auto are_all = [&](bool (Json::*test)() const noexcept) {
-    return std::all_of(value.begin(), value.end(), std::mem_fn(test));
+    return std::ranges::all_of(value, test);
   };
   if (value.is_boolean()) return value.get<bool>();
   if (value.is_number()) return value.get<double>();

@@ -19,6 +19,7 @@ namespace {
 void draw_group(BandViews& band, const MediaMemory& memory, BandMemory& own) {
   std::vector<std::unique_ptr<LineSource>> sources;
   own.rays.resize(band.job.voxels.size());
+  sources.reserve(own.rays.size() + 1);
   for (std::size_t i = 0; i < own.rays.size(); ++i)
     sources.push_back(std::make_unique<VoxelLines>(band.job.voxels[i], band, own.rays[i]));
   sources.push_back(std::make_unique<SplatLines>(memory.splats.data(), own.order, band));

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include <span>
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "epipole/limits.h"
@@ -121,8 +122,8 @@ Bricks::Bricks(const VoxelGrid& grid)
             &grid.levels[(std::size_t{1} * at.y * grid.size.y + at.x) * width];
         const auto lesser = [](std::uint16_t a, std::uint16_t b) { return std::min(a, b); };
         const auto greater = [](std::uint16_t a, std::uint16_t b) { return std::max(a, b); };
-        std::transform(low.begin(), low.end(), levels, low.begin(), lesser);
-        std::transform(high.begin(), high.end(), levels, high.begin(), greater);
+        std::ranges::transform(low, std::span(levels, low.size()), low.begin(), lesser);
+        std::ranges::transform(high, std::span(levels, high.size()), high.begin(), greater);
       }
       for (int x = 0; x < size.x; ++x) {
         const int first = x * side;

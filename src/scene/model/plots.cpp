@@ -54,6 +54,14 @@ void colour_plot(Cloud& cloud, std::size_t number, bool is_flat, const DataOptio
     cloud.values.push_back(position[is_flat ? 1 : 2]);
 }
 
+void choose_what_shows(bool is_plot, const DataOptions& options, Cloud& cloud) {
+  // A long table that is coloured by a column is more likely a scan than a plot.
+  const bool is_coloured = !options.colour_by.empty() && lower_case(options.colour_by) != "none" &&
+                           cloud.positions.size() <= 20'000;
+  cloud.annotations.shows_axes = is_plot || (is_coloured && cloud.edges.empty());
+  cloud.annotations.shows_legends = is_coloured || (is_plot && !cloud.values.empty());
+}
+
 void check_titles(const std::vector<Cloud*>& plots) {
   for (const Cloud* const plot : plots) {
     for (std::size_t k = 0; k < 3; ++k) {
@@ -130,16 +138,10 @@ void fit_plots(const std::vector<Cloud*>& clouds, const DataOptions& options, co
   for (std::size_t i = 0; i < tables.size(); ++i) {
     Cloud& cloud = *tables[i];
     Annotations& annotations = cloud.annotations;
-    // A long table that is coloured by a column is more likely a scan than a plot.
-    const bool is_coloured = !options.colour_by.empty() &&
-                             lower_case(options.colour_by) != "none" &&
-                             cloud.positions.size() <= 20'000;
     annotations.axes = {axes};
-    annotations.shows_axes = own.is_plot || (is_coloured && cloud.edges.empty());
-    annotations.shows_legends =
-        is_coloured || (own.is_plot && !(cloud.values.empty() && cloud.colours.empty()));
+    choose_what_shows(own.is_plot, options, cloud);
     if (!own.is_plot) continue;
-    colour_plot(cloud, i, stands, options);
+    if (is_scaled || stands) colour_plot(cloud, i, stands, options);
     change_positions(cloud, [&](const glm::dvec3& value) {
       return turn * ((logged(value) - origin) * factors);
     });
