@@ -139,3 +139,9 @@ def test_a_gltf_files_camera_is_listed_and_chosen(render):
     assert report["cameras"] == ["Front"]
     assert report["camera"]["position"] == pytest.approx([0.5, 0.25, 3])
     assert report["camera"]["view_angle"] == pytest.approx(np.degrees(1))
+
+
+def test_colouring_by_an_axis_does_not_make_the_rows_numbers_one(render):
+    pathlib.Path("a.csv").write_text("n,p,q,r\n1,5,2,3\n2,4,1,2\n3,9,7,8\n4,1,5,6")
+    found = render("a.csv", "--color-by", "r")["camera"]
+    assert found == render("a.csv", "--color-by", "r", "--columns", "p,q,r")["camera"]
