@@ -1,23 +1,16 @@
 #include "io/data/las.h"
 
-#include <cstring>
 #include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "io/binary.h"
 #include "io/data/units.h"
 #include "platform/file.h"
 #include "scene/model/colour_maps.h"
 
 namespace epipole {
 namespace {
-
-template <class Number>
-Number las_number(std::string_view bytes, std::size_t at) {
-  Number number;
-  std::memcpy(static_cast<void*>(&number), bytes.data() + at, sizeof number);
-  return number;
-}
 
 /// Holds the metres in a file's units, or 0 where it does not say.
 struct LasUnits {
@@ -48,8 +41,8 @@ LasUnits units_of_wkt(std::string_view text) {
 LasUnits units_of_keys(std::string_view keys) {
   LasUnits units;
   for (std::size_t at = 8; at + 8 <= keys.size(); at += 8) {
-    const auto key = las_number<std::uint16_t>(keys, at);
-    const auto value = las_number<std::uint16_t>(keys, at + 6);
+    const auto key = number_at<std::uint16_t>(keys, at);
+    const auto value = number_at<std::uint16_t>(keys, at + 6);
     const double metres = value == 9001   ? 1
                           : value == 9002 ? 0.3048
                           : value == 9003 ? 1200.0 / 3937
@@ -69,38 +62,38 @@ struct LasFile {
     const bool is_long = bytes.size() > 25 && bytes[25] >= 4;
     if (bytes.size() < (is_long ? 375 : 227)) fail("its header is cut short");
     if (bytes[24] != 1) fail("only version 1 of LAS is read");
-    format = las_number<std::uint8_t>(bytes, 104);
+    format = number_at<std::uint8_t>(bytes, 104);
     if (format >= 64)
       fail(
           "this is LAZ; 'pdal translate IN.laz OUT.las' or 'laszip -i IN.laz -o OUT.las' unpacks "
           "it");
     constexpr std::array<std::size_t, 11> sizes{20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
-    stride = las_number<std::uint16_t>(bytes, 105);
+    stride = number_at<std::uint16_t>(bytes, 105);
     if (format >= sizes.size() || stride < sizes[format])
       fail("there is no point format {} of {} bytes", format, stride);
-    count = is_long ? las_number<std::uint64_t>(bytes, 247) : 0;
-    if (count == 0) count = las_number<std::uint32_t>(bytes, 107);
+    count = is_long ? number_at<std::uint64_t>(bytes, 247) : 0;
+    if (count == 0) count = number_at<std::uint32_t>(bytes, 107);
     if (count == 0) fail("it has no points");
     const std::size_t start =
-        std::min<std::size_t>(las_number<std::uint32_t>(bytes, 96), bytes.size());
+        std::min<std::size_t>(number_at<std::uint32_t>(bytes, 96), bytes.size());
     points = bytes.substr(start);
     if (points.size() / stride < count)
       fail("it counts {} points but has {}; is the file cut short?", count, points.size() / stride);
     check_limit(count, limits::vertices, "points");
-    scale = las_number<glm::dvec3>(bytes, 131);
-    offset = las_number<glm::dvec3>(bytes, 155);
-    read_records<std::uint16_t>(bytes.substr(0, start), las_number<std::uint16_t>(bytes, 94));
-    if (is_long && las_number<std::uint32_t>(bytes, 243) > 0)
-      read_records<std::uint64_t>(bytes, las_number<std::uint64_t>(bytes, 235));
+    scale = number_at<glm::dvec3>(bytes, 131);
+    offset = number_at<glm::dvec3>(bytes, 155);
+    read_records<std::uint16_t>(bytes.substr(0, start), number_at<std::uint16_t>(bytes, 94));
+    if (is_long && number_at<std::uint32_t>(bytes, 243) > 0)
+      read_records<std::uint64_t>(bytes, number_at<std::uint64_t>(bytes, 235));
   }
 
   template <class Length>
   void read_records(std::string_view bytes, std::size_t at) {
     constexpr std::size_t header = 52 + sizeof(Length);
     while (at < bytes.size() && bytes.size() - at >= header) {
-      const std::string_view body = bytes.substr(at + header, las_number<Length>(bytes, at + 20));
+      const std::string_view body = bytes.substr(at + header, number_at<Length>(bytes, at + 20));
       const int id = bytes.substr(at + 2).starts_with("LASF_Projection")
-                         ? las_number<std::uint16_t>(bytes, at + 18)
+                         ? number_at<std::uint16_t>(bytes, at + 18)
                          : 0;
       if (id == 2112 && body.size() > 1) units = units_of_wkt(body);
       if (id == 34735 && units.horizontal == 0) units = units_of_keys(body);
@@ -131,7 +124,7 @@ LasField field_for(const LasFile& file, const DataOptions& options) {
   const std::string name = lower_case(options.colour_by);
   bool has_colours = false;
   for (std::size_t i = 0; file.colour_offset() > 0 && i < file.count && !has_colours; ++i)
-    has_colours = las_number<glm::u16vec3>(file.points, i * file.stride + file.colour_offset()) !=
+    has_colours = number_at<glm::u16vec3>(file.points, i * file.stride + file.colour_offset()) !=
                   glm::u16vec3(0);
   if (name.empty()) return has_colours ? LasField::rgb : LasField::z;
   if (name == "none" || name == "height") return LasField::z;
@@ -144,12 +137,12 @@ LasField field_for(const LasFile& file, const DataOptions& options) {
 }
 
 double value_of(LasField field, std::string_view point, bool is_extended) {
-  if (field == LasField::intensity) return las_number<std::uint16_t>(point, 12);
-  if (field == LasField::gps_time) return las_number<double>(point, is_extended ? 22 : 20);
+  if (field == LasField::intensity) return number_at<std::uint16_t>(point, 12);
+  if (field == LasField::gps_time) return number_at<double>(point, is_extended ? 22 : 20);
   if (field == LasField::return_number)
-    return las_number<std::uint8_t>(point, 14) & (is_extended ? 15U : 7U);
-  return is_extended ? las_number<std::uint8_t>(point, 16)
-                     : las_number<std::uint8_t>(point, 15) & 31U;
+    return number_at<std::uint8_t>(point, 14) & (is_extended ? 15U : 7U);
+  return is_extended ? number_at<std::uint8_t>(point, 16)
+                     : number_at<std::uint8_t>(point, 15) & 31U;
 }
 
 // The names are those of ASPRS's standard classes, and the colours are the customary ones.
@@ -196,13 +189,13 @@ Cloud import_las(const std::filesystem::path& path, const DataOptions& options, 
   const bool is_extended = file.is_extended();
   for (std::size_t i = 0; i < file.count; ++i) {
     const std::string_view point = file.points.substr(i * file.stride);
-    const auto flags = las_number<std::uint8_t>(point, 15);
+    const auto flags = number_at<std::uint8_t>(point, 15);
     // A withheld point counts as deleted.
     if ((flags & (is_extended ? 4U : 128U)) != 0) continue;
     cloud.positions.push_back(
-        (glm::dvec3(las_number<glm::ivec3>(point, 0)) * file.scale + file.offset) * stretch);
+        (glm::dvec3(number_at<glm::ivec3>(point, 0)) * file.scale + file.offset) * stretch);
     if (field == LasField::rgb) {
-      cloud.colours.emplace_back(las_number<glm::u16vec3>(point, file.colour_offset()));
+      cloud.colours.emplace_back(number_at<glm::u16vec3>(point, file.colour_offset()));
     } else if (field == LasField::classification) {
       const auto number = static_cast<int>(value_of(field, point, is_extended));
       if (!class_colours[number]) class_colours[number] = class_of(number).second;

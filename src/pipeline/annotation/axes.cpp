@@ -10,13 +10,6 @@ namespace {
 
 bool is_flat(const Scale& scale) { return scale.range.x == scale.range.y; }
 
-float widest_tick(const Scale& scale, const Canvas& canvas) {
-  float widest = 0;
-  for (const Tick& tick : ticks_of(scale, 6))
-    widest = std::max(widest, canvas.text(tick.text).size.x);
-  return widest;
-}
-
 // Returns the axis that runs most nearly up the view.
 int upright_axis(const Axes& axes, const Canvas& canvas) {
   return std::ranges::max({0, 1, 2}, {}, [&](int k) {
@@ -167,6 +160,13 @@ class AxesDrawer {
 };
 
 }  // namespace
+
+float widest_tick(const Scale& scale, const Canvas& canvas) {
+  float widest = 0;
+  for (const Tick& tick : ticks_of(scale, 6))
+    widest = std::max(widest, canvas.text(tick.text).size.x);
+  return widest;
+}
 
 glm::vec4 room_for(const Axes& axes, const Canvas& canvas) {
   float widest = 0;

@@ -5,6 +5,9 @@
 
 namespace epipole {
 
+/// Returns the width of the widest text among a scale's ticks.
+float widest_tick(const Scale& scale, const Canvas& canvas);
+
 /// Returns the room that axes need outside their box: to the left, above, to the right and below.
 glm::vec4 room_for(const Axes& axes, const Canvas& canvas);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/annotation/axes.h"
 #include "pipeline/annotation/ticks.h"
 
 namespace epipole {
@@ -51,9 +52,7 @@ void LegendBlock::add_colour_bar(const Legend& legend, const Canvas& canvas) {
           is_one_value ? std::vector{legend.colours[legend.colours.size() / 2]} : legend.colours,
           size),
       corner);
-  float widest = 0;
-  for (const Tick& tick : ticks_of(legend.scale, 6))
-    widest = std::max(widest, canvas.text(tick.text).size.x);
+  const float widest = widest_tick(legend.scale, canvas);
   const std::vector ink{glm::vec3(style_.ink[0], style_.ink[1], style_.ink[2]) / 255.0F};
   const glm::vec2 mark(0.25F * em, std::max(0.075F * em, 1.0F));
   for (const Tick& tick :
