@@ -87,10 +87,12 @@ bool time_lidar() {
 }  // namespace
 
 bool time_figures(const Settings& settings) {
-  if (std::string_view("figures").find(settings.only) == std::string_view::npos) return true;
+  const bool runs_lidar = std::string_view("figures-lidar").find(settings.only) != std::string::npos;
+  const bool runs_plots = std::string_view("figures-plots").find(settings.only) != std::string::npos;
+  if (!runs_lidar && !runs_plots) return true;
   fmt::print("| Figures on a Portrait | Figure | Target |\n|---|--:|--:|\n");
-  bool met = time_lidar();
-  for (const int count : {300, 20'000}) met &= time_annotations(settings, count);
+  bool met = !runs_lidar || time_lidar();
+  for (const int count : {300, 20'000}) met &= !runs_plots || time_annotations(settings, count);
   fmt::print("\n");
   return met;
 }

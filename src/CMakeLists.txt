@@ -123,9 +123,10 @@ foreach(name culling enclosure mesh_part patches resource_cache stage_surfaces)
 endforeach()
 set(colour_kernels render/cpu/shade/shader.cpp render/cpu/resolve/row_buffer.cpp
   render/cpu/resolve/backdrop_row.cpp render/cpu/reuse/reprojection_cache.cpp render/effects/focus.cpp
-  render/media/media_bands.cpp)
+  render/media/media_bands.cpp render/overlay/overlay_rows.cpp)
 list(APPEND kernels render/effects/focus.cpp render/effects/unsharp_mask.cpp
-  render/bake/contact_shadow.cpp render/bake/sky_probes.cpp render/media/media_bands.cpp)
+  render/bake/contact_shadow.cpp render/bake/sky_probes.cpp render/media/media_bands.cpp
+  render/overlay/overlay_rows.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels read one buffer through vectors of several types. Watertightness needs each expression
 # rounded the same way wherever it stands, so only work on colours may be fused.

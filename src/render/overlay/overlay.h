@@ -3,10 +3,11 @@
 // An overlay is blended over finished views, so no depth cue blurs or darkens it. All lengths are a
 // view's pixels from its top left. A view of slope e shows a thing at its x plus e times its shift.
 
+#include <map>
 #include <memory>
 #include <vector>
 
-#include "epipole/views.h"
+#include "render/overlay/overlay_rows.h"
 
 namespace epipole {
 
@@ -41,27 +42,27 @@ struct OverlayLine {
 class Overlay {
  public:
   Overlay(std::vector<OverlayLine> lines, const Rig& rig);
+  Overlay(const Overlay&) = delete;
+  Overlay& operator=(const Overlay&) = delete;
 
   [[nodiscard]] const std::vector<OverlayLine>& lines() const { return lines_; }
 
  private:
   friend class OverlaySink;
 
-  /// Points to the part of one row of a sprite that is not clear.
-  struct Strip {
-    const Rgba8* pixels;
-    int count;
-    float left;
-    float shift;
-  };
   /// Lists what crosses one image row.
   struct Row {
-    std::vector<const Segment*> segments;
+    std::vector<Crossing> crossings;
     std::vector<Strip> strips;
   };
 
+  void add(const Segment& segment, std::vector<Row>& rows);
+  void add(const Sprite& sprite, std::vector<Row>& rows);
+
   std::vector<OverlayLine> lines_;
   std::vector<std::vector<Row>> rows_;
+  /// The strips point into these copies of the sprites' pictures, which have clear margins.
+  std::map<const Image*, std::vector<Rgba8>> padded_;
   bool needs_depth_ = false;
 };
 
@@ -82,9 +83,6 @@ class OverlaySink final : public ViewSink {
   void take(const ViewRow& row) override;
 
  private:
-  /// Copies a run to `pixels` and blends over it. Returns the part that it may have changed.
-  Run blend(const ViewRow& row, const Run& run, Rgba8* pixels) const;
-
   const Overlay& overlay_;
   const Rig& rig_;
   bool is_opaque_;

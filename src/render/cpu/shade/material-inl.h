@@ -174,7 +174,7 @@ class MapReader {
     std::array<std::size_t, room / lanes> starts;
     std::size_t count = 0;
     std::size_t rounds = 0;
-    for (; any(static_cast<float>(rounds) < taps); ++rounds) {
+    do {
       const auto tap = static_cast<float>(rounds);
       const vec2 uv = colour_spot_.uv + colour_spot_.length * tap_position(tap, taps, divisions);
       starts[rounds] = count;
@@ -182,7 +182,7 @@ class MapReader {
       append(uv.y.v, tap < taps, &places[1][count]);
       append(width2.v, tap < taps, &places[2][count]);
       count += hn::CountTrue(df, tap < taps);
-    }
+    } while (any(static_cast<float>(++rounds) < taps));
     // The spare lanes repeat the last tap, so that they need no other level.
     for (auto& field : places) store(splat(field[count - 1]), &field[count]);
 
