@@ -87,8 +87,10 @@ bool time_lidar() {
 }  // namespace
 
 bool time_figures(const Settings& settings) {
-  const bool runs_lidar = std::string_view("figures-lidar").find(settings.only) != std::string::npos;
-  const bool runs_plots = std::string_view("figures-plots").find(settings.only) != std::string::npos;
+  const bool runs_lidar =
+      std::string_view("figures-lidar").find(settings.only) != std::string::npos;
+  const bool runs_plots =
+      std::string_view("figures-plots").find(settings.only) != std::string::npos;
   if (!runs_lidar && !runs_plots) return true;
   fmt::print("| Figures on a Portrait | Figure | Target |\n|---|--:|--:|\n");
   bool met = !runs_lidar || time_lidar();

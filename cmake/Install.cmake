@@ -39,7 +39,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Draws 3D models and data for monitors, stereo, headsets and light-field panels.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libegl1, libgl1, libheif1, libopengl0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libegl1, libgl1, libheif1, liblaszip8, libopengl0")
 list(JOIN epipole_needed ", " CPACK_DEBIAN_PACKAGE_SUGGESTS) # For programs that use the library.
 if(EPIPOLE_WINDOW)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libpangocairo-1.0-0, opencv-data")

@@ -1,5 +1,6 @@
 // A thing of a Python scene is a finished frame of its own, so that no thread can change it.
 
+#include <charconv>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "binding.h"
@@ -37,6 +38,25 @@ py::tuple load(std::vector<std::string> inputs, const Keywords& keywords, const 
   unlocked([&](const Warn& warn) { loaded = load_still(scene, up, warn); });
   return py::make_tuple(std::move(loaded.frame),
                         std::vector<py::bytes>(loaded.files.begin(), loaded.files.end()));
+}
+
+// Loads a file that Python has written for an object. Messages give only the file's own name.
+Frame load_object(const std::string& path, const Keywords& keywords, const std::string& up) {
+  SceneOptions scene{{path}};
+  set_options(options_of(scene), keywords);
+  const std::string folder = path.substr(0, path.rfind('/') + 1);
+  const auto plain = [&](const std::string& text) {
+    return text.starts_with(folder) ? text.substr(folder.size()) : text;
+  };
+  Frame frame;
+  unlocked([&](const Warn& warn) {
+    try {
+      frame = load_still(scene, up, [&](const std::string& text) { warn(plain(text)); }).frame;
+    } catch (const Error& error) {
+      throw OptionError(plain(error.what()));
+    }
+  });
+  return frame;
 }
 
 template <class Pixel, class Number>
@@ -90,12 +110,38 @@ Frame label(const std::string& text, const std::array<double, 3>& at,
             const std::vector<Frame>& things) {
   Annotations own{.labels = {{text, glm::make_vec3(at.data())}}};
   for (const Frame& thing : things) {
-    if (!thing.annotations || !thing.annotations->shows_axes || thing.annotations->axes.empty())
-      continue;
-    own.labels[0].position = thing.annotations->axes[0].place_of(own.labels[0].position);
+    if (!thing.annotations || thing.annotations->plot() == nullptr) continue;
+    own.labels[0].position = thing.annotations->plot()->place_of(own.labels[0].position);
     break;
   }
   return combine({{.annotations = std::make_shared<Annotations>(std::move(own))}});
+}
+
+using TableColumn = std::variant<py::buffer, std::vector<std::string>>;
+
+// Writes rows of CSV many times as fast as pandas does. Texts must be quoted already.
+py::bytes table_rows(const std::vector<TableColumn>& columns, std::size_t count) {
+  std::vector<std::vector<double>> numbers;
+  for (const TableColumn& column : columns) {
+    const auto* const texts = std::get_if<1>(&column);
+    numbers.push_back(copy_of<double, double>(texts == nullptr ? std::get<0>(column) : Array()));
+    if ((texts == nullptr ? numbers.back().size() : texts->size()) != count)
+      throw py::type_error("the columns differ in length");
+  }
+  std::string text;
+  for (std::size_t row = 0; row < count; ++row) {
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      if (numbers[k].empty()) {
+        text += std::get<1>(columns[k])[row];
+      } else if (!std::isnan(numbers[k][row])) {
+        std::array<char, 32> digits{};
+        text.append(digits.data(),
+                    std::to_chars(digits.begin(), digits.end(), numbers[k][row]).ptr);
+      }
+      text += k + 1 < columns.size() ? ',' : '\n';
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -140,6 +186,8 @@ void bind_things(py::module_& module) {
       "roughness"_a, "opacity"_a, "legend"_a);
   module.def("label", label);
   module.def("load", load);
+  module.def("load_object", load_object);
+  module.def("table_rows", table_rows);
   module.def("photo", photo);
   module.def("volume", volume);
   module.def("splats", splats);

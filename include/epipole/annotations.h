@@ -69,6 +69,11 @@ struct Annotations {
   /// The size of the text in points. With 0, it follows the size of the view.
   double font_size = 0;
 
+  /// Returns the axes if just one set shows, and otherwise null. Users then give places by their
+  /// values on those.
+  [[nodiscard]] const Axes* plot() const {
+    return shows_axes && axes.size() == 1 ? axes.data() : nullptr;
+  }
   /// Returns true if anything is to be drawn.
   [[nodiscard]] bool show() const {
     return !caption.empty() || !labels.empty() || (shows_axes && !axes.empty()) ||

@@ -115,6 +115,8 @@ struct DataOptions {
   /// The name of a molecule's biological assembly, such as "1". If this is empty, the atoms are
   /// shown as the file lists them.
   std::string assembly{};
+  /// These categories of a table get the first colours, in this order, even if it lacks some.
+  std::vector<std::string> categories{};
 
   bool operator==(const DataOptions&) const = default;
 };

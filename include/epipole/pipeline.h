@@ -85,6 +85,8 @@ struct BackdropOptions {
   bool shows_environment = false;
   /// Blurs the environment or the picture.
   bool is_blurred = false;
+
+  bool operator==(const BackdropOptions&) const = default;
 };
 
 /// Says how a Pipeline frames, lights and draws a scene.

@@ -70,6 +70,8 @@ struct Frame {
   /// The caption, labels, axes and legends, or null.
   std::shared_ptr<const Annotations> annotations{};
 
+  /// Returns `motion` if there is one, and otherwise this frame.
+  [[nodiscard]] const Frame& whole_motion() const { return motion ? *motion : *this; }
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::size_t point_count() const;
   [[nodiscard]] std::size_t line_count() const;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,15 +80,27 @@ def _from_meshio(mesh: Any) -> Geometry:
     return Geometry(positions, cells, owners, dict(mesh.point_data), fields)
 
 
+def _split_cells(geometry: Geometry) -> None:
+    """Gives each cell corners of its own, so that it can have one colour."""
+    corners = geometry.cells.ravel()
+    geometry.positions = geometry.positions[corners]
+    geometry.point_fields = {
+        name: np.asarray(field)[corners] for name, field in geometry.point_fields.items()
+    }
+    geometry.cells = np.arange(len(corners)).reshape(geometry.cells.shape)
+
+
 def _from_trimesh(mesh: Any) -> Geometry:
     faces = np.asarray(getattr(mesh, "faces", np.zeros((0, 3), np.int64)))
     result = Geometry(
         np.asarray(mesh.vertices), faces, np.arange(len(faces)),
         dict(getattr(mesh, "vertex_attributes", {})), dict(getattr(mesh, "face_attributes", {})),
     )
-    visual = mesh.visual.to_color() if mesh.visual.kind == "texture" else mesh.visual
-    if visual.kind is not None and np.shape(visual.vertex_colors) == (len(result.positions), 4):
-        result.colors = np.asarray(visual.vertex_colors)[:, :3]
+    if mesh.visual.kind == "face":
+        _split_cells(result)
+        result.colors = np.repeat(np.asarray(mesh.visual.face_colors)[:, :3], 3, axis=0)
+    elif mesh.visual.kind == "vertex" and len(mesh.visual.vertex_colors) == len(result.positions):
+        result.colors = np.asarray(mesh.visual.vertex_colors)[:, :3]
     return result
 
 
@@ -105,7 +118,9 @@ def _segments(lines: list[int]) -> tuple[NDArray[Any], NDArray[Any]]:
 def _from_pyvista(mesh: Any) -> Geometry:
     if hasattr(mesh, "combine"):
         mesh = mesh.combine()
-    surface = mesh.extract_surface()
+    # Newer versions warn unless they are told which algorithm to use.
+    has_choice = "algorithm" in inspect.signature(mesh.extract_surface).parameters
+    surface = mesh.extract_surface(**({"algorithm": "dataset_surface"} if has_choice else {}))
     if surface.n_cells > surface.n_verts + surface.n_lines:
         surface = surface.triangulate()
     cells = surface.faces.reshape(-1, 4)[:, 1:]
@@ -152,7 +167,5 @@ def take_field(geometry: Geometry, name: str | None) -> tuple[str, NDArray[Any] 
     values = values[:, 0] if values.shape[1] == 1 else np.linalg.norm(values, axis=1)
     if name in geometry.point_fields or len(geometry.cells) == 0:
         return name, values
-    cells = geometry.cells
-    geometry.positions = geometry.positions[cells.ravel()]
-    geometry.cells = np.arange(cells.size).reshape(cells.shape)
-    return name, np.repeat(values[geometry.owners], cells.shape[1])
+    _split_cells(geometry)
+    return name, np.repeat(values[geometry.owners], geometry.cells.shape[1])

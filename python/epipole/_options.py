@@ -27,6 +27,7 @@ class InputOptions(TypedDict, total=False):
     colour_map: str | int | None
     color_range: ArrayLike | None
     colour_range: ArrayLike | None
+    categories: Sequence[str | int] | Mapping[str, float] | str | None
     point_radius: float | str | None
     log: Sequence[str | int] | Mapping[str, float] | str | None
     plot_shape: str | int | None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import os
+import pathlib
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _core, _objects
+from . import _arrays, _core, _files, _objects
 from ._jobs import Path, Picture, keywords_of, paths_of, run_advise, run_render
 
 if TYPE_CHECKING:
@@ -260,15 +261,17 @@ class Scene:
 
         A volume mesh shows its surface. It is coloured by the field `color_by`, or else by its
         first, and gets a colour bar. Its other options are those of mesh(), lines() or points().
-        A table is read as a CSV file is, and takes the options of load().
+        A table is read as a CSV file is. It takes the options of load(), as do trimesh's scenes
+        and textured meshes.
         """
         _checked(name)
-        if hasattr(thing, "to_csv"):
+        if file := _files.file_of(thing, self._up, color_by):
+            file_name, contents, needed = file
             with tempfile.TemporaryDirectory() as folder:
-                path = os.path.join(folder, "DataFrame.csv")
-                thing.to_csv(path, index=any(thing.index.names))
-                keywords = keywords_of({"color_by": color_by, **options})
-                self._things[name], _ = _core.load(paths_of(path), keywords, self._up)
+                path = pathlib.Path(folder, file_name)
+                path.write_bytes(contents)
+                keywords = keywords_of({**needed, **options})
+                self._things[name] = _core.load_object(os.fsencode(path), keywords, self._up)
             return
         geometry = _objects.geometry_of(thing)
         if color_by is not None or not options.keys() & {"color", "colors", "values"}:

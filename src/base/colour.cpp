@@ -69,12 +69,15 @@ glm::vec4 parse_colour(std::string_view text) {
   if (text.starts_with('#')) return parse_hex(text);
   if (text.find(',') != std::string_view::npos) return parse_triple(text);
   // The values are those of CSS.
-  constexpr std::array<unsigned long, 11> values{0x000000, 0xFFFFFF, 0x808080, 0x808080,
-                                                 0xC0C0C0, 0xFF0000, 0x008000, 0x0000FF,
-                                                 0xFFFF00, 0xFFA500, 0xFFD700};
-  const std::size_t index = find_name("colour", text,
-                                      {"black", "white", "grey", "gray", "silver", "red", "green",
-                                       "blue", "yellow", "orange", "gold", "transparent"});
+  constexpr std::array<unsigned long, 21> values{
+      0x000000, 0xFFFFFF, 0x808080, 0x808080, 0xC0C0C0, 0xFF0000, 0x008000,
+      0x0000FF, 0xFFFF00, 0xFFA500, 0xFFD700, 0x00FFFF, 0xFF00FF, 0x800080,
+      0xFFC0CB, 0xA52A2A, 0x000080, 0x008080, 0x00FF00, 0x808000, 0x800000};
+  const std::size_t index =
+      find_name("colour", text,
+                {"black",  "white",  "grey", "gray",  "silver",  "red",        "green", "blue",
+                 "yellow", "orange", "gold", "cyan",  "magenta", "purple",     "pink",  "brown",
+                 "navy",   "teal",   "lime", "olive", "maroon",  "transparent"});
   return index < values.size() ? from_hex(values[index]) : glm::vec4(0);
 }
 

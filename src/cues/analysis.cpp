@@ -136,6 +136,11 @@ void object_for_display(const Situation& situation, Objections& list) {
                   "the views have too few pixels for it");
 }
 
+bool is_coloured(const Light& light) {
+  const glm::vec3 colour = light.colour * light.intensity;
+  return std::min({colour.r, colour.g, colour.b}) < 0.5F * std::max({colour.r, colour.g, colour.b});
+}
+
 void object_for_scene(const Frame& frame, const Objects& objects, const Situation& situation,
                       const PerTask& tasks, Objections& list) {
   using enum Method;
@@ -207,6 +212,8 @@ void object_for_scene(const Frame& frame, const Objects& objects, const Situatio
                   "the objects' like sizes serve as one");
   list.discourage(std::ranges::all_of(objects.list, &Object::authored), {gooch},
                   "it would replace the model's own colours");
+  list.discourage(std::ranges::any_of(situation.lights, is_coloured), {gooch},
+                  "it would change the colours of the scene's lights");
   list.discourage(std::ranges::none_of(objects.list, &Object::has_normal_map), {bump},
                   "there is no normal map, and invented bumps would mislead");
   list.discourage(!situation.has_named_task && frame.point_count() == 0 && !situation.has_paths,

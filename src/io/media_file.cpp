@@ -11,17 +11,8 @@
 namespace epipole {
 namespace {
 
-// Returns the extension that says the format, which may come before .gz.
-std::string format_of(const std::filesystem::path& path) {
-  return extension_of(extension_of(path) == ".gz" ? path.stem() : path);
-}
-
-bool is_one_of(const std::string& format, std::initializer_list<std::string_view> formats) {
-  return std::ranges::count(formats, format) > 0;
-}
-
 bool names_a_map(const std::string& format) {
-  return is_one_of(format, {".mrc", ".map", ".ccp4", ".rec"});
+  return is_among(format, {".mrc", ".map", ".ccp4", ".rec"});
 }
 
 std::filesystem::path index_of_sog(const std::filesystem::path& path) {
@@ -37,11 +28,11 @@ Scan read_scan(const std::filesystem::path& path, const MediaOptions& options, c
     return extension_of(path) == ".gz" ? read_gzip_file(path) : read_file(path);
   };
   if (format == ".nii") return read_nifti(bytes(), warn);
-  if (is_one_of(format, {".nrrd", ".nhdr"})) return read_nrrd(bytes(), folder_of(path), warn);
-  if (is_one_of(format, {".mha", ".mhd"})) return read_meta_image(bytes(), folder_of(path), warn);
+  if (is_among(format, {".nrrd", ".nhdr"})) return read_nrrd(bytes(), folder_of(path), warn);
+  if (is_among(format, {".mha", ".mhd"})) return read_meta_image(bytes(), folder_of(path), warn);
   if (names_a_map(format)) return read_mrc(bytes());
   if (format == ".vti") return read_vti(bytes(), warn);
-  if (is_one_of(format, {".tif", ".tiff"}))
+  if (is_among(format, {".tif", ".tiff"}))
     return read_tiff_stack(bytes(), options.spacing.has_value(), warn);
   if (!holds_dicom(path) && is_tiff_stack(path))
     return read_tiff_slices(path, options.spacing.has_value(), warn);
@@ -62,9 +53,9 @@ Splats read_capture(const std::filesystem::path& path, const Warn& warn) {
 bool names_a_volume(const std::string& input) {
   const std::string format = format_of(input);
   if (names_a_map(format) ||
-      is_one_of(format, {".nii", ".nrrd", ".nhdr", ".mha", ".mhd", ".vti", ".dcm"}))
+      is_among(format, {".nii", ".nrrd", ".nhdr", ".mha", ".mhd", ".vti", ".dcm"}))
     return true;
-  if (is_one_of(format, {".tif", ".tiff"})) return volumes::is_tiff_stack(input);
+  if (is_among(format, {".tif", ".tiff"})) return volumes::is_tiff_stack(input);
   std::error_code ignored;
   return volumes::holds_dicom(input) ||
          (std::filesystem::is_directory(input, ignored) && volumes::is_tiff_stack(input));
@@ -77,7 +68,7 @@ bool names_splats(const std::string& input) {
     return std::filesystem::is_regular_file(path, ignored) ? peek_file(path, 0, 16'384) : "";
   };
   if (format == ".ply") return splats::declares_splats(start_of(input));
-  return is_one_of(format, {".splat", ".spz", ".sog"}) ||
+  return is_among(format, {".splat", ".spz", ".sog"}) ||
          start_of(index_of_sog(input)).find("\"means\"") != std::string::npos;
 }
 

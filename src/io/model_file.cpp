@@ -21,12 +21,8 @@
 namespace epipole {
 namespace {
 
-bool is_among(const std::string& extension, std::initializer_list<std::string_view> known) {
-  return std::ranges::count(known, extension) > 0;
-}
-
 std::optional<MoleculeFormat> molecule_format_of(const std::filesystem::path& path) {
-  const std::string extension = extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+  const std::string extension = format_of(path);
   if (is_among(extension, {".pdb", ".ent"})) return MoleculeFormat::pdb;
   if (is_among(extension, {".cif", ".mmcif"})) return MoleculeFormat::mmcif;
   if (extension.starts_with(".pdb") && parse_number(extension.substr(4)))
@@ -45,7 +41,8 @@ struct UsedOptions {
   bool voxels = false;
   bool molecule = false;
   Box cropped_box{};
-  Legend categories{};
+  /// Later tables keep the colours of these categories.
+  std::vector<std::string> categories{};
 };
 
 void warn_of_unused(const DataOptions& options, const UsedOptions& used, const Warn& warn) {
@@ -60,6 +57,8 @@ void warn_of_unused(const DataOptions& options, const UsedOptions& used, const W
   }
   if (!options.label_by.empty() && !used.columns)
     report(warn, "--label-by is unused, as no table is read here");
+  if (!options.categories.empty() && used.categories.empty())
+    report(warn, "--categories is unused, as no table is coloured by a column of them");
   if (!used.molecule &&
       (!options.assembly.empty() || options.molecule_style != MoleculeStyle::automatic))
     report(warn, "no molecule is read here, so the options for molecules are unused");
@@ -119,7 +118,7 @@ class Loader {
   }
 
  private:
-  [[nodiscard]] bool is_demo() const { return lower_case(input_).starts_with("demo:"); }
+  [[nodiscard]] bool is_demo() const { return names_a_demo(input_); }
 
   // Notes which options the cloud uses.
   Cloud noted(Cloud cloud) {
@@ -167,10 +166,12 @@ class Loader {
         fail("this is an Esri grid; 'gdal_translate -of XYZ' makes a table of points of it");
       if (is_edge_table(text))
         fail("it has edges; name the table of their nodes, with id, x, y and z, beside it");
-      return read_point_table(text, options_, !edge_tables_.empty(), extension_of(input_) == ".pts",
-                              collect_, used_.categories);
+      DataOptions own = options_;
+      if (!used_.categories.empty()) own.categories = used_.categories;
+      return read_point_table(text, own, !edge_tables_.empty(), extension_of(input_) == ".pts",
+                              collect_);
     });
-    used_.categories = points.cloud.legend;
+    if (!points.cloud.legend.categories.empty()) used_.categories = points.cloud.legend.categories;
     // A row that was left out may be why an edge finds no node.
     pass_warnings_to(warn);
     for (const std::string& edges : edge_tables_)
@@ -288,7 +289,7 @@ std::vector<Model> load_models(Scene& scene, const std::vector<std::string>& inp
     if (loader.points() != nullptr) clouds.push_back(loader.points());
   }
   fit_plots(clouds, options, warn);
-  share_colours(clouds, shared);
+  share_colours(clouds, shared, warn);
   for (std::size_t i = 0; i < files.size(); ++i) {
     const auto [entry, is_new] =
         loaders.try_emplace(i, files[i].first, files[i].second, options, used);

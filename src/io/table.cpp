@@ -58,6 +58,31 @@ std::vector<std::string> keys_of(Table::Cells cells) {
   return keys;
 }
 
+// Returns true if the row's numbers are years in rising order, and follow a word.
+bool lists_years(Table::Cells cells) {
+  std::size_t count = 0;
+  double last = 1700;
+  for (const std::string_view cell : cells) {
+    const std::optional<double> year = parse_number(cell);
+    if (!year) continue;
+    if (cell.size() != 4 || *year <= std::exchange(last, *year) || *year > 2200) return false;
+    ++count;
+  }
+  return count > 1 && !is_numeric(cells[0]);
+}
+
+// Returns true if a row that holds some numbers is the header of the row below all the same.
+bool heads_with_numbers(Table::Cells cells, Table::Cells below) {
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+  for (std::size_t i = 0; i < std::min(cells.size(), below.size()); ++i) {
+    if (!is_numeric(below[i])) continue;
+    ++numbers;
+    words += is_numeric(cells[i]) || is_missing(cells[i]) ? 0 : 1;
+  }
+  return 2 * words > numbers || (lists_years(cells) && !lists_years(below));
+}
+
 }  // namespace
 
 Table::Table(std::string_view text, const IsHeader& is_header) : text_(without_utf8_mark(text)) {
@@ -140,7 +165,23 @@ void Table::find_numbers() {
     return true;
   });
   first_line_ = start;
+  if (header_.empty() && separator_ != ' ') find_header_with_numbers();
   width_ = std::max(width_, header_.size());
+}
+
+void Table::find_header_with_numbers() {
+  std::vector<std::string> above;
+  split_rows(text_, separator_, false, [&](std::size_t line, Cells cells) {
+    if (filled(cells) == 0) return true;
+    if (line >= first_line_ && above.size() >= width_ &&
+        heads_with_numbers(std::vector<std::string_view>(above.begin(), above.end()), cells)) {
+      header_ = above;
+      first_line_ = line;
+      return false;
+    }
+    above.assign(cells.begin(), cells.begin() + filled(cells));
+    return line <= first_line_;
+  });
 }
 
 // R's write.table puts a quoted name before each row, and none above those. Without the quotes, it

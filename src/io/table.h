@@ -44,6 +44,8 @@ class Table {
  private:
   bool find_header(const IsHeader& is_header);
   void find_numbers();
+  /// Takes the first row of numbers, or the one above it, for a header such as country,2010,2020.
+  void find_header_with_numbers();
   [[nodiscard]] bool has_row_names() const;
   void find_decimal_marks();
 

@@ -48,6 +48,7 @@ void run(const ServeJob& job, const Warn& warn) {
   Host host(job.host, warn);
   if (!source.start(job.should_stop)) return;
   if (source.up().is_doubtful) report(warn, "{}", source.up().note);
+  warn_of_drawing_options(job.scene, warn);
   std::optional<ViewVolume> volume;
   const Clock::time_point start = Clock::now();
   host.publish(with_room_for_motion(source.frame(), volume));
@@ -86,6 +87,7 @@ RecordReport run(const RecordJob& job, const Warn& warn) {
   RecordReport result;
   if (!source.start(job.should_stop)) return result;
   if (source.up().is_doubtful) report(warn, "{}", source.up().note);
+  warn_of_drawing_options(job.scene, warn);
   outputs.claim(job.output, Naming::typed);
   recorder.add(source.frame(), 0);
   result.frames = 1;

@@ -1,5 +1,6 @@
 #include "display/display_model.h"
 #include "epipole/view.h"
+#include "jobs/inputs/scene_file.h"
 #include "options/option_group.h"
 #include "options/shell_word.h"
 
@@ -29,7 +30,10 @@ std::string command_line_of(const ViewJob& job) {
   std::string options;
   for (std::size_t i = 0; i < table.size(); ++i) {
     const Option& option = table[i];
-    if (!option.get || option.get() == defaults[i].get()) continue;
+    // An option that has its default value may still be needed, to prevail over a scene file.
+    const bool prevails = has_scene_file(job.scene) && option.type != OptionType::flag &&
+                          std::ranges::count(job.scene.stated_options, option.name) > 0;
+    if (!option.get || (option.get() == defaults[i].get() && !prevails)) continue;
     for (const std::string& text : option.get())
       (option.positional.empty() ? options : inputs) += " " + words_for(option, text);
   }

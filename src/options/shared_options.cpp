@@ -132,6 +132,8 @@ void add_data_options(OptionTable& table, SceneOptions& scene) {
       .choices = colour_map_names;
   group.numbers("--color-range,--colour-range", "LOW,HIGH", "The values at the colour map's ends",
                 MEMBER(scene.data.colour_range));
+  group.words("--categories", "A,B,...", "The categories that get the first colours, in order",
+              MEMBER(scene.data.categories));
   group.number("--point-radius", "LENGTH",
                "The points' radius, in the data's units (default: by their spacing)",
                MEMBER(scene.data.radius), &ranges::point_radius);

@@ -29,8 +29,6 @@ int concurrency_for(int threads) {
                      : tbb::task_arena::automatic;
 }
 
-const Frame& whole_motion_of(const Frame& frame) { return frame.motion ? *frame.motion : frame; }
-
 }  // namespace
 
 FramePipeline::FramePipeline(Display display, const RenderOptions& options, Warn warn,
@@ -72,9 +70,11 @@ void FramePipeline::steer(const Steering& steering) {
   steering_ = steering;
 }
 
-void FramePipeline::set_background(const glm::vec4& colour) {
-  if (std::exchange(options_.background, colour) == colour) return;
-  preparer_.set_background(colour);
+void FramePipeline::set_background(const glm::vec4& colour, const BackdropOptions& backdrop) {
+  if (options_.background == colour && options_.backdrop == backdrop) return;
+  options_.background = colour;
+  options_.backdrop = backdrop;
+  preparer_.set_background(colour, backdrop);
   fit_ = Fit::stale;
 }
 
@@ -115,7 +115,7 @@ Trial FramePipeline::trial() {
 }
 
 void FramePipeline::refit(const Frame& frame, const CameraOptions& camera) {
-  camera_ = FittedCamera(whole_motion_of(frame), targets_.display(), camera, *cpu_, {},
+  camera_ = FittedCamera(frame.whole_motion(), targets_.display(), camera, *cpu_, {},
                          plan().strength(Method::perspective), margins_of(frame));
 }
 
@@ -125,7 +125,7 @@ Margins FramePipeline::margins_of(const Frame& frame) {
 }
 
 void FramePipeline::make_room_for_floors(const Frame& frame) {
-  const Frame& whole = whole_motion_of(frame);
+  const Frame& whole = frame.whole_motion();
   if (!has(plan().methods, Method::chequer) && !has(plan().methods, Method::room)) return;
   const Frame floored = preparer_.with_floors(whole, plan());
   camera_->make_room_for(floored, *cpu_);
@@ -140,8 +140,8 @@ void FramePipeline::fit_and_plan(const Frame& frame, const Warn& warn) {
   fit_ = Fit::stale;
   repeatable_.reset();
   situation_.reset();
-  camera_ = FittedCamera(whole_motion_of(frame), targets_.display(), options_.camera, *cpu_, warn,
-                         1, margins_of(frame));
+  camera_ = FittedCamera(frame.whole_motion(), targets_.display(), options_.camera, *cpu_, warn, 1,
+                         margins_of(frame));
   // There is nothing to plan for until a frame has draws.
   if (frame.draws.empty()) return;
   if (!trials_) {

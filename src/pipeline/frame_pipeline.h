@@ -42,7 +42,7 @@ class FramePipeline {
   /// Sets the steering for the frames that follow.
   void steer(const Steering& steering);
   /// Changes the colour behind the scene, which must be opaque.
-  void set_background(const glm::vec4& colour);
+  void set_background(const glm::vec4& colour, const BackdropOptions& backdrop);
   /// Limits later frames to this part of the picture, with the same framing and cues. Earlier
   /// pictures are freed.
   void restrict_to(const Rect& part);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <string>
@@ -61,5 +62,14 @@ std::string system_error_text();
 
 /// Returns a path's extension with its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
+
+/// Returns the extension that says the format, which may come before .gz.
+inline std::string format_of(const std::filesystem::path& path) {
+  return extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+}
+
+inline bool is_among(const std::string& extension, std::initializer_list<std::string_view> known) {
+  return std::ranges::count(known, extension) > 0;
+}
 
 }  // namespace epipole

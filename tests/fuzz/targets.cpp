@@ -13,6 +13,9 @@
 #include "io/image/heif.h"
 #include "io/image/metadata.h"
 #include "io/photos/jpeg_depth.h"
+#include "jobs/inputs/scene_file.h"
+#include "net/codec/annotation_codec.h"
+#include "scene/validate.h"
 #include "stream_target.h"
 #include "study/design/protocol.h"
 #include "support/folder.h"
@@ -68,6 +71,7 @@ void feed_any_model(std::string_view bytes) {
                            : bytes.starts_with("glTF")  ? "a.glb"
                            : bytes.starts_with("9")     ? "a.xyz"
                            : bytes.starts_with("ATOM")  ? "a.pdb"
+                           : bytes.starts_with("LASF")  ? "a.las"
                                                         : "a.obj";
   feed_model({saved_as(name, bytes.substr(0, end))});
 }
@@ -82,6 +86,26 @@ void feed_medium(std::string_view bytes) {
   const Frame frame = load_still(scene).frame;
   if (frame.voxel_count() + frame.splat_count() > 0)
     Pipeline(Display("quilt", {{"size", "20x20"}, {"grid", "5x1"}})).render(frame);
+}
+
+// The items' files are not opened, as they could be anywhere.
+void feed_scene_file(std::string_view text) {
+  CameraPath path;
+  for (const CameraKey& key : read_scene_file({{saved_as("a.scene.json", text)}}).camera_path)
+    path.add(key, {glm::dvec3(0), glm::dvec3(1)});
+  if (!path.empty()) validate(path.at(path.seconds() / 3));
+}
+
+// A host's annotations are drawn too, as their numbers go straight into the layout.
+void feed_annotations(std::string_view bytes) {
+  const std::string aligned(bytes);
+  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(aligned.data()),
+                                 aligned.size());
+  if (!verifier.VerifyBuffer<wire::Annotations>(nullptr)) return;
+  const Annotations annotations =
+      net::read_annotations(*flatbuffers::GetRoot<wire::Annotations>(aligned.data()));
+  Pipeline(Display("anaglyph", {{"size", "90x70"}}))
+      .render({.annotations = std::make_shared<Annotations>(annotations)});
 }
 
 void feed_recording(std::string_view bytes) {
@@ -117,9 +141,10 @@ void feed_study_file(std::string_view text) {
 
 const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets() {
   static const std::map<std::string, std::function<void(std::string_view)>> targets{
-      {"wire", feed_stream},          {"recording", feed_recording}, {"rules", feed_rules},
-      {"table", feed_tables},         {"model", feed_any_model},     {"study", feed_study_file},
-      {"display", feed_display_file}, {"picture", feed_picture},     {"medium", feed_medium}};
+      {"wire", feed_stream},          {"recording", feed_recording},    {"rules", feed_rules},
+      {"table", feed_tables},         {"model", feed_any_model},        {"study", feed_study_file},
+      {"display", feed_display_file}, {"picture", feed_picture},        {"medium", feed_medium},
+      {"scene", feed_scene_file},     {"annotations", feed_annotations}};
   return targets;
 }
 

@@ -60,6 +60,16 @@ TEST(Axes, HaveTicksWhereTheirValuesAreDrawn) {
   EXPECT_LT(marked, 30);
 }
 
+TEST(Axes, GiveTheValueOfAConstantColumn) {
+  Folder folder;
+  const std::string table =
+      folder.write("a.csv", "mass (kg),time (s),heat (K)\n1,0,293\n9,4,293\n");
+  const Frame frame = load_frame({.inputs = {table}}, {});
+  const Scale& scale = frame.annotations->axes.at(0).scales[2];
+  EXPECT_LT(scale.range.x, scale.range.y);
+  EXPECT_NEAR(scale.place_of(293), 0.5, 1e-9);
+}
+
 TEST(Labels, HaveTheirPointsParallaxAndNeverOverlap) {
   Random random(2);
   Annotations annotations;

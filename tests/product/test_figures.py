@@ -1,5 +1,6 @@
 """Scene files, plots, lidar and molecules, through the command line."""
 
+import ctypes.util
 import json
 import pathlib
 import re
@@ -145,3 +146,75 @@ def test_colouring_by_an_axis_does_not_make_the_rows_numbers_one(render):
     pathlib.Path("a.csv").write_text("n,p,q,r\n1,5,2,3\n2,4,1,2\n3,9,7,8\n4,1,5,6")
     found = render("a.csv", "--color-by", "r")["camera"]
     assert found == render("a.csv", "--color-by", "r", "--columns", "p,q,r")["camera"]
+
+
+def test_no_data_is_left_out_of_a_range_that_is_shared_or_stated(render, epipole):
+    for name, last in ("a", -9999), ("b", 30):
+        values = [*range(10, 20), last]
+        rows = "".join(f"{i},{i * i % 7},{i % 3},{value}\n" for i, value in enumerate(values))
+        pathlib.Path(name + ".csv").write_text("p,q,r,t\n" + rows)
+    assert render("a.csv", "b.csv", "--color-by", "t")["legend"]["range"] == [10, 30]
+    done = epipole("render", "a.csv", "--color-by", "t", "--color-range", "0,50", "--size", "40x30")
+    assert "-9999 is taken to mean no data" in done.stderr
+
+
+def test_plots_side_by_side_share_one_legend(render):
+    for name, text in ("a", "p,q,r,k\n1,2,3,u\n4,1,2,v"), ("b", "p,q,r,k\n2,5,7,w\n3,3,3,U"):
+        pathlib.Path(name + ".csv").write_text(text)
+    both = ["a.csv", "b.csv", "--color-by"]
+    assert render(*both, "k", "--layout", "row")["legend"] == render(*both, "k")["legend"]
+    assert render(*both, "r", "--layout", "row")["legend"]["range"] == [2, 7]
+    alone = render("b.csv", "--color-by", "k", "--categories", "u,v,w")["legend"]
+    assert alone == render(*both, "k")["legend"]
+
+
+def test_a_point_off_a_logarithmic_axis_gets_one_warning_and_a_date_its_own_error(render, epipole):
+    pathlib.Path("a.csv").write_text("p,q,r,day\n1,2,3,2021-03-04\n0,4,5,4.3.2021\n9,5,1,3/4/21")
+    done = epipole("render", "a.csv", "--log", "x", "--size", "40x30", "--json")
+    assert done.stderr.count("warning") == 1 and json.loads(done.stdout)["points"] == 2
+    assert "is a date" in render("a.csv", "--columns", "day,p", fails=True)
+
+
+def test_a_camera_looks_at_a_plots_point_by_its_values(render):
+    pathlib.Path("a.csv").write_text("mass (kg),time (s),speed\n100,0,7\n300,40,9\n200,10,8.5")
+    pathlib.Path("a.scene.json").write_text(json.dumps(
+        {"items": ["a.csv"], "camera_path": [{"time": 0, "look_at": [200, 10, 8.5]}]}))
+    # The plot fills a cube of side 1.
+    assert render("a.scene.json")["camera"]["focal_point"] == pytest.approx([0.5, 0.25, 0.75])
+
+
+def test_coloured_lights_keep_their_colour(render):
+    pathlib.Path("a.obj").write_text("v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 2 0\nf 1 4 2\nf 2 4 3\nf 3 4 1")
+    pathlib.Path("a.scene.json").write_text(json.dumps({
+        "items": ["a.obj"], "lighting": "scene", "background": "black",
+        "lights": [{"color": "red", "direction": [0, -1, -1], "intensity": 0.5}]}))
+    render("a.scene.json")
+    pixels = np.array(Image.open("a.png").convert("RGB"))
+    lit = pixels[pixels.max(axis=2) > 50]
+    assert len(lit) > 2000 and lit[:, 1:].mean() < 2
+
+
+def test_a_recording_names_the_options_of_a_scene_that_it_cannot_hold(epipole):
+    pathlib.Path("a.scene.json").write_text('{"items": ["demo:shapes"], "background": "navy"}')
+    assert "unused: background" in epipole("record", "a.scene.json", "-o", "a.eprec").stderr
+
+
+def test_laz_gives_the_picture_of_its_las_or_else_says_how_to_unpack_it(render):
+    packed = ROOT / "tests/samples/slope.laz"
+    if ctypes.util.find_library("laszip") is None:
+        assert "laszip -i IN.laz -o OUT.las" in render(packed, fails=True)
+        return
+    pictures = []
+    for path in packed, packed.with_suffix(".las"):
+        assert render(path)["points"] == 36
+        pictures.append(pathlib.Path("a.png").read_bytes())
+    assert pictures[0] == pictures[1]
+    pathlib.Path("a.laz").write_bytes(packed.read_bytes()[:-150])
+    assert "cut short" in render("a.laz", fails=True)
+
+
+@pytest.mark.parametrize("header", ["land,2000,2010,2020", "land,mass,speed,2020"])
+def test_a_header_may_have_numbers_for_names(render, header):
+    pathlib.Path("a.csv").write_text(f"Title\n{header}\n\nA,1,2,3\nB,4,1,2\nC,2,5,9\n")
+    report = render("a.csv", "--color-by", "2020")
+    assert (report["points"], report["legend"]["range"]) == (3, [2, 9])

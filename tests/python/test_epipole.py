@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import types
 
 import numpy as np
 import pytest
@@ -385,3 +386,29 @@ def test_a_volume_mesh_shows_its_surface_and_a_saved_scene_gives_the_same_bytes(
     scene.save("a.scene.json", caption="A")
     assert np.array_equal(epipole.render("a.scene.json", size=(200, 150)).array, picture.array)
     assert scene._repr_html_().startswith("<iframe sandbox")
+
+
+def test_a_pandas_table_gives_the_picture_of_its_own_csv_file():
+    pandas = pytest.importorskip("pandas")
+    table = pandas.DataFrame(CLOUD[:60] * [1e-7, 1, 1e9], columns=["a (m)", 'b, "c"', 3])
+    table["kind"] = pandas.Categorical(["x,y", 'say "hi"', None] * 20)
+    table["count"] = pandas.array([*range(59), None], "Int64")
+    table.to_csv("a.csv", index=False)
+    for color_by in "kind", "count":
+        options = {"color_by": color_by, "columns": [1, 2, 3]}
+        scene = epipole.Scene()
+        scene.add("a", table, **options)
+        expected = epipole.render("a.csv", size=(200, 150), **options)
+        assert np.array_equal(scene.render(size=(200, 150)).array, expected.array)
+    with pytest.raises(ValueError, match="^DataFrame.csv: unknown column"):
+        scene.add("a", table, color_by="kine", columns=[1, 2, 3])
+
+
+def test_a_mesh_with_the_fields_of_trimesh_keeps_the_colours_of_its_faces():
+    visual = types.SimpleNamespace(kind="face", face_colors=np.uint8([[255, 0, 0], [0, 0, 255]]))
+    scene = epipole.Scene(up="y")
+    scene.add("a", types.SimpleNamespace(
+        vertices=[[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], faces=[[0, 1, 2], [0, 2, 3]],
+        visual=visual))
+    red, _, blue, _ = scene.render(background="black", aa=1, **QUICK).array.T > 100
+    assert red.sum() > 300 and blue.sum() > 300 and not (red & blue).any()

@@ -134,6 +134,31 @@ TEST_F(Viewing, ExportsWhatIsOnShow) {
   EXPECT_EQ(read_image(folder.path("model_001.png")), model);
 }
 
+TEST_F(Viewing, SavesAndCopiesTheViewOfASceneFileThatHasACameraOfItsOwn) {
+  folder.write("model.obj", pyramid);
+  const std::string fields = R"({"items": ["model.obj"], "camera_azimuth_angle": 30,
+      "camera_zoom_factor": 0.8, "cues": "none", "background": )";
+  folder.write("a.scene.json", fields + R"("navy"})");
+  open("a.scene.json --watch");
+  see(rendered("a.scene.json" + own_size));
+  folder.write("a.scene.json", fields + R"("purple:teal"})");
+  const Image first = rendered("a.scene.json" + own_size);
+  see(first);
+  act("key Left Left");
+  std::string arguments = copied();
+  arguments.erase(arguments.find(" --watch"), 8);
+  const Image turned = rendered(arguments + own_size);
+  ASSERT_NE(turned, first);
+  see(turned, 200);
+  act("key o");
+  await("the saved scene", [&] {
+    // The command above the button takes some lines.
+    for (int y = 170; y < 330; y += 12) click(fmt::format("640 {}", y).c_str());
+    return std::filesystem::exists(folder.path("a_001.scene.json"));
+  });
+  EXPECT_EQ(rendered("a_001.scene.json" + own_size), turned);
+}
+
 TEST_F(Viewing, JudgesTheUpwardAxisOfEachModel) {
   const std::string upright = "v -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nv 0 0 1\n";
   folder.write("z.obj", upright + "f 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n");

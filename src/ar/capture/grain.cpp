@@ -83,7 +83,7 @@ void fill(const glm::dmat3& wanted, const std::vector<glm::dvec3>& gaussians, gl
 }  // namespace
 
 Grain::Grain(const NoiseModel& model)
-    : levels_(model.size() > 1 ? 64 : 1), table_(levels_ * samples, glm::i8vec3(0)) {
+    : levels_(model.size() > 1 ? 64 : 1), table_(levels_ * samples) {
   if (model.empty()) return;
   static const std::vector<glm::dvec3> values = gaussians(samples);
   parallel_rows(levels_, [&](int level) {

@@ -296,9 +296,12 @@ class Finder {
       fail(
           "it has no columns x, y and z, nor three of numbers; --columns names two for a flat "
           "plot, and a table of edges needs the header source,target");
-    if (!table_.header().empty() && numbers.size() > 3)
-      fail("any of {} could be x, y and z; name those with --columns",
-           fmt::join(table_.header(), ", "));
+    if (!table_.header().empty() && numbers.size() > 3) {
+      std::vector<std::string> names(numbers.size());
+      std::ranges::transform(numbers, names.begin(),
+                             [&](std::size_t column) { return table_.header()[column]; });
+      fail("any of {} could be x, y and z; name those with --columns", fmt::join(names, ", "));
+    }
     found_.x = numbers[0];
     found_.y = numbers[1];
     found_.z = numbers[2];

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/binary.h"
+#include "io/data/laz.h"
 #include "io/data/units.h"
 #include "platform/file.h"
 #include "scene/model/colour_maps.h"
@@ -57,16 +58,15 @@ LasUnits units_of_keys(std::string_view keys) {
 
 /// Finds the parts of a LAS file. The offsets are those of the specification's tables.
 struct LasFile {
-  explicit LasFile(std::string_view bytes) {
+  explicit LasFile(const std::filesystem::path& path) : contents(read_file(path)) {
+    const std::string_view bytes = contents;
     if (!bytes.starts_with("LASF")) fail("it does not begin with LASF, so it is no LAS file");
     const bool is_long = bytes.size() > 25 && bytes[25] >= 4;
     if (bytes.size() < (is_long ? 375 : 227)) fail("its header is cut short");
     if (bytes[24] != 1) fail("only version 1 of LAS is read");
-    format = number_at<std::uint8_t>(bytes, 104);
-    if (format >= 64)
-      fail(
-          "this is LAZ; 'pdal translate IN.laz OUT.las' or 'laszip -i IN.laz -o OUT.las' unpacks "
-          "it");
+    // LAZ sets one of the format's two highest bits.
+    const bool is_compressed = number_at<std::uint8_t>(bytes, 104) >= 64;
+    format = number_at<std::uint8_t>(bytes, 104) % 64;
     constexpr std::array<std::size_t, 11> sizes{20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
     stride = number_at<std::uint16_t>(bytes, 105);
     if (format >= sizes.size() || stride < sizes[format])
@@ -76,16 +76,26 @@ struct LasFile {
     if (count == 0) fail("it has no points");
     const std::size_t start =
         std::min<std::size_t>(number_at<std::uint32_t>(bytes, 96), bytes.size());
-    points = bytes.substr(start);
-    if (points.size() / stride < count)
-      fail("it counts {} points but has {}; is the file cut short?", count, points.size() / stride);
-    check_limit(count, limits::vertices, "points");
     scale = number_at<glm::dvec3>(bytes, 131);
     offset = number_at<glm::dvec3>(bytes, 155);
     read_records<std::uint16_t>(bytes.substr(0, start), number_at<std::uint16_t>(bytes, 94));
     if (is_long && number_at<std::uint32_t>(bytes, 243) > 0)
       read_records<std::uint64_t>(bytes, number_at<std::uint64_t>(bytes, 235));
+    points = bytes.substr(start);
+    if (is_compressed) {
+      check_limit(count, limits::vertices, "points");
+      check_limit(count * stride, limits::file_bytes, "bytes of unpacked points");
+      contents = unpack_laz(path, count);
+      points = contents;
+      points.remove_prefix(
+          std::min<std::size_t>(number_at<std::uint32_t>(points, 96), points.size()));
+    }
+    if (points.size() / stride < count)
+      fail("it counts {} points but has {}; is the file cut short?", count, points.size() / stride);
+    check_limit(count, limits::vertices, "points");
   }
+  LasFile(const LasFile&) = delete;
+  LasFile& operator=(const LasFile&) = delete;
 
   template <class Length>
   void read_records(std::string_view bytes, std::size_t at) {
@@ -107,6 +117,7 @@ struct LasFile {
     return std::array<std::size_t, 11>{0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30}[format];
   }
 
+  std::string contents;
   std::size_t format;
   std::size_t stride;
   std::size_t count;
@@ -174,8 +185,7 @@ std::pair<std::string, glm::vec3> class_of(int number) {
 }  // namespace
 
 Cloud import_las(const std::filesystem::path& path, const DataOptions& options, const Warn& warn) {
-  const std::string bytes = read_file(path);
-  const LasFile file(bytes);
+  const LasFile file(path);
   const LasField field = field_for(file, options);
   const auto [horizontal, vertical, in_degrees] = file.units;
   const glm::dvec3 stretch(1, 1, horizontal > 0 && vertical > 0 ? vertical / horizontal : 1);

@@ -10,6 +10,7 @@
 #include "epipole/limits.h"
 #include "io/data/molecule.h"
 #include "io/data/ribbons.h"
+#include "io/natural_order.h"
 #include "scene/model/colour_maps.h"
 
 namespace epipole {
@@ -73,10 +74,10 @@ Cloud coloured_atoms(const Structure& structure, AtomColours colours, bool by_de
     cloud.colours.push_back(category.second);
     if (!is_ligand && categories.size() < limits::labels) categories.insert(std::move(category));
   }
-  for (const auto& [name, colour] : categories) {
-    cloud.legend.categories.push_back(name);
-    cloud.legend.colours.push_back(colour / 255.0F);
-  }
+  for (const auto& [name, colour] : categories) cloud.legend.categories.push_back(name);
+  sort_naturally(cloud.legend.categories);
+  for (const std::string& name : cloud.legend.categories)
+    cloud.legend.colours.push_back(categories[name] / 255.0F);
   return cloud;
 }
 

@@ -1,6 +1,7 @@
 #include "io/data/point_table.h"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/colour.h"
 #include "base/fail.h"
@@ -35,6 +36,20 @@ std::string node_key(std::string_view id) {
   fail("{}", message);
 }
 
+std::string why_no_number(std::string_view cell, std::size_t column) {
+  if (cell.empty()) return fmt::format("column {} is empty", column + 1);
+  if (!is_utf8(cell))
+    return fmt::format("the encoding of column {} is not UTF-8; save the table as CSV UTF-8",
+                       column + 1);
+  const std::string start(cell.substr(0, 40));
+  static const std::regex date(R"(\d+([-/.])\w+\1\d+([ T].*)?|\d+:\d\d.*)");
+  return fmt::format(
+      "'{}' is {}", start,
+      std::regex_match(start, date)
+          ? "a date or a time, but a scale needs plain numbers, such as days from the first"
+          : "not a number");
+}
+
 /// Reads a table's rows into a cloud of points.
 class Reader {
  public:
@@ -45,10 +60,9 @@ class Reader {
         is_graph_(is_graph),
         warn_(warn) {}
 
-  PointTable read(const Legend& earlier) {
-    if (columns_.category) result_.cloud.legend = earlier;
-    for (const std::string& name : earlier.categories)
-      categories_.try_emplace(lower_case(name), categories_.size());
+  PointTable read(const std::vector<std::string>& first_categories) {
+    for (std::size_t i = 0; columns_.category && i < first_categories.size(); ++i)
+      colour_of_category(first_categories[i]);
     std::size_t rows = 0;
     std::size_t unread = 0;
     std::size_t first_unread = 0;
@@ -115,13 +129,7 @@ class Reader {
 
   double number(Table::Cells cells, std::size_t column) {
     const std::optional<double> value = table_.number(cells[column]);
-    if (!value && fault_.empty())
-      fault_ =
-          cells[column].empty() ? fmt::format("column {} is empty", column + 1)
-          : is_utf8(cells[column])
-              ? fmt::format("'{}' is not a number", cells[column].substr(0, 40))
-              : fmt::format("the encoding of column {} is not UTF-8; save the table as CSV UTF-8",
-                            column + 1);
+    if (!value && fault_.empty()) fault_ = why_no_number(cells[column], column);
     return value.value_or(0);
   }
 
@@ -178,20 +186,21 @@ class Reader {
     if (columns_.value) cloud.values.push_back(value);
     if (columns_.rgb) cloud.colours.emplace_back(rgb);
     if (columns_.colour) cloud.colours.push_back(named_colour(cells[*columns_.colour]));
-    if (columns_.category) add_category(cells[*columns_.category]);
+    if (columns_.category) cloud.colours.push_back(colour_of_category(cells[*columns_.category]));
     if (columns_.label) add_label(cells[*columns_.label]);
     return true;
   }
 
-  void add_category(std::string_view name) {
+  // A new category is added to the legend.
+  glm::vec3 colour_of_category(std::string_view name) {
     category_encodings_.add(name);
     if (name.empty()) name = "(blank)";
     const auto [entry, is_new] = categories_.try_emplace(lower_case(name), categories_.size());
-    Cloud& cloud = result_.cloud;
-    cloud.colours.push_back(category_colour(entry->second));
-    if (!is_new || categories_.size() > limits::labels) return;
-    cloud.legend.categories.emplace_back(name.substr(0, limits::text_bytes));
-    cloud.legend.colours.push_back(cloud.colours.back());
+    if (is_new && categories_.size() <= limits::labels) {
+      result_.cloud.legend.categories.emplace_back(name.substr(0, limits::text_bytes));
+      result_.cloud.legend.colours.push_back(category_colour(entry->second));
+    }
+    return category_colour(entry->second);
   }
 
   void add_label(std::string_view text) {
@@ -227,8 +236,8 @@ bool is_edge_table(std::string_view text, const Warn& warn) {
 }
 
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
-                            bool is_leica, const Warn& warn, const Legend& earlier) {
-  return Reader(text, options, is_graph, is_leica, warn).read(earlier);
+                            bool is_leica, const Warn& warn) {
+  return Reader(text, options, is_graph, is_leica, warn).read(options.categories);
 }
 
 void read_edge_table(std::string_view text, PointTable& points) {

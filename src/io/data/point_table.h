@@ -16,9 +16,9 @@ struct PointTable {
 /// Returns true for a table of edges. Warns of a table that is not headed as one, but could be one.
 bool is_edge_table(std::string_view text, const Warn& warn = {});
 
-/// `is_leica` is for a .pts file. The categories of an `earlier` table keep their colours.
+/// `is_leica` is for a .pts file.
 PointTable read_point_table(std::string_view text, const DataOptions& options, bool is_graph,
-                            bool is_leica, const Warn& warn, const Legend& earlier = {});
+                            bool is_leica, const Warn& warn);
 
 /// Adds a table's edges to the cloud. Throws Error for an edge that ends at an unknown node.
 void read_edge_table(std::string_view text, PointTable& points);

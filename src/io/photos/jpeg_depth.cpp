@@ -1,12 +1,11 @@
 #include "io/photos/jpeg_depth.h"
 
-#include <glib.h>
-
 #include <algorithm>
 #include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "io/base64.h"
 #include "io/image/metadata.h"
 #include "io/image/png_chunks.h"
 
@@ -63,21 +62,12 @@ std::string_view container_item(std::string_view jpeg, std::string_view xmp, std
                      static_cast<std::size_t>(length));
 }
 
-std::string from_base64(std::string text) {
-  if (text.size() < 4) return {};
-  std::ranges::replace(text, '\0', ' ');
-  gsize size = 0;
-  g_base64_decode_inplace(text.data(), &size);
-  text.resize(size);
-  return text;
-}
-
 }  // namespace
 
 std::optional<GoogleDepth> google_depth_in(std::string_view jpeg) {
   const std::string xmp = xmp_of(jpeg);
   const std::string_view uri = xmp_property(xmp, "DepthMap:DepthURI");
-  GoogleDepth depth{uri.empty() ? from_base64(std::string(xmp_property(xmp, "GDepth:Data")))
+  GoogleDepth depth{uri.empty() ? from_base64(xmp_property(xmp, "GDepth:Data"))
                                 : std::string(container_item(jpeg, xmp, uri))};
   if (depth.picture.empty()) return std::nullopt;
   const std::string prefix = uri.empty() ? "GDepth:" : "DepthMap:";

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "io/base64.h"
 #include "io/binary.h"
 #include "io/gzip.h"
 #include "io/volumes/readers.h"
@@ -55,16 +56,6 @@ std::vector<Element> elements_of(std::string_view xml) {
   if (g_markup_parse_context_parse(context.get(), xml.data(), std::ssize(xml), nullptr) == 0)
     fail("its XML is damaged");
   return elements;
-}
-
-// GLib goes on past padding, so a header and its data may be encoded apart, as VTK does.
-std::string decoded(std::string_view base64) {
-  std::string bytes(base64.size() / 4 * 3 + 3, '\0');
-  gint state = 0;
-  guint saved = 0;
-  bytes.resize(g_base64_decode_step(base64.data(), base64.size(),
-                                    reinterpret_cast<guchar*>(bytes.data()), &state, &saved));
-  return bytes;
 }
 
 // An array begins with its length, or with the lengths of its compressed blocks.
@@ -135,11 +126,11 @@ Scan read_vti(std::string_view bytes, const Warn& warn) {
     scan.channels.push_back(
         named("AppendedData").value("encoding") == "raw"
             ? grid_of_array(rest, file, layout)
-            : grid_of_array(decoded(rest.substr(0, rest.find('<'))), file, layout));
+            : grid_of_array(from_base64(rest.substr(0, rest.find('<'))), file, layout));
   } else {
     scan.channels.push_back(array.value("format") == "ascii"
                                 ? grid_of_text(array.text, layout)
-                                : grid_of_array(decoded(array.text), file, layout));
+                                : grid_of_array(from_base64(array.text), file, layout));
   }
   const std::vector<double> direction = image.numbers("Direction", 9, "1 0 0 0 1 0 0 0 1");
   const std::vector<double> spacing = image.numbers("Spacing", 3, "1 1 1");

@@ -3,6 +3,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <map>
+#include <set>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -14,8 +15,6 @@
 
 namespace epipole {
 namespace {
-
-const Frame& all_moments_of(const Frame& frame) { return frame.motion ? *frame.motion : frame; }
 
 Box bounds_after(const glm::dmat4& matrix, Frame frame) {
   transform_frame(matrix, frame);
@@ -72,6 +71,7 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
     if (shares_clock) item.options.time.reset();
     load(item, moves || shares_clock, warn, is_alone ? camera : CameraOptions{});
   }
+  share_legends(composition.items);
   if (!is_alone || lower_case(scene.up) != "auto") up_ = {stated_up_axis({.up = scene.up})};
   const SceneItem& first = composition.items[0];
   is_plain_ = is_alone && parts_[0].scene && parts_[0].held_time == options.time &&
@@ -83,7 +83,7 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
   std::vector<Frame> moments;
   for (Part& part : parts_) {
     if (part.scene) part.first = part.scene->at(part.held_time.value_or(0));
-    moments.push_back(all_moments_of(part.first));
+    moments.push_back(part.first.whole_motion());
   }
   place(composition);
   if (path_.seconds() > 0) seconds_ = path_.seconds();
@@ -109,6 +109,42 @@ void ComposedScene::load(const SceneItem& item, bool moves, const Warn& warn,
   cameras_.insert(cameras_.end(), scene.cameras().begin(), scene.cameras().end());
 }
 
+// A table's values are not kept, so one whose colours must change is read again.
+void ComposedScene::share_legends(const std::vector<SceneItem>& items) {
+  std::map<std::string, std::vector<std::pair<std::size_t, Legend>>> groups;
+  for (std::size_t i = 0; items.size() > 1 && i < items.size(); ++i) {
+    const SceneOptions& options = items[i].options;
+    if (options.data.colour_range || !std::ranges::all_of(options.inputs, names_a_table)) continue;
+    const auto annotations = parts_[i].scene->at(0).annotations;
+    if (!annotations || annotations->legends.size() != 1) continue;
+    const Legend& legend = annotations->legends[0];
+    // The heights of scans have nothing to do with each other.
+    if (annotations->shows_legends || !options.data.colour_by.empty())
+      groups[fmt::format("{}{}", legend.categories.empty(), lower_case(legend.scale.title))]
+          .emplace_back(i, legend);
+  }
+  for (const auto& [title, group] : groups) {
+    glm::dvec2 range(infinity, -infinity);
+    std::vector<std::string> categories;
+    std::set<std::string> known;
+    for (const auto& [index, legend] : group) {
+      range = {std::min(range.x, legend.scale.range.x), std::max(range.y, legend.scale.range.y)};
+      for (const std::string& name : legend.categories) {
+        if (known.size() < limits::labels && known.insert(lower_case(name)).second)
+          categories.push_back(name);
+      }
+    }
+    if (std::ranges::all_of(group, [&](const auto& one) { return one.second == group[0].second; }))
+      continue;
+    for (const auto& [index, legend] : group) {
+      SceneOptions options = items[index].options;
+      options.data.categories = categories;
+      if (categories.empty() && range.x < range.y) options.data.colour_range = range;
+      parts_[index].scene.emplace(options, false, Warn{});
+    }
+  }
+}
+
 void ComposedScene::place(const Composition& composition) {
   const SceneOptions& scene = composition.scene;
   const glm::dmat3 upright = world_from_model(up_.axis);
@@ -117,13 +153,13 @@ void ComposedScene::place(const Composition& composition) {
     Part& part = parts_[i];
     double scale = item.scale;
     if (item.size || scene.equal_size) {
-      const glm::dvec3 size = bounds_after(glm::dmat4(1), all_moments_of(part.first)).size();
+      const glm::dvec3 size = bounds_after(glm::dmat4(1), part.first.whole_motion()).size();
       if (const double longest = std::max({size.x, size.y, size.z}); longest > 0)
         scale *= item.size.value_or(1) / longest;
     }
     part.place = glm::dmat4(upright * glm::mat3_cast(glm::dquat(glm::radians(item.rotation))) *
                             glm::transpose(upright) * scale);
-    part.bounds = bounds_after(part.place, all_moments_of(part.first));
+    part.bounds = bounds_after(part.place, part.first.whole_motion());
   }
   if (scene.layout != Layout::none) lay_out(scene.layout);
   Box whole;
@@ -146,8 +182,10 @@ void ComposedScene::place(const Composition& composition) {
     light.direction = upright * light.direction;
     lights_.push_back(light);
   }
+  Frame placed{.annotations = parts_.size() == 1 ? parts_[0].first.annotations : nullptr};
+  transform_annotations(parts_[0].place, placed);
   for (CameraKey key : composition.camera_path) {
-    if (key.focal_point) key.focal_point = upright * *key.focal_point;
+    if (key.focal_point) key.focal_point = place_in(placed, up_.axis, *key.focal_point, "look_at");
     path_.add(key, key.item.empty() ? whole : named[key.item]);
   }
 }

@@ -37,6 +37,8 @@ class ComposedScene {
   };
 
   void load(const SceneItem& item, bool moves, const Warn& warn, const CameraOptions& camera);
+  /// Gives one legend to the tables that are coloured by columns of one name.
+  void share_legends(const std::vector<SceneItem>& items);
   void place(const Composition& composition);
   void lay_out(Layout layout);
   /// Places a frame for each part, and makes one of them.

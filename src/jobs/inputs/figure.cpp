@@ -10,7 +10,7 @@ namespace {
 
 Axes axes_of_frame(const Frame& frame, const glm::dmat4& world_from_model,
                    const std::string& unit) {
-  const Box bounds = FramedPoints(frame.motion ? *frame.motion : frame, false).bounds();
+  const Box bounds = FramedPoints(frame.whole_motion(), false).bounds();
   const std::string ending = unit.empty() ? "" : " (" + unit + ")";
   Axes axes = axes_around(bounds.transformed(glm::transpose(world_from_model)),
                           {"x" + ending, "y" + ending, "z" + ending});
@@ -54,18 +54,21 @@ void transform_annotations(const glm::dmat4& matrix, Frame& frame) {
   frame.annotations = std::move(moved);
 }
 
+glm::dvec3 place_in(const Frame& frame, const std::string& up, const glm::dvec3& given,
+                    const std::string& what) {
+  const Axes* const plot = frame.annotations ? frame.annotations->plot() : nullptr;
+  const glm::dvec3 place = plot != nullptr ? plot->place_of(given) : world_from_model(up) * given;
+  if (!is_finite(place)) fail<OptionError>("{} has no place on these axes", what);
+  return place;
+}
+
 void annotate(const FigureOptions& options, const std::string& up, const Warn& warn, Frame& frame) {
   if (options == FigureOptions{}) return;
   Annotations own = frame.annotations ? *frame.annotations : Annotations{};
   const glm::dmat4 turn(world_from_model(up));
   std::vector<Label> labels = options.labels;
-  for (Label& label : labels) {
-    const bool is_plot = own.axes.size() == 1 && own.shows_axes;
-    label.position =
-        is_plot ? own.axes[0].place_of(label.position) : transform_point(turn, label.position);
-    if (!is_finite(label.position))
-      fail<OptionError>("the label '{}' has no place on these axes", label.text);
-  }
+  for (Label& label : labels)
+    label.position = place_in(frame, up, label.position, "the label '" + label.text + "'");
   own.labels.insert(own.labels.begin(), labels.begin(), labels.end());
   if (!options.caption.empty()) own.caption = options.caption;
   if (!options.unit.empty()) own.unit = options.unit;

@@ -1,5 +1,7 @@
 #include "jobs/inputs/scene_file.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/address.h"
@@ -9,6 +11,7 @@
 #include "jobs/inputs/scene_keywords.h"
 #include "jobs/inputs/scene_setup.h"
 #include "platform/file.h"
+#include "scene/model/demo.h"
 #include "scene/validate.h"
 
 namespace epipole {
@@ -191,8 +194,7 @@ class SceneReader {
         const std::string name = text_in(part);
         if (name.empty() || is_address(name) || names_a_scene(name))
           fail("'{}' is not a model's file; a scene holds no hosts and no other scenes", name);
-        options.inputs.push_back(lower_case(name).starts_with("demo:") ? name
-                                                                       : (folder_ / name).string());
+        options.inputs.push_back(names_a_demo(name) ? name : (folder_ / name).string());
       }
     };
     const auto read_rotation = [&](const Json& value) {
@@ -234,6 +236,19 @@ Composition read_scene_file(const SceneOptions& scene) {
 
 RenderOptions with_scene_file(const SceneOptions& scene, const RenderOptions& options) {
   return has_scene_file(scene) ? SceneReader(scene, options).options() : options;
+}
+
+void state_changes(const RenderOptions& files, const RenderOptions& users, SceneOptions& scene) {
+  for (const std::string& name : SceneKeywords({}, files).names_unlike(SceneKeywords({}, users)))
+    scene.stated_options.push_back(name);
+}
+
+void warn_of_drawing_options(const SceneOptions& scene, const Warn& warn) {
+  const std::vector<std::string> names =
+      SceneKeywords({}, with_scene_file(scene, {})).names_unlike(SceneKeywords({}, {}));
+  if (!names.empty())
+    report(warn, "{}: each display chooses these for itself, so they are unused: {}",
+           scene.inputs[0], keyword_for(fmt::format("{}", fmt::join(names, ","))));
 }
 
 }  // namespace epipole

@@ -40,4 +40,11 @@ Composition read_scene_file(const SceneOptions& scene);
 /// Returns the options with those of the scene's file, if it has one. Throws as above.
 RenderOptions with_scene_file(const SceneOptions& scene, const RenderOptions& options);
 
+/// Marks in `scene` each option that differs between the file's and the user's, so that it prevails
+/// over the file even where it has its default value.
+void state_changes(const RenderOptions& files, const RenderOptions& users, SceneOptions& scene);
+
+/// Warns if the scene's file has options for drawing, which a host or a recording cannot carry.
+void warn_of_drawing_options(const SceneOptions& scene, const Warn& warn);
+
 }  // namespace epipole

@@ -81,7 +81,11 @@ SceneKeywords::SceneKeywords(const SceneOptions& scene, const RenderOptions& opt
   arguments_.job.scene = scene;
   arguments_.job.options = options;
   for (std::size_t i = 0; i < table_.size(); ++i) {
-    if (table_[i].get() == defaults[i] &&
+    // A file's angles and zoom would move the camera on from the user's position.
+    const bool is_replaced = options.camera.position &&
+                             (table_[i].name.starts_with("camera-") || table_[i].name == "focus") &&
+                             table_[i].name != "camera-index" && table_[i].type != OptionType::flag;
+    if (table_[i].get() == defaults[i] && !is_replaced &&
         std::ranges::count(scene.stated_options, table_[i].name) == 0)
       continue;
     users_.push_back(table_[i].name);
@@ -109,6 +113,14 @@ void SceneKeywords::set(const std::string& keyword, const Json& value,
   }
   const std::string message = unknown_name("field", keyword, own_fields);
   fail("{}", message.substr(0, message.rfind(" (known: ")));
+}
+
+std::vector<std::string> SceneKeywords::names_unlike(const SceneKeywords& other) const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < table_.size(); ++i) {
+    if (table_[i].get() != other.table_[i].get()) names.push_back(table_[i].name);
+  }
+  return names;
 }
 
 Json SceneKeywords::users_options(const std::filesystem::path& folder) const {

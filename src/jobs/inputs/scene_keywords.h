@@ -11,6 +11,7 @@ namespace epipole {
 class SceneKeywords {
  public:
   /// What `scene` and `options` have changed from the defaults, or have stated, is the user's.
+  /// So is the whole camera, if they give its position.
   SceneKeywords(const SceneOptions& scene, const RenderOptions& options);
   SceneKeywords(const SceneKeywords&) = delete;
   SceneKeywords& operator=(const SceneKeywords&) = delete;
@@ -25,6 +26,8 @@ class SceneKeywords {
 
   /// Returns the user's options by their keywords, with paths that count from `folder`.
   [[nodiscard]] Json users_options(const std::filesystem::path& folder) const;
+  /// Returns the names of the options that have other values there.
+  [[nodiscard]] std::vector<std::string> names_unlike(const SceneKeywords& other) const;
 
  private:
   WithDisplay<AdviceJob> arguments_;

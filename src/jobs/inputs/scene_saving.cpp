@@ -7,6 +7,7 @@
 #include "jobs/inputs/composed_scene.h"
 #include "jobs/inputs/input_source.h"
 #include "jobs/inputs/scene_keywords.h"
+#include "scene/model/demo.h"
 
 namespace epipole {
 namespace {
@@ -14,13 +15,13 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string input_from(const fs::path& folder, const std::string& input) {
-  return lower_case(input).starts_with("demo:") ? input : path_from(folder, input);
+  return names_a_demo(input) ? input : path_from(folder, input);
 }
 
 // Returns a valid scene file's object, or one of its items, with paths that count from `to`.
 Json rebased(const Json& object, const fs::path& from, const fs::path& to) {
   const auto rebase = [&](const std::string& name) {
-    return input_from(to, lower_case(name).starts_with("demo:") ? name : (from / name).string());
+    return input_from(to, names_a_demo(name) ? name : (from / name).string());
   };
   if (object.is_string()) return rebase(object);
   Json result = Json::object();
@@ -76,6 +77,7 @@ void save_scene(const std::string& path, const SceneOptions& scene, const Render
     file[option.key()] = option.value();
     if (option.value().is_null()) file.erase(option.key());
   }
+  if (options.camera.position) file.erase("camera_path");
   file["version"] = 1;
 
   const std::string recording = fs::path(path).replace_extension(recording_extension);

@@ -41,9 +41,9 @@ class JobText {
 
   void put(const DataOptions& options) {
     const auto& [columns, colour_by, colour_map, colour_range, radius, crease_angle, variant, media,
-                 logarithmic, plot_shape, label_by, molecule_style, assembly] = options;
+                 logarithmic, plot_shape, label_by, molecule_style, assembly, categories] = options;
     add(logarithmic, static_cast<int>(plot_shape), label_by, static_cast<int>(molecule_style),
-        assembly);
+        assembly, categories);
     add(columns, colour_by, colour_map, colour_range, radius, crease_angle, variant);
     const auto& [transfer, mode, iso_value, window, crop, clip, spacing, series, keeps_axes] =
         media;

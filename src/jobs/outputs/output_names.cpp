@@ -11,6 +11,7 @@
 #include "jobs/outputs/linear_packer.h"
 #include "jobs/outputs/page_display.h"
 #include "platform/file.h"
+#include "scene/model/demo.h"
 
 namespace epipole {
 
@@ -28,7 +29,7 @@ bool is_default(const std::string& output) {
 std::string stem_of(const SceneOptions& scene) {
   const std::string input = scene.inputs.empty() ? "scene" : scene.inputs.front();
   if (is_address(input)) return "stream";
-  if (lower_case(input).starts_with("demo:")) return input.substr(5);
+  if (names_a_demo(input)) return input.substr(5);
   // A scan or a capture may be a folder.
   const fs::path path = fs::absolute(input).lexically_normal();
   const fs::path stem = path.has_filename() && path.filename() != "meta.json"

@@ -65,7 +65,10 @@ class FramePreparer {
   /// Adds draws that get no depth cues, for views that are `rows` pixels high.
   void add_overlay(const std::vector<Draw>& overlay, int rows, PreparedFrame& prepared);
 
-  void set_background(const glm::vec4& colour) { options_.background = colour; }
+  void set_background(const glm::vec4& colour, const BackdropOptions& backdrop) {
+    options_.background = colour;
+    backdrops_ = BackdropPictures(backdrop);
+  }
 
  private:
   [[nodiscard]] glm::vec4 background() const;

@@ -37,8 +37,8 @@ void Overlay::add(const Segment& segment, std::vector<Row>& rows) {
 void Overlay::add(const Sprite& sprite, std::vector<Row>& rows) {
   const Image& picture = *sprite.picture;
   const std::size_t stride = picture.width() + cpu::max_lanes;
-  const auto [entry, is_new] = padded_.try_emplace(
-      &picture, stride * picture.height() + cpu::max_lanes, Rgba8{0, 0, 0, 0});
+  const auto [entry, is_new] =
+      padded_.try_emplace(&picture, stride * picture.height() + cpu::max_lanes, Rgba8{0, 0, 0, 0});
   Rgba8* const padded = &entry->second[cpu::max_lanes];
   for (int y = 0; is_new && y < picture.height(); ++y)
     std::copy_n(picture.row(y), picture.width(), padded + y * stride);

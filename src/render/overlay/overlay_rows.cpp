@@ -58,7 +58,8 @@ HWY_INLINE Mask lie_within(Ints columns, int first, int end) {
 }
 
 HWY_INLINE int column_within(float x, int first, int end) {
-  return static_cast<int>(std::min(std::max(x, static_cast<float>(first)), static_cast<float>(end)));
+  return static_cast<int>(
+      std::min(std::max(x, static_cast<float>(first)), static_cast<float>(end)));
 }
 
 HWY_INLINE void copy_run(const RowUnder& under, const Run run, Rgba8* pixels) {

@@ -55,8 +55,8 @@ struct RowUnder {
   Rgba8 blank;
 };
 
-/// Writes a run of the view to `out`, with the overlay over it. Returns `drawn`, widened by what the
-/// overlay may have changed. `out` is a whole row, and is padded by a vector.
+/// Writes a run of the view to `out`, with the overlay over it. Returns `drawn`, widened by what
+/// the overlay may have changed. `out` is a whole row, and is padded by a vector.
 Run blend(const OverlayRow& row, const RowUnder& under, const Run& run, Rgba8* out);
 
 }  // namespace epipole

@@ -80,21 +80,23 @@ glm::dvec2 range_of(std::size_t count, Value value) {
   return range;
 }
 
-// Returns the values at the ends of the colour map, and sets `no_data` if a value stands for that.
+// Returns the value that stands for no data, or else NaN. `range` is that of all finite values.
 template <class Value>
-glm::dvec2 usual_range(std::size_t count, Value stated, bool is_log, double& no_data,
-                       const Warn& warn) {
+double no_data_among(std::size_t count, Value stated, glm::dvec2 range, const Warn& warn) {
+  const auto mark = find_no_data_mark({count, stated}, range);
+  if (mark) report(warn, "{:g} is taken to mean no data, and is drawn grey", *mark);
+  return mark.value_or(std::nan(""));
+}
+
+// Returns the values at the ends of the colour map. `range` is as above.
+template <class Value>
+glm::dvec2 usual_range(std::size_t count, Value stated, glm::dvec2 range, bool is_log,
+                       double no_data, const Warn& warn) {
   const auto value = [&](std::size_t i) {
     const double one = stated(i);
     return one == no_data || (is_log && one <= 0) ? std::nan("") : one;
   };
-  glm::dvec2 range = range_of(count, stated);
-  const auto mark = find_no_data_mark({count, stated}, range);
-  if (mark) {
-    no_data = *mark;
-    report(warn, "{:g} is taken to mean no data, and is drawn grey", no_data);
-  }
-  if (mark || is_log) range = range_of(count, value);
+  if (!std::isnan(no_data) || is_log) range = range_of(count, value);
   // On a logarithmic scale, far values are what is expected.
   if (const auto outliers = is_log ? std::nullopt : find_outliers({count, value}, range)) {
     range = {outliers->bounds.low.x, outliers->bounds.high.x};
@@ -112,9 +114,10 @@ template <class Value, class Convert>
 auto mapped(std::size_t count, Value stated, const DataOptions& options, double start,
             const Convert& convert, Legend& legend, const Warn& warn) {
   const bool is_log = is_logarithmic(options, 3);
-  double no_data = std::nan("");
-  glm::dvec2 range = options.colour_range ? *options.colour_range
-                                          : usual_range(count, stated, is_log, no_data, warn);
+  glm::dvec2 range = range_of(count, stated);
+  const double no_data = no_data_among(count, stated, range, warn);
+  range = options.colour_range ? *options.colour_range
+                               : usual_range(count, stated, range, is_log, no_data, warn);
   legend = {{legend.scale.title, range, is_log}};
   const ColourMap map(options.colour_map);
   for (int i = 0; i <= 32 && std::isfinite(range.y - range.x); ++i) {
@@ -194,7 +197,24 @@ std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
       warn);
 }
 
+glm::dvec2 shared_range(const std::vector<Cloud*>& clouds, const DataOptions& options,
+                        const Warn& warn) {
+  std::vector<double> all;
+  for (const Cloud* const cloud : clouds) {
+    const std::vector<double>& values = cloud->values;
+    const auto own = [&](std::size_t i) { return values[i]; };
+    // Each table may have a mark of its own, and warns of it when it is coloured.
+    std::ranges::remove_copy(values, std::back_inserter(all),
+                             no_data_among(values.size(), own, range_of(values.size(), own), {}));
+  }
+  const auto value = [&](std::size_t i) { return all[i]; };
+  const glm::dvec2 range = range_of(all.size(), value);
+  return usual_range(all.size(), value, range, is_logarithmic(options, 3),
+                     no_data_among(all.size(), value, range, {}), warn);
+}
+
 void validate(const DataOptions& options) {
+  check_limit(options.categories.size(), limits::labels, "categories");
   validate(options.media);
   check_option(options.crease_angle.value_or(0), ranges::crease_angle);
   if (!options.columns.empty() && options.columns.size() != 3 && options.columns.size() != 2)

@@ -58,6 +58,10 @@ std::vector<float> places_in_colour_map(std::span<const glm::dvec3> positions,
                                         std::span<const double> values, const DataOptions& options,
                                         Legend& legend, const Warn& warn);
 
+/// Returns the range for the colours of all these clouds' values. It may be empty.
+glm::dvec2 shared_range(const std::vector<Cloud*>& clouds, const DataOptions& options,
+                        const Warn& warn);
+
 /// Returns the middle of most of the finite positions, even if a few lie far from the rest.
 glm::dvec3 middle_of(std::span<const glm::dvec3> positions);
 

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "epipole/limits.h"
 #include "scene/geometry/bounds.h"
+#include "scene/geometry/geometry.h"
 #include "scene/geometry/media.h"
 #include "scene/validate.h"
 
@@ -113,10 +114,7 @@ Mesh cropped_mesh(Mesh mesh, const Planes& planes) {
     mesh.indices.resize(mesh.positions.size());
     std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
   }
-  const std::size_t corner_count = mesh.primitive == Primitive::triangles ? 3
-                                   : mesh.primitive == Primitive::lines   ? 2
-                                                                          : 1;
-  for (const glm::vec4& plane : planes) cut_primitives(plane, corner_count, mesh);
+  for (const glm::vec4& plane : planes) cut_primitives(plane, geometry_of(mesh).corners, mesh);
   return mesh;
 }
 

@@ -76,13 +76,34 @@ void check_titles(const std::vector<Cloud*>& plots) {
   }
 }
 
+bool is_on_scale(const glm::dvec3& position, glm::bvec3 is_log) {
+  return !glm::any(glm::lessThanEqual(position, glm::dvec3(0)) && is_log);
+}
+
+// Leaves out the points that a logarithmic axis has no place for. A graph's are left to the mesh's
+// repair, which also drops their edges.
+void drop_points_off_scale(Cloud& cloud, glm::bvec3 is_log) {
+  if (!cloud.edges.empty() || !glm::any(is_log)) return;
+  const auto drop_from = [&](auto& values) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (is_on_scale(cloud.positions[i], is_log)) values[kept++] = values[i];
+    }
+    values.resize(kept);
+  };
+  drop_from(cloud.colours);
+  drop_from(cloud.values);
+  drop_from(cloud.normals);
+  drop_from(cloud.radii);
+  drop_from(cloud.positions);
+}
+
 Box box_of_values(const std::vector<Cloud*>& tables, glm::bvec3 is_log, const Warn& warn) {
   Box box;
   std::size_t left_out = 0;
   for (const Cloud* const cloud : tables) {
     for (const glm::dvec3& position : cloud->positions) {
-      const glm::dvec3 checked = glm::mix(glm::dvec3(1), position, is_log);
-      if (std::min({checked.x, checked.y, checked.z}) <= 0) {
+      if (!is_on_scale(position, is_log)) {
         ++left_out;
       } else if (is_finite(position)) {
         box.add(position);
@@ -92,9 +113,21 @@ Box box_of_values(const std::vector<Cloud*>& tables, glm::bvec3 is_log, const Wa
   if (left_out > 0 && box.empty())
     fail<OptionError>("--log needs values above 0, but there are none");
   if (left_out > 0)
-    report(warn, "a logarithmic axis has no place for {} points, as they are not above 0",
-           left_out);
+    report(warn, "a logarithmic axis needs values above 0, so it leaves out {} point{}", left_out,
+           left_out == 1 ? "" : "s");
   return box;
+}
+
+// Gives some length to the axis of a column that has only one value, so that the value shows.
+// A lone point stays where it is.
+void widen_constant_columns(const TableAxes& axes, Box& box) {
+  if (box.low == box.high) return;
+  for (int k = 0; k < 3; ++k) {
+    if (box.size()[k] > 0 || axes.titles[k].empty()) continue;
+    const double margin = box.low[k] == 0 ? 1 : 0.05 * std::abs(box.low[k]);
+    box.low[k] -= margin;
+    box.high[k] += margin;
+  }
 }
 
 }  // namespace
@@ -106,13 +139,16 @@ void fit_plots(const std::vector<Cloud*>& clouds, const DataOptions& options, co
                           is_logarithmic(options, 2));
   const bool is_asked = glm::any(is_log) || options.plot_shape == PlotShape::cube;
   if (tables.empty() && is_asked) report(warn, "only a table's axes can be scaled or logarithmic");
-  const Box values = box_of_values(tables, is_log, warn);
+  Box values = box_of_values(tables, is_log, warn);
   if (values.empty() || !is_finite(values.size() * 2.0)) return;
   TableAxes own = *tables[0]->table_axes;
   own.is_plot = is_asked || std::ranges::all_of(tables, [](const Cloud* cloud) {
                   return cloud->table_axes->is_plot;
                 });
-  if (own.is_plot) check_titles(tables);
+  if (own.is_plot) {
+    check_titles(tables);
+    widen_constant_columns(own, values);
+  }
   const auto logged = [&](const glm::dvec3& value) {
     return glm::mix(value, glm::log(value), is_log);
   };
@@ -141,6 +177,7 @@ void fit_plots(const std::vector<Cloud*>& clouds, const DataOptions& options, co
     annotations.axes = {axes};
     choose_what_shows(own.is_plot, options, cloud);
     if (!own.is_plot) continue;
+    drop_points_off_scale(cloud, is_log);
     if (is_scaled || stands) colour_plot(cloud, i, stands, options);
     change_positions(cloud, [&](const glm::dvec3& value) {
       return turn * ((logged(value) - origin) * factors);
@@ -150,20 +187,19 @@ void fit_plots(const std::vector<Cloud*>& clouds, const DataOptions& options, co
   }
 }
 
-void share_colours(const std::vector<Cloud*>& tables, DataOptions& options) {
+void share_colours(const std::vector<Cloud*>& tables, DataOptions& options, const Warn& warn) {
   if (tables.size() < 2) return;
-  glm::dvec2 range(infinity, -infinity);
-  const double least = is_logarithmic(options, 3) ? 0 : -infinity;
   for (Cloud* const cloud : tables) {
     if (!cloud->legend.categories.empty() && !tables.back()->legend.categories.empty())
       cloud->legend = tables.back()->legend;
-    if (!cloud->annotations.shows_legends) continue;
-    for (const double value : cloud->values) {
-      if (value > least && value < infinity)
-        range = {std::min(range.x, value), std::max(range.y, value)};
-    }
   }
-  if (!options.colour_range && range.x < range.y) options.colour_range = range;
+  // A range of values would not suit a table that is coloured by its heights.
+  if (options.colour_range || std::ranges::any_of(tables, [&](const Cloud* cloud) {
+        return uses_colour_map(*cloud, options) && cloud->values.empty();
+      }))
+    return;
+  if (const glm::dvec2 range = shared_range(tables, options, warn); range.x < range.y)
+    options.colour_range = range;
 }
 
 }  // namespace epipole

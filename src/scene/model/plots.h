@@ -9,6 +9,6 @@ namespace epipole {
 void fit_plots(const std::vector<Cloud*>& clouds, const DataOptions& options, const Warn& warn);
 
 /// After that, gives several tables one legend: the last one's categories, or one range of values.
-void share_colours(const std::vector<Cloud*>& tables, DataOptions& options);
+void share_colours(const std::vector<Cloud*>& tables, DataOptions& options, const Warn& warn);
 
 }  // namespace epipole

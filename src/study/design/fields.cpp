@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/video/video_reader.h"
+#include "scene/model/demo.h"
 
 namespace epipole::study {
 
@@ -14,7 +15,7 @@ Fields::Fields(const Json& object, std::filesystem::path folder) : folder_(std::
 
 std::string Fields::located(const std::string& name) const {
   if (lower_case(name) == "camera") return first_camera;
-  return name.empty() || lower_case(name).starts_with("demo:") ? name : (folder_ / name).string();
+  return name.empty() || names_a_demo(name) ? name : (folder_ / name).string();
 }
 
 std::vector<std::string> Fields::texts(const std::string& key) {

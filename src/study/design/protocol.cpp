@@ -13,6 +13,7 @@
 #include "jobs/inputs/scene_setup.h"
 #include "jobs/inputs/up_choice.h"
 #include "platform/file.h"
+#include "scene/model/demo.h"
 #include "study/design/footage_conditions.h"
 #include "study/design/staircase.h"
 
@@ -217,9 +218,7 @@ std::vector<std::string> Protocol::files() const {
       names.insert({condition.composite->camera, condition.composite->retouching.match});
     }
   }
-  std::erase_if(names, [](const std::string& file) {
-    return file.empty() || lower_case(file).starts_with("demo:");
-  });
+  std::erase_if(names, [](const std::string& file) { return file.empty() || names_a_demo(file); });
   return {names.begin(), names.end()};
 }
 

@@ -57,6 +57,7 @@ void draw_look(Session& session) {
   if (!ImGui::ColorEdit3("Background", &colour.r, ImGuiColorEditFlags_DisplayHex)) return;
   session.choose([&](Choices& next) {
     next.background = glm::vec4(1);
+    next.backdrop = {};
     // A command line gives whole steps, and must give this very colour.
     for (int k = 0; k < 3; ++k)
       next.background[k] = linear_from_srgb(std::round(colour[k] * 255) / 255);

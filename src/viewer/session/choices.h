@@ -23,6 +23,7 @@ struct Choices {
   Display display{};
   CueOptions cues{};
   glm::vec4 background{0};
+  BackdropOptions backdrop{};
   /// These say where the camera begins, and where the user has taken it since. Both are in the
   /// upright scene's coordinates.
   CameraOptions home{};

@@ -38,6 +38,7 @@ Session::Session(const ViewJob& job, const std::shared_ptr<gpu::Context>& contex
                .display = job.display,
                .cues = scene_options_.cues,
                .background = scene_options_.background,
+               .backdrop = scene_options_.backdrop,
                .home = scene_options_.camera,
                .test_picture = job.window.test_picture},
       pipeline_(
@@ -348,7 +349,7 @@ std::optional<FrameRequest> Session::request() {
   picture_.begin(choices_, room_);
   if (!choices_.shows_scene()) return std::nullopt;
 
-  pipeline_.set_background(choices_.background);
+  pipeline_.set_background(choices_.background, choices_.backdrop);
   pipeline_.configure(picture_.sized_display(), choices_.cues, choices_.home,
                       {.steers = true, .follows_face = face_.follows});
   pipeline_.steer(
@@ -468,6 +469,7 @@ ViewJob Session::as_job() const {
   job.display = choices_.display;
   job.options.cues = choices_.cues;
   job.options.background = choices_.background;
+  job.options.backdrop = choices_.backdrop;
   job.is_playlist = false;
 
   job.options.camera = to_model(choices_.camera_options().value_or(choices_.home), choices_.up);
@@ -476,6 +478,7 @@ ViewJob Session::as_job() const {
   // Automatic choice was made for the first camera, and might differ for this one.
   if (choices_.camera && choices_.cues.fps == 0 && advice() != nullptr)
     job.options.cues.methods = manual_list(*advice());
+  if (has_scene_file(job.scene)) state_changes(scene_options_, job.options, job.scene);
   job.window.test_picture = choices_.test_picture;
   job.window.simulates = picture_.is_simulated();
   job.window.face = face_;

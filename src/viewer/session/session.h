@@ -138,6 +138,8 @@ class Session final : public Source {
   void take_export();
   void take_source();
   void follow_scene_file();
+  /// Returns the seconds into the animation, which must have a length.
+  [[nodiscard]] double shown_time() const;
   void take_quilt();
   void take_head();
   [[nodiscard]] bool turns() const;

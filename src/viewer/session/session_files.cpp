@@ -101,6 +101,10 @@ void Session::take_item() {
   choose([&](Choices& next) { next.take_item(item->choices); });
 }
 
+double Session::shown_time() const {
+  return std::floor(1000 * std::fmod(choices_.source->time(), choices_.seconds())) / 1000;
+}
+
 ViewJob Session::job_to_export(const std::string& extension) const {
   ViewJob job = as_job();
   const bool is_video = names_a_video("a" + extension);
@@ -108,8 +112,7 @@ ViewJob Session::job_to_export(const std::string& extension) const {
   job.output = literal_pattern(
       new_name((extension == ".html" ? "" : job.display.name_suffix()) + extension));
   const double length = choices_.seconds();
-  if (length > 0 && !is_video)
-    job.scene.time = std::floor(1000 * std::fmod(choices_.source->time(), length)) / 1000;
+  if (length > 0 && !is_video) job.scene.time = shown_time();
   job.options.camera.turntable = is_video && choices_.home.turntable;
   if (!is_video || length > 0) return job;
   // A still scene needs some motion, and a photo has no back to turn to.
@@ -128,8 +131,11 @@ void Session::follow_scene_file() {
         std::exchange(scene_options_, with_scene_file(choices_.scene, job_.options));
     // What the user has since changed in the window stays, unless the file has changed it too.
     if (scene_options_.cues != before.cues) choices_.cues = scene_options_.cues;
-    if (scene_options_.background != before.background)
+    if (scene_options_.background != before.background ||
+        scene_options_.backdrop != before.backdrop) {
       choices_.background = scene_options_.background;
+      choices_.backdrop = scene_options_.backdrop;
+    }
     if (scene_options_.camera == before.camera) return;
     choices_.home = to_world(scene_options_.camera, choices_.up);
     choices_.camera.reset();
@@ -140,7 +146,10 @@ void Session::save_scene_file() {
   if (!choices_.shows_scene()) return;
   attempt([&] {
     const std::string name = new_name(std::string(scene_ending));
-    const ViewJob job = as_job();
+    ViewJob job = as_job();
+    // A camera path has no one time, unless the user's camera replaces it.
+    if (is_paused_ && choices_.seconds() > 0 && (choices_.camera || !choices_.frame.view_volume))
+      job.scene.time = shown_time();
     save_scene(name, job.scene, job.options);
     std::error_code ignored;
     notices_.add(Notices::Kind::news, "Saved " + std::filesystem::absolute(name, ignored).string());
