@@ -6,6 +6,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <span>
+
 #include "epipole/options.h"
 
 namespace epipole::python {
@@ -14,6 +16,27 @@ namespace py = pybind11;
 
 void bind_things(py::module_& module);
 void bind_jobs(py::module_& module);
+void bind_objects(py::module_& module);
+
+using Array = std::optional<py::buffer>;
+
+/// `Value` is one or more of `Number`. The values last as long as `info`.
+template <class Value, class Number>
+std::span<const Value> values_in(const py::buffer_info& info) {
+  const std::size_t bytes = info.size * info.itemsize;
+  if (info.format != py::format_descriptor<Number>::format() ||
+      PyBuffer_IsContiguous(info.view(), 'C') == 0 || bytes % sizeof(Value) != 0)
+    throw py::type_error("the array is not regular");
+  return {static_cast<const Value*>(info.ptr), bytes / sizeof(Value)};
+}
+
+template <class Value, class Number>
+std::vector<Value> copy_of(const Array& array) {
+  if (!array) return {};
+  const py::buffer_info info = array->request();
+  const std::span values = values_in<Value, Number>(info);
+  return {values.begin(), values.end()};
+}
 
 using Keywords = std::map<std::string, OptionValue>;
 

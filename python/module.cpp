@@ -116,5 +116,6 @@ PYBIND11_MODULE(_core, module) {
   });
   py::module_::import("atexit").attr("register")(py::cpp_function(stop_all_work));
   bind_things(module);
+  bind_objects(module);
   bind_jobs(module);
 }

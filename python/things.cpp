@@ -1,6 +1,5 @@
 // A thing of a Python scene is a finished frame of its own, so that no thread can change it.
 
-#include <charconv>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "binding.h"
@@ -9,26 +8,6 @@
 
 namespace epipole::python {
 namespace {
-
-using Array = std::optional<py::buffer>;
-
-// `Value` is one or more of `Number`. The values last as long as `info`.
-template <class Value, class Number>
-std::span<const Value> values_in(const py::buffer_info& info) {
-  const std::size_t bytes = info.size * info.itemsize;
-  if (info.format != py::format_descriptor<Number>::format() ||
-      PyBuffer_IsContiguous(info.view(), 'C') == 0 || bytes % sizeof(Value) != 0)
-    throw py::type_error("the array is not regular");
-  return {static_cast<const Value*>(info.ptr), bytes / sizeof(Value)};
-}
-
-template <class Value, class Number>
-std::vector<Value> copy_of(const Array& array) {
-  if (!array) return {};
-  const py::buffer_info info = array->request();
-  const std::span values = values_in<Value, Number>(info);
-  return {values.begin(), values.end()};
-}
 
 py::tuple load(std::vector<std::string> inputs, const Keywords& keywords, const std::string& up) {
   SceneOptions scene;
@@ -105,43 +84,16 @@ Frame moved_by_rows(Frame frame, const std::array<double, 16>& rows) {
   return moved(std::move(frame), glm::transpose(glm::make_mat4(rows.data())));
 }
 
-// If one of the things is a plot, the place is in its values.
-Frame label(const std::string& text, const std::array<double, 3>& at,
-            const std::vector<Frame>& things) {
-  Annotations own{.labels = {{text, glm::make_vec3(at.data())}}};
-  for (const Frame& thing : things) {
-    if (!thing.annotations || thing.annotations->plot() == nullptr) continue;
-    own.labels[0].position = thing.annotations->plot()->place_of(own.labels[0].position);
-    break;
-  }
-  return combine({{.annotations = std::make_shared<Annotations>(std::move(own))}});
+bool is_plot(const Frame& thing) {
+  return thing.annotations && thing.annotations->plot() != nullptr;
 }
 
-using TableColumn = std::variant<py::buffer, std::vector<std::string>>;
-
-// Writes rows of CSV many times as fast as pandas does. Texts must be quoted already.
-py::bytes table_rows(const std::vector<TableColumn>& columns, std::size_t count) {
-  std::vector<std::vector<double>> numbers;
-  for (const TableColumn& column : columns) {
-    const auto* const texts = std::get_if<1>(&column);
-    numbers.push_back(copy_of<double, double>(texts == nullptr ? std::get<0>(column) : Array()));
-    if ((texts == nullptr ? numbers.back().size() : texts->size()) != count)
-      throw py::type_error("the columns differ in length");
-  }
-  std::string text;
-  for (std::size_t row = 0; row < count; ++row) {
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-      if (numbers[k].empty()) {
-        text += std::get<1>(columns[k])[row];
-      } else if (!std::isnan(numbers[k][row])) {
-        std::array<char, 32> digits{};
-        text.append(digits.data(),
-                    std::to_chars(digits.begin(), digits.end(), numbers[k][row]).ptr);
-      }
-      text += k + 1 < columns.size() ? ',' : '\n';
-    }
-  }
-  return text;
+// With a plot, the place is in its values.
+Frame label(const std::string& text, const std::array<double, 3>& at, const Frame* plot) {
+  Annotations own{.labels = {{text, glm::make_vec3(at.data())}}};
+  if (plot != nullptr && is_plot(*plot))
+    own.labels[0].position = plot->annotations->plot()->place_of(own.labels[0].position);
+  return combine({{.annotations = std::make_shared<Annotations>(std::move(own))}});
 }
 
 }  // namespace
@@ -151,6 +103,7 @@ void bind_things(py::module_& module) {
   py::class_<Frame>(module, "Thing")
       .def(py::init<>())
       .def("moved", moved_by_rows)
+      .def_property_readonly("is_plot", is_plot)
       .def_property_readonly("radius", [](const Frame& frame) {
         return frame.draws.empty() ? 0 : frame.draws[0].mesh->radius;
       });
@@ -187,7 +140,6 @@ void bind_things(py::module_& module) {
   module.def("label", label);
   module.def("load", load);
   module.def("load_object", load_object);
-  module.def("table_rows", table_rows);
   module.def("photo", photo);
   module.def("volume", volume);
   module.def("splats", splats);

@@ -38,6 +38,23 @@ def voxels(given: ArrayLike) -> NDArray[Any]:
     return np.asarray(array, dtype)
 
 
+def pixels(given: ArrayLike) -> NDArray[np.uint8]:
+    """Returns a picture as RGBA. Floats count up to 1, unless some pass that."""
+    levels = np.asanyarray(given)
+    if levels.dtype == np.uint8 and not isinstance(levels, np.ma.MaskedArray):
+        levels = numbers("colors", levels, "H, W, 3|4", np.uint8)
+    else:
+        are_floats = levels.dtype.kind == "f"
+        levels = np.nan_to_num(numbers("colors", levels, "H, W, 3|4", np.float32))
+        if are_floats and levels.max(initial=0) <= 1:
+            levels *= 255
+        levels = np.clip(np.round(levels), 0, 255)
+    result = np.zeros((*levels.shape[:2], 4), np.uint8)
+    for channel in range(3):
+        result[..., channel] = levels[..., channel]
+    return result
+
+
 def indices(name: str, given: ArrayLike, shape: str, count: int) -> NDArray[np.uint32]:
     """Each names one of `count` positions."""
     array = numbers(name, given, shape)

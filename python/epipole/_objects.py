@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
+
 # These are the faces of each kind of cell, in VTK's order of corners, which meshio shares.
 _FACES = {
     "triangle": [[0, 1, 2]],
@@ -36,24 +38,29 @@ class Geometry:
     active: str | None = None
 
 
-def _surface(blocks: list[tuple[str, NDArray[Any], int]]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _surface(
+    blocks: list[tuple[str, NDArray[Any], int]], point_count: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """Returns the triangles of the faces that only one cell has, and their cells' numbers."""
-    faces, owners = [], []
+    # For each count of corners, each block has its faces, its first cell and the faces to a cell.
+    groups: dict[int, list[tuple[NDArray[Any], int, int]]] = {}
     for kind, cells, first in blocks:
-        for corners in _FACES.get(kind, [list(range(cells.shape[1]))]):
-            faces.append(cells[:, corners])
-            owners.append(first + np.arange(len(cells)))
+        if cells.size > 0 and not 0 <= cells.min() <= cells.max() < point_count:
+            raise ValueError(f"a cell of type {kind!r} has no index of the {point_count} points")
+        shapes = _FACES.get(kind, [list(range(cells.shape[1]))])
+        for count in {len(corners) for corners in shapes}:
+            own = [corners for corners in shapes if len(corners) == count]
+            faces = np.take(cells.astype(np.uint32), np.ravel(own), axis=1).reshape(-1, count)
+            groups.setdefault(count, []).append((faces, first, len(own)))
     triangles, numbers = [], []
-    for count in {face.shape[1] for face in faces}:
-        own = np.concatenate([face for face in faces if face.shape[1] == count])
-        cells = np.concatenate([o for o, face in zip(owners, faces) if face.shape[1] == count])
-        keys = np.sort(own, axis=1)
-        order = np.lexsort(keys.T)
-        differs = np.r_[True, np.diff(keys[order], axis=0).any(axis=1), True]
-        outer = order[differs[:-1] & differs[1:]]
-        for k in range(2, count):
-            triangles.append(own[outer][:, [0, k - 1, k]])
-            numbers.append(cells[outer])
+    for count, group in groups.items():
+        every = group[0][0] if len(group) == 1 else np.concatenate([part[0] for part in group])
+        is_outer = np.frombuffer(_core.find_outer_faces(every, count, point_count), bool)
+        for faces, first, per_cell in group:
+            outer, is_outer = np.flatnonzero(is_outer[: len(faces)]), is_outer[len(faces):]
+            for k in range(2, count):
+                triangles.append(faces[outer][:, [0, k - 1, k]])
+                numbers.append(first + outer // per_cell)
     return np.concatenate(triangles), np.concatenate(numbers)
 
 
@@ -71,7 +78,7 @@ def _from_meshio(mesh: Any) -> Geometry:
     dimension = max(blocks, default=0)
     cells = owners = np.zeros((0, 3), np.int64)
     if dimension > 1:
-        cells, owners = _surface(blocks[dimension])
+        cells, owners = _surface(blocks[dimension], len(mesh.points))
     elif dimension == 1:
         cells = np.concatenate([own[:, :2] for _, own, _ in blocks[1]])
         owners = np.concatenate([start + np.arange(len(own)) for _, own, start in blocks[1]])

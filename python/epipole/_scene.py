@@ -54,6 +54,8 @@ class Scene:
         self._chosen: dict[str, tuple[int, float]] = {}
         # Each file that load() has read or been referred to. No output replaces one.
         self._files: set[bytes] = set()
+        # The names of the things that were read as files, in order. Only those can be plots.
+        self._loaded: dict[str, None] = {}
         self._host: _core.Host | None = None
 
     def points(
@@ -155,13 +157,9 @@ class Scene:
         have any unit and any resolution. NaN, and a distance of 0, mean that it is not known.
         """
         _checked(name)
-        levels = np.nan_to_num(_arrays.numbers("colors", colors, "H, W, 3|4"))
-        if np.asarray(colors).dtype.kind == "f" and levels.max(initial=0) <= 1:
-            levels *= 255
-        pixels = np.zeros((*levels.shape[:2], 4), np.uint8)
-        pixels[..., :3] = np.clip(np.round(levels[..., :3]), 0, 255)
+        pixels = _arrays.pixels(colors)
         if distance is not None and nearness is None:
-            distances = _arrays.numbers("distance", distance, "H, W")
+            distances = _arrays.numbers("distance", distance, "H, W", np.float32)
             nearness = 1 / np.where(distances > 0, distances, np.nan)
         elif distance is not None or nearness is None:
             raise ValueError("give either distance or nearness")
@@ -250,6 +248,7 @@ class Scene:
         _checked(name)
         self._things[name], files = _core.load(paths_of(inputs), keywords_of(options), self._up)
         self._files.update(files)
+        self._loaded[name] = None
         if options.get("animation", "none") != "none" and "time" not in options:
             warnings.warn(
                 "load() takes one pose, at `time`; epipole.render() plays a file's animation",
@@ -272,6 +271,7 @@ class Scene:
                 path.write_bytes(contents)
                 keywords = keywords_of({**needed, **options})
                 self._things[name] = _core.load_object(os.fsencode(path), keywords, self._up)
+            self._loaded[name] = None
             return
         geometry = _objects.geometry_of(thing)
         if color_by is not None or not options.keys() & {"color", "colors", "values"}:
@@ -288,8 +288,9 @@ class Scene:
     def label(self, name: str, position: ArrayLike, text: str | None = None) -> None:
         """Writes `text`, or else the name, beside a point. After a plot, that is in its values."""
         place = [*_arrays.numbers("position", position, "2|3").tolist(), 0][:3]
-        things = list(self._things.values())
-        self._things[_checked(name)] = _core.label(name if text is None else text, place, things)
+        plots = (self._things.get(each) for each in self._loaded)
+        plot = next((thing for thing in plots if thing is not None and thing.is_plot), None)
+        self._things[_checked(name)] = _core.label(name if text is None else text, place, plot)
 
     def save(self, path: Path, **options: Unpack[PictureOptions]) -> None:
         """Writes a NAME.scene.json with these options, and its things as NAME.scene.eprec.

@@ -96,6 +96,18 @@ TEST(Labels, HaveTheirPointsParallaxAndNeverOverlap) {
   }
 }
 
+TEST(SceneFile, LoadsARepeatedItemOnceUnlessItsOptionsDiffer) {
+  Folder folder;
+  folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const std::string path = folder.write("a.scene.json", R"({"layout": "row",
+      "items": ["a.obj", {"file": "a.obj", "scale": 2}, {"file": "a.obj", "color": "red"}]})");
+  const std::vector<Draw> draws = load_frame({.inputs = {path}}, {}).draws;
+  ASSERT_EQ(draws.size(), 3);
+  EXPECT_EQ(draws[0].mesh, draws[1].mesh);
+  EXPECT_NE(draws[0].world_from_mesh, draws[1].world_from_mesh);
+  EXPECT_NE(draws[1].surface->material.colour, draws[2].surface->material.colour);
+}
+
 TEST(SceneFile, GivesTheSameBytesAsWhatWasSaved) {
   Folder folder;
   const std::string table = folder.write("a.csv", "a (kg),b,c,d\n1,2,3,u\n50,3,1,v\n9,7,2,u\n");

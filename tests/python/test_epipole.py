@@ -412,3 +412,16 @@ def test_a_mesh_with_the_fields_of_trimesh_keeps_the_colours_of_its_faces():
         visual=visual))
     red, _, blue, _ = scene.render(background="black", aa=1, **QUICK).array.T > 100
     assert red.sum() > 300 and blue.sum() > 300 and not (red & blue).any()
+
+
+def test_faces_between_cells_of_different_kinds_are_no_part_of_the_surface():
+    meshio = pytest.importorskip("meshio")
+    points = [*np.indices((2, 2, 2)).reshape(3, -1).T, [0.5, 0.5, 2], [0.5, -1, 2]]
+    cells = [("hexahedron", [[0, 4, 6, 2, 1, 5, 7, 3]]), ("pyramid", [[1, 5, 7, 3, 8]]),
+             ("tetra", [[8, 1, 5, 9]])]
+    scene = epipole.Scene()
+    scene.add("a", meshio.Mesh(points, cells, cell_data={"v": [[1], [2], [7]]}))
+    report = scene.render(**QUICK).report
+    assert (report["triangles"], report["legend"]["range"]) == (5 * 2 + 3 + 3, [1, 7])
+    with pytest.raises(ValueError, match="no index of the 10 points"):
+        scene.add("a", meshio.Mesh(points, [("tetra", [[0, 1, 2, 10]])]))

@@ -11,6 +11,7 @@
 #include "io/importers.h"
 #include "jobs/inputs/figure.h"
 #include "jobs/inputs/input_source.h"
+#include "jobs/inputs/scene_keywords.h"
 #include "pipeline/steps/framed_points.h"
 
 namespace epipole {
@@ -60,6 +61,7 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
   const SceneOptions& scene = composition.scene;
   figure_ = scene.figure;
   const bool is_alone = composition.items.size() == 1;
+  Loaded loaded;
   for (SceneItem& item : composition.items) {
     // A scene has one environment, and one clock.
     if (!parts_.empty() && item.options.hdri == scene.hdri) {
@@ -69,7 +71,7 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
     const bool shares_clock = options.time && item.options.time == options.time &&
                               !(is_alone && composition.camera_path.empty());
     if (shares_clock) item.options.time.reset();
-    load(item, moves || shares_clock, warn, is_alone ? camera : CameraOptions{});
+    load(item, moves || shares_clock, warn, is_alone ? camera : CameraOptions{}, loaded);
   }
   share_legends(composition.items);
   if (!is_alone || lower_case(scene.up) != "auto") up_ = {stated_up_axis({.up = scene.up})};
@@ -94,7 +96,7 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
 }
 
 void ComposedScene::load(const SceneItem& item, bool moves, const Warn& warn,
-                         const CameraOptions& camera) {
+                         const CameraOptions& camera, Loaded& loaded) {
   Part& part = parts_.emplace_back();
   const SceneOptions& options = item.options;
   part.held_time = options.time;
@@ -103,7 +105,10 @@ void ComposedScene::load(const SceneItem& item, bool moves, const Warn& warn,
     part.first = set_up(Recording(options.inputs[0], warn).read(0).frame, options, up_.axis);
     return;
   }
-  const FileScene& scene = part.scene.emplace(options, moves, warn, camera);
+  std::shared_ptr<FileScene>& shared = loaded[identity_of(options)];
+  if (!shared) shared = std::make_shared<FileScene>(options, moves, warn, camera);
+  part.scene = shared;
+  const FileScene& scene = *shared;
   up_ = scene.up();
   seconds_ = std::max(seconds_, scene.seconds());
   cameras_.insert(cameras_.end(), scene.cameras().begin(), scene.cameras().end());
@@ -140,7 +145,7 @@ void ComposedScene::share_legends(const std::vector<SceneItem>& items) {
       SceneOptions options = items[index].options;
       options.data.categories = categories;
       if (categories.empty() && range.x < range.y) options.data.colour_range = range;
-      parts_[index].scene.emplace(options, false, Warn{});
+      parts_[index].scene = std::make_shared<FileScene>(options, false, Warn{});
     }
   }
 }

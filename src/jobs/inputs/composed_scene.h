@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <map>
 
 #include "jobs/inputs/file_scene.h"
 #include "jobs/inputs/scene_file.h"
@@ -28,7 +28,8 @@ class ComposedScene {
  private:
   /// Holds one item. `first` is its first frame, before it is placed.
   struct Part {
-    std::optional<FileScene> scene{};
+    /// Items that have the same files and options share this, and so their meshes.
+    std::shared_ptr<FileScene> scene{};
     Frame first{};
     /// The item stands still at this time, if it has one of its own.
     std::optional<double> held_time{};
@@ -36,7 +37,10 @@ class ComposedScene {
     Box bounds{};
   };
 
-  void load(const SceneItem& item, bool moves, const Warn& warn, const CameraOptions& camera);
+  using Loaded = std::map<std::string, std::shared_ptr<FileScene>>;
+
+  void load(const SceneItem& item, bool moves, const Warn& warn, const CameraOptions& camera,
+            Loaded& loaded);
   /// Gives one legend to the tables that are coloured by columns of one name.
   void share_legends(const std::vector<SceneItem>& items);
   void place(const Composition& composition);
@@ -44,7 +48,7 @@ class ComposedScene {
   /// Places a frame for each part, and makes one of them.
   [[nodiscard]] Frame assemble(std::vector<Frame> frames) const;
 
-  std::deque<Part> parts_;
+  std::vector<Part> parts_;
   /// This is true if the one part's frames need no change.
   bool is_plain_ = false;
   UpChoice up_;

@@ -48,6 +48,15 @@ Json json_of(const Option& option, const std::vector<std::string>& texts) {
 
 }  // namespace
 
+std::string identity_of(SceneOptions item) {
+  std::string identity;
+  for (const Option& option : options_of(item)) {
+    for (const std::string& text : option.get()) identity += text + '\0';
+    identity += '\n';
+  }
+  return identity;
+}
+
 std::string keyword_for(std::string_view name) {
   std::string keyword = lower_case(trim(name));
   std::ranges::replace_if(

@@ -35,6 +35,9 @@ class SceneKeywords {
   std::vector<std::string> users_;
 };
 
+/// Returns a text that is the same for items that have the same files and options for inputs.
+std::string identity_of(SceneOptions item);
+
 /// Returns a field's name in lower case, with underscores for dashes and spaces.
 std::string keyword_for(std::string_view name);
 
