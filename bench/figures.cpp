@@ -13,8 +13,8 @@
 namespace epipole::bench {
 namespace {
 
-bool time_annotations(const Settings& settings, int count) {
-  test::Folder folder;
+// Most of these labels would overlap, and so are left out.
+std::string clustered_table(int count) {
   std::mt19937 random(count);
   std::normal_distribution<double> normal;
   std::string table = "mass (kg),power (kW),range (km),kind,name\n";
@@ -22,26 +22,51 @@ bool time_annotations(const Settings& settings, int count) {
     for (const int scale : {500, 30, 80}) table += fmt::format("{},", scale * (4 + normal(random)));
     table += fmt::format("kind {},{}\n", i % 3, i < 100 ? fmt::format("no. {}", i) : "");
   }
-  const Frame frame = load_frame(
-      {.inputs = {folder.write("a.csv", table)}, .data = {.colour_by = "kind", .label_by = "name"}},
-      {});
+  return table;
+}
+
+// The labelled points stand far enough apart for all their labels, on a wall that faces the camera.
+std::string spread_table(int count) {
+  std::mt19937 random(count);
+  std::uniform_real_distribution<double> anywhere(0, 9);
+  std::string table = "mass (kg),power (kW),range (km),kind,name\n";
+  for (int i = 0; i < count; ++i) {
+    table += i < 100 ? fmt::format("{},4.5,{},kind {},{}\n", i % 10, i / 10, i % 3, i)
+                     : fmt::format("{},{},{},kind {},\n", anywhere(random), anywhere(random),
+                                   anywhere(random), i % 3);
+  }
+  return table;
+}
+
+bool time_annotations(const Settings& settings, const std::string& table, double font_size) {
+  // The wall must not turn its edge to the camera. The layout is still made anew for each turn.
+  const double reach = font_size > 0 ? 0.01 : 1;
+  test::Folder folder;
+  SceneOptions scene{.inputs = {folder.write("a.csv", table)},
+                     .data = {.colour_by = "kind", .label_by = "name"}};
+  if (font_size > 0) scene.figure.font_size = font_size;
+  const Frame frame = load_frame(scene, {});
   Frame bare = frame;
   bare.annotations = nullptr;
   const RenderOptions options{.accelerations = {.reuse = false}};
-  Pipeline annotated(Display("lkg-portrait"), options);
+  int left_out = 0;
+  Pipeline annotated(Display("lkg-portrait"), options, [&](const std::string& warning) {
+    if (warning.find(" labels would") != std::string::npos) left_out = std::stoi(warning);
+  });
   Pipeline plain(Display("lkg-portrait"), options);
   // This one is framed for the annotations, so that it draws the points at the same size.
   Pipeline framed(Display("lkg-portrait"), options);
   framed.render(frame);
   const std::vector<double> times =
-      race(settings.seconds, {[&](double turn) { annotated.render(frame, turn); },
-                              [&](double turn) { plain.render(bare, turn); },
-                              [&](double turn) { framed.render(bare, turn); }});
+      race(settings.seconds, {[&](double turn) { annotated.render(frame, turn * reach); },
+                              [&](double turn) { plain.render(bare, turn * reach); },
+                              [&](double turn) { framed.render(bare, turn * reach); }});
   const bool met = times[0] <= 1.15 * std::min(times[1], times[2]);
   fmt::print(
-      "| {} points with axes, a legend and 100 labels | {:.1f} ms; {:.1f} without, or {:.1f} at "
+      "| {} points with axes, a legend and 100 labels, of which {} are drawn | {:.1f} ms; {:.1f} "
+      "without, or {:.1f} at "
       "the same size | 15% more |{}\n",
-      count, times[0], times[1], times[2], met ? "" : " MISSED");
+      frame.point_count(), 100 - left_out, times[0], times[1], times[2], met ? "" : " MISSED");
   return met;
 }
 
@@ -94,7 +119,10 @@ bool time_figures(const Settings& settings) {
   if (!runs_lidar && !runs_plots) return true;
   fmt::print("| Figures on a Portrait | Figure | Target |\n|---|--:|--:|\n");
   bool met = !runs_lidar || time_lidar();
-  for (const int count : {300, 20'000}) met &= !runs_plots || time_annotations(settings, count);
+  for (const int count : {300, 20'000}) {
+    met &= !runs_plots || time_annotations(settings, clustered_table(count), 0);
+    met &= !runs_plots || time_annotations(settings, spread_table(count), 6);
+  }
   fmt::print("\n");
   return met;
 }

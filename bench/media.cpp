@@ -240,10 +240,10 @@ bool time_media(const Settings& settings) {
   const auto runs = [&](std::string_view name) {
     return name.find(settings.only) != std::string_view::npos;
   };
-  if (!runs("media-large") && !runs("media-volume") && !runs("media-splats")) return true;
+  if (!runs("media-memory") && !runs("media-volume") && !runs("media-splats")) return true;
   fmt::print("| Volumes and splats on a Portrait | Figure | Target |\n|---|--:|--:|\n");
-  bool met = !runs("media-large") || time_large("512 cubed voxels", 256, 512, write_large_volume);
-  met &= !runs("media-large") ||
+  bool met = !runs("media-memory") || time_large("512 cubed voxels", 256, 512, write_large_volume);
+  met &= !runs("media-memory") ||
          time_large("3 million splats", 375'000, 3'000'000, write_large_capture);
   if (test::Folder folder; runs("media-volume")) met &= time_head(settings, folder);
   for (const char* name : {"plant.splat", "playbot"}) {

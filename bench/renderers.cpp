@@ -66,16 +66,31 @@ class SetUp {
         frame_(preparer_.drawable(frame, display.view_size().y)),
         camera_(frame_, display, options.camera, *baker_, {}) {
     preparer_.begin_scene(frame_, camera_);
+    // The loop cannot fill the ground's layers, which no turn changes, so the CPU does that once.
+    FramePreparer on_cpu(options, baker_);
+    on_cpu.begin_scene(frame_, camera_);
+    if (const auto ground = prepared_by(on_cpu, 0).second.style.backdrop.ground)
+      ground_layers_ = ground->recipe.layers;
   }
 
   std::pair<Rig, PreparedFrame> at(double degrees) {
-    const Viewing viewing =
-        viewing_of(camera_, camera_.display().model(), frame_, plan_, degrees, {});
-    return {viewing.rig,
-            preparer_.prepare(frame_, plan_, camera_, viewing, FramePreparer::Detail::full)};
+    auto result = prepared_by(preparer_, degrees);
+    if (auto& ground = result.second.style.backdrop.ground) {
+      auto filled = std::make_shared<GroundShadow>(*ground);
+      filled->recipe.layers = ground_layers_;
+      ground = std::move(filled);
+    }
+    return result;
   }
 
  private:
+  std::pair<Rig, PreparedFrame> prepared_by(FramePreparer& preparer, double degrees) const {
+    const Viewing viewing =
+        viewing_of(camera_, camera_.display().model(), frame_, plan_, degrees, {});
+    return {viewing.rig,
+            preparer.prepare(frame_, plan_, camera_, viewing, FramePreparer::Detail::full)};
+  }
+
   // The loop draws its own shadow map.
   static RenderOptions deferring(RenderOptions options) {
     options.renderer = RendererKind::gpu;
@@ -87,6 +102,7 @@ class SetUp {
   cues::Plan plan_;
   Frame frame_;
   FittedCamera camera_;
+  std::shared_ptr<const GroundLayers> ground_layers_;
 };
 
 // Packs a baseline's tiles as the display wants them.

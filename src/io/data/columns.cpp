@@ -289,9 +289,11 @@ class Finder {
   void find_by_places() {
     std::vector<std::size_t> numbers = other_numbers();
     take_id_from(numbers);
-    if (const Column colours = table_.column({name_key(options_.colour_by)});
-        colours && !options_.colour_by.empty() && numbers.size() > 3)
-      std::erase(numbers, *colours);
+    for (const std::string& name : {options_.label_by, options_.colour_by}) {
+      if (const Column column = table_.column({name_key(name)});
+          column && !name.empty() && numbers.size() > 3)
+        std::erase(numbers, *column);
+    }
     if (numbers.size() < 3)
       fail(
           "it has no columns x, y and z, nor three of numbers; --columns names two for a flat "

@@ -12,27 +12,41 @@
 HWY_BEFORE_NAMESPACE();
 namespace epipole::cpu::HWY_NAMESPACE {
 
+// Pixels are multiplied as their even and their odd bytes, each in 16 bits.
 #if HWY_TARGET == HWY_SCALAR
-using PairTag = UintTag;
+using Pairs = hn::Vec<UintTag>;
+
+HWY_INLINE Pairs as_pairs(Ints values) { return hn::BitCast(du, values); }
+HWY_INLINE Pairs as_factor(Ints part) { return as_pairs(part); }
+HWY_INLINE Pairs odd_bytes(Pairs pairs) {
+  return hn::ShiftRight<8>(pairs) & as_pairs(splat(0xFF00FF));
+}
+HWY_INLINE Pairs over_255(Pairs products) {
+  products = products + as_pairs(splat(0x800080));
+  return odd_bytes(products + odd_bytes(products));
+}
 #else
-// Narrow lanes multiply several times as fast.
 using PairTag = hn::Repartition<std::uint16_t, FloatTag>;
+using Pairs = hn::Vec<PairTag>;
+
+HWY_INLINE Pairs as_pairs(Ints values) { return hn::BitCast(PairTag{}, values); }
+HWY_INLINE Pairs as_factor(Ints part) { return as_pairs(part | hn::ShiftLeft<16>(part)); }
+HWY_INLINE Pairs odd_bytes(Pairs pairs) { return hn::ShiftRight<8>(pairs); }
+HWY_INLINE Pairs over_255(Pairs products) {
+  return hn::MulHigh(products + hn::Set(PairTag{}, 128), hn::Set(PairTag{}, 257));
+}
 #endif
 
-HWY_INLINE hn::Vec<PairTag> as_pairs(Ints values) { return hn::BitCast(PairTag{}, values); }
-
+HWY_INLINE Pairs even_bytes(Ints pixels) { return as_pairs(pixels & splat(0xFF00FF)); }
 HWY_INLINE Ints alpha_of(Ints pixels) { return hn::ShiftRight<24>(pixels) & splat(255); }
 
-// Multiplies each byte by `part` over 255, in two pairs whose products cannot touch.
-HWY_INLINE Ints dimmed(Ints pixels, Ints part) {
-  const auto low = as_pairs(splat(0xFF00FF));
-  const auto factor = as_pairs(HWY_TARGET == HWY_SCALAR ? part : part | hn::ShiftLeft<16>(part));
-  const auto scaled = [&](hn::Vec<PairTag> pair) __attribute__((always_inline)) {
-    const auto product = (pair & low) * factor + as_pairs(splat(0x800080));
-    return hn::AndNot(low, product + (hn::ShiftRight<8>(product) & low));
-  };
-  return hn::BitCast(di, hn::ShiftRight<8>(scaled(as_pairs(pixels))) |
-                             scaled(hn::ShiftRight<8>(as_pairs(pixels))));
+// Returns `part` over 255 of each byte of `pixels`, and the rest of each byte of `other`.
+HWY_INLINE Ints mixed(Ints pixels, Ints part, Ints other) {
+  const Pairs own = as_factor(part);
+  const Pairs rest = as_factor(part ^ splat(255));
+  const Pairs even = even_bytes(pixels) * own + even_bytes(other) * rest;
+  const Pairs odd = odd_bytes(as_pairs(pixels)) * own + odd_bytes(as_pairs(other)) * rest;
+  return hn::BitCast(di, over_255(even) | hn::ShiftLeft<8>(over_255(odd)));
 }
 
 // The colours of `top` are multiplied by their alpha, and those at `to` are not.
@@ -42,7 +56,8 @@ HWY_INLINE void blend_over(Ints top, Rgba8* to) {
   const Ints under = load(out);
   const Ints clear = splat(255) - alpha_of(top);
   if constexpr (Opaque) {
-    store(hn::BitCast(di, hn::BitCast(du, top) + hn::BitCast(du, dimmed(under, clear))), out);
+    store(hn::BitCast(di, hn::BitCast(du, top) + hn::BitCast(du, mixed(under, clear, splat(0)))),
+          out);
   } else {
     const Channels above = channels_of(top);
     const Channels below = channels_of(under);
@@ -94,13 +109,13 @@ HWY_INLINE Run blend_run(const OverlayRow& row, const RowUnder& under, const Run
     for (int x = first & -lane_count; x < end; x += lane_count) {
       const Ints columns = counting_from(x);
       const real offset = real(to_floats(columns)) + (0.5F - seen(line.from_x));
-      const real part = up_to((offset * way_x - line.from_y * line.way_y) * per_square, 1.0F);
+      const real part = saturate((offset * way_x - line.from_y * line.way_y) * per_square);
       const real across = offset - part * way_x;
       const real down = part * line.way_y + line.from_y;
       const real square = across * across + down * down + 1e-12F;
       const real distance = square * real(hn::ApproximateReciprocalSqrt(square.v));
-      const real coverage = up_to(line.reach - distance, 1.0F);
-      Mask shows = lie_within(columns, first, end);
+      const real coverage = min(line.reach - distance, 1.0F);
+      Mask shows = hn::And(lie_within(columns, first, end), 0.0F < coverage);
       if (under.depths != nullptr && first < drawn.end && end > drawn.first) {
         // Both sides are multiplied by the surface's distance, which saves a division.
         const real z = load_some(under.depths + x, run.end - x);
@@ -108,8 +123,14 @@ HWY_INLINE Run blend_run(const OverlayRow& row, const RowUnder& under, const Run
         const Mask is_hidden = -z * row.pixels_in_unit < shift * (1.0F - z * row.perspective);
         shows = hn::AndNot(hn::And(is_hidden, real(no_depth) < z), shows);
       }
-      const Ints alpha = rounded((coverage * static_cast<float>(line.colour.a)).v);
-      blend_over<Opaque>(dimmed(ink, choose(shows, alpha, splat(0))), pixels + x);
+      const Ints alpha =
+          choose(shows, rounded((coverage * static_cast<float>(line.colour.a)).v), splat(0));
+      auto* const out = reinterpret_cast<std::int32_t*>(pixels + x);
+      if constexpr (Opaque) {
+        store(mixed(ink, alpha, load(out)), out);
+      } else {
+        blend_over<false>(mixed(ink, alpha, splat(0)), pixels + x);
+      }
     }
   }
   for (const Strip& strip : row.strips) {
