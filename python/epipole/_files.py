@@ -32,7 +32,7 @@ def _csv(table: Any) -> bytes:
 
 
 def file_of(thing: Any, up: str, color_by: str | None) -> tuple[str, bytes, dict[str, Any]] | None:
-    """Returns the file's name, its contents and the options that it needs, if it is such an object."""
+    """For such an object, returns the file's name, its contents and the options that it needs."""
     if hasattr(thing, "iloc") and hasattr(thing, "columns"):
         return "DataFrame.csv", _csv(thing), {"color_by": color_by}
     is_textured = getattr(getattr(thing, "visual", None), "kind", None) == "texture"

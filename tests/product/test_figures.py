@@ -184,7 +184,7 @@ def test_a_camera_looks_at_a_plots_point_by_its_values(render):
 
 
 def test_coloured_lights_keep_their_colour(render):
-    pathlib.Path("a.obj").write_text("v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 2 0\nf 1 4 2\nf 2 4 3\nf 3 4 1")
+    pathlib.Path("a.obj").write_text("v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 2 0\nf 2 4 3\nf 3 4 1")
     pathlib.Path("a.scene.json").write_text(json.dumps({
         "items": ["a.obj"], "lighting": "scene", "background": "black",
         "lights": [{"color": "red", "direction": [0, -1, -1], "intensity": 0.5}]}))
