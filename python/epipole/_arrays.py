@@ -39,15 +39,18 @@ def voxels(given: ArrayLike) -> NDArray[Any]:
 
 
 def pixels(given: ArrayLike) -> NDArray[np.uint8]:
-    """Returns a picture as RGBA. Floats count up to 1, unless some pass that."""
+    """Returns a picture as RGBA. Levels count up to 1, 255 or 65,535, by their type and size."""
     levels = np.asanyarray(given)
     if levels.dtype == np.uint8 and not isinstance(levels, np.ma.MaskedArray):
         levels = numbers("colors", levels, "H, W, 3|4", np.uint8)
     else:
-        are_floats = levels.dtype.kind == "f"
+        dtype = levels.dtype
         levels = np.nan_to_num(numbers("colors", levels, "H, W, 3|4", np.float32))
-        if are_floats and levels.max(initial=0) <= 1:
+        most = levels.max(initial=0)
+        if dtype.kind == "f" and most <= 1:
             levels *= 255
+        elif dtype == np.uint16 or most >= 4096:
+            levels /= 257
         levels = np.clip(np.round(levels), 0, 255)
     result = np.zeros((*levels.shape[:2], 4), np.uint8)
     for channel in range(3):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -23,18 +24,36 @@ def _cells(column: Any) -> NDArray[np.float64] | list[str]:
     return texts
 
 
+def _heading(name: object) -> str:
+    text = " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
+    # An apostrophe keeps a name such as 2020 from being taken for a value.
+    return _quoted("'" + text if re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", text) else text)
+
+
 def _csv(table: Any) -> bytes:
+    if table.empty:
+        raise ValueError("the table is empty")
     if any(table.index.names):
         table = table.reset_index()
     columns = [_cells(table.iloc[:, k]) for k in range(table.shape[1])]
-    header = ",".join(map(_quoted, table.columns)) + "\n"
+    has_names = list(table.columns) != list(range(len(columns)))
+    header = ",".join(map(_heading, table.columns)) + "\n" if has_names else ""
     return header.encode() + _core.table_rows(columns, len(table))
+
+
+def _categories(table: Any, color_by: str | None) -> list[str] | None:
+    """A categorical column has an order of its own, and may hold numbers."""
+    known = getattr(table.dtypes.get(color_by), "categories", None)
+    names = [] if known is None else [str(name) for name in known]
+    # Commas would part a name in two.
+    return names if names and not any("," in name for name in names) else None
 
 
 def file_of(thing: Any, up: str, color_by: str | None) -> tuple[str, bytes, dict[str, Any]] | None:
     """For such an object, returns the file's name, its contents and the options that it needs."""
     if hasattr(thing, "iloc") and hasattr(thing, "columns"):
-        return "DataFrame.csv", _csv(thing), {"color_by": color_by}
+        options = {"color_by": color_by, "categories": _categories(thing, color_by)}
+        return "DataFrame.csv", _csv(thing), options
     is_textured = getattr(getattr(thing, "visual", None), "kind", None) == "texture"
     if (is_textured and color_by is None) or (hasattr(thing, "graph") and hasattr(thing, "export")):
         return "trimesh.glb", thing.export(file_type="glb"), {"up": up}

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "base/fail.h"
+#include "base/geometry.h"
 #include "base/text.h"
+#include "io/numeric_header.h"
 #include "io/table_rows.h"
 
 namespace epipole {
@@ -58,29 +60,13 @@ std::vector<std::string> keys_of(Table::Cells cells) {
   return keys;
 }
 
-// Returns true if the row's numbers are years in rising order, and follow a word.
-bool lists_years(Table::Cells cells) {
-  std::size_t count = 0;
-  double last = 1700;
-  for (const std::string_view cell : cells) {
-    const std::optional<double> year = parse_number(cell);
-    if (!year) continue;
-    if (cell.size() != 4 || *year <= std::exchange(last, *year) || *year > 2200) return false;
-    ++count;
+RowOfNumbers numbers_of(Table::Cells cells, std::size_t width) {
+  RowOfNumbers numbers(width, std::nan(""));
+  for (std::size_t i = 0; i < std::min(width, cells.size()); ++i) {
+    if (is_missing(cells[i])) continue;
+    numbers[i] = read_with(cells[i], '.').value_or(read_with(cells[i], ',').value_or(infinity));
   }
-  return count > 1 && !is_numeric(cells[0]);
-}
-
-// Returns true if a row that holds some numbers is the header of the row below all the same.
-bool heads_with_numbers(Table::Cells cells, Table::Cells below) {
-  std::size_t numbers = 0;
-  std::size_t words = 0;
-  for (std::size_t i = 0; i < std::min(cells.size(), below.size()); ++i) {
-    if (!is_numeric(below[i])) continue;
-    ++numbers;
-    words += is_numeric(cells[i]) || is_missing(cells[i]) ? 0 : 1;
-  }
-  return 2 * words > numbers || (lists_years(cells) && !lists_years(below));
+  return numbers;
 }
 
 }  // namespace
@@ -95,6 +81,10 @@ Table::Table(std::string_view text, const IsHeader& is_header) : text_(without_u
   if (!header_.empty() && has_row_names()) {
     header_.insert(header_.begin(), "");
     ++width_;
+  }
+  // As in a spreadsheet, an apostrophe says that a number is text.
+  for (std::string& name : header_) {
+    if (name.starts_with('\'') && is_numeric(name.substr(1))) name.erase(0, 1);
   }
   find_decimal_marks();
 }
@@ -170,18 +160,27 @@ void Table::find_numbers() {
 }
 
 void Table::find_header_with_numbers() {
-  std::vector<std::string> above;
+  // These are the lines and the cells of the row above the first row of numbers, and of that one.
+  std::vector<std::pair<std::size_t, std::vector<std::string>>> candidates;
+  std::vector<RowOfNumbers> rows;
   split_rows(text_, separator_, false, [&](std::size_t line, Cells cells) {
     if (filled(cells) == 0) return true;
-    if (line >= first_line_ && above.size() >= width_ &&
-        heads_with_numbers(std::vector<std::string_view>(above.begin(), above.end()), cells)) {
-      header_ = above;
-      first_line_ = line;
-      return false;
+    if (line < first_line_) {
+      candidates.clear();
+      rows.clear();
     }
-    above.assign(cells.begin(), cells.begin() + filled(cells));
-    return line <= first_line_;
+    if (line <= first_line_)
+      candidates.emplace_back(
+          line, std::vector<std::string>(cells.begin(), cells.begin() + filled(cells)));
+    rows.push_back(numbers_of(cells, width_));
+    return rows.size() < 100;
   });
+  for (std::size_t i = 0; i < candidates.size() && header_.empty(); ++i) {
+    const auto& [line, names] = candidates[i];
+    if (names.size() < width_ || !first_row_is_header(std::span(rows).subspan(i))) continue;
+    header_ = names;
+    first_line_ = line + 1;
+  }
 }
 
 // R's write.table puts a quoted name before each row, and none above those. Without the quotes, it

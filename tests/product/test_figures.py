@@ -218,3 +218,43 @@ def test_a_header_may_have_numbers_for_names(render, header):
     pathlib.Path("a.csv").write_text(f"Title\n{header}\n\nA,1,2,3\nB,4,1,2\nC,2,5,9\n")
     report = render("a.csv", "--color-by", "2020")
     assert (report["points"], report["legend"]["range"]) == (3, [2, 9])
+
+
+@pytest.mark.parametrize("first, count", [
+    ("sample,450,550,650", 12), ("land,2020,2010,2000", 12), ("dose,1,2,3", 12),
+    ("2000,2010,2020", 12), ("s,0.2,0.5,0.7", 13), ("s,0,0,0", 13), ("1,2,3", 13),
+])
+def test_a_first_row_of_numbers_is_a_header_only_if_it_is_unlike_the_rest(render, first, count):
+    rows = np.random.default_rng(2).random((12, 3)).round(3)
+    names = "s," * (first.count(",") - 2)
+    lines = [first, *(f"{names}{a},{b},{c}" for a, b, c in rows)]
+    pathlib.Path("a.csv").write_text("\n".join(lines))
+    assert render("a.csv")["points"] == count
+
+
+def test_columns_that_are_named_by_numbers_settle_the_header(render):
+    pathlib.Path("a.csv").write_text("10,20,30\n15,22,28\n12,31,9\n")
+    assert render("a.csv", "--columns", "10,20,30")["points"] == 2
+
+
+def test_plots_in_a_layout_have_one_size_and_never_lie_in_one_another(render):
+    for name, top in ("a", 100), ("b", 1), ("c", 2):
+        text = f"p,q,r,t\n0,0,0,-9999\n100,100,{top},-9999\n50,20,0.5,-9999"
+        pathlib.Path(name + ".csv").write_text(text.replace("-9999", "7") if top > 1 else text)
+    row = ["a.csv", "b.csv", "--color-by", "t", "--layout", "row"]
+    assert render(*row)["camera"] == render(*row, "--equal-size")["camera"]
+    assert render(*row)["legend"]["range"] == [7, 7]
+    pathlib.Path("a.scene.json").write_text('{"items": ["b.csv", "c.csv"], "color_by": "t"}')
+    assert "lie in one another" in render("a.scene.json", fails=True)
+
+
+def test_an_item_keeps_its_own_time_whatever_the_scenes(render):
+    path = str(ROOT / "tests/samples/waving.gltf")
+    pictures = []
+    for fields, words in ({}, ["--time", "0.6"]), ({"time": 0.6}, []), ({}, ["--time", "0.2"]):
+        scene = {"items": [path, {"file": path, "time": 0.2}], "layout": "row", **fields}
+        pathlib.Path("a.scene.json").write_text(json.dumps(scene))
+        render("a.scene.json", *words)
+        pictures.append(np.array(Image.open("a.png")))
+    assert np.array_equal(pictures[0], pictures[1])
+    assert not np.array_equal(pictures[0], pictures[2])

@@ -425,3 +425,21 @@ def test_faces_between_cells_of_different_kinds_are_no_part_of_the_surface():
     assert (report["triangles"], report["legend"]["range"]) == (5 * 2 + 3 + 3, [1, 7])
     with pytest.raises(ValueError, match="no index of the 10 points"):
         scene.add("a", meshio.Mesh(points, [("tetra", [[0, 1, 2, 10]])]))
+
+
+def test_a_pandas_table_may_have_numbers_for_names_and_for_categories():
+    pandas = pytest.importorskip("pandas")
+    table = pandas.DataFrame(np.arange(18).reshape(6, 3) % 7, columns=[5, 4, 6])
+    table["cylinders"] = pandas.Categorical([4, 6, 8] * 2, [8, 6, 4])
+    scene = epipole.Scene()
+    scene.add("a", table, color_by="cylinders")
+    report = scene.render(**QUICK).report
+    assert report["points"] == 6
+    assert report["legend"]["categories"]["8"] == "#4e79a7"
+
+
+def test_a_photos_levels_count_by_their_type():
+    for level in np.uint8(64), np.uint16(64 * 257), np.float32(64 / 255):
+        scene = epipole.Scene()
+        scene.photo("a", np.full((30, 40, 3), level), distance=np.ones((30, 40)))
+        assert scene.render(size=(40, 30)).array[15, 20, 0] == 64

@@ -110,7 +110,8 @@ class Finder {
     found_.colour = found_.value = std::nullopt;
     if (lower_case(options_.colour_by) == "none") return found_;
     const std::size_t column = named(options_.colour_by);
-    (samples_[column].is_numeric() ? found_.value : found_.category) = column;
+    const bool has_values = samples_[column].is_numeric() && options_.categories.empty();
+    (has_values ? found_.value : found_.category) = column;
     found_.legend_title = title_of(column);
     return found_;
   }
@@ -421,7 +422,10 @@ class Finder {
 
 bool heads_data(const std::vector<std::string>& keys, const DataOptions& options) {
   if (has_any(keys, source_names) && has_any(keys, target_names)) return true;
-  if (!options.columns.empty() && !parse_number(options.columns[0]))
+  // A number that is past the last column can only be a name, such as a year.
+  if (!options.columns.empty() &&
+      parse_number(options.columns[0]).value_or(infinity) > static_cast<double>(keys.size()) &&
+      keys.size() > 1)
     return has_any(keys, {name_key(options.columns[0])}) &&
            has_any(keys, {name_key(options.columns[1])});
   return (has_any(keys, x_names) && has_any(keys, y_names)) ||

@@ -35,7 +35,8 @@ class Laszip {
     if (function(handle_, arguments...) == 0) return;
     char* text = nullptr;
     laszip_function<char**>("laszip_get_error")(handle_, &text);
-    fail("LASzip cannot unpack it, so it may be cut short: {}", text == nullptr ? "" : text);
+    fail("LASzip cannot unpack it; it may be cut short, or of a kind that LASzip lacks: {}",
+         text == nullptr ? "" : text);
   }
   template <class... Arguments>
   void call(const char* name, Arguments... arguments) {

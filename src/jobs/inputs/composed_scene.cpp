@@ -28,6 +28,15 @@ Box bounds_after(const glm::dmat4& matrix, Frame frame) {
   return bounds;
 }
 
+double longest_side_of(const Frame& frame) {
+  const glm::dvec3 size = bounds_after(glm::dmat4(1), frame.whole_motion()).size();
+  return std::max({size.x, size.y, size.z});
+}
+
+const Axes* plot_of(const Frame& frame) {
+  return frame.annotations ? frame.annotations->plot() : nullptr;
+}
+
 }  // namespace
 
 Composition composition_of(const SceneOptions& options) {
@@ -71,7 +80,9 @@ ComposedScene::ComposedScene(const SceneOptions& options, bool moves, const Warn
     const bool shares_clock = options.time && item.options.time == options.time &&
                               !(is_alone && composition.camera_path.empty());
     if (shares_clock) item.options.time.reset();
-    load(item, moves || shares_clock, warn, is_alone ? camera : CameraOptions{}, loaded);
+    // An item that holds a pose takes the room of its whole motion, as it does in the viewer.
+    const bool needs_motion = moves || shares_clock || (!is_alone && item.options.time);
+    load(item, needs_motion, warn, is_alone ? camera : CameraOptions{}, loaded);
   }
   share_legends(composition.items);
   if (!is_alone || lower_case(scene.up) != "auto") up_ = {stated_up_axis({.up = scene.up})};
@@ -150,18 +161,34 @@ void ComposedScene::share_legends(const std::vector<SceneItem>& items) {
   }
 }
 
+// A plot that is scaled to its box has no true size, and would be a speck beside one that has.
+std::optional<double> ComposedScene::size_for_plots() const {
+  const auto has_scaled_plot = [](const Part& part) {
+    return plot_of(part.first) != nullptr && is_scaled(*plot_of(part.first));
+  };
+  if (std::ranges::none_of(parts_, has_scaled_plot)) return std::nullopt;
+  double longest = 0;
+  for (const Part& part : parts_) {
+    if (plot_of(part.first) == nullptr) longest = std::max(longest, longest_side_of(part.first));
+  }
+  return longest > 0 ? longest : 1;
+}
+
 void ComposedScene::place(const Composition& composition) {
   const SceneOptions& scene = composition.scene;
   const glm::dmat3 upright = world_from_model(up_.axis);
+  const std::optional<double> plot_size =
+      scene.layout == Layout::none ? std::nullopt : size_for_plots();
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     const SceneItem& item = composition.items[i];
     Part& part = parts_[i];
     double scale = item.scale;
-    if (item.size || scene.equal_size) {
-      const glm::dvec3 size = bounds_after(glm::dmat4(1), part.first.whole_motion()).size();
-      if (const double longest = std::max({size.x, size.y, size.z}); longest > 0)
-        scale *= item.size.value_or(1) / longest;
-    }
+    const std::optional<double> size = item.size                        ? item.size
+                                       : scene.equal_size               ? 1
+                                       : plot_of(part.first) != nullptr ? plot_size
+                                                                        : std::nullopt;
+    if (const double longest = size ? longest_side_of(part.first) : 0; longest > 0)
+      scale *= *size / longest;
     part.place = glm::dmat4(upright * glm::mat3_cast(glm::dquat(glm::radians(item.rotation))) *
                             glm::transpose(upright) * scale);
     part.bounds = bounds_after(part.place, part.first.whole_motion());

@@ -43,6 +43,8 @@ class ComposedScene {
             Loaded& loaded);
   /// Gives one legend to the tables that are coloured by columns of one name.
   void share_legends(const std::vector<SceneItem>& items);
+  /// Returns the size that all plots of a layout get, unless they keep their own.
+  [[nodiscard]] std::optional<double> size_for_plots() const;
   void place(const Composition& composition);
   void lay_out(Layout layout);
   /// Places a frame for each part, and makes one of them.

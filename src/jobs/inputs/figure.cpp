@@ -18,15 +18,6 @@ Axes axes_of_frame(const Frame& frame, const glm::dmat4& world_from_model,
   return axes;
 }
 
-// Returns true if the box is not as long as its values say.
-bool is_scaled(const Axes& axes) {
-  return std::ranges::any_of(std::array{0, 1, 2}, [&](int k) {
-    const Scale& scale = axes.scales[k];
-    const double length = glm::length(axes.world_from_box[k]);
-    return scale.is_logarithmic || std::abs(scale.range.y - scale.range.x - length) > 1e-3 * length;
-  });
-}
-
 }  // namespace
 
 void validate(const FigureOptions& options) try {
@@ -38,6 +29,30 @@ void validate(const FigureOptions& options) try {
   validate(texts);
 } catch (const Error& error) {
   throw OptionError(error.what());
+}
+
+bool is_scaled(const Axes& axes) {
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int k) {
+    const Scale& scale = axes.scales[k];
+    const double length = glm::length(axes.world_from_box[k]);
+    return scale.is_logarithmic || std::abs(scale.range.y - scale.range.x - length) > 1e-3 * length;
+  });
+}
+
+void check_plots_apart(const Frame& frame) {
+  if (!frame.annotations || !frame.annotations->shows_axes) return;
+  const Box cube{glm::dvec3(0), glm::dvec3(1)};
+  for (const Axes& one : frame.annotations->axes) {
+    for (const Axes& other : frame.annotations->axes) {
+      if (&one == &other || !is_scaled(one)) continue;
+      const Box own = cube.transformed(one.world_from_box);
+      if (glm::distance(own.centre(), cube.transformed(other.world_from_box).centre()) <
+          0.1 * glm::length(own.size()))
+        fail<OptionError>(
+            "two plots with different scales would lie in one another; join their tables, or move "
+            "one aside");
+    }
+  }
 }
 
 void add_annotations(const Annotations& more, Frame& frame) {

@@ -9,6 +9,13 @@ namespace epipole {
 /// Throws OptionError.
 void validate(const FigureOptions& options);
 
+/// Returns true if the box is not as long as its values say.
+bool is_scaled(const Axes& axes);
+
+/// Throws OptionError if plots that were scaled by themselves stand in one place, where the points
+/// of one would be read against the axes of the other.
+void check_plots_apart(const Frame& frame);
+
 void add_annotations(const Annotations& more, Frame& frame);
 void transform_annotations(const glm::dmat4& matrix, Frame& frame);
 

@@ -201,6 +201,7 @@ Frame InputSource::merge(bool key_frames) const {
   add(hosts_);
   add(recordings_);
   Frame frame = merged(parts);
+  check_plots_apart(frame);
   annotate(figure_, up_.axis, begins_scene_ && !key_frames ? warn_ : Warn{}, frame);
   return frame;
 }

@@ -98,6 +98,7 @@ SceneKeywords::SceneKeywords(const SceneOptions& scene, const RenderOptions& opt
         std::ranges::count(scene.stated_options, table_[i].name) == 0)
       continue;
     users_.push_back(table_[i].name);
+    if (table_[i].name == "time") set_time_ = table_[i].set;
     table_[i].set = [](const std::string&) {};
   }
 }
@@ -110,6 +111,8 @@ void SceneKeywords::set(const std::string& keyword, const Json& value,
   for (const Option& option : table_) {
     if (is_of_item && !is_for_inputs(option)) continue;
     table.push_back(option);
+    // The user's time is that of the scene's clock, which an item with its own does not follow.
+    if (is_of_item && option.name == "time" && set_time_) table.back().set = set_time_;
     own_fields.push_back(keyword_for(option.name));
   }
   try {

@@ -33,6 +33,7 @@ class SceneKeywords {
   WithDisplay<AdviceJob> arguments_;
   OptionTable table_;
   std::vector<std::string> users_;
+  std::function<void(const std::string&)> set_time_;
 };
 
 /// Returns a text that is the same for items that have the same files and options for inputs.

@@ -72,7 +72,8 @@ void save_scene(const std::string& path, const SceneOptions& scene, const Render
   const Json users = SceneKeywords(scene, options).users_options(folder);
   for (const auto& option : users.items()) {
     for (Json& item : file["items"]) {
-      if (item.is_object() && option.key() != "up") item.erase(option.key());
+      if (item.is_object() && option.key() != "up" && option.key() != "time")
+        item.erase(option.key());
     }
     file[option.key()] = option.value();
     if (option.value().is_null()) file.erase(option.key());

@@ -238,7 +238,7 @@ std::optional<double> find_no_data_mark(const Series& values, glm::dvec2 range) 
   constexpr std::array marks{-999.0,    -999.25,    -9999.0, -32'767.0, -32'768.0,
                              -99'999.0, -999'999.0, 9999.0,  99'999.0};
   for (const double end : {range.x, range.y}) {
-    if (!(range.x < range.y) || (std::abs(end) < 1e30 && std::ranges::count(marks, end) == 0))
+    if (!(range.x <= range.y) || (std::abs(end) < 1e30 && std::ranges::count(marks, end) == 0))
       continue;
     // Real values, such as depths under the sea, would come near it too.
     bool is_alone = true;
