@@ -70,6 +70,8 @@ endif()
 epipole_pytest(Product.Models product/test_models.py)
 epipole_pytest(Product.Media product/test_media.py)
 epipole_pytest(Product.Figures product/test_figures.py)
+epipole_pytest(Product.Scenes product/test_scenes.py)
+epipole_pytest(Product.Data product/test_data.py)
 # A sanitizer's own memory and libraries would get in the way of these.
 if(EPIPOLE_IS_SANITIZED)
   return()

@@ -1,5 +1,6 @@
 """These tests use the built program as a user does. EPIPOLE is its path."""
 
+import json
 import os
 import pathlib
 import resource
@@ -39,5 +40,17 @@ def epipole():
             errors = [line for line in done.stderr.splitlines() if "warning: " not in line]
             assert len(errors) == 1 and errors[0].startswith("epipole: "), (words, done.stderr)
         return done
+
+    return run
+
+
+@pytest.fixture
+def render(epipole):
+    """Draws a small a.png. Returns the report, or the message if it is to fail."""
+
+    def run(*arguments, fails=False):
+        done = epipole("render", "--size", "400x300", "-o", "a.png", "--json", *arguments)
+        assert (done.returncode != 0) == fails, done.stderr
+        return done.stderr if fails else json.loads(done.stdout)
 
     return run
