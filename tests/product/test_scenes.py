@@ -102,3 +102,11 @@ def test_an_item_keeps_its_own_time_whatever_the_scenes(render):
         pictures.append(np.array(Image.open("a.png")))
     assert np.array_equal(pictures[0], pictures[1])
     assert not np.array_equal(pictures[0], pictures[2])
+
+
+def test_scans_that_are_enlarged_alike_may_stand_in_one_place(render):
+    for name, top in ("a", 10), ("b", 10.5):
+        pathlib.Path(name + ".csv").write_text(f"x,y,z,t\n0,0,0,1\n10,10,{top},2")
+    items = [{"file": name, "scale": 2} for name in ("a.csv", "b.csv")]
+    pathlib.Path("a.scene.json").write_text(json.dumps({"items": items, "color_by": "t"}))
+    assert render("a.scene.json")["points"] == 4

@@ -18,6 +18,15 @@ Axes axes_of_frame(const Frame& frame, const glm::dmat4& world_from_model,
   return axes;
 }
 
+// Returns true if both put the values at the first one's ends within `tolerance` of one place.
+bool agree(const Axes& one, const Axes& other, double tolerance) {
+  return std::ranges::all_of(std::array{0, 1}, [&](int end) {
+    const auto& [x, y, z] = one.scales;
+    const glm::dvec3 values(x.range[end], y.range[end], z.range[end]);
+    return glm::distance(one.place_of(values), other.place_of(values)) <= tolerance;
+  });
+}
+
 }  // namespace
 
 void validate(const FigureOptions& options) try {
@@ -46,8 +55,9 @@ void check_plots_apart(const Frame& frame) {
     for (const Axes& other : frame.annotations->axes) {
       if (&one == &other || !is_scaled(one)) continue;
       const Box own = cube.transformed(one.world_from_box);
-      if (glm::distance(own.centre(), cube.transformed(other.world_from_box).centre()) <
-          0.1 * glm::length(own.size()))
+      const double size = glm::length(own.size());
+      const glm::dvec3 middle = cube.transformed(other.world_from_box).centre();
+      if (glm::distance(own.centre(), middle) < 0.1 * size && !agree(one, other, 1e-3 * size))
         fail<OptionError>(
             "two plots with different scales would lie in one another; join their tables, or move "
             "one aside");
