@@ -33,10 +33,6 @@ double longest_side_of(const Frame& frame) {
   return std::max({size.x, size.y, size.z});
 }
 
-const Axes* plot_of(const Frame& frame) {
-  return frame.annotations ? frame.annotations->plot() : nullptr;
-}
-
 }  // namespace
 
 Composition composition_of(const SceneOptions& options) {

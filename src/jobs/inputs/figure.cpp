@@ -52,10 +52,11 @@ void check_plots_apart(const Frame& frame) {
   if (!frame.annotations || !frame.annotations->shows_axes) return;
   const Box cube{glm::dvec3(0), glm::dvec3(1)};
   for (const Axes& one : frame.annotations->axes) {
+    if (!is_scaled(one)) continue;
+    const Box own = cube.transformed(one.world_from_box);
+    const double size = glm::length(own.size());
     for (const Axes& other : frame.annotations->axes) {
-      if (&one == &other || !is_scaled(one)) continue;
-      const Box own = cube.transformed(one.world_from_box);
-      const double size = glm::length(own.size());
+      if (&one == &other) continue;
       const glm::dvec3 middle = cube.transformed(other.world_from_box).centre();
       if (glm::distance(own.centre(), middle) < 0.1 * size && !agree(one, other, 1e-3 * size))
         fail<OptionError>(
@@ -81,7 +82,7 @@ void transform_annotations(const glm::dmat4& matrix, Frame& frame) {
 
 glm::dvec3 place_in(const Frame& frame, const std::string& up, const glm::dvec3& given,
                     const std::string& what) {
-  const Axes* const plot = frame.annotations ? frame.annotations->plot() : nullptr;
+  const Axes* const plot = plot_of(frame);
   const glm::dvec3 place = plot != nullptr ? plot->place_of(given) : world_from_model(up) * given;
   if (!is_finite(place)) fail<OptionError>("{} has no place on these axes", what);
   return place;

@@ -9,6 +9,11 @@ namespace epipole {
 /// Throws OptionError.
 void validate(const FigureOptions& options);
 
+/// Returns the frame's axes if it shows just one set, and otherwise null.
+inline const Axes* plot_of(const Frame& frame) {
+  return frame.annotations ? frame.annotations->plot() : nullptr;
+}
+
 /// Returns true if the box is not as long as its values say.
 bool is_scaled(const Axes& axes);
 
