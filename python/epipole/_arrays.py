@@ -40,12 +40,12 @@ def voxels(given: ArrayLike) -> NDArray[Any]:
 
 def pixels(given: ArrayLike) -> NDArray[np.uint8]:
     """Returns a picture as RGBA. Levels count up to 1, 255 or 65,535, by their type and size."""
-    levels = np.asanyarray(given)
-    if levels.dtype == np.uint8 and not isinstance(levels, np.ma.MaskedArray):
-        levels = numbers("colors", levels, "H, W, 3|4", np.uint8)
-    else:
-        dtype = levels.dtype
-        levels = np.nan_to_num(numbers("colors", levels, "H, W, 3|4", np.float32))
+    # Bytes need no scaling, and a large photo is slow to convert.
+    are_bytes = type(given) is np.ndarray and given.dtype == np.uint8
+    levels = numbers("colors", given, "H, W, 3|4", np.uint8 if are_bytes else np.float32)
+    if not are_bytes:
+        dtype = np.asarray(given).dtype
+        levels = np.nan_to_num(levels)
         most = levels.max(initial=0)
         if dtype.kind == "f" and most <= 1:
             levels *= 255

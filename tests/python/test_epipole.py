@@ -443,3 +443,5 @@ def test_a_photos_levels_count_by_their_type():
         scene = epipole.Scene()
         scene.photo("a", np.full((30, 40, 3), level), distance=np.ones((30, 40)))
         assert scene.render(size=(40, 30)).array[15, 20, 0] == 64
+    with pytest.raises(ValueError, match="^colors must"):
+        scene.photo("a", [[[0, 0, 0]], [[0, 0]]], distance=np.ones((2, 1)))
